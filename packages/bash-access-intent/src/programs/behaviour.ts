@@ -1,0 +1,57 @@
+import type { CommandEffect, Hazard, Role, Use, Word } from "../analysis.ts";
+
+/** One run of a program, after the shell has expanded it. */
+export interface Invocation {
+  readonly words: readonly Word[];
+  /** The real directory that it runs in, if that is known. */
+  readonly cwd: string | undefined;
+  /** What arrives on standard input. Absent if nothing is piped or redirected to it. */
+  readonly stdin: Stream | undefined;
+  /** What is on disk at a spelling, seen from `cwd`. */
+  readonly entryAt: (spelling: string) => "file" | "directory" | "missing";
+  readonly commandEffects: Readonly<Record<string, CommandEffect>> | undefined;
+}
+
+export type Stream =
+  | { readonly kind: "text"; readonly text: Word }
+  /** Any number of lines, each of which is one of these words. */
+  | { readonly kind: "lines"; readonly lines: readonly Word[] }
+  | { readonly kind: "unknown"; readonly source: string };
+
+/** What one invocation does. It is in terms of words: the walk resolves them against the disk. */
+export interface Behaviour {
+  readonly role: Role;
+  /** Proven to change nothing itself. Inner commands and redirects are judged apart. */
+  readonly readOnly: boolean;
+  readonly uses: readonly WordUse[];
+  readonly runs: readonly Inner[];
+  /** Plainer spellings of the same invocation, such as git without its global options. */
+  readonly aliases: readonly (readonly Word[])[];
+  readonly hazards: readonly Hazard[];
+  /** What it prints, where that is known. */
+  readonly stdout?: Stream | undefined;
+  /** It prints some of the lines on standard input, whole and unchanged: `head`, `tail`, `grep`. */
+  readonly passesLines?: boolean;
+}
+
+export interface WordUse {
+  readonly word: Word;
+  readonly use: Use;
+  readonly recursive?: boolean;
+  /** Every line that it prints from this tree starts with the name of its file. */
+  readonly namesFiles?: boolean;
+  /** It acts on a link in the last component, not on its target: `rm`, `mv`, `ln`. */
+  readonly noFollow?: boolean;
+  /** Directories entered first, in order: `git -C a -C b`, `tar -C`. */
+  readonly within?: readonly Word[];
+}
+
+export type Inner = {
+  readonly within?: readonly Word[];
+  /** Variables set for it, as by `env A=b`. */
+  readonly env?: readonly (readonly [name: string, value: Word])[];
+} & (
+  | { readonly kind: "command"; readonly words: readonly Word[] }
+  /** Shell text run by a new shell, with `$0`, `$1` and so on. */
+  | { readonly kind: "script"; readonly text: Word; readonly args: readonly Word[] }
+);

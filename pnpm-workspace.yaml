@@ -1,0 +1,6 @@
+packages: [packages/*]
+linkWorkspacePackages: true
+saveWorkspaceProtocol: false
+autoInstallPeers: false
+allowBuilds: { node: true, protobufjs: false, tree-sitter-bash: false }
+permissions: { fallow: { skills: false } }
