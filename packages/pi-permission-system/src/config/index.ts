@@ -1,0 +1,16 @@
+export {
+  agentDirectory,
+  agentsDirectory,
+  type ConfigScope,
+  configFile,
+  debugLogFile,
+  EXTENSION_ID,
+  forwardingRoot,
+  judgeAuditFile,
+  legacyFile,
+  logsDirectory,
+  type Place,
+  reviewLogFile,
+  scopeDirectory,
+  stateDirectory,
+} from "./layout.ts";
