@@ -1,0 +1,136 @@
+import { type Disk, type Entry, hostDisk, isStream, lookUpForAnother } from "./disk.ts";
+import { contains, type Flavour, hostFlavour, posixRoute, type Route, windowsRoute } from "./flavour.ts";
+import { homeDirectory } from "./spelling.ts";
+
+export type Resolution =
+  /** Whatever exists and is not a directory is a `file`. */
+  | { kind: "resolved"; path: string; entry: "file" | "directory" | "missing" }
+  /** `path` is only the spelling made absolute: fit to show, but no proof of where it leads. */
+  | { kind: "unresolved"; path: string; why: string };
+
+/** One view of the disk. It remembers its lookups, so make a new one for each decision. */
+export interface Paths {
+  cwd: string;
+  realCwd: string;
+  home: string;
+  flavour: Flavour;
+  /** `from` defaults to `cwd`. With `follow: false`, a link in the last component is kept, as `rm` does. */
+  resolve(spelling: string, from?: string, options?: { follow?: boolean }): Resolution;
+}
+
+/** A real path, linked to its directory so that `..` costs no lookup. */
+interface Place {
+  path: string;
+  entry: "file" | "directory" | "missing";
+  parent?: Place;
+}
+type Arrival = Place | { why: string };
+
+interface View {
+  flavour: Flavour;
+  lookUp: Disk;
+  route(spelling: string, from: string): Route;
+}
+
+/** Linux gives up after 40 links, macOS after 32 and Windows after 63. */
+const MOST_LINKS = 63;
+
+export function createPaths(options: { cwd: string; home?: string; flavour?: Flavour; disk?: Disk }): Paths {
+  const { cwd, home = homeDirectory(), flavour = hostFlavour, disk = hostDisk } = options;
+  const view: View =
+    flavour.name === "posix"
+      ? { flavour, lookUp: remembering((path) => lookUpForAnother(disk, path)), route: posixRoute }
+      : windowsView(flavour, disk, [cwd, home]);
+  const start = walk(view, { path: flavour.path.sep, entry: "directory" }, cwd, true);
+  const directoryAt = remembering((from) => (from === cwd ? start : walk(view, start, from, true)));
+
+  return {
+    cwd,
+    realCwd: "why" in start ? cwd : start.path,
+    home,
+    flavour,
+    resolve(spelling, from = cwd, { follow = true } = {}) {
+      const end =
+        flavour.name === "posix"
+          ? walk(view, directoryAt(from), spelling, follow)
+          : walk(
+              view,
+              { path: flavour.path.resolve(cwd, flavour.native(from)), entry: "directory" },
+              spelling,
+              follow,
+            );
+      if ("why" in end) {
+        const path = flavour.path.resolve(cwd, flavour.native(from), flavour.native(spelling));
+        return { kind: "unresolved", path, why: end.why };
+      }
+      return { kind: "resolved", path: end.path, entry: end.entry };
+    },
+  };
+}
+
+function remembering<T extends object>(compute: (key: string) => T): (key: string) => T {
+  const known = new Map<string, T>();
+  return (key) => {
+    const value = known.get(key) ?? compute(key);
+    known.set(key, value);
+    return value;
+  };
+}
+
+/** Merely looking at `\\host\share` signs in to that host, so only the shares already in use are looked at. */
+function windowsView(flavour: Flavour, disk: Disk, inUse: string[]): View {
+  return {
+    flavour,
+    lookUp: remembering(disk),
+    route(spelling, from) {
+      const route = windowsRoute(spelling, from);
+      if ("why" in route || !route.root?.startsWith("\\\\")) return route;
+      const share = route.root;
+      const isInUse = inUse.some((path) => contains(share, `${path}\\`, flavour));
+      return isInUse ? route : { why: `${share} is on another machine` };
+    },
+  };
+}
+
+/** Takes one name at a time, as the kernel does, so that a link is followed before the `..` after it. */
+function walk(view: View, from: Arrival, spelling: string, follow: boolean): Arrival {
+  if (spelling.includes("\0")) return { why: "it holds a NUL character" };
+  const ahead: string[] = [];
+  let at = setOut(view, from, spelling, ahead);
+  let links = 0;
+  for (let name = ahead.pop(); name !== undefined && !("why" in at); name = ahead.pop()) {
+    const next = step(view, at, name, follow || ahead.length > 0);
+    if (typeof next !== "string") at = next;
+    else if (++links > MOST_LINKS) at = { why: "its links form a loop, or too long a chain" };
+    else at = setOut(view, at, next, ahead);
+  }
+  return at;
+}
+
+/** Stacks the names of `spelling` on `ahead`, and returns the place that they start from. */
+function setOut(view: View, from: Arrival, spelling: string, ahead: string[]): Arrival {
+  const route = view.route(spelling, "why" in from ? "" : from.path);
+  if ("why" in route) return route;
+  for (const name of route.names.reverse()) ahead.push(name);
+  return route.root === undefined ? from : { path: route.root, entry: "directory" };
+}
+
+/** Returns where `name` leads, or the target of the link that has to be followed first. */
+function step(view: View, at: Place, name: string, follow: boolean): Arrival | string {
+  if (isStream(at.path)) return { why: `${at.path} depends on the process that opens it` };
+  if (name === "" || name === ".") return at;
+  // Lookups resume after `missing/..`, because `mkdir -p` makes such a path real as it goes.
+  if (name === "..") return at.parent ?? at;
+  const prefix = at.parent ? at.path + view.flavour.path.sep : at.path;
+  const entry: Entry = at.entry === "directory" ? view.lookUp(prefix + name) : { kind: "missing" };
+  switch (entry.kind) {
+    case "unknown":
+      return { why: entry.why };
+    case "missing":
+      return { path: prefix + name, entry: "missing", parent: at };
+    case "link":
+      return follow ? entry.target : { path: prefix + (entry.name ?? name), entry: "file", parent: at };
+    default:
+      return { path: prefix + (entry.name ?? name), entry: entry.kind, parent: at };
+  }
+}

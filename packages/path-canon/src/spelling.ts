@@ -1,0 +1,74 @@
+import { existsSync } from "node:fs";
+import { homedir, userInfo } from "node:os";
+import { fileURLToPath } from "node:url";
+import type { Paths } from "./paths.ts";
+
+export function homeDirectory(): string {
+  return homedir() || userInfo().homedir;
+}
+
+const HOME = /^(?:~|\$HOME|\$\{HOME\})(?=$|[/\\])/;
+
+/** Replaces a leading `~`, `$HOME` or `${HOME}`. `~user` and `$HOMES` are other things, and stay. */
+export function expandHome(text: string, home: string): string {
+  const rest = text.replace(HOME, "");
+  if (rest === text) return text;
+  return rest !== "" && /[/\\]$/.test(home) ? home + rest.slice(1) : home + rest;
+}
+
+const UNUSUAL_SPACES = /[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g;
+
+/**
+ * The absolute path that pi's file tools hand the kernel. It is not the shell's: `link/..` cancels out.
+ * pi does not export its routine, so this repeats it. `variants` is for `read`, which alone tries them.
+ */
+export function toolPath(
+  paths: Paths,
+  raw: string,
+  { variants = false }: { variants?: boolean } = {},
+): { kind: "path"; path: string } | { kind: "invalid"; why: string } {
+  const spelling = paths.flavour.native(raw.replace(UNUSUAL_SPACES, " ").replace(/^@/, ""));
+  let path: string;
+  try {
+    path = paths.flavour.path.resolve(paths.cwd, expandPrefix(paths, spelling));
+  } catch (error) {
+    return { kind: "invalid", why: (error as Error).message };
+  }
+  if (path.includes("\0")) return { kind: "invalid", why: "it holds a NUL character" };
+  return { kind: "path", path: variants ? existingVariant(path) : path };
+}
+
+function expandPrefix({ flavour, home }: Paths, spelling: string): string {
+  if (spelling === "~" || spelling.startsWith("~/") || spelling.startsWith(`~${flavour.path.sep}`)) {
+    return flavour.path.join(home, spelling.slice(2));
+  }
+  if (spelling.startsWith("file://")) return fileURLToPath(spelling, { windows: flavour.name === "windows" });
+  return spelling;
+}
+
+/** The ways in which macOS writes the names of screenshots, in the order that pi tries them. */
+function existingVariant(path: string): string {
+  const decomposed = path.normalize("NFD");
+  const candidates = new Set([
+    path,
+    path.replace(/ (?=[AP]M\.)/gi, "\u202F"),
+    decomposed,
+    path.replaceAll("'", "\u2019"),
+    decomposed.replaceAll("'", "\u2019"),
+  ]);
+  return candidates.size === 1 ? path : ([...candidates].find((name) => existsSync(name)) ?? path);
+}
+
+/** The real directory that bash's `cwd` argument names. It is spelt like the path of a file tool. */
+export function workingDirectory(
+  paths: Paths,
+  raw: string,
+): { kind: "directory"; path: string } | { kind: "invalid"; path: string; why: string } {
+  const named = toolPath(paths, raw);
+  if (named.kind === "invalid") return { ...named, path: raw };
+  const real = paths.resolve(named.path);
+  if (real.kind === "unresolved") return { kind: "invalid", path: real.path, why: real.why };
+  if (real.entry === "directory") return { kind: "directory", path: real.path };
+  const why = real.entry === "file" ? "it is not a directory" : "it does not exist";
+  return { kind: "invalid", path: real.path, why };
+}
