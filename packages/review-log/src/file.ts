@@ -1,0 +1,117 @@
+import {
+  appendFileSync,
+  chmodSync,
+  closeSync,
+  constants,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from "node:fs";
+import { dirname, join, parse } from "node:path";
+
+export interface Rotation {
+  /** The size at which the file is set aside and a new one begun. */
+  readonly fileBytes: number;
+  /** Older files are deleted once the newer ones that were set aside add up to this. */
+  readonly keptBytes: number;
+}
+
+const { O_APPEND, O_CREAT, O_NONBLOCK, O_WRONLY } = constants;
+// Node takes numeric flags although its types do not say so. O_NONBLOCK keeps a FIFO from hanging the caller.
+const APPEND = { flag: (O_WRONLY | O_APPEND | O_CREAT | O_NONBLOCK) as unknown as string, mode: 0o600 };
+
+/** The file is inspected this many times on its way to the size limit. */
+const INSPECTIONS = 256;
+
+/**
+ * Returns a function that appends a line, or throws. Each line is one write to a file that is opened afresh
+ * for appending. So processes need no lock, and one that is rotated or deleted is simply begun again.
+ */
+export function appender(file: string, rotation: Rotation): (line: string) => void {
+  let untilInspection = 0;
+  let mayBeTorn = true;
+  return (line) => {
+    try {
+      if (untilInspection <= 0) {
+        inspect(file, rotation);
+        untilInspection = rotation.fileBytes / INSPECTIONS;
+      }
+      append(file, mayBeTorn && endsMidLine(file) ? `\n${line}` : line);
+      untilInspection -= line.length;
+      mayBeTorn = false;
+    } catch (error) {
+      mayBeTorn = true;
+      throw error;
+    }
+  };
+}
+
+function append(file: string, line: string): void {
+  try {
+    appendFileSync(file, line, APPEND);
+  } catch (error) {
+    if (!isMissing(error)) throw error;
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    appendFileSync(file, line, APPEND);
+  }
+}
+
+export const isMissing = (error: unknown): boolean => (error as NodeJS.ErrnoException).code === "ENOENT";
+
+/** After a crash or a full disk the last line may be unfinished, and would spoil the next one too. */
+function endsMidLine(file: string): boolean {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats?.isFile() || stats.size === 0) return false;
+  const last = Buffer.from("\n");
+  try {
+    const descriptor = openSync(file, "r");
+    readSync(descriptor, last, 0, 1, stats.size - 1);
+    closeSync(descriptor);
+  } catch {
+    // Whether the file can be written is for the write to find out.
+  }
+  return last.toString() !== "\n";
+}
+
+function inspect(file: string, rotation: Rotation): void {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats?.isFile()) return;
+  try {
+    if (stats.mode & 0o077) chmodSync(file, stats.mode & 0o700);
+    if (stats.size >= rotation.fileBytes) rotate(file, rotation);
+  } catch {
+    // Another process got there first, or the file is not ours to move. It can still be appended to.
+  }
+}
+
+let lastRotation = 0;
+
+/** Each file that is set aside gets a name of its own, so two processes that rotate at once overwrite nothing. */
+function rotate(file: string, { keptBytes }: Rotation): void {
+  const { dir, name, ext } = parse(file);
+  lastRotation = Math.max(Date.now(), lastRotation + 1);
+  const stamp = new Date(lastRotation).toISOString().replace(/[-:.]/g, "");
+  renameSync(file, join(dir, `${name}.${stamp}-${process.pid}${ext}`));
+  let kept = 0;
+  for (const older of rotatedFiles(file).reverse()) {
+    if (kept >= keptBytes) rmSync(older, { force: true });
+    else kept += statSync(older).size;
+  }
+}
+
+/** The files that were set aside from this log, oldest first. */
+export function rotatedFiles(file: string): string[] {
+  const { dir, name, ext } = parse(file);
+  const isRotated = (entry: string): boolean =>
+    entry.startsWith(`${name}.`) &&
+    entry.endsWith(ext) &&
+    /^\d{8}T\d{9}Z-\d+$/.test(entry.slice(name.length + 1, entry.length - ext.length));
+  return readdirSync(dir || ".")
+    .filter(isRotated)
+    .sort()
+    .map((entry) => join(dir, entry));
+}

@@ -1,0 +1,37 @@
+/** A masked, append-only log of permission decisions and who made them. */
+import type { LoggedEntry } from "./entry.ts";
+import type { Progress } from "./reader.ts";
+
+export {
+  type DecisionSource,
+  finalDecider,
+  isHumanDecision,
+  parseDecisionSource,
+} from "./decision-source.ts";
+export type {
+  Call,
+  Entry,
+  FinalEntry,
+  FinalEvent,
+  LoggedDecision,
+  LoggedEntry,
+  LoggedEvent,
+  LoggedFinding,
+  LoggedGrant,
+} from "./entry.ts";
+export { jsonLine, maskAndCut } from "./line.ts";
+export { type LinkLog, type Log, type LogOptions, type LogSettings, openLog } from "./log.ts";
+export { maskSecrets } from "./secrets.ts";
+export type { Progress };
+
+/**
+ * Streams a log, oldest entry first, through the files that were rotated out of it. A missing log is empty, and
+ * a damaged line is skipped and counted. The reader is loaded on first use, since a gate only writes.
+ */
+export async function* readLog(
+  file: string,
+  onProgress?: (progress: Progress) => void,
+): AsyncGenerator<LoggedEntry> {
+  const { readEntries } = await import("./reader.ts");
+  yield* readEntries(file, onProgress);
+}

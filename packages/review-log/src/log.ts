@@ -1,0 +1,114 @@
+import type { Entry } from "./entry.ts";
+import { appender, type Rotation } from "./file.ts";
+import { addFields, jsonLine, maskAndCut } from "./line.ts";
+
+export interface LogOptions {
+  readonly reviewFile: string;
+  readonly debugFile?: string | undefined;
+  /** Written on every line. Defaults to `pi-permission-system`. */
+  readonly extension?: string | undefined;
+  /** Asked before each write, so that a change applies at once. */
+  readonly settings?: (() => LogSettings) | undefined;
+  /** Told when a file cannot be written: once, and not again until it has worked in between. */
+  readonly warn?: ((message: string) => void) | undefined;
+  readonly rotation?: Rotation | undefined;
+}
+
+export interface LogSettings {
+  /** Default true. */
+  readonly permissionReviewLog?: boolean | undefined;
+  /** Default false. */
+  readonly debugLog?: boolean | undefined;
+  /** Default 1000. */
+  readonly reviewLogFieldMaxWidth?: number | undefined;
+}
+
+/** No method throws, and none leaves a file open. */
+export interface Log {
+  review(entry: Entry): void;
+  debug(event: string, details?: object): void;
+  /** The log as another extension's link gets it. Its entries carry its name and cannot pass for the gate's. */
+  forLink(name: string): LinkLog;
+}
+
+export interface LinkLog {
+  review(event: string, details?: object): void;
+  debug(event: string, details?: object): void;
+}
+
+const DEFAULT_WIDTH = 1000;
+const DEBUG_WIDTH = 100_000;
+const EVENT_WIDTH = 200;
+const DEFAULT_ROTATION: Rotation = { fileBytes: 16 * 2 ** 20, keptBytes: 64 * 2 ** 20 };
+
+const GATE_EVENT =
+  /^\s*(?:permission_request|forwarded_permission|authorizer_|config\.|project_trust|child_node)/i;
+
+type Write = (event: string, details: unknown, author: Author) => void;
+type Author = "gate" | "free-form" | { readonly link: string };
+
+/** Touches no file until there is something to write. */
+export function openLog(options: LogOptions): Log {
+  const review = stream("review", options.reviewFile, options);
+  const debug = options.debugFile === undefined ? () => {} : stream("debug", options.debugFile, options);
+  return {
+    review: (entry) => review(entry.event, entry, "gate"),
+    debug: (event, details) => debug(event, details, "free-form"),
+    forLink: (link) => ({
+      review: (event, details) => review(event, details, { link }),
+      debug: (event, details) => debug(event, details, { link }),
+    }),
+  };
+}
+
+function stream(name: "review" | "debug", file: string, options: LogOptions): Write {
+  const { extension = "pi-permission-system", rotation = DEFAULT_ROTATION } = options;
+  const append = appender(file, rotation);
+  let warned = false;
+  return (event, details, author) => {
+    try {
+      const width = widthOf(name, options.settings?.() ?? {});
+      if (width === undefined) return;
+      const record: Record<string, unknown> = {
+        timestamp: new Date().toISOString(),
+        extension,
+        stream: name,
+        event,
+      };
+      if (typeof author === "object") Object.assign(record, linkFields(author.link, String(event)));
+      const fields = typeof details === "object" && details !== null ? details : { details };
+      addFields(record, fields, width, author === "gate");
+      append(jsonLine(record));
+      warned = false;
+    } catch (error) {
+      if (!warned)
+        warn(options, `The ${name} log ${file} cannot be written, so entries are being lost: ${error}`);
+      warned = true;
+    }
+  };
+}
+
+/** Undefined if the stream is switched off. */
+function widthOf(name: "review" | "debug", settings: LogSettings): number | undefined {
+  if (name === "debug") return settings.debugLog ? DEBUG_WIDTH : undefined;
+  return settings.permissionReviewLog === false
+    ? undefined
+    : (settings.reviewLogFieldMaxWidth ?? DEFAULT_WIDTH);
+}
+
+/** A field that the record already has is never taken from the details, which is how `decidedBy` is kept out. */
+function linkFields(link: string, event: string): object {
+  return {
+    event: maskAndCut(GATE_EVENT.test(event) ? `link.${event}` : event, EVENT_WIDTH),
+    link,
+    decidedBy: undefined,
+  };
+}
+
+function warn(options: LogOptions, message: string): void {
+  try {
+    options.warn?.(message);
+  } catch {
+    // There is nobody left to tell, and a log must never change a verdict.
+  }
+}

@@ -1,0 +1,108 @@
+import { type FileHandle, open } from "node:fs/promises";
+import { isFields } from "./decision-source.ts";
+import type { LoggedEntry } from "./entry.ts";
+import { isMissing, rotatedFiles } from "./file.ts";
+import { parseEntry } from "./parse.ts";
+
+export interface Progress {
+  readonly bytes: number;
+  readonly totalBytes: number;
+  /** The lines skipped so far. */
+  readonly damaged: number;
+}
+
+interface OpenFile {
+  readonly handle: FileHandle;
+  readonly size: number;
+  readonly inode: bigint;
+}
+
+const CHUNK_BYTES = 256 * 1024;
+/** A longer line counts as damaged, so that a file with no newline cannot fill the memory. */
+const MAX_LINE_BYTES = 16 * 2 ** 20;
+const NEWLINE = 0x0a;
+
+export async function* readEntries(
+  file: string,
+  onProgress: ((progress: Progress) => void) | undefined,
+): AsyncGenerator<LoggedEntry> {
+  const files: OpenFile[] = [];
+  try {
+    await openAll(file, files);
+    const progress = { bytes: 0, totalBytes: files.reduce((sum, { size }) => sum + size, 0), damaged: 0 };
+    for (const opened of files) {
+      for await (const { lines, bytes } of chunksOf(opened)) {
+        const entries = lines.filter((line) => line?.trim() !== "").map(entryOf);
+        const sound = entries.filter((entry) => entry !== undefined);
+        progress.bytes += bytes;
+        progress.damaged += entries.length - sound.length;
+        onProgress?.({ ...progress });
+        yield* sound;
+      }
+    }
+  } finally {
+    await Promise.all(files.map(({ handle }) => handle.close()));
+  }
+}
+
+/** Opens every file before any is read, the live one first, so that a rotation meanwhile loses or repeats nothing. */
+async function openAll(file: string, files: OpenFile[]): Promise<void> {
+  const add = async (path: string): Promise<void> => {
+    const handle = await unlessMissing(() => open(path));
+    if (!handle) return;
+    const { size, ino } = await handle.stat({ bigint: true });
+    if (files.some(({ inode }) => inode === ino)) await handle.close();
+    else files.unshift({ handle, size: Number(size), inode: ino });
+  };
+  await add(file);
+  for (const path of (await unlessMissing(async () => rotatedFiles(file)))?.reverse() ?? []) await add(path);
+}
+
+async function unlessMissing<Value>(get: () => Promise<Value>): Promise<Value | undefined> {
+  try {
+    return await get();
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw error;
+  }
+}
+
+interface Chunk {
+  /** Undefined stands for a line that was too long. */
+  readonly lines: readonly (string | undefined)[];
+  readonly bytes: number;
+}
+
+/** Reads as far as the file went when it was opened. */
+async function* chunksOf({ handle, size }: OpenFile): AsyncGenerator<Chunk> {
+  let pending: Buffer[] = [];
+  let pendingBytes = 0;
+  for (let position = 0; position < size; ) {
+    const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, size - position));
+    const { bytesRead } = await handle.read(buffer, 0, buffer.length, position);
+    position = bytesRead === 0 ? size : position + bytesRead;
+    const chunk = buffer.subarray(0, bytesRead);
+    const whole = position === size ? bytesRead : chunk.lastIndexOf(NEWLINE) + 1;
+    let lines: (string | undefined)[] = [];
+    if (whole > 0 || position === size) {
+      lines = Buffer.concat([...pending, chunk.subarray(0, whole)])
+        .toString()
+        .split("\n");
+      if (pendingBytes > MAX_LINE_BYTES) lines[0] = undefined;
+      pending = [];
+      pendingBytes = 0;
+    }
+    pendingBytes += bytesRead - whole;
+    if (pendingBytes <= MAX_LINE_BYTES) pending.push(chunk.subarray(whole));
+    yield { lines, bytes: bytesRead };
+  }
+}
+
+function entryOf(line: string | undefined): LoggedEntry | undefined {
+  try {
+    const value: unknown = JSON.parse(line?.trim() ?? "");
+    return isFields(value) ? parseEntry(value) : undefined;
+  } catch {
+    return undefined;
+  }
+}
