@@ -1,0 +1,22 @@
+/** A pi extension that gives the bash tool an optional working directory. */
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { bashWithCwd } from "./tool.ts";
+
+/**
+ * Adds `cwd` to pi's own bash. Call it from an extension's factory, or before its `session_start`
+ * handler returns. Any number of extensions may call it: the first registers the tool.
+ */
+export function enableBashCwd(pi: ExtensionAPI): void {
+  // This follows every `session_start`, so a bash that another extension registers there is seen too.
+  // That one may be a sandbox or a remote shell, and running on this machine instead would be unsafe.
+  pi.on("resources_discover", (_event, ctx) => {
+    const bash = pi.getAllTools().find((tool) => tool.name === "bash");
+    if (!bash || "cwd" in ((bash.parameters as { properties?: object }).properties ?? {})) return;
+    if (bash.sourceInfo.source === "builtin") pi.registerTool(bashWithCwd(pi, ctx.cwd));
+    else ctx.ui.notify(`bash has no cwd argument, because ${bash.sourceInfo.path} provides it.`, "warning");
+  });
+}
+
+export default function bashCwd(pi: ExtensionAPI): void {
+  enableBashCwd(pi);
+}

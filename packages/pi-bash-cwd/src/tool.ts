@@ -1,0 +1,65 @@
+import {
+  createBashToolDefinition,
+  type ExtensionAPI,
+  type ToolDefinition,
+} from "@earendil-works/pi-coding-agent";
+import { Container, Text } from "@earendil-works/pi-tui";
+import { createPaths, expandHome, workingDirectory } from "@pi-permissions/path-canon";
+import { Type } from "typebox";
+
+const CWD =
+  "Directory to run the command in, absolute or relative to the current working directory. " +
+  "It must exist, and applies to this call only.";
+
+/** pi's own bash tool, with one more argument. */
+export function bashWithCwd(pi: ExtensionAPI, sessionCwd: string): ToolDefinition {
+  const stock = createBashToolDefinition(sessionCwd);
+  const parameters = Type.Object({
+    ...stock.parameters.properties,
+    cwd: Type.Optional(Type.String({ description: CWD })),
+  });
+  type Rendering = Parameters<NonNullable<typeof stock.renderCall>>[2];
+
+  const tool: ToolDefinition<typeof parameters, unknown, Rendering["state"]> = {
+    ...(stock as unknown as ToolDefinition<typeof parameters>),
+    description: `${stock.description} To run it in another directory, set cwd instead of starting with cd.`,
+    parameters,
+    // Otherwise registering would switch on a bash that the user has switched off.
+    defaultActive: false,
+
+    async execute(id, { cwd, ...input }, signal, onUpdate, ctx) {
+      const paths = createPaths({ cwd: ctx.cwd });
+      const directory = cwd ? workingDirectory(paths, cwd) : undefined;
+      if (directory?.kind === "invalid") {
+        throw new Error(`Cannot use ${visible(directory.path)} as cwd: ${directory.why}. Nothing was run.`);
+      }
+      const { shellCommandPrefix, shellPath } = pi.getSettings();
+      return createBashToolDefinition(ctx.cwd, {
+        commandPrefix: shellCommandPrefix,
+        shellPath: shellPath && paths.flavour.native(expandHome(shellPath, paths.home)),
+        // pi prefers `ctx.cwd` to the directory that the tool was made with, but not to this hook.
+        spawnHook: (spawn) => ({ ...spawn, cwd: directory?.path ?? spawn.cwd }),
+      }).execute(id, input, signal, onUpdate, ctx);
+    },
+
+    renderCall(args, theme, context) {
+      const call = new Container();
+      const command = stock.renderCall?.(args, theme, { ...context, lastComponent: undefined });
+      if (command) call.addChild(command);
+      // Arguments are drawn while they stream in, before pi has validated them.
+      if (typeof args?.cwd === "string" && args.cwd !== "") {
+        call.addChild(new Text(theme.fg("muted", `in ${visible(args.cwd)}`), 0, 0));
+      }
+      return call;
+    },
+  };
+  return tool as ToolDefinition;
+}
+
+/** A directory's name comes from the model, so it must not drive the terminal. */
+function visible(text: string): string {
+  return text.replace(
+    /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu,
+    (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`,
+  );
+}
