@@ -1,0 +1,135 @@
+/** The asking end: find who serves, post the request, and wait while they live. */
+import { lutimesSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Outcome, Request } from "../ask/request.ts";
+import { ancestors, servingRegistry } from "./family.ts";
+import {
+  heartbeatName,
+  heartbeats,
+  isMessageName,
+  type Mailbox,
+  mailbox,
+  modifiedAt,
+  pathIn,
+  readJson,
+  remove,
+  tidy,
+  writeJson,
+} from "./files.ts";
+import type { ForwardOptions } from "./index.ts";
+import { LOOKS_UNTIL_DEAD, POLL_MS, seemsAlive, watchPulse } from "./pulse.ts";
+import { count, record } from "./shape.ts";
+import { decodeResponse, encodeRequest, stateOf } from "./wire.ts";
+
+/** Throws if the call is aborted or the request cannot be posted. */
+export async function askParent(request: Request, options: ForwardOptions): Promise<Outcome> {
+  const { agentDir, sessionId, log } = options;
+  const name = `${request.id}.json`;
+  if (!isMessageName(name)) throw new Error("the request id is not fit for a file name");
+
+  const call = { requestId: request.id, sessionId, toolName: request.toolName };
+  const candidates = ancestors(sessionId, options.parentId);
+  const targetSessionId = await firstServing(candidates, options);
+  if (targetSessionId === undefined) {
+    log({ event: "forwarded_permission.no_serving_session", ...call, targetSessionId: candidates[0] });
+    return unavailable(
+      candidates.length > 0
+        ? "the parent session is not running, or has no UI"
+        : "the parent session is not known",
+    );
+  }
+
+  const box = mailbox(agentDir, targetSessionId);
+  try {
+    // An answer that precedes the question is not an answer to it.
+    remove(box.responses, name);
+    writeJson(box.requests, name, encodeRequest(request, targetSessionId));
+    log({ event: "forwarded_permission.request_created", ...call, targetSessionId });
+    const end = await waitForAnswer(request, targetSessionId, box, options);
+    if ("reason" in end) {
+      log({ event: `forwarded_permission.${end.event}`, ...call, targetSessionId, reason: end.reason });
+      return unavailable(end.reason);
+    }
+    const answer = { responderSessionId: targetSessionId, resolution: stateOf(end.outcome) };
+    log({ event: "forwarded_permission.response_received", ...call, ...answer });
+    return end.outcome;
+  } finally {
+    remove(box.requests, name);
+    remove(box.responses, name);
+    tidy(box);
+  }
+}
+
+function unavailable(reason: string): Outcome {
+  return { approved: false, decidedBy: { kind: "unavailable", reason } };
+}
+
+const heartbeatFile = record({ pid: count, updatedAt: count });
+
+function heartbeatOf(agentDir: string, sessionId: string): { pid: number; updatedAt: number } | undefined {
+  try {
+    const json = readJson(heartbeats(agentDir), heartbeatName(sessionId));
+    return json === undefined ? undefined : heartbeatFile.read(json, "file");
+  } catch {
+    // A damaged heartbeat is none. A live parent replaces it within a second.
+    return undefined;
+  }
+}
+
+/** Waits a little, because a parent that is starting or reloading has no heartbeat yet. */
+async function firstServing(
+  candidates: string[],
+  { agentDir, signal }: ForwardOptions,
+): Promise<string | undefined> {
+  const isServing = (id: string): boolean => {
+    if (servingRegistry().isServing(id)) return true;
+    const heartbeat = heartbeatOf(agentDir, id);
+    return heartbeat !== undefined && seemsAlive(heartbeat.updatedAt, heartbeat.pid);
+  };
+  for (let look = 0; look < LOOKS_UNTIL_DEAD && candidates.length > 0; look++) {
+    signal?.throwIfAborted();
+    const found = candidates.find(isServing);
+    if (found !== undefined) return found;
+    await sleep(POLL_MS, undefined, { signal });
+  }
+  return undefined;
+}
+
+type End =
+  | { outcome: Outcome }
+  | { event: "response_received" | "response_timed_out" | "no_serving_session"; reason: string };
+
+async function waitForAnswer(
+  request: Request,
+  parentId: string,
+  box: Mailbox,
+  options: ForwardOptions,
+): Promise<End> {
+  const { agentDir, timeoutMs, signal } = options;
+  const name = `${request.id}.json`;
+  const deadline = performance.now() + timeoutMs;
+  const isAlive = watchPulse();
+  for (;;) {
+    await sleep(POLL_MS, undefined, { signal });
+    try {
+      const json = readJson(box.responses, name);
+      if (json !== undefined) return { outcome: decodeResponse(json, request, parentId) };
+    } catch (error) {
+      const reason = `the parent session's answer was ignored, because ${(error as Error).message}`;
+      return { event: "response_received", reason };
+    }
+    if (performance.now() >= deadline) {
+      const reason = `the parent session did not answer within ${timeoutMs} ms (forwardingTimeoutMs)`;
+      return { event: "response_timed_out", reason };
+    }
+    const heartbeat = heartbeatOf(agentDir, parentId);
+    if (!servingRegistry().isServing(parentId) && !isAlive(heartbeat?.updatedAt, heartbeat?.pid)) {
+      return { event: "no_serving_session", reason: "the parent session stopped before it answered" };
+    }
+    if (modifiedAt(box.requests, name) === undefined) {
+      return { event: "no_serving_session", reason: "the request was removed before it was answered" };
+    }
+    // The request's time is this end's heartbeat.
+    lutimesSync(pathIn(box.requests, name), new Date(), new Date());
+  }
+}

@@ -1,0 +1,189 @@
+/** The forwarding directory. Whatever is found in it may be damaged, or be no plain file at all. */
+import {
+  chmodSync,
+  closeSync,
+  constants,
+  fstatSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  type Stats,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { forwardingRoot } from "../config/layout.ts";
+
+const MOST_MEGABYTES = 64;
+const MOST_BYTES = MOST_MEGABYTES * 2 ** 20;
+const TOO_LARGE = `it is larger than ${MOST_MEGABYTES} MB`;
+const STALE_MS = 60 * 60 * 1000;
+const WRITE_ATTEMPTS = 10;
+
+/** A directory, as the list of directories that lead to it from the forwarding root. None may be a link. */
+export type Folder = readonly string[];
+
+function folder(agentDir: string, ...names: string[]): Folder {
+  const root = forwardingRoot(agentDir);
+  return [root, ...names.map((_, index) => join(root, ...names.slice(0, index + 1)))];
+}
+
+export function heartbeats(agentDir: string): Folder {
+  return folder(agentDir, "serving");
+}
+
+export interface Mailbox {
+  readonly requests: Folder;
+  readonly responses: Folder;
+}
+
+export function mailbox(agentDir: string, sessionId: string): Mailbox {
+  return mailboxNamed(agentDir, sessionName(sessionId));
+}
+
+function mailboxNamed(agentDir: string, name: string): Mailbox {
+  return {
+    requests: folder(agentDir, "sessions", name, "requests"),
+    responses: folder(agentDir, "sessions", name, "responses"),
+  };
+}
+
+export function heartbeatName(sessionId: string): string {
+  return `${sessionName(sessionId)}.json`;
+}
+
+/** Encoding leaves dots alone, so `..` has to be refused. */
+function sessionName(sessionId: string): string {
+  const name = encodeURIComponent(sessionId);
+  if (/^\.*$/.test(name) || name.length > 200) throw new Error("the session id is not fit for a file name");
+  return name;
+}
+
+/** Whether a name is that of a request or a response: a plain id and `.json`. */
+export function isMessageName(name: string): boolean {
+  return /^\w[\w.-]{0,127}\.json$/.test(name);
+}
+
+export function pathIn(directory: Folder, name: string): string {
+  return join(directory.at(-1) ?? "", name);
+}
+
+function statsAt(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+function isSound(directory: Folder): boolean {
+  return directory.every((path) => statsAt(path)?.isDirectory());
+}
+
+export function list(directory: Folder): string[] {
+  try {
+    return isSound(directory) ? readdirSync(pathIn(directory, "")) : [];
+  } catch {
+    // The last child to leave removes the directory.
+    return [];
+  }
+}
+
+export function modifiedAt(directory: Folder, name: string): number | undefined {
+  return statsAt(pathIn(directory, name))?.mtimeMs;
+}
+
+/** Returns `undefined` if there is no such file, and throws if there is one that cannot be trusted. */
+export function readJson(directory: Folder, name: string): unknown {
+  const path = pathIn(directory, name);
+  const found = isSound(directory) ? statsAt(path) : undefined;
+  if (!found) return undefined;
+  if (!found.isFile()) throw new Error("it is not a plain file");
+  // It may have been swapped since for a link, or for a FIFO that would block the process.
+  const file = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+  try {
+    const stats = fstatSync(file);
+    if (!stats.isFile() || stats.nlink > 1) throw new Error("it is not a plain file");
+    if (stats.size > MOST_BYTES) throw new Error(TOO_LARGE);
+    return parseJson(readFileSync(file, "utf8"));
+  } finally {
+    closeSync(file);
+  }
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    // The parser's own message quotes the text, which may hold a secret.
+    throw new Error("it is not JSON");
+  }
+}
+
+/** The file appears whole or not at all. */
+export function writeJson(directory: Folder, name: string, value: object): void {
+  const text = JSON.stringify(value);
+  if (Buffer.byteLength(text) > MOST_BYTES) throw new Error(TOO_LARGE);
+  const draft = pathIn(directory, `${name}.${process.pid}.tmp`);
+  for (let attempt = 1; ; attempt++) {
+    try {
+      create(directory);
+      writeFileSync(draft, text, { mode: 0o600, flag: "wx" });
+      renameSync(draft, pathIn(directory, name));
+      return;
+    } catch (error) {
+      remove(directory, `${name}.${process.pid}.tmp`);
+      // Another child may have tidied the directory away between two of these steps.
+      if (attempt === WRITE_ATTEMPTS) throw error;
+    }
+  }
+}
+
+function create(directory: Folder): void {
+  for (const path of directory) {
+    const stats = statsAt(path);
+    if (!stats) mkdirSync(path, { mode: 0o700, recursive: true });
+    else if (!stats.isDirectory()) throw new Error(`${path} is not a plain directory`);
+    else if (stats.mode & 0o077) chmodSync(path, 0o700);
+  }
+}
+
+export function remove(directory: Folder, name: string): void {
+  try {
+    if (isSound(directory)) rmSync(pathIn(directory, name), { force: true, recursive: true });
+  } catch {
+    // What cannot be removed now is met again by the next sweep.
+  }
+}
+
+/** Removes a mailbox's directories if nobody is using them. */
+export function tidy({ requests, responses }: Mailbox): void {
+  if (!isSound(requests.slice(0, -1))) return;
+  for (const path of [pathIn(requests, ""), pathIn(responses, ""), dirname(pathIn(requests, ""))]) {
+    try {
+      rmdirSync(path);
+    } catch {
+      // It is in use, or already gone.
+    }
+  }
+}
+
+/** Removes what killed sessions left behind. A live session keeps touching its files. */
+export function sweep(agentDir: string): void {
+  const removeStale = (directory: Folder): void => {
+    for (const name of list(directory)) {
+      if (Date.now() - (modifiedAt(directory, name) ?? Date.now()) > STALE_MS) remove(directory, name);
+    }
+  };
+  removeStale(heartbeats(agentDir));
+  for (const name of list(folder(agentDir, "sessions"))) {
+    const box = mailboxNamed(agentDir, name);
+    removeStale(box.requests);
+    removeStale(box.responses);
+    tidy(box);
+  }
+}

@@ -1,0 +1,121 @@
+/** The serving end at work: each request file is decided once, and watched until its child has gone. */
+import { isHumanDecision } from "@pi-permissions/review-log";
+import type { Outcome, Request } from "../ask/request.ts";
+import { isMessageName, list, type Mailbox, modifiedAt, readJson, remove, tidy, writeJson } from "./files.ts";
+import type { ServeOptions } from "./index.ts";
+import { seemsAlive, watchPulse } from "./pulse.ts";
+import { decodeRequest, encodeResponse, stateOf } from "./wire.ts";
+
+export interface Inbox {
+  check(): void;
+  close(): void;
+}
+
+interface Letter {
+  readonly isAlive: ReturnType<typeof watchPulse>;
+  readonly pid?: number;
+  /** Ends it without a decision. It does nothing once there is one. */
+  withdraw?(reason: string): void;
+}
+
+export function openInbox(box: Mailbox, options: ServeOptions): Inbox {
+  const letters = new Map<string, Letter>();
+  return {
+    check() {
+      for (const [name, letter] of letters) {
+        const beat = modifiedAt(box.requests, name);
+        if (beat !== undefined && letter.isAlive(beat, letter.pid)) continue;
+        letter.withdraw?.(
+          beat === undefined ? "the subagent stopped waiting" : "the subagent is no longer running",
+        );
+        remove(box.requests, name);
+        remove(box.responses, name);
+        tidy(box);
+        // One that cannot be removed must not be taken for a new one.
+        if (modifiedAt(box.requests, name) === undefined) letters.delete(name);
+      }
+      for (const name of list(box.requests)) {
+        if (!letters.has(name) && !name.endsWith(".tmp")) letters.set(name, receive(box, name, options));
+      }
+    },
+    close() {
+      for (const letter of letters.values())
+        letter.withdraw?.("the parent session ended before anybody answered");
+    },
+  };
+}
+
+function receive(box: Mailbox, name: string, options: ServeOptions): Letter {
+  const { sessionId, log } = options;
+  const id = name.replace(/\.json$/, "");
+  const isAlive = watchPulse();
+  try {
+    if (!isMessageName(name)) throw new Error("its name is not that of a request");
+    const json = readJson(box.requests, name);
+    // Either the child has just left, or this session answered before it was reloaded.
+    if (json === undefined || modifiedAt(box.responses, name) !== undefined) return { isAlive };
+    const { request, pid } = decodeRequest(json, id, sessionId);
+    if (!seemsAlive(modifiedAt(box.requests, name) ?? 0, pid))
+      throw new Error("its subagent is no longer running");
+    return { isAlive, pid, withdraw: decideOnce(box, request, options) };
+  } catch (error) {
+    const reason = `the parent session ignored the request, because ${(error as Error).message}`;
+    log({ event: "forwarded_permission.request_rejected", requestId: id, sessionId, reason });
+    if (isMessageName(name))
+      respond(box, id, { approved: false, decidedBy: { kind: "unavailable", reason } }, options);
+    return { isAlive };
+  }
+}
+
+/** Starts deciding, and returns the way to withdraw. Whichever ends first is the only end. */
+function decideOnce(box: Mailbox, request: Request, options: ServeOptions): (reason: string) => void {
+  const withdrawn = new AbortController();
+  let isOver = false;
+  const end = (outcome: Outcome): void => {
+    if (isOver) return;
+    isOver = true;
+    record(request, outcome, options);
+    respond(box, request.id, outcome, options);
+  };
+  const decide = async (): Promise<Outcome> => options.decide(request, withdrawn.signal);
+  decide().then(end, (error) =>
+    end({ approved: false, decidedBy: { kind: "gate_error", reason: String(error) } }),
+  );
+  return (reason) => {
+    if (isOver) return;
+    end({ approved: false, decidedBy: { kind: "unavailable", reason } });
+    withdrawn.abort(new Error(reason));
+  };
+}
+
+function respond(box: Mailbox, id: string, outcome: Outcome, { sessionId, log }: ServeOptions): void {
+  try {
+    writeJson(box.responses, `${id}.json`, encodeResponse(outcome, sessionId));
+  } catch (error) {
+    // The child sees its request vanish, and so does not wait for an answer that cannot come.
+    remove(box.requests, `${id}.json`);
+    const reason = `the answer could not be written: ${(error as Error).message}`;
+    log({ event: "forwarded_permission.request_rejected", requestId: id, sessionId, reason });
+  }
+}
+
+function record(request: Request, outcome: Outcome, { sessionId, log }: ServeOptions): void {
+  const { requester, subject } = request;
+  const { decidedBy } = outcome;
+  const by = isHumanDecision(decidedBy) ? "" : "auto_";
+  log({
+    event: `forwarded_permission.${by}${outcome.approved ? "approved" : "denied"}`,
+    requestId: request.id,
+    sessionId,
+    requesterSessionId: requester.sessionId,
+    requesterAgentName: requester.agentName,
+    cwd: requester.cwd,
+    source: request.source,
+    toolName: request.toolName,
+    command: subject.kind === "command" ? subject.command : undefined,
+    path: subject.kind === "file" ? subject.path : undefined,
+    resolution: decidedBy.kind === "unavailable" ? "confirmation_unavailable" : stateOf(outcome),
+    denialReason: outcome.approved ? undefined : outcome.reason,
+    decidedBy,
+  });
+}
