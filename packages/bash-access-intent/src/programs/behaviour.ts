@@ -1,4 +1,4 @@
-import type { CommandEffect, Hazard, Role, Use, Word } from "../analysis.ts";
+import type { CommandEffect, Hazard, Role, Sweep, Use, Word } from "../analysis.ts";
 
 /** One run of a program, after the shell has expanded it. */
 export interface Invocation {
@@ -31,7 +31,7 @@ export interface Behaviour {
   /** What it prints, where that is known. */
   readonly stdout?: Stream | undefined;
   /** It prints some of the lines on standard input, whole and unchanged: `head`, `tail`, `grep`. */
-  readonly passesLines?: boolean;
+  readonly passesLines?: boolean | undefined;
 }
 
 export interface WordUse {
@@ -40,6 +40,8 @@ export interface WordUse {
   readonly recursive?: boolean;
   /** Every line that it prints from this tree starts with the name of its file. */
   readonly namesFiles?: boolean;
+  /** Which entries of the tree it reaches, if not simply all. */
+  readonly sweep?: Sweep | undefined;
   /** It acts on a link in the last component, not on its target: `rm`, `mv`, `ln`. */
   readonly noFollow?: boolean;
   /** Directories entered first, in order: `git -C a -C b`, `tar -C`. */
@@ -48,6 +50,8 @@ export interface WordUse {
 
 export type Inner = {
   readonly within?: readonly Word[];
+  /** It does not get the wrapper's standard input, which the wrapper has read itself. */
+  readonly detached?: boolean;
   /** Variables set for it, as by `env A=b`. */
   readonly env?: readonly (readonly [name: string, value: Word])[];
 } & (

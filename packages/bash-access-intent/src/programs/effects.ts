@@ -1,0 +1,62 @@
+import type { CommandEffect, Effects, Use, Word } from "../analysis.ts";
+import type { WordUse } from "./behaviour.ts";
+import { isHarmless, mayHideOption } from "./options.ts";
+import { isKnown, startOf } from "./words.ts";
+
+/** The programs that a user's claim cannot redefine. */
+const PURE_READERS =
+  /^(?:basename|cat|diff|dirname|echo|[ef]?grep|head|ls|pwd|realpath|rg|stat|tail|wc|which|:|true|false|find|fd|sort|sed|awk)$/;
+
+/** Path uses as the user's `commandEffects` restate them. */
+export function restate(
+  uses: readonly WordUse[],
+  words: readonly Word[],
+  claims: Readonly<Record<string, CommandEffect>>,
+): readonly WordUse[] {
+  const [name, ...args] = words;
+  const effects = isKnown(name) && !PURE_READERS.test(name) ? claimed(claims, words, args) : undefined;
+  if (effects === undefined) return uses;
+  const reads = effects.includes("read");
+  const writes = effects.includes("write");
+  if (!reads && !writes) return [];
+  return uses.map((found) => ({ ...found, use: restated(found.use, reads, writes) }));
+}
+
+function restated(use: Use, reads: boolean, writes: boolean): Use {
+  if (reads && writes) return use === "delete" || use === "move" ? use : "unknown";
+  if (reads) return isHarmless(use) ? use : "read";
+  return isHarmless(use) || use === "unknown" || use === "edit" ? "overwrite" : use;
+}
+
+/** The most specific claim that the words reach, unless an option on the way cancels it. */
+function claimed(
+  claims: Readonly<Record<string, CommandEffect>>,
+  words: readonly Word[],
+  args: readonly Word[],
+): Effects | undefined {
+  let effects: Effects | undefined;
+  let table: CommandEffect["subcommands"] = claims;
+  for (const word of words) {
+    const entry: CommandEffect | Effects | undefined =
+      isKnown(word) && table && Object.hasOwn(table, word) ? table[word] : undefined;
+    if (entry === undefined) break;
+    if (isEffects(entry)) return entry;
+    if (entry.unlessOption?.some((option) => args.some((arg) => mayGive(arg, option)))) return undefined;
+    effects = entry.effects ?? effects;
+    table = entry.subcommands;
+  }
+  return effects;
+}
+
+function isEffects(entry: CommandEffect | Effects): entry is Effects {
+  return typeof entry === "string" || Array.isArray(entry);
+}
+
+/** Whether a word may be an option in any spelling: with its value, abbreviated, or in a cluster. */
+function mayGive(word: Word, option: string): boolean {
+  if (mayHideOption(word)) return true;
+  const [name = ""] = startOf(word).split("=", 1);
+  if (name === option) return true;
+  if (name.startsWith("--")) return name.length > 2 && option.startsWith(name);
+  return name.startsWith("-") && /^-[^-]$/.test(option) && name.includes(option.charAt(1));
+}

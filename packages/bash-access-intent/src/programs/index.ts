@@ -1,0 +1,99 @@
+import type { Word } from "../analysis.ts";
+import { type Applied, apply } from "./apply.ts";
+import type { Behaviour, Invocation, WordUse } from "./behaviour.ts";
+import { restate } from "./effects.ts";
+import { type Row, rowIn, UNKNOWN } from "./row.ts";
+import { DEVELOPMENT, SYSTEM } from "./table.ts";
+import { baseName, isKnown } from "./words.ts";
+
+/** Where a program of a given name can be trusted to be that program. */
+const SYSTEM_DIRECTORY =
+  /^(?:\/usr(?:\/local)?|\/opt\/(?:homebrew|local)|\/run\/current-system\/sw)?\/s?bin\/[^/]+$/;
+
+/** Running installed software is no visit outside the project. */
+const INSTALLED = /^\/(?:usr|s?bin|opt|snap|nix\/store|run\/current-system|Applications|System|Library)\//;
+
+/** What one run of a program does, as far as its words tell. */
+export function behaviourOf(invocation: Invocation): Behaviour {
+  const { launches, ...own } = ofProgram(invocation);
+  return launches?.length ? withLaunched(own, { ...invocation, words: launches }) : own;
+}
+
+function ofProgram(invocation: Invocation): Applied {
+  const [program = "", ...args] = invocation.words;
+  if (!isKnown(program)) return apply(UNKNOWN, args, invocation);
+  const name = plainName(program);
+  const row = rowIn(SYSTEM, name) ?? developmentRow(name);
+  let found = apply(row ?? UNKNOWN, args, invocation);
+  if (row && args.length === 1 && (args[0] === "--version" || args[0] === "--help")) {
+    found = { ...found, role: "plain", readOnly: true, uses: [], runs: [], hazards: [] };
+  }
+  if (invocation.commandEffects && found.role === "plain") {
+    found = { ...found, uses: restate(found.uses, invocation.words, invocation.commandEffects) };
+  }
+  return name === program ? found : calledByPath(found, program, args, invocation);
+}
+
+function plainName(program: string): string {
+  const name = program.includes("/") ? baseName(program) : program;
+  return name.endsWith(".exe") ? name.slice(0, -".exe".length) : name;
+}
+
+function developmentRow(name: string): Row | undefined {
+  return rowIn(DEVELOPMENT, /^(python|pip|ruby|php|lua)[\d.]+$/.exec(name)?.[1] ?? name);
+}
+
+function calledByPath(
+  found: Applied,
+  program: string,
+  args: readonly Word[],
+  invocation: Invocation,
+): Applied {
+  const name = plainName(program);
+  const renamed = found.aliases.map((alias) => [name, ...alias.slice(1)]);
+  const aliases = [[name, ...args], ...found.aliases, ...renamed];
+  if (!program.includes("/") || SYSTEM_DIRECTORY.test(program)) return { ...found, aliases };
+  const installed = INSTALLED.test(program) && !program.includes("/../");
+  return {
+    ...found,
+    role: found.role === "transparent" ? "wrapper" : found.role,
+    readOnly: false,
+    uses: installed
+      ? found.uses
+      : [{ word: program, use: "read" }, ...found.uses, ...unexplained(found, args, invocation)],
+    aliases,
+    stdout: undefined,
+    passesLines: false,
+  };
+}
+
+/** `./test` may share nothing but its name with `test`, so what the row takes for text may be a path. */
+function unexplained(found: Applied, args: readonly Word[], invocation: Invocation): readonly WordUse[] {
+  const name = plainName(String(invocation.words[0]));
+  if (!rowIn(SYSTEM, name)) return [];
+  const seen = new Set(found.uses.map(({ word }) => word));
+  return apply(UNKNOWN, args, invocation).uses.filter(({ word }) => !seen.has(word));
+}
+
+/**
+ * `pnpm exec rm x` wraps `rm`. But `npx tsc` is simply how a project's tool is called, so a rule for the
+ * runner covers it, and a rule for the tool can only tighten that.
+ */
+function withLaunched(runner: Behaviour, launched: Invocation): Behaviour {
+  const [program = ""] = launched.words;
+  const within = runner.uses[0]?.within && [...runner.uses[0].within, runner.uses[0].word];
+  const tool = isKnown(program) && !rowIn(SYSTEM, plainName(program)) ? ofProgram(launched) : undefined;
+  if (!tool || within || tool.launches || tool.runs.length > 0) {
+    return {
+      ...runner,
+      role: "wrapper",
+      runs: [...runner.runs, { kind: "command", words: launched.words, within }],
+    };
+  }
+  return {
+    ...runner,
+    uses: [...runner.uses, ...tool.uses],
+    aliases: [...runner.aliases, launched.words, ...tool.aliases],
+    hazards: [...runner.hazards, ...tool.hazards],
+  };
+}

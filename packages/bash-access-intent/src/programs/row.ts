@@ -1,0 +1,66 @@
+import type { Word } from "../analysis.ts";
+import type { Behaviour, Invocation } from "./behaviour.ts";
+import type { Arguments, Syntax } from "./options.ts";
+
+/** What is known about one program, or one subcommand. */
+export interface Row extends Syntax {
+  /** See `compile` in options.ts. Options that take no value may be left out, at the cost of some doubt. */
+  readonly options?: string;
+  /** The meaning of each operand, such as `text read...`. One may repeat. The default is all text. */
+  readonly operands?: string | ((call: Call) => string);
+  /**
+   * Whether it changes nothing when no unsafe option is given. If it has unsafe options, then an option
+   * that is not listed is taken to be one.
+   */
+  readonly readOnly?: boolean | ((call: Call) => boolean);
+  /** It has too many switches to list, and none of those left out takes a path, writes or runs anything. */
+  readonly restHarmless?: boolean;
+  /** Whether its operands stand for whole trees: always, or with one of these options. */
+  readonly recursive?: true | readonly string[];
+  /** It acts on an operand that is a link, not on the link's target. */
+  readonly noFollow?: boolean;
+  /** Rewrites arguments that follow no convention, such as `tar xf`, into ones that do. */
+  readonly normalise?: (args: readonly Word[]) => readonly Word[];
+  /** Whatever the other fields cannot say. */
+  readonly facts?: (call: Call) => Facts;
+  /** Chosen by the first operand. `*` stands for the rest, and without it their words are guessed at. */
+  readonly subcommands?: Table;
+}
+
+/** Rows by name. A key lists the names that share its row, separated by white space. */
+export type Table = Readonly<Record<string, Row>>;
+
+/** An invocation as its row reads it. `cwd` and `entryAt` allow for any directory that it enters. */
+export interface Call extends Arguments, Omit<Invocation, "commandEffects"> {
+  /** The words after the program or subcommand. */
+  readonly args: readonly Word[];
+}
+
+/** Added to what the rest of the row says. `readOnly` can only withdraw the proof. */
+export interface Facts extends Partial<Behaviour> {
+  /** A command that a package runner starts. */
+  readonly launches?: readonly Word[];
+}
+
+/** A program whose words are all guessed at. */
+export const UNKNOWN: Row = { operands: "guess..." };
+
+/** A program that changes nothing, and takes no path. */
+export const INERT: Row = { readOnly: true, restHarmless: true };
+
+/** A program that takes no path, but may change something. */
+export const PATHLESS: Row = { restHarmless: true };
+
+const indexes = new WeakMap<Table, Map<string, Row>>();
+
+export function rowIn(table: Table, name: string): Row | undefined {
+  let index = indexes.get(table);
+  if (!index) {
+    index = new Map();
+    for (const [names, row] of Object.entries(table)) {
+      for (const each of names.split(/\s+/)) index.set(each, row);
+    }
+    indexes.set(table, index);
+  }
+  return index.get(name);
+}

@@ -1,0 +1,216 @@
+import type { Use, Word } from "../../analysis.ts";
+import type { WordUse } from "../behaviour.ts";
+import { has, lastValue } from "../options.ts";
+import type { Call, Facts, Row, Table } from "../row.ts";
+import { sourceOf } from "../streams.ts";
+import { baseName, beneath, concat, inside, isKnown, startOf } from "../words.ts";
+
+/** The sources and the destination of a copy, and whether that is a directory to put them in. */
+interface Transfer {
+  readonly sources: readonly Word[];
+  readonly destination: Word;
+  readonly into: boolean;
+}
+
+function transferOf(call: Call): Transfer | undefined {
+  const directory = lastValue(call, "--target-directory");
+  if (directory !== undefined) return { sources: call.operands, destination: directory, into: true };
+  const destination = call.operands.at(-1);
+  if (destination === undefined) return undefined;
+  // A lone word that splits may hold both.
+  const alone = call.operands.length === 1 && !isKnown(destination);
+  const sources = alone ? call.operands : call.operands.slice(0, -1);
+  const isDirectory =
+    isKnown(destination) && (destination.endsWith("/") || call.entryAt(destination) === "directory");
+  return {
+    sources,
+    destination,
+    into: !has(call, "--no-target-directory") && (isDirectory || sources.length > 1),
+  };
+}
+
+/** The name that a source gets inside a directory. */
+export function placed(directory: Word, source: Word): Word {
+  const name: Word = isKnown(source)
+    ? baseName(source)
+    : {
+        ...source,
+        prefix: "",
+        suffix: source.suffix.slice(source.suffix.lastIndexOf("/") + 1),
+        gap: "name",
+        splits: false,
+      };
+  if (name === "." || name === ".." || name === "/") return directory;
+  if (!isKnown(directory)) return concat([directory, "/", name]);
+  return isKnown(name)
+    ? inside(directory, name)
+    : { ...name, prefix: directory.endsWith("/") ? directory : `${directory}/` };
+}
+
+function targetsOf(call: Call, { sources, destination, into }: Transfer): Word[] {
+  if (has(call, "--parents")) return sources.map((source) => concat([destination, "/", source]));
+  if (!into) return [destination];
+  const targets = sources.map((source) => placed(destination, source));
+  // A directory that is not there yet may be made by the copy itself.
+  return isKnown(destination) &&
+    call.entryAt(destination) === "missing" &&
+    sources.length === 1 &&
+    isTree(call, sources[0])
+    ? [destination, ...targets]
+    : targets;
+}
+
+function isTree(call: Call, word: Word | undefined): boolean {
+  return !isKnown(word) || call.entryAt(word) === "directory";
+}
+
+function transfer(call: Call, source: Omit<WordUse, "word">, noFollow: boolean): Facts {
+  const found = transferOf(call);
+  if (!found) return {};
+  const use: Use = has(call, "--no-clobber") && !has(call, "-f") ? "write" : "overwrite";
+  const recursive = source.recursive === true && found.sources.some((word) => isTree(call, word));
+  const targets = targetsOf(call, found).map((word) => ({ word, use, recursive, noFollow }));
+  // If the destination is made earlier on the same line, it may be a directory by the time this runs.
+  return { uses: [...found.sources.map((word) => ({ word, ...source })), ...targets] };
+}
+
+function cp(call: Call): Facts {
+  const recursive = has(call, "-r", "-a");
+  const sweep = recursive && has(call, "-L") ? { followsLinks: true } : undefined;
+  // A hard link is a second name through which the source can be written.
+  return transfer(call, { use: has(call, "--link") ? "unknown" : "read", recursive, sweep }, false);
+}
+
+function ln(call: Call): Facts {
+  const lone = call.operands.length === 1 && !has(call, "-t");
+  const found = lone ? { sources: call.operands, destination: ".", into: true } : transferOf(call);
+  if (!found) return {};
+  const use = has(call, "-f") ? "overwrite" : "write";
+  // With -n a link to a directory is itself replaced, and the disk does not tell the two apart here.
+  const names = has(call, "-n") && found.into ? [found.destination] : [];
+  const links = [...names, ...targetsOf(call, found)].map((word) => ({ word, use, noFollow: true }) as const);
+  if (!has(call, "-s"))
+    return { uses: [...found.sources.map((word) => ({ word, use: "unknown" }) as const), ...links] };
+  const parent = found.into ? found.destination : parentOf(found.destination);
+  const within = has(call, "-r") || parent === "." ? undefined : [parent];
+  return { uses: [...found.sources.map((word) => ({ word, use: "inspect", within }) as const), ...links] };
+}
+
+function parentOf(word: Word): Word {
+  if (!isKnown(word))
+    return { ...word, suffix: word.suffix.slice(0, Math.max(0, word.suffix.lastIndexOf("/"))) };
+  return word.includes("/") ? word.slice(0, word.lastIndexOf("/") + 1) : ".";
+}
+
+function ls(call: Call): Facts {
+  const here = call.operands.length === 0;
+  const uses: WordUse[] = here ? [{ word: ".", use: "inspect", recursive: has(call, "-R") }] : [];
+  if (call.unlisted || call.vague || has(call, "-R")) return { uses };
+  const lines = (here ? ["."] : call.operands).map((word) =>
+    has(call, "-d") || (isKnown(word) && call.entryAt(word) === "file") ? word : undefined,
+  );
+  if (lines.every((line) => line !== undefined)) return { uses, stdout: { kind: "lines", lines } };
+  // The names in another directory are printed without it, so they are not paths from here.
+  const name = { ...beneath("", "", sourceOf(call)), gap: here ? "listing" : "name" } as const;
+  return lines.length === 1 ? { uses, stdout: { kind: "lines", lines: [name] } } : { uses };
+}
+
+function inspector(options = ""): Row {
+  return { options, operands: "inspect...", readOnly: true };
+}
+
+function inspectsHere(call: Call): Facts {
+  return call.operands.length === 0 ? { uses: [{ word: ".", use: "inspect", recursive: true }] } : {};
+}
+
+function mktemp(call: Call): Facts {
+  const [template] = call.operands;
+  const directory = lastValue(call, "-p", "--tmpdir");
+  if (directory !== undefined)
+    return { uses: [{ word: placed(directory, template ?? "tmp.XXXXXXXXXX"), use: "write" }] };
+  return template === undefined || has(call, "-t", "--tmpdir")
+    ? {}
+    : { uses: [{ word: template, use: "write" }] };
+}
+
+const TARGET =
+  "-t,--target-directory= -T,--no-target-directory -S,--suffix= --backup=? -f,--force -v,--verbose";
+
+const OWNER: Row = {
+  options: "[cfhvHLP] -R,--recursive --from= --reference=inspect",
+  operands: (call) => (has(call, "--reference") ? "write..." : "text write..."),
+  recursive: ["-R"],
+};
+
+/** Programs that list, make, copy and remove files. */
+export const FILES: Table = {
+  "ls gls": {
+    ...inspector(`[1aAtrSUcuv] -d,--directory -R,--recursive -I,--ignore=guess -w,--width=guess --hide= --sort=
+      --time-style= --time= --format=guess --block-size=`),
+    recursive: ["-R"],
+    facts: ls,
+  },
+  "eza exa lsd": inspector("-L,--level= -I,--ignore-glob= -s,--sort="),
+  tree: {
+    ...inspector(`[aACdDfFghiJlnNpqQrsStuUvxX] -L= -P= -I= --filelimit= --sort= --charset= --timefmt= --dirsfirst
+      --noreport --prune --du --gitignore --matchdirs --ignore-case !-R -o=overwrite`),
+    recursive: true,
+    facts: inspectsHere,
+  },
+  "du gdu": {
+    ...inspector(
+      "-d,--max-depth= -B,--block-size= -t,--threshold= -I= --exclude= -X,--exclude-from=read --files0-from=read",
+    ),
+    recursive: true,
+    facts: inspectsHere,
+  },
+  df: inspector("-t,--type=guess -x,--exclude-type= -B,--block-size="),
+  "stat gstat": inspector("-c,--format,--printf= -f=guess -t=guess"),
+  "realpath readlink greadlink grealpath": inspector("--relative-to=inspect --relative-base=inspect"),
+  file: {
+    options: `[bcdEhiIkLlNnprsvzZ0] --brief --mime --mime-type --mime-encoding --dereference -e,--exclude= -F,--separator=
+      -P,--parameter= -f,--files-from=read -m,--magic-file=read !-C,--compile`,
+    operands: "read...",
+    readOnly: true,
+  },
+  "mkdir mkfifo": { options: "-m,--mode=", operands: "write..." },
+  touch: { options: "-d,--date= -t= -A= -r,--reference=inspect", operands: "write..." },
+  mktemp: { options: "[dqtu] --directory -p= --tmpdir=? --suffix=", restHarmless: true, facts: mktemp },
+  "rm grm": { options: "-r,-R,--recursive", operands: "delete...", recursive: ["-r"], noFollow: true },
+  "rmdir unlink": { operands: "delete...", noFollow: true },
+  "trash trash-put": { operands: "move...", recursive: true, noFollow: true },
+  shred: { options: "-n,--iterations= -s,--size= --random-source=read", operands: "overwrite..." },
+  truncate: { options: "-s,--size= -r,--reference=inspect", operands: "overwrite..." },
+  fallocate: { options: "-l,--length= -o,--offset=", operands: "overwrite..." },
+  "cp gcp": {
+    options: `${TARGET} [bcdipuxHPX] -r,-R,--recursive -a,--archive -L,--dereference -n,--no-clobber -l,--link
+      -s,--symbolic-link --parents --preserve=? --no-preserve= --reflink=? --sparse= --update=?`,
+    facts: cp,
+  },
+  "mv gmv": {
+    options: `${TARGET} [biuh] -n,--no-clobber --update=?`,
+    facts: (call) => transfer(call, { use: "move", recursive: true, noFollow: true }, true),
+  },
+  "install ginstall": {
+    options: `${TARGET} [bcCDps] -d,--directory -m,--mode= -o,--owner= -g,--group=`,
+    operands: (call) => (has(call, "-d") ? "write..." : "text..."),
+    facts: (call) => (has(call, "-d") ? {} : transfer(call, { use: "read" }, false)),
+  },
+  "ln gln link": {
+    options: `${TARGET} [biLPF] -s,--symbolic -r,--relative -n,-h,--no-dereference`,
+    facts: ln,
+  },
+  chmod: {
+    ...OWNER,
+    // A mode such as -x is not an option.
+    normalise: (args) =>
+      args.map((word) => (/^-[rwxXst]+(?:,|$)/.test(startOf(word)) ? `a${startOf(word)}` : word)),
+  },
+  "chown chgrp chflags": OWNER,
+  patch: {
+    options: `[bEflNRstu] -p,--strip= -F,--fuzz= -i,--input=read -o,--output=overwrite -r,--reject-file=overwrite
+      -d,--directory=enter --dry-run`,
+    operands: "edit read",
+  },
+  "dos2unix unix2dos": { operands: "edit..." },
+};

@@ -1,0 +1,229 @@
+import type { Word } from "../../analysis.ts";
+import { has, lastValue } from "../options.ts";
+import { type Call, type Facts, INERT, type Row, type Table } from "../row.ts";
+import { printsName, someLines } from "../streams.ts";
+import { after, concat, isKnown, join, startOf } from "../words.ts";
+
+function reader(options = ""): Row {
+  return { options, operands: "read...", readOnly: true };
+}
+
+function readsInputOnly(call: Call): boolean {
+  return !call.vague && call.operands.every((word) => word === "-");
+}
+
+/** `head` and `tail` keep lines whole unless they count bytes. */
+function slice(call: Call): Facts {
+  const whole = readsInputOnly(call) && !call.unlisted && !has(call, "-c", "-b", "-z", "-v");
+  return whole ? { passesLines: true, stdout: someLines(call) } : {};
+}
+
+function reorder(call: Call): Facts {
+  return readsInputOnly(call) && !has(call, "--count", "--files0-from", "-e", "-i")
+    ? { stdout: someLines(call) }
+    : {};
+}
+
+function echo({ args }: Call): Facts {
+  const first = args.findIndex((word) => !isKnown(word) || !/^-[neE]+$/.test(word));
+  const switches = args.slice(0, first < 0 ? args.length : first).join("");
+  const text = join(first < 0 ? [] : args.slice(first), " ");
+  const shown = switches.lastIndexOf("e") > switches.lastIndexOf("E") ? unescaped(text) : text;
+  if (shown === undefined) return {};
+  return { stdout: { kind: "text", text: switches.includes("n") ? shown : endLine(shown) } };
+}
+
+function endLine(word: Word): Word {
+  return isKnown(word) ? `${word}\n` : { ...word, suffix: `${word.suffix}\n` };
+}
+
+const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", "\\": "\\" };
+
+/** Only the everyday escapes are computed. Any other leaves the output unknown. */
+function unescaped(word: Word): string | undefined {
+  if (!isKnown(word) || word.replace(/\\[nt\\]/g, "").includes("\\")) return undefined;
+  return word.replace(/\\(.)/g, (_, letter: string) => ESCAPES[letter] ?? "");
+}
+
+const LONGEST_OUTPUT = 1 << 20;
+
+function printf(call: Call): Facts {
+  const [format = "", ...values] = call.operands;
+  const pieces = has(call, "-v") ? undefined : unescaped(format)?.split("%s");
+  if (!pieces || pieces.some((piece) => piece.includes("%"))) return {};
+  if (values.some((word) => !isKnown(word) && word.splits)) return {};
+  const step = pieces.length - 1;
+  const rounds = step === 0 ? 1 : Math.max(1, Math.ceil(values.length / step));
+  if (rounds * startOf(format).length > LONGEST_OUTPUT) return {};
+  const parts = Array.from({ length: rounds }, (_, round) =>
+    pieces.flatMap((piece, index) =>
+      index === step ? [piece] : [piece, values[round * step + index] ?? ""],
+    ),
+  );
+  return { stdout: { kind: "text", text: concat(parts.flat()) } };
+}
+
+/** In `test`, only the word after a file operator is a path, or those around a comparison of files. */
+function test({ args }: Call): Facts {
+  const isPath = (index: number): boolean =>
+    /^-(?:[bcdefgGhkLNOprsSuwx]|nt|ot|ef)$/.test(startOf(args[index - 1] ?? "")) ||
+    /^-(?:nt|ot|ef)$/.test(startOf(args[index + 1] ?? ""));
+  const words = args.filter((word, index) => word !== "" && word !== "]" && isPath(index));
+  // The subscript in `-v 'a[$(…)]'` is evaluated.
+  const evaluates = args.some(
+    (word, index) => args[index - 1] === "-v" && !(isKnown(word) && /^\w+$/.test(word)),
+  );
+  return { readOnly: !evaluates, uses: words.map((word) => ({ word, use: "inspect" })) };
+}
+
+function diff(call: Call): Facts {
+  const use = has(call, "-q") ? "inspect" : "read";
+  // Even without -r, the files directly in a directory are compared.
+  const uses = call.operands
+    .filter((word) => word !== "-" && word !== "")
+    .map(
+      (word) =>
+        (isKnown(word) && call.entryAt(word) === "file"
+          ? { word, use: "read" as const }
+          : { word, use, recursive: true }) as const,
+    );
+  return { uses };
+}
+
+function dd({ operands }: Call): Facts {
+  const keeps = operands.some((word) => /^oflag=.*append/.test(startOf(word)));
+  const appends = keeps && operands.some((word) => /^conv=.*notrunc/.test(startOf(word)));
+  const uses = operands.flatMap((word) => {
+    const text = startOf(word);
+    if (text.startsWith("if=")) return { word: after(word, 3), use: "read" } as const;
+    if (text.startsWith("of="))
+      return { word: after(word, 3), use: appends ? "write" : "overwrite" } as const;
+    return isKnown(word) || text.includes("=")
+      ? []
+      : ({ word: after(word, text.length), use: "unknown" } as const);
+  });
+  return { uses };
+}
+
+const CHECKSUM = reader("-a,--algorithm= -l,--length=");
+
+/** Programs that print, filter and compare text. */
+export const TEXT: Table = {
+  "true false : pwd basename dirname seq yes sleep expr tr factor cal tput locale nproc uuidgen": INERT,
+  echo: { ...INERT, facts: echo },
+  printf: { ...INERT, options: "-v=", ordered: true, readOnly: (call) => !has(call, "-v"), facts: printf },
+  "test [": { ...INERT, facts: test },
+  cat: {
+    ...reader(),
+    facts: (call) =>
+      readsInputOnly(call) && call.args.length <= call.operands.length
+        ? { stdout: call.stdin, passesLines: true }
+        : {},
+  },
+  "head ghead": {
+    ...reader("-n,--lines= -c,--bytes= -q,--quiet,--silent -v,--verbose -z,--zero-terminated"),
+    facts: slice,
+  },
+  "tail gtail": {
+    ...reader(`-n,--lines= -c,--bytes= -b= -s,--sleep-interval= --pid= -f -F -r --follow=? --retry
+      -q,--quiet,--silent -v,--verbose -z,--zero-terminated`),
+    operands: (call) => (/^\+\d+$/.test(startOf(call.operands[0] ?? "")) ? "guess read..." : "read..."),
+    facts: slice,
+  },
+  wc: {
+    ...reader("--files0-from=read --total="),
+    facts: (call) => (call.operands.length === 0 ? printsName(call) : {}),
+  },
+  nl: reader(
+    "-b,--body-numbering= -d= -f= -h= -i= -l= -n,--number-format= -s,--number-separator= -v= -w,--number-width=",
+  ),
+  cut: reader("-b,--bytes= -c,--characters= -d,--delimiter= -f,--fields= --output-delimiter="),
+  paste: reader("-d,--delimiters="),
+  join: reader("-t= -1= -2= -j= -a= -v= -e= -o="),
+  column: reader("-s,--separator= -c,--output-width= -o,--output-separator= -N,--table-columns="),
+  "fold fmt": reader("-w,--width="),
+  "expand unexpand": reader("-t,--tabs="),
+  tac: { ...reader("-s,--separator="), facts: (call) => (call.args.length === 0 ? reorder(call) : {}) },
+  "rev comm col pr tsort zcat gzcat bzcat xzcat zstdcat readelf size otool ffprobe": reader(),
+  od: reader("-A,--address-radix= -j,--skip-bytes= -N,--read-bytes= -t,--format= -w,--width=?"),
+  "hexdump hd": reader("-e,--format= -f,--format-file=read -n,--length= -s,--skip="),
+  strings: reader("-n,--bytes= -t,--radix= -e,--encoding="),
+  cmp: { ...reader("-i,--ignore-initial= -n,--bytes="), operands: "read read text..." },
+  "md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum shasum cksum sum": CHECKSUM,
+  md5: reader("-s="),
+  "base64 base32": reader(
+    "[dDih] --decode --ignore-garbage -w,--wrap= -b,--break= --input=read -o,--output=overwrite",
+  ),
+  iconv: reader("[cls] --list -f,--from-code= -t,--to-code= -o,--output=overwrite"),
+  xxd: {
+    options:
+      "-c,-cols= -g,-groupsize= -l,-len= -s,-seek= -o= -n,-name= -R= -p,-ps,-plain -r,-revert [abCdeEiu]",
+    operands: "read overwrite",
+    readOnly: (call) => !call.vague,
+  },
+  "sort gsort": {
+    ...reader(`[bcCdfghmMnrRsuVz] -k,--key= -t,--field-separator= -S,--buffer-size= --parallel= --sort=
+      --reverse --unique --numeric-sort --version-sort --human-numeric-sort --general-numeric-sort --stable
+      --ignore-case --ignore-leading-blanks --zero-terminated --check=? --ignore-nonprinting,-i
+      --files0-from=read --random-source=read -o,--output=overwrite -T,--temporary-directory=write !--compress-program=`),
+    facts: reorder,
+  },
+  uniq: {
+    options: "-f,--skip-fields= -s,--skip-chars= -w,--check-chars= -c,--count",
+    operands: "read overwrite",
+    readOnly: (call) => call.operands.every((word) => isKnown(word) || !word.splits),
+    facts: reorder,
+  },
+  shuf: {
+    ...reader("[rz] -e,--echo -n,--head-count= -i,--input-range= --random-source=read -o,--output=overwrite"),
+    operands: (call) => (has(call, "-e") ? "text..." : "read..."),
+    facts: reorder,
+  },
+  diff: {
+    options: `-q,--brief -U= -C= --unified=? --context=? -W,--width= -I,--ignore-matching-lines= -x,--exclude=
+      -L,--label= -F,--show-function-line= -X,--exclude-from=read --from-file=read --to-file=read --color=?`,
+    readOnly: true,
+    facts: diff,
+  },
+  tee: {
+    options: "-a,--append",
+    operands: (call) => (has(call, "-a") ? "write..." : "overwrite..."),
+    readOnly: (call) => call.operands.length === 0,
+    facts: (call) => ({ stdout: call.stdin }),
+  },
+  sponge: { options: "-a", operands: (call) => (has(call, "-a") ? "write" : "overwrite") },
+  dd: { readOnly: (call) => call.operands.every(isKnown), facts: dd },
+  "less more": { options: "-p,--pattern= -o,-O,--log-file,--LOG-FILE=overwrite", operands: "read..." },
+  "bat batcat": {
+    options: "-l,--language= -r,--line-range= -H,--highlight-line= --style= --theme= --pager=",
+    operands: "read...",
+  },
+  split: {
+    options: "-a,--suffix-length= -b,--bytes= -C,--line-bytes= -l,--lines= -n,--number= -p= -t,--separator=",
+    operands: "read write",
+  },
+  "jq gojq jaq": {
+    options: `[acCejMnrRsS] --arg=text+text --argjson=text+text --slurpfile=text+read --rawfile=text+read
+      --indent= -L,--library-path=read -f,--from-file --args --jsonargs --raw-output --raw-output0 --raw-input
+      --compact-output --slurp --null-input --exit-status --sort-keys --join-output --tab --seq --stream`,
+    operands: (call) => {
+      const files = has(call, "--args", "--jsonargs") ? "guess..." : "read...";
+      return `${has(call, "-f") ? "read" : "text"} ${files}`;
+    },
+    readOnly: true,
+  },
+  yq: {
+    options: `[CejMnNPrcSyY] -o,--output-format= -p,--input-format= -I,--indent= --arg=text+text --prettyPrint
+      --no-doc --null-input --from-file=read --expression= !-i,--inplace,--in-place !-s,--split-exp=?`,
+    normalise: (args) => (/^(?:e|ea|eval|eval-all)$/.test(startOf(args[0] ?? "")) ? args.slice(1) : args),
+    // The expression may be left out, so the first operand may be a file.
+    operands: (call) => {
+      const files = has(call, "-i") ? "edit" : "read";
+      const first = call.operands[0];
+      const isFile =
+        lastValue(call, "--from-file", "--expression") ?? (isKnown(first) && call.entryAt(first) === "file");
+      return isFile ? `${files}...` : `text ${files}...`;
+    },
+    readOnly: (call) => !call.args.some((word) => /\b(?:system|load|split_?doc)/.test(startOf(word))),
+  },
+};

@@ -1,0 +1,215 @@
+import type { Role, Word } from "../../analysis.ts";
+import type { Inner } from "../behaviour.ts";
+import { has, lastValue, spills, valuesOf } from "../options.ts";
+import type { Call, Facts, Row, Table } from "../row.ts";
+import { inputOf, sourceOf } from "../streams.ts";
+import { after, isKnown, join, startOf, unknownWord } from "../words.ts";
+
+export function script(text: Word, args: readonly Word[] = []): Inner {
+  return { kind: "script", text, args };
+}
+
+/** Stands for code that cannot be known. */
+export function unknownCode(call: Call): Inner {
+  return script(unknownWord(sourceOf(call)));
+}
+
+/** Runs the operands that follow the first few as a command. */
+function runs(call: Call, role: Role, skip = 0): Facts {
+  const words = call.operands.slice(skip);
+  const own = call.args.slice(0, call.args.length - words.length);
+  const command: Inner[] = words.length > 0 ? [{ kind: "command", words }] : [];
+  // If the wrapper's own words cannot be counted, the command may start anywhere.
+  if (call.unlisted || own.some(spills)) {
+    return {
+      role: role === "transparent" ? "wrapper" : role,
+      readOnly: false,
+      runs: [...command, unknownCode(call)],
+    };
+  }
+  return command.length > 0 || role === "elevating" ? { role, runs: command } : {};
+}
+
+function wrapper(role: Role, options: string, skip = 0): Row {
+  return {
+    options,
+    ordered: true,
+    restHarmless: true,
+    readOnly: role === "transparent",
+    facts: (call) => runs(call, role, skip),
+  };
+}
+
+/** Runs a command after any number of `NAME=value` words. */
+function withAssignments(call: Call, role: Role): Facts {
+  const first = call.operands.findIndex((word) => word !== "-" && !startOf(word).includes("="));
+  const skip = first < 0 ? call.operands.length : first;
+  const env = call.operands.slice(0, skip).flatMap((word) => {
+    const equals = startOf(word).indexOf("=");
+    return equals < 0 ? [] : [[startOf(word).slice(0, equals), after(word, equals + 1)] as const];
+  });
+  const facts = runs(call, role, skip);
+  return { ...facts, runs: facts.runs?.map((inner) => ({ ...inner, env })) ?? [] };
+}
+
+/** `env -S` splits its value into more arguments. Plain words are split here, and the rest is unknown. */
+function splitString(args: readonly Word[]): readonly Word[] {
+  const at = args.findIndex(
+    (word) => !startOf(word).startsWith("-") || /^(?:-S|--split-string)/.test(startOf(word)),
+  );
+  const lead = /^(?:-S|--split-string=?)/.exec(startOf(args[at] ?? ""))?.[0];
+  if (lead === undefined) return args;
+  const glued = after(args[at] ?? "", lead.length);
+  const value = glued === "" ? args[at + 1] : glued;
+  if (!isKnown(value) || /["'\\$#]/.test(value)) return args;
+  return [...args.slice(0, at), ...(value.match(/\S+/g) ?? []), ...args.slice(at + (glued === "" ? 2 : 1))];
+}
+
+function env(call: Call): Facts {
+  return has(call, "-S") ? { role: "wrapper", runs: [unknownCode(call)] } : withAssignments(call, "wrapper");
+}
+
+function shell(call: Call): Facts {
+  const [first, ...rest] = call.operands[0] === "-" ? call.operands.slice(1) : call.operands;
+  if (has(call, "-n") && !has(call, "-i", "-c"))
+    return { uses: call.operands.slice(0, 1).map((word) => ({ word, use: "read" })) };
+  const role = call.unlisted || has(call, "--rcfile", "-i") ? "wrapper" : "transparent";
+  if (has(call, "-c")) return first === undefined ? {} : { role, runs: [script(first, rest)] };
+  if (first !== undefined && !has(call, "-s") && !/^\/dev\/(?:stdin|fd\/0)$/.test(startOf(first))) {
+    // The script may be the output of a process substitution, or the word may turn out to be -c.
+    const hidden =
+      startOf(first).startsWith("/dev/fd/") || (!isKnown(first) && first.prefix + first.suffix === "");
+    return { readOnly: false, runs: hidden ? [unknownCode(call)] : [] };
+  }
+  const text = inputOf(call);
+  if (text === undefined) return { readOnly: false };
+  const args = has(call, "-s") ? [call.words[0] ?? "sh", ...call.operands] : call.operands;
+  return { role, runs: [{ ...script(text, args), detached: true }] };
+}
+
+/** `+e` and `+o name` take the same words as `-e` and `-o name`, and `-o` never takes a glued value. */
+function shellOptions(args: readonly Word[]): readonly Word[] {
+  const plain: Word[] = [];
+  let at = 0;
+  for (let word = args[0]; isKnown(word) && /^[-+]./.test(word) && word !== "--"; word = args[at]) {
+    const long = word.startsWith("--");
+    const letters = long ? "" : word.slice(1).replace(word.startsWith("+") ? /[oOn]/g : /[oO]/g, "");
+    if (long) plain.push(...args.slice(at, at + (/^--(?:rcfile|init-file)$/.test(word) ? 2 : 1)));
+    else if (letters) plain.push(`-${letters}`);
+    at += 1 + (word.match(long ? /^--(?:rcfile|init-file)$/ : /[oO]/g)?.length ?? 0);
+  }
+  return [...plain, ...args.slice(at)];
+}
+
+function su(call: Call): Facts {
+  const text = lastValue(call, "-c") ?? inputOf(call);
+  return {
+    role: "elevating",
+    runs: text === undefined ? [] : [{ ...script(text), detached: !has(call, "-c") }],
+  };
+}
+
+function sudo(call: Call): Facts {
+  if (has(call, "-e"))
+    return { role: "elevating", uses: call.operands.map((word) => ({ word, use: "edit" })) };
+  return call.operands.length === 0 && has(call, "-s", "-i") ? su(call) : withAssignments(call, "elevating");
+}
+
+function flock(call: Call): Facts {
+  const [lock, next, text] = call.operands;
+  const uses = lock === undefined || next === undefined ? [] : [{ word: lock, use: "write" } as const];
+  if ((next === "-c" || next === "--command") && text !== undefined)
+    return { role: "wrapper", uses, runs: [script(text)] };
+  return { ...runs(call, "wrapper", 1), uses };
+}
+
+function scripts(texts: readonly Word[]): Facts {
+  return texts.length > 0 ? { role: "wrapper", runs: texts.map((text) => script(text)) } : {};
+}
+
+/** Programs that run another command. */
+export const WRAPPERS: Table = {
+  "timeout gtimeout": wrapper(
+    "transparent",
+    "-k,--kill-after= -s,--signal= -f,--foreground -p,--preserve-status -v,--verbose",
+    1,
+  ),
+  "time gtime": wrapper(
+    "transparent",
+    "[alpqvh] --append --portability --verbose --quiet -f,--format= -o,--output=overwrite",
+  ),
+  nice: wrapper("transparent", "-n,--adjustment="),
+  // It writes nohup.out only if its output is a terminal, which an agent's never is.
+  nohup: wrapper("transparent", ""),
+  "stdbuf gstdbuf": wrapper("transparent", "-i,--input= -o,--output= -e,--error="),
+  setsid: wrapper("transparent", "-c,--ctty -f,--fork -w,--wait"),
+  ionice: wrapper("wrapper", "-c,--class= -n,--classdata= -t,--ignore -p,--pid="),
+  "taskset chrt": wrapper("wrapper", "[abcfiopr] --cpu-list", 1),
+  caffeinate: wrapper("wrapper", "[dimsu] -t= -w="),
+  "busybox toybox unbuffer chronic": wrapper("wrapper", "[pev]"),
+  "strace ltrace": wrapper(
+    "wrapper",
+    "[cCdDfFiknqrtTvwxyzZ] -e= -s= -p= -a= -P= -u= -E= -o,--output=overwrite",
+  ),
+  "xvfb-run": wrapper("wrapper", "-a,--auto-servernum -n,--server-num= -s,--server-args="),
+  "env genv": {
+    options:
+      "-i,--ignore-environment -0,--null -v,--debug -u,--unset= -a,--argv0= -C,--chdir=enter !-P= !-S,--split-string=",
+    ordered: true,
+    normalise: splitString,
+    readOnly: true,
+    facts: env,
+  },
+  "bash sh dash zsh ksh ash mksh": {
+    options: `[abcefhiklmnprstuvxBCEHPT] --login --noprofile --norc --posix --noediting --restricted --verbose
+      --rcfile,--init-file=read`,
+    ordered: true,
+    normalise: shellOptions,
+    operands: (call) =>
+      has(call, "-c", "-s", "-n") || call.operands[0] === "-" ? "text..." : "read guess...",
+    readOnly: (call) => !call.unlisted && !has(call, "--rcfile", "-i"),
+    facts: shell,
+  },
+  // Their languages are not Bash, so their code cannot be read.
+  "fish csh tcsh nu pwsh powershell": {
+    options: "-c,--command,--commands,-Command=",
+    operands: "guess...",
+    facts: (call) => (has(call, "-c") || call.stdin ? { role: "wrapper", runs: [unknownCode(call)] } : {}),
+  },
+  watch: {
+    options: "[bcCegprtw] -d,--differences=? -n,--interval= -q,--equexit= -x,--exec",
+    ordered: true,
+    facts: (call) => (has(call, "-x") ? runs(call, "wrapper") : scripts([join(call.operands, " ")])),
+  },
+  flock: {
+    options: "[sxeunoF] --shared --exclusive --nonblock,--nb --close -w,--timeout,--wait= -E=",
+    ordered: true,
+    facts: flock,
+  },
+  script: {
+    options: "[aefqFk] -c,--command=",
+    operands: "overwrite text...",
+    facts: (call) => (has(call, "-c") ? scripts(valuesOf(call, "-c")) : runs(call, "wrapper", 1)),
+  },
+  hyperfine: {
+    options: `-w,--warmup= -r,--runs= -m,--min-runs= -M,--max-runs= -n,--command-name= -S,--shell= -p,--prepare=
+      -s,--setup= -c,--cleanup= -L,--parameter-list=text+text -P,--parameter-scan=text+text+text [Ni]
+      --export-json,--export-csv,--export-markdown=overwrite`,
+    facts: (call) => scripts([...valuesOf(call, "-p", "-s", "-c"), ...call.operands]),
+  },
+  "sudo doas pkexec run0": {
+    options: `[ABbHKkLlNnPSvV] -E,--preserve-env=? --non-interactive --stdin -e,--edit -s,--shell -i,--login
+      -u,--user= -g,--group= -h,--host= -p,--prompt= -C= -r= -t= -T= -U= -R,--chroot=inspect -D,--chdir=enter`,
+    normalise: (args) =>
+      args.map((word) => (isKnown(word) && /^-E\w+$/.test(word) ? `-${word.slice(2)}` : word)),
+    ordered: true,
+    restHarmless: true,
+    facts: sudo,
+  },
+  sudoedit: { operands: "edit...", facts: () => ({ role: "elevating" }) },
+  "su runuser": {
+    options: "[flmpP] --login -c,--command,--session-command= -s,--shell= -g,--group= -G= -w= -u,--user=",
+    restHarmless: true,
+    facts: (call) => (has(call, "-u") ? runs(call, "elevating") : su(call)),
+  },
+};

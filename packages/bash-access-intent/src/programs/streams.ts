@@ -1,0 +1,34 @@
+import type { Word } from "../analysis.ts";
+import type { Stream } from "./behaviour.ts";
+import type { Call, Facts } from "./row.ts";
+import { isKnown, spell, unknownWord } from "./words.ts";
+
+/** The command as people would read it, to say where an unknown word comes from. */
+export function sourceOf(call: Call): string {
+  return call.words.map(spell).join(" ");
+}
+
+/** Everything that arrives on standard input, as one word. */
+export function inputOf({ stdin }: Call): Word | undefined {
+  if (stdin === undefined) return undefined;
+  if (stdin.kind === "text") return stdin.text;
+  return unknownWord(stdin.kind === "unknown" ? stdin.source : stdin.lines.map(spell).join(" "));
+}
+
+/** The lines of a stream, if each is at least partly known. */
+export function linesOf(stream: Stream | undefined): readonly Word[] | undefined {
+  if (stream?.kind === "lines") return stream.lines;
+  if (stream?.kind !== "text" || !isKnown(stream.text)) return undefined;
+  return stream.text.split("\n").filter((line) => line !== "");
+}
+
+/** The output of a program that prints some of its input lines, in any order. */
+export function someLines(call: Call): Stream | undefined {
+  const lines = linesOf(call.stdin);
+  return lines && { kind: "lines", lines };
+}
+
+/** For a program that prints one line which is no path, such as a count, a date or a hash. */
+export function printsName(call: Call): Facts {
+  return { stdout: { kind: "text", text: { ...unknownWord(sourceOf(call), "name"), suffix: "\n" } } };
+}
