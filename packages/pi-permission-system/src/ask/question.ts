@@ -4,6 +4,8 @@ import type { Request } from "./request.ts";
 /** A request on its way to the human. */
 export interface Question {
   readonly request: Request;
+  /** The tool's input. A preview may leave things out, so calls shown by one merge only if this is equal. */
+  readonly input?: unknown;
   /** Why the links left it to the human, such as the Judge's reason. */
   readonly notes: readonly string[];
   readonly signal: AbortSignal | undefined;
@@ -37,3 +39,12 @@ export type Answer =
   | { readonly kind: "withdrawn"; readonly reason: string };
 
 export type AskHuman = (question: Question) => Promise<Answer>;
+
+/** The settings that shape the asking. */
+export interface PromptSettings {
+  readonly doublePressToConfirm: boolean;
+  readonly promptMaxRows: number;
+  readonly promptFieldMaxWidth: number;
+  readonly promptTimeoutMs?: number | undefined;
+  readonly promptNotifications: readonly ("bell" | "osc9" | "osc777")[];
+}

@@ -1,0 +1,93 @@
+import type { Finding } from "@pi-permissions/policy-core";
+import type { Question } from "../question.ts";
+import type { Place } from "../queue.ts";
+import type { Request, Subject } from "../request.ts";
+import { visible } from "../visible.ts";
+import { describeFindings, marksOf, type Wording } from "./findings.ts";
+import { cut, newlinesIn, type Passage, quote, remark, type Span, tilde } from "./passage.ts";
+
+/** All that the human is told of a question, in the dialog and in a `select` alike. */
+export interface Facts {
+  /** Safe to show as it is. */
+  readonly title: string;
+  /** Who asks, and where the command runs. */
+  readonly origin: readonly Passage[];
+  /** The whole command or input. */
+  readonly subject: readonly Passage[];
+  /** The parts that need approval, then the notes. */
+  readonly reasons: readonly Passage[];
+  readonly change: readonly Passage[];
+}
+
+const NAME_WIDTH = 60;
+
+export async function factsOf({ request, notes }: Question, wording: Wording): Promise<Facts> {
+  const { subject, findings } = request;
+  const change = subject.kind === "file" ? subject.change : undefined;
+  return {
+    title: titleOf(request),
+    origin: originOf(request, wording),
+    subject: subjectOf(request, wording),
+    reasons: [
+      ...describeFindings(findings, wording),
+      ...notes.map((note) => remark("note", cut(note, wording.fieldWidth), "plain", "accent")),
+    ],
+    change: change === undefined ? [] : (await import("./diff.ts")).describeChange(change),
+  };
+}
+
+/** Such as "2 of 5" and "3 identical calls". */
+export function describePlace({ index, total, calls }: Place): string[] {
+  return [...(calls > 1 ? [`${calls} identical calls`] : []), ...(total > 1 ? [`${index} of ${total}`] : [])];
+}
+
+function titleOf({ subject, toolName, route }: Request): string {
+  const tool = visible(cut(toolName, NAME_WIDTH));
+  const things: Record<Subject["kind"], string> = {
+    command: toolName === "bash" ? "command" : `${tool} command`,
+    file: tool,
+    skill: "skill",
+    other: `${tool} call`,
+  };
+  return `Allow ${route.length > 0 ? "a subagent's" : "this"} ${things[subject.kind]}?`;
+}
+
+function originOf({ requester, route, subject }: Request, { home, fieldWidth }: Wording): Passage[] {
+  const directory = subject.kind === "command" ? subject.cwd : undefined;
+  const place = (path: string): string => cut(tilde(path, home), fieldWidth);
+  const name = requester.agentName === null ? "" : ` "${cut(requester.agentName, NAME_WIDTH)}"`;
+  const depth = route.length > 1 ? `, ${route.length} levels down` : "";
+  // Session ids start with the time, so it is their ends that differ.
+  const asker = `subagent${name} (session …${requester.sessionId.slice(-8)}${depth}) in ${place(requester.cwd)}`;
+  return [
+    ...(route.length > 0 ? [remark("from", asker, "accent")] : []),
+    ...(directory === undefined ? [] : [remark("in", place(directory))]),
+  ];
+}
+
+function subjectOf({ subject, findings }: Request, { home }: Wording): Passage[] {
+  switch (subject.kind) {
+    case "command":
+      return [listing(subject.command, "$", marksOf(findings, subject.command.length))];
+    case "file":
+      return findings.some((finding) => names(finding, subject.path))
+        ? []
+        : [remark("path", tilde(subject.path, home))];
+    case "skill":
+      return [remark("skill", subject.name)];
+    case "other":
+      return subject.preview === "" ? [] : [listing(subject.preview, ">", [])];
+  }
+}
+
+function names({ access }: Finding, file: string): boolean {
+  const path = "path" in access ? access.path : undefined;
+  return path !== undefined && [path.written, path.absolute, path.real].includes(file);
+}
+
+/** Several lines are numbered, which tells a newline from a wrap. */
+function listing(text: string, prompt: string, marks: readonly Span[]): Passage {
+  const lines = newlinesIn(text) + 1;
+  const label = (line: number): string => (lines === 1 ? prompt : String(line + 1));
+  return quote(text, { label, labelWidth: String(lines).length, marks });
+}

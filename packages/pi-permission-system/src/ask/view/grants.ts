@@ -1,0 +1,51 @@
+import type { Grant } from "@pi-permissions/policy-core";
+import type { Question } from "../question.ts";
+import { visible } from "../visible.ts";
+import { tilde } from "./passage.ts";
+
+/** What a grant on each surface lets the agent do. Any other surface is the name of a tool. */
+const DEEDS = new Map([
+  ["bash", "run"],
+  ["path", "read and write"],
+  ["path_read", "read"],
+  ["path_write", "write"],
+  ["external_directory", "read and write outside at"],
+  ["external_directory_read", "read outside at"],
+  ["external_directory_write", "write outside at"],
+  ["unresolved", "use the unknown value of"],
+  ["mcp", "call the MCP tool"],
+  ["skill", "load the skill"],
+]);
+
+export function deedOf({ surface }: Grant): string {
+  return DEEDS.get(surface) ?? `use ${surface} on`;
+}
+
+/** Such as `run npm test *`. The pattern is whole. */
+export function describeGrant(grant: Grant, home: string): string {
+  return `${deedOf(grant)} ${tilde(grant.pattern, home)}`;
+}
+
+/** The pattern as it is put in a field to be edited. */
+export function editable(grant: Grant, home: string): string {
+  return visible(tilde(grant.pattern, home));
+}
+
+/** The grants after an edit of each pattern, where an emptied one is dropped; or why they will not do. */
+export function revise(
+  question: Question,
+  grants: readonly Grant[],
+  typed: readonly string[],
+  home: string,
+): { readonly grants: readonly Grant[] } | { readonly refusal: string } {
+  const revised = grants.flatMap((grant, index) => {
+    const text = typed[index] ?? editable(grant, home);
+    if (text === editable(grant, home)) return [grant];
+    return text.trim() === "" ? [] : [{ surface: grant.surface, pattern: text.trim() }];
+  });
+  if (revised.length > 0 && question.covers(revised)) return { grants: revised };
+  // The edit to blame is the one without which all would be well.
+  const blamed = grants.find((grant) => !revised.includes(grant) && question.covers([...revised, grant]));
+  const hint = blamed === undefined ? "" : ` It needs: ${describeGrant(blamed, home)}`;
+  return { refusal: `That no longer covers every part of this call.${hint}` };
+}

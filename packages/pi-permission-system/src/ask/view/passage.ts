@@ -1,0 +1,84 @@
+export type Tone = "plain" | "quiet" | "strong" | "accent" | "marked" | "added" | "removed" | "error";
+
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/**
+ * Raw text beside a gutter. Only our own words ever stand in a gutter, and every row has one, so no text can
+ * pass for a line of the dialog.
+ */
+export interface Passage {
+  readonly text: string;
+  readonly tone: Tone;
+  /** Whether a newline in the text starts a line. Otherwise it is spelt out. */
+  readonly multiline: boolean;
+  /** The gutter of a line, counted from 0, or of a wrapped row. They are all equally wide. */
+  gutter(line: number | "wrapped"): string;
+  readonly gutterTone: Tone;
+  /** The parts that need approval, in order and apart. */
+  readonly marks: readonly Span[];
+}
+
+const LABEL_WIDTH = 9;
+
+/** One fact, after a word that says what it is. */
+export function remark(
+  label: string,
+  text: string,
+  tone: Tone = "plain",
+  labelTone: Tone = "quiet",
+): Passage {
+  return {
+    text,
+    tone,
+    multiline: false,
+    gutter: (line) => (line === "wrapped" ? "" : label).padEnd(LABEL_WIDTH),
+    gutterTone: labelTone,
+    marks: [],
+  };
+}
+
+export interface Quoting {
+  /** Stands before each line: `$`, `+`, a number. */
+  label(line: number): string;
+  readonly labelWidth: number;
+  readonly tone?: Tone;
+  readonly marks?: readonly Span[];
+}
+
+/** The agent's text, line for line. */
+export function quote(text: string, { label, labelWidth, tone = "plain", marks = [] }: Quoting): Passage {
+  return {
+    text,
+    tone,
+    multiline: true,
+    gutter: (line) => `${(line === "wrapped" ? "" : label(line)).padStart(labelWidth)} │ `,
+    gutterTone: tone === "plain" ? "quiet" : tone,
+    marks,
+  };
+}
+
+/** The start of a text, and how much is missing. */
+export function cut(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const end = (text.codePointAt(limit - 1) ?? 0) > 0xffff ? limit - 1 : limit;
+  return `${text.slice(0, end)}… (${count(text.length - end, "more character")})`;
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString("en-US")} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+export function newlinesIn(text: string, end: number = text.length): number {
+  let newlines = 0;
+  for (let at = text.indexOf("\n"); at >= 0 && at < end; at = text.indexOf("\n", at + 1)) newlines++;
+  return newlines;
+}
+
+/** A path with `~` for the home directory. */
+export function tilde(path: string, home: string): string {
+  const isInside = home.length > 1 && path.startsWith(home) && /^[/\\]?$/.test(path.charAt(home.length));
+  return isInside ? `~${path.slice(home.length)}` : path;
+}

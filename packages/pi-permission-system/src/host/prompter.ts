@@ -1,0 +1,27 @@
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { homeDirectory } from "@pi-permissions/path-canon";
+import type { AskHuman, PromptSettings } from "../ask/question.ts";
+import { createQueue } from "../ask/queue.ts";
+import { askBySelect } from "../ask/select.ts";
+import { factsOf } from "../ask/view/facts.ts";
+
+export interface PrompterOptions {
+  context(): ExtensionContext;
+  settings(): PromptSettings;
+}
+
+export interface Prompter {
+  readonly ask: AskHuman;
+  /** Withdraws every open question. */
+  close(): void;
+}
+
+/** Asks the human of a session that has a UI. Nothing needs this module before the first ask. */
+export function createPrompter(options: PrompterOptions): Prompter {
+  return createQueue(async (turn) => {
+    const settings = options.settings();
+    const home = homeDirectory();
+    const facts = await factsOf(turn.question, { home, fieldWidth: settings.promptFieldMaxWidth });
+    return askBySelect(options.context().ui, { turn, facts, settings, home });
+  });
+}
