@@ -41,15 +41,25 @@ function failedLookup(path: string, code: string | undefined): Entry {
 
 /** Where the disk ignores case, `.ENV` opens `.env`, and a rule must see it under that name. */
 function nameOnDisk(path: string, stats: Stats): string | undefined {
-  if (REALPATH_KNOWS_CASE && (stats.isFile() || stats.isDirectory())) return realName(path);
-  // Linux mounts such disks too (WSL, Docker Desktop). There the other case finds something as well.
+  // Of a link, or of a file with several names, `realpath` may give another name altogether.
+  const hasOneName = stats.isDirectory() || (stats.isFile() && stats.nlink === 1);
+  if (REALPATH_KNOWS_CASE && hasOneName) return realName(path);
+  // Linux mounts such disks too (WSL, Docker Desktop). They show by finding the other case as well.
   const name = basename(path);
-  const lower = name.toLowerCase();
-  const other = name === lower ? name.toUpperCase() : lower;
-  if (other === name || other.length !== name.length) return undefined;
-  if (!lstatSync(path.slice(0, -name.length) + other, IF_PRESENT)) return undefined;
+  const other = inOtherCase(name);
+  if (other === undefined || !lstatSync(path.slice(0, -name.length) + other, IF_PRESENT)) return undefined;
   const names = readdirSync(dirname(path));
-  return names.includes(name) ? name : names.find((held) => held.toLowerCase() === lower);
+  return names.includes(name) ? name : names.find((held) => held.toLowerCase() === name.toLowerCase());
+}
+
+/** A few letters change length with their case, and could make the name too long to look up. */
+function inOtherCase(name: string): string | undefined {
+  for (const letter of name) {
+    const other = letter === letter.toLowerCase() ? letter.toUpperCase() : letter.toLowerCase();
+    const isTwin = other !== letter && other.length === letter.length;
+    if (isTwin && Buffer.byteLength(other) === Buffer.byteLength(letter)) return name.replace(letter, other);
+  }
+  return undefined;
 }
 
 function realName(path: string): string | undefined {

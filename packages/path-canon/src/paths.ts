@@ -30,41 +30,52 @@ interface View {
   flavour: Flavour;
   lookUp: Disk;
   route(spelling: string, from: string): Route;
+  /** Where relative spellings start, for a process whose working directory is `from`. */
+  start(from: string): Arrival;
 }
+
+const ROOT: Place = { path: "/", entry: "directory" };
 
 /** Linux gives up after 40 links, macOS after 32 and Windows after 63. */
 const MOST_LINKS = 63;
 
 export function createPaths(options: { cwd: string; home?: string; flavour?: Flavour; disk?: Disk }): Paths {
   const { cwd, home = homeDirectory(), flavour = hostFlavour, disk = hostDisk } = options;
-  const view: View =
-    flavour.name === "posix"
-      ? { flavour, lookUp: remembering((path) => lookUpForAnother(disk, path)), route: posixRoute }
-      : windowsView(flavour, disk, [cwd, home]);
-  const start = walk(view, { path: flavour.path.sep, entry: "directory" }, cwd, true);
-  const directoryAt = remembering((from) => (from === cwd ? start : walk(view, start, from, true)));
+  const view =
+    flavour.name === "posix" ? posixView(flavour, disk, cwd) : windowsView(flavour, disk, cwd, home);
 
-  return {
-    cwd,
-    realCwd: "why" in start ? cwd : start.path,
-    home,
+  const resolve: Paths["resolve"] = (spelling, from = cwd, { follow = true } = {}) => {
+    const end = walk(view, view.start(from), spelling, follow);
+    if (!("why" in end)) return { kind: "resolved", path: end.path, entry: end.entry };
+    const path = flavour.path.resolve(cwd, flavour.native(from), flavour.native(spelling));
+    return { kind: "unresolved", path, why: end.why };
+  };
+  return { cwd, realCwd: resolve(".").path, home, flavour, resolve };
+}
+
+function posixView(flavour: Flavour, disk: Disk, cwd: string): View {
+  const view: View = {
     flavour,
-    resolve(spelling, from = cwd, { follow = true } = {}) {
-      const end =
-        flavour.name === "posix"
-          ? walk(view, directoryAt(from), spelling, follow)
-          : walk(
-              view,
-              { path: flavour.path.resolve(cwd, flavour.native(from)), entry: "directory" },
-              spelling,
-              follow,
-            );
-      if ("why" in end) {
-        const path = flavour.path.resolve(cwd, flavour.native(from), flavour.native(spelling));
-        return { kind: "unresolved", path, why: end.why };
-      }
-      return { kind: "resolved", path: end.path, entry: end.entry };
+    lookUp: remembering((path) => lookUpForAnother(disk, path)),
+    route: posixRoute,
+    start: remembering((from) => walk(view, from === cwd ? ROOT : view.start(cwd), from, true)),
+  };
+  return view;
+}
+
+function windowsView(flavour: Flavour, disk: Disk, cwd: string, home: string): View {
+  return {
+    flavour,
+    lookUp: remembering(disk),
+    route(spelling, from) {
+      const route = windowsRoute(spelling, from);
+      if ("why" in route || !route.root?.startsWith("\\\\")) return route;
+      // Merely looking at a share signs in to its host, so only those already in use are looked at.
+      const share = route.root;
+      const isInUse = [cwd, home].some((path) => contains(share, `${path}\\`, flavour));
+      return isInUse ? route : { why: `${share} is on another machine` };
     },
+    start: (from) => ({ path: flavour.path.resolve(cwd, flavour.native(from)), entry: "directory" }),
   };
 }
 
@@ -74,21 +85,6 @@ function remembering<T extends object>(compute: (key: string) => T): (key: strin
     const value = known.get(key) ?? compute(key);
     known.set(key, value);
     return value;
-  };
-}
-
-/** Merely looking at `\\host\share` signs in to that host, so only the shares already in use are looked at. */
-function windowsView(flavour: Flavour, disk: Disk, inUse: string[]): View {
-  return {
-    flavour,
-    lookUp: remembering(disk),
-    route(spelling, from) {
-      const route = windowsRoute(spelling, from);
-      if ("why" in route || !route.root?.startsWith("\\\\")) return route;
-      const share = route.root;
-      const isInUse = inUse.some((path) => contains(share, `${path}\\`, flavour));
-      return isInUse ? route : { why: `${share} is on another machine` };
-    },
   };
 }
 
