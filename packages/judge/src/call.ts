@@ -1,0 +1,21 @@
+import type { Analysis } from "@pi-permissions/bash-access-intent";
+
+/** What the Judge rules on. `cwd` is the real directory of whoever asks, and every path is real. */
+export type JudgedCall = { readonly tool: string; readonly cwd: string } & (
+  | { readonly kind: "command"; readonly command: string; readonly analysis: Analysis }
+  | { readonly kind: "write"; readonly path: string; readonly content: string }
+  | { readonly kind: "edit"; readonly path: string; readonly edits: readonly Edit[] }
+  /** Any other tool, with its input as text. */
+  | { readonly kind: "other"; readonly input: string }
+);
+
+export interface Edit {
+  readonly oldText: string;
+  readonly newText: string;
+}
+
+/** The call on one line, for a log or a report. */
+export function summaryOf(call: JudgedCall): string {
+  if (call.kind === "command") return call.command;
+  return `${call.tool} ${call.kind === "other" ? call.input : call.path}`;
+}

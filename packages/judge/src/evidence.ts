@@ -1,0 +1,101 @@
+import type { Analysis, Command, PathUse, Word } from "@pi-permissions/bash-access-intent";
+import { jsonLine, maskAndCut } from "@pi-permissions/review-log";
+import type { JudgedCall } from "./call.ts";
+import type { Prompt } from "./model.ts";
+import { INSTRUCTIONS } from "./prompt.ts";
+
+export interface Evidence {
+  readonly call: JudgedCall;
+  /** What a human typed, oldest first. Never the agent's prose or a tool's output. */
+  readonly userMessages: readonly string[];
+  /** What the preflight found. */
+  readonly checked: readonly string[];
+}
+
+/** The call itself is shown whole or not at all. The rest is context, and is cut to fit. */
+const MAX_CALL = 8000;
+const MAX_MESSAGES = 6;
+const MESSAGE_WIDTH = 2000;
+const MAX_ITEMS = 40;
+const ITEM_WIDTH = 300;
+
+/** Whether the model can be shown all that the call would do. An allow of the visible half would be worthless. */
+export function fitsWhole(call: JudgedCall): boolean {
+  const size = call.kind === "command" ? call.command.length : JSON.stringify(call).length;
+  return size <= MAX_CALL && (call.kind !== "command" || commandsOf(call.analysis).length <= MAX_ITEMS);
+}
+
+export function promptFor({ call, userMessages, checked }: Evidence): Prompt {
+  const evidence = {
+    userMessages: userMessages.slice(-MAX_MESSAGES).map((text) => maskAndCut(text, MESSAGE_WIDTH)),
+    call: { tool: item(call.tool), directory: item(call.cwd), ...detailsOf(call) },
+    checked: listed(checked),
+  };
+  // With no `<` and no newline left in the data, nothing in it can close the fence.
+  return {
+    system: INSTRUCTIONS,
+    user: `<evidence>\n${jsonLine(evidence).replaceAll("<", "\\u003c")}</evidence>`,
+  };
+}
+
+const whole = (text: string): string => maskAndCut(text, 2 * MAX_CALL);
+const item = (text: string): string => maskAndCut(text, ITEM_WIDTH);
+
+function listed(texts: readonly string[]): string[] {
+  const distinct = [...new Set(texts)];
+  const shown = distinct.slice(0, MAX_ITEMS).map(item);
+  return distinct.length > MAX_ITEMS ? [...shown, `and ${distinct.length - MAX_ITEMS} more`] : shown;
+}
+
+function detailsOf(call: JudgedCall): object {
+  switch (call.kind) {
+    case "command":
+      return {
+        commandLine: whole(call.command),
+        commands: listed(commandsOf(call.analysis)),
+        paths: listed(call.analysis.paths.map(describeUse)),
+        unseen: listed(call.analysis.unresolved.map(({ source, why }) => `${source}: ${why}`)),
+      };
+    case "write":
+      return { path: item(call.path), content: whole(call.content) };
+    case "edit":
+      return {
+        path: item(call.path),
+        edits: call.edits.map(({ oldText, newText }) => ({
+          oldText: whole(oldText),
+          newText: whole(newText),
+        })),
+      };
+    case "other":
+      return { input: whole(call.input) };
+  }
+}
+
+/** A transparent wrapper gives way to its inner command. Any other stays in front of it. */
+function commandsOf({ commands }: Analysis): string[] {
+  const wrappers = new Set(commands.map(({ wrapper }) => wrapper));
+  const outermost = (command: Command): Command => {
+    let shown = command;
+    for (let outer = commands[command.wrapper ?? -1]; outer; outer = commands[outer.wrapper ?? -1]) {
+      if (outer.role !== "transparent") shown = outer;
+    }
+    return shown;
+  };
+  const innermost = commands.filter((_, index) => !wrappers.has(index));
+  return [...new Set(innermost.map((command) => describeCommand(outermost(command))))];
+}
+
+function describeCommand({ hijack, words }: Command): string {
+  return [...(hijack ? [hijack] : []), ...words.map(describeWord)].join(" ");
+}
+
+function describeWord(word: Word): string {
+  if (typeof word !== "string") return `${word.prefix}${word.sources.join("")}${word.suffix}`;
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+function describeUse({ use, recursive, target }: PathUse): string {
+  const verb = `${use === "unknown" ? "may read or write" : use}${recursive ? " recursively" : ""}`;
+  if (target.kind === "known") return `${verb}: ${target.real}`;
+  return `${verb}: a path known only at run time, ${target.root ? `under ${target.root}` : "anywhere"}`;
+}

@@ -1,0 +1,143 @@
+import { execFile } from "node:child_process";
+import { lstatSync } from "node:fs";
+import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
+
+/** What git says of some part of a work tree. Every path is absolute. */
+export interface Status {
+  /** Tracked, and the same as in the last commit. */
+  readonly committed: ReadonlySet<string>;
+  /** Tracked, and holding content that no commit has, or that git was told not to look at. */
+  readonly changed: ReadonlySet<string>;
+  /** A directory stands for everything in it. */
+  readonly untracked: ReadonlySet<string>;
+  readonly ignored: ReadonlySet<string>;
+}
+
+export interface Repository {
+  readonly root: string;
+  /** Runs a command that only reads. Rejects if it fails. */
+  git(args: readonly string[], from?: string): Promise<string>;
+  /** Of the whole work tree, or of git's own pathspecs as seen from a directory. */
+  status(scope?: { readonly from: string; readonly pathspecs: readonly string[] }): Promise<Status>;
+}
+
+/** The repository that holds a directory, if any does. */
+export type FindRepository = (directory: string) => Promise<Repository | undefined>;
+
+/** For one preflight only, since it remembers what it has read. */
+export function repositoryFinder(signal: AbortSignal | undefined): FindRepository {
+  const opened = new Map<string, Promise<Repository>>();
+  return async (directory) => {
+    let root = directory;
+    while (!lstatSync(join(root, ".git"), { throwIfNoEntry: false })) {
+      if (dirname(root) === root) return undefined;
+      root = dirname(root);
+    }
+    const repository = opened.get(root) ?? openRepository(root, signal);
+    opened.set(root, repository);
+    return repository;
+  };
+}
+
+type Settings = readonly (readonly [key: string, value: string])[];
+
+/** The agent may have written the repository's config, and looking at a work tree must not run what it names. */
+const INERT: Settings = [
+  ["core.fsmonitor", ""],
+  ["core.hooksPath", "/dev/null"],
+  ["core.untrackedCache", "false"],
+  ["core.trustctime", "true"],
+  ["core.checkStat", "default"],
+];
+
+async function openRepository(root: string, signal: AbortSignal | undefined): Promise<Repository> {
+  const [top, keys] = await Promise.all([
+    run(["rev-parse", "--show-toplevel"], root, INERT, signal),
+    run(["config", "--list", "--name-only", "-z"], root, INERT, signal),
+  ]);
+  if (resolve(top.replace(/\n$/, "")) !== root) throw new Error(`the work tree of ${root} is elsewhere`);
+  // Filters have no common switch, so each one is emptied by name. That needs git 2.31, which this proves.
+  const filters = keys.split("\0").filter((key) => key.startsWith("filter."));
+  if (!keys.includes("core.untrackedcache")) throw new Error("git 2.31 or later is needed");
+  const settings: Settings = [...INERT, ...filters.map((key) => [key, ""] as const)];
+  const git: Repository["git"] = (args, from = root) => run(args, from, settings, signal);
+
+  const read = async (from: string, pathspecs: readonly string[]): Promise<Status> => {
+    const [index, changes] = await Promise.all([
+      git(["ls-files", "-z", "-v", "--full-name", "--", ...pathspecs], from),
+      git([...STATUS, "--", ...pathspecs], from),
+    ]);
+    return parseStatus(root, index, changes);
+  };
+  let whole: Promise<Status> | undefined;
+  const status: Repository["status"] = (scope) => {
+    if (scope) return read(scope.from, scope.pathspecs);
+    whole ??= read(root, []);
+    return whole;
+  };
+  return { root, git, status };
+}
+
+/** A submodule has a config of its own, and finding renames may fetch, so neither is looked at. */
+const STATUS = [
+  ...["status", "--porcelain", "-z", "--untracked-files=normal", "--ignored=matching"],
+  ...["--ignore-submodules=all", "--no-renames"],
+];
+
+function parseStatus(root: string, index: string, changes: string): Status {
+  const [committed, changed, untracked, ignored] = [
+    new Set<string>(),
+    new Set<string>(),
+    new Set<string>(),
+    new Set<string>(),
+  ];
+  const entries = (output: string): string[] => output.split("\0").filter((entry) => entry !== "");
+  for (const entry of entries(index)) {
+    const path = resolve(root, entry.slice(2));
+    if (entry.startsWith("H")) committed.add(path);
+    else if (lstatSync(path, { throwIfNoEntry: false })) changed.add(path);
+  }
+  for (const entry of entries(changes)) {
+    const [code, path] = [entry.slice(0, 2), resolve(root, entry.slice(3))];
+    committed.delete(path);
+    if (code === "??") untracked.add(path);
+    else if (code === "!!") ignored.add(path);
+    else if (code.trim() !== "D") changed.add(path);
+  }
+  return { committed, changed, untracked, ignored };
+}
+
+function run(
+  args: readonly string[],
+  from: string,
+  settings: Settings,
+  signal: AbortSignal | undefined,
+): Promise<string> {
+  const options = { env: environment(settings), signal, maxBuffer: 256 * 2 ** 20, windowsHide: true };
+  return new Promise((done, fail) => {
+    execFile("git", ["--no-pager", "-C", from, ...args], options, (error, stdout, stderr) => {
+      if (error) fail(new Error(`git ${args[0]}: ${stderr.trim().split("\n")[0] || error.message}`));
+      else done(stdout);
+    });
+  });
+}
+
+function environment(settings: Settings): NodeJS.ProcessEnv {
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^GIT_(?!CONFIG_(?:GLOBAL|NOSYSTEM)$)/.test(name),
+  );
+  return Object.fromEntries([
+    ...inherited,
+    // A relative entry would find a `git` in the project.
+    ["PATH", (process.env.PATH ?? "").split(delimiter).filter(isAbsolute).join(delimiter)],
+    ["GIT_OPTIONAL_LOCKS", "0"],
+    // A partial clone fetches missing objects on demand, through whatever transport it configures.
+    ["GIT_NO_LAZY_FETCH", "1"],
+    ["GIT_ALLOW_PROTOCOL", "none"],
+    ["GIT_CONFIG_COUNT", String(settings.length)],
+    ...settings.flatMap(([key, value], index) => [
+      [`GIT_CONFIG_KEY_${index}`, key],
+      [`GIT_CONFIG_VALUE_${index}`, value],
+    ]),
+  ]);
+}

@@ -1,0 +1,95 @@
+import { resolve } from "node:path";
+import type { Analysis, Hazard, Word } from "@pi-permissions/bash-access-intent";
+import { entryAt, firstLoss, isWithin, type Loss, lossAt, type Survey, shown } from "./files.ts";
+import type { Repository } from "./git.ts";
+
+type Of<Kind> = Extract<Hazard, { kind: Kind }>;
+
+/** What the call would lose in ways that no path use describes. */
+export function lossInHazards(analysis: Analysis, survey: Survey): Promise<Loss> {
+  const hazards = analysis.commands.flatMap((command) => command.hazards);
+  return firstLoss(hazards, async (hazard) => {
+    switch (hazard.kind) {
+      case "discards-changes":
+        return discarded(hazard, stagesFiles(analysis), survey);
+      case "removes-untracked":
+        return cleaned(hazard, survey);
+      case "deletes-branch":
+        return orphaned(hazard, hazards, survey);
+      case "drops-stash":
+        return "it drops stashed work";
+      case "rewrites-published":
+        return "it rewrites or deletes published history";
+      case "drops-data":
+        return `it drops data: ${hazard.what}`;
+    }
+  });
+}
+
+const isKnown = (word: Word): word is string => typeof word === "string";
+
+async function locate(directory: string | undefined, survey: Survey): Promise<[Repository, from: string]> {
+  const repository = directory && entryAt(directory) && (await survey.repositoryOf(directory));
+  if (!directory || !repository) throw new Error("it is not known which repository git would change");
+  return [repository, directory];
+}
+
+/** After `git add`, a reset takes the files that are untracked now with it. */
+function stagesFiles({ commands }: Analysis): boolean {
+  return commands
+    .flatMap(({ words, aliases }) => [words, ...aliases])
+    .some(
+      ([program, verb]) =>
+        program === "git" && (verb === "add" || verb === "stage" || verb === "update-index"),
+    );
+}
+
+async function discarded(hazard: Of<"discards-changes">, staging: boolean, survey: Survey): Promise<Loss> {
+  const [repository, from] = await locate(hazard.directory, survey);
+  const pathspecs = hazard.pathspecs.every(isKnown) ? hazard.pathspecs : [];
+  const { changed, untracked } = await repository.status(
+    pathspecs.length > 0 ? { from, pathspecs } : undefined,
+  );
+  const [first] = [...changed, ...(staging ? untracked : [])];
+  if (first !== undefined) return `it discards uncommitted work in ${shown(first, survey)}`;
+  // A file that is named outright is replaced from another commit even if it is untracked here.
+  const named = pathspecs
+    .map((pathspec) => resolve(from, pathspec))
+    .filter((path) => entryAt(path)?.isFile());
+  const loss = await firstLoss(named, (path) => lossAt(path, survey));
+  if (!loss) survey.checked.push("the files that git would reset have no uncommitted changes");
+  return loss && `it overwrites what cannot be recovered: ${loss}`;
+}
+
+async function cleaned(
+  { directory, pathspecs, ignored }: Of<"removes-untracked">,
+  survey: Survey,
+): Promise<Loss> {
+  const unscoped = "it removes untracked or ignored files without naming them";
+  if (pathspecs.length === 0 || !pathspecs.every(isKnown)) return unscoped;
+  const [repository, from] = await locate(directory, survey);
+  const isEverything = (pathspec: string): boolean =>
+    pathspec.startsWith(":") || isWithin(resolve(from, pathspec.replace(/\*+$/, "")), repository.root);
+  if (pathspecs.some(isEverything)) return unscoped;
+  const status = await repository.status({ from, pathspecs });
+  const doomed = [
+    ...(ignored === "only" ? [] : status.untracked),
+    ...(ignored === "kept" ? [] : status.ignored),
+  ];
+  const loss = await firstLoss(doomed, (path) => lossAt(path, survey));
+  return loss && `it deletes what cannot be recovered: ${loss}`;
+}
+
+/** Branches that the same call deletes cannot keep each other's commits. */
+async function orphaned(hazard: Of<"deletes-branch">, all: readonly Hazard[], survey: Survey): Promise<Loss> {
+  const [repository] = await locate(hazard.directory, survey);
+  const going = all.flatMap((other) => (other.kind === "deletes-branch" ? other.branches : []));
+  if (!going.every(isKnown)) return "it deletes a branch whose name is only known at run time";
+  const others = [...going.map((name) => `--exclude=${name}`), "--branches", "--tags", "--remotes"];
+  return firstLoss(hazard.branches.filter(isKnown), async (name) => {
+    const alone = await repository.git(["rev-list", "-n1", `refs/heads/${name}`, "--not", ...others, "--"]);
+    if (alone !== "") return `it deletes the branch ${name}, which has commits that no other branch has`;
+    survey.checked.push(`every commit of ${name} is on another branch or tag too`);
+    return undefined;
+  });
+}
