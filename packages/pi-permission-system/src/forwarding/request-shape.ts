@@ -35,6 +35,7 @@ const pathName = record<PathName>({
   relative: texts,
   outside: flag,
   directory: flag,
+  aboveProject: optional(flag),
 });
 
 const words = listOf(
@@ -56,7 +57,9 @@ const access = variants<Access>({
     typed: text,
     words,
     aliases: optional(listOf(words)),
+    absolute: optional(words),
     readOnly: optional(flag),
+    destructive: optional(flag),
     hijack: optional(text),
     role: optional(oneOf("plain", "transparent", "wrapper", "elevating")),
     wrappers: optional(listOf(record<CommandText>({ typed: text, words }))),
@@ -91,6 +94,7 @@ const rule = record<Rule>({
   ),
   file: optional(text),
   line: optional(count),
+  unlessDenied: optional(flag),
 });
 
 const finding = record<Finding>({

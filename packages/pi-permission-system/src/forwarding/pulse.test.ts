@@ -1,0 +1,25 @@
+import { spawnSync } from "node:child_process";
+import { expect, test } from "vitest";
+import { seemsAlive, watchPulse } from "./pulse.ts";
+
+const { pid: DEAD } = spawnSync("true");
+
+test.each([
+  ["a dead process", () => 1, DEAD, 8],
+  ["one that never beats", () => undefined, undefined, 7],
+  ["a hung process", () => 1, process.pid, 40],
+  ["pid 0, which would name a whole group", () => 1, 0, 8],
+  ["one that beats in another container", (look) => Math.floor(look / 4), DEAD, -1],
+])("%s", (_, beatAt, pid, firstLookWithoutLife) => {
+  const isAlive = watchPulse();
+  const looks = Array.from({ length: 100 }, (_, look) => isAlive(beatAt(look), pid));
+  expect(looks.indexOf(false)).toBe(firstLookWithoutLife);
+});
+
+test("at first sight, a fresh beat or a running process is enough", () => {
+  expect([seemsAlive(Date.now(), DEAD), seemsAlive(0, process.pid), seemsAlive(0, DEAD)]).toEqual([
+    true,
+    true,
+    false,
+  ]);
+});
