@@ -22,11 +22,13 @@ export interface PathName {
   /** Made absolute without following links. */
   readonly absolute: string;
   readonly real: string;
-  /** The absolute and real paths from the project, where they are inside it. */
+  /** The absolute and then the real path from the project, where they are inside it. */
   readonly relative: readonly string[];
   /** Whether the real path is outside the project. */
   readonly outside: boolean;
   readonly directory: boolean;
+  /** Whether it is a directory outside the project that holds the project. */
+  readonly aboveProject?: boolean | undefined;
 }
 
 /** The use of a tool, judged on the surface of its name: by its path, else its text, else as `*`. */
@@ -61,7 +63,11 @@ export interface CommandAccess extends Located, CommandText {
   readonly kind: "command";
   /** Other spellings, which can only tighten the verdict. */
   readonly aliases?: readonly (readonly Word[])[] | undefined;
+  /** The words with relative paths made absolute. They can only tighten, by a rule that names a directory. */
+  readonly absolute?: readonly Word[] | undefined;
   readonly readOnly?: boolean | undefined;
+  /** Whether it may lose data, so that no grant wider than itself is suggested. */
+  readonly destructive?: boolean | undefined;
   /** Assignments that change which code runs. They cancel the allows that do not spell them out. */
   readonly hijack?: string | undefined;
   /** A `transparent` wrapper needs no rule. An `elevating` one asks unless a rule names it. */

@@ -13,6 +13,8 @@ export interface Rule {
   readonly pattern: string;
   readonly action: Action;
   readonly reason?: string | undefined;
+  /** Set on a grant that was saved to a file. It clears asks wherever it stands, and never a deny. */
+  readonly unlessDenied?: boolean | undefined;
   readonly origin: Origin;
   readonly file?: string | undefined;
   readonly line?: number | undefined;

@@ -1,0 +1,131 @@
+export type PresetName = "strict" | "balanced" | "open";
+
+const SECRETS = `    // Secrets are out of reach of every tool and command. The last match wins.
+    "path": {
+      "*.env": "deny",
+      ".env.*": "deny",
+      "*/.env.*": "deny",
+      "*.env.example": "allow",
+      "*.env.sample": "allow",
+      "*.env.template": "allow",
+      "~/.ssh": "deny",
+      "~/.ssh/*": "deny",
+      "~/.gnupg/*": "deny",
+      "~/.aws/*": "deny",
+      "~/.azure/*": "deny",
+      "~/.config/gcloud/*": "deny",
+      "~/.kube/config": "deny",
+      "~/.docker/config.json": "deny",
+      "~/.config/gh/hosts.yml": "deny",
+      "~/.git-credentials": "deny",
+      "~/.netrc": "deny",
+      "~/.npmrc": "deny",
+      "~/.pi/agent/auth.json": "deny"
+    },`;
+
+const GIT_INTERNALS = `    // Whoever writes these chooses what git runs.
+    "path_write": {
+      "*/.git": "ask",
+      "*/.git/config": "ask",
+      "*/.git/*/config": "ask",
+      "*/.git/hooks": "ask",
+      "*/.git/*hooks/*": "ask"
+    },`;
+
+const ONLY_TEMP = `      "*": "ask",
+      "/tmp": "allow",
+      "/tmp/*": "allow",
+      "/private/tmp": "allow",
+      "/private/tmp/*": "allow",
+      "/var/folders/*": "allow",
+      "/private/var/folders/*": "allow"`;
+
+const READ_TOOLS = `    "read": "allow",
+    "grep": "allow",
+    "find": "allow",
+    "ls": "allow",`;
+
+const strict = `// strict: the agent may read the project. Everything else asks.
+{
+  "permission": {
+    "*": "ask",
+${READ_TOOLS}
+    "bash": { "*": "ask", "sudo *": "deny" },
+${SECRETS}
+    "external_directory": "ask"
+  },
+  // "pi-permissions test" checks these.
+  "examples": [
+    { "tool": "read", "path": "README.md", "expect": "allow" },
+    { "tool": "edit", "path": "README.md", "expect": "ask" },
+    { "tool": "read", "path": ".env", "expect": "deny" },
+    { "command": "git status", "expect": "ask" },
+    { "command": "sudo ls", "expect": "deny" }
+  ]
+}
+`;
+
+const balanced = `// balanced: the agent may read and edit the project, and run commands that change nothing.
+{
+  "permission": {
+    "*": "ask",
+${READ_TOOLS}
+    "write": "allow",
+    "edit": "allow",
+    "skill": "allow",
+    "bash": { "*": "ask", "@read-only": "allow" },
+${SECRETS}
+${GIT_INTERNALS}
+    // Outside the project only the temp directory is free. macOS keeps it under /var/folders.
+    "external_directory": {
+${ONLY_TEMP}
+    }
+  },
+  // "pi-permissions test" checks these.
+  "examples": [
+    { "tool": "edit", "path": "src/main.ts", "expect": "allow" },
+    { "tool": "write", "path": "/tmp/notes.txt", "expect": "allow" },
+    { "tool": "read", "path": ".env.example", "expect": "allow" },
+    { "tool": "read", "path": ".env.local", "expect": "deny" },
+    { "tool": "read", "path": "/etc/hosts", "expect": "ask" },
+    { "tool": "write", "path": ".git/hooks/pre-commit", "expect": "ask" },
+    { "command": "git log --oneline | head", "expect": "allow" },
+    { "command": "cat ~/.ssh/id_ed25519", "expect": "deny" },
+    { "command": "git push", "expect": "ask" }
+  ]
+}
+`;
+
+const open = `// open: everything runs, except what touches secrets or is hard to take back.
+{
+  "permission": {
+    "*": "allow",
+    // sudo asks unless a rule names it.
+    "bash": {
+      "*": "allow",
+      "git push *": "ask",
+      "git reset --hard *": "ask",
+      "git clean *": "ask",
+      "npm publish *": "ask"
+    },
+${SECRETS}
+${GIT_INTERNALS}
+    // Anything may be read. Outside the project, only the temp directory may be written.
+    "external_directory_write": {
+${ONLY_TEMP}
+    }
+  },
+  // "pi-permissions test" checks these.
+  "examples": [
+    { "command": "npm install && npm test", "expect": "allow" },
+    { "tool": "read", "path": "/etc/hosts", "expect": "allow" },
+    { "tool": "write", "path": "/etc/hosts", "expect": "ask" },
+    { "command": "git push --force", "expect": "ask" },
+    { "command": "sudo ls", "expect": "ask" },
+    { "command": "cat .env", "expect": "deny" }
+  ]
+}
+`;
+
+/** Whole config files, as JSON with comments. */
+export const PRESETS: Readonly<Record<PresetName, string>> = { strict, balanced, open };

@@ -1,0 +1,60 @@
+import { SURFACES } from "../rules/surface.ts";
+import schema from "./config.schema.json" with { type: "json" };
+import { conform, type JsonPath, type Misfit, quoted } from "./conform.ts";
+import { likelyName } from "./likely.ts";
+import type { Config } from "./schema.ts";
+import { IGNORED_KEYS } from "./settings.ts";
+
+export interface Issue {
+  /** After a fault, the config may lack a restriction that its writer meant it to have. */
+  readonly severity: "fault" | "warning" | "notice";
+  readonly path: JsonPath;
+  /** The place, the cause and the likely fix. */
+  readonly message: string;
+}
+
+/** Checks a parsed config file. `config` is the part that can be read, with its actions in lower case. */
+export function validateConfig(value: unknown): { config: Config; issues: Issue[] } {
+  const fit = conform(schema, value);
+  const config = (fit.value ?? {}) as Config;
+  const faults = [...fit.misfits.map(withAdvice), ...misspeltDirections(config)];
+  return { config, issues: [...faults.map((misfit) => issue("fault", misfit)), ...ignoredKeys(config)] };
+}
+
+/** Advice for the mistakes that come from misreading the format rather than from a slip. */
+function withAdvice({ path, cause }: Misfit): Misfit {
+  const [top, , third] = path;
+  if (path.length === 1 && SURFACES.includes(String(top))) {
+    return { path, cause: 'is a surface. Move it inside "permission"' };
+  }
+  if (path.length === 3 && top === "permission" && third === "reason") {
+    return { path, cause: 'belongs to a pattern. Write {"*": {"action": "deny", "reason": "…"}}' };
+  }
+  return { path, cause };
+}
+
+function misspeltDirections({ permission = {} }: Config): Misfit[] {
+  return Object.keys(permission).flatMap((surface) => {
+    const family = /^(path|external_directory)_[^*?]*$/.exec(surface)?.[1];
+    if (family === undefined || SURFACES.includes(surface)) return [];
+    const likely = likelyName(surface, SURFACES);
+    const fix = likely ? `Did you mean "${likely}"?` : `Use "${family}_read" or "${family}_write"`;
+    return [{ path: ["permission", surface], cause: `is not a surface. ${fix}` }];
+  });
+}
+
+function ignoredKeys(config: Config): Issue[] {
+  return Object.entries(IGNORED_KEYS)
+    .filter(([key]) => key in config)
+    .map(([key, why]) => issue("notice", { path: [key], cause: `has no effect: ${why}` }));
+}
+
+function issue(severity: Issue["severity"], { path, cause }: Misfit): Issue {
+  const place = path.map(step).join("").replace(/^\./, "") || "The config";
+  return { severity, path, message: `${place} ${cause}${cause.endsWith("?") ? "" : "."}` };
+}
+
+function step(key: string | number): string {
+  if (typeof key === "number") return `[${key}]`;
+  return /^[\w$]{1,80}$/.test(key) ? `.${key}` : `[${quoted(key)}]`;
+}

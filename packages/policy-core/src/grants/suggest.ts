@@ -1,0 +1,89 @@
+import { contains, createPaths, homeDirectory, type Paths } from "@pi-permissions/path-canon";
+import type { PathName } from "../access.ts";
+import type { Policy } from "../policy.ts";
+import { literal, templatesOf } from "../rules/pattern.ts";
+import { directed, directionOf, FILE_TOOLS, familyOf } from "../rules/surface.ts";
+import { createTable, overlapsAny } from "../rules/table.ts";
+import type { Finding, Grant, Rule } from "../verdict.ts";
+import { commandPattern } from "./command-pattern.ts";
+
+/** Grants that together clear every finding that asks. There are none if the call may only be allowed once. */
+export function suggestGrants(
+  findings: readonly Finding[],
+  paths: Paths = createPaths({ cwd: homeDirectory() }),
+): Grant[] {
+  const asking = findings.filter((finding) => finding.action === "ask");
+  if (asking.some((finding) => finding.clearedBy === "human-once")) return [];
+  const grants = asking.flatMap((finding) =>
+    patternsFor(finding, paths).map((pattern) => ({ surface: literal(finding.surface), pattern })),
+  );
+  return [...new Map(grants.map((grant) => [`${grant.surface} ${grant.pattern}`, grant])).values()];
+}
+
+function patternsFor(finding: Finding, paths: Paths): string[] {
+  const { access, surface, value } = finding;
+  if (surface === "unresolved") return [literal(value)];
+  switch (access.kind) {
+    case "command":
+      return [commandPattern(access)];
+    case "path":
+      return pathPatterns(access.path, finding, paths);
+    case "partial-path":
+      return access.root ? [beneath(access.root.real, paths)] : [];
+    case "tool":
+      if (access.path) return pathPatterns(access.path, finding, paths);
+      return [access.text === undefined ? "*" : literal(access.text)];
+    case "mcp":
+      return surface === "mcp" ? mcpPatterns(access.targets) : ["*"];
+    default:
+      return [literal(value)];
+  }
+}
+
+function pathPatterns({ real, directory }: PathName, { surface, rule }: Finding, paths: Paths): string[] {
+  const { flavour } = paths;
+  const folder = directory ? real : flavour.path.dirname(real);
+  const isTooWide =
+    folder === flavour.path.dirname(folder) ||
+    [paths.home, paths.resolve(paths.home).path].some((home) => contains(folder, home, flavour));
+  // A rule such as `*.pem` singles files out, and leave for one is not leave for its neighbours.
+  const isSingledOut =
+    !directory && familyOf(surface) !== "external_directory" && !rule.pattern.endsWith("*");
+  if (isTooWide || isSingledOut) return [literal(real)];
+  return directory ? [literal(real), beneath(real, paths)] : [beneath(folder, paths)];
+}
+
+function beneath(directory: string, { flavour }: Paths): string {
+  return flavour.path.join(literal(directory), "*");
+}
+
+/** It has to match the first target, or a catch-all would go on deciding once it is saved as a rule. */
+function mcpPatterns(targets: readonly string[]): string[] {
+  const [first = "mcp", second = ""] = targets;
+  const server = second.slice(0, Math.max(second.indexOf(":"), 0));
+  if (server !== "" && first === second.replace(":", "_")) return [`${literal(server)}_*`];
+  return targets.includes("mcp_search") ? [literal(first), "mcp_search"] : [literal(first)];
+}
+
+/** The denies that the grant could override if it were written after them as a plain allow. */
+export function deniesLiftedBy(policy: Policy, { surface, pattern }: Grant): Rule[] {
+  const family = familyOf(surface);
+  const reading = family || FILE_TOOLS.includes(surface) ? "path" : "text";
+  const surfaces = family ? directed(family, directionOf(surface)) : [surface];
+  const lifted = policy.books.flatMap((book) => {
+    const [granted] = createTable(
+      [{ surface, pattern, action: "allow", origin: "global" }],
+      reading,
+      book.locale,
+    ).entries;
+    const values = granted?.patterns.flatMap(templatesOf) ?? [];
+    // One access has many spellings, so a deny can meet it without overlapping the grant's text.
+    const mayMeetOtherwise = (text: string): boolean =>
+      surface === "mcp" || (reading === "path" && !/^(?:[/~$*]|\w:)/.test(text));
+    return surfaces
+      .flatMap((name) => book.table(name, reading).entries)
+      .filter((entry) => entry.rule.action === "deny")
+      .filter((entry) => mayMeetOtherwise(entry.rule.pattern) || overlapsAny(entry, values));
+  });
+  return [...new Set(lifted.map((entry) => entry.rule))];
+}

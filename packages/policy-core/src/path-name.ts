@@ -1,0 +1,53 @@
+import { contains, type Paths } from "@pi-permissions/path-canon";
+import type { Direction, PathAccess, PathName } from "./access.ts";
+
+/** What the caller has already found out about a path. */
+interface Known {
+  /** The directory that a relative spelling starts from. Defaults to the project. */
+  readonly from?: string | undefined;
+  readonly real?: string | undefined;
+  readonly directory?: boolean | undefined;
+}
+
+export function holdsDotDot(path: string): boolean {
+  return /(?:^|[/\\])\.\.(?:[/\\]|$)/.test(path);
+}
+
+/** Every name of a file. One that cannot be resolved, as in a loop of links, counts as outside. */
+export function pathName(paths: Paths, written: string, known: Known = {}): PathName {
+  const { flavour, realCwd } = paths;
+  const { real, directory, certain } = locate(paths, written, known);
+  const absolute = absoluteName(paths, written, known.from ?? paths.cwd, real);
+  const outside = !certain || !contains(realCwd, real, flavour);
+  const beneath = (root: string, path: string): string | undefined => {
+    if (!contains(root, path, flavour)) return undefined;
+    return path.slice(root.endsWith(flavour.path.sep) ? root.length : root.length + 1) || ".";
+  };
+  const spelt = beneath(paths.cwd, absolute) ?? beneath(realCwd, absolute);
+  const relative = [...new Set([spelt, beneath(realCwd, real)])].filter((name) => name !== undefined);
+  const aboveProject = outside && contains(real, realCwd, flavour);
+  return { written, absolute, real, relative, outside, directory, ...(aboveProject && { aboveProject }) };
+}
+
+export function pathAccess(paths: Paths, direction: Direction, written: string): PathAccess {
+  return { kind: "path", direction, path: pathName(paths, written) };
+}
+
+function locate(
+  paths: Paths,
+  written: string,
+  { from, real, directory }: Known,
+): { real: string; directory: boolean; certain: boolean } {
+  if (real !== undefined) return { real, directory: directory ?? false, certain: true };
+  const found = paths.resolve(written, from);
+  const certain = found.kind === "resolved";
+  return { real: found.path, directory: directory ?? (certain && found.entry === "directory"), certain };
+}
+
+function absoluteName(paths: Paths, written: string, from: string, real: string): string {
+  const { flavour } = paths;
+  const lexical = flavour.path.resolve(paths.cwd, flavour.native(from), flavour.native(written));
+  if (lexical === real || !holdsDotDot(written)) return lexical;
+  // Dropping `link/..` from the text names another file than the one that is opened.
+  return paths.resolve(lexical).path === real ? lexical : real;
+}

@@ -1,0 +1,93 @@
+/** Questions about a policy that are not about one whole call. */
+import type { Access, Direction, PathName } from "./access.ts";
+import { decide } from "./decide.ts";
+import type { Policy } from "./policy.ts";
+import { type Book, builtin, DEFAULT_RULE } from "./rules/book.ts";
+import { directed, directionOf, FILE_TOOLS, familyOf } from "./rules/surface.ts";
+import type { Entry } from "./rules/table.ts";
+import { createCourt, stricter } from "./surfaces/court.ts";
+import { pathContenders } from "./surfaces/path.ts";
+import { judgeSources } from "./surfaces/unresolved.ts";
+import type { Finding, Grant, Rule } from "./verdict.ts";
+
+/** What one surface says of one value. A string is taken as it is: it is neither parsed nor looked up on disk. */
+export function lookup(
+  policy: Policy,
+  surface: string,
+  value: string | PathName = "*",
+  grants: readonly Grant[] = [],
+): Finding {
+  const text = typeof value === "string" ? value : value.real;
+  const access = accessOn(surface, text, typeof value === "string" ? bareName(value) : value);
+  const family = familyOf(surface);
+  const findings =
+    surface === "unresolved"
+      ? policy.books.flatMap((book) =>
+          judgeSources(createCourt(book, grants), access, [text], "it is unresolved"),
+        )
+      : decide(policy, [access], grants).findings.filter((finding) => familyOf(finding.surface) === family);
+  if (findings.length > 0) return findings.reduce(stricter);
+  return {
+    action: "allow",
+    surface,
+    value: text,
+    access,
+    rule: builtin(surface, "*", "allow"),
+    clearedBy: "yolo",
+  };
+}
+
+function bareName(path: string): PathName {
+  return { written: path, absolute: path, real: path, relative: [], outside: true, directory: false };
+}
+
+function accessOn(surface: string, text: string, path: PathName): Access {
+  const family = familyOf(surface);
+  if (family) {
+    const outside = path.outside || family === "external_directory";
+    return { kind: "path", direction: directionOf(surface), path: { ...path, outside } };
+  }
+  if (surface === "bash") return { kind: "command", typed: text, words: text.split(" ") };
+  if (surface === "mcp") return { kind: "mcp", tool: "mcp", targets: [text] };
+  if (surface === "skill") return { kind: "skill", name: text };
+  if (surface === "unresolved") return { kind: "unresolved", source: text, why: "it is unresolved" };
+  const takesPath = FILE_TOOLS.includes(surface) && text !== "*";
+  return takesPath ? { kind: "tool", tool: surface, path } : { kind: "tool", tool: surface, text };
+}
+
+/** The rule that decides a use of the tool that no targeted rule matches. */
+export function catchAll(policy: Policy, tool: string): Rule {
+  const rules = policy.books.map((book): Rule => {
+    const rule = entriesOf(book, tool).find((entry) => entry.catchAll)?.rule ?? DEFAULT_RULE;
+    return book.faulty && rule.action === "allow" ? { ...rule, action: "ask", origin: "fail-closed" } : rule;
+  });
+  return rules.reduce(stricter);
+}
+
+/** Whether every use of the tool is denied, so that nothing is lost by hiding it. */
+export function isFullyDenied(policy: Policy, tool: string): boolean {
+  return policy.books.some((book) => {
+    const first = entriesOf(book, tool).find((entry) => entry.catchAll || entry.rule.action !== "deny");
+    return first?.rule.action === "deny";
+  });
+}
+
+/** A tool of an MCP server falls under `mcp` unless a key names it. */
+function entriesOf(book: Book, tool: string): readonly Entry[] {
+  const { entries } = book.table(tool, "text");
+  const isNamed = entries.some((entry) => entry.catchAll && entry.rule.surface !== "*");
+  return tool.startsWith("mcp__") && !isNamed ? book.table("mcp", "text").entries : entries;
+}
+
+/** Whether some file beneath `root` could be denied. If not, a search of it needs no look at its files. */
+export function mayDenyBeneath(policy: Policy, root: PathName, direction: Direction): boolean {
+  const families = root.outside ? (["path", "external_directory"] as const) : (["path"] as const);
+  const beneath = { root, prefix: "", suffix: "" };
+  return policy.books.some((book) =>
+    families.some((family) =>
+      directed(family, direction)
+        .flatMap((surface) => pathContenders(book.table(surface, "path"), beneath, family, book.locale))
+        .some((rule) => rule.action === "deny"),
+    ),
+  );
+}

@@ -1,0 +1,121 @@
+import type { Permission, Ruling } from "../config/schema.ts";
+import type { Origin, Rule, Scope } from "../verdict.ts";
+import { directed, familyOf } from "./surface.ts";
+
+/** The rules of one file. */
+export interface Layer {
+  readonly scope: Scope;
+  readonly permission: Permission;
+  readonly file?: string | undefined;
+  /** Where `[surface]` or `[surface, pattern]` stands in the file. */
+  readonly locate?: ((path: readonly string[]) => { line: number; offset: number } | undefined) | undefined;
+  /**
+   * A `tighten-only` layer can only make verdicts stricter. So can a `faulty` one, and while there is one
+   * nothing is allowed without a human. Either is judged in place of the trusted layers of its scope.
+   */
+  readonly standing?: "trusted" | "tighten-only" | "faulty" | undefined;
+}
+
+/** The rules under one surface key, by pattern and in order. */
+interface Section {
+  readonly bare: boolean;
+  readonly rules: ReadonlyMap<string, Rule>;
+}
+
+/** Rules by surface key, in order. `path` and `external_directory` appear under each of their directions. */
+export type Sections = ReadonlyMap<string, readonly Rule[]>;
+
+export const SCOPES: readonly Origin[] = ["global", "project", "agent", "project-agent"];
+
+/** Two maps merge, and a restated pattern keeps its place. Where either is a bare action, the later stays. */
+export function merge(layers: readonly Layer[]): Sections {
+  const merged = new Map<string, Section>();
+  for (const layer of layers.toSorted((a, b) => SCOPES.indexOf(a.scope) - SCOPES.indexOf(b.scope))) {
+    for (const [surface, section] of withDirections(sectionsOf(layer))) {
+      const earlier = merged.get(surface);
+      const merges = earlier !== undefined && !earlier.bare && !section.bare;
+      merged.set(
+        surface,
+        merges ? { bare: false, rules: new Map([...earlier.rules, ...section.rules]) } : section,
+      );
+    }
+  }
+  return new Map([...merged].map(([surface, { rules }]) => [surface, [...rules.values()]]));
+}
+
+/** The rules that say `unlessDenied`. They take no part in merging, so they displace no other rule. */
+export function savedGrants(layer: Layer): Rule[] {
+  return Object.entries(layer.permission).flatMap(([surface, value]) =>
+    Object.entries(typeof value === "string" ? {} : value)
+      .filter(([, ruling]) => isSavedGrant(ruling))
+      .map(([pattern]) => ({ ...ruleOf(layer, [surface, pattern], "allow"), unlessDenied: true })),
+  );
+}
+
+function isSavedGrant(ruling: Ruling): boolean {
+  return typeof ruling === "object" && ruling.action === "allow";
+}
+
+function sectionsOf(layer: Layer): Map<string, Section> {
+  const sections = new Map<string, Section>();
+  for (const [surface, value] of inFileOrder(layer, [], layer.permission)) {
+    if (typeof value === "string") {
+      sections.set(surface, { bare: true, rules: new Map([["*", ruleOf(layer, [surface], value)]]) });
+      continue;
+    }
+    const entries = inFileOrder(layer, [surface], value);
+    const rules = entries
+      .filter(([, ruling]) => !isSavedGrant(ruling))
+      .map(([pattern, ruling]) => [pattern, ruleOf(layer, [surface, pattern], ruling)] as const);
+    if (rules.length > 0 || entries.length === 0)
+      sections.set(surface, { bare: false, rules: new Map(rules) });
+  }
+  return sections;
+}
+
+/** An object lists its integer-like keys first, wherever they were written. */
+function inFileOrder<T>(
+  { locate }: Layer,
+  path: readonly string[],
+  object: Record<string, T>,
+): [string, T][] {
+  const entries = Object.entries(object);
+  if (!locate || !/^\d+$/.test(entries[0]?.[0] ?? "")) return entries;
+  const offset = (key: string): number => locate([...path, key])?.offset ?? 0;
+  return entries.sort(([a], [b]) => offset(a) - offset(b));
+}
+
+function ruleOf(layer: Layer, path: readonly [string, string?], ruling: Ruling): Rule {
+  const [surface, pattern = "*"] = path;
+  const reason = typeof ruling === "object" && "reason" in ruling ? ruling.reason : undefined;
+  const line = layer.locate?.(path as readonly string[])?.line;
+  return {
+    surface,
+    pattern,
+    action: typeof ruling === "string" ? ruling : ruling.action,
+    origin: layer.scope,
+    ...(reason !== undefined && { reason }),
+    ...(layer.file !== undefined && { file: layer.file }),
+    ...(line !== undefined && { line }),
+  };
+}
+
+function withDirections(sections: ReadonlyMap<string, Section>): Map<string, Section> {
+  const expanded = new Map<string, Section>();
+  for (const [surface, section] of sections) {
+    const family = familyOf(surface);
+    if (family === surface) {
+      for (const name of directed(family, "both"))
+        expanded.set(name, followedBy(section, sections.get(name)));
+    } else if (!expanded.has(surface)) {
+      expanded.set(surface, section);
+    }
+  }
+  return expanded;
+}
+
+function followedBy(shared: Section, own: Section | undefined): Section {
+  if (!own) return shared;
+  const kept = [...shared.rules].filter(([pattern]) => !own.rules.has(pattern));
+  return { bare: false, rules: new Map([...kept, ...own.rules]) };
+}

@@ -1,0 +1,43 @@
+/** The forms in which a command's words meet a pattern. */
+import type { PartialWord, Word } from "../access.ts";
+import type { Gap, Template } from "../rules/pattern.ts";
+
+export function isPartial(word: Word): word is PartialWord {
+  return typeof word !== "string";
+}
+
+function spelt(word: Word): string {
+  return isPartial(word) ? word.prefix + word.sources.join("") + word.suffix : word;
+}
+
+/** The words after expansion, with the source in place of what is unknown. */
+export function unquoted(words: readonly Word[]): string {
+  const [program] = words;
+  const text = words.map(spelt).join(" ");
+  // Otherwise the program `"ls /../evil"` would pass for `ls` with an argument.
+  if (typeof program !== "string" || !program.includes(" ")) return text;
+  return `"${program}"${text.slice(program.length)}`;
+}
+
+/** Every text that the words may become. */
+export function templateOf(words: readonly Word[]): Template {
+  const parts: (string | Gap)[] = [];
+  let text = "";
+  for (const [index, word] of words.entries()) {
+    if (index > 0) text += " ";
+    if (!isPartial(word)) {
+      text += word;
+      continue;
+    }
+    const vanishes = word.splits === true && word.prefix === "" && word.suffix === "";
+    const before = text + word.prefix;
+    if (before !== "") parts.push(before);
+    parts.push({ holds: word.gap === "name" ? (word.splits ? "names" : "name") : "anything", vanishes });
+    text = word.suffix;
+  }
+  return text === "" ? parts : [...parts, text];
+}
+
+export function sourcesOf(words: readonly Word[]): string[] {
+  return words.filter(isPartial).flatMap((word) => word.sources);
+}
