@@ -15,12 +15,12 @@ const VERBATIM = new Set([
 const MAX_VERBATIM = 128;
 
 /** What JSON leaves raw although a terminal would obey or hide it. */
-const INVISIBLE = /[\u007f-\u009f\u061c\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff]/g;
+const INVISIBLE = /[\u007f-\u009f\u061c\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff]|\udb40[\udc00-\udc7f]/g;
 
 /** One line of JSON, with its newline, that is safe to print. */
 export function jsonLine(value: object): string {
   const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return `${JSON.stringify(value).replace(INVISIBLE, escaped)}\n`;
+  return `${JSON.stringify(value).replace(INVISIBLE, (found) => found.replace(/./gs, escaped))}\n`;
 }
 
 /** Masks the text and then cuts it, in that order, since half a secret would no longer be recognised. */

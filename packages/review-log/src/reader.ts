@@ -1,4 +1,4 @@
-import { type FileHandle, open } from "node:fs/promises";
+import { constants, type FileHandle, open } from "node:fs/promises";
 import { isFields } from "./decision-source.ts";
 import type { LoggedEntry } from "./entry.ts";
 import { isMissing, rotatedFiles } from "./file.ts";
@@ -48,11 +48,12 @@ export async function* readEntries(
 /** Opens every file before any is read, the live one first, so that a rotation meanwhile loses or repeats nothing. */
 async function openAll(file: string, files: OpenFile[]): Promise<void> {
   const add = async (path: string): Promise<void> => {
-    const handle = await unlessMissing(() => open(path));
+    const handle = await unlessMissing(() => open(path, constants.O_RDONLY | constants.O_NONBLOCK));
     if (!handle) return;
-    const { size, ino } = await handle.stat({ bigint: true });
-    if (files.some(({ inode }) => inode === ino)) await handle.close();
-    else files.unshift({ handle, size: Number(size), inode: ino });
+    const stats = await handle.stat({ bigint: true });
+    if (files.some(({ inode }) => inode === stats.ino)) await handle.close();
+    else files.unshift({ handle, size: Number(stats.size), inode: stats.ino });
+    if (!stats.isFile()) throw new Error(`${path} is not a regular file`);
   };
   await add(file);
   for (const path of (await unlessMissing(async () => rotatedFiles(file)))?.reverse() ?? []) await add(path);

@@ -1,6 +1,6 @@
-export const REDACTED = "[redacted]";
+import { matchEnd, phraseAt, type QuoteAt, quoteTracker, runEnd, type Span, wordAt } from "./words.ts";
 
-type Span = readonly [start: number, end: number];
+export const REDACTED = "[redacted]";
 
 const SECRET_WORD =
   /authorization|secret|token|passw(?:or)?d|passphrase|credential|cookie|(?:api|private)[-_]?key/i;
@@ -48,7 +48,7 @@ const SHAPES = [
   /\bBearer ((?=[a-z]{0,16}[A-Z\d_-])[\w.~+/=-]{8,})/g,
   /:\/\/[^\s/:'"`]*:(?!\$[{(A-Z_])([^\s/'"`]+)(?=@)/g,
   /https?:\/\/([\w-]{16,})(?=[:@])(?!:\d)/g,
-  /PRIVATE KEY(?: BLOCK)?-----((?:[\w\s+/=\\:,]|-(?!-)){1,16384})/g,
+  /PRIVATE KEY(?: BLOCK)?-----((?:(?:Proc-Type|DEK-Info): \S{0,60}(?=\s)|[A-Za-z\d+/=\\]|\r?\n *|(?<=\S{40}|-) ){16,16384})(?=\s?-----|['"]|$)/g,
 ];
 
 function shapedSecrets(text: string): Span[] {
@@ -61,21 +61,23 @@ function shapedSecrets(text: string): Span[] {
   return spans;
 }
 
-/** Short options that take a secret only in certain programs. The secret starts where the match ends. */
+/** Arguments that hold a secret only for certain programs. The secret starts where the match ends. */
 const PLACES = [
   /\b(?:mysql|mariadb)\w{0,8} (?:[^\n;|&]{0,200}? )?-p/,
   /\bsshpass -p ?/,
   /\b(?:docker|podman|registry|az) login (?:[^\n;|&]{0,200}? )?-p ?/,
   /\bredis-cli (?:[^\n;|&]{0,200}? )?-a /,
-  /\bcurl (?:[^\n;|&]{0,200}? )?(?:-[a-zA-Z]{0,6}u ?|--(?:proxy-)?user[ =])["']?[^\s:'"]{0,100}:/,
+  /\bcurl (?:[^\n;|&]{0,200}? )?(?:-[a-zA-Z]{0,6}u ?|--(?:proxy-)?user[ =])(["']?)[^\s:'"]{0,100}:/,
+  / -(?:pass(?:in|out|word)?) pass:/,
 ];
 const PLACE = new RegExp(PLACES.map((place) => place.source).join("|"), "g");
 
 function placedSecrets(text: string): Span[] {
   const spans: Span[] = [];
   const quoteAt = quoteTracker(text);
-  while (PLACE.test(text)) {
-    const value = wordAt(text, PLACE.lastIndex, quoteAt(PLACE.lastIndex));
+  for (let found = PLACE.exec(text); found; found = PLACE.exec(text)) {
+    const isQuoted = Boolean(found[1]);
+    const value = (isQuoted ? phraseAt : wordAt)(text, PLACE.lastIndex, quoteAt(PLACE.lastIndex));
     if (isLiteral(text, value)) spans.push(value);
     PLACE.lastIndex = value[1];
   }
@@ -83,23 +85,29 @@ function placedSecrets(text: string): Span[] {
 }
 
 const NAME = /(?<![\w-])[\w-]*?(?:auth|secret|token|pass|pwd|credential|cookie|key)[\w-]*/gi;
+/** Names that are followed by something else than the secret: its file, or a column for `sort`. */
+const NO_SECRET = /--no-|--key[= ]\d[\d.,a-z]{0,6}\s|[\w-]*[-_](?:file|path|dir|stdin)(?![\w-])/iy;
 
-/** What stands between a name and its value. The value starts where the match ends. */
-const ASSIGNED =
-  /\+?=(?![=~])|\\?["']?\]? {0,8}[:=] {0,8}(?=\\?["'])| {0,8}[:=] {1,8}(?=[^\s(]+(?:\r?\n|$))/y;
+/** What may stand between a name and its value. The value starts where the match ends. */
+const ASSIGNMENT = /\+?=(?![=~])|\\?["']?\]? {0,8}[:=] {0,8}(?=\\?["'])/y;
+const SETTING = / {0,8}[:=] {1,8}(?=[^\s(]+(?:\r?\n|$))/y;
 const ARGUMENT = /[ \t]+(?:\\\n[ \t]*)?(?![-\s])/y;
 const HEADER = /: {0,8}(?:(?:bearer|basic|token|digest) )?(?![:/])/iy;
 
-const HEADER_NAME = /^(?:authorization|cookie|apikey)$|\w-\w/i;
-const NAMES_NO_VALUE = /^--no-|[-_](?:file|path|dir|stdin)$/i;
+/** What may stand before a name. These match, empty, where it starts. */
+const IN_HEADER_OPTION = /(?<=\s(?:-H ?|--header[ =])["'])/y;
+const IN_OWN_QUOTES = /(?<=(?:^|\s)(?:export|env|-[edF]|--[\w-]{2,20})[ =]["'])/y;
+const AT_LINE_START = /(?<=^[ \t-]{0,40})/my;
+const AFTER_SET = /(?<= set \S{0,80})/y;
+
+const HEADER_NAME = /^(?:x-.*|apikey|(?:.*-)?(?:authorization|cookie)|.*\w-(?:token|key|secret|auth))$/i;
 
 function namedSecrets(text: string): Span[] {
   const spans: Span[] = [];
   const quoteAt = quoteTracker(text);
   for (let found = NAME.exec(text); found; found = NAME.exec(text)) {
-    const [name] = found;
-    if (!isSecretName(name) || NAMES_NO_VALUE.test(name)) continue;
-    const value = valueNamed(text, name, found.index, quoteAt);
+    if (!isSecretName(found[0]) || matchEnd(NO_SECRET, text, found.index) !== undefined) continue;
+    const value = valueNamed(text, found[0], found.index, quoteAt);
     if (!value) continue;
     if (isLiteral(text, value)) spans.push(value);
     NAME.lastIndex = value[1];
@@ -108,85 +116,23 @@ function namedSecrets(text: string): Span[] {
 }
 
 function valueNamed(text: string, name: string, at: number, quoteAt: QuoteAt): Span | undefined {
-  const end = at + name.length;
-  const header = HEADER_NAME.test(name) ? matchEnd(HEADER, text, end) : undefined;
-  if (header !== undefined) {
-    const quote = quoteAt(header);
-    if (quote && text[at - 1] === quote) return [header, runEnd(text, header, quote)];
-    return wordAt(text, header, quote);
+  const stands = (place: RegExp): boolean => matchEnd(place, text, at) !== undefined;
+  const after = (separator: RegExp): number | undefined => matchEnd(separator, text, at + name.length);
+  const header = after(HEADER);
+  if (header !== undefined && stands(IN_HEADER_OPTION) && quoteAt(header)) {
+    return [header, runEnd(text, header, quoteAt(header))];
   }
-  const takesArgument = name.startsWith("-") || / set \S*$/.test(text.slice(Math.max(0, at - 80), at));
-  const start = matchEnd(ASSIGNED, text, end) ?? (takesArgument ? matchEnd(ARGUMENT, text, end) : undefined);
-  return start === undefined ? undefined : wordAt(text, start, quoteAt(start));
-}
-
-function matchEnd(sticky: RegExp, text: string, at: number): number | undefined {
-  sticky.lastIndex = at;
-  return sticky.test(text) ? sticky.lastIndex : undefined;
+  const start =
+    (HEADER_NAME.test(name) ? header : undefined) ??
+    after(ASSIGNMENT) ??
+    (stands(AT_LINE_START) ? after(SETTING) : undefined) ??
+    (name.startsWith("-") || stands(AFTER_SET) ? after(ARGUMENT) : undefined);
+  if (start === undefined) return undefined;
+  return (stands(IN_OWN_QUOTES) ? phraseAt : wordAt)(text, start, quoteAt(start));
 }
 
 /** A variable's name is no secret, and masking it would only stop the entry from being replayed. */
 function isLiteral(text: string, [start, end]: Span): boolean {
-  return end > start && !/^\$(?:[A-Z_][A-Z\d_]*|[a-z_]+|\d|\{\w+\})$/.test(text.slice(start, end));
-}
-
-type QuoteAt = (position: number) => string;
-
-/** Tells which shell quote is open at each of a rising series of positions. */
-function quoteTracker(text: string): QuoteAt {
-  let open = "";
-  let at = 0;
-  return (position) => {
-    for (; at < position; at++) {
-      const char = text[at];
-      if (char === "\\" && open !== "'") at++;
-      else if (char === open) open = "";
-      else if (!open && (char === '"' || (char === "'" && !isApostrophe(text, at)))) open = char;
-    }
-    return open;
-  };
-}
-
-const isApostrophe = (text: string, at: number): boolean =>
-  matchEnd(/(?<=[A-Za-z])'(?:s|t|d|m|ll|re|ve) /y, text, at) !== undefined;
-
-/**
- * The value that starts here, without its quotes if it is one quoted string. It never runs past the quote that
- * encloses it or into a substitution, so that a fake secret cannot hide a command from whoever reads the text.
- */
-function wordAt(text: string, start: number, enclosing: string): Span {
-  if (enclosing === '"' && text.startsWith('\\"', start)) {
-    return [start + 2, matchEnd(/(?:[^"\\`$]|\$(?!\()){0,4096}/y, text, start + 2) ?? start];
-  }
-  let at = start;
-  for (let char = text[at]; char && char !== enclosing && !endsWord(text, at); char = text[at]) {
-    if (char !== '"' && char !== "'") {
-      at += char === "\\" ? 2 : 1;
-      continue;
-    }
-    const end = runEnd(text, at + 1, char, enclosing);
-    if (at === start && (text[end] !== char || !continuesWord(text, end + 1))) return [start + 1, end];
-    if (text[end] !== char) return [start, end];
-    at = end + 1;
-  }
-  return [start, Math.min(at, text.length)];
-}
-
-const startsSubstitution = (text: string, at: number): boolean =>
-  text[at] === "`" || text.startsWith("$(", at);
-
-const endsWord = (text: string, at: number): boolean =>
-  " \t\r\n;&|<>()".includes(text.charAt(at)) || startsSubstitution(text, at);
-
-const continuesWord = (text: string, at: number): boolean => /[\w$'"\\]/.test(text.charAt(at));
-
-/** Where a quoted run ends: at its closing quote, or sooner at the enclosing one or at a substitution. */
-function runEnd(text: string, start: number, quote: string, enclosing = ""): number {
-  const expands = (enclosing || quote) === '"';
-  let at = start;
-  while (at < text.length && text[at] !== quote && text[at] !== enclosing) {
-    if (expands && startsSubstitution(text, at)) break;
-    at += text[at] === "\\" && quote === '"' ? 2 : 1;
-  }
-  return Math.min(at, text.length);
+  const isVariable = /^\$(?:[A-Z_][A-Z\d_]*|[a-z_]+|\d|\{\w+\})$/.test(text.slice(start, end));
+  return end > start && (!isVariable || text[start - 1] === "'");
 }
