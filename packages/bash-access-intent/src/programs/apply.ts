@@ -48,7 +48,7 @@ function grammarOf(row: Row): Grammar {
   return grammar;
 }
 
-function enter(place: Place, directory: Word): Place {
+export function enter(place: Place, directory: Word): Place {
   if (!isKnown(directory)) return { cwd: undefined, entryAt: () => "missing" };
   return {
     cwd: place.cwd === undefined ? undefined : inside(place.cwd, directory),
@@ -64,7 +64,13 @@ function relocate(own: Applied, entered: readonly Word[]): Applied {
   });
   // Each directory is seen from the one before, so only the last says where the program is.
   const directory: WordUse = { word: entered.at(-1) ?? ".", use, within: entered.slice(0, -1) };
-  return { ...own, uses: [directory, ...own.uses.map(move)], runs: own.runs.map(move), stdout: undefined };
+  return {
+    ...own,
+    uses: [directory, ...own.uses.map(move)],
+    runs: own.runs.map(move),
+    launches: own.launches && move(own.launches),
+    stdout: undefined,
+  };
 }
 
 function describe(row: Row, call: Call): Applied {

@@ -1,8 +1,8 @@
 import type { Word } from "../analysis.ts";
-import { type Applied, apply } from "./apply.ts";
+import { type Applied, apply, enter } from "./apply.ts";
 import type { Behaviour, Invocation, WordUse } from "./behaviour.ts";
 import { restate } from "./effects.ts";
-import { type Row, rowIn, UNKNOWN } from "./row.ts";
+import { type Launch, type Row, rowIn, UNKNOWN } from "./row.ts";
 import { DEVELOPMENT, SYSTEM } from "./table.ts";
 import { baseName, isKnown } from "./words.ts";
 
@@ -16,7 +16,7 @@ const INSTALLED = /^\/(?:usr|s?bin|opt|snap|nix\/store|run\/current-system|Appli
 /** What one run of a program does, as far as its words tell. */
 export function behaviourOf(invocation: Invocation): Behaviour {
   const { launches, ...own } = ofProgram(invocation);
-  return launches?.length ? withLaunched(own, { ...invocation, words: launches }) : own;
+  return launches?.words.length ? withLaunched(own, launches, invocation) : own;
 }
 
 function ofProgram(invocation: Invocation): Applied {
@@ -79,21 +79,18 @@ function unexplained(found: Applied, args: readonly Word[], invocation: Invocati
  * `pnpm exec rm x` wraps `rm`. But `npx tsc` is simply how a project's tool is called, so a rule for the
  * runner covers it, and a rule for the tool can only tighten that.
  */
-function withLaunched(runner: Behaviour, launched: Invocation): Behaviour {
-  const [program = ""] = launched.words;
-  const within = runner.uses[0]?.within && [...runner.uses[0].within, runner.uses[0].word];
-  const tool = isKnown(program) && !rowIn(SYSTEM, plainName(program)) ? ofProgram(launched) : undefined;
-  if (!tool || within || tool.launches || tool.runs.length > 0) {
-    return {
-      ...runner,
-      role: "wrapper",
-      runs: [...runner.runs, { kind: "command", words: launched.words, within }],
-    };
+function withLaunched(runner: Behaviour, { words, within = [] }: Launch, invocation: Invocation): Behaviour {
+  const [program = ""] = words;
+  const isTool = isKnown(program) && !rowIn(SYSTEM, plainName(program));
+  const tool = isTool ? ofProgram({ ...invocation, ...within.reduce(enter, invocation), words }) : undefined;
+  if (!tool || tool.launches || tool.runs.length > 0) {
+    return { ...runner, role: "wrapper", runs: [...runner.runs, { kind: "command", words, within }] };
   }
+  const moved = tool.uses.map((use) => ({ ...use, within: [...within, ...(use.within ?? [])] }));
   return {
     ...runner,
-    uses: [...runner.uses, ...tool.uses],
-    aliases: [...runner.aliases, launched.words, ...tool.aliases],
+    uses: [...runner.uses, ...moved],
+    aliases: [...runner.aliases, words, ...tool.aliases],
     hazards: [...runner.hazards, ...tool.hazards],
   };
 }

@@ -39,7 +39,12 @@ export interface Call extends Arguments, Omit<Invocation, "commandEffects"> {
 /** Added to what the rest of the row says. `readOnly` can only withdraw the proof. */
 export interface Facts extends Partial<Behaviour> {
   /** A command that a package runner starts. */
-  readonly launches?: readonly Word[];
+  readonly launches?: Launch | undefined;
+}
+
+export interface Launch {
+  readonly words: readonly Word[];
+  readonly within?: readonly Word[];
 }
 
 /** A program whose words are all guessed at. */

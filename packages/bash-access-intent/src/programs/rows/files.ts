@@ -70,7 +70,6 @@ function transfer(call: Call, source: Omit<WordUse, "word">, noFollow: boolean):
   const use: Use = has(call, "--no-clobber") && !has(call, "-f") ? "write" : "overwrite";
   const recursive = source.recursive === true && found.sources.some((word) => isTree(call, word));
   const targets = targetsOf(call, found).map((word) => ({ word, use, recursive, noFollow }));
-  // If the destination is made earlier on the same line, it may be a directory by the time this runs.
   return { uses: [...found.sources.map((word) => ({ word, ...source })), ...targets] };
 }
 

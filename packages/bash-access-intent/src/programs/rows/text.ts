@@ -1,4 +1,5 @@
 import type { Word } from "../../analysis.ts";
+import type { WordUse } from "../behaviour.ts";
 import { has, lastValue } from "../options.ts";
 import { type Call, type Facts, INERT, type Row, type Table } from "../row.ts";
 import { printsName, someLines } from "../streams.ts";
@@ -77,17 +78,13 @@ function test({ args }: Call): Facts {
 }
 
 function diff(call: Call): Facts {
-  const use = has(call, "-q") ? "inspect" : "read";
+  const tree = has(call, "-q") ? "inspect" : "read";
   // Even without -r, the files directly in a directory are compared.
-  const uses = call.operands
-    .filter((word) => word !== "-" && word !== "")
-    .map(
-      (word) =>
-        (isKnown(word) && call.entryAt(word) === "file"
-          ? { word, use: "read" as const }
-          : { word, use, recursive: true }) as const,
-    );
-  return { uses };
+  const useOf = (word: Word): WordUse =>
+    isKnown(word) && call.entryAt(word) === "directory"
+      ? { word, use: tree, recursive: true }
+      : { word, use: "read", recursive: has(call, "-r") && !isKnown(word) };
+  return { uses: call.operands.filter((word) => word !== "-" && word !== "").map(useOf) };
 }
 
 function dd({ operands }: Call): Facts {
@@ -180,7 +177,7 @@ export const TEXT: Table = {
     facts: reorder,
   },
   diff: {
-    options: `-q,--brief -U= -C= --unified=? --context=? -W,--width= -I,--ignore-matching-lines= -x,--exclude=
+    options: `-q,--brief -r,--recursive -U= -C= --unified=? --context=? -W,--width= -I,--ignore-matching-lines= -x,--exclude=
       -L,--label= -F,--show-function-line= -X,--exclude-from=read --from-file=read --to-file=read --color=?`,
     readOnly: true,
     facts: diff,

@@ -1,0 +1,140 @@
+import type { Word } from "../../analysis.ts";
+import type { WordUse } from "../behaviour.ts";
+import { has, spills, valuesOf } from "../options.ts";
+import type { Call, Facts, Table } from "../row.ts";
+import { after, isKnown, join, startOf, unknownWord } from "../words.ts";
+import { type ScriptEffects, scriptFacts, skipDelimited } from "./sed.ts";
+
+const TOKEN = /[ \t]+|\\\n|#[^\n]*|[\w.]+|\|\||\|&|>>|[<>]=|\+\+|--|[^]/y;
+const BEFORE_REGEX = /^(?:print|printf|return|in|case|else|do|[^\w)\]$"+-].*|[+-])$/s;
+
+/** Strings keep their quotes, and a regular expression becomes an empty string. */
+function tokenise(text: string): string[] | undefined {
+  const tokens: string[] = [];
+  const cursor = { text, at: 0 };
+  while (cursor.at < text.length) {
+    const start = cursor.at;
+    TOKEN.lastIndex = start;
+    const token = TOKEN.exec(text)?.[0] ?? text.slice(start);
+    cursor.at += token.length;
+    if (token === '"' || (token === "/" && BEFORE_REGEX.test(tokens.at(-1) ?? ";"))) {
+      if (!skipDelimited(cursor, token, token === "/")) return undefined;
+      tokens.push(token === "/" ? '""' : text.slice(start, cursor.at));
+    } else if (!/^(?:[ \t#]|\\\n)/.test(token)) tokens.push(token);
+  }
+  return tokens;
+}
+
+function literal(token: string | undefined): string | undefined {
+  if (!token?.startsWith('"') || /\\[^"\\/]/.test(token)) return undefined;
+  return token.slice(1, -1).replace(/\\(.)/g, "$1");
+}
+
+/** The string that starts at a token, unless more is joined to it. */
+function literalAt(tokens: readonly string[], at: number): string | undefined {
+  return /^[;})\n<>]$/.test(tokens[at + 1] ?? ";") ? literal(tokens[at]) : undefined;
+}
+
+function fileAt(tokens: readonly string[], at: number, variables: ReadonlyMap<string, Word>): Word {
+  const name = tokens[at] ?? "";
+  const alone = /^[;})\n]$/.test(tokens[at + 1] ?? ";");
+  return (
+    literalAt(tokens, at) ??
+    (alone ? variables.get(name) : undefined) ??
+    unknownWord(tokens.slice(at, at + 4).join(""))
+  );
+}
+
+/** Where the reader stands in a statement. */
+interface Statement {
+  /** The depth of parentheses. */
+  depth: number;
+  /** The depth at which a `print` began. Only there is `>` a redirect. */
+  print: number | undefined;
+  /** The index of the last `getline`. */
+  getline: number;
+}
+
+function track(statement: Statement, tokens: readonly string[], at: number): void {
+  const token = tokens[at];
+  if (token === "(" || token === "[") statement.depth++;
+  else if (token === ")" || token === "]") statement.depth--;
+  else if (token === "print" || token === "printf") statement.print = statement.depth;
+  else if (token === "getline") statement.getline = at;
+  else if (
+    token === ";" ||
+    token === "}" ||
+    (token === "\n" && !/^(?:,|&|\|\||\?|:)$/.test(tokens[at - 1] ?? ""))
+  ) {
+    statement.print = undefined;
+    statement.getline = -1;
+  }
+}
+
+/** The command on the far side of a pipe, or in `system(…)`. */
+function commandAt(tokens: readonly string[], at: number): string | undefined {
+  if (tokens[at] === "system") return literalAt(tokens, at + 2);
+  if (tokens[at + 1] !== "getline") return literalAt(tokens, at + 1);
+  return /^[;{(\n]$/.test(tokens[at - 2] ?? ";") ? literal(tokens[at - 1]) : undefined;
+}
+
+function readAwk(text: string, given: ReadonlyMap<string, Word>): ScriptEffects {
+  const tokens = tokenise(text);
+  const effects: ScriptEffects = { uses: [], commands: [], doubt: tokens === undefined };
+  if (!tokens) return effects;
+  const counts = new Map<string, number>();
+  for (const token of given.size > 0 ? tokens : []) counts.set(token, (counts.get(token) ?? 0) + 1);
+  // A variable that is named once cannot have been changed by the script.
+  const variables = new Map([...given].filter(([name]) => counts.get(name) === 1));
+  const statement: Statement = { depth: 0, print: undefined, getline: -1 };
+  for (const [at, token] of tokens.entries()) {
+    track(statement, tokens, at);
+    const use = redirectOf(token, statement);
+    if (use) effects.uses.push({ word: fileAt(tokens, at + 1, variables), use });
+    else if (token === "system" || token === "|" || token === "|&")
+      effects.commands.push(commandAt(tokens, at));
+    // These load code, or change which files are read.
+    else effects.doubt ||= token === "@" || token === "ARGV" || token === "SYMTAB";
+  }
+  // Whether a slash after a parenthesis divides or starts a pattern differs between awks.
+  effects.doubt ||= /\)\s*\//.test(text) && /system|getline|[|>]/.test(text);
+  return effects;
+}
+
+function redirectOf(token: string, { depth, print, getline }: Statement): WordUse["use"] | undefined {
+  if (token === "<") return getline >= 0 ? "read" : undefined;
+  if (print !== depth) return undefined;
+  if (token === ">>") return "write";
+  return token === ">" ? "overwrite" : undefined;
+}
+
+function assignment(word: Word): [string, Word][] {
+  const name = /^[A-Za-z_]\w*(?==)/.exec(startOf(word))?.[0];
+  return name === undefined ? [] : [[name, after(word, name.length + 1)]];
+}
+
+function awk(call: Call): Facts {
+  const inline = !has(call, "-e", "-f");
+  const source = inline ? (call.operands[0] ?? "") : join(valuesOf(call, "-e"), "\n");
+  const operands = call.operands.slice(inline && !spills(source) ? 1 : 0);
+  const variables = new Map(valuesOf(call, "-v").flatMap(assignment));
+  for (const [name] of operands.flatMap(assignment)) variables.delete(name);
+  const facts = scriptFacts(call, source, (text) => readAwk(text, variables));
+  const use = valuesOf(call, "-i").some((library) => !isKnown(library) || library.includes("inplace"))
+    ? "edit"
+    : "read";
+  const files = operands.filter(
+    (word) => word !== "-" && word !== "" && (spills(word) || assignment(word).length === 0),
+  );
+  return { ...facts, uses: [...(facts.uses ?? []), ...files.map((word): WordUse => ({ word, use }))] };
+}
+
+export const AWK: Table = {
+  "awk gawk mawk nawk": {
+    options: `[bcnNPrS] --posix --traditional --csv --sandbox -F,--field-separator= -v,--assign= -e,--source=
+      !-f,--file,-E,--exec=read !-i,--include=guess !-l,--load=guess !-W= !-o,--pretty-print,-p,--profile,-d,--dump-variables=?overwrite`,
+    ordered: true,
+    readOnly: true,
+    facts: awk,
+  },
+};

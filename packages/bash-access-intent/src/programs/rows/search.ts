@@ -1,0 +1,207 @@
+import type { Sweep, Word } from "../../analysis.ts";
+import type { Stream, WordUse } from "../behaviour.ts";
+import { has, lastValue, valuesOf } from "../options.ts";
+import type { Call, Facts, Table } from "../row.ts";
+import { printsName, someLines, sourceOf } from "../streams.ts";
+import { beneath, globTail, isKnown } from "../words.ts";
+
+/** How a search was asked to run, whatever the program. */
+export interface Search {
+  readonly files: readonly Word[];
+  /** Where it searches if no file is given. An empty string is `.` with no `./` printed. */
+  readonly fallback: "" | "stdin";
+  readonly recursive: boolean;
+  readonly prints: "lines" | "names" | "counts";
+  /** Each line that it prints from a tree starts with its file. */
+  readonly namesFiles: boolean;
+  /** As a filter it prints lines whole, with nothing added. */
+  readonly verbatim: boolean;
+  readonly sweep: Sweep | undefined;
+}
+
+export function searched(call: Call, search: Search): Facts {
+  const roots = search.files.length === 0 && search.fallback === "" ? [""] : search.files;
+  if (roots.every((word) => word === "-")) {
+    if (search.prints === "counts") return printsName(call);
+    return search.verbatim && search.prints === "lines" ? { passesLines: true, stdout: someLines(call) } : {};
+  }
+  const uses = roots.filter((word) => word !== "-").map((word) => rootUse(call, search, word || "."));
+  return { uses, stdout: search.prints === "names" ? listed(call, search, roots) : undefined };
+}
+
+function rootUse(call: Call, { recursive, prints, namesFiles, sweep }: Search, word: Word): WordUse {
+  const entry = recursive && isKnown(word) ? call.entryAt(word) : undefined;
+  if (!recursive || entry === "file") return { word, use: "read" };
+  if (prints !== "lines")
+    return entry === "directory" ? { word, use: "inspect", recursive, sweep } : { word, use: "read" };
+  return { word, use: "read", recursive, namesFiles, sweep };
+}
+
+function listed(call: Call, { recursive, sweep }: Search, roots: readonly Word[]): Stream | undefined {
+  if (sweep?.followsLinks || call.unlisted) return undefined;
+  const tails = sweep?.include?.map(globTail) ?? [""];
+  const lines = roots.flatMap((root): Word[] =>
+    recursive && !(isKnown(root) && root !== "" && call.entryAt(root) === "file")
+      ? tails.map((tail) => beneath(root, tail, sourceOf(call)))
+      : [root],
+  );
+  return { kind: "lines", lines };
+}
+
+/** The operands that are files. An unknown first word may be options or several words, so it may be too. */
+function filesOf(call: Call, patternGiven: boolean): readonly Word[] {
+  const [first = "", ...rest] = call.operands;
+  const several = !isKnown(first) && first.splits && first.gap !== "name";
+  const shifted = call.unlisted && isKnown(first) && first !== "" && call.entryAt(first) !== "missing";
+  return patternGiven || several || shifted ? call.operands : rest;
+}
+
+function printsOf(call: Call, names: readonly string[], counts: readonly string[]): Search["prints"] {
+  if (call.unlisted) return "lines";
+  if (has(call, ...counts)) return "counts";
+  return has(call, ...names) ? "names" : "lines";
+}
+
+export function forcesColour(call: Call): boolean {
+  return valuesOf(call, "--color").some((when) => when !== "never" && when !== "auto");
+}
+
+/** Globs on base names, or nothing if any is more than that. */
+function plainGlobs(words: readonly Word[]): string[] | undefined {
+  const globs = words.map((word) => (isKnown(word) ? word.replace(/^\*\*\//, "") : "/"));
+  return globs.length > 0 && globs.every((glob) => !glob.includes("/")) ? globs : undefined;
+}
+
+function grepSweep(call: Call): Sweep | undefined {
+  const filters = call.options.filter(({ option }) => /^--(?:in|ex)clude$/.test(option.names[0] ?? ""));
+  const kinds = filters.map(({ option }) => option.names[0]).join(" ");
+  // The last filter that matches wins, and a file that matches none is searched unless --include came first.
+  const include = kinds.startsWith("--include") ? plainGlobs(valuesOf(call, "--include")) : undefined;
+  const exclude = kinds.includes("--exclude --include") ? undefined : plainGlobs(valuesOf(call, "--exclude"));
+  return sweepOf({
+    include,
+    exclude,
+    excludeDirectories: plainGlobs(valuesOf(call, "--exclude-dir")),
+    followsLinks: has(call, "-R", "-S") || undefined,
+  });
+}
+
+export function sweepOf(fields: Sweep): Sweep | undefined {
+  const given = Object.entries(fields).filter(([, value]) => value !== undefined);
+  return given.length > 0 ? Object.fromEntries(given) : undefined;
+}
+
+function grep(call: Call): Facts {
+  const recursive =
+    has(call, "-r", "-R") || valuesOf(call, "-d").some((action) => action !== "skip" && action !== "read");
+  const mangles = call.unlisted || has(call, "-z", "-Z", "-T", "--group-separator") || forcesColour(call);
+  return searched(call, {
+    files: filesOf(call, has(call, "-e", "-f")),
+    fallback: recursive ? "" : "stdin",
+    recursive,
+    prints: printsOf(call, ["-l", "-L"], ["-c", "-q"]),
+    namesFiles: !mangles && !has(call, "-h"),
+    verbatim: !mangles && !has(call, "-o", "-n", "-b", "-H"),
+    sweep: recursive ? grepSweep(call) : undefined,
+  });
+}
+
+/** The file types that agents name most. Any other narrows nothing. */
+const RG_TYPES = `c:c,h,H,cats cpp:C,H,h,cc,hh,cpp,hpp,cxx,hxx,inl css:css,scss go:go html:htm,html,ejs java:java,jsp,jspx,properties
+  js:js,jsx,vue,cjs,mjs json:json,sarif,lock md:markdown,md,mdown,mdwn,mkd,mkdn,mdx py:py,pyi python:py,pyi rust:rs
+  toml:toml,lock ts:ts,tsx,cts,mts typescript:ts,tsx,cts,mts yaml:yaml,yml`;
+
+function typeGlobs(type: Word): string[] {
+  const entry = RG_TYPES.split(/\s+/).find((each) => isKnown(type) && each.startsWith(`${type}:`));
+  const extensions = entry?.slice(entry.indexOf(":") + 1).split(",");
+  return extensions?.map((extension) => `*.${extension}`) ?? ["*"];
+}
+
+function rgSweep(call: Call): Sweep | undefined {
+  const globs = valuesOf(call, "-g", "--iglob");
+  const isNegated = (glob: Word): glob is string => isKnown(glob) && glob.startsWith("!");
+  const wanted = [...globs.filter((glob) => !isNegated(glob)), ...valuesOf(call, "-t").flatMap(typeGlobs)];
+  // A later glob overrides an earlier one.
+  const skipped = globs.slice(globs.findLastIndex((glob) => !isNegated(glob)) + 1).filter(isNegated);
+  const exclude = plainGlobs(skipped.map((glob) => glob.slice(1)).filter((glob) => !glob.includes("/")));
+  const exact = !has(call, "--iglob", "--glob-case-insensitive", "--type-add");
+  const unrestricted = call.options.filter(({ option }) => option.names[0] === "-u").length;
+  // A glob or type that matches a hidden name brings it back.
+  const hidden = has(call, "--hidden") || unrestricted > 1 || wanted.length > 0 || call.unlisted;
+  return sweepOf({
+    include: exact ? plainGlobs(wanted) : undefined,
+    exclude,
+    excludeDirectories: exclude,
+    skipsHidden: !hidden || undefined,
+    followsLinks: has(call, "-L") || undefined,
+  });
+}
+
+function rg(call: Call): Facts {
+  if (has(call, "--type-list", "--generate", "-V", "-h")) return {};
+  const lists = has(call, "--files");
+  const mangles =
+    call.unlisted ||
+    has(call, "--json", "--heading", "-p", "-0", "--null-data", "--path-separator") ||
+    forcesColour(call);
+  return searched(call, {
+    files: filesOf(call, lists || has(call, "-e", "-f")),
+    fallback: call.stdin === undefined || lists ? "" : "stdin",
+    recursive: true,
+    prints: printsOf(call, ["-l", "--files", "--files-without-match"], ["-c", "-q", "--count-matches"]),
+    namesFiles: !mangles && !has(call, "-I", "-r", "--field-match-separator", "--field-context-separator"),
+    verbatim: !mangles && !has(call, "-o", "-n", "-b", "-H", "-r", "--column", "--vimgrep", "--trim", "-M"),
+    sweep: rgSweep(call),
+  });
+}
+
+function ack(call: Call): Facts {
+  return searched(call, {
+    files: filesOf(call, lastValue(call, "-g", "--match") !== undefined),
+    fallback: call.stdin === undefined ? "" : "stdin",
+    recursive: true,
+    prints: printsOf(call, ["-l", "-L", "-g"], ["-c"]),
+    namesFiles: false,
+    verbatim: false,
+    sweep: undefined,
+  });
+}
+
+const CONTEXT = "-A,--after-context= -B,--before-context= -m,--max-count=";
+
+/** Programs that search the contents of files. */
+export const SEARCH: Table = {
+  "grep egrep fgrep ggrep zgrep zegrep bzgrep xzgrep": {
+    options: `${CONTEXT} -C= --context=? -e,--regexp= -f,--file=read -d,--directories= -D,--devices= --label=
+      --include= --exclude= --exclude-dir= --exclude-from=read --binary-files= --color,--colour=? --group-separator=
+      -r,--recursive -R,--dereference-recursive -l,--files-with-matches -L,--files-without-match -c,--count
+      -q,--quiet,--silent -h,--no-filename -H,--with-filename -n,--line-number -b,--byte-offset -o,--only-matching
+      -z,--null-data -Z,--null -T,--initial-tab [aEFGIiPSsUVvwxy] --extended-regexp --fixed-strings --basic-regexp
+      --perl-regexp --ignore-case --no-ignore-case --invert-match --word-regexp --line-regexp --no-messages --text
+      --binary --line-buffered --no-group-separator`,
+    readOnly: true,
+    facts: grep,
+  },
+  rg: {
+    options: `${CONTEXT} -C,--context= -e,--regexp= -f,--file=read -g,--glob= --iglob= -t,--type= -T,--type-not=
+      --type-add= --type-clear= --ignore-file=read -r,--replace= -d,--max-depth,--maxdepth= -M,--max-columns= -j,--threads=
+      -E,--encoding= --engine= --color= --colors= --sort= --sortr= --max-filesize= --context-separator= --path-separator=
+      --field-match-separator= --field-context-separator= --pre-glob= --generate= !--pre= !--hostname-bin=
+      -l,--files-with-matches --files-without-match --files -c,--count --count-matches -q,--quiet --type-list
+      -I,--no-filename -H,--with-filename -n,--line-number -N,--no-line-number -b,--byte-offset -o,--only-matching
+      -L,--follow -.,--hidden -u,--unrestricted -p,--pretty -0,--null -V,--version -h,--help --json --heading --null-data
+      [aFiPSsUvwxz] --text --fixed-strings --ignore-case --pcre2 --smart-case --case-sensitive --multiline --invert-match
+      --word-regexp --line-regexp --search-zip --multiline-dotall --no-heading --column --vimgrep --trim --passthru
+      --no-ignore --no-ignore-vcs --no-ignore-dot --no-ignore-parent --no-ignore-global --no-require-git --no-messages
+      --no-config --no-hidden --binary --crlf --stats --sort-files --line-buffered --one-file-system --include-zero
+      --max-columns-preview --glob-case-insensitive --no-context-separator --no-unicode --debug`,
+    readOnly: true,
+    facts: rg,
+  },
+  "ag ack": {
+    options: `${CONTEXT} -C,--context=? -G,--file-search-regex= -g= --match= --ignore= --ignore-dir= --depth=
+      [aiQSsuvwlLco] --hidden --nocolor --noheading --nogroup !--pager= !--output= !--ackrc=`,
+    readOnly: true,
+    facts: ack,
+  },
+};

@@ -1,0 +1,174 @@
+import type { Word } from "../../analysis.ts";
+import type { Inner, WordUse } from "../behaviour.ts";
+import { has, lastValue, valuesOf } from "../options.ts";
+import type { Call, Facts, Table } from "../row.ts";
+import { concat, isKnown, join, startOf } from "../words.ts";
+import { script, unknownCode } from "./wrappers.ts";
+
+/** What a sed or awk script does besides printing. */
+export interface ScriptEffects {
+  readonly uses: WordUse[];
+  /** Shell text that it runs. `undefined` stands for text that is made at run time. */
+  readonly commands: (string | undefined)[];
+  /** Some of it could not be read. */
+  doubt: boolean;
+}
+
+interface Cursor {
+  readonly text: string;
+  at: number;
+}
+
+function skip(cursor: Cursor, pattern: RegExp): string {
+  pattern.lastIndex = cursor.at;
+  const found = pattern.exec(cursor.text)?.[0] ?? "";
+  cursor.at += found.length;
+  return found;
+}
+
+/** Moves past the next unescaped delimiter. In a regular expression, a bracket expression may hold one. */
+export function skipDelimited(cursor: Cursor, delimiter: string, isRegex: boolean): boolean {
+  while (cursor.at < cursor.text.length) {
+    const char = cursor.text[cursor.at++];
+    if (char === delimiter) return true;
+    if (char === "\\") cursor.at++;
+    else if (char === "[" && isRegex && !skipBracket(cursor)) return false;
+  }
+  return false;
+}
+
+function skipBracket(cursor: Cursor): boolean {
+  skip(cursor, /\^?\]?/y);
+  while (cursor.at < cursor.text.length) {
+    if (skip(cursor, /\[:\w{1,10}:\]|\[=.=\]|\[\..\.\]/y) === "" && cursor.text[cursor.at++] === "]")
+      return true;
+  }
+  return false;
+}
+
+function skipAddress(cursor: Cursor): boolean {
+  const opening = skip(cursor, /\/|\\./y);
+  if (opening !== "" && !skipDelimited(cursor, opening.slice(-1), true)) return false;
+  skip(cursor, opening === "" ? /[\d$~+ \t]*/y : /[IM \t]*/y);
+  return true;
+}
+
+function restOfLine(cursor: Cursor): string {
+  return skip(cursor, /[^\n]*/y).trimStart();
+}
+
+/** The text of `a`, `i` and `c` goes on over lines that end in a backslash. */
+function skipText(cursor: Cursor): void {
+  while (cursor.at < cursor.text.length && cursor.text[cursor.at] !== "\n") {
+    cursor.at += cursor.text[cursor.at] === "\\" ? 2 : 1;
+  }
+}
+
+function readSubstitution(cursor: Cursor, command: string, effects: ScriptEffects): boolean {
+  const delimiter = cursor.text.charAt(cursor.at++);
+  if (!skipDelimited(cursor, delimiter, command === "s") || !skipDelimited(cursor, delimiter, false))
+    return false;
+  if (skip(cursor, /[gpiImMe\d \t]*/y).includes("e")) effects.commands.push(undefined);
+  // A `w` flag is read as the `w` command, which it is spelt like.
+  return true;
+}
+
+function readCommand(cursor: Cursor, effects: ScriptEffects): boolean {
+  const command = cursor.text.charAt(cursor.at++);
+  if (command === "") return false;
+  if ("sy".includes(command)) return readSubstitution(cursor, command, effects);
+  if ("aic".includes(command)) skipText(cursor);
+  else if (command === "#") restOfLine(cursor);
+  else if (":btTv".includes(command)) skip(cursor, /[ \t]*[^\s;}]*/y);
+  else if ("qQlL".includes(command)) skip(cursor, /[ \t]*\d*/y);
+  else if (command === "e") effects.commands.push(restOfLine(cursor) || undefined);
+  else if ("rRwW".includes(command)) {
+    effects.uses.push({ word: restOfLine(cursor), use: "rR".includes(command) ? "read" : "overwrite" });
+  } else return "{}=dDFgGhHnNpPxz".includes(command);
+  return true;
+}
+
+function readSed(text: string): ScriptEffects {
+  const effects: ScriptEffects = { uses: [], commands: [], doubt: false };
+  const cursor = { text, at: 0 };
+  for (skip(cursor, /[\s;]*/y); cursor.at < text.length && !effects.doubt; skip(cursor, /[\s;]*/y)) {
+    const addressed = skipAddress(cursor) && (skip(cursor, /,[ \t]*/y) === "" || skipAddress(cursor));
+    skip(cursor, /[! \t]*/y);
+    effects.doubt = !addressed || !readCommand(cursor, effects);
+  }
+  return effects;
+}
+
+/** Stands in for a gap, so that the known text around it can be read. It is valid as an address too. */
+const GAP = "7531";
+
+/** What a script does, from what its reader finds. A gap may hold anything, so it rules out the proof. */
+export function scriptFacts(call: Call, source: Word, read: (text: string) => ScriptEffects): Facts {
+  const { uses, commands, doubt } = read(isKnown(source) ? source : source.prefix + GAP + source.suffix);
+  const restore = (text: string): Word => {
+    if (isKnown(source) || !text.includes(GAP)) return text;
+    const [prefix, suffix] = [
+      text.slice(0, text.indexOf(GAP)),
+      text.slice(text.lastIndexOf(GAP) + GAP.length),
+    ];
+    return { ...source, prefix, suffix, splits: false };
+  };
+  const runs = commands.map(
+    (text): Inner => (text === undefined ? unknownCode(call) : script(restore(text))),
+  );
+  return {
+    role: runs.length > 0 ? "wrapper" : "plain",
+    readOnly: !doubt && isKnown(source) && runs.length === 0,
+    uses: uses
+      .filter(({ word }) => !/^(?:\/dev\/std(?:in|out|err)|-|)$/.test(isKnown(word) ? word : "?"))
+      .map((each) => ({ ...each, word: isKnown(each.word) ? restore(each.word) : each.word })),
+    runs: runs.map((inner) => ({ ...inner, detached: true })),
+  };
+}
+
+function sed(call: Call): Facts {
+  const given = valuesOf(call, "-e");
+  const source = given.length > 0 || has(call, "-f") ? join(given, "\n") : (call.operands[0] ?? "");
+  const facts = scriptFacts(call, source, readSed);
+  const suffix = lastValue(call, "-i");
+  const files = call.operands.slice(has(call, "-e", "-f") ? 0 : 1);
+  const backups = suffix
+    ? files.map((file): WordUse => ({ word: backupOf(file, suffix), use: "overwrite" }))
+    : [];
+  return { ...facts, uses: [...(facts.uses ?? []), ...backups] };
+}
+
+function backupOf(file: Word, suffix: Word): Word {
+  return isKnown(suffix) && suffix.includes("*")
+    ? concat(suffix.split("*").flatMap((part, index) => (index ? [file, part] : [part])))
+    : concat([file, suffix]);
+}
+
+/** BSD's `-i` takes the next word as its suffix. No script is empty or starts with a dot, so both can be read. */
+function glueSuffix(args: readonly Word[]): readonly Word[] {
+  const at = args.findIndex((word) => /^-[nErsuz]*[iI]$/.test(startOf(word)));
+  const suffix = args[at + 1];
+  if (at < 0 || !isKnown(suffix) || !/^(?:\.\w+|~)?$/.test(suffix)) return args;
+  // With a script already given, a word such as `.env` is a file to GNU sed, and the stricter reading is kept.
+  if (
+    suffix !== "" &&
+    args.some(
+      (word) =>
+        /^(?:-[nE]*[ef]|--)/.test(startOf(word)) ||
+        (word === args[0] && at > 0 && !startOf(word).startsWith("-")),
+    )
+  )
+    return args;
+  return [...args.slice(0, at), `${startOf(args[at] ?? "")}${suffix}`, ...args.slice(at + 2)];
+}
+
+export const SED: Table = {
+  "sed gsed": {
+    options: `[nErsuzab] --quiet --silent --regexp-extended --separate --unbuffered --null-data --posix --debug --sandbox
+      --follow-symlinks -e,--expression= -l,--line-length= !-f,--file=read !-i,-I,--in-place=?`,
+    normalise: glueSuffix,
+    operands: (call) => `${has(call, "-e", "-f") ? "" : "text "}${has(call, "-i") ? "edit" : "read"}...`,
+    readOnly: true,
+    facts: sed,
+  },
+};

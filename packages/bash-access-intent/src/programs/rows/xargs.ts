@@ -1,0 +1,96 @@
+import type { Word } from "../../analysis.ts";
+import type { Inner } from "../behaviour.ts";
+import { has, lastValue, spills } from "../options.ts";
+import type { Call, Facts, Table } from "../row.ts";
+import { linesOf, sourceOf } from "../streams.ts";
+import { isKnown, join, spell, substitute, unknownWord } from "../words.ts";
+import { runsFor } from "./find.ts";
+import { script, unknownCode } from "./wrappers.ts";
+
+function unknownInput(call: Call): Word {
+  const { stdin } = call;
+  if (stdin?.kind === "unknown") return unknownWord(stdin.source);
+  return unknownWord(stdin?.kind === "text" ? spell(stdin.text).trim() : sourceOf(call));
+}
+
+/** The arguments that arrive on standard input. */
+function itemsOf(call: Call, byLine: boolean): readonly Word[] {
+  const lines = has(call, "-a") ? undefined : linesOf(call.stdin);
+  const delimiter = lastValue(call, "-d");
+  const otherwise =
+    (delimiter !== undefined && delimiter !== "\\n" && delimiter !== "\n") ||
+    (has(call, "-0") && call.stdin?.kind === "text");
+  if (!lines || otherwise) return [unknownInput(call)];
+  if (delimiter !== undefined || has(call, "-0")) return lines;
+  return lines.flatMap((line): Word[] => {
+    if (!isKnown(line)) return [line];
+    if (/["'\\]/.test(line)) return [unknownWord(line)];
+    return byLine ? [line.trimStart()] : (line.match(/\S+/g) ?? []);
+  });
+}
+
+function batches(call: Call, items: readonly Word[]): (readonly Word[])[] {
+  const many = items.map((item) => (isKnown(item) ? item : { ...item, splits: true }));
+  const size = has(call, "-L", "-l") ? 1 : Number(lastValue(call, "-n"));
+  if (!(size >= 1) || many.length <= size || many.length * call.args.length > 64_000) return [many];
+  const each = Array.from({ length: Math.ceil(many.length / size) }, (_, at) =>
+    many.slice(at * size, (at + 1) * size),
+  );
+  // Where a batch ends is certain only when it is counted in words.
+  return has(call, "-L", "-l") ? [many, ...each] : each;
+}
+
+function xargs(call: Call): Facts {
+  const command = call.operands.length > 0 ? call.operands : ["echo"];
+  const placeholder = lastValue(call, "-I", "-i", "-J") ?? (has(call, "-i") ? "{}" : undefined);
+  const items = itemsOf(call, placeholder !== undefined);
+  const runs: Inner[] =
+    isKnown(placeholder) && placeholder !== ""
+      ? runsFor(call, items.length > 0 ? items : [""], (item) =>
+          command.map((word) => substitute(word, placeholder, item)),
+        )
+      : batches(call, items).map((batch) => ({
+          kind: "command",
+          words: [...command, ...batch],
+          detached: true,
+        }));
+  const own = call.args.slice(0, call.args.length - call.operands.length);
+  const doubt = call.unlisted || own.some(spills) || (placeholder !== undefined && !isKnown(placeholder));
+  return { role: "wrapper", readOnly: !doubt, runs: doubt ? [...runs, unknownCode(call)] : runs };
+}
+
+/** GNU parallel hands its command to a shell, with each argument quoted. */
+function parallel(call: Call): Facts {
+  const at = call.operands.findIndex((word) => isKnown(word) && word.startsWith(":::"));
+  const command = at < 0 ? call.operands : call.operands.slice(0, at);
+  const rest = at < 0 ? [] : call.operands.slice(at + 1);
+  const fromFiles =
+    call.operands[at] === "::::" || rest.some((word) => isKnown(word) && word.startsWith(":::"));
+  const items = at < 0 ? itemsOf(call, true) : fromFiles ? [unknownWord(sourceOf(call))] : rest;
+  const uses = call.operands[at] === "::::" ? rest.map((word) => ({ word, use: "read" }) as const) : [];
+  const text = join(command, " ");
+  if (call.unlisted || !isKnown(text) || /\{[^}]/.test(text))
+    return { role: "wrapper", uses, runs: [unknownCode(call)] };
+  if (text === "") return { role: "wrapper", uses, runs: items.map((item) => script(item)) };
+  const filled = text.includes("{}") ? text.replaceAll("{}", '"$@"') : `${text} "$@"`;
+  return { role: "wrapper", uses, runs: [{ ...script(filled, ["sh", ...items]), detached: true }] };
+}
+
+/** Programs that build commands from their input. */
+export const XARGS: Table = {
+  "xargs gxargs": {
+    options: `[prtxo] -0,--null --no-run-if-empty --verbose --exit -a,--arg-file=read -d,--delimiter= -E= -e,--eof=? -I= -J=
+      -i,--replace=? -L= -l,--max-lines=? -n,--max-args= -P,--max-procs= -s,--max-chars= -R= -S=`,
+    ordered: true,
+    restHarmless: true,
+    readOnly: true,
+    facts: xargs,
+  },
+  "parallel rust-parallel rush": {
+    options: `[kuvXm] -0,--null --keep-order --bar --progress --eta --tag --line-buffer --will-cite -j,--jobs,-P= -n,-N,--max-args=
+      --halt= --timeout= -a,--arg-file=read --joblog=overwrite`,
+    ordered: true,
+    restHarmless: true,
+    facts: parallel,
+  },
+};
