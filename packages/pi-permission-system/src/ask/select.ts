@@ -1,7 +1,7 @@
 import type { Grant } from "@pi-permissions/policy-core";
 import type { PromptSettings } from "./question.ts";
-import type { Reply, Turn } from "./queue.ts";
-import { describePlace, type Facts } from "./view/facts.ts";
+import type { Reply } from "./queue.ts";
+import { describePlace, type Showing } from "./view/facts.ts";
 import { describeGrant, editable, revise } from "./view/grants.ts";
 import { denied, granted, labelOf, type Option, optionsOf } from "./view/options.ts";
 import { count, cut, newlinesIn, type Passage, remark } from "./view/passage.ts";
@@ -17,14 +17,6 @@ interface DialogOptions {
   readonly signal: AbortSignal;
   readonly timeout?: number | undefined;
   readonly blockedKind: "permission";
-}
-
-/** A turn, and what it takes to show it. */
-export interface Showing {
-  readonly turn: Turn;
-  readonly facts: Facts;
-  readonly settings: PromptSettings;
-  readonly home: string;
 }
 
 const LABEL_GRANT_WIDTH = 80;

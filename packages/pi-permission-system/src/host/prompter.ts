@@ -18,10 +18,16 @@ export interface Prompter {
 
 /** Asks the human of a session that has a UI. Nothing needs this module before the first ask. */
 export function createPrompter(options: PrompterOptions): Prompter {
+  // Kept, so that one dialog follows another with no moment between in which a key could reach pi.
+  let dialog: typeof import("./dialog/index.ts") | undefined;
   return createQueue(async (turn) => {
     const settings = options.settings();
     const home = homeDirectory();
     const facts = await factsOf(turn.question, { home, fieldWidth: settings.promptFieldMaxWidth });
-    return askBySelect(options.context().ui, { turn, facts, settings, home });
+    const showing = { turn, facts, settings, home };
+    const { ui, mode } = options.context();
+    if (mode === "tui") dialog ??= await import("./dialog/index.ts");
+    const reply = mode === "tui" ? await dialog?.askInDialog(ui, showing) : undefined;
+    return reply ?? askBySelect(ui, showing);
   });
 }

@@ -1,6 +1,6 @@
 import type { Finding } from "@pi-permissions/policy-core";
-import type { Question } from "../question.ts";
-import type { Place } from "../queue.ts";
+import type { PromptSettings, Question } from "../question.ts";
+import type { Place, Turn } from "../queue.ts";
 import type { Request, Subject } from "../request.ts";
 import { visible } from "../visible.ts";
 import { describeFindings, marksOf, type Wording } from "./findings.ts";
@@ -17,6 +17,14 @@ export interface Facts {
   /** The parts that need approval, then the notes. */
   readonly reasons: readonly Passage[];
   readonly change: readonly Passage[];
+}
+
+/** A turn, and what it takes to show it. */
+export interface Showing {
+  readonly turn: Turn;
+  readonly facts: Facts;
+  readonly settings: PromptSettings;
+  readonly home: string;
 }
 
 const NAME_WIDTH = 60;

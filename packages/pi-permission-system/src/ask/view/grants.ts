@@ -9,21 +9,18 @@ const DEEDS = new Map([
   ["path", "read and write"],
   ["path_read", "read"],
   ["path_write", "write"],
-  ["external_directory", "read and write outside at"],
-  ["external_directory_read", "read outside at"],
-  ["external_directory_write", "write outside at"],
+  ["external_directory", "read and write"],
+  ["external_directory_read", "read"],
+  ["external_directory_write", "write"],
   ["unresolved", "use the unknown value of"],
   ["mcp", "call the MCP tool"],
   ["skill", "load the skill"],
 ]);
 
-export function deedOf({ surface }: Grant): string {
-  return DEEDS.get(surface) ?? `use ${surface} on`;
-}
-
 /** Such as `run npm test *`. The pattern is whole. */
-export function describeGrant(grant: Grant, home: string): string {
-  return `${deedOf(grant)} ${tilde(grant.pattern, home)}`;
+export function describeGrant({ surface, pattern }: Grant, home: string): string {
+  const aside = surface.startsWith("external_directory") ? " (outside)" : "";
+  return `${DEEDS.get(surface) ?? `use ${surface} on`} ${tilde(pattern, home)}${aside}`;
 }
 
 /** The pattern as it is put in a field to be edited. */

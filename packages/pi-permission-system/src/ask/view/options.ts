@@ -7,6 +7,15 @@ export type Granting = "session" | "serving" | "project" | "global";
 
 export type Option = "once" | Granting | "deny" | "reason" | "all" | "edit";
 
+/** What outlasts the session or reaches other calls has no hotkey. */
+export const HOTKEYS: Readonly<Partial<Record<Option, string>>> = {
+  once: "y",
+  session: "s",
+  deny: "n",
+  reason: "r",
+  edit: "e",
+};
+
 /** What may be chosen: first the ways to allow, then the rest. */
 export function optionsOf({ request, lasting }: Question, place: Place): { yes: Option[]; no: Option[] } {
   const canGrant = request.grants.length > 0;

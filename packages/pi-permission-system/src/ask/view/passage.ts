@@ -1,4 +1,5 @@
-export type Tone = "plain" | "quiet" | "strong" | "accent" | "marked" | "added" | "removed" | "error";
+export type Tone =
+  "plain" | "quiet" | "strong" | "accent" | "marked" | "added" | "removed" | "error" | "border";
 
 export interface Span {
   readonly start: number;

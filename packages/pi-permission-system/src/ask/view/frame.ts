@@ -1,0 +1,168 @@
+import type { Grant } from "@pi-permissions/policy-core";
+import { draftLine, hintLine, optionLines } from "./controls.ts";
+import type { DialogState, GrantScreen } from "./dialog.ts";
+import { describePlace, type Showing } from "./facts.ts";
+import { describeGrant } from "./grants.ts";
+import { count, type Passage, remark, type Tone } from "./passage.ts";
+import { joinSheets, type Line, layOut, type Measure, type Sheet } from "./sheet.ts";
+import { createViewport, type Scroll } from "./viewport.ts";
+
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
+export interface Canvas {
+  readonly measure: Measure;
+  /** The field, with its cursor. */
+  field(width: number): string;
+}
+
+/** Draws the dialog. It remembers how far the content is scrolled, and how it wraps at the latest width. */
+export interface Frame {
+  draw(state: DialogState, size: Size, secondsLeft?: number): Line[];
+  scroll(how: Scroll): void;
+  showsWholeGrants(): boolean;
+}
+
+/** The title, and the rule under the content. */
+const RULES = 2;
+/** The grants take no rows that the content needs to reach this many. */
+const LEAST_CONTENT_ROWS = 5;
+const MOST_GRANT_ROWS = 6;
+
+export function createFrame(showing: Showing, { measure, field }: Canvas): Frame {
+  const { turn, facts, settings, home } = showing;
+  const viewports = { facts: createViewport(), grants: createViewport() };
+  let viewport = viewports.facts;
+  let areGrantsWhole = false;
+
+  const sections = latest((width: number) => ({
+    origin: layOut(facts.origin, width, measure),
+    subject: layOut(facts.subject, width, measure),
+    reasons: layOut(facts.reasons, width, measure),
+    change: layOut(facts.change, width, measure),
+  }));
+  const gap: Sheet = { length: 1, marked: [], row: () => [] };
+  const content = latest((width: number, height: number) => {
+    const { origin, subject, reasons, change } = sections(width);
+    // A long command would push the reasons for asking out of the first screen.
+    const fits = origin.length + subject.length + 2 <= Math.min(settings.promptMaxRows, height - 9);
+    const order = fits ? [subject, reasons, change] : [reasons, subject, change];
+    const parts = order.filter(({ length }) => length > 0);
+    return joinSheets([origin, ...(height < 20 ? parts : parts.flatMap((part) => [gap, part]).slice(1))]);
+  });
+  const granting = latest((grants: readonly Grant[], width: number) => {
+    const texts = grants.map((grant) => describeGrant(grant, home));
+    const apart = texts.map((text, index) => remark(index === 0 ? "grant" : "  and", text));
+    const together = layOut([remark("grant", texts.join(" · "))], width, measure);
+    return texts.length > 1 && together.length === 1 ? together : layOut(apart, width, measure);
+  });
+
+  const grantLines = (grants: readonly Grant[], width: number, spare: number): Line[] => {
+    const sheet = granting(grants, width);
+    const room = Math.max(1, Math.min(spare, MOST_GRANT_ROWS));
+    areGrantsWhole = sheet.length <= room;
+    if (areGrantsWhole) return rowsOf(sheet, sheet.length);
+    const rest = `${count(sheet.length - room + 1, room > 1 ? "more line" : "line")}, shown before it is granted`;
+    return [
+      ...rowsOf(sheet, room - 1),
+      ...remarkLines(remark(room > 1 ? "" : "grant", rest, "quiet"), width, 1),
+    ];
+  };
+
+  const remarkLines = (passage: Passage, width: number, most: number): Line[] =>
+    rowsOf(layOut([passage], width, measure), most);
+
+  const controls = (state: DialogState, { width, height }: Size): Line[] => {
+    const { screen, keys, grants } = state;
+    const hint = hintLine(showing, state);
+    const entry = (label: string): Line => [
+      { text: label.padEnd(9), tone: "accent" },
+      { text: field(width - 9), tone: "plain" },
+    ];
+    if (screen.kind === "reason") return [entry("reason"), hint];
+    if (screen.kind === "grant") {
+      const help = "* is any text. An emptied pattern is dropped.";
+      const said = screen.refusal
+        ? remark("refused", screen.refusal, "error", "error")
+        : remark("", help, "quiet");
+      return [entry("pattern"), ...remarkLines(said, width, 3), hint];
+    }
+    const options = optionLines(showing, state, width);
+    const draft = keys.kind === "typing" ? [draftLine(state.draft, width, measure)] : [];
+    const needed = Math.min(LEAST_CONTENT_ROWS, content(width, height).length);
+    const spare = height - RULES - needed - options.length - draft.length - 1;
+    return [...options, ...grantLines(grants, width, spare), ...draft, hint];
+  };
+
+  return {
+    draw(state, { width, height }, secondsLeft) {
+      const inner = { width: width - 2, height };
+      const fixed = controls(state, inner);
+      const { screen, grants } = state;
+      const isListing = screen.kind === "grant";
+      const sheet = isListing
+        ? layOut(grantList(screen, grants, home), inner.width, measure)
+        : content(inner.width, height);
+      viewport = isListing ? viewports.grants : viewports.facts;
+      const body = viewport.show(
+        sheet,
+        Math.max(1, Math.min(settings.promptMaxRows, height - RULES - fixed.length)),
+      );
+      const status = [
+        ...(secondsLeft === undefined ? [] : [`${secondsLeft} s left`]),
+        ...describePlace(turn.place()),
+      ];
+      const indent = (line: Line): Line => [{ text: " ", tone: "plain" }, ...line];
+      return [
+        rule(isListing ? "What the grant covers" : facts.title, status, width, measure),
+        ...body.map(indent),
+        rule("", viewport.describe(), width, measure),
+        ...fixed.map(indent),
+      ].slice(-height);
+    },
+    scroll: (how) => viewport.scroll(how),
+    showsWholeGrants: () => areGrantsWhole,
+  };
+}
+
+function grantList({ typed, index }: GrantScreen, grants: readonly Grant[], home: string): Passage[] {
+  return grants.map(({ surface }, at) => {
+    const pattern = typed[at]?.trim() ?? "";
+    const tone: Tone = at === index ? "accent" : "plain";
+    const text = describeGrant({ surface, pattern: pattern === "" ? "nothing" : pattern }, home);
+    return remark(at === index ? "› grant" : "  grant", text, pattern === "" ? "quiet" : tone, tone);
+  });
+}
+
+/** A line across the screen, with a title on its left and a status on its right. The title gives way. */
+function rule(title: string, status: readonly string[], width: number, measure: Measure): Line {
+  const right = status.length === 0 ? "" : ` ${status.join(" · ")} `;
+  const room = width - measure(right) - 4;
+  const characters = [...title];
+  while (characters.length > 1 && measure(characters.join("")) + 2 > room) characters.splice(-2, 2, "…");
+  const left = title === "" ? "" : ` ${characters.join("")} `;
+  return [
+    { text: "──", tone: "border" },
+    { text: left, tone: "strong" },
+    { text: "─".repeat(Math.max(0, room - measure(left))), tone: "border" },
+    { text: right, tone: "accent" },
+    { text: "──", tone: "border" },
+  ];
+}
+
+function rowsOf(sheet: Sheet, most: number): Line[] {
+  return Array.from({ length: Math.min(most, sheet.length) }, (_, index) => sheet.row(index));
+}
+
+/** Remembers the result for the latest arguments. */
+function latest<A extends unknown[], R>(compute: (...args: A) => R): (...args: A) => R {
+  let last: { args: A; result: R } | undefined;
+  return (...args) => {
+    if (last === undefined || last.args.some((arg, index) => arg !== args[index])) {
+      last = { args, result: compute(...args) };
+    }
+    return last.result;
+  };
+}

@@ -1,0 +1,189 @@
+/**
+ * Decides whom each key is for: the chat, where somebody may be in the middle of a message, or the dialog.
+ *
+ * Pauses prove nothing, since people stop to think in mid-word. So while the editor holds text, letters and
+ * Enter are the chat's until an arrow key says otherwise. Time only guards the cases that text cannot reveal:
+ * keys already on their way when the dialog appeared, and a message whose first letters are a hotkey.
+ */
+import type { Scroll } from "./viewport.ts";
+
+export type Key = {
+  /** As the terminal sent it. */
+  readonly data: string;
+  /** Known only where the terminal reports that a key is being held. */
+  readonly isRepeat?: boolean;
+} & (
+  | { readonly kind: "text"; readonly letter?: string | undefined }
+  /** Deletes, or moves by words. */
+  | { readonly kind: "editing" }
+  | { readonly kind: "enter" | "escape" }
+  | { readonly kind: "move"; readonly to: "up" | "down" | "left" | "right" }
+  | { readonly kind: "scroll"; readonly how: Scroll }
+);
+
+/** pi's editor, which lies under the dialog. */
+export interface Chat {
+  draft(): string;
+  type(data: string): void;
+}
+
+export interface KeyboardOptions {
+  readonly chat: Chat;
+  readonly presses: 1 | 2;
+  isHotkey(letter: string): boolean;
+}
+
+export type KeyboardState =
+  /** Letters and Enter are the chat's. */
+  | { readonly kind: "typing" }
+  /** Nothing can be chosen yet. `refused` says that somebody tried. */
+  | { readonly kind: "early" | "ready"; readonly refused: boolean }
+  /** A hotkey needs its second press, or has had it. */
+  | { readonly kind: "armed" | "settling"; readonly letter: string };
+
+export interface Keyboard {
+  /** The dialog has come into view, or back into it. Until then nothing answers. */
+  appear(now: number): void;
+  /** Returns the key if it is the dialog's to act on. */
+  press(key: Key, now: number): Key | undefined;
+  /** The hotkey that has been chosen by now, if any. */
+  tick(now: number): string | undefined;
+  /** When the state next changes by itself. */
+  due(now: number): number | undefined;
+  /** Hands the chat the letters that have not become an answer. */
+  flush(): void;
+  state(now: number): KeyboardState;
+}
+
+/** Longer than it takes to notice a dialog, and than the delay before a held key repeats (660 ms on X11). */
+export const OPENING_MS = 700;
+/** Keys closer than this belong to one burst, and a burst that began too early answers nothing. */
+const BURST_MS = 400;
+/** A hotkey counts once no other key has followed it for this long. */
+const SETTLE_MS = 300;
+/** The same, for letters that may well begin a word: any single one, and the "ss" of ssh. */
+const WORD_SETTLE_MS = 800;
+
+/** Presses of one hotkey. They are kept from the chat until it is clear that they are not an answer. */
+interface Held {
+  readonly letter: string;
+  readonly keys: string[];
+  /** How many came late enough to count. */
+  presses: number;
+  lastAt: number;
+}
+
+export function createKeyboard({ chat, presses, isHotkey }: KeyboardOptions): Keyboard {
+  let choosingFrom = Number.POSITIVE_INFINITY;
+  let escapingFrom = Number.POSITIVE_INFINITY;
+  /** An arrow key was pressed, and no text since. */
+  let isEngaged = false;
+  let refused = false;
+  /** Enter was kept from sending a message. If more text follows, it ended a line. */
+  let owesNewline = false;
+  let held: Held | undefined;
+
+  const isTyping = (): boolean => !isEngaged && chat.draft() !== "";
+
+  const type = (data: string): void => {
+    if (owesNewline) chat.type("\n");
+    owesNewline = false;
+    isEngaged = false;
+    chat.type(data);
+  };
+
+  const flush = (): void => {
+    const keys = held?.keys ?? [];
+    held = undefined;
+    for (const data of keys) type(data);
+  };
+
+  const settlesAt = (): number | undefined => {
+    if (held?.presses !== presses) return undefined;
+    return held.lastAt + (presses === 1 || held.letter === "s" ? WORD_SETTLE_MS : SETTLE_MS);
+  };
+
+  const mayHold = (key: Key, letter: string): boolean => {
+    if (key.isRepeat || !isHotkey(letter) || isTyping()) return false;
+    return held === undefined || (held.letter === letter && held.presses < presses);
+  };
+
+  const onText = (key: Key, letter: string | undefined, now: number): void => {
+    if (letter !== undefined && mayHold(key, letter)) {
+      held ??= { letter, keys: [], presses: 0, lastAt: now };
+      held.keys.push(key.data);
+      held.lastAt = now;
+      refused = now < choosingFrom;
+      if (!refused) held.presses++;
+      return;
+    }
+    flush();
+    if (key.kind !== "text") owesNewline = false;
+    type(key.data);
+    choosingFrom = Math.max(choosingFrom, now + BURST_MS);
+  };
+
+  const onEnter = (key: Key, now: number): boolean => {
+    flush();
+    owesNewline = isTyping();
+    refused = now < choosingFrom;
+    return !owesNewline && !refused && !key.isRepeat;
+  };
+
+  const onEscape = (key: Key, now: number): boolean => {
+    refused = now < escapingFrom;
+    if (refused) escapingFrom = Math.max(escapingFrom, now + BURST_MS);
+    return !refused && !key.isRepeat;
+  };
+
+  const onMove = (key: Key): boolean => {
+    if (isTyping() && movesCursor(key)) {
+      chat.type(key.data);
+      owesNewline = false;
+      return false;
+    }
+    if (key.kind === "move" || held?.presses === presses) flush();
+    if (key.kind === "move") isEngaged = true;
+    return true;
+  };
+
+  const isDialogs = (key: Key, now: number): boolean => {
+    if (key.kind === "enter") return onEnter(key, now);
+    if (key.kind === "escape") return onEscape(key, now);
+    if (key.kind === "move" || key.kind === "scroll") return onMove(key);
+    onText(key, key.kind === "text" ? key.letter : undefined, now);
+    return false;
+  };
+
+  return {
+    appear(now) {
+      choosingFrom = now + OPENING_MS;
+      escapingFrom = choosingFrom;
+    },
+    press(key, now) {
+      refused = false;
+      if (now < choosingFrom) choosingFrom = Math.max(choosingFrom, now + BURST_MS);
+      return isDialogs(key, now) ? key : undefined;
+    },
+    tick(now) {
+      if (now < (settlesAt() ?? Number.POSITIVE_INFINITY)) return undefined;
+      const letter = held?.letter;
+      held = undefined;
+      return letter;
+    },
+    due: (now) =>
+      settlesAt() ?? (now < choosingFrom && Number.isFinite(choosingFrom) ? choosingFrom : undefined),
+    flush,
+    state(now) {
+      if (held !== undefined && held.presses > 0) {
+        return { kind: held.presses === presses ? "settling" : "armed", letter: held.letter };
+      }
+      return isTyping() ? { kind: "typing" } : { kind: now < choosingFrom ? "early" : "ready", refused };
+    },
+  };
+}
+
+function movesCursor(key: Key): boolean {
+  if (key.kind === "move") return key.to === "left" || key.to === "right";
+  return key.kind === "scroll" && (key.how === "top" || key.how === "bottom");
+}

@@ -1,0 +1,61 @@
+import { count } from "./passage.ts";
+import type { Line, Sheet } from "./sheet.ts";
+
+export type Scroll =
+  "page-up" | "page-down" | "line-up" | "line-down" | "top" | "bottom" | "next-mark" | "last-mark";
+
+/** A window on a sheet. */
+export interface Viewport {
+  /** Fits it to a sheet and a height, and returns what shows. */
+  show(sheet: Sheet, height: number): Line[];
+  scroll(how: Scroll): void;
+  /** What is out of sight, and the keys that lead there. Empty if all of it shows. */
+  describe(): string[];
+}
+
+export function createViewport(): Viewport {
+  let sheet: Sheet = { length: 0, marked: [], row: () => [] };
+  let height = 1;
+  let top = 0;
+
+  const clamp = (row: number): number => Math.max(0, Math.min(row, sheet.length - height));
+  const markedAbove = (): number[] => sheet.marked.filter((row) => row < top);
+  // A row counts as shown only with the carets beneath it.
+  const markedBelow = (): number[] => sheet.marked.filter((row) => row > top && row + 1 >= top + height);
+  const showing = (row: number | undefined): number => (row === undefined ? top : row - (height > 3 ? 1 : 0));
+  const targets: Record<Scroll, () => number> = {
+    "page-up": () => top - Math.max(1, height - 1),
+    "page-down": () => top + Math.max(1, height - 1),
+    "line-up": () => top - 1,
+    "line-down": () => top + 1,
+    top: () => 0,
+    bottom: () => sheet.length,
+    "next-mark": () => showing(markedBelow()[0] ?? markedAbove()[0]),
+    "last-mark": () => showing(markedAbove().at(-1) ?? markedBelow().at(-1)),
+  };
+
+  return {
+    show(next, rows) {
+      // Another width wraps differently, so it is the share above the window that is kept.
+      if (next !== sheet && sheet.length > 0) top = Math.round((top * next.length) / sheet.length);
+      sheet = next;
+      height = rows;
+      top = clamp(top);
+      return Array.from({ length: Math.min(height, sheet.length) }, (_, index) => sheet.row(top + index));
+    },
+    scroll(how) {
+      top = clamp(targets[how]());
+    },
+    describe() {
+      const below = sheet.length - height - top;
+      const unseen = markedAbove().length + markedBelow().length;
+      return [
+        ...(top > 0
+          ? [below > 0 ? `↑ ${top.toLocaleString("en-US")}` : `↑ ${count(top, "more line")} (PgUp)`]
+          : []),
+        ...(below > 0 ? [`↓ ${count(below, "more line")} (PgDn)`] : []),
+        ...(unseen > 0 ? [`${unseen} marked (Tab)`] : []),
+      ];
+    },
+  };
+}

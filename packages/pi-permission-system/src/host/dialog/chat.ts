@@ -1,0 +1,19 @@
+import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
+import type { Component, TUI } from "@earendil-works/pi-tui";
+import type { Chat } from "../../ask/view/keyboard.ts";
+import { textOf } from "./keys.ts";
+
+/** pi's editor. Call this before the dialog takes the focus. */
+export function chatOf(ui: ExtensionUIContext, tui: TUI): Chat {
+  // Given the keys themselves, the editor keeps its cursor, its undo history and its folded pastes.
+  const focused = (tui as { getFocusedComponent?(): Component | null }).getFocusedComponent?.();
+  // Anything else that had the focus is now hidden, and a key might answer it.
+  const editor = focused && "getText" in focused && "onSubmit" in focused ? focused : undefined;
+  return {
+    draft: () => ui.getEditorText(),
+    type(data) {
+      if (editor?.handleInput) editor.handleInput(data);
+      else ui.setEditorText(ui.getEditorText() + textOf(data));
+    },
+  };
+}

@@ -1,0 +1,72 @@
+import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
+import type { Component } from "@earendil-works/pi-tui";
+import type { Reply } from "../../ask/queue.ts";
+import type { Showing } from "../../ask/view/facts.ts";
+import { chatOf } from "./chat.ts";
+import { createComponent } from "./component.ts";
+import { notification } from "./notification.ts";
+
+const SPACER = "pi-permission-system:dialog";
+/** The editor and the footer, which the dialog may cover. */
+const COVERED_ROWS = 5;
+
+/**
+ * Asks in pi's terminal, or gives `undefined` if this UI cannot show a component.
+ *
+ * The dialog is an overlay, because pi crops an inline one on a small screen and resets the editor after it.
+ * It stays until the turn is over, so that keys pressed while the answer is being saved do not reach pi.
+ */
+export function askInDialog(ui: ExtensionUIContext, showing: Showing): Promise<Reply | undefined> {
+  const { turn, facts, settings } = showing;
+  if (typeof ui.custom !== "function" || turn.over.aborted) return Promise.resolve(undefined);
+  return new Promise((reply, fail) => {
+    const open: Parameters<typeof ui.custom<void>>[0] = (tui, theme, bindings, done) => {
+      const requestRender = (): void => tui.requestRender();
+      const rows = (): number => tui.terminal.rows;
+      const dialog = createComponent(showing, {
+        theme,
+        bindings,
+        chat: chatOf(ui, tui),
+        rows,
+        requestRender,
+        reply,
+      });
+      const { dispose } = dialog;
+      const remove = (): void => {
+        dispose();
+        ui.setWidget(SPACER, undefined);
+      };
+      // On a reload pi disposes of the dialog, and never settles `custom`.
+      dialog.dispose = () => {
+        fail(new Error("pi closed the dialog"));
+        remove();
+      };
+      ui.setWidget(SPACER, () => spacerUnder(dialog));
+      turn.over.addEventListener("abort", () => {
+        done();
+        remove();
+      });
+      turn.watch(requestRender);
+      turn.shown(settings.promptTimeoutMs);
+      if (turn.place().index === 1) tui.terminal.write(notification(settings));
+      return dialog;
+    };
+    ui.custom(open, {
+      overlay: true,
+      overlayOptions: { anchor: "bottom-left", width: "100%" },
+      blocked: { kind: "permission", message: facts.title },
+    }).then(() => reply(undefined), fail);
+  });
+}
+
+/** Blank rows that lift the transcript clear of the dialog, since the agent's last words often explain the call. */
+function spacerUnder(dialog: Component): Component {
+  return {
+    render: (width) =>
+      dialog
+        .render(width)
+        .slice(COVERED_ROWS)
+        .map(() => ""),
+    invalidate() {},
+  };
+}

@@ -1,0 +1,100 @@
+/** Questions made by hand, for the tests of how they are queued and shown. */
+import type { Finding, Grant, Rule } from "@pi-permissions/policy-core";
+import type { PromptSettings, Question } from "../src/ask/question.ts";
+import type { Place } from "../src/ask/queue.ts";
+import type { Request } from "../src/ask/request.ts";
+import { factsOf, type Showing } from "../src/ask/view/facts.ts";
+
+export const HOME = "/home/dev";
+
+function rule(surface: string, line: number): Rule {
+  return { surface, pattern: "*", action: "ask", origin: "global", file: `${HOME}/config.json`, line };
+}
+
+function spanOf(command: string, part: string): { start: number; end: number } {
+  const start = command.lastIndexOf(part);
+  return { start, end: start + part.length };
+}
+
+/** The finding that `part` of the command needs approval to run. */
+export function running(command: string, part: string = command): Finding {
+  return {
+    action: "ask",
+    surface: "bash",
+    value: part,
+    access: { kind: "command", typed: part, words: part.split(" "), span: spanOf(command, part) },
+    rule: rule("bash", 4),
+    clearedBy: "link",
+  };
+}
+
+/** The finding that the command writes outside the project, to `real`. */
+export function writing(command: string, written: string, real: string): Finding {
+  const absolute = written.startsWith("/") ? written : `${HOME}/project/${written}`;
+  const path = { written, absolute, real, relative: [], outside: true, directory: false };
+  return {
+    action: "ask",
+    surface: "external_directory_write",
+    value: real,
+    access: { kind: "path", direction: "write", path, span: spanOf(command, written) },
+    rule: rule("external_directory", 9),
+    clearedBy: "yolo",
+  };
+}
+
+export type Changes = Partial<Request> & Partial<Omit<Question, "request">>;
+
+/** By default all of the command asks, and a grant covers it if it is the command or a prefix and a star. */
+export function question(command: string, changes: Changes = {}): Question {
+  const covers = ({ pattern }: Grant): boolean =>
+    pattern === command || (pattern.endsWith("*") && command.startsWith(pattern.slice(0, -1).trim()));
+  const { notes = [], signal, input, lasting = ["project", "global"], ...rest } = changes;
+  const { isSettled = () => false, onShown = () => {}, onChoice = () => {}, covers: _, ...request } = rest;
+  return {
+    request: {
+      id: crypto.randomUUID(),
+      source: "tool_call",
+      requester: { sessionId: "0198c0de-1234abcd", agentName: null, cwd: `${HOME}/project` },
+      toolName: "bash",
+      subject: { kind: "command", command },
+      findings: [running(command)],
+      grants: [{ surface: "bash", pattern: "npm test *" }],
+      route: [],
+      ...request,
+    },
+    notes,
+    signal,
+    input,
+    lasting,
+    covers: changes.covers ?? ((grants) => grants.some(covers)),
+    isSettled,
+    onShown,
+    onChoice,
+  };
+}
+
+export interface Staging extends Partial<PromptSettings> {
+  readonly place?: () => Place;
+}
+
+export async function showing(asked: Question, { place, ...changed }: Staging = {}): Promise<Showing> {
+  const settings = {
+    doublePressToConfirm: true,
+    promptMaxRows: 24,
+    promptFieldMaxWidth: 400,
+    promptNotifications: [],
+    ...changed,
+  };
+  return {
+    turn: {
+      question: asked,
+      over: new AbortController().signal,
+      place: place ?? (() => ({ index: 1, total: 1, calls: 1 })),
+      shown() {},
+      watch() {},
+    },
+    facts: await factsOf(asked, { home: HOME, fieldWidth: settings.promptFieldMaxWidth }),
+    settings,
+    home: HOME,
+  };
+}
