@@ -39,19 +39,19 @@ test.each([
 });
 
 describe("on a Windows disk", () => {
-  const ENTRIES = {
-    [w`C:\Work`]: { kind: "directory" },
-    [w`C:\Work\.env`]: { kind: "file" },
-    [w`C:\Work\Src`]: { kind: "directory" },
-    [w`C:\Work\junction`]: { kind: "link", target: w`\\?\D:\Data` },
-    [w`C:\Work\Src\up`]: { kind: "link", target: w`..\.ENV` },
-    [w`C:\Work\remote`]: { kind: "link", target: w`\\far\share` },
-    [w`D:\Data`]: { kind: "directory" },
-    [w`\\nas\home\Notes`]: { kind: "file" },
-  };
+  const ENTRIES = [
+    [w`C:\Work`, { kind: "directory" }],
+    [w`C:\Work\.env`, { kind: "file" }],
+    [w`C:\Work\Src`, { kind: "directory" }],
+    [w`C:\Work\junction`, { kind: "link", target: w`\\?\D:\Data` }],
+    [w`C:\Work\Src\up`, { kind: "link", target: w`..\.ENV` }],
+    [w`C:\Work\remote`, { kind: "link", target: w`\\far\share` }],
+    [w`D:\Data`, { kind: "directory" }],
+    [w`\\nas\home\Notes`, { kind: "file" }],
+  ];
   const disk = (path) => {
-    const held = Object.keys(ENTRIES).find((name) => name.toLowerCase() === path.toLowerCase());
-    return held ? { ...ENTRIES[held], name: windows.path.basename(held) } : { kind: "missing" };
+    const [held, entry] = ENTRIES.find(([name]) => name.toLowerCase() === path.toLowerCase()) ?? [];
+    return held ? { ...entry, name: windows.path.basename(held) } : { kind: "missing" };
   };
   const paths = createPaths({ cwd: w`c:\work`, home: w`\\nas\home`, flavour: windows, disk });
 

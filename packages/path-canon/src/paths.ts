@@ -117,16 +117,14 @@ function step(view: View, at: Place, name: string, follow: boolean): Arrival | s
   if (name === "" || name === ".") return at;
   // Lookups resume after `missing/..`, because `mkdir -p` makes such a path real as it goes.
   if (name === "..") return at.parent ?? at;
-  const prefix = at.parent ? at.path + view.flavour.path.sep : at.path;
-  const entry: Entry = at.entry === "directory" ? view.lookUp(prefix + name) : { kind: "missing" };
-  switch (entry.kind) {
-    case "unknown":
-      return { why: entry.why };
-    case "missing":
-      return { path: prefix + name, entry: "missing", parent: at };
-    case "link":
-      return follow ? entry.target : { path: prefix + (entry.name ?? name), entry: "file", parent: at };
-    default:
-      return { path: prefix + (entry.name ?? name), entry: entry.kind, parent: at };
-  }
+  return descend(view, at, name, follow);
+}
+
+function descend(view: View, parent: Place, name: string, follow: boolean): Arrival | string {
+  const prefix = parent.parent ? parent.path + view.flavour.path.sep : parent.path;
+  const entry: Entry = parent.entry === "directory" ? view.lookUp(prefix + name) : { kind: "missing" };
+  if (entry.kind === "unknown") return { why: entry.why };
+  if (entry.kind === "missing") return { path: prefix + name, entry: "missing", parent };
+  if (entry.kind === "link" && follow) return entry.target;
+  return { path: prefix + (entry.name ?? name), entry: entry.kind === "link" ? "file" : entry.kind, parent };
 }

@@ -111,13 +111,8 @@ async function waitForAnswer(
   const isAlive = watchPulse();
   for (;;) {
     await sleep(POLL_MS, undefined, { signal });
-    try {
-      const json = readJson(box.responses, name);
-      if (json !== undefined) return { outcome: decodeResponse(json, request, parentId) };
-    } catch (error) {
-      const reason = `the parent session's answer was ignored, because ${(error as Error).message}`;
-      return { event: "response_received", reason };
-    }
+    const answer = answerTo(request, parentId, box);
+    if (answer) return answer;
     if (performance.now() >= deadline) {
       const reason = `the parent session did not answer within ${timeoutMs} ms (forwardingTimeoutMs)`;
       return { event: "response_timed_out", reason };
@@ -131,5 +126,15 @@ async function waitForAnswer(
     }
     // The request's time is this end's heartbeat.
     lutimesSync(pathIn(box.requests, name), new Date(), new Date());
+  }
+}
+
+function answerTo(request: Request, parentId: string, box: Mailbox): End | undefined {
+  try {
+    const json = readJson(box.responses, `${request.id}.json`);
+    return json === undefined ? undefined : { outcome: decodeResponse(json, request, parentId) };
+  } catch (error) {
+    const reason = `the parent session's answer was ignored, because ${(error as Error).message}`;
+    return { event: "response_received", reason };
   }
 }

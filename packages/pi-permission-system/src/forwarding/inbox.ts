@@ -20,19 +20,20 @@ interface Letter {
 
 export function openInbox(box: Mailbox, options: ServeOptions): Inbox {
   const letters = new Map<string, Letter>();
+  const discard = (name: string, reason: string): void => {
+    letters.get(name)?.withdraw?.(reason);
+    remove(box.requests, name);
+    remove(box.responses, name);
+    tidy(box);
+    // One that cannot be removed must not be taken for a new one.
+    if (modifiedAt(box.requests, name) === undefined) letters.delete(name);
+  };
   return {
     check() {
-      for (const [name, letter] of letters) {
+      for (const [name, { isAlive, pid }] of letters) {
         const beat = modifiedAt(box.requests, name);
-        if (beat !== undefined && letter.isAlive(beat, letter.pid)) continue;
-        letter.withdraw?.(
-          beat === undefined ? "the subagent stopped waiting" : "the subagent is no longer running",
-        );
-        remove(box.requests, name);
-        remove(box.responses, name);
-        tidy(box);
-        // One that cannot be removed must not be taken for a new one.
-        if (modifiedAt(box.requests, name) === undefined) letters.delete(name);
+        if (beat === undefined) discard(name, "the subagent stopped waiting");
+        else if (!isAlive(beat, pid)) discard(name, "the subagent is no longer running");
       }
       for (const name of list(box.requests)) {
         if (!letters.has(name) && !name.endsWith(".tmp")) letters.set(name, receive(box, name, options));
