@@ -1,3 +1,4 @@
+export type { Config, PolicyFile } from "./assemble.ts";
 export {
   agentDirectory,
   agentsDirectory,
@@ -14,3 +15,7 @@ export {
   scopeDirectory,
   stateDirectory,
 } from "./layout.ts";
+export { describeProblem, type Problem } from "./problem.ts";
+export type { Pending } from "./reading.ts";
+export { type ConfigStore, openConfig, type Toggle } from "./store.ts";
+export { wouldPiTrust } from "./trust.ts";

@@ -1,0 +1,163 @@
+import {
+  buildDocument,
+  type Document,
+  type DocumentBuilder,
+  emptyMapping,
+  MAX_DEPTH,
+  type Mapping,
+} from "./document.ts";
+
+// Agent files in use are not all YAML: `*: allow` would be an alias, and a description may hold anything.
+// So this reads the `permission` block alone, as maps of strings, in block or in flow style.
+
+interface Line {
+  readonly number: number;
+  readonly offset: number;
+  readonly indent: number;
+  readonly text: string;
+}
+
+const FENCE = /^(---|\.\.\.)\s*$/;
+const PERMISSION = /^["']?permission["']?\s*:/;
+const NEAR_MISS = /^["']?(perm[a-z]{0,9}|premissions?)["']?\s*:/i;
+
+/** The `permission` entry of a Markdown file's frontmatter, as a config that holds nothing else. */
+export function parseFrontmatter(text: string): Document {
+  const document = buildDocument();
+  const root = emptyMapping();
+  const lines = frontmatterLines(text, document);
+  const margin = lines[0]?.indent ?? 0;
+  let inside = false;
+  const block = lines.filter((line) => {
+    if (line.indent > margin || line.text.startsWith("}")) return inside;
+    if (inside && line.text.startsWith("- ")) return true;
+    inside = PERMISSION.test(line.text);
+    const miss = inside ? undefined : NEAR_MISS.exec(line.text)?.[1];
+    if (miss) document.warn(line.number, `"${miss}" is ignored. Did you mean "permission"?`);
+    return inside;
+  });
+  readBlock(block, root, document);
+  return document.finish(root);
+}
+
+/** Without blank lines and comments. */
+function frontmatterLines(text: string, document: DocumentBuilder): Line[] {
+  let offset = 0;
+  const lines = text.split(/\r\n?|\n/).map((raw, index): Line => {
+    offset += raw.length + 1;
+    const indent = raw.slice(0, raw.length - raw.trimStart().length).replaceAll("\t", "    ").length;
+    return { number: index + 1, offset: offset - raw.length, indent, text: raw.trim() };
+  });
+  const [first, ...rest] = lines.filter((line) => line.text !== "");
+  if (first?.text !== "---") return [];
+  const end = rest.findIndex((line) => line.indent <= first.indent && FENCE.test(line.text));
+  const inside = rest.slice(0, end < 0 ? undefined : end).filter((line) => !line.text.startsWith("#"));
+  if (end < 0 && inside.some((line) => PERMISSION.test(line.text))) {
+    document.fault(first.number, 'The frontmatter is never closed. End it with a line of "---".');
+  }
+  return inside;
+}
+
+interface Level {
+  readonly map: Mapping;
+  /** Of the key that opened it. */
+  readonly above: number;
+  indent?: number;
+}
+
+function readBlock(lines: readonly Line[], root: Mapping, document: DocumentBuilder): void {
+  const top: Level = { map: root, above: -1 };
+  const levels: Level[] = [];
+  for (const line of joinFlowLines(lines)) {
+    while (line.indent <= (levels.at(-1) ?? top).above) levels.pop();
+    const level = levels.at(-1) ?? top;
+    const entry = splitEntry(line.text);
+    if (!entry) {
+      document.fault(line.number, 'Write each rule as `"pattern": action`, with no "-" before it.');
+      continue;
+    }
+    level.indent ??= line.indent;
+    if (line.indent !== level.indent) {
+      document.fault(line.number, "This line is not indented like the entries beside it.");
+    }
+    const opens = entry.rest === "" || entry.rest.startsWith("#");
+    const map = emptyMapping();
+    const value = opens ? map : readValue(entry.rest, line, document);
+    document.add(level.map, entry.key, value, { line: line.number, offset: line.offset });
+    if (opens) levels.push({ map, above: line.indent });
+  }
+}
+
+/** Makes one line of a `{ … }` value and the deeper lines that continue it. */
+function joinFlowLines(lines: readonly Line[]): Line[] {
+  const joined: Line[] = [];
+  let flow: Line | undefined;
+  for (const line of lines) {
+    if (flow && (line.indent > flow.indent || line.text.startsWith("}"))) {
+      flow = { ...flow, text: `${flow.text}\n${line.text}` };
+      joined[joined.length - 1] = flow;
+    } else {
+      flow = splitEntry(line.text)?.rest.startsWith("{") ? line : undefined;
+      joined.push(line);
+    }
+  }
+  return joined;
+}
+
+const QUOTED = /^(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')/;
+
+function splitEntry(text: string): { key: string; rest: string } | undefined {
+  if (text.startsWith("- ")) return undefined;
+  const from = QUOTED.exec(text)?.[0].length ?? 0;
+  const tail = text.slice(from);
+  // `npm run test:unit: allow` splits where YAML does, and `bash:allow` where it was meant to.
+  const spaced = from > 0 ? -1 : tail.search(/:(\s|$)/);
+  const colon = spaced < 0 ? tail.indexOf(":") : spaced;
+  if (colon < 0) return undefined;
+  return { key: unquote(text.slice(0, from + colon).trim()), rest: tail.slice(colon + 1).trim() };
+}
+
+function readValue(text: string, line: Line, document: DocumentBuilder): unknown {
+  if (text.startsWith("{")) return readFlow(text, line, document);
+  const quoted = QUOTED.exec(text)?.[0];
+  const plain = (text.split(/\s#/, 1)[0] ?? "").trim();
+  if (quoted) return unquote(quoted);
+  return plain === "true" ? true : plain;
+}
+
+const FLOW_TOKEN = /\s+|#.*|[{},:]|"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|(?:[^{},:\n#]|:(?![\s{"'])|(?<=\S)#)+/g;
+
+function readFlow(text: string, line: Line, document: DocumentBuilder): Mapping {
+  const outer = emptyMapping();
+  const open: Mapping[] = [];
+  let key: string | undefined;
+  let sound = true;
+  const add = (value: unknown, offset: number): void => {
+    const parent = open.at(-1);
+    if (parent && key !== undefined) document.add(parent, key, value, { line: line.number, offset });
+    else sound = false;
+    key = undefined;
+  };
+  for (const { 0: token, index } of text.matchAll(FLOW_TOKEN)) {
+    if (/^[\s#:]/.test(token) || open.length > MAX_DEPTH) continue;
+    if (token === "{") {
+      const map = index === 0 ? outer : emptyMapping();
+      if (index > 0) add(map, line.offset + index);
+      open.push(map);
+    } else if (token === "}" || token === ",") {
+      sound &&= key === undefined;
+      key = undefined;
+      if (token === "}") open.pop();
+    } else if (key === undefined) key = unquote(token.trim());
+    else add(unquote(token.trim()), line.offset + index);
+  }
+  if (!sound || open.length > 0) document.fault(line.number, 'Write this map as { "pattern": action, … }.');
+  return outer;
+}
+
+function unquote(text: string): string {
+  if (QUOTED.exec(text)?.[0] !== text) return text;
+  const inner = text.slice(1, -1);
+  // Other backslashes stay, as in a Windows path that was not escaped.
+  return text.startsWith("'") ? inner.replaceAll("''", "'") : inner.replace(/\\(["\\])/g, "$1");
+}

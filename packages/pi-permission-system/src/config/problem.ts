@@ -1,0 +1,12 @@
+/** Something to tell the user about a policy file. Only a fault changes how its scope is read. */
+export interface Problem {
+  readonly severity: "fault" | "warning" | "notice";
+  readonly file: string;
+  readonly line?: number | undefined;
+  readonly message: string;
+}
+
+/** In the form that editors and CI link to the line. It may quote the file, so escape it for a terminal. */
+export function describeProblem({ severity, file, line, message }: Problem): string {
+  return `${file}${line === undefined ? "" : `:${line}`}: ${severity}: ${message}`;
+}
