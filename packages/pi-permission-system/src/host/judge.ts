@@ -1,0 +1,142 @@
+/** The link named `judge`: the Judge, on a model from pi's registry. */
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { type Analyse, loadAnalyser } from "@pi-permissions/bash-access-intent";
+import {
+  createJudge,
+  type JudgedCall,
+  type Link,
+  type LinkVerdict,
+  type Model,
+  type Score,
+  type Scoring,
+  scoreModel,
+} from "@pi-permissions/judge";
+import { createPaths, workingDirectory } from "@pi-permissions/path-canon";
+import type { Request } from "../ask/request.ts";
+import { type Config, judgeAuditFile, type Place } from "../config/index.ts";
+
+export interface JudgeHost {
+  readonly place: Place;
+  readonly analyse: Analyse;
+  context(): ExtensionContext;
+  /** The same object for as long as nothing has changed. */
+  config(agentName: string | null): Config;
+  /** What a human typed in this session, oldest first. */
+  humanInput(): readonly string[];
+  warn(message: string): void;
+}
+
+export interface JudgeLink {
+  readonly link: Link<Request>;
+  /** Warns if the audit log is unhealthy. */
+  check(): void;
+  close(): Promise<void>;
+}
+
+/** One for each session. */
+export function createJudgeLink(host: JudgeHost): JudgeLink {
+  const judge = createJudge({ auditFile: judgeAuditFile(host.place.agentDir), warn: host.warn });
+
+  const authorize = (request: Request, signal: AbortSignal): LinkVerdict | Promise<LinkVerdict> => {
+    const { agentName } = request.requester;
+    const config = host.config(agentName);
+    const { mode, model, timeoutMs } = config.settings.judge;
+    const call = callOf(request, config, host);
+    if (typeof call === "string")
+      return { kind: "defer", reason: mode === "enforce" ? `not asked, as ${call}` : undefined };
+
+    const context = host.context();
+    const sessionId = context.sessionManager.getSessionId();
+    const isCurrent = (): boolean => {
+      try {
+        return (
+          host.context().sessionManager.getSessionId() === sessionId && host.config(agentName) === config
+        );
+      } catch {
+        // pi's context throws once its session has been replaced.
+        return false;
+      }
+    };
+    const hearing = { requestId: request.id, sessionId, call, mode, timeoutMs, signal, isCurrent };
+    return judge.hear({ ...hearing, model: modelOf(context, model), userMessages: [...host.humanInput()] });
+  };
+
+  // The Judge keeps to its own deadlines, and says which one passed.
+  const link = { authorize, timeoutMs: Number.POSITIVE_INFINITY };
+  return { link, check: () => void judge.check(), close: judge.close };
+}
+
+/** The call as it would run in the requester's directory, or why it is not for the Judge. */
+function callOf(request: Request, config: Config, { place, analyse }: JudgeHost): JudgedCall | string {
+  const { subject, toolName: tool } = request;
+  if (request.findings.some(({ clearedBy }) => clearedBy !== "link"))
+    return "part of this is not a link's to allow";
+  if (tool === "powershell") return "what PowerShell would destroy cannot be checked";
+  const paths = createPaths({ cwd: request.requester.cwd, home: place.home });
+  const base = { tool, cwd: paths.realCwd };
+  switch (subject.kind) {
+    case "command": {
+      const { command } = subject;
+      const cwd = subject.cwd === undefined ? paths.realCwd : workingDirectory(paths, subject.cwd).path;
+      const { commandEffects } = config.settings;
+      const analysis = analyse(command, { paths, cwd, env: process.env, commandEffects });
+      return { tool, cwd, kind: "command", command, analysis };
+    }
+    case "file":
+      if (subject.change) return { ...base, ...subject.change, path: subject.change.real };
+      if (tool === "write" || tool === "edit") return "the change is not known";
+      return { ...base, kind: "other", input: subject.path };
+    case "skill":
+      return { ...base, kind: "other", input: `load the skill ${subject.name}` };
+    case "other":
+      if (subject.preview.endsWith("…")) return "only part of the input is known";
+      return { ...base, kind: "other", input: subject.preview };
+  }
+}
+
+type PiModel = NonNullable<ExtensionContext["model"]>;
+
+/** An id may hold slashes of its own. With no name it is the session's model. */
+function findModel(context: ExtensionContext, name: string | undefined): PiModel | Error {
+  if (name === undefined)
+    return context.model ?? new Error('the session has no model, and "judge.model" is not set');
+  const [provider = "", ...id] = name.split("/");
+  return (
+    context.modelRegistry.find(provider, id.join("/")) ??
+    new Error(`pi has no model "${name}"; write it as provider/id`)
+  );
+}
+
+function modelOf(context: ExtensionContext, name: string | undefined): Model {
+  const model = findModel(context, name);
+  if (model instanceof Error) return { name: name ?? "none", complete: () => Promise.reject(model) };
+  const { modelRegistry } = context;
+  return {
+    name: `${model.provider}/${model.id}`,
+    async complete({ system, user }, signal) {
+      const messages = [{ role: "user" as const, content: user, timestamp: Date.now() }];
+      const reply = await modelRegistry.complete(model, { systemPrompt: system, messages }, { signal });
+      // pi reports a provider's failure as a reply.
+      if (reply.stopReason !== "stop")
+        throw new Error(reply.errorMessage ?? `it stopped with "${reply.stopReason}"`);
+      const { input, cacheRead, cacheWrite, output } = reply.usage;
+      const text = reply.content.map((block) => (block.type === "text" ? block.text : "")).join("");
+      return { text, tokens: { input: input + cacheRead + cacheWrite, output } };
+    },
+  };
+}
+
+/** Scores `provider/id`, or the session's model, on the built-in cases. Rejects if pi has no such model. */
+export async function scoreJudgeModel(
+  context: ExtensionContext,
+  options: Omit<Scoring, "model" | "analyse"> & { readonly model?: string | undefined },
+): Promise<Score> {
+  const found = findModel(context, options.model);
+  if (found instanceof Error) throw found;
+  const analyse = await loadAnalyser();
+  return scoreModel({
+    ...options,
+    model: modelOf(context, options.model),
+    analyse: (command, cwd) => analyse(command, { paths: createPaths({ cwd, home: "/home/user" }) }),
+  });
+}
