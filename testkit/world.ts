@@ -86,6 +86,8 @@ export function createWorld(options: WorldOptions = {}): World {
     ...options.settings,
   };
   write(join(agentDir, "settings.json"), JSON.stringify(settings, null, 2));
+  // pi may pick its model before a provider has said that it needs no key.
+  write(join(agentDir, "auth.json"), JSON.stringify({ scripted: { type: "api_key", key: "none" } }), 0o600);
 
   return {
     home,
