@@ -59,6 +59,12 @@ export function createFrame(showing: Showing, { measure, field }: Canvas): Frame
     return texts.length > 1 && together.length === 1 ? together : layOut(apart, width, measure);
   });
 
+  // The screen changes in place, so what changes in it is passed too.
+  const listed = latest(
+    (screen: GrantScreen, _index: number, _typed: unknown, grants: readonly Grant[], width: number) =>
+      layOut(grantList(screen, grants, home), width, measure),
+  );
+
   const grantLines = (grants: readonly Grant[], width: number, spare: number): Line[] => {
     const sheet = granting(grants, width);
     const room = Math.max(1, Math.min(spare, MOST_GRANT_ROWS));
@@ -103,7 +109,7 @@ export function createFrame(showing: Showing, { measure, field }: Canvas): Frame
       const { screen, grants } = state;
       const isListing = screen.kind === "grant";
       const sheet = isListing
-        ? layOut(grantList(screen, grants, home), inner.width, measure)
+        ? listed(screen, screen.index, screen.typed[screen.index], grants, inner.width)
         : content(inner.width, height);
       viewport = isListing ? viewports.grants : viewports.facts;
       const body = viewport.show(

@@ -102,7 +102,6 @@ function wrap(
   }
 }
 
-/** A full row breaks after a space in its second half, or else after a slash there. */
 function rowEnd(
   text: string,
   start: number,
@@ -111,19 +110,20 @@ function rowEnd(
   widthOf: (code: number) => number,
 ): number {
   let used = 0;
-  let afterSpace = 0;
-  let afterSlash = 0;
   for (let at = start; at < text.length; ) {
     const code = text.codePointAt(at) ?? 0;
     if (multiline && code === 0x0a) return at;
     used += widthOf(code);
-    if (used > room && at > start) return afterSpace || afterSlash || at;
+    if (used > room && at > start) return start + breakIn(text.slice(start, at));
     at += code > 0xffff ? 2 : 1;
-    if (used * 2 < room) continue;
-    if (code === 0x20) afterSpace = at;
-    if (code === 0x2f) afterSlash = at;
   }
   return text.length;
+}
+
+/** A full row breaks after a space in its second half, or else after a slash there. */
+function breakIn(row: string): number {
+  const places = [row.lastIndexOf(" ") + 1, row.lastIndexOf("/") + 1];
+  return places.find((place) => place * 2 > row.length) ?? row.length;
 }
 
 /** Never less than the truth, and never 0, so that a pile of accents cannot make an endless row. */

@@ -5,10 +5,9 @@ import { textOf } from "./keys.ts";
 
 /** pi's editor. Call this before the dialog takes the focus. */
 export function chatOf(ui: ExtensionUIContext, tui: TUI): Chat {
-  // Given the keys themselves, the editor keeps its cursor, its undo history and its folded pastes.
-  const focused = (tui as { getFocusedComponent?(): Component | null }).getFocusedComponent?.();
-  // Anything else that had the focus is now hidden, and a key might answer it.
-  const editor = focused && "getText" in focused && "onSubmit" in focused ? focused : undefined;
+  // Given the keys themselves, the editor keeps its cursor, its undo history and its folded pastes. Anything
+  // else that had the focus is now hidden, and a key might answer it.
+  const editor = focusedEditor(tui);
   return {
     draft: () => ui.getEditorText(),
     type(data) {
@@ -16,4 +15,9 @@ export function chatOf(ui: ExtensionUIContext, tui: TUI): Chat {
       else ui.setEditorText(ui.getEditorText() + textOf(data));
     },
   };
+}
+
+export function focusedEditor(tui: TUI): Component | undefined {
+  const focused = (tui as { getFocusedComponent?(): Component | null }).getFocusedComponent?.();
+  return focused && "getText" in focused ? focused : undefined;
 }

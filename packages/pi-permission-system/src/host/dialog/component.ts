@@ -2,19 +2,18 @@ import type { Theme } from "@earendil-works/pi-coding-agent";
 import {
   type Component,
   type Focusable,
-  Input,
   type KeybindingsManager,
   truncateToWidth,
   visibleWidth,
 } from "@earendil-works/pi-tui";
 import type { Reply } from "../../ask/queue.ts";
-import { createDialog, type Field } from "../../ask/view/dialog.ts";
+import { createDialog } from "../../ask/view/dialog.ts";
 import type { Showing } from "../../ask/view/facts.ts";
 import { createFrame } from "../../ask/view/frame.ts";
 import type { Chat } from "../../ask/view/keyboard.ts";
 import type { Tone } from "../../ask/view/passage.ts";
 import type { Line } from "../../ask/view/sheet.ts";
-import { visible } from "../../ask/visible.ts";
+import { createField } from "./field.ts";
 import { readKey } from "./keys.ts";
 
 export interface Host {
@@ -43,16 +42,12 @@ const COLOURS = {
 
 /** Gives the dialog a terminal and a clock. */
 export function createComponent(showing: Showing, host: Host): DialogComponent {
-  const input = new Input({ prompt: "" });
-  input.focused = true;
-  const frame = createFrame(showing, {
-    measure: visibleWidth,
-    field: (width) => input.render(width)[0] ?? "",
-  });
+  const field = createField();
+  const frame = createFrame(showing, { measure: visibleWidth, field: field.render });
   const dialog = createDialog(showing, {
     ...frame,
     chat: host.chat,
-    field: plainField(input),
+    field,
     reply: host.reply,
   });
   const { promptTimeoutMs } = showing.settings;
@@ -118,19 +113,6 @@ export function createComponent(showing: Showing, host: Host): DialogComponent {
     },
   };
   return component;
-}
-
-/** A paste may hold anything, and the field draws its value as it is. */
-function plainField(input: Input): Field {
-  return {
-    getValue: () => input.getValue(),
-    setValue: (text) => input.setValue(text),
-    handleInput(data) {
-      input.handleInput(data);
-      const plain = visible(input.getValue());
-      if (plain !== input.getValue()) input.setValue(plain);
-    },
-  };
 }
 
 function paint(line: Line, theme: Host["theme"]): string {

@@ -1,9 +1,9 @@
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
-import type { Component } from "@earendil-works/pi-tui";
+import type { Component, TUI } from "@earendil-works/pi-tui";
 import type { Reply } from "../../ask/queue.ts";
 import type { Showing } from "../../ask/view/facts.ts";
-import { chatOf } from "./chat.ts";
-import { createComponent } from "./component.ts";
+import { chatOf, focusedEditor } from "./chat.ts";
+import { createComponent, type DialogComponent } from "./component.ts";
 import { notification } from "./notification.ts";
 
 const SPACER = "pi-permission-system:dialog";
@@ -23,29 +23,18 @@ export function askInDialog(ui: ExtensionUIContext, showing: Showing): Promise<R
     const open: Parameters<typeof ui.custom<void>>[0] = (tui, theme, bindings, done) => {
       const requestRender = (): void => tui.requestRender();
       const rows = (): number => tui.terminal.rows;
-      const dialog = createComponent(showing, {
-        theme,
-        bindings,
-        chat: chatOf(ui, tui),
-        rows,
-        requestRender,
-        reply,
-      });
+      const chat = chatOf(ui, tui);
+      const dialog = createComponent(showing, { theme, bindings, chat, rows, requestRender, reply });
+      const focus = focusKeeper(tui, dialog);
       const { dispose } = dialog;
-      const remove = (): void => {
-        dispose();
-        ui.setWidget(SPACER, undefined);
-      };
       // On a reload pi disposes of the dialog, and never settles `custom`.
       dialog.dispose = () => {
         fail(new Error("pi closed the dialog"));
-        remove();
+        dispose();
+        ui.setWidget(SPACER, undefined);
       };
-      ui.setWidget(SPACER, () => spacerUnder(dialog));
-      turn.over.addEventListener("abort", () => {
-        done();
-        remove();
-      });
+      ui.setWidget(SPACER, () => spacerUnder(dialog, focus.keep));
+      turn.over.addEventListener("abort", () => focus.leave(done));
       turn.watch(requestRender);
       turn.shown(settings.promptTimeoutMs);
       if (turn.place().index === 1) tui.terminal.write(notification(settings));
@@ -59,14 +48,37 @@ export function askInDialog(ui: ExtensionUIContext, showing: Showing): Promise<R
   });
 }
 
-/** Blank rows that lift the transcript clear of the dialog, since the agent's last words often explain the call. */
-function spacerUnder(dialog: Component): Component {
+/**
+ * If the dialog opened over another that then goes by itself, pi gives the keys to the editor, and later
+ * back to the one that has gone. Either would leave the human stuck.
+ */
+function focusKeeper(tui: TUI, dialog: DialogComponent): { keep(): void; leave(close: () => void): void } {
+  let editor: Component | undefined;
   return {
-    render: (width) =>
-      dialog
+    keep() {
+      const thief = dialog.focused ? undefined : focusedEditor(tui);
+      if (thief === undefined) return;
+      editor = thief;
+      tui.setFocus(dialog);
+    },
+    leave(close) {
+      const heir = dialog.focused ? editor : undefined;
+      close();
+      if (heir !== undefined) tui.setFocus(heir);
+    },
+  };
+}
+
+/** Blank rows that lift the transcript clear of the dialog, since the agent's last words often explain the call. */
+function spacerUnder(dialog: Component, beforeEachFrame: () => void): Component {
+  return {
+    render(width) {
+      beforeEachFrame();
+      return dialog
         .render(width)
         .slice(COVERED_ROWS)
-        .map(() => ""),
+        .map(() => "");
+    },
     invalidate() {},
   };
 }
