@@ -63,7 +63,8 @@ function titleOf({ subject, toolName, route }: Request): string {
 function originOf({ requester, route, subject }: Request, { home, fieldWidth }: Wording): Passage[] {
   const directory = subject.kind === "command" ? subject.cwd : undefined;
   const place = (path: string): string => cut(tilde(path, home), fieldWidth);
-  const name = requester.agentName === null ? "" : ` "${cut(requester.agentName, NAME_WIDTH)}"`;
+  const known = requester.agentName ?? requester.label;
+  const name = known === undefined ? "" : ` "${cut(known, NAME_WIDTH)}"`;
   const depth = route.length > 1 ? `, ${route.length} levels down` : "";
   // Session ids start with the time, so it is their ends that differ.
   const asker = `subagent${name} (session …${requester.sessionId.slice(-8)}${depth}) in ${place(requester.cwd)}`;

@@ -34,7 +34,11 @@ export function askInDialog(ui: ExtensionUIContext, showing: Showing): Promise<R
         ui.setWidget(SPACER, undefined);
       };
       ui.setWidget(SPACER, () => spacerUnder(dialog, focus.keep));
-      turn.over.addEventListener("abort", () => focus.leave(done));
+      turn.over.addEventListener("abort", () => {
+        focus.leave(done);
+        // pi does so only if it had come to show the dialog.
+        dialog.dispose();
+      });
       turn.watch(requestRender);
       turn.shown(settings.promptTimeoutMs);
       if (turn.place().index === 1) tui.terminal.write(notification(settings));
