@@ -1,5 +1,5 @@
 import type { Analysis, Command, PathUse, Word } from "@pi-permissions/bash-access-intent";
-import { jsonLine, maskAndCut } from "@pi-permissions/review-log";
+import { jsonLine, maskAndCut, scrubberFor } from "@pi-permissions/review-log";
 import type { JudgedCall } from "./call.ts";
 import type { Prompt } from "./model.ts";
 import { INSTRUCTIONS } from "./prompt.ts";
@@ -49,13 +49,15 @@ function listed(texts: readonly string[]): string[] {
 
 function detailsOf(call: JudgedCall): object {
   switch (call.kind) {
-    case "command":
+    case "command": {
+      const scrub = scrubberFor(call.command);
       return {
         commandLine: whole(call.command),
-        commands: listed(commandsOf(call.analysis)),
-        paths: listed(call.analysis.paths.map(describeUse)),
-        unseen: listed(call.analysis.unresolved.map(({ source, why }) => `${source}: ${why}`)),
+        commands: listed(commandsOf(call.analysis).map(scrub)),
+        paths: listed(call.analysis.paths.map(describeUse).map(scrub)),
+        unseen: listed(call.analysis.unresolved.map(({ source, why }) => scrub(`${source}: ${why}`))),
       };
+    }
     case "write":
       return { path: item(call.path), content: whole(call.content) };
     case "edit":

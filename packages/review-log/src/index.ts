@@ -21,7 +21,7 @@ export type {
 } from "./entry.ts";
 export { jsonLine, maskAndCut } from "./line.ts";
 export { type LinkLog, type Log, type LogOptions, type LogSettings, openLog } from "./log.ts";
-export { maskSecrets } from "./secrets.ts";
+export { maskSecrets, scrubberFor } from "./secrets.ts";
 export type { Progress };
 
 /**

@@ -1,4 +1,4 @@
-import { isSecretName, maskSecrets, REDACTED } from "./secrets.ts";
+import { isSecretName, maskSecrets, REDACTED, scrubberFor } from "./secrets.ts";
 
 export const ELLIPSIS = "…";
 
@@ -13,6 +13,8 @@ const VERBATIM = new Set([
   ...["requestId", "sessionId", "requesterSessionId", "responderSessionId", "targetSessionId"],
 ]);
 const MAX_VERBATIM = 128;
+
+const DERIVED = new Set(["findings", "suggestedGrants", "grants", "executedUnit", "path", "denialReason"]);
 
 /** What JSON leaves raw although a terminal would obey or hide it. */
 const INVISIBLE = /[\u007f-\u009f\u061c\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff]|\udb40[\udc00-\udc7f]/g;
@@ -36,6 +38,8 @@ interface Copying {
   readonly ancestors: object[];
   /** Whether the keys in hand are ours, and not a tool's or a link's. */
   own: boolean;
+  /** Set within a field that may repeat parts of the command. */
+  scrub?: ((text: string) => string) | undefined;
   budget: number;
   altered: boolean;
 }
@@ -48,10 +52,13 @@ export function addFields(
   own: boolean,
 ): void {
   const copying: Copying = { width, ancestors: [fields], own, budget: 0, altered: false };
+  const { command } = fields as { command?: unknown };
+  const scrub = own && typeof command === "string" ? scrubberFor(command) : undefined;
   const altered: string[] = [];
   for (const key of Object.keys(fields).slice(0, MAX_ITEMS)) {
     if (Object.hasOwn(record, key)) continue;
     copying.own = own && key !== "input";
+    copying.scrub = DERIVED.has(key) ? scrub : undefined;
     copying.budget = MAX_VALUES;
     copying.altered = false;
     copyField(record, fields, key, copying);
@@ -108,7 +115,7 @@ function firstItems<Item>(items: readonly Item[], copying: Copying): readonly It
 }
 
 function copyText(text: string, copying: Copying, width: number): string {
-  const copy = maskAndCut(text, width);
+  const copy = maskAndCut(copying.scrub?.(text) ?? text, width);
   return copy === text ? text : replaced(copy, copying);
 }
 

@@ -61,6 +61,13 @@ test("masks and cuts at every depth, says where, and keeps the decider readable"
   ]);
 });
 
+test("a secret of the command is masked in what was derived from it", () => {
+  const { log, lines } = scratchLog();
+  const suggestedGrants = [{ surface: "bash", pattern: "login hunter22 *" }];
+  log.review({ ...ENTRY, command: "PASSWORD=hunter22; login $PASSWORD", suggestedGrants });
+  expect(lines()[0].suggestedGrants).toEqual([{ surface: "bash", pattern: "login [redacted] *" }]);
+});
+
 test("writes what JSON cannot", () => {
   const { log, lines } = scratchLog();
   const shared = { a: 1 };

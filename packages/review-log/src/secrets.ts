@@ -21,8 +21,8 @@ const HINT =
  * is given, by where it stands or by its shape. Takes time linear in the text.
  */
 export function maskSecrets(text: string): string {
-  if (!HINT.test(text)) return text;
-  const spans = [...namedSecrets(text), ...placedSecrets(text), ...shapedSecrets(text)];
+  const spans = secretSpans(text);
+  if (spans.length === 0) return text;
   let masked = "";
   let done = 0;
   for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
@@ -30,6 +30,27 @@ export function maskSecrets(text: string): string {
     done = Math.max(done, end);
   }
   return masked + text.slice(done);
+}
+
+const MAX_KNOWN = 20;
+/** A shorter value is as likely to turn up by chance. */
+const MIN_KNOWN_LENGTH = 6;
+
+/**
+ * Returns a function that removes this command's secrets from text that was derived from it. After expansion
+ * a secret stands without the name that gave it away: `PASSWORD=…; login $PASSWORD`.
+ */
+export function scrubberFor(command: string): (derived: string) => string {
+  const known = secretSpans(command)
+    .filter(([start, end]) => end - start >= MIN_KNOWN_LENGTH)
+    .slice(0, MAX_KNOWN)
+    .map(([start, end]) => command.slice(start, end))
+    .sort((a, b) => b.length - a.length);
+  return (derived) => known.reduce((text, secret) => text.replaceAll(secret, REDACTED), derived);
+}
+
+function secretSpans(text: string): Span[] {
+  return HINT.test(text) ? [...namedSecrets(text), ...placedSecrets(text), ...shapedSecrets(text)] : [];
 }
 
 // Every unbounded run below starts at a boundary that the run itself cannot hold, so none is scanned twice.
