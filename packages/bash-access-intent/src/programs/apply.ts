@@ -31,10 +31,25 @@ export function apply(
   const entered = parsed.options.flatMap(({ option, values }) =>
     option.values[0] === "enter" ? values : NONE,
   );
-  const { cwd, entryAt } = entered.reduce(enter, invocation);
+  const place = entered.reduce(enter, invocation);
+  const cwd = row.movesAway && has(parsed, ...row.movesAway) ? undefined : place.cwd;
+  const { entryAt } = place;
   const { options, operands, strays, dashes, unlisted, vague } = parsed;
-  const { words, stdin } = invocation;
-  const call: Call = { options, operands, strays, dashes, unlisted, vague, words, stdin, cwd, entryAt, args };
+  const { words, stdin, home } = invocation;
+  const call: Call = {
+    options,
+    operands,
+    strays,
+    dashes,
+    unlisted,
+    vague,
+    words,
+    stdin,
+    home,
+    cwd,
+    entryAt,
+    args,
+  };
   const own = row.subcommands ? delegate(row, call) : describe(row, call);
   return entered.length === 0 ? own : relocate(own, entered);
 }
@@ -79,7 +94,7 @@ function describe(row: Row, call: Call): Applied {
   const uses = [...optionUses(call, claimed), ...operandUses(row, call, claimed), ...(facts.uses ?? NONE)];
   if (call.unlisted && !row.restHarmless) addStrays(uses, call, claimed);
   return {
-    role: facts.role ?? "plain",
+    role: facts.role ?? (facts.runs?.length ? "wrapper" : "plain"),
     readOnly:
       claimed &&
       facts.readOnly !== false &&
@@ -113,6 +128,7 @@ function delegate(row: Row, call: Call): Applied {
   const plain = [...call.words.slice(0, -call.args.length), ...call.operands];
   return {
     ...inner,
+    role: own.role === "plain" ? inner.role : own.role,
     readOnly: inner.readOnly && own.readOnly && safe,
     uses: [...own.uses.map((each) => widen(each, inner.readOnly)), ...inner.uses],
     runs: [...own.runs, ...inner.runs],

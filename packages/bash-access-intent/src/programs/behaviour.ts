@@ -5,6 +5,8 @@ export interface Invocation {
   readonly words: readonly Word[];
   /** The real directory that it runs in, if that is known. */
   readonly cwd: string | undefined;
+  /** The home directory, for programs that expand `~` themselves. */
+  readonly home?: string | undefined;
   /** What arrives on standard input. Absent if nothing is piped or redirected to it. */
   readonly stdin: Stream | undefined;
   /** What is on disk at a spelling, seen from `cwd`. */

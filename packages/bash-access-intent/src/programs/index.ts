@@ -3,7 +3,7 @@ import { type Applied, apply, enter } from "./apply.ts";
 import type { Behaviour, Invocation, WordUse } from "./behaviour.ts";
 import { restate } from "./effects.ts";
 import { type Launch, type Row, rowIn, UNKNOWN } from "./row.ts";
-import { DEVELOPMENT, SYSTEM } from "./table.ts";
+import { DEVELOPMENT, GENERAL } from "./table.ts";
 import { baseName, isKnown } from "./words.ts";
 
 /** Where a program of a given name can be trusted to be that program. */
@@ -23,7 +23,7 @@ function ofProgram(invocation: Invocation): Applied {
   const [program = "", ...args] = invocation.words;
   if (!isKnown(program)) return apply(UNKNOWN, args, invocation);
   const name = plainName(program);
-  const row = rowIn(SYSTEM, name) ?? developmentRow(name);
+  const row = rowIn(GENERAL, name) ?? developmentRow(name);
   let found = apply(row ?? UNKNOWN, args, invocation);
   if (row && args.length === 1 && (args[0] === "--version" || args[0] === "--help")) {
     found = { ...found, role: "plain", readOnly: true, uses: [], runs: [], hazards: [] };
@@ -70,7 +70,7 @@ function calledByPath(
 /** `./test` may share nothing but its name with `test`, so what the row takes for text may be a path. */
 function unexplained(found: Applied, args: readonly Word[], invocation: Invocation): readonly WordUse[] {
   const name = plainName(String(invocation.words[0]));
-  if (!rowIn(SYSTEM, name)) return [];
+  if (!rowIn(GENERAL, name)) return [];
   const seen = new Set(found.uses.map(({ word }) => word));
   return apply(UNKNOWN, args, invocation).uses.filter(({ word }) => !seen.has(word));
 }
@@ -81,7 +81,7 @@ function unexplained(found: Applied, args: readonly Word[], invocation: Invocati
  */
 function withLaunched(runner: Behaviour, { words, within = [] }: Launch, invocation: Invocation): Behaviour {
   const [program = ""] = words;
-  const isTool = isKnown(program) && !rowIn(SYSTEM, plainName(program));
+  const isTool = isKnown(program) && !rowIn(GENERAL, plainName(program));
   const tool = isTool ? ofProgram({ ...invocation, ...within.reduce(enter, invocation), words }) : undefined;
   if (!tool || tool.launches || tool.runs.length > 0) {
     return { ...runner, role: "wrapper", runs: [...runner.runs, { kind: "command", words, within }] };

@@ -21,6 +21,8 @@ export interface Row extends Syntax {
   readonly noFollow?: boolean;
   /** Rewrites arguments that follow no convention, such as `tar xf`, into ones that do. */
   readonly normalise?: (args: readonly Word[]) => readonly Word[];
+  /** Options after which it works somewhere that cannot be told. */
+  readonly movesAway?: readonly string[];
   /** Whatever the other fields cannot say. */
   readonly facts?: (call: Call) => Facts;
   /** Chosen by the first operand. `*` stands for the rest, and without it their words are guessed at. */

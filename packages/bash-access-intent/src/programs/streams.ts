@@ -32,3 +32,7 @@ export function someLines(call: Call): Stream | undefined {
 export function printsName(call: Call): Facts {
   return { stdout: { kind: "text", text: { ...unknownWord(sourceOf(call), "name"), suffix: "\n" } } };
 }
+
+export function dropsData(what: string): Facts {
+  return { hazards: [{ kind: "drops-data", what }] };
+}

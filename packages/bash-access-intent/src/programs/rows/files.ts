@@ -64,10 +64,18 @@ function isTree(call: Call, word: Word | undefined): boolean {
   return !isKnown(word) || call.entryAt(word) === "directory";
 }
 
-function transfer(call: Call, source: Omit<WordUse, "word">, noFollow: boolean): Facts {
+function targetUse(call: Call): Use {
+  return has(call, "--no-clobber") && !has(call, "-f") ? "write" : "overwrite";
+}
+
+export function moves(call: Call, use: Use): Facts {
+  return transfer(call, { use: "move", recursive: true, noFollow: true }, use);
+}
+
+function transfer(call: Call, source: Omit<WordUse, "word">, use = targetUse(call)): Facts {
+  const { noFollow = false } = source;
   const found = transferOf(call);
   if (!found) return {};
-  const use: Use = has(call, "--no-clobber") && !has(call, "-f") ? "write" : "overwrite";
   const recursive = source.recursive === true && found.sources.some((word) => isTree(call, word));
   const targets = targetsOf(call, found).map((word) => ({ word, use, recursive, noFollow }));
   return { uses: [...found.sources.map((word) => ({ word, ...source })), ...targets] };
@@ -77,7 +85,7 @@ function cp(call: Call): Facts {
   const recursive = has(call, "-r", "-a");
   const sweep = recursive && has(call, "-L") ? { followsLinks: true } : undefined;
   // A hard link is a second name through which the source can be written.
-  return transfer(call, { use: has(call, "--link") ? "unknown" : "read", recursive, sweep }, false);
+  return transfer(call, { use: has(call, "--link") ? "unknown" : "read", recursive, sweep });
 }
 
 function ln(call: Call): Facts {
@@ -188,12 +196,12 @@ export const FILES: Table = {
   },
   "mv gmv": {
     options: `${TARGET} [biuh] -n,--no-clobber --update=?`,
-    facts: (call) => transfer(call, { use: "move", recursive: true, noFollow: true }, true),
+    facts: (call) => moves(call, targetUse(call)),
   },
   "install ginstall": {
     options: `${TARGET} [bcCDps] -d,--directory -m,--mode= -o,--owner= -g,--group=`,
     operands: (call) => (has(call, "-d") ? "write..." : "text..."),
-    facts: (call) => (has(call, "-d") ? {} : transfer(call, { use: "read" }, false)),
+    facts: (call) => (has(call, "-d") ? {} : transfer(call, { use: "read" })),
   },
   "ln gln link": {
     options: `${TARGET} [biLPF] -s,--symbolic -r,--relative -n,-h,--no-dereference`,

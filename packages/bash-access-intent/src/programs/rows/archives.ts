@@ -1,0 +1,158 @@
+import type { Use, Word } from "../../analysis.ts";
+import type { WordUse } from "../behaviour.ts";
+import { has, lastValue, valuesOf } from "../options.ts";
+import type { Call, Facts, Row, Table } from "../row.ts";
+import { sourceOf } from "../streams.ts";
+import { concat, isKnown, spell, startOf, unknownWord } from "../words.ts";
+import { marked } from "./network.ts";
+import { script } from "./wrappers.ts";
+
+/** In `tar czf out.tgz src` the letters come first, and their values follow in the same order. */
+function oldStyle([first, ...rest]: readonly Word[]): readonly Word[] {
+  if (first === undefined) return [];
+  if (!isKnown(first) || !/^[A-Za-z]+$/.test(first)) return [first, ...rest];
+  let taken = 0;
+  const options = [...first].flatMap((letter) => [
+    `-${letter}`,
+    ...("bCfFgHIKLNTVX".includes(letter) ? rest.slice(taken, ++taken) : []),
+  ]);
+  return [...options, ...rest.slice(taken)];
+}
+
+/** The directories that `-C` has entered by the time an operand is reached. */
+function enteredBefore(call: Call, index: number): Word[] {
+  return call.options.flatMap(({ option, values, position }) =>
+    option.names[0] === "-C" && position <= index ? values : [],
+  );
+}
+
+function packed(call: Call): WordUse[] {
+  const exclude = valuesOf(call, "--exclude")
+    .filter(isKnown)
+    .filter((glob) => !glob.includes("/"));
+  const sweep =
+    exclude.length > 0 || has(call, "-h")
+      ? { exclude, excludeDirectories: exclude, followsLinks: has(call, "-h") }
+      : undefined;
+  const use = has(call, "--remove-files") ? "move" : "read";
+  const members = has(call, "-T") ? [...call.operands, unknownWord(sourceOf(call))] : call.operands;
+  const moves = has(call, "-C");
+  return members.map((word, index) => ({
+    word,
+    use,
+    recursive: true,
+    sweep,
+    within: moves ? enteredBefore(call, index) : [],
+  }));
+}
+
+function unpacked(call: Call): WordUse[] {
+  const within = valuesOf(call, "-C");
+  // With -P the archive's own names decide where its members go.
+  const root = has(call, "-P") ? unknownWord(sourceOf(call)) : (within.at(-1) ?? ".");
+  const members = call.operands.map((word): WordUse => ({ word, use: "overwrite", within }));
+  return [{ word: root, use: "write", within: within.slice(0, -1) }, ...members];
+}
+
+function tar(call: Call): Facts {
+  const adds = has(call, "-c", "-r", "-u", "-A");
+  const use: Use = has(call, "-c") ? "overwrite" : adds || has(call, "--delete") ? "edit" : "read";
+  const archives = valuesOf(call, "-f")
+    .filter((word) => word !== "-")
+    .map((word) => ({ word, use }));
+  const members = adds ? packed(call) : has(call, "-x") && !has(call, "-O") ? unpacked(call) : [];
+  const hooks = marked(valuesOf(call, "--checkpoint-action"), /^exec=/, "read").map(({ word }) => word);
+  return {
+    uses: [...archives, ...members],
+    runs: [...valuesOf(call, "-I"), ...hooks].map((text) => script(text)),
+  };
+}
+
+function zip(call: Call): Facts {
+  const [archive, ...members] = call.operands;
+  if (archive === undefined) return {};
+  // Every word after -x or -i is a pattern.
+  const cut =
+    call.options.find(({ option }) => option.names[0] === "-x")?.position ?? Number.POSITIVE_INFINITY;
+  const files = has(call, "-@")
+    ? [unknownWord(sourceOf(call))]
+    : members.slice(0, Math.max(0, cut - 1) || undefined);
+  const use = has(call, "-m") ? "move" : "read";
+  const sources = has(call, "-d")
+    ? []
+    : files.map((word): WordUse => ({ word, use, recursive: has(call, "-r") }));
+  const target: WordUse[] = archive === "-" ? [] : [{ word: archive, use: "write" }];
+  return { uses: [...target, ...sources], runs: valuesOf(call, "-TT").map((text) => script(text)) };
+}
+
+function looksOnly(call: Call): boolean {
+  return has(call, "-l", "-t", "-p", "-c", "-v", "-Z", "-z");
+}
+
+function unzip(call: Call): Facts {
+  return looksOnly(call) ? {} : { uses: [{ word: lastValue(call, "-d") ?? ".", use: "write" }] };
+}
+
+/** A compressor replaces each file with one of another name, unless it prints or keeps it. */
+function compressor(extension: string, keeps = false): Row {
+  const prints = (call: Call): boolean => has(call, "-c", "-t", "-l") || call.operands.length === 0;
+  const outputOf = (call: Call, word: Word): Word => {
+    const expands = has(call, "-d") || /un[a-z]+2?$/.test(spell(call.words[0] ?? ""));
+    if (!expands) return concat([word, extension]);
+    return isKnown(word)
+      ? word.replace(/\.[^./]*$/, "")
+      : { ...word, suffix: word.suffix.replace(/\.[^./]*$/, "") };
+  };
+  return {
+    options: `[fnNqv] -c,--stdout,--to-stdout -t,--test -l,--list -d,--decompress,--uncompress -k,--keep -r,--recursive
+      -S,--suffix= -T,--threads= --fast --best !--rm -o=overwrite`,
+    operands: (call) =>
+      prints(call) || has(call, "-k") || (keeps && !has(call, "--rm")) ? "read..." : "move...",
+    recursive: ["-r"],
+    readOnly: prints,
+    facts: (call) => {
+      const files =
+        prints(call) || has(call, "-o", "-r") ? [] : call.operands.filter((word) => startOf(word) !== "-");
+      return {
+        uses: files.map((word) => ({
+          word: outputOf(call, word),
+          use: has(call, "-f") ? "overwrite" : "write",
+        })),
+      };
+    },
+  };
+}
+
+/** Programs that pack and unpack. */
+export const ARCHIVES: Table = {
+  "tar gtar bsdtar": {
+    options: `[aijJkmopSvzZ] !-c,--create !-r,--append !-u,--update !-A,--concatenate !--delete -x,--extract,--get -t,--list
+      -O,--to-stdout -P,--absolute-names -h,--dereference -f,--file= -C,--directory= -T,--files-from=read -X,--exclude-from=read
+      --exclude= --strip-components= --transform= --owner= --group= --mode= --mtime= --sort= -b= -H,--format= -N,--newer=guess
+      --gzip --bzip2 --xz --zstd --verbose --wildcards --exclude-vcs --no-same-owner --checkpoint=? !--remove-files
+      -g,--listed-incremental=edit --index-file=overwrite !--checkpoint-action=
+      !-I,--use-compress-program,--to-command,-F,--info-script,--new-volume-script,--rsh-command=`,
+    normalise: oldStyle,
+    // A colon in the archive's name makes tar reach another machine.
+    readOnly: (call) =>
+      (has(call, "-x") ? has(call, "-O") : has(call, "-t")) &&
+      !valuesOf(call, "-f").some((word) => spell(word).includes(":")),
+    facts: tar,
+  },
+  zip: {
+    options:
+      "[@DefFgjqTuvXy] -r,-R,--recurse-paths -m,--move -d,--delete -x,--exclude,-i,--include -P= -n= -t= -b=write -TT,--unzip-command= -O,--out=overwrite",
+    facts: zip,
+  },
+  unzip: {
+    options: "[acCjlLnopqtuvxzZ] !-T -P= -d=",
+    operands: "read text...",
+    readOnly: looksOnly,
+    facts: unzip,
+  },
+  zipinfo: { operands: "read text...", readOnly: true },
+  "gzip gunzip pigz": compressor(".gz"),
+  "bzip2 bunzip2": compressor(".bz2"),
+  "xz unxz": compressor(".xz"),
+  "zstd unzstd": compressor(".zst", true),
+};

@@ -1,0 +1,96 @@
+import type { Word } from "../../analysis.ts";
+import type { WordUse } from "../behaviour.ts";
+import { has, valuesOf } from "../options.ts";
+import { type Call, type Facts, PATHLESS, type Row, type Table } from "../row.ts";
+import { dropsData, inputOf } from "../streams.ts";
+import { isKnown, spell } from "../words.ts";
+import { mentions } from "./interpreters.ts";
+import { script } from "./wrappers.ts";
+
+/** Strings and comments. One that is never closed runs to the end, so nothing is scanned twice. */
+const SQL_TEXT = /'[^']*'?|--[ \t][^\n]*|\/\*(?!!)[^]*?(?:\*\/|$)/g;
+const DESTRUCTIVE_SQL =
+  /\b(?:drop\s+\w+|truncate\s+[\w"`]|delete\s+(?:\w+\s+)?from|update\s+(?:\S+\s+){1,4}set|replace\s+into)/i;
+
+function sqlLoss(statements: readonly Word[]): Facts {
+  for (const statement of statements) {
+    if (!isKnown(statement) && statement.prefix.trim() === "")
+      return dropsData("whatever SQL that cannot be seen removes");
+    const text = spell(statement);
+    // A backslash may or may not escape a quote, and a procedure may run a string, so then strings count too.
+    const code = /\\'|\b(?:execute|prepare|gexec)\b/i.test(text) ? text : text.replace(SQL_TEXT, " ");
+    const verb = DESTRUCTIVE_SQL.exec(code)?.[0].split(/\s/, 1)[0];
+    if (verb !== undefined) return dropsData(`what the SQL ${verb.toUpperCase()} removes`);
+  }
+  return {};
+}
+
+/** A client's statements may also name files, and have an escape to the shell. */
+function client(call: Call, given: readonly Word[], escape: RegExp): Facts {
+  const input = given.length === 0 ? inputOf(call) : undefined;
+  const statements = input === undefined ? given : [input];
+  const lines = statements.filter(isKnown).flatMap((text) => text.split("\n"));
+  const commands = lines.flatMap((line) => escape.exec(line.trim())?.[1] ?? []);
+  return {
+    ...sqlLoss(statements),
+    uses: mentions(call, statements),
+    runs: commands.map((text) => script(text)),
+  };
+}
+
+function sqlite(call: Call): Facts {
+  const [database = "", ...statements] = call.operands;
+  const facts = client(call, [...valuesOf(call, "-cmd"), ...statements], /^\.(?:shell|system)\s(.*)/);
+  const path = isKnown(database) ? database.replace(/^file:([^?]*).*/s, "$1") : database;
+  const opened: WordUse[] =
+    path === "" || path === ":memory:"
+      ? []
+      : [{ word: path, use: has(call, "-readonly") ? "read" : "unknown" }];
+  return { ...facts, uses: [...opened, ...(facts.uses ?? [])] };
+}
+
+/** Drops data if its words, or its input, match a pattern. */
+export function dropsWhen(pattern: RegExp, what: string, row: Row = { operands: "guess..." }): Row {
+  return {
+    ...row,
+    facts: (call) =>
+      pattern.test([...call.args, inputOf(call) ?? ""].map(spell).join(" ")) ? dropsData(what) : {},
+  };
+}
+
+const CONNECTION = "-h,--host=guess -U,-u,--username,--user= -d,--dbname,-D,--database=";
+
+/** Clients of databases, and tools that migrate them. */
+export const DATABASES: Table = {
+  psql: {
+    ...PATHLESS,
+    options: `${CONNECTION} -p,--port= -c,--command= -v,--set,--variable= -P,--pset= -F= -R= -f,--file=read -o,--output=overwrite -L,--log-file=write`,
+    facts: (call) => client(call, valuesOf(call, "-c"), /^\\!(.*)/),
+  },
+  "mysql mariadb": {
+    ...PATHLESS,
+    options: `${CONNECTION} -P,--port= -p,--password=? -e,--execute,--init-command= -S,--socket=unknown --defaults-file,--defaults-extra-file=read --tee=write`,
+    facts: (call) => client(call, valuesOf(call, "-e"), /^(?:\\!|system\s)(.*)/),
+  },
+  "sqlite3 duckdb": {
+    ...PATHLESS,
+    options: "-cmd,-c,-s= -init=read -separator= -newline= -nullvalue= -readonly",
+    singleDash: true,
+    facts: sqlite,
+  },
+  "dropdb dropuser": { ...PATHLESS, facts: () => dropsData("a database or its role") },
+  mysqladmin: dropsWhen(/\bdrop\b/i, "a database", PATHLESS),
+  pg_restore: dropsWhen(/(?:^| )(?:--clean|-[a-zA-Z]*c)/, "the objects that it restores"),
+  "redis-cli valkey-cli": dropsWhen(/\b(?:flushall|flushdb|del|unlink)\b/i, "keys in Redis", {
+    ...PATHLESS,
+    options: "--eval=read --rdb=overwrite",
+  }),
+  "mongo mongosh": dropsWhen(/\.(?:drop\w*|delete(?:One|Many)|remove)\s*\(/, "documents in MongoDB", {
+    options: "--eval=",
+    operands: "guess...",
+  }),
+  "prisma supabase drizzle-kit rails rake sequelize typeorm": dropsWhen(
+    /\b(?:migrate|db|schema)[ :](?:reset|drop|purge)\b|--force-reset|--accept-data-loss/,
+    "a database",
+  ),
+};

@@ -1,0 +1,137 @@
+import type { Word } from "../../analysis.ts";
+import type { WordUse } from "../behaviour.ts";
+import { has, lastValue, valuesOf } from "../options.ts";
+import { type Call, type Facts, INERT, PATHLESS, type Row, type Table } from "../row.ts";
+import { dropsData } from "../streams.ts";
+import { after, isKnown, spell, startOf } from "../words.ts";
+
+const OUTPUT = "-R,--repo= --json= -q,--jq= -t,--template=";
+const FILTERS =
+  "-S,--search= -l,--label= -A,--author= -s,--state= -L,--limit= -B,--base= -H,--head= -b,--branch= -j,--job=";
+const VIEW: Row = { ...INERT, options: `${OUTPUT} ${FILTERS} !-w,--web` };
+const BODY = "-R,--repo= -t,--title= -b,--body= -F,--body-file,--notes-file=read -n,--notes=";
+const POST: Row = { ...PATHLESS, options: BODY };
+const DOWNLOAD: Row = {
+  ...PATHLESS,
+  options: "-R,--repo= -n,--name= -p,--pattern= -D,--dir=write -O,--output=overwrite",
+};
+
+function deletes(what: string): Row {
+  return { ...PATHLESS, facts: () => dropsData(what) };
+}
+
+/** A group of subcommands such as `gh pr`. Those that it does not name send text and take no path. */
+function group(subcommands: Table): Row {
+  return { options: "-R,--repo=", subcommands: { "*": POST, "list ls view status": VIEW, ...subcommands } };
+}
+
+/** The file in `-F name=@file`. */
+function fieldFiles(call: Call): WordUse[] {
+  return valuesOf(call, "-F").flatMap((field) => {
+    const lead = /^[^=]*=@/.exec(startOf(field))?.[0];
+    const word = lead === undefined ? "-" : after(field, lead.length);
+    return word === "-" ? [] : { word, use: "read" };
+  });
+}
+
+function methodOf(call: Call): string {
+  const method = lastValue(call, "-X");
+  if (method !== undefined) return spell(method).toUpperCase();
+  return has(call, "-f", "-F", "--input") ? "POST" : "GET";
+}
+
+/** GraphQL is always posted, and changes something only if its document holds a mutation. */
+function isQuery(field: Word): boolean {
+  if (!startOf(field).startsWith("query=")) return startOf(field).includes("=");
+  return isKnown(field) && !/^query=@|mutation/i.test(field);
+}
+
+function onlyFetches(call: Call): boolean {
+  const [endpoint = ""] = call.operands;
+  const overridden = valuesOf(call, "-H").some((header) => !isKnown(header) || /method/i.test(header));
+  if (overridden || startOf(endpoint).includes(":/")) return false;
+  if (endpoint !== "graphql") return methodOf(call) === "GET";
+  return !has(call, "--input") && valuesOf(call, "-f", "-F").every(isQuery);
+}
+
+function api(call: Call): Facts {
+  const uses = fieldFiles(call);
+  const endpoint = spell(call.operands[0] ?? "");
+  const forces = endpoint.includes("git/refs") && valuesOf(call, "-f", "-F").includes("force=true");
+  if (forces) return { uses, hazards: [{ kind: "rewrites-published" }] };
+  return { uses, ...(methodOf(call) === "DELETE" ? dropsData(endpoint) : {}) };
+}
+
+export const GH: Table = {
+  gh: {
+    options: "-R,--repo=",
+    subcommands: {
+      api: {
+        options: `-X,--method= -f,--raw-field= -F,--field= -H,--header= -q,--jq= -t,--template= -p,--preview= --input=read
+          -i,--include --paginate --slurp --silent --verbose !--cache= !--hostname=`,
+        readOnly: onlyFetches,
+        facts: api,
+      },
+      pr: group({
+        "diff checks": VIEW,
+        "checkout co": {
+          ...PATHLESS,
+          options: "-f,--force -b,--branch=",
+          facts: (call) =>
+            has(call, "-f")
+              ? { hazards: [{ kind: "discards-changes", directory: call.cwd, pathspecs: [] }] }
+              : {},
+        },
+      }),
+      issue: group({ delete: deletes("an issue") }),
+      run: group({ "list ls": INERT, watch: INERT, download: DOWNLOAD, delete: deletes("a workflow run") }),
+      workflow: group({
+        run: {
+          ...PATHLESS,
+          options: "-f,--raw-field= -F,--field=",
+          facts: (call) => ({ uses: fieldFiles(call) }),
+        },
+      }),
+      release: group({
+        "create upload": {
+          ...POST,
+          options: `${BODY} --target= --notes-start-tag= --discussion-category=`,
+          operands: "text read...",
+        },
+        download: DOWNLOAD,
+        "delete delete-asset": deletes("a release"),
+      }),
+      repo: group({
+        clone: {
+          ...PATHLESS,
+          options: "-u,--upstream-remote-name=",
+          operands: (call) => (call.dashes === 1 ? "text..." : "text write text..."),
+        },
+        create: { ...PATHLESS, options: "-d,--description= -s,--source=read" },
+        sync: {
+          ...PATHLESS,
+          options: "--force",
+          facts: (call) => (has(call, "--force") ? { hazards: [{ kind: "rewrites-published" }] } : {}),
+        },
+        delete: deletes("a repository"),
+      }),
+      gist: group({
+        "create new": { ...PATHLESS, options: "-d,--desc= -f,--filename=", operands: "read..." },
+        "edit clone": { options: "-a,--add=read", operands: "text guess..." },
+        delete: deletes("a gist"),
+      }),
+      "secret variable": group({
+        set: { ...PATHLESS, options: "-b,--body= -f,--env-file=read" },
+        "delete remove": deletes("a secret or variable"),
+      }),
+      "label cache project ruleset org": group({}),
+      "search status version": VIEW,
+      auth: {
+        subcommands: {
+          status: { options: "-h,--hostname= -a,--active !-t,--show-token", readOnly: true },
+          "*": PATHLESS,
+        },
+      },
+    },
+  },
+};

@@ -1,0 +1,87 @@
+import type { Use, Word } from "../../analysis.ts";
+import type { WordUse } from "../behaviour.ts";
+import { exists } from "../guess.ts";
+import type { Call } from "../row.ts";
+import { after, concat, isAbsolute, isKnown, startOf } from "../words.ts";
+
+/** The way up from where git runs to the top of its work tree. */
+function topOf(call: Call): string {
+  const depth = call.cwd?.split(/[\\/]/).length ?? 0;
+  for (let up = ""; up.length < depth * 3; up += "../") {
+    if (call.entryAt(`${up}.git`) !== "missing") return up;
+  }
+  return "";
+}
+
+function fromTop(call: Call, path: Word): Word {
+  const whole = /^\.\.?\//.test(startOf(path)) ? path : concat([topOf(call), path]);
+  return whole === "" ? "." : whole;
+}
+
+/** The path in a pathspec. One that excludes names nothing. */
+function pathOf(call: Call, pathspec: Word): Word | undefined {
+  const magic = /^:(?:\([^)]*\)|[/!^]*:?)/.exec(startOf(pathspec))?.[0];
+  if (magic === undefined) return pathspec === "" ? undefined : pathspec;
+  if (/[!^]|exclude/.test(magic)) return undefined;
+  const path = after(pathspec, magic.length);
+  return /\/|top/.test(magic) ? fromTop(call, path) : path || ".";
+}
+
+export function pathspecUses(call: Call, pathspecs: readonly Word[], use: Use): WordUse[] {
+  return pathspecs.flatMap((pathspec) => {
+    const word = pathOf(call, pathspec);
+    return word === undefined ? [] : { word, use };
+  });
+}
+
+/** Git takes a word before `--` for a path only if it is on disk, or is a glob. */
+export function isPathspec(call: Call, word: Word): boolean {
+  const text = startOf(word);
+  if (isAbsolute(text) || /^(?:\.\.?\/|:[(!^])/.test(text)) return true;
+  if (!isKnown(word)) return word.gap === "listing" || (text === "" && word.suffix.startsWith("/"));
+  return (
+    word.includes("*") || (!/^HEAD\b|.\.\./.test(word) && exists(word, call.entryAt)) || word.startsWith("..")
+  );
+}
+
+/** The file in `HEAD:src/a.ts` or `:2:src/a.ts`. */
+export function blobOf(call: Call, word: Word): Word | undefined {
+  const lead = /^(?::\d(?=:))?(?:[^:{]|\{[^{}]*\})*:/.exec(
+    isKnown(word) ? word.slice(0, 4096) : word.prefix,
+  )?.[0];
+  if (lead !== undefined) {
+    const path = after(word, lead.length);
+    return path === "" || startOf(path).startsWith("/") ? undefined : fromTop(call, path);
+  }
+  const colon = isKnown(word) ? -1 : word.suffix.indexOf(":");
+  return colon < 0 || isKnown(word) ? undefined : fromTop(call, word.suffix.slice(colon + 1));
+}
+
+export interface Operands {
+  readonly revisions: readonly Word[];
+  readonly pathspecs: readonly Word[];
+}
+
+/** Tells revisions from pathspecs, among the operands from `start` on. */
+export function sortOperands(call: Call, start = 0): Operands {
+  const first = call.dashes ?? call.operands.findIndex((word, at) => at >= start && isPathspec(call, word));
+  const cut = first < 0 ? call.operands.length : Math.max(first, start);
+  return { revisions: call.operands.slice(start, cut), pathspecs: call.operands.slice(cut) };
+}
+
+/** The files named among revisions and pathspecs. */
+export function namedFiles(call: Call, use: Use, start = 0): WordUse[] {
+  const { revisions, pathspecs } = sortOperands(call, start);
+  const blobs = revisions.flatMap((word) => blobOf(call, word) ?? []);
+  return [...blobs.map((word) => ({ word, use })), ...pathspecUses(call, pathspecs, use)];
+}
+
+/** A repository that is given as a path, not by a URL or the name of a remote. */
+export function localRepository(word: Word | undefined, use: Use): WordUse[] {
+  if (word === undefined) return [];
+  const path = after(word, /^(?:file:\/\/)?/.exec(startOf(word))?.[0].length ?? 0);
+  const local = isAbsolute(startOf(path)) || /^\.\.?(?:\/|$)/.test(startOf(path));
+  return local || (!isKnown(path) && path.prefix === "" && path.suffix.startsWith("/"))
+    ? [{ word: path, use }]
+    : [];
+}

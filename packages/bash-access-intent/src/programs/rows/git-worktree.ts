@@ -1,0 +1,220 @@
+import type { Hazard, Word } from "../../analysis.ts";
+import { has, lastValue, mayHideOption, valuesOf } from "../options.ts";
+import { type Call, type Facts, INERT, PATHLESS, type Row, type Table } from "../row.ts";
+import { inside, isKnown } from "../words.ts";
+import { moves } from "./files.ts";
+import { namedFiles, pathspecUses, sortOperands } from "./git-paths.ts";
+import { HISTORY } from "./git-queries.ts";
+import { script } from "./wrappers.ts";
+
+/** Whether an option is given, or a word of unknown text could be it. */
+export function mayHave(call: Call, ...names: readonly string[]): boolean {
+  const before = call.args.slice(0, call.args.includes("--") ? call.args.indexOf("--") : undefined);
+  const hidden =
+    call.vague && before.some((word) => !isKnown(word) && word.gap === "any" && mayHideOption(word));
+  return hidden || has(call, ...names);
+}
+
+export function isDryRun(call: Call): boolean {
+  return has(call, "--dry-run") && !has(call, "--no-dry-run");
+}
+
+function discards(call: Call, pathspecs: readonly Word[] = []): Hazard[] {
+  return [
+    {
+      kind: "discards-changes",
+      directory: call.cwd,
+      pathspecs: has(call, "--pathspec-from-file") ? [] : pathspecs,
+    },
+  ];
+}
+
+function discardsWith(options: string, ...names: readonly string[]): Row {
+  return {
+    ...PATHLESS,
+    options,
+    facts: (call) => (mayHave(call, ...names) ? { hazards: discards(call) } : {}),
+  };
+}
+
+function checkout(call: Call): Facts {
+  const sorted = sortOperands(call);
+  const creates = has(call, "-b", "--detach");
+  // A file that was deleted is not on disk, but only the first operand can be a revision.
+  const pathspecs = creates ? [] : [...sorted.revisions.slice(1), ...sorted.pathspecs];
+  const uses = pathspecUses(call, pathspecs, "write");
+  if (pathspecs.length > 0) return { uses, hazards: discards(call, pathspecs) };
+  const forced = creates ? has(call, "-f") : mayHave(call, "-f", "-p", "--pathspec-from-file");
+  return forced ? { hazards: discards(call) } : {};
+}
+
+function restore(call: Call): Facts {
+  const indexOnly = has(call, "--staged") && !has(call, "--worktree");
+  const uses = pathspecUses(call, call.operands, indexOnly ? "inspect" : "write");
+  return { uses, hazards: indexOnly ? [] : discards(call, call.operands) };
+}
+
+function clean(call: Call): Facts {
+  if (isDryRun(call)) return { uses: pathspecUses(call, call.operands, "inspect") };
+  const ignored = has(call, "-X") ? "only" : mayHave(call, "-x") ? "too" : "kept";
+  return {
+    uses: pathspecUses(call, call.operands, "write"),
+    hazards: [{ kind: "removes-untracked", directory: call.cwd, pathspecs: call.operands, ignored }],
+  };
+}
+
+function rm(call: Call): Facts {
+  if (has(call, "--cached") || isDryRun(call)) return { uses: pathspecUses(call, call.operands, "inspect") };
+  // Unforced, git removes only what it can bring back, so the tree is not searched for anything else.
+  const uses = pathspecUses(call, call.operands, "move").map((use) => ({ ...use, noFollow: true }));
+  return { uses, hazards: mayHave(call, "-f") ? discards(call, call.operands) : [] };
+}
+
+function rebase(call: Call): Facts {
+  const runs = valuesOf(call, "-x").map((text) => script(text));
+  return { runs, hazards: has(call, "--abort", "--skip") ? discards(call) : [] };
+}
+
+function removeWorktree(call: Call): Facts {
+  const [word] = call.operands;
+  if (word === undefined) return {};
+  if (!mayHave(call, "-f")) return { uses: [{ word, use: "move" }] };
+  const directory = isKnown(word) && call.cwd !== undefined ? inside(call.cwd, word) : undefined;
+  return {
+    uses: [{ word, use: "move" }],
+    hazards: [
+      { kind: "discards-changes", directory, pathspecs: [] },
+      { kind: "removes-untracked", directory, pathspecs: [], ignored: "too" },
+    ],
+  };
+}
+
+const FROM_FILE = "--pathspec-from-file=read";
+
+function takesPathspecs(options: string, use: "read" | "write"): Row {
+  return {
+    ...PATHLESS,
+    options: `${options} ${FROM_FILE}`,
+    facts: (call) => ({ uses: pathspecUses(call, call.operands, use) }),
+  };
+}
+
+const STASH_PUSH = takesPathspecs("-m,--message=", "write");
+
+const APPLY: Row = {
+  ...PATHLESS,
+  options:
+    "-p= -C= --directory= --exclude= --include= --whitespace= --check --stat --numstat --summary !--apply !--build-fake-ancestor=overwrite",
+  operands: "read...",
+  readOnly: (call) => has(call, "--check", "--stat", "--numstat", "--summary") && !call.unlisted,
+};
+
+/** Git's subcommands that change the work tree or the index. */
+export const GIT_WORKTREE: Table = {
+  "add stage": takesPathspecs("--chmod=", "read"),
+  commit: takesPathspecs(
+    `-m,--message= -F,--file=read -t,--template=read -c,-C,--reuse-message,--reedit-message= --author= --date= --fixup=
+      --squash= --trailer= --cleanup= -S,--gpg-sign=? -u,--untracked-files=?`,
+    "read",
+  ),
+  checkout: {
+    ...PATHLESS,
+    options: `-b,-B,--orphan= --detach -f,--force -p,--patch ${FROM_FILE}`,
+    facts: checkout,
+  },
+  switch: discardsWith("-c,--create,-C,--force-create,--orphan= -f,--force,--discard-changes", "-f"),
+  restore: { ...PATHLESS, options: `-s,--source= -S,--staged -W,--worktree ${FROM_FILE}`, facts: restore },
+  reset: {
+    ...PATHLESS,
+    options: `--hard --merge --soft --mixed ${FROM_FILE}`,
+    facts: (call) => ({
+      uses: namedFiles(call, "inspect"),
+      hazards:
+        has(call, "--hard", "--merge") || (mayHave(call) && !has(call, "--soft", "--mixed"))
+          ? discards(call)
+          : [],
+    }),
+  },
+  "read-tree": discardsWith("-u", "-u"),
+  "checkout-index": discardsWith("-f,--force --prefix=write", "-f"),
+  clean: {
+    options: "[dqxX] -f,--force -i,--interactive -n,--dry-run !--no-dry-run -e,--exclude=",
+    readOnly: isDryRun,
+    facts: clean,
+  },
+  rm: { ...PATHLESS, options: `-f,--force --cached -n,--dry-run --no-dry-run ${FROM_FILE}`, facts: rm },
+  mv: {
+    ...PATHLESS,
+    options: "-f,--force",
+    facts: (call) => moves(call, has(call, "-f") ? "overwrite" : "write"),
+  },
+  "merge cherry-pick revert": {
+    ...PATHLESS,
+    options: "-m,--message,--mainline= -F,--file=read -s,--strategy=? -X,--strategy-option= --abort --skip",
+    facts: (call) => (has(call, "--abort", "--skip") ? { hazards: discards(call) } : {}),
+  },
+  rebase: {
+    ...PATHLESS,
+    options: "-x,--exec= --onto= -s,--strategy= -X,--strategy-option= --abort --skip",
+    facts: rebase,
+  },
+  apply: APPLY,
+  am: { ...APPLY, readOnly: false },
+  stash: {
+    // Without a subcommand, its options are those of `push`.
+    normalise: (args) => (isKnown(args[0]) && args[0].startsWith("-") ? ["push", ...args] : args),
+    subcommands: {
+      "list show": HISTORY,
+      push: STASH_PUSH,
+      "save pop apply branch create store": PATHLESS,
+      "drop clear": {
+        ...PATHLESS,
+        facts: (call) => ({ hazards: [{ kind: "drops-stash", directory: call.cwd }] }),
+      },
+    },
+  },
+  worktree: {
+    subcommands: {
+      list: INERT,
+      add: { ...PATHLESS, options: "-b,-B= --reason=", operands: "write text" },
+      remove: { ...PATHLESS, options: "-f,--force", facts: removeWorktree },
+      move: { ...PATHLESS, operands: "move write" },
+    },
+  },
+  submodule: {
+    options: "-q,--quiet",
+    subcommands: {
+      "status summary": INERT,
+      "update deinit": { ...discardsWith("-f,--force", "-f"), operands: "guess..." },
+      foreach: {
+        options: "--recursive -q,--quiet",
+        ordered: true,
+        facts: ({ operands }) => ({
+          runs:
+            operands.length === 1
+              ? operands.map((text) => script(text))
+              : [{ kind: "command", words: operands }],
+        }),
+      },
+    },
+  },
+  bisect: {
+    subcommands: {
+      "log terms": INERT,
+      run: {
+        ordered: true,
+        facts: ({ operands }) => ({
+          runs: operands.length > 0 ? [{ kind: "command", words: operands }] : [],
+        }),
+      },
+      "*": PATHLESS,
+    },
+  },
+  "difftool mergetool": {
+    options: "-t,--tool= -x,--extcmd=",
+    facts: (call) => {
+      const command = lastValue(call, "-x");
+      return { uses: namedFiles(call, "read"), runs: command === undefined ? [] : [script(command)] };
+    },
+  },
+};

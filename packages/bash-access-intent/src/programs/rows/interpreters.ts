@@ -1,0 +1,86 @@
+import type { Word } from "../../analysis.ts";
+import type { WordUse } from "../behaviour.ts";
+import { has, valuesOf } from "../options.ts";
+import type { Call, Facts, Row, Table } from "../row.ts";
+import { inputOf } from "../streams.ts";
+import { after, isKnown, startOf } from "../words.ts";
+
+/** Each candidate costs a look at the disk, and a script that quotes more is data. */
+const MOST_CANDIDATES = 5000;
+
+/** The existing files that code names in quotes. */
+export function mentions(call: Call, code: readonly Word[]): WordUse[] {
+  const texts = code.flatMap((word) => (isKnown(word) ? [word] : [word.prefix, word.suffix]));
+  // Cutting at every quote needs no knowledge of the language, and an apostrophe in a comment cannot derail it.
+  const pieces = texts.flatMap((text) => text.split(/\\?["'`]/).slice(1, -1));
+  const names = new Set(
+    pieces.filter((piece) => piece.length < 1024 && /^[^\s,;:(){}=][^\n\0;(){}=]*$/.test(piece)),
+  );
+  return [...names]
+    .slice(0, MOST_CANDIDATES)
+    .map((name) => (name.startsWith("~/") && call.home !== undefined ? call.home + name.slice(1) : name))
+    .filter((name) => call.entryAt(name) === "file")
+    .map((word) => ({ word, use: "mention" }));
+}
+
+/** The code is what the options hold, or else what is on standard input if no script is named. */
+function inline(call: Call, code: readonly Word[]): Facts {
+  const [script = "-"] = call.operands;
+  const input = code.length === 0 && (script === "-" || script === "/dev/stdin") ? inputOf(call) : undefined;
+  return { uses: mentions(call, input === undefined ? code : [input]) };
+}
+
+/** An interpreter that takes inline code as the value of its option `-e`. */
+export function interpreter(options: string, files: (call: Call) => string = () => "guess..."): Row {
+  return {
+    options,
+    ordered: true,
+    operands: (call) => (has(call, "-e") ? files(call) : `read ${files(call)}`),
+    facts: (call) => inline(call, valuesOf(call, "-e")),
+  };
+}
+
+/** With -n or -p, perl and ruby read their operands as sed does, and with -i they edit them. */
+function lineFiles(call: Call): string {
+  if (has(call, "-i")) return "edit...";
+  return has(call, "-n", "-p") ? "read..." : "guess...";
+}
+
+/** Python's `-c` and `-m` end its options, so their values are read as the first operand. */
+function unglue(args: readonly Word[]): readonly Word[] {
+  const at = args.findIndex((word) => !/^-[bBdEiIOPqsSuv]+$/.test(startOf(word)));
+  const lead = /^-[bBdEiIOPqsSuv]*[cm]/.exec(startOf(args[at] ?? ""))?.[0];
+  const rest = after(args[at] ?? "", lead?.length ?? 0);
+  return lead === undefined || rest === "" ? args : [...args.slice(0, at), lead, rest, ...args.slice(at + 1)];
+}
+
+function python(call: Call): Facts {
+  if (has(call, "-m")) return call.operands[0] === "pip" ? { launches: { words: call.operands } } : {};
+  return inline(call, has(call, "-c") ? call.operands.slice(0, 1) : []);
+}
+
+export const NODE_OPTIONS = `-e,--eval,-p,--print,-pe= -r,--require,--import,--loader,--experimental-loader=guess
+  --env-file,--env-file-if-exists=read --input-type= -C,--conditions= --test-name-pattern= --test-reporter= --tsconfig=read`;
+
+export const INTERPRETERS: Table = {
+  "python pypy pypy3": {
+    options: "[bBcdEiImOPqsSuvV] -W= -X=",
+    ordered: true,
+    normalise: unglue,
+    operands: (call) => {
+      if (has(call, "-m") && call.operands[0] === "pip") return "text...";
+      return has(call, "-c", "-m") ? "text guess..." : "read guess...";
+    },
+    facts: python,
+  },
+  "node nodejs tsx ts-node": interpreter(NODE_OPTIONS),
+  perl: interpreter("[aclnpsStTuwW] -e,-E= -i=? -I=guess -M,-m=? -F=? -C=? -x=?", lineFiles),
+  ruby: interpreter("[aclnpsSwv] -e= -i=? -I=guess -r=guess -F=? -W=? -E= -C=enter", lineFiles),
+  php: interpreter("[alnq] -e,-r= -d= -c=read -S= -t=read"),
+  "lua luajit Rscript julia osascript": interpreter("-e= -l="),
+  deno: {
+    subcommands: {
+      eval: { operands: "text guess...", facts: (call) => inline(call, call.operands.slice(0, 1)) },
+    },
+  },
+};

@@ -1,0 +1,86 @@
+import type { Word } from "../../analysis.ts";
+import { has, valuesOf } from "../options.ts";
+import { type Call, type Facts, INERT, PATHLESS, type Row, type Table } from "../row.ts";
+import { dropsData, printsName } from "../streams.ts";
+import { isKnown, join, spell, startOf } from "../words.ts";
+import { script } from "./wrappers.ts";
+
+/** An operand that is not a format sets the clock, unless BSD's -j says not to. */
+function onlyTellsTime(call: Call): boolean {
+  return has(call, "-j") || call.operands.every((word) => startOf(word).startsWith("+"));
+}
+
+/** A `;` starts another tmux command, and `#(…)` in a format runs a shell. */
+function isOneQuery({ args }: Call): boolean {
+  return args.every((word) => isKnown(word) && !word.endsWith(";") && !word.includes("#("));
+}
+
+function startsPane(call: Call): Facts {
+  const end = call.operands.indexOf(";");
+  const words: readonly Word[] = call.operands.slice(0, end < 0 ? undefined : end);
+  const within = valuesOf(call, "-c");
+  if (words.length === 0) return {};
+  return {
+    runs: [words.length === 1 ? { ...script(join(words, " ")), within } : { kind: "command", words, within }],
+  };
+}
+
+const TMUX: Table = {
+  "ls list-sessions list-windows lsw list-panes lsp list-clients has has-session show-options show": {
+    ...INERT,
+    readOnly: isOneQuery,
+  },
+  "capture-pane capturep display-message display": {
+    ...INERT,
+    options: "-p -t= -S= -E= -F= -b= -c= -d= !-I",
+    readOnly: (call) => has(call, "-p") && isOneQuery(call),
+  },
+  "new new-session new-window neww split-window splitw respawn-pane run run-shell": {
+    ...PATHLESS,
+    options: "-c=inspect -e= -F= -l= -n= -p= -s= -t= -x= -y=",
+    ordered: true,
+    facts: startsPane,
+  },
+  "send send-keys kill-session kill-window kill-pane kill-server select-window select-pane rename-window set-buffer":
+    PATHLESS,
+};
+
+const NO_OPERANDS: Row = { ...INERT, readOnly: (call) => call.args.length === 0 };
+
+/** Programs that tell or change the state of the machine. */
+export const MACHINE: Table = {
+  "ps pstree whoami id groups uname arch uptime free vm_stat sw_vers printenv getconf tty who w logname lscpu lsblk netstat":
+    INERT,
+  "which whereis type jobs wait times help umask ulimit": INERT,
+  "pgrep pidof": { ...INERT, facts: printsName },
+  "kill pkill killall disown clear reset sync pbcopy pbpaste": PATHLESS,
+  lsof: { ...INERT, options: "-i=? -p= -c= -u= -s=? -t !-D=", operands: "guess..." },
+  ss: { ...INERT, options: "!-K,--kill -D,--diag=overwrite -F,--filter=read" },
+  hostname: {
+    options: "[adfiIsA] --fqdn --short !-F,--file=read !-b,--boot",
+    readOnly: (call) => call.operands.length === 0,
+  },
+  "date gdate": {
+    options:
+      "[jnRu] --utc --rfc-email -I,--iso-8601=? --rfc-3339= -d,--date= -v= -z= -r,--reference=guess -f,--file=guess !-s,--set=",
+    readOnly: onlyTellsTime,
+  },
+  "mount ifconfig": { ...NO_OPERANDS, restHarmless: false, operands: "guess..." },
+  man: {
+    ...PATHLESS,
+    options: "-P,--pager= -l,--local-file",
+    operands: "guess...",
+    facts: (call) => ({ runs: valuesOf(call, "-P").map((text) => script(text)) }),
+  },
+  crontab: {
+    options: "-u= -l !-r !-e",
+    operands: "read",
+    readOnly: (call) => has(call, "-l"),
+    facts: (call) => (has(call, "-r") ? dropsData("the crontab") : {}),
+  },
+  "mkfs mkfs.ext4 mkfs.xfs mkfs.vfat mkswap wipefs blkdiscard": {
+    operands: "guess...",
+    facts: (call) => dropsData(`the file system on ${spell(call.operands.at(-1) ?? "a device")}`),
+  },
+  tmux: { options: "[2u] -L= -S=guess !-f=read", subcommands: TMUX },
+};

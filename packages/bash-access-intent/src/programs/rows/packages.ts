@@ -1,0 +1,138 @@
+import type { Word } from "../../analysis.ts";
+import { has, valuesOf } from "../options.ts";
+import { type Call, type Facts, PATHLESS, type Row, type Table } from "../row.ts";
+import { dropsData } from "../streams.ts";
+import { isKnown } from "../words.ts";
+import { mentions, NODE_OPTIONS } from "./interpreters.ts";
+import { marked } from "./network.ts";
+import { script } from "./wrappers.ts";
+
+/** `prettier@3` runs `prettier`. */
+function withoutVersion([program, ...args]: readonly Word[]): readonly Word[] {
+  if (program === undefined) return [];
+  return [isKnown(program) ? program.replace(/(?<=.)@[^@/]*$/, "") : program, ...args];
+}
+
+function launch(call: Call): Facts {
+  const texts = has(call, "--shell-mode") ? call.operands : valuesOf(call, "--call");
+  if (texts.length > 0) return { runs: texts.map((text) => script(text)) };
+  const [program, next, ...rest] = call.operands;
+  return {
+    launches: {
+      words: withoutVersion(next === "--" && program !== undefined ? [program, ...rest] : call.operands),
+    },
+  };
+}
+
+/** A program or subcommand that runs the command in its operands. */
+function runner(options = ""): Row {
+  return { options, ordered: true, facts: launch };
+}
+
+/** Takes names of packages, of which only those spelt as paths are local. */
+function installer(options = ""): Row {
+  return {
+    options,
+    facts: (call) => ({ uses: marked(call.operands, /^(?:file:|link:|(?=\.{0,2}\/|\.\.?$))/, "read") }),
+  };
+}
+
+/** `mise exec node@22 -- node x.js` names tools before the command. */
+function afterDashes(call: Call): Facts {
+  const runs = valuesOf(call, "-c").map((text) => script(text));
+  return call.dashes === undefined
+    ? { runs }
+    : { runs, launches: { words: call.operands.slice(call.dashes) } };
+}
+
+const NPX = runner(
+  "[yq] --yes --no --no-install --quiet --silent --bun -p,--package= -w,--workspace= -c,--call=",
+);
+const WORKSPACE =
+  "-F,--filter,--workspace= -r,--recursive -s,--silent -g,--global --if-present --parallel --registry= --loglevel= --reporter=";
+const NAMED_SCRIPT: Row = { options: `${WORKSPACE} --prefix,--cwd,--dir=enter`, operands: "guess..." };
+
+const JAVASCRIPT: Table = {
+  "install i add ci update up upgrade remove rm uninstall": installer(
+    `${WORKSPACE} --prefix,--cwd,--dir=enter`,
+  ),
+  "view info show v search ls list why explain outdated audit whoami root owner access dist-tag": PATHLESS,
+  unpublish: { ...PATHLESS, facts: () => dropsData("a published package") },
+  "run run-script": NAMED_SCRIPT,
+  "x dlx": NPX,
+};
+
+const PIP: Table = {
+  "install download uninstall":
+    installer(`-r,--requirement=read -c,--constraint=read -e,--editable=guess -t,--target=write
+    -d,--dest=write --prefix=write -i,--index-url= --extra-index-url=`),
+  "list show freeze check index": PATHLESS,
+};
+
+const UV_RUN =
+  runner(`[qv] --with= --from= --extra= --group= --package= -p,--python=guess --project=inspect --directory=enter
+  --env-file=read --frozen --locked --no-sync --no-project --isolated --all-extras --dev --quiet --script -m,--module`);
+
+/** Package managers, and the runners that start a project's tools. */
+export const PACKAGES: Table = {
+  "npx pnpx bunx": NPX,
+  npm: {
+    options: `${WORKSPACE} -w= --workspaces -C,--prefix=enter`,
+    subcommands: { ...JAVASCRIPT, exec: NPX },
+  },
+  "pnpm yarn": {
+    options: `${WORKSPACE} -w,--workspace-root --stream -C,--dir,--cwd=enter`,
+    subcommands: { ...JAVASCRIPT, exec: runner(`${WORKSPACE} -c,--shell-mode`) },
+  },
+  bun: {
+    options: `${WORKSPACE} ${NODE_OPTIONS} -b,--bun --watch --hot --cwd=enter`,
+    subcommands: {
+      ...JAVASCRIPT,
+      test: { options: "-t,--test-name-pattern= --timeout=", operands: "guess..." },
+      exec: { facts: ({ operands }) => ({ runs: operands.map((text) => script(text)) }) },
+    },
+    facts: (call) => ({ uses: mentions(call, valuesOf(call, "-e")) }),
+  },
+  pip: { options: "-q,--quiet -v,--verbose", subcommands: PIP },
+  uvx: UV_RUN,
+  uv: {
+    options: "-q,--quiet --directory=enter --project=inspect",
+    subcommands: {
+      run: UV_RUN,
+      tool: { subcommands: { run: UV_RUN } },
+      pip: { subcommands: PIP },
+      "add remove": installer(),
+    },
+  },
+  "poetry pipenv pdm hatch pipx rye pixi": {
+    options: "-q,--quiet -C,--directory=enter",
+    subcommands: { run: runner("--spec="), "add install": installer() },
+  },
+  "conda mamba micromamba": {
+    subcommands: { run: runner("-n,--name= -p,--prefix=read --cwd=enter --no-capture-output") },
+  },
+  "bundle rbenv pyenv asdf": { subcommands: { exec: runner() } },
+  corepack: runner(),
+  direnv: {
+    subcommands: {
+      exec: {
+        ordered: true,
+        operands: "read text...",
+        facts: (call) => ({ launches: { words: call.operands.slice(1) } }),
+      },
+    },
+  },
+  mise: {
+    options: "-q,--quiet -y,--yes -C,--cd=enter -E,--env=",
+    subcommands: { "exec x": { options: "-c,--command= -C,--cd=enter", facts: afterDashes } },
+  },
+  // It runs a command and shortens what that prints.
+  rtk: {
+    options: "-v,--verbose -u,--ultra-compact",
+    subcommands: {
+      "proxy test err summary *": runner(),
+      read: { options: "-l,--level= -m,--max-lines=", operands: "read..." },
+    },
+  },
+  "brew apt apt-get apt-cache dnf yum apk gem": installer(),
+};

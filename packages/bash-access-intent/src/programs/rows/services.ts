@@ -1,0 +1,126 @@
+import type { Word } from "../../analysis.ts";
+import { apply } from "../apply.ts";
+import type { WordUse } from "../behaviour.ts";
+import { has, valuesOf } from "../options.ts";
+import { type Call, type Facts, INERT, PATHLESS, type Row, rowIn, type Table } from "../row.ts";
+import { dropsData } from "../streams.ts";
+import { after, isAbsolute, isKnown, startOf } from "../words.ts";
+import { DATABASES, dropsWhen } from "./databases.ts";
+import { isRemote } from "./network.ts";
+
+/** A command in a container has paths of its own, but the data that a client drops there is just as lost. */
+function contained(call: Call): Facts {
+  const [, program, ...args] = call.operands;
+  const row = isKnown(program) ? rowIn(DATABASES, program) : undefined;
+  return row ? { hazards: apply(row, args, call).hazards } : {};
+}
+
+/** The host's side of `-v host:container:ro`. A bare name is a volume. */
+function volumeUse(volume: Word): WordUse[] {
+  const text = startOf(volume);
+  const colon = text.indexOf(":", 2 * Number(isAbsolute(text)));
+  const use = /:ro\b/.test(isKnown(volume) ? volume : volume.suffix) ? "read" : "unknown";
+  if (colon >= 0)
+    return isAbsolute(text) || text.startsWith(".") ? [{ word: text.slice(0, colon), use }] : [];
+  return isKnown(volume) ? [] : [{ word: { ...volume, suffix: volume.suffix.replace(/:.*/s, "") }, use }];
+}
+
+function mountUse(mount: Word): WordUse[] {
+  const lead = /(?:^|,)(?:source|src)=/.exec(startOf(mount));
+  if (!lead) return [];
+  const source = after(mount, lead.index + lead[0].length);
+  const known = isKnown(source) || source.prefix.includes(",");
+  const host = known
+    ? startOf(source).replace(/,.*/s, "")
+    : { ...source, suffix: source.suffix.replace(/,.*/s, "") };
+  return volumeUse(isKnown(host) ? `${host}:` : host);
+}
+
+function run(call: Call): Facts {
+  return {
+    ...contained(call),
+    uses: [...valuesOf(call, "-v").flatMap(volumeUse), ...valuesOf(call, "--mount").flatMap(mountUse)],
+  };
+}
+
+function copy({ operands }: Call): Facts {
+  const uses = operands.map(
+    (word, index): WordUse => ({ word, use: index === 0 ? "read" : "overwrite", recursive: index === 0 }),
+  );
+  return { uses: uses.filter(({ word }) => word !== "-" && !isRemote(word)) };
+}
+
+function dropsWith(options: string, what: string): Row {
+  return { ...PATHLESS, options, facts: (call) => (has(call, "--volumes") ? dropsData(what) : {}) };
+}
+
+const RUN: Row = {
+  options: `[diPqtT] --rm --detach --interactive --tty --init --privileged --no-deps --read-only -e,--env= -p,--publish= -w,--workdir=
+    -u,--user= -l,--label= -h,--hostname= -m,--memory= --name= --network,--net= --entrypoint= --platform= --restart= --pull=
+    --add-host= --cap-add= --cpus= --gpus= --tmpfs= --shm-size= --health-cmd= -v,--volume= --mount= --env-file=read --cidfile=write`,
+  ordered: true,
+  facts: run,
+};
+
+const CONTAINER: Table = {
+  "ps ls list logs inspect top port diff stats images history version info events": INERT,
+  "run create exec": RUN,
+  cp: { ...PATHLESS, facts: copy },
+  rm: dropsWith("-v,--volumes", "a container's volumes"),
+  "start stop restart kill pause unpause wait pull push tag rmi prune up": PATHLESS,
+};
+
+const COMPOSE: Row = {
+  options:
+    "-f,--file=read --env-file=read --project-directory=inspect -p,--project-name= --profile= --progress= --ansi=",
+  subcommands: { ...CONTAINER, down: dropsWith("-v,--volumes", "a project's volumes") },
+};
+
+const BUILD: Row = {
+  options: "-f,--file=read -t,--tag= --build-arg= --target= --platform= --label= --progress=",
+  operands: "guess...",
+};
+const CLUSTER = "-n,--namespace= --context= !--kubeconfig=read !-s,--server=";
+
+/** Containers, clusters and clouds. */
+export const SERVICES: Table = {
+  "docker podman nerdctl": {
+    options: "-c,--context= !-H,--host= !--config=read -D,--debug",
+    subcommands: {
+      ...CONTAINER,
+      "container image network context": { subcommands: { ...CONTAINER, build: BUILD, create: RUN } },
+      compose: COMPOSE,
+      build: BUILD,
+      buildx: { subcommands: { build: BUILD } },
+      volume: {
+        subcommands: {
+          "ls inspect": INERT,
+          "rm remove prune": { ...PATHLESS, facts: () => dropsData("a volume") },
+        },
+      },
+      system: { subcommands: { "df info": INERT, prune: dropsWith("--volumes", "unused volumes") } },
+    },
+  },
+  "docker-compose podman-compose": COMPOSE,
+  "kubectl oc": {
+    options: CLUSTER,
+    subcommands: {
+      "get describe logs top explain version": {
+        ...INERT,
+        options: `${CLUSTER} -o,--output= -l,--selector= --raw= --filename=read -f=?`,
+      },
+      exec: { ...PATHLESS, options: `${CLUSTER} -c,--container=`, facts: contained },
+      cp: { ...PATHLESS, options: `${CLUSTER} -c,--container=`, facts: copy },
+      delete: {
+        ...PATHLESS,
+        options: `${CLUSTER} -f,--filename=read`,
+        facts: () => dropsData("resources in a cluster"),
+      },
+    },
+  },
+  "aws gcloud gsutil az rclone doctl fly flyctl heroku wrangler vercel helm glab": dropsWhen(
+    /(?:^| )(?:(?:\w+:|--)?(?:delete|destroy|terminate|purge)[\w-]*|rm|rb|uninstall|pg:reset)(?: |$)/,
+    "resources in a cloud",
+  ),
+  "terraform tofu terragrunt pulumi cdk": dropsWhen(/(?:^| )-{0,2}destroy\b/, "infrastructure"),
+};
