@@ -52,7 +52,7 @@ export interface PartialWord {
 export type Gap =
   /** Any text. */
   | "any"
-  /** Part of one file name, so it cannot leave its directory: a number, a date, a base name. */
+  /** Text that cannot lead out of its directory: a number, a date, a base name. */
   | "name"
   /** The relative path of something that is on disk beneath the prefix, as `find` prints it. */
   | "listing";
@@ -95,8 +95,20 @@ export interface PathUse {
   readonly recursive: boolean;
   /** Set on a recursive read whose output reaches the caller as whole lines that start with their file. */
   readonly namesFiles: boolean;
-  /** The index in `commands` of its user. A bare redirect has none. */
+  /** Which entries of the tree a recursive use reaches, if not simply all. */
+  readonly sweep?: Sweep | undefined;
+  /** The index in `commands` of its user. `[[ ]]`, `$(<file)` and the redirects of a group have none. */
   readonly command: number | undefined;
+}
+
+/** The patterns are globs on base names. */
+export interface Sweep {
+  /** Only files that match one of these are reached. */
+  readonly include?: readonly string[] | undefined;
+  readonly exclude?: readonly string[] | undefined;
+  readonly excludeDirectories?: readonly string[] | undefined;
+  readonly skipsHidden?: boolean | undefined;
+  readonly followsLinks?: boolean | undefined;
 }
 
 export type Use =

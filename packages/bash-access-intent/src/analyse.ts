@@ -1,0 +1,118 @@
+import type { Parser } from "web-tree-sitter";
+import type { Analysis, Unresolved, World } from "./analysis.ts";
+import { BUDGETS, LIMITS, LimitExceeded } from "./limits.ts";
+import { unknown } from "./partial.ts";
+import type { Directory } from "./state/directories.ts";
+import { SILENCE } from "./state/output.ts";
+import type { State } from "./state/state.ts";
+import { loadGrammar } from "./syntax/grammar.ts";
+import { parseScript } from "./syntax/parse.ts";
+import type { Context, Walk } from "./walk/context.ts";
+import { invoke } from "./walk/invoke.ts";
+import { run } from "./walk/node.ts";
+import { Report } from "./walk/report.ts";
+import { runShell } from "./walk/shell.ts";
+
+/** Tells what a command line may do. It runs nothing and never throws. */
+export type Analyse = (command: string, world: World) => Analysis;
+
+export async function loadAnalyser(): Promise<Analyse> {
+  const parser = await loadGrammar();
+  return (command, world) => {
+    const report = new Report();
+    try {
+      follow(createWalk(parser, command, world, report));
+    } catch (error) {
+      const span = { start: 0, end: command.length };
+      const failure: Unresolved = { ...causeOf(error), span, source: command.slice(0, 100) };
+      if (failure.kind === "limit") return { commands: [], paths: [], unresolved: [failure] };
+      report.addUnresolved(failure);
+    }
+    return report.finish();
+  };
+}
+
+function causeOf(error: unknown): Pick<Unresolved, "kind" | "why"> {
+  const isOverflow = error instanceof RangeError && error.message.includes("call stack");
+  const limit = isOverflow ? new LimitExceeded("nesting") : error;
+  if (limit instanceof LimitExceeded) return { kind: "limit", why: limit.message };
+  return { kind: "syntax", why: `the analysis failed: ${String(error)}` };
+}
+
+function createWalk(parser: Parser, text: string, world: World, report: Report): Walk {
+  if (text.length > LIMITS.bytes / 3 && Buffer.byteLength(text) > LIMITS.bytes)
+    throw new LimitExceeded("bytes");
+  return {
+    text,
+    world,
+    parser,
+    report,
+    run,
+    invoke,
+    budget: { steps: BUDGETS.steps + text.length / 8, entries: BUDGETS.entries },
+    scripts: new Map(),
+    functions: new Map(),
+    pipes: new Map(),
+    disturbed: new Set(),
+    keepsLastWord: text.includes("$_") || text.includes("${_"),
+    version: 0,
+    depth: 0,
+    calls: 0,
+    sourced: false,
+    rewired: false,
+  };
+}
+
+function follow(walk: Walk): void {
+  const { tree, problems } = parseScript(walk.parser, walk.text);
+  for (const problem of problems) walk.report.addUnresolved(problem);
+  const directories = [startOf(walk.world)];
+  const state: State = {
+    directories,
+    variables: undefined,
+    functions: undefined,
+    hijackers: [],
+    output: SILENCE,
+  };
+  runShell(outermost(walk), state, (context) => run(context, tree, state));
+  // Bash calls some functions on its own, and a script may call any that is exported.
+  for (const [body, definition] of walk.functions) {
+    if (definition === "called") continue;
+    const frame = {
+      body,
+      entry: definition.state,
+      depth: definition.context.scopes + 1,
+      locals: new Set<string>(),
+      returns: [],
+      outer: undefined,
+    };
+    runShell({ ...definition.context, frame }, definition.state, (context) =>
+      run(context, body, definition.state),
+    );
+  }
+}
+
+function startOf({ paths, cwd = paths.cwd }: World): Directory {
+  const resolution = paths.resolve(".", cwd);
+  if (resolution.kind === "unresolved") return { logical: unknown(cwd), real: undefined, exists: true };
+  // A new shell takes its `$PWD` from the kernel, so it has no link in it.
+  return { logical: resolution.path, real: resolution.path, exists: true };
+}
+
+function outermost(walk: Walk): Context {
+  return {
+    walk,
+    shell: { exits: [], traps: [] },
+    input: { stream: undefined, taken: "nothing" },
+    loop: undefined,
+    frame: undefined,
+    scopes: 0,
+    unrolled: 0,
+    captured: false,
+    tested: false,
+    writes: false,
+    wrapper: undefined,
+    construct: undefined,
+    expanding: [],
+  };
+}

@@ -1,0 +1,103 @@
+import { BUDGETS, LIMITS } from "../limits.ts";
+import { addText } from "../syntax/parts.ts";
+import type { Part } from "../syntax/tree.ts";
+
+/** A word as brace expansion sees it: its own punctuation, and pieces that are carried along. */
+type Unit = "{" | "," | "}" | Part;
+
+/** Each word is a list of units. */
+type Words = Unit[][];
+
+interface Group {
+  /** The finished alternatives, and whether a comma has been seen. */
+  readonly done: Words[];
+  current: Words;
+}
+
+const SEQUENCE = /^(?:([-+]?\d{1,15})\.\.([-+]?\d{1,15})|([A-Za-z])\.\.([A-Za-z]))(?:\.\.[-+]?(\d{1,15}))?$/;
+
+/** The words that the braces in a word yield. Returns nothing if they are too many. */
+export function expandBraces(parts: readonly Part[]): (readonly Part[])[] | undefined {
+  const units = parts.flatMap(unitsOf);
+  if (!units.includes(",") && !parts.some((part) => part.kind === "text" && part.text.includes("..")))
+    return [parts];
+  if (units.length > BUDGETS.words * 4) return undefined;
+  const closed = closedBraces(units);
+  const outer: Group[] = [];
+  let group: Group = { done: [], current: [[]] };
+  for (const [index, unit] of units.entries()) {
+    const parent = unit === "}" && closed.has(index) ? outer.pop() : undefined;
+    if (parent) {
+      const words = product(parent.current, alternativesOf(group));
+      if (!words) return undefined;
+      group = { ...parent, current: words };
+    } else if (unit === "{" && closed.has(index)) {
+      if (outer.push(group) > LIMITS.nesting) return undefined;
+      group = { done: [], current: [[]] };
+    } else if (unit === "," && outer.length > 0) {
+      group = { done: [...group.done, group.current], current: [[]] };
+    } else for (const word of group.current) word.push(unit);
+  }
+  return group.current.map(partsOf);
+}
+
+function unitsOf(part: Part): Unit[] {
+  if (part.kind !== "text" || part.quoted) return [part];
+  const pieces = part.text.split(/([{,}])/).filter((text) => text !== "");
+  return pieces.map((text) => (text === "{" || text === "," || text === "}" ? text : { ...part, text }));
+}
+
+function partsOf(units: readonly Unit[]): Part[] {
+  const parts: Part[] = [];
+  for (const unit of units) {
+    if (typeof unit === "string") addText(parts, unit, false);
+    else if (unit.kind === "text") addText(parts, unit.text, unit.quoted);
+    else parts.push(unit);
+  }
+  return parts;
+}
+
+/** The positions of the braces that pair up. */
+function closedBraces(units: readonly Unit[]): Set<number> {
+  const closed = new Set<number>();
+  const open: number[] = [];
+  for (const [index, unit] of units.entries()) {
+    if (unit === "{") open.push(index);
+    const start = unit === "}" ? open.pop() : undefined;
+    if (start !== undefined) closed.add(start).add(index);
+  }
+  return closed;
+}
+
+function alternativesOf({ done, current }: Group): Words | undefined {
+  if (done.length > 0) return [...done.flat(), ...current];
+  const [[only, ...more] = [], ...others] = current;
+  const isBare =
+    typeof only === "object" && only.kind === "text" && !only.quoted && more.length + others.length === 0;
+  const range = isBare ? SEQUENCE.exec(only.text) : null;
+  if (!range) return current.map((word) => ["{", ...word, "}"]);
+  return sequenceOf(range)?.map((text) => [{ kind: "text", text, quoted: false }]);
+}
+
+function sequenceOf([, first, last, firstLetter = "", lastLetter = "", by]: RegExpExecArray):
+  | string[]
+  | undefined {
+  const from = first ? Number(first) : firstLetter.charCodeAt(0);
+  const to = last ? Number(last) : lastLetter.charCodeAt(0);
+  const step = (Number(by) || 1) * (to < from ? -1 : 1);
+  const length = Math.floor((to - from) / step) + 1;
+  if (length > BUDGETS.words) return undefined;
+  const ends = [first ?? "", last ?? ""];
+  const width = ends.some((end) => /^-?0\d/.test(end)) ? Math.max(...ends.map((end) => end.length)) : 0;
+  return Array.from({ length }, (_, index) => {
+    const value = from + index * step;
+    if (!first) return String.fromCharCode(value);
+    return value < 0 ? `-${String(-value).padStart(width - 1, "0")}` : String(value).padStart(width, "0");
+  });
+}
+
+function product(starts: Words, ends: Words | undefined): Words | undefined {
+  if (!ends || starts.length * ends.length > BUDGETS.words) return undefined;
+  const words = starts.flatMap((start) => ends.map((end) => [...start, ...end]));
+  return words.reduce((size, word) => size + word.length, 0) > BUDGETS.characters ? undefined : words;
+}

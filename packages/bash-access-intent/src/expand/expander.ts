@@ -1,0 +1,54 @@
+import type { Word, World } from "../analysis.ts";
+import { ANYWHERE, type Directory } from "../state/directories.ts";
+import type { State } from "../state/state.ts";
+import type { Part, Substitution } from "../syntax/tree.ts";
+
+/** What is left of one analysis's budgets. */
+export interface Budget {
+  steps: number;
+  entries: number;
+}
+
+/**
+ * One way of expanding a command. Where a variable or a substitution has several possible values, `choose`
+ * picks one, and the command is expanded again for each other choice. So all the code here sees one value.
+ */
+export interface Expander {
+  readonly world: World;
+  readonly budget: Budget;
+  /** Whether a script that is out of sight has run in this shell, and may have set any variable. */
+  readonly sourced: boolean;
+  /** Expansions can assign, as `${x:=y}` and `$((i++))` do. */
+  state: State;
+  /** The same `options` get the same answer within one expansion. `any` stands for all of them at once. */
+  choose<T>(options: readonly T[], any: () => T): T;
+  /** Follows the commands of a substitution, and returns what it yields. */
+  substitute(part: Substitution): Word;
+  /** Parses a value that bash expands a second time. */
+  reparse(text: string): readonly Part[];
+  assign(name: string, value: Word, certainty: "surely" | "maybe"): void;
+  /** Reports that code may run which cannot be seen. */
+  unseen(source: string, why: string): void;
+}
+
+/** A stretch of a word after its parameters and substitutions are expanded. */
+export interface Piece {
+  readonly word: Word;
+  /** `literal` text may be a pattern. The result of an unquoted `expansion` is split first. */
+  readonly kind: "quoted" | "literal" | "expansion";
+  /** Set on each element of `"$@"` but the first. */
+  readonly startsWord?: boolean;
+}
+
+/** Parameters hold words and words hold parameters, so the expansion of words is passed in. */
+export interface Operands {
+  readonly text: (expander: Expander, parts: readonly Part[]) => Word;
+  readonly pieces: (expander: Expander, parts: readonly Part[]) => Piece[];
+}
+
+export function directoryOf(expander: Expander): Directory {
+  return expander.choose(expander.state.directories, () => ANYWHERE);
+}
+
+/** The name that stands for whatever `mktemp` will make. Its letters are not the real ones. */
+export const STAND_IN = "XXX";

@@ -1,0 +1,109 @@
+import type { PartialWord, Word } from "../analysis.ts";
+import { concat, sourcesOf, unknown, unknownWords } from "../partial.ts";
+import { type Expander, type Piece, STAND_IN } from "./expander.ts";
+import { glob } from "./glob.ts";
+import { compilePattern, escapePattern, literalOf } from "./pattern.ts";
+import { DEFAULT_IFS, isOn, scalarOf } from "./variables.ts";
+
+/** Splits the pieces of one word into fields, and matches each against file names. */
+export function fieldsOf(expander: Expander, pieces: readonly Piece[], source: string): Word[] {
+  const ifs = pieces.some(({ kind }) => kind === "expansion")
+    ? (scalarOf(expander, "IFS") ?? DEFAULT_IFS)
+    : "";
+  const fields: Piece[][] = [];
+  let field: Piece[] = [];
+  const end = (by: "blank" | "separator"): void => {
+    if (field.length > 0 || by === "separator") fields.push(field);
+    field = [];
+  };
+  for (const piece of pieces) {
+    if (piece.startsWord) end("blank");
+    for (const part of piece.kind === "expansion" ? split(piece.word, ifs) : [piece]) {
+      if (typeof part === "string") end(part);
+      else field.push(part);
+    }
+  }
+  end("blank");
+  return fields.flatMap((field) => matchFiles(expander, field, source));
+}
+
+/** A `blank` ends a field. A `separator`, such as `:`, ends one even if it is empty. */
+type Split = Piece | "blank" | "separator";
+
+function split(word: Word, ifs: Word): Split[] {
+  const loose = (word: Word): Split[] => [{ word, kind: "literal" }];
+  if (word === "") return [];
+  if (typeof ifs !== "string") return loose({ ...unknownWords("$IFS"), sources: sourcesOf([ifs, word]) });
+  const hasSeparators = /[^ \t\n]/.test(ifs);
+  if (typeof word === "string") {
+    return /\w/.test(ifs) && word.includes(STAND_IN) ? loose(unknownWords(word)) : splitText(word, ifs);
+  }
+  if (hasSeparators) return loose({ ...word, prefix: "", suffix: "", gap: "any", splits: true });
+  const whole: PartialWord = { ...word, splits: word.splits || word.gap !== "name" };
+  if (!/[ \t\n*?[]/.test(word.prefix + word.suffix)) return loose(whole);
+  const gap: PartialWord = { ...whole, prefix: "", suffix: "" };
+  return [...splitText(word.prefix, ifs), ...loose(gap), ...splitText(word.suffix, ifs)];
+}
+
+function splitText(text: string, ifs: string): Split[] {
+  const splits: Split[] = [];
+  let start = 0;
+  for (let at = 0; at <= text.length; at++) {
+    const character = text.charAt(at);
+    if (character !== "" && !ifs.includes(character)) continue;
+    if (at > start) splits.push({ word: text.slice(start, at), kind: "literal" });
+    start = at + 1;
+    if (character === "") break;
+    const isBlank = DEFAULT_IFS.includes(character);
+    // Blanks around a separator belong to it.
+    if (!isBlank && splits.at(-1) === "blank") splits.pop();
+    if (!isBlank || typeof splits.at(-1) !== "string") splits.push(isBlank ? "blank" : "separator");
+  }
+  return splits;
+}
+
+/** The pieces as one pattern, in which quoted characters match themselves. */
+export function patternOf(pieces: readonly Piece[]): Word {
+  return concat(
+    pieces.map(({ word, kind }) =>
+      kind === "quoted" && typeof word === "string" ? escapePattern(word) : word,
+    ),
+  );
+}
+
+const WILDCARD = /[*?[(]/;
+
+function matchFiles(expander: Expander, field: readonly Piece[], source: string): Word[] {
+  const text = concat(field.map(({ word }) => word));
+  const isPattern = field.some(
+    ({ word, kind }) => kind !== "quoted" && typeof word === "string" && WILDCARD.test(word),
+  );
+  if (!isPattern || isOn(expander, "noglob")) return [text];
+  const pattern = patternOf(field);
+  if (typeof pattern === "string" && literalOf(compilePattern(pattern)) !== undefined) return [text];
+  const found = typeof pattern === "string" ? glob(expander, pattern, source) : undefined;
+  if (found) return found.length > 0 || isOn(expander, "nullglob") ? found : [text];
+  return [withoutWildcards(field, source)];
+}
+
+/** A pattern that cannot be tried on the disk: each wildcard becomes a gap. */
+function withoutWildcards(field: readonly Piece[], source: string): Word {
+  const sources = sourcesOf(field.map(({ word }) => word));
+  const gap: PartialWord = { ...unknown(source, "name"), sources: sources.length > 0 ? sources : [source] };
+  const isWild = ({ word, kind }: Piece): boolean =>
+    kind !== "quoted" && typeof word === "string" && /[*?[\]()]/.test(word);
+  const first = field.findIndex(isWild);
+  const last = field.findLastIndex(isWild);
+  const words = field.map(({ word }) => word);
+  const [before = ""] = String(words[first]).split(/[*?[]|[+@!]?\(/, 1);
+  const behind =
+    String(words[last])
+      .split(/[*?\])]/)
+      .at(-1) ?? "";
+  const middle = concat(words.slice(first, last + 1));
+  const inner =
+    typeof middle === "string" ? middle.slice(before.length, middle.length - behind.length) : undefined;
+  const climbs = inner === undefined || inner.includes("..") || /(?:^|\/)\.[*?[]/.test(before + inner);
+  const matched: PartialWord = { ...gap, gap: climbs ? "any" : "name", splits: false };
+  return concat([...words.slice(0, first), before, matched, behind, ...words.slice(last + 1)]);
+}

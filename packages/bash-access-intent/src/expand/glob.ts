@@ -1,0 +1,165 @@
+import { type Dirent, readdirSync } from "node:fs";
+import { extname } from "node:path";
+import type { Word } from "../analysis.ts";
+import { BUDGETS } from "../limits.ts";
+import { blur, unknownWords } from "../partial.ts";
+import { variableOf } from "../state/state.ts";
+import { directoryOf, type Expander } from "./expander.ts";
+import { compilePattern, literalOf, matches, type Pattern } from "./pattern.ts";
+import { isOn } from "./variables.ts";
+
+interface Match {
+  /** As bash would spell it. */
+  readonly path: string;
+  /** Whether a link or `..` is on the way, so that it may be elsewhere than its spelling suggests. */
+  readonly strays: boolean;
+}
+
+interface Search {
+  readonly expander: Expander;
+  readonly from: string;
+  isComplete: boolean;
+}
+
+/**
+ * The names on disk that a pattern matches. Too many are summed up in words that split.
+ * Returns nothing if the pattern starts from a directory that is not known.
+ */
+export function glob(expander: Expander, pattern: string, source: string): Word[] | undefined {
+  const from = pattern.startsWith("/") ? "/" : directoryOf(expander).real;
+  if (from === undefined) return undefined;
+  const search: Search = { expander, from, isComplete: true };
+  const segments = pattern.split("/");
+  const fixed = Math.max(
+    0,
+    segments.findIndex((segment) => literalOf(compilePattern(segment)) === undefined),
+  );
+  const start = segments
+    .slice(0, fixed)
+    .map((segment) => `${literalOf(compilePattern(segment))}/`)
+    .join("");
+  let found: Match[] = [{ path: start, strays: false }];
+  for (let index = fixed; index < segments.length && found.length > 0; index++) {
+    found = descend(search, found, segments[index] ?? "", index === segments.length - 1);
+  }
+  const paths = found.map(({ path }) => path).filter((path) => path !== "");
+  const most = expander.budget.steps > 0 ? BUDGETS.words : BUDGETS.alternatives;
+  const words = paths.length > most ? summarise(found, start, source) : paths.sort();
+  return search.isComplete ? words : [...words, unknownWords(source)];
+}
+
+function descend(search: Search, found: readonly Match[], segment: string, isLast: boolean): Match[] {
+  if (segment === "**" && isOn(search.expander, "globstar")) return everythingIn(search, found, isLast);
+  const pattern = compilePattern(segment);
+  const name = literalOf(pattern);
+  const slash = isLast ? "" : "/";
+  if (name !== undefined) {
+    const extended = found.map(({ path, strays }) => ({
+      path: path + name + slash,
+      strays: strays || name === "..",
+    }));
+    return isLast ? extended.flatMap((match) => ifPresent(search, match)) : extended;
+  }
+  const accepts = nameTest(search.expander, segment, pattern);
+  // Before bash 5.2, `.*` also matches `..`.
+  const climbs = segment.startsWith(".") && accepts("..") && !isOn(search.expander, "globskipdots", isLast);
+  return found.flatMap(({ path, strays }) => {
+    const entries = list(search, path).filter((entry) => (isLast || !entry.isFile()) && accepts(entry.name));
+    const inside = entries.map((entry) => ({
+      path: path + entry.name + slash,
+      strays: strays || entry.isSymbolicLink(),
+    }));
+    return climbs ? [{ path: `${path}..${slash}`, strays: true }, ...inside] : inside;
+  });
+}
+
+function nameTest(expander: Expander, segment: string, pattern: Pattern): (name: string) => boolean {
+  const seesHidden =
+    pattern.atoms[0] === "." || (pattern.isLoose && /[(|]\\?\./.test(segment)) || showsHidden(expander);
+  const folded = isOn(expander, "nocaseglob") ? compilePattern(segment.toLowerCase()) : undefined;
+  return (name) =>
+    (seesHidden || !name.startsWith(".")) &&
+    (matches(pattern, name) || (folded !== undefined && matches(folded, name.toLowerCase())));
+}
+
+function showsHidden(expander: Expander): boolean {
+  const ignores = variableOf(expander.state, "GLOBIGNORE").values.some((value) => value?.length);
+  return ignores || isOn(expander, "dotglob");
+}
+
+/** `**` goes through every directory, but stops at a link to one. */
+function everythingIn(search: Search, roots: readonly Match[], withFiles: boolean): Match[] {
+  const seesHidden = showsHidden(search.expander);
+  const found = [...roots];
+  const pending = [...roots];
+  for (const { path, strays } of pending) {
+    for (const entry of list(search, path)) {
+      if (entry.name.startsWith(".") && !seesHidden) continue;
+      const match = { path: path + entry.name, strays: strays || entry.isSymbolicLink() };
+      const asDirectory = { ...match, path: `${match.path}/` };
+      if (entry.isDirectory()) pending.push(asDirectory);
+      if (withFiles || !entry.isFile()) found.push(withFiles ? match : asDirectory);
+    }
+  }
+  return found;
+}
+
+/** Looking into a directory costs as much as this many of its entries. */
+const COST_OF_LOOKUP = 10;
+
+function mayLook(search: Search): boolean {
+  search.expander.budget.entries -= COST_OF_LOOKUP;
+  search.isComplete &&= search.expander.budget.entries > 0;
+  return search.isComplete;
+}
+
+function list(search: Search, directory: string): Dirent[] {
+  if (!mayLook(search)) return [];
+  const resolution = search.expander.world.paths.resolve(directory || ".", search.from);
+  if (resolution.kind === "unresolved") search.isComplete = false;
+  if (resolution.kind === "unresolved" || resolution.entry !== "directory") return [];
+  try {
+    const entries = readdirSync(resolution.path, { withFileTypes: true });
+    search.expander.budget.entries -= entries.length;
+    return entries;
+  } catch {
+    // Bash runs as the same user, and finds nothing there either.
+    return [];
+  }
+}
+
+function ifPresent(search: Search, match: Match): Match[] {
+  if (!mayLook(search)) return [];
+  const { paths } = search.expander.world;
+  const own = paths.resolve(match.path, search.from, { follow: false });
+  if (own.kind === "unresolved") return [{ ...match, strays: true }];
+  if (own.entry === "missing" || (match.path.endsWith("/") && own.entry !== "directory")) return [];
+  return [{ ...match, strays: match.strays || paths.resolve(match.path, search.from).path !== own.path }];
+}
+
+/** Rules mostly go by a file's ending. So each common ending becomes one word, and the odd files stay known. */
+function summarise(found: readonly Match[], start: string, source: string): Word[] {
+  const groups = Map.groupBy(found, ({ path, strays }) =>
+    strays ? "strays" : extname(path) || hiddenName(path),
+  );
+  const words: Word[] = [];
+  for (const [ending, group] of [...groups].sort(([, left], [, right]) => left.length - right.length)) {
+    const paths = group.map(({ path }) => path);
+    if (words.length >= BUDGETS.words) return [...words, unknownWords(source)];
+    if (paths.length <= BUDGETS.words / 10) words.push(...paths.sort());
+    else if (ending === "strays") words.push(unknownWords(source));
+    else {
+      const { prefix, suffix } = blur(
+        paths.map((path) => path.slice(start.length)),
+        source,
+      );
+      words.push({ sources: [source], prefix: start + prefix, suffix, gap: "listing", splits: true });
+    }
+  }
+  return words;
+}
+
+function hiddenName(path: string): string {
+  const name = path.slice(path.lastIndexOf("/") + 1);
+  return name.startsWith(".") ? name : "";
+}

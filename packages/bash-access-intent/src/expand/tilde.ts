@@ -1,0 +1,45 @@
+import type { Word } from "../analysis.ts";
+import { unknown } from "../partial.ts";
+import type { Expander, Piece } from "./expander.ts";
+import { scalarOf } from "./variables.ts";
+
+/** In a `word` a tilde counts at the start. In the `value` of an assignment it also counts after each colon. */
+export type TildePlace = "word" | "value" | "assignment" | "nowhere";
+
+const TILDES = {
+  word: /^~([^/:]*)/g,
+  value: /(?<=^|:)~([^/:]*)/g,
+  assignment: /(?<=^\w{1,255}\+?=|:)~([^/:]*)/g,
+  later: /(?<=:)~([^/:]*)/g,
+};
+
+const VARIABLES: Readonly<Record<string, string>> = { "": "HOME", "+": "PWD", "-": "OLDPWD", "0": "PWD" };
+
+/** Expands the tildes in unquoted text. A name that goes on in quotes or an expansion is not looked up. */
+export function expandTildes(
+  expander: Expander,
+  text: string,
+  place: TildePlace,
+  { isFirst, isLast }: { isFirst: boolean; isLast: boolean },
+): Piece[] {
+  const pieces: Piece[] = [];
+  let done = 0;
+  if (place !== "nowhere" && (isFirst || place !== "word")) {
+    for (const { 0: tilde, 1: user = "", index } of text.matchAll(TILDES[isFirst ? place : "later"])) {
+      const home = index + tilde.length < text.length || isLast ? homeOf(expander, user) : undefined;
+      if (home === undefined) continue;
+      if (index > done) pieces.push({ word: text.slice(done, index), kind: "literal" });
+      pieces.push({ word: home, kind: "quoted" });
+      done = index + tilde.length;
+    }
+  }
+  return done === text.length ? pieces : [...pieces, { word: text.slice(done), kind: "literal" }];
+}
+
+function homeOf(expander: Expander, user: string): Word | undefined {
+  const { paths, env } = expander.world;
+  const variable = Object.hasOwn(VARIABLES, user) ? VARIABLES[user] : undefined;
+  if (variable) return scalarOf(expander, variable) ?? paths.home;
+  if (user === env?.USER) return paths.home;
+  return /^[\w.+@-]+$/.test(user) ? unknown(`~${user}`) : undefined;
+}

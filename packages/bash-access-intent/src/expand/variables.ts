@@ -1,0 +1,101 @@
+import type { Word } from "../analysis.ts";
+import { asOneWord, blur, unknown, unknownWords } from "../partial.ts";
+import { ARGUMENTS, DIRECTORY_STACK, optionName, variableOf } from "../state/state.ts";
+import { INHERITED, type List } from "../state/variable.ts";
+import { directoryOf, type Expander } from "./expander.ts";
+
+/** Bash keeps these itself, whatever a script assigns. */
+const NUMBERS =
+  /^(?:[$!?-]|S?RANDOM|SECONDS|LINENO|BASHPID|PPID|E?UID|SHLVL|EPOCH(?:SECONDS|REALTIME)|PIPESTATUS|OPTIND)$/;
+const VOLATILE = /^(?:BASH_(?:REMATCH|COMMAND|ARG[CV]|SOURCE|EXECUTION_STRING)|FUNCNAME|DIRSTACK)$/;
+
+/** Any other inherited value could be a secret, and would then show in a prompt or a log. */
+const PUBLIC = new Set(["USER", "TMPDIR"]);
+
+export const DEFAULT_IFS = " \t\n";
+
+const MOST_REFERENCES = 8;
+
+/** The name that `name` leads to through `declare -n`. Nothing if that is not known. */
+export function dereference(expander: Expander, name: string): string | undefined {
+  let target = name;
+  for (let hops = 0; hops < MOST_REFERENCES; hops++) {
+    if (!variableOf(expander.state, target).attributes.includes("n")) return target;
+    const [next] = ownList(expander, target);
+    if (typeof next !== "string" || !/^\w+$/.test(next)) return undefined;
+    target = next;
+  }
+  return undefined;
+}
+
+export function listOf(expander: Expander, name: string): List {
+  if (name === "*") return ownList(expander, ARGUMENTS);
+  if (name === "#") return [unknown("$#", "name")];
+  if (/^[1-9]\d*$/.test(name))
+    return elementAt(expander, ownList(expander, ARGUMENTS), Number(name) - 1, `$${name}`);
+  if (NUMBERS.test(name)) return [unknown(`$${name}`, "name")];
+  const target = VOLATILE.test(name) ? undefined : dereference(expander, name);
+  return target === undefined ? [unknownWords(`$${name}`)] : ownList(expander, target);
+}
+
+/** The value of `$name`. Nothing if it is unset. */
+export function scalarOf(expander: Expander, name: string): Word | undefined {
+  return listOf(expander, name)[0];
+}
+
+/** The list that `name+=…` adds to. */
+export function listToExtend(expander: Expander, name: string): List {
+  const isUntouched = variableOf(expander.state, name) === INHERITED;
+  return isUntouched && isCertainlyUnset(expander, name) ? [] : listOf(expander, name);
+}
+
+/** The element at `index`, as a list of one or none. Without an index, any of them. */
+export function elementAt(expander: Expander, list: List, index: number | undefined, source: string): List {
+  const firstRun = list.findIndex((word) => typeof word !== "string" && word.splits);
+  const isExact = index !== undefined && (firstRun < 0 || (index >= 0 && index < firstRun));
+  if (isExact) return list.slice(index, index + 1 || undefined);
+  // A word that splits hides the position of every element from there on.
+  const candidates = index !== undefined && index >= 0 ? list.slice(firstRun) : list;
+  return candidates.length === 0
+    ? []
+    : [asOneWord(expander.choose(candidates, () => blur(candidates, source)))];
+}
+
+export function isOn(expander: Expander, option: string, byDefault = false): boolean {
+  const { values } = variableOf(expander.state, optionName(option));
+  const value = expander.choose(values, () => {
+    expander.unseen(option, "it is not known whether this shell option is set");
+    return undefined;
+  });
+  return value === undefined ? byDefault : value[0] === "on";
+}
+
+function ownList(expander: Expander, name: string): List {
+  const variable = variableOf(expander.state, name);
+  const list = expander.choose(variable.values, () => [unknownWords(`$${name}`)]);
+  return list ?? inherited(expander, name, variable !== INHERITED);
+}
+
+function inherited(expander: Expander, name: string, isAssignedElsewhere: boolean): List {
+  const { paths, env } = expander.world;
+  if (name === ARGUMENTS || name === DIRECTORY_STACK) return [];
+  if (name === "HOME") return [paths.home];
+  if (name === "PWD") return [directoryOf(expander).logical];
+  if (name === "IFS") return [DEFAULT_IFS];
+  const value = env && Object.hasOwn(env, name) ? env[name] : undefined;
+  if (value !== undefined && (PUBLIC.has(name) || isExistingPath(expander, value))) return [value];
+  // A name that the command only reads may come from a profile. One that it also sets is its own.
+  if ((isAssignedElsewhere || PUBLIC.has(name)) && isCertainlyUnset(expander, name)) return [];
+  return [unknown(`$${name}`)];
+}
+
+function isCertainlyUnset({ world: { env }, sourced }: Expander, name: string): boolean {
+  const isShellsOwn = /^(?:HOME|PWD|IFS|PATH|SHELL|BASH|_|0)$/.test(name);
+  return env !== undefined && !sourced && !isShellsOwn && !Object.hasOwn(env, name);
+}
+
+function isExistingPath({ world: { paths } }: Expander, value: string): boolean {
+  if (!paths.flavour.path.isAbsolute(value)) return false;
+  const resolution = paths.resolve(value);
+  return resolution.kind === "resolved" && resolution.entry !== "missing";
+}

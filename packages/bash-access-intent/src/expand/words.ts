@@ -1,0 +1,117 @@
+import type { Word } from "../analysis.ts";
+import { BUDGETS } from "../limits.ts";
+import { concat, sourcesOf, unknown, unknownWords } from "../partial.ts";
+import type { Part, Token } from "../syntax/tree.ts";
+import { evaluate } from "./arithmetic.ts";
+import { expandBraces } from "./braces.ts";
+import type { Expander, Operands, Piece } from "./expander.ts";
+import { fieldsOf } from "./fields.ts";
+import { expandParameter } from "./parameter.ts";
+import { expandTildes, type TildePlace } from "./tilde.ts";
+import { expandPrompt } from "./transform.ts";
+
+const OPERANDS: Operands = {
+  text: (expander, parts) => expandText(expander, parts, "nowhere"),
+  pieces: (expander, parts) => piecesOf(expander, parts, "word"),
+};
+
+/** Expands words in bash's order: braces, tildes, parameters and substitutions, splitting, then globs. */
+export function expandWords(expander: Expander, tokens: readonly Token[]): Word[] {
+  const words: Word[] = [];
+  for (const token of tokens) {
+    const plain = plainText(token.parts);
+    if (plain !== undefined) words.push(plain);
+    else for (const word of expandToken(expander, token)) words.push(word);
+  }
+  expander.budget.steps -= words.length;
+  return words;
+}
+
+/** Expands parts into one word, as for an assignment or a heredoc: no braces, splitting or globs. */
+export function expandText(expander: Expander, parts: readonly Part[], tildes: TildePlace): Word {
+  return concat(
+    piecesOf(expander, parts, tildes).flatMap(({ word, startsWord }) => (startsWord ? [" ", word] : [word])),
+  );
+}
+
+/** Follows the effects of evaluating `expression` as arithmetic, or as the name of an array element. */
+export function evaluateArithmetic(expander: Expander, expression: Word): void {
+  evaluate(expander, expression, OPERANDS.text);
+}
+
+export function evaluatePrompt(expander: Expander, prompt: Word): void {
+  expandPrompt(expander, prompt, OPERANDS);
+}
+
+function plainText(parts: readonly Part[]): string | undefined {
+  let text = "";
+  for (const part of parts) {
+    if (part.kind !== "text" || (!part.quoted && /[{~*?[(]/.test(part.text))) return undefined;
+    text += part.text;
+  }
+  return text;
+}
+
+function expandToken(expander: Expander, token: Token): Word[] {
+  const hasBraces = token.parts.some(
+    (part) => part.kind === "text" && !part.quoted && part.text.includes("{"),
+  );
+  if (!hasBraces) return expandBraceless(expander, token, token.parts);
+  const variants = expander.budget.steps > 0 ? expandBraces(token.parts) : undefined;
+  if (!variants) return [tooManyBraces(expander, token)];
+  expander.budget.steps -= (variants.length * token.source.length) / 64;
+  if (variants.length * token.source.length > BUDGETS.characters * 64)
+    return [tooManyBraces(expander, token)];
+  const words = variants.flatMap((parts) => expandBraceless(expander, token, parts));
+  const bare = token.parts.map((part) =>
+    part.quoted ? '"' : part.kind === "text" ? part.text : part.source,
+  );
+  return variants.length > 1 && RESPELLS_NAME.test(bare.join(""))
+    ? [...words, unknownWords(token.source)]
+    : words;
+}
+
+/** Bash expands braces on the raw text, so `$a{b,c}` and `{$,}a` spell other variables than they seem to. */
+const RESPELLS_NAME = /\$(?:[A-Za-z_]\w*(?:\{|(?:,[^}]{0,200})?\}[\w{])|[,}])/;
+
+function expandBraceless(expander: Expander, { assigns, source }: Token, parts: readonly Part[]): Word[] {
+  if (assigns) return [expandText(expander, parts, "assignment")];
+  return fieldsOf(
+    expander,
+    piecesOf(expander, parts, /^\w+\+?=/.test(source) ? "assignment" : "word"),
+    source,
+  );
+}
+
+/** One word for all that the braces yield: whatever stands before the first of them and after the last. */
+function tooManyBraces(expander: Expander, { parts, source }: Token): Word {
+  const word = expandText(expander, parts, "word");
+  const loose = { ...unknown(source), sources: [source, ...sourcesOf([word])], splits: true };
+  if (typeof word !== "string" || /[\s*?[(~$]/.test(word)) return loose;
+  const [start, end] = [word.indexOf("{"), word.lastIndexOf("}") + 1];
+  const isConfined = !/[./]/.test(word.slice(start, end).replace(/\{\w+\.\.\w+\}/g, ""));
+  const mayVanish = /[{,][,}]/.test(word) && word.startsWith("/", end);
+  if (!isConfined || mayVanish) return loose;
+  return { ...loose, prefix: word.slice(0, start), suffix: word.slice(end), gap: "name" };
+}
+
+function piecesOf(expander: Expander, parts: readonly Part[], tildes: TildePlace): Piece[] {
+  return parts.flatMap((part, index): Piece | Piece[] => {
+    switch (part.kind) {
+      case "text":
+        if (part.quoted || !part.text.includes("~"))
+          return { word: part.text, kind: part.quoted ? "quoted" : "literal" };
+        return expandTildes(expander, part.text, tildes, {
+          isFirst: index === 0,
+          isLast: index === parts.length - 1,
+        });
+      case "parameter":
+        return expandParameter(expander, part, OPERANDS);
+      case "arithmetic":
+        evaluateArithmetic(expander, OPERANDS.text(expander, part.parts));
+        return { word: unknown(part.source, "name"), kind: "quoted" };
+      default:
+        return { word: expander.substitute(part), kind: part.quoted ? "quoted" : "expansion" };
+    }
+  });
+}

@@ -1,0 +1,116 @@
+import type { Gap, PartialWord, Word } from "./analysis.ts";
+
+export function unknown(source: string, gap: Gap = "any"): PartialWord {
+  return { sources: [source], prefix: "", suffix: "", gap, splits: false };
+}
+
+/** Any number of words, of which nothing is known. */
+export function unknownWords(source: string): PartialWord {
+  return { ...unknown(source), splits: true };
+}
+
+/** The text that a word is certain to start with. */
+export function startOf(word: Word): string {
+  return typeof word === "string" ? word : word.prefix;
+}
+
+/** The text that a word is certain to end with. */
+export function endOf(word: Word): string {
+  return typeof word === "string" ? word : word.suffix;
+}
+
+/** A word without so many characters of its known start and end. */
+export function trim(word: Word, start: number, end = 0): Word {
+  if (typeof word === "string") return word.slice(start, word.length - end);
+  return {
+    ...word,
+    prefix: word.prefix.slice(start),
+    suffix: word.suffix.slice(0, word.suffix.length - end),
+  };
+}
+
+/** A word for people to read, with the source of a gap in its place. */
+export function spell(word: Word): string {
+  return typeof word === "string" ? word : `${word.prefix}${word.sources.join("")}${word.suffix}`;
+}
+
+/** Text that is equal for equal words only. */
+export function keyOf(word: Word): string {
+  if (typeof word === "string") return word;
+  return `\0${word.gap}${word.splits}\0${word.prefix}\0${word.sources.join("\0")}\0${word.suffix}`;
+}
+
+export function distinct(words: readonly Word[]): Word[] {
+  return [...new Map(words.map((word) => [keyOf(word), word])).values()];
+}
+
+/** Words run together into one. Whatever lies between the first gap and the last is given up. */
+export function concat(words: readonly Word[]): Word {
+  return words.reduce(append, "");
+}
+
+export function joinWords(words: readonly Word[], separator: Word): Word {
+  return concat(words.flatMap((word, index) => (index === 0 ? [word] : [separator, word])));
+}
+
+function append(left: Word, right: Word): Word {
+  if (left === "" || right === "") return left === "" ? right : left;
+  if (typeof left === "string") {
+    return typeof right === "string" ? left + right : { ...unlisted(right), prefix: left + right.prefix };
+  }
+  if (typeof right === "string") return { ...unlisted(left), suffix: left.suffix + right };
+  const escapes = left.gap === "any" || right.gap === "any" || /\.\.|\s/.test(left.suffix + right.prefix);
+  return {
+    sources: sourcesOf([left, right]),
+    prefix: left.prefix,
+    suffix: right.suffix,
+    gap: escapes ? "any" : "name",
+    splits: left.splits || right.splits,
+  };
+}
+
+/** A listed path with other text around it stays beneath its directory, but need not be on disk. */
+export function unlisted(word: PartialWord): PartialWord {
+  return word.gap === "listing" ? { ...word, gap: "name" } : word;
+}
+
+const MOST_SOURCES = 8;
+
+/** A rule may trust a source, so a list that is cut short ends in one that no rule names. */
+export function sourcesOf(words: readonly Word[]): string[] {
+  const sources = [...new Set(words.flatMap((word) => (typeof word === "string" ? [] : word.sources)))];
+  return sources.length > MOST_SOURCES ? [...sources.slice(0, MOST_SOURCES), "…"] : sources;
+}
+
+/** One word that stands for any of `words`. It keeps the start and the end that they share. */
+export function blur(words: readonly Word[], source: string): PartialWord {
+  let prefix = startOf(words[0] ?? "");
+  for (const word of words)
+    prefix = prefix.slice(
+      0,
+      shared(prefix, startOf(word), (index) => index),
+    );
+  const rests = words.map((word) => trim(word, prefix.length));
+  let suffix = endOf(rests[0] ?? "");
+  for (const rest of rests) {
+    suffix = suffix.slice(suffix.length - shared(suffix, endOf(rest), (index) => -1 - index));
+  }
+  const confined = rests.every((rest) => {
+    const text = typeof rest === "string" ? rest : `${rest.prefix}x${rest.suffix}`;
+    const isRooted = prefix === "" && text.startsWith("/");
+    return !isRooted && !text.includes("..") && (typeof rest === "string" || rest.gap !== "any");
+  });
+  return { sources: [source], prefix, suffix, gap: confined ? "name" : "any", splits: false };
+}
+
+function shared(left: string, right: string, position: (index: number) => number): number {
+  let length = 0;
+  while (length < left.length && left.at(position(length)) === right.at(position(length))) length++;
+  return length;
+}
+
+/** One of the words that a word may split into. Unknown text may be cut anywhere. */
+export function asOneWord(word: Word): Word {
+  if (typeof word === "string" || !word.splits) return word;
+  return word.gap === "any" ? { ...word, prefix: "", suffix: "", splits: false } : { ...word, splits: false };
+}

@@ -1,0 +1,104 @@
+import type { Node } from "../syntax/tree.ts";
+import { type Directory, joinDirectories } from "./directories.ts";
+import { joinOutputs, type Output } from "./output.ts";
+import { get, merge, set, type Table } from "./table.ts";
+import { INHERITED, joinVariables, type List, type Variable } from "./variable.ts";
+
+/** All that the shell may be like at one point of a script. */
+export interface State {
+  readonly directories: readonly Directory[];
+  /** Also holds the rest of the shell's lists and switches, under names that no variable can have. */
+  readonly variables: Table<Variable>;
+  /** Each body that a function may have. `undefined` stands for a branch that does not define it. */
+  readonly functions: Table<readonly (Node | undefined)[]>;
+  /** The variables that may have changed which code runs. */
+  readonly hijackers: readonly string[];
+  readonly output: Output;
+}
+
+export const ARGUMENTS = "@";
+export const DIRECTORY_STACK = "dirs ";
+export const optionName = (option: string): string => `option ${option}`;
+export const aliasName = (alias: string): string => `alias ${alias}`;
+
+/** The states after a command, by its exit status. One is absent if the command cannot end that way. */
+export interface Flow {
+  readonly ok?: State | undefined;
+  readonly failed?: State | undefined;
+}
+
+export function either(state: State | undefined): Flow {
+  return { ok: state, failed: state };
+}
+
+export function after({ ok, failed }: Flow): State | undefined {
+  return ok && failed ? join(ok, failed) : (ok ?? failed);
+}
+
+export function mapFlow({ ok, failed }: Flow, change: (state: State) => State): Flow {
+  const changed = ok && change(ok);
+  return { ok: changed, failed: failed === ok ? changed : failed && change(failed) };
+}
+
+export function joinFlows(flows: readonly Flow[]): Flow {
+  if (flows.length === 1 && flows[0]) return flows[0];
+  return { ok: joinAll(flows.map((flow) => flow.ok)), failed: joinAll(flows.map((flow) => flow.failed)) };
+}
+
+/** Joins in halves: neighbours share most of their variables, so many states cost little more than a few. */
+export function joinAll(
+  states: readonly (State | undefined)[],
+  from = 0,
+  to = states.length,
+): State | undefined {
+  if (to - from <= 1) return states[from];
+  const middle = (from + to) >>> 1;
+  return after({ ok: joinAll(states, from, middle), failed: joinAll(states, middle, to) });
+}
+
+/** The state where two branches meet. Returns `left` itself if `right` adds nothing. */
+export function join(left: State, right: State, widens = false): State {
+  if (left === right) return left;
+  const joined: State = {
+    directories: joinDirectories(left.directories, right.directories, widens),
+    variables: merge(left.variables, right.variables, (ours, theirs, name) => {
+      const variable = joinVariables(ours ?? INHERITED, theirs ?? INHERITED, name, widens);
+      return variable === INHERITED ? ours : variable;
+    }),
+    functions: merge(left.functions, right.functions, (ours, theirs) =>
+      union(ours ?? [undefined], theirs ?? [undefined]),
+    ),
+    hijackers: union(left.hijackers, right.hijackers),
+    output: joinOutputs(left.output, right.output, widens),
+  };
+  const fields = ["directories", "variables", "functions", "hijackers", "output"] as const;
+  return fields.every((field) => joined[field] === left[field]) ? left : joined;
+}
+
+function union<T>(left: readonly T[], right: readonly T[]): readonly T[] {
+  if (left === right) return left;
+  const all = new Set([...left, ...right]);
+  return all.size === left.length ? left : [...all];
+}
+
+export function variableOf(state: State, name: string): Variable {
+  return get(state.variables, name) ?? INHERITED;
+}
+
+export function withVariable(state: State, name: string, variable: Variable): State {
+  return { ...state, variables: set(state.variables, name, variable === INHERITED ? undefined : variable) };
+}
+
+export function withList(state: State, name: string, list: List): State {
+  const { attributes, hides } = variableOf(state, name);
+  return withVariable(state, name, { values: [list], attributes, hides });
+}
+
+export function withOption(state: State, option: string, isOn: boolean): State {
+  return withList(state, optionName(option), [isOn ? "on" : "off"]);
+}
+
+/** Whether a shell option is on in every branch, or in some. */
+export function optionIs(state: State, option: string, branches: "every" | "some"): boolean {
+  return variableOf(state, optionName(option)).values[branches]((value) => value?.[0] === "on");
+}

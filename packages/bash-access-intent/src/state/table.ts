@@ -1,0 +1,79 @@
+/**
+ * An immutable map from names. Every branch of a script keeps its own, so a change copies only a few small
+ * nodes, and a merge skips whatever two tables still share.
+ */
+export type Table<V> = ReadonlyMap<string, V> | readonly Table<V>[] | undefined;
+
+const LEVELS = 3;
+const WIDTH = 16;
+
+function isBranch<V>(table: Table<V>): table is readonly Table<V>[] {
+  return Array.isArray(table);
+}
+
+function hashOf(name: string): number {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < name.length; index++)
+    hash = Math.imul(hash ^ name.charCodeAt(index), 0x01000193);
+  return (hash ^ (hash >>> 16)) >>> 0;
+}
+
+export function get<V>(table: Table<V>, name: string): V | undefined {
+  if (table === undefined) return undefined;
+  let node: Table<V> = table;
+  for (let hash = hashOf(name); isBranch(node); hash >>>= 4) node = node[hash % WIDTH];
+  return node?.get(name);
+}
+
+export function set<V>(table: Table<V>, name: string, value: V | undefined): Table<V> {
+  const replace = (node: Table<V>, hash: number, level: number): Table<V> => {
+    if (level === LEVELS) {
+      const leaf = new Map(isBranch(node) ? undefined : node);
+      if (value === undefined) leaf.delete(name);
+      else leaf.set(name, value);
+      return leaf;
+    }
+    const children = isBranch(node) ? [...node] : [];
+    children[hash % WIDTH] = replace(children[hash % WIDTH], hash >>> 4, level + 1);
+    return children;
+  };
+  return replace(table, hashOf(name), 0);
+}
+
+type Combine<V> = (left: V | undefined, right: V | undefined, name: string) => V | undefined;
+
+/** Combines the entries that differ. Returns `left` itself if `combine` keeps all of its entries. */
+export function merge<V>(left: Table<V>, right: Table<V>, combine: Combine<V>): Table<V> {
+  if (left === right) return left;
+  if (!isBranch(left) && !isBranch(right)) return mergeLeaves(left, right, combine);
+  const [ours, theirs] = [isBranch(left) ? left : [], isBranch(right) ? right : []];
+  let children: Table<V>[] | undefined;
+  for (let index = 0; index < WIDTH; index++) {
+    const child = merge(ours[index], theirs[index], combine);
+    if (child === ours[index]) continue;
+    children ??= [...ours];
+    children[index] = child;
+  }
+  return children ?? left;
+}
+
+function mergeLeaves<V>(
+  left: ReadonlyMap<string, V> | undefined,
+  right: ReadonlyMap<string, V> | undefined,
+  combine: Combine<V>,
+): Table<V> {
+  let leaf: Map<string, V> | undefined;
+  for (const name of new Set([...(left?.keys() ?? []), ...(right?.keys() ?? [])])) {
+    const [ours, theirs] = [left?.get(name), right?.get(name)];
+    const value = ours === theirs ? ours : combine(ours, theirs, name);
+    if (value === ours) continue;
+    leaf ??= new Map(left);
+    if (value === undefined) leaf.delete(name);
+    else leaf.set(name, value);
+  }
+  return leaf ?? left;
+}
+
+export function mapValues<V>(table: Table<V>, change: (value: V, name: string) => V | undefined): Table<V> {
+  return merge(table, undefined, (value, _, name) => (value === undefined ? undefined : change(value, name)));
+}

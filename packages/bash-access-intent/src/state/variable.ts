@@ -1,0 +1,75 @@
+import type { Word } from "../analysis.ts";
+import { BUDGETS } from "../limits.ts";
+import { keyOf, unknownWords } from "../partial.ts";
+
+/** Every value is a list: a scalar has one element, and an unset variable has none. */
+export type List = readonly Word[];
+
+export interface Variable {
+  /** Each value that it may have. `undefined` is the one that the shell inherited. */
+  readonly values: readonly (List | undefined)[];
+  /** The letters of `declare` that it may have, and `?` if it is exported in some branches only. */
+  readonly attributes: string;
+  /** Set once its values include "anything", which no other value adds to. */
+  readonly saturated?: boolean | undefined;
+  /** The assignment, as typed, by which it changes which code runs. */
+  readonly hijack?: string | undefined;
+  /** What it hides, while it is local to the scope at `depth`. */
+  readonly hides?: { readonly depth: number; readonly variable: Variable } | undefined;
+}
+
+export const INHERITED: Variable = { values: [undefined], attributes: "" };
+
+/** The variable as it is once the scope at `depth` has been left. */
+export function outside(variable: Variable, depth: number): Variable {
+  let outer = variable;
+  while (outer.hides && outer.hides.depth >= depth) outer = outer.hides.variable;
+  return outer;
+}
+
+/**
+ * The variable where two branches meet. Returns `left` itself if `right` adds nothing.
+ * With `widens`, any new value saturates it, so that a loop comes to rest.
+ */
+export function joinVariables(left: Variable, right: Variable, name: string, widens = false): Variable {
+  if (left === right) return left;
+  const added = left.saturated ? [] : newValues(left, right);
+  const saturates = added.length > 0 && (widens || left.values.length + added.length > BUDGETS.alternatives);
+  const attributes = joinAttributes(left.attributes, right.attributes);
+  const hijack = left.hijack ?? right.hijack;
+  const hides = joinHidden(left, right, name, widens);
+  if (
+    added.length === 0 &&
+    attributes === left.attributes &&
+    hijack === left.hijack &&
+    hides === left.hides
+  ) {
+    return left;
+  }
+  const values = [...left.values, ...(saturates ? [[unknownWords(`$${name}`)]] : added)];
+  return { values, attributes, saturated: left.saturated || saturates, hijack, hides };
+}
+
+function newValues(left: Variable, right: Variable): (List | undefined)[] {
+  return right.values.filter((theirs) => !left.values.some((ours) => sameList(ours, theirs)));
+}
+
+function sameList(left: List | undefined, right: List | undefined): boolean {
+  if (left === right) return true;
+  if (left === undefined || left.length !== right?.length) return false;
+  return left.every((word, index) => word === right[index] || keyOf(word) === keyOf(right[index] ?? ""));
+}
+
+function joinAttributes(left: string, right: string): string {
+  if (left === right) return left;
+  const doubt = left.includes("x") === right.includes("x") ? "" : "?";
+  return [...new Set(left + right + doubt)].join("");
+}
+
+/** A variable that is local in one branch only was changed in place in the other. */
+function joinHidden(left: Variable, right: Variable, name: string, widens: boolean): Variable["hides"] {
+  if (!left.hides && !right.hides) return undefined;
+  const depth = Math.max(left.hides?.depth ?? 0, right.hides?.depth ?? 0);
+  const variable = joinVariables(outside(left, depth), outside(right, depth), name, widens);
+  return left.hides?.depth === depth && left.hides.variable === variable ? left.hides : { depth, variable };
+}

@@ -1,0 +1,82 @@
+import type { Parser, TreeCursor } from "web-tree-sitter";
+import { BUILDERS, type Item, Misread, sequenceOf } from "./build.ts";
+import type { Detail } from "./detail.ts";
+import type { Outline } from "./outline.ts";
+import type { Node } from "./tree.ts";
+
+type Reading =
+  /** Built from its children. */
+  | "compound"
+  /** Its children take its place: the grammar binds operators and redirects otherwise than bash does. */
+  | "flattened"
+  /** Stands for the next detail of the outline. */
+  | "placeholder";
+
+/** How each kind of node that an outline can hold is read. Any other kind is a misreading. */
+export const NODE_KINDS: ReadonlyMap<string, Reading> = new Map([
+  ...Object.keys(BUILDERS).map((kind): [string, Reading] => [kind, "compound"]),
+  ["list", "flattened"],
+  ["pipeline", "flattened"],
+  ["redirected_statement", "flattened"],
+  ["do_group", "flattened"],
+  ["elif_clause", "flattened"],
+  ["else_clause", "flattened"],
+  ["case_item", "flattened"],
+  ["command", "placeholder"],
+  ["file_redirect", "placeholder"],
+  ["variable_name", "placeholder"],
+  ["word", "placeholder"],
+  ["extglob_pattern", "placeholder"],
+]);
+
+/** Parses an outline and puts its details back. Returns nothing if it is not a valid script. */
+export function lower(parser: Parser, { tokens, details }: Outline): Node | undefined {
+  if (tokens.length === 1 && details[0]?.kind === "command") return details[0].node;
+  // Recovering from an error is slow, and its guesses would be of no use.
+  const tree = parser.parse(`${tokens.join(" ")}\n`, null, { progressCallback: (state) => state.hasError });
+  if (!tree) {
+    parser.reset();
+    return undefined;
+  }
+  const cursor = tree.walk();
+  try {
+    if (tree.rootNode.hasError) return undefined;
+    const queue = details.toReversed();
+    const node = sequenceOf(childrenOf(cursor, queue));
+    return queue.length === 0 ? node : undefined;
+  } catch (error) {
+    if (error instanceof Misread) return undefined;
+    throw error;
+  } finally {
+    cursor.delete();
+    tree.delete();
+  }
+}
+
+/** Only compound commands recurse here: a chain of any length is one loop. */
+function childrenOf(cursor: TreeCursor, queue: Detail[]): Item[] {
+  const items: Item[] = [];
+  if (!cursor.gotoFirstChild()) return items;
+  for (let depth = 1; depth > 0; ) {
+    const kind = cursor.nodeType;
+    if (NODE_KINDS.get(kind) === "flattened" && cursor.gotoFirstChild()) {
+      depth++;
+      continue;
+    }
+    items.push(itemOf(kind, cursor, queue));
+    while (depth > 0 && !cursor.gotoNextSibling()) {
+      cursor.gotoParent();
+      depth--;
+    }
+  }
+  return items;
+}
+
+function itemOf(kind: string, cursor: TreeCursor, queue: Detail[]): Item {
+  const build = BUILDERS[kind];
+  if (build) return { kind: "command", node: build(childrenOf(cursor, queue)) };
+  if (kind !== ";;" && !NODE_KINDS.has(kind)) return kind;
+  const detail = queue.pop();
+  if (!detail) throw new Misread();
+  return detail;
+}

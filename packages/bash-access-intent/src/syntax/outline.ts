@@ -1,0 +1,234 @@
+import { LIMITS, LimitExceeded } from "../limits.ts";
+import type { Detail } from "./detail.ts";
+import { readCaseHeader, readForHeader, readFunctionName, readPatterns, readTest } from "./headers.ts";
+import { endLine, skipLines } from "./heredoc.ts";
+import { readDoubleParentheses } from "./parts.ts";
+import {
+  descend,
+  isNext,
+  peek,
+  reject,
+  type Scanner,
+  skipBlanks,
+  spanOf,
+  take,
+  takeAny,
+  takeRun,
+} from "./scanner.ts";
+import { readRedirect, readSimple, startsWord } from "./simple.ts";
+import type { Node, Redirect } from "./tree.ts";
+
+/**
+ * A script with its words taken out, such as `if c ; then c | c ; fi`, and what was taken out, in order.
+ *
+ * tree-sitter-bash is sound on structure, but misreads many quotes, heredocs, continuations and redirects,
+ * often without an error. So, as in bash itself, a lexer reads those and the grammar sees only tokens.
+ */
+export interface Outline {
+  readonly tokens: string[];
+  readonly details: Detail[];
+}
+
+interface Lexer extends Outline {
+  readonly scanner: Scanner;
+  /** Whether a whole command has just ended, so that only an operator or a closing keyword may follow. */
+  ended: boolean;
+  parentheses: number;
+}
+
+const OPERATORS = [";;&", ";;", ";&", ";", "&&", "&", "||", "|&", "|"];
+const KEYWORD = /[a-z!{}[]+/y;
+const TIME_OPTIONS = /(?:[ \t]+(?:-p|--)(?=\s))+/y;
+const COPROC_NAME = /[ \t]+\w+[ \t]+(?=[({]|(?:if|for|while|until|case|select|\[\[)\s)/y;
+
+export function readOutline(scanner: Scanner, enclosed: boolean): Outline {
+  const lexer: Lexer = { scanner, tokens: [], details: [], ended: false, parentheses: 0 };
+  const { depth } = scanner.parse;
+  for (let next = skipBlanks(scanner); next !== ""; next = skipBlanks(scanner)) {
+    if (next === ")" && enclosed && lexer.parentheses === 0) break;
+    if (next !== "\n") readNext(lexer);
+    else {
+      endLine(scanner, enclosed);
+      terminate(lexer);
+    }
+  }
+  // A heredoc that is opened on the last line is empty.
+  if (!enclosed) endLine(scanner, false);
+  scanner.parse.depth = depth;
+  return lexer;
+}
+
+function readNext(lexer: Lexer): void {
+  const { scanner } = lexer;
+  const start = scanner.at;
+  if (readParenthesis(lexer) || readOperator(lexer) || readKeyword(lexer)) return;
+  const node = readSimple(scanner);
+  const [name] = node.words;
+  if (
+    name &&
+    node.typed === name.source &&
+    node.assignments.length + node.redirects.length === 0 &&
+    readEmptyParentheses(scanner)
+  ) {
+    emit(lexer, "f ( )", { kind: "function", name: name.source });
+  } else emitCommand(lexer, node, start);
+}
+
+function readOperator(lexer: Lexer): boolean {
+  const operator = isNext(lexer.scanner, "&>") ? undefined : takeAny(lexer.scanner, OPERATORS);
+  if (operator === undefined) return false;
+  if (operator === ";" || !operator.startsWith(";")) emit(lexer, operator);
+  else {
+    emit(lexer, ";;", { kind: "arm-end", fallsThrough: operator !== ";;" });
+    readArm(lexer);
+  }
+  return true;
+}
+
+function readParenthesis(lexer: Lexer): boolean {
+  const { scanner } = lexer;
+  const start = scanner.at;
+  const parts = readDoubleParentheses(scanner);
+  if (parts) emitCompound(lexer, { kind: "arithmetic", span: spanOf(scanner, start), parts }, start);
+  else if (take(scanner, "(")) {
+    lexer.parentheses++;
+    open(lexer, "(");
+  } else if (take(scanner, ")")) {
+    lexer.parentheses--;
+    close(lexer, ")");
+  }
+  return scanner.at > start;
+}
+
+function readKeyword(lexer: Lexer): boolean {
+  const { scanner } = lexer;
+  const start = scanner.at;
+  const word = takeRun(scanner, KEYWORD);
+  const read = KEYWORDS.get(word);
+  // After a pipe, `time` is the program of that name.
+  const isProgram = word === "time" && lexer.tokens.at(-1)?.startsWith("|") && lexer.tokens.at(-1) !== "||";
+  if (read && !isProgram && !startsWord(scanner, peek(scanner))) {
+    read(lexer, word, start);
+    return true;
+  }
+  scanner.at = start;
+  return false;
+}
+
+const KEYWORDS = new Map<string, (lexer: Lexer, word: string, start: number) => void>([
+  ["if", (lexer, word) => open(lexer, word)],
+  ["while", (lexer, word) => open(lexer, word)],
+  ["until", (lexer, word) => open(lexer, word)],
+  ["{", (lexer, word) => open(lexer, word)],
+  ["then", divide],
+  ["elif", divide],
+  ["else", divide],
+  ["do", divide],
+  ["fi", close],
+  ["done", close],
+  ["}", close],
+  ["for", (lexer, _, start) => open(lexer, "for v ;", readForHeader(lexer.scanner, "for", start))],
+  ["select", (lexer, _, start) => open(lexer, "for v ;", readForHeader(lexer.scanner, "select", start))],
+  ["case", readCase],
+  ["esac", endCase],
+  ["function", readFunction],
+  ["[[", (lexer, _, start) => emitCompound(lexer, readTest(lexer.scanner, start), start)],
+  ["!", (lexer, _, start) => readPrefix(lexer, "!", start)],
+  ["time", (lexer, _, start) => readPrefix(lexer, "time", start)],
+  ["coproc", (lexer, _, start) => readPrefix(lexer, "coproc", start)],
+]);
+
+function readPrefix(lexer: Lexer, keyword: "!" | "time" | "coproc", start: number): void {
+  const { scanner } = lexer;
+  if (keyword !== "!") takeRun(scanner, keyword === "time" ? TIME_OPTIONS : COPROC_NAME);
+  count(scanner);
+  emit(lexer, "c |", { kind: "prefix", keyword, span: spanOf(scanner, start) });
+  if (skipBlanks(scanner) === "\n") reject(scanner, start, `no command follows ${keyword}`);
+}
+
+function readFunction(lexer: Lexer): void {
+  emit(lexer, "f ( )", { kind: "function", name: readFunctionName(lexer.scanner) });
+  readEmptyParentheses(lexer.scanner);
+}
+
+function readEmptyParentheses(scanner: Scanner): boolean {
+  if (skipBlanks(scanner) !== "(") return false;
+  const start = scanner.at++;
+  if (skipBlanks(scanner) === ")" && take(scanner, ")")) return true;
+  scanner.at = start;
+  return false;
+}
+
+function readCase(lexer: Lexer, _: string, start: number): void {
+  open(lexer, "case w in", readCaseHeader(lexer.scanner, start));
+  readArm(lexer);
+}
+
+function readArm(lexer: Lexer): void {
+  skipLines(lexer.scanner);
+  const patterns = readPatterns(lexer.scanner);
+  if (patterns) emit(lexer, "p )", { kind: "patterns", patterns });
+}
+
+function endCase(lexer: Lexer): void {
+  const last = lexer.tokens.at(-1);
+  if (last !== ";;" && last !== "case w in") emit(lexer, ";;", { kind: "arm-end", fallsThrough: false });
+  close(lexer, "esac");
+}
+
+function emit(lexer: Lexer, token: string, detail?: Detail): void {
+  lexer.tokens.push(token);
+  if (detail) lexer.details.push(detail);
+  lexer.ended = false;
+}
+
+function emitCommand(lexer: Lexer, node: Node, start: number): void {
+  // The grammar would take a second `c` for an argument of the first.
+  if (lexer.ended) reject(lexer.scanner, start, "an operator is missing before this command");
+  terminate(lexer);
+  count(lexer.scanner);
+  emit(lexer, "c", { kind: "command", node });
+  lexer.ended = true;
+}
+
+/** Emits `[[ ]]` or `(( ))` as a group, which may have redirects and be the body of a function. */
+function emitCompound(lexer: Lexer, node: Node, start: number): void {
+  open(lexer, "{");
+  emitCommand(lexer, node, start);
+  close(lexer, "}");
+}
+
+function count({ parse }: Scanner): void {
+  if (++parse.commands > LIMITS.commands) throw new LimitExceeded("commands");
+}
+
+function terminate(lexer: Lexer): void {
+  if (lexer.ended) emit(lexer, ";");
+}
+
+function open(lexer: Lexer, token: string, detail?: Detail): void {
+  const { scanner } = lexer;
+  if (lexer.ended) reject(scanner, scanner.at - 1, "an operator is missing before this command");
+  descend(scanner);
+  emit(lexer, token, detail);
+}
+
+function divide(lexer: Lexer, keyword: string): void {
+  terminate(lexer);
+  emit(lexer, keyword);
+}
+
+function close(lexer: Lexer, keyword: string): void {
+  const { scanner } = lexer;
+  divide(lexer, keyword);
+  scanner.parse.depth--;
+  const redirects: Redirect[] = [];
+  for (;;) {
+    skipBlanks(scanner);
+    const redirect = readRedirect(scanner);
+    if (!redirect) break;
+    redirects.push(redirect);
+  }
+  if (redirects.length > 0) emit(lexer, ">r", { kind: "redirects", redirects });
+  lexer.ended = true;
+}

@@ -1,0 +1,60 @@
+import type { Parser } from "web-tree-sitter";
+import type { Span, Unresolved } from "../analysis.ts";
+import type { Detail } from "./detail.ts";
+import { lower } from "./lower.ts";
+import { readOutline } from "./outline.ts";
+import { readParts } from "./parts.ts";
+import { HEREDOC } from "./quoting.ts";
+import { createScanner, type Parse, reject, type Scanner } from "./scanner.ts";
+import type { Node, Part } from "./tree.ts";
+
+export interface Parsed<T> {
+  readonly tree: T;
+  readonly problems: readonly Unresolved[];
+}
+
+/** `carrier` is the span to report for text that is not the analysed command itself. */
+export function parseScript(parser: Parser, text: string, carrier?: Span): Parsed<Node> {
+  const scanner = start(parser, text, carrier ?? 0);
+  if (text.includes("\0")) reject(scanner, text.indexOf("\0"), "it holds a NUL character");
+  return { tree: scanner.parse.readScript(scanner, false), problems: scanner.parse.problems };
+}
+
+/** Parses text that bash expands a second time, as if between double quotes: a prompt, or a subscript. */
+export function parseTemplate(parser: Parser, text: string, carrier: Span): Parsed<Part[]> {
+  const scanner = start(parser, text, carrier);
+  return { tree: readParts(scanner, HEREDOC), problems: scanner.parse.problems };
+}
+
+function start(parser: Parser, text: string, origin: number | Span): Scanner {
+  const readScript = (scanner: Scanner, enclosed: boolean): Node => {
+    const from = scanner.at;
+    const outline = readOutline(scanner, enclosed);
+    const node = lower(parser, outline);
+    if (node) return node;
+    reject(scanner, from, "it is not a valid script");
+    return { kind: "rejected", nodes: outline.details.flatMap(salvage) };
+  };
+  const parse: Parse = { readScript, problems: [], depth: 0, commands: 0, rereads: 2 * text.length + 10_000 };
+  return createScanner(parse, text, origin);
+}
+
+/** Whatever a detail would run or open, without the structure around it. */
+function salvage(detail: Detail): Node[] {
+  const body: Node = { kind: "sequence", nodes: [] };
+  switch (detail.kind) {
+    case "command":
+      return [detail.node];
+    case "redirects":
+      return [{ kind: "redirected", body, redirects: detail.redirects }];
+    case "for":
+    case "select":
+      return [{ ...detail, body }];
+    case "counter":
+      return [{ ...detail, kind: "arithmetic" }];
+    case "case":
+      return [{ ...detail, arms: [] }];
+    default:
+      return [];
+  }
+}

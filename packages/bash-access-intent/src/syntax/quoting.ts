@@ -1,0 +1,61 @@
+/** Bash reads quotes and escapes differently in each of these places. */
+export interface Quoting {
+  /** Matches a run of characters that mean nothing special here. */
+  readonly plain: RegExp;
+  readonly stops: string;
+  /** A bracket pair inside which `stops` do not count. */
+  readonly nests?: "()" | "[]";
+  /** Whether expansions here behave as they do between double quotes. */
+  readonly quoted: boolean;
+  /** What a backslash escapes. Anything, if absent. */
+  readonly escapes?: string;
+  /** `hide` keeps a `stops` character from counting, but substitutions between the quotes still run. */
+  readonly singleQuotes: "quote" | "hide" | "literal";
+}
+
+export const WORD: Quoting = {
+  plain: /[^ \t\n|&;()<>\\'"`$]+/y,
+  stops: " \t\n|&;()<>",
+  quoted: false,
+  singleQuotes: "quote",
+};
+
+/** The inside of `@(a|b)`. */
+export const GROUP: Quoting = { ...WORD, plain: /[^()<>\\'"`$]+/y, stops: ")", nests: "()" };
+
+/** The right side of `=~`. */
+export const REGEX: Quoting = { ...WORD, stops: " \t\n&;)<>", nests: "()" };
+
+export const OPERAND: Quoting = { ...WORD, plain: /[^}/<>\\'"`$]+/y, stops: "}" };
+
+/** The first half of `${name/pattern/replacement}`. */
+export const PATTERN: Quoting = { ...OPERAND, stops: "}/" };
+
+export const DOUBLE_QUOTES: Quoting = {
+  plain: /[^\\"`$]+/y,
+  stops: '"',
+  quoted: true,
+  escapes: '$`"\\',
+  singleQuotes: "literal",
+};
+
+export const HEREDOC: Quoting = { ...DOUBLE_QUOTES, plain: /[^\\`$]+/y, stops: "", escapes: "$`\\" };
+
+/** The default in `"${name:-default}"`. */
+export const QUOTED_OPERAND: Quoting = {
+  plain: /[^}\\'"`$]+/y,
+  stops: "}",
+  quoted: true,
+  escapes: '$`"\\}',
+  singleQuotes: "hide",
+};
+
+export const ARITHMETIC: Quoting = {
+  plain: /[^()\\'"`$]+/y,
+  stops: ")",
+  nests: "()",
+  quoted: true,
+  singleQuotes: "hide",
+};
+
+export const SUBSCRIPT: Quoting = { ...ARITHMETIC, plain: /[^[\]\\'"`$]+/y, stops: "]", nests: "[]" };

@@ -1,0 +1,127 @@
+import { skipLines } from "./heredoc.ts";
+import { addText, readParts, readToken } from "./parts.ts";
+import { SUBSCRIPT, WORD } from "./quoting.ts";
+import {
+  expect,
+  isNext,
+  nested,
+  reject,
+  type Scanner,
+  skipBlanks,
+  spanOf,
+  take,
+  takeAny,
+  takeRun,
+} from "./scanner.ts";
+import { type Assignment, bareText, type Part, type Redirect, type Simple, type Token } from "./tree.ts";
+
+const REDIRECTS = ["<<<", "<<-", "<<", "<&", "<>", "<", ">>", ">&", ">|", ">", "&>>", "&>"];
+const DESCRIPTOR = /(?:\d(?:\\\n)*){1,9}(?=[<>])|\{[A-Za-z_]\w*\}(?=[<>])/y;
+const NAME = /\w+/y;
+const ASSIGNS = /^[A-Za-z_]\w*(?:\+?=|\[)/;
+
+/** The builtins whose arguments may be assignments, with lists. */
+const DECLARING = new Set(["declare", "typeset", "local", "export", "readonly", "alias"]);
+
+/** Whether a word starts at `next`, the character that the scanner stands on. */
+export function startsWord(scanner: Scanner, next: string): boolean {
+  if (next === "<" || next === ">") return isNext(scanner, `${next}(`);
+  return next !== "" && !WORD.stops.includes(next);
+}
+
+/** Reads assignments, words and redirects, in any order that bash allows. */
+export function readSimple(scanner: Scanner): Simple {
+  const assignments: Assignment[] = [];
+  const words: Token[] = [];
+  const redirects: Redirect[] = [];
+  const start = scanner.at;
+  let end = start;
+  let typed = "";
+  for (let next = skipBlanks(scanner); ; next = skipBlanks(scanner)) {
+    const redirect = readRedirect(scanner);
+    if (redirect) redirects.push(redirect);
+    else if (!startsWord(scanner, next)) break;
+    else {
+      const word = words[0] ? readArgument(scanner, words[0]) : readFirst(scanner);
+      if ("name" in word) assignments.push(word);
+      else typed += words.push(word) > 1 ? ` ${word.source}` : word.source;
+    }
+    end = scanner.at;
+  }
+  return { kind: "simple", span: spanOf(scanner, start, end), typed, assignments, words, redirects };
+}
+
+export function readRedirect(scanner: Scanner): Redirect | undefined {
+  const start = scanner.at;
+  const descriptor = takeRun(scanner, DESCRIPTOR).replaceAll("\\\n", "");
+  const isSubstitution = isNext(scanner, "<(") || isNext(scanner, ">(");
+  const operator = isSubstitution ? undefined : takeAny(scanner, REDIRECTS);
+  if (operator === undefined) {
+    scanner.at = start;
+    return undefined;
+  }
+  if (!startsWord(scanner, skipBlanks(scanner))) reject(scanner, start, `${operator} has no target`);
+  // In `<&-x`, the dash is a token of its own.
+  const closes = operator.endsWith("&") && take(scanner, "-");
+  const target: Token = closes
+    ? { source: "-", parts: [{ kind: "text", text: "-", quoted: false }] }
+    : readToken(scanner);
+  const redirect = { span: spanOf(scanner, start), descriptor, operator, target };
+  if (operator === "<<" || operator === "<<-") scanner.heredocs.push(redirect);
+  return redirect;
+}
+
+/** Before the command's name, a word may be an assignment, and blanks in its subscript do not end it. */
+function readFirst(scanner: Scanner): Assignment | Token {
+  const start = scanner.at;
+  const source = (): string => scanner.text.slice(start, scanner.at);
+  const name = /[A-Za-z_]/.test(scanner.text.charAt(start)) ? takeRun(scanner, NAME) : "";
+  if (name === "") return readToken(scanner);
+  const index = take(scanner, "[") ? nested(scanner, () => readParts(scanner, SUBSCRIPT)) : undefined;
+  if (index) expect(scanner, "]", start);
+  const operator = takeAny(scanner, ["=", "+="]);
+  if (operator === undefined)
+    return { parts: readParts(scanner, WORD, wordStart(name, index)), source: source() };
+  const elements = readList(scanner);
+  const value = readParts(scanner, WORD);
+  if (elements && value.length > 0) reject(scanner, start, "text follows the list");
+  return { source: source(), name, index, appends: operator === "+=", value, elements };
+}
+
+/** What looked like the start of an assignment was a pattern such as `r[m]`. */
+function wordStart(name: string, index: readonly Part[] | undefined): Part[] {
+  const parts: Part[] = [{ kind: "text", text: name, quoted: false }];
+  if (!index) return parts;
+  addText(parts, "[", false);
+  for (const part of index) parts.push({ ...part, quoted: false });
+  addText(parts, "]", false);
+  return parts;
+}
+
+function readArgument(scanner: Scanner, command: Token): Token {
+  const start = scanner.at;
+  const token = readToken(scanner);
+  if (!DECLARING.has(bareText(command.parts) ?? "") || !ASSIGNS.test(token.source)) return token;
+  const elements = token.source.endsWith("=") ? readList(scanner) : undefined;
+  const assigns = token.parts.some((part) => part.kind === "text" && !part.quoted && part.text.includes("="));
+  return { parts: token.parts, source: scanner.text.slice(start, scanner.at), assigns, elements };
+}
+
+function readList(scanner: Scanner): Token[] | undefined {
+  const start = scanner.at;
+  if (!take(scanner, "(")) return undefined;
+  const elements: Token[] = [];
+  while (startsWord(scanner, skipLines(scanner))) elements.push(readElement(scanner));
+  expect(scanner, ")", start);
+  return elements;
+}
+
+function readElement(scanner: Scanner): Token {
+  const start = scanner.at;
+  if (!take(scanner, "[")) return readToken(scanner);
+  const index = nested(scanner, () => readParts(scanner, SUBSCRIPT));
+  expect(scanner, "]", start);
+  const assigns = isNext(scanner, "=") || isNext(scanner, "+=");
+  const parts = readParts(scanner, WORD, wordStart("", index));
+  return { parts, source: scanner.text.slice(start, scanner.at), assigns };
+}

@@ -1,0 +1,170 @@
+import type { Span, Word } from "../analysis.ts";
+import type { Expander } from "../expand/expander.ts";
+import { dereference, listToExtend } from "../expand/variables.ts";
+import { evaluateArithmetic, evaluatePrompt, expandText, expandWords } from "../expand/words.ts";
+import { BUDGETS } from "../limits.ts";
+import { concat, spell, unknown, unknownWords } from "../partial.ts";
+import { optionIs, type State, variableOf, withVariable } from "../state/state.ts";
+import { mapValues } from "../state/table.ts";
+import { joinVariables, type List, outside, type Variable } from "../state/variable.ts";
+import type { Assignment, Token } from "../syntax/tree.ts";
+import type { ArrayValue, Context } from "./context.ts";
+import { ANY_NAME, hijacks, holdsCommand } from "./hijack.ts";
+import { runShell, runText } from "./shell.ts";
+
+/** Where an assignment happens. It changes the state of the expander. */
+export interface Place {
+  readonly context: Context;
+  readonly span: Span;
+  readonly expander: Expander;
+}
+
+export interface How {
+  readonly certainty?: "surely" | "maybe";
+  readonly appends?: boolean;
+  readonly index?: Word | undefined;
+  /** The assignment as typed. */
+  readonly typed?: string;
+}
+
+/** Follows `name=value` or `name=(…)`. `before` runs between expanding the value and storing it. */
+export function runAssignment(place: Place, assignment: Assignment, before?: () => void): void {
+  const { expander } = place;
+  const { name, source, appends, elements } = assignment;
+  const value = elements ? expandArray(expander, elements) : expandText(expander, assignment.value, "value");
+  const index = assignment.index && expandText(expander, assignment.index, "nowhere");
+  before?.();
+  assign(place, name, value, { appends, index, typed: source });
+}
+
+export function expandArray(expander: Expander, elements: readonly Token[]): ArrayValue {
+  const list = elements.flatMap((element) =>
+    element.assigns ? keyedValue(expander, element) : expandWords(expander, [element]),
+  );
+  return { list, isSparse: elements.some((element) => element.assigns) };
+}
+
+/** The value in `[key]=value`. */
+function keyedValue(expander: Expander, { parts, source }: Token): Word {
+  const text = expandText(expander, parts, "nowhere");
+  evaluateArithmetic(
+    expander,
+    typeof text === "string" ? text.slice(0, text.lastIndexOf("]=") + 1) : text.prefix,
+  );
+  const [, value] = /^\[[^\]]*\]=([^~]*)$/.exec(typeof text === "string" ? text : "") ?? [];
+  return value ?? unknown(source);
+}
+
+export function assign(place: Place, name: string, value: Word | ArrayValue, how: How = {}): void {
+  const { expander } = place;
+  const target = dereference(expander, name);
+  if (target === undefined) {
+    assignUnknownName(place, `$${name}`);
+    return;
+  }
+  const { attributes } = variableOf(expander.state, target);
+  if (how.index !== undefined && !attributes.includes("A")) evaluateArithmetic(expander, how.index);
+  const isArray = typeof value === "object" && "list" in value;
+  const given = (isArray ? value.list : [value]).map((word) => converted(expander, target, attributes, word));
+  const list = isArray
+    ? how.appends
+      ? [...listToExtend(expander, target), ...given]
+      : given
+    : withElement(expander, target, given[0] ?? "", how);
+  const isSparse = isArray ? value.isSparse : how.index !== undefined && how.index !== "0";
+  followValue(place, target, list[0]);
+  store(expander, target, list, { ...how, isSparse });
+}
+
+function converted(expander: Expander, name: string, attributes: string, word: Word): Word {
+  if (attributes.includes("i") || name === "RANDOM" || name === "OPTIND") evaluateArithmetic(expander, word);
+  // An attribute is only known to hold in some branch.
+  if (attributes.includes("i"))
+    return typeof word === "string" && /[./]/.test(word) ? word : unknown(`$${name}`, "name");
+  return /[luc]/.test(attributes) ? unknown(`$${name}`) : word;
+}
+
+/** A scalar goes into the first element. Any other subscript adds to what the elements may be. */
+function withElement(expander: Expander, name: string, word: Word, { appends, index }: How): List {
+  const { values, attributes } = variableOf(expander.state, name);
+  const isFirst = (index === undefined || index === "0") && !/[A#]/.test(attributes);
+  const holdsRun = (list: List | undefined): boolean => list !== undefined && list.length > 1;
+  if (isFirst && !appends && !values.some(holdsRun)) return [word];
+  const old = listToExtend(expander, name);
+  if (!isFirst) return [...old, word, ...(appends ? [unknown(`$${name}`)] : [])];
+  return [appends ? concat([old[0] ?? "", word]) : word, ...old.slice(1)];
+}
+
+/** Some values are code. */
+function followValue({ context, span, expander }: Place, name: string, value: Word | undefined): void {
+  if (value === undefined) return;
+  if (name === "PS4" || name === "BASH_ENV") {
+    if (typeof value === "string" || name === "PS4") evaluatePrompt(expander, value);
+  } else if (name === "BASH_CMDS" || name === "BASH_ALIASES") {
+    expander.unseen(name, "it changes what a command's name stands for");
+  } else if (typeof value === "string" && holdsCommand(name, value)) {
+    const { state } = expander;
+    runShell({ ...context, captured: false }, state, (inner) => runText(inner, span, value, state));
+  }
+}
+
+/** Sets a variable itself, with no regard to what it refers to. An empty list unsets it. */
+export function store(
+  expander: Expander,
+  name: string,
+  list: List,
+  how: How & { isSparse?: boolean } = {},
+): void {
+  const { state } = expander;
+  const old = variableOf(state, name);
+  const size = list.reduce((sum, word) => sum + spell(word).length, 0);
+  expander.budget.steps -= 1 + list.length / 16;
+  const isTooLarge = list.length > BUDGETS.words * 2 || size > BUDGETS.characters;
+  const hijack = hijacks(name, list[0]) ? (how.typed ?? `${name}=${spell(list[0] ?? "")}`) : undefined;
+  const added = (how.isSparse ? "#" : "") + (optionIs(state, "allexport", "some") ? "x" : "");
+  const variable: Variable = {
+    values: [isTooLarge ? [unknownWords(`$${name}`)] : list],
+    attributes: added === "" ? old.attributes : [...new Set(old.attributes + added)].join(""),
+    hijack,
+    hides: old.hides,
+  };
+  const mayFail = how.certainty === "maybe" || old.attributes.includes("r");
+  const next = withVariable(state, name, mayFail ? joinVariables(old, variable, name) : variable);
+  expander.state =
+    hijack && !state.hijackers.includes(name) ? { ...next, hijackers: [...state.hijackers, name] } : next;
+}
+
+/** Any variable may have been set, `PATH` among them. */
+export function assignUnknownName({ expander }: Place, source: string): void {
+  const anything: Variable = { values: [[unknownWords(source)]], attributes: "" };
+  const variables = mapValues(expander.state.variables, (variable, name) => {
+    expander.budget.steps--;
+    return /^\w+$/.test(name)
+      ? joinVariables(variable, { ...variable, ...anything, attributes: variable.attributes }, name)
+      : variable;
+  });
+  expander.state = { ...expander.state, variables };
+  store(expander, ANY_NAME, [""], { typed: source });
+}
+
+export function addAttributes(state: State, name: string, added: string, removed = ""): State {
+  const variable = variableOf(state, name);
+  const dropped = added.includes("x") || removed.includes("x") ? `${removed}?` : removed;
+  const attributes = [...new Set(variable.attributes + added)]
+    .filter((letter) => !dropped.includes(letter))
+    .join("");
+  return attributes === variable.attributes ? state : withVariable(state, name, { ...variable, attributes });
+}
+
+/** Gives a variable a copy of its own in the scope at `depth`. */
+export function localise(state: State, name: string, depth: number): State {
+  const variable = variableOf(state, name);
+  if (variable.hides?.depth === depth) return state;
+  return withVariable(state, name, { ...variable, hides: { depth, variable } });
+}
+
+export function leaveScope(state: State, names: Iterable<string>, depth: number): State {
+  let outer = state;
+  for (const name of names) outer = withVariable(outer, name, outside(variableOf(outer, name), depth));
+  return outer;
+}

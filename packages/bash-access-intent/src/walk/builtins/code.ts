@@ -1,0 +1,144 @@
+import type { Word } from "../../analysis.ts";
+import { concat, joinWords, spell, startOf, trim, unknown } from "../../partial.ts";
+import { sourceOf } from "../../state/output.ts";
+import { ARGUMENTS, aliasName, either, type Flow, join, joinAll, withList } from "../../state/state.ts";
+import type { Call, Lookup } from "../context.ts";
+import { readInput } from "../input.ts";
+import { record } from "../record.ts";
+import { print, runShell, runText } from "../shell.ts";
+import { disturb, reportUse } from "../targets.ts";
+import { optionsOf } from "./arguments.ts";
+
+/** Reports a builtin that only runs other code, and returns the call as that code sees it. */
+function asWrapper(call: Call): Call {
+  const wrapper = record(call, { readOnly: true, role: "transparent" });
+  return { ...call, context: { ...call.context, wrapper } };
+}
+
+export function evaluate(call: Call): Flow {
+  const args = call.words.slice(call.words[1] === "--" ? 2 : 1);
+  const { context, span, state } = asWrapper(call);
+  const flow = runText(context, span, joinWords(args, " "), state);
+  return { ok: flow.ok, failed: joinAll([flow.failed, flow.ok && flow.failed && state]) };
+}
+
+export function source(call: Call): Flow {
+  const { context, span, directory, state } = call;
+  const [file, ...args] = optionsOf(call.words, "p").operands;
+  if (typeof file === "string" && /^\/(?:dev\/stdin|(?:dev|proc\/self)\/fd\/\d+)$/.test(file)) {
+    const stream = /(?:stdin|\/0)$/.test(file) ? readInput(context, "bytes") : undefined;
+    const text = stream?.kind === "text" ? stream.text : unknown(stream ? sourceOf(stream) : call.typed);
+    return runText(
+      asWrapper(call).context,
+      span,
+      text,
+      args.length > 0 ? join(state, withList(state, ARGUMENTS, args)) : state,
+    );
+  }
+  const command = record(call, { readOnly: false });
+  if (file !== undefined) reportUse(context.walk, { span, directory, command }, { word: file, use: "read" });
+  context.walk.sourced = true;
+  disturb(context.walk);
+  return either(print(context, state, { kind: "unknown", source: call.typed }));
+}
+
+export function trap(call: Call): Flow {
+  const { span, state } = call;
+  const { given, operands } = optionsOf(call.words);
+  const [text, ...signals] = operands;
+  if (given.size > 0 || text === undefined || text === "-" || text === "" || signals.length === 0)
+    return inert(call);
+  const { context } = asWrapper(call);
+  if (typeof text !== "string") return runText(context, span, text, state);
+  const { traps } = context.shell;
+  const when = signals.every(
+    (signal) => typeof signal === "string" && /^(?:0|EXIT|(?:SIG)?(?:INT|TERM|HUP|QUIT))$/i.test(signal),
+  )
+    ? "exit"
+    : "always";
+  if (!traps.some((known) => known.text === text && known.when === when)) {
+    traps.push({ text, span, when, wrapper: context.wrapper });
+    context.walk.version++;
+  }
+  return either(state);
+}
+
+/** The text is followed here too, in case a use of it is out of sight. */
+export function alias(call: Call): Flow {
+  const { context, span } = call;
+  record(call, { readOnly: true });
+  let state = call.state;
+  for (const operand of optionsOf(call.words).operands) {
+    const equals = startOf(operand).indexOf("=");
+    const text = trim(operand, equals + 1);
+    if (equals < 0 && typeof operand === "string") continue;
+    runShell({ ...context, captured: false }, state, (inner) => runText(inner, span, text, call.state));
+    // A trailing blank makes the next word an alias too.
+    const value = typeof text === "string" && /\s$/.test(text) ? concat([text, unknown(call.typed)]) : text;
+    state = join(state, withList(state, aliasName(startOf(operand).slice(0, equals)), [value]));
+  }
+  return either(state);
+}
+
+/** `hash -p`, `enable` and the like decide what a name runs, or run what a history or a completion holds. */
+export function redefining(letters: string): (call: Call) => Flow {
+  return (call) => {
+    const { given, operands } = optionsOf(call.words);
+    const hides = operands.some((word) => typeof word !== "string");
+    if (letters !== "" && !hides && ![...letters].some((letter) => given.has(letter))) return inert(call);
+    record(call, { readOnly: false });
+    call.expander.unseen(call.typed, "it can run code, or change what a command's name stands for");
+    return either(print(call.context, call.state, { kind: "unknown", source: call.typed }));
+  };
+}
+
+export function inert(call: Call): Flow {
+  record(call, { readOnly: true });
+  return either(print(call.context, call.state, { kind: "unknown", source: call.typed }));
+}
+
+export function command(call: Call): Flow {
+  const { given, operands } = optionsOf(call.words);
+  return given.has("v") || given.has("V") || operands.length === 0
+    ? inert(call)
+    : runWords(call, operands, "builtin");
+}
+
+export function exec(call: Call): Flow {
+  const { context, state } = call;
+  const { operands } = optionsOf(call.words, "a");
+  if (operands.length > 0) return runWords(call, operands, "program");
+  record(call, { readOnly: true });
+  if (!context.walk.rewired) context.walk.version++;
+  context.walk.rewired = true;
+  return either(state);
+}
+
+function runWords(call: Call, words: readonly Word[], lookup: Lookup): Flow {
+  return call.context.walk.invoke({ ...asWrapper(call), words, typed: words.map(spell).join(" ") }, lookup);
+}
+
+export function exit(call: Call): Flow {
+  record(call, { readOnly: true });
+  call.context.shell.exits.push(call.state);
+  return {};
+}
+
+export function returnBuiltin(call: Call): Flow {
+  const { frame } = call.context;
+  record(call, { readOnly: true });
+  frame?.returns.push(call.state);
+  return frame ? {} : { failed: call.state };
+}
+
+/** `break` and `continue`. Where it is not plain which loop is meant, or whether any is, each may be. */
+export function jump(call: Call): Flow {
+  const { context, state, words } = call;
+  record(call, { readOnly: true });
+  const [name, count = "1"] = words;
+  for (let loop = context.loop; loop; loop = count === "1" ? undefined : loop.outer) {
+    (name === "break" ? loop.breaks : loop.continues).push(state);
+    if (count !== "1") loop.breaks.push(state);
+  }
+  return context.loop && !context.frame ? {} : either(state);
+}

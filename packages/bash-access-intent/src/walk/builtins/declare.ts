@@ -1,0 +1,176 @@
+import type { Word } from "../../analysis.ts";
+import { dereference } from "../../expand/variables.ts";
+import { evaluateArithmetic } from "../../expand/words.ts";
+import { spell, startOf, trim, unknownWords } from "../../partial.ts";
+import { either, type Flow, type State, variableOf, withVariable } from "../../state/state.ts";
+import { get, set } from "../../state/table.ts";
+import { joinVariables } from "../../state/variable.ts";
+import { addAttributes, assign, assignUnknownName, localise, store } from "../assign.ts";
+import type { Call } from "../context.ts";
+import { record } from "../record.ts";
+import { print, runText } from "../shell.ts";
+import { type Options, optionsOf } from "./arguments.ts";
+
+/** `name`, `name[index]`, either of them with `=` or `+=`. */
+const DECLARATION = /^([A-Za-z_]\w*)(?:\[(.*?)\](?=\+?=|$))?(\+?=|$)/s;
+
+const IMPLIED: Readonly<Record<string, string>> = { export: "x", readonly: "r" };
+
+/** `declare`, `typeset`, `local`, `export` and `readonly`. */
+export function declare(call: Call): Flow {
+  const { expander, context, words } = call;
+  const options = optionsOf(words, "", "-+");
+  const { given, operands } = options;
+  // Printing every variable changes nothing, but shows secrets as `env` does.
+  const prints = operands.length === 0 || given.has("p");
+  record(call, { readOnly: !prints });
+  if (given.has("f") || given.has("F")) {
+    if (given.has("r") || words[0] === "readonly")
+      expander.unseen(call.typed, "a read-only function cannot be redefined");
+    return either(print(context, call.state, { kind: "unknown", source: call.typed }));
+  }
+  expander.state = call.state;
+  for (const operand of operands) declareOne(call, options, operand);
+  return either(
+    prints ? print(context, expander.state, { kind: "unknown", source: call.typed }) : expander.state,
+  );
+}
+
+function declareOne(call: Call, options: Options, operand: Word): void {
+  const { expander, words, lists } = call;
+  const [head = "", name, index, operator] = DECLARATION.exec(startOf(operand)) ?? [];
+  if (typeof operand !== "string" && (!operator || operand.splits))
+    assignUnknownName(call, operand.sources.join(" "));
+  if (name === undefined || (typeof operand !== "string" && !operator)) return;
+  const builtin = String(words[0]);
+  const isLocal = makeLocal(call, options, name);
+  const letters =
+    builtin in IMPLIED ? [] : [...options.given.keys()].filter((letter) => "Ailucnx".includes(letter));
+  const removed = builtin === "export" && options.given.has("n") ? "x" : options.removed;
+  expander.state = addAttributes(
+    expander.state,
+    name,
+    letters.join("") + (builtin === "export" ? "x" : ""),
+    removed,
+  );
+  const value = trim(operand, head.length);
+  const typed = `${name}=${spell(value)}`;
+  if (letters.includes("n")) store(expander, name, operator ? [value] : [unknownWords(`$${name}`)]);
+  else if (operator) {
+    // Outside a function `local` fails, and with `-g` a local of the same name keeps its value.
+    const isSure = isLocal || (builtin !== "local" && !options.given.has("g") && !options.given.has("p"));
+    const how = { appends: operator === "+=", index, typed, certainty: isSure ? "surely" : "maybe" } as const;
+    assign(call, name, lists?.get(name) ?? value, how);
+    if (options.given.has("g")) expander.state = reachOutermost(expander.state, name);
+    if (!lists?.has(name)) followListInText(call, options, name, value);
+  }
+  if (letters.includes("n")) evaluateArithmetic(expander, /\[.*/s.exec(startOf(value))?.[0] ?? "");
+  if (builtin === "readonly" || options.given.has("r"))
+    expander.state = addAttributes(expander.state, name, "r");
+}
+
+function makeLocal({ expander, context, words }: Call, { given }: Options, name: string): boolean {
+  const { frame } = context;
+  if (!frame || String(words[0]) in IMPLIED || given.has("g") || given.has("p")) return false;
+  const before = expander.state;
+  frame.locals.add(name);
+  expander.state = localise(before, name, frame.depth);
+  if (expander.state === before) return true;
+  expander.state = addAttributes(expander.state, name, "", "Ailucn#");
+  store(expander, name, []);
+  return true;
+}
+
+/** `declare -g` sets the variable beneath all locals. */
+function reachOutermost(state: State, name: string): State {
+  const variable = variableOf(state, name);
+  const spread = (level: typeof variable): typeof variable => {
+    const hides = level.hides && { ...level.hides, variable: spread(level.hides.variable) };
+    return {
+      ...joinVariables({ ...level, hides: undefined }, { ...variable, hides: undefined }, name),
+      hides,
+    };
+  };
+  return withVariable(state, name, spread(variable));
+}
+
+/** `declare -a 'x=(…)'` parses its value as a list, and expands it again. */
+function followListInText(call: Call, { given }: Options, name: string, value: Word): void {
+  const { expander, context, span } = call;
+  const mayBeArray =
+    given.has("a") || given.has("A") || (typeof value === "string" && /^\(.*\)$/s.test(value));
+  if (!mayBeArray || !(typeof value !== "string" || value.startsWith("("))) return;
+  const { ok } = runText(
+    context,
+    span,
+    typeof value === "string" ? `${name}=${value}` : value,
+    expander.state,
+  );
+  if (ok)
+    expander.state = withVariable(
+      expander.state,
+      name,
+      joinVariables(variableOf(expander.state, name), variableOf(ok, name), name),
+    );
+}
+
+export function unset(call: Call): Flow {
+  const { expander } = call;
+  record(call, { readOnly: true });
+  const { given, operands } = optionsOf(call.words);
+  expander.state = call.state;
+  for (const operand of operands) {
+    if (typeof operand !== "string")
+      expander.unseen(operand.sources.join(" "), "it may unset any variable or function");
+    else {
+      if (!given.has("v") && !given.has("n"))
+        expander.state = forgetFunction(expander.state, operand, given.has("f"));
+      if (!given.has("f")) unsetVariable(call, operand, given.has("n"));
+    }
+  }
+  return either(expander.state);
+}
+
+/** A plain `unset` reaches a function only if no variable has its name. */
+function forgetFunction(state: State, name: string, isSure: boolean): State {
+  const bodies = get(state.functions, name);
+  if (!bodies) return state;
+  return {
+    ...state,
+    functions: set(state.functions, name, isSure ? undefined : [...new Set([...bodies, undefined])]),
+  };
+}
+
+function unsetVariable(call: Call, operand: string, isReference: boolean): void {
+  const { expander } = call;
+  const [, written, index] = DECLARATION.exec(operand) ?? [];
+  const name = written === undefined || isReference ? written : dereference(expander, written);
+  if (name === undefined) return;
+  if (index !== undefined) {
+    evaluateArithmetic(expander, index);
+    expander.state = addAttributes(expander.state, name, "#");
+    store(expander, name, [], { certainty: "maybe" });
+    return;
+  }
+  store(expander, name, [], { typed: `unset ${name}` });
+  const variable = variableOf(addAttributes(expander.state, name, "", "Ailucnx#"), name);
+  // Unsetting the local of a caller uncovers what it hid.
+  const uncovered = variable.hides && { ...variable.hides.variable, hides: variable.hides };
+  expander.state = withVariable(
+    expander.state,
+    name,
+    uncovered ? joinVariables(variable, uncovered, name) : variable,
+  );
+}
+
+/** Assigns to a name that a builtin was given as a word: `read x`, `printf -v 'a[1]'`. */
+export function assignTo(
+  call: Call,
+  target: Word,
+  value: Parameters<typeof assign>[2],
+  certainty: "surely" | "maybe" = "surely",
+): void {
+  const [, name, index] = typeof target === "string" ? (DECLARATION.exec(target) ?? []) : [];
+  if (typeof target !== "string") assignUnknownName(call, target.sources.join(" "));
+  else if (name !== undefined) assign(call, name, value, { index, certainty });
+}

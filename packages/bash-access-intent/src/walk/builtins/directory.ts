@@ -1,0 +1,166 @@
+import { accessSync, constants } from "node:fs";
+import type { Paths } from "@pi-permissions/path-canon";
+import type { Word } from "../../analysis.ts";
+import { isOn, listOf, scalarOf } from "../../expand/variables.ts";
+import { concat, spell, startOf, unknown } from "../../partial.ts";
+import { ANYWHERE, type Directory } from "../../state/directories.ts";
+import {
+  DIRECTORY_STACK,
+  either,
+  type Flow,
+  joinFlows,
+  optionIs,
+  type State,
+  variableOf,
+  withList,
+  withVariable,
+} from "../../state/state.ts";
+import { INHERITED, type List } from "../../state/variable.ts";
+import type { Call, Walk } from "../context.ts";
+import { record } from "../record.ts";
+import { print } from "../shell.ts";
+import { enter, isAbsolute, reportUse } from "../targets.ts";
+import { optionsOf } from "./arguments.ts";
+
+export function cd(call: Call): Flow {
+  const { expander, context } = call;
+  const command = record(call, { readOnly: true });
+  const { given, operands } = optionsOf(call.words);
+  const [operand] = operands;
+  const variable = operand === "-" ? "OLDPWD" : "HOME";
+  const word = operand === undefined || operand === "-" ? scalarOf(expander, variable) : operand;
+  if (word === undefined) return { failed: call.state };
+  const isPhysical = given.has("P") || isOn(expander, "physical");
+  const state =
+    operand === "-" ? print(context, call.state, { kind: "text", text: concat([word, "\n"]) }) : call.state;
+  const flow = change({ ...call, state }, command, word, isPhysical);
+  // With a second operand or an option that bash does not know, it stays where it is.
+  const isPlain =
+    operands.length < 2 &&
+    [...given.keys()].every((letter) => "LP".includes(letter)) &&
+    !(given.has("L") && isPhysical);
+  return isPlain ? flow : joinFlows([flow, change(call, command, word, false), { failed: call.state }]);
+}
+
+export function pushd(call: Call): Flow {
+  const command = record(call, { readOnly: true });
+  const stack = listOf(call.expander, DIRECTORY_STACK);
+  const [operand = stack[0], ...more] = call.words.slice(1).filter((word) => word !== "--");
+  if (operand === undefined) return { failed: call.state };
+  if (more.length > 0 || /^[-+]/.test(startOf(operand))) return shuffled(call, command);
+  const pushed = [call.directory.logical, ...(call.words.length > 1 ? stack : stack.slice(1))];
+  return withStack(call, change(call, command, operand, false), pushed);
+}
+
+export function popd(call: Call): Flow {
+  const command = record(call, { readOnly: true });
+  const [top, ...rest] = listOf(call.expander, DIRECTORY_STACK);
+  if (call.words.length > 1) return shuffled(call, command);
+  if (top === undefined) return { failed: call.state };
+  const isRun = typeof top !== "string" && top.splits;
+  return withStack(call, change(call, undefined, top, false), isRun ? [top, ...rest] : rest);
+}
+
+export function dirs(call: Call): Flow {
+  record(call, { readOnly: true });
+  const state = print(call.context, call.state, { kind: "unknown", source: call.typed });
+  return either(call.words.includes("-c") ? withList(state, DIRECTORY_STACK, []) : state);
+}
+
+function withStack({ context, typed }: Call, { ok, failed }: Flow, stack: List): Flow {
+  return {
+    ok: ok && print(context, withList(ok, DIRECTORY_STACK, stack), { kind: "unknown", source: typed }),
+    failed,
+  };
+}
+
+/** Rotating or editing the stack is rare, and leaves both it and the directory unknown. */
+function shuffled(call: Call, command: number): Flow {
+  const anywhere = unknown(call.typed);
+  const { ok } = withStack(call, change(call, command, anywhere, false), [{ ...anywhere, splits: true }]);
+  return { ok, failed: call.state };
+}
+
+/** Without a `command`, the directory is one that the shell has been in, and is not reported again. */
+function change(call: Call, command: number | undefined, word: Word, isPhysical: boolean): Flow {
+  const { context, span, directory, state } = call;
+  const { walk } = context;
+  const { paths } = walk.world;
+  const spellings = [word === "" ? "." : word, ...searched(call, word)];
+  const flows = spellings.flatMap((spelling) =>
+    destinations(paths, directory, spelling, isPhysical).map((destination): Flow => {
+      // The kernel would take `link/..` elsewhere than `cd` does.
+      const isElsewhere =
+        destination.real !== undefined && destination.real !== enter(paths, directory, [spelling]).real;
+      if (command !== undefined) {
+        reportUse(
+          walk,
+          { span, directory, command },
+          { word: isElsewhere ? destination.logical : spelling, use: "inspect" },
+        );
+      }
+      return {
+        ok: arrive(state, directory, destination),
+        failed: isCertain(walk, destination) ? undefined : state,
+      };
+    }),
+  );
+  return joinFlows(flows);
+}
+
+function arrive(state: State, from: Directory, to: Directory): State {
+  const moved = withVariable({ ...state, directories: [to] }, "PWD", INHERITED);
+  const assigned = variableOf(state, "PWD") === INHERITED ? from.logical : unknown("$OLDPWD");
+  return withList(moved, "OLDPWD", [assigned]);
+}
+
+/** Where else `CDPATH` or `cdable_vars` may lead. */
+function searched({ expander, context, state }: Call, word: Word): Word[] {
+  if (isAbsolute(context.walk.world.paths, startOf(word)) || /^\.\.?(?:\/|$)/.test(startOf(word))) return [];
+  if (optionIs(state, "cdable_vars", "some")) return [unknown(spell(word))];
+  const inherited = context.walk.world.env?.CDPATH;
+  const path = variableOf(state, "CDPATH") === INHERITED ? inherited : scalarOf(expander, "CDPATH");
+  if (path === undefined) return [];
+  return typeof path === "string"
+    ? path.split(":", 16).flatMap((root) => (root ? concat([root, "/", word]) : []))
+    : [{ ...path, gap: "any", suffix: "" }];
+}
+
+/** `cd` drops `name/..` from the text. Only if that leads nowhere does it ask the kernel. */
+function destinations(paths: Paths, from: Directory, spelling: Word, isPhysical: boolean): Directory[] {
+  const physical = enter(paths, from, [spelling]);
+  const base = isAbsolute(paths, startOf(spelling)) ? paths.cwd : from.logical;
+  if (typeof spelling !== "string" || typeof base !== "string") {
+    return [
+      from === ANYWHERE && physical.real === undefined ? ANYWHERE : { ...physical, exists: from.exists },
+    ];
+  }
+  if (isPhysical || physical.real === undefined) return [physical];
+  const { path, native } = paths.flavour;
+  const at = (text: string): Directory => {
+    const logical = path.resolve(base, native(text));
+    return { ...enter(paths, from, [logical]), logical };
+  };
+  const logical = at(spelling);
+  if (logical.real === physical.real) return [logical];
+  const climbs = spelling.length < 4096 ? [...spelling.matchAll(/(?<=^|\/)\.\.(?=\/|$)/g)] : undefined;
+  return logical.exists && climbs?.every(({ index }) => at(spelling.slice(0, index)).exists)
+    ? [logical]
+    : [logical, physical];
+}
+
+/** Whether the directory is there, may be entered, and nothing so far could have changed that. */
+function isCertain({ disturbed, world }: Walk, { logical, real, exists }: Directory): boolean {
+  if (!exists || real === undefined || disturbed.has("")) return false;
+  const { dirname } = world.paths.flavour.path;
+  if (disturbed.size > 0 && logical !== real) return false;
+  for (let path = real, last = ""; disturbed.size > 0 && path !== last; last = path, path = dirname(path)) {
+    if (disturbed.has(path)) return false;
+  }
+  try {
+    accessSync(real, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,82 @@
+import type { Word } from "../../analysis.ts";
+import { listOf } from "../../expand/variables.ts";
+import { blur, startOf, unknown } from "../../partial.ts";
+import { ARGUMENTS, either, type Flow, join, type State, withList, withOption } from "../../state/state.ts";
+import { GLOB_OPTIONS } from "../child.ts";
+import type { Call } from "../context.ts";
+import { record } from "../record.ts";
+import { print } from "../shell.ts";
+import { optionsOf } from "./arguments.ts";
+
+const LETTERS: Readonly<Record<string, string>> = {
+  a: "allexport",
+  e: "errexit",
+  f: "noglob",
+  k: "keyword",
+  H: "histexpand",
+  P: "physical",
+};
+
+/** These change how later text is read, which the walk does not follow. */
+const UNFOLLOWED = new Set(["keyword", "histexpand", "history", "posix", "extdebug", "localvar_inherit"]);
+
+export function set(call: Call): Flow {
+  const { words, context, typed } = call;
+  record(call, { readOnly: words.length > 1 });
+  let state = words.length > 1 ? call.state : print(context, call.state, { kind: "unknown", source: typed });
+  let at = 1;
+  for (let word = words[at]; typeof word === "string" && /^[-+][^-]/.test(word); word = words[++at]) {
+    for (const letter of word.slice(1)) {
+      const option = letter === "o" ? words[++at] : LETTERS[letter];
+      if (option !== undefined) state = switched(call, state, option, word.startsWith("-"));
+    }
+  }
+  const first = words[at];
+  if (first === undefined) return either(state);
+  const isMarker = first === "--" || first === "-";
+  if (typeof first !== "string" && !/^[^-+]/.test(startOf(first))) state = switched(call, state, first, true);
+  return { ok: withList(state, ARGUMENTS, words.slice(isMarker ? at + 1 : at)) };
+}
+
+export function shopt(call: Call): Flow {
+  record(call, { readOnly: true });
+  const { given, operands } = optionsOf(call.words);
+  if (!given.has("s") && !given.has("u")) {
+    const isHidden = operands.some((word) => typeof word !== "string");
+    const state = isHidden ? switched(call, call.state, unknown(call.typed), true) : call.state;
+    return either(print(call.context, state, { kind: "unknown", source: call.typed }));
+  }
+  return either(
+    operands.reduce((state, option) => switched(call, state, option, given.has("s")), call.state),
+  );
+}
+
+function switched({ expander, typed }: Call, state: State, option: Word, isOn: boolean): State {
+  if (typeof option !== "string") {
+    const options = [...GLOB_OPTIONS, "physical", "lastpipe", "errexit", "noglob"];
+    const allOn = options.reduce((tuned, name) => withOption(tuned, name, true), state);
+    return join(
+      join(state, allOn),
+      options.reduce((tuned, name) => withOption(tuned, name, false), state),
+    );
+  }
+  if (isOn && UNFOLLOWED.has(option))
+    expander.unseen(typed, "this option changes how later commands are read");
+  return withOption(state, option, isOn);
+}
+
+export function shift(call: Call): Flow {
+  const { state, words, expander } = call;
+  record(call, { readOnly: true });
+  const list = listOf(expander, ARGUMENTS);
+  const [, count = "1"] = words;
+  const firstRun = list.findIndex((word) => typeof word !== "string" && word.splits);
+  if (typeof count !== "string" || !/^\d+$/.test(count) || (firstRun >= 0 && firstRun < Number(count))) {
+    // Nothing is known of positions any more, only of what may stand in them.
+    const rest = list.length > 0 ? [{ ...blur(list, "$@"), splits: true }] : [];
+    return either(withList(state, ARGUMENTS, firstRun === 0 && list.length === 1 ? list : rest));
+  }
+  return Number(count) > list.length
+    ? { failed: state }
+    : { ok: withList(state, ARGUMENTS, list.slice(Number(count))) };
+}

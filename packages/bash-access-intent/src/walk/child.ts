@@ -1,0 +1,46 @@
+import type { Word } from "../analysis.ts";
+import { ARGUMENTS, join, type State, variableOf, withList, withOption } from "../state/state.ts";
+import { mapValues } from "../state/table.ts";
+import { INHERITED, joinVariables, type Variable } from "../state/variable.ts";
+import type { Call } from "./context.ts";
+
+/** The options that make a glob match more. */
+export const GLOB_OPTIONS = ["dotglob", "globstar", "nocaseglob", "nullglob"];
+
+/** The state that a new shell starts in. It gets what is exported, and `args` from `$0` on. */
+export function childState({ context, words }: Call, parent: State, args: readonly Word[]): State {
+  const { budget, world } = context.walk;
+  const variables = mapValues(parent.variables, (variable, name) => {
+    budget.steps--;
+    const isFromOutside = name === "HOME" || (world.env !== undefined && Object.hasOwn(world.env, name));
+    return passedOn(variable, name, isFromOutside);
+  });
+  // Which functions are exported is not tracked, so each may or may not be there.
+  const functions = mapValues(parent.functions, (bodies) => {
+    budget.steps--;
+    return [...new Set([...bodies, undefined])];
+  });
+  const [zero, ...rest] = args;
+  const isCounted = zero === undefined || typeof zero === "string" || !zero.splits;
+  const named =
+    zero === undefined
+      ? { ...parent, variables, functions }
+      : withList({ ...parent, variables, functions }, "0", [zero]);
+  const state = withList(named, ARGUMENTS, isCounted ? rest : args);
+  const isZsh = typeof words[0] === "string" && words[0].endsWith("zsh");
+  const isTuned =
+    variableOf(parent, "BASHOPTS") !== INHERITED ||
+    words.some((word) => typeof word === "string" && /^-\w*O$/.test(word));
+  const options = isTuned ? GLOB_OPTIONS : isZsh ? ["globstar"] : [];
+  return options.reduce((tuned, option) => join(tuned, withOption(tuned, option, true)), state);
+}
+
+function passedOn(variable: Variable, name: string, isFromOutside: boolean): Variable | undefined {
+  if (name === "IFS" || name === "PWD") return undefined;
+  const { attributes, values, hijack, saturated } = variable;
+  const own: Variable = { values, attributes: "x", hijack, saturated };
+  if (isFromOutside || (attributes.includes("x") && !attributes.includes("?"))) return own;
+  return attributes.includes("x") || hijack
+    ? joinVariables(own, { ...INHERITED, attributes: "x" }, name)
+    : undefined;
+}

@@ -1,0 +1,80 @@
+import type { Word } from "../analysis.ts";
+import { directoryOf } from "../expand/expander.ts";
+import { evaluateArithmetic, expandText } from "../expand/words.ts";
+import { after, either, type Flow, joinAll, joinFlows, type State } from "../state/state.ts";
+import { bareText, type Node } from "../syntax/tree.ts";
+import type { Context } from "./context.ts";
+import { eachExpansion } from "./expansions.ts";
+import { reportUse } from "./targets.ts";
+
+/** Follows a node if a state reaches it. If none does, its commands are still reported. */
+export function runIfReached(context: Context, node: Node, state: State | undefined, otherwise: State): Flow {
+  const flow = context.walk.run(context, node, state ?? otherwise);
+  return state ? flow : {};
+}
+
+export function runIf(context: Context, { branches, otherwise }: Node & { kind: "if" }, start: State): Flow {
+  const flows: Flow[] = [];
+  let state: State | undefined = start;
+  for (const { condition, body } of branches) {
+    const { ok, failed } = runIfReached({ ...context, tested: true }, condition, state, start);
+    flows.push(runIfReached(context, body, ok, start));
+    state = failed;
+  }
+  flows.push(otherwise ? runIfReached(context, otherwise, state, start) : { ok: state });
+  return joinFlows(flows);
+}
+
+export function runCase(
+  context: Context,
+  { span, subject, arms }: Node & { kind: "case" },
+  start: State,
+): Flow {
+  const tokens = [subject, ...arms.flatMap(({ patterns }) => patterns)];
+  const expanded = eachExpansion(context, span, start, (expander) => {
+    for (const { parts } of tokens) expandText(expander, parts, "word");
+    return expander.state;
+  });
+  let state = joinAll([start, ...expanded]) ?? start;
+  const flows: Flow[] = [{ ok: state }];
+  for (const { body, fallsThrough } of arms) {
+    const flow = context.walk.run(context, body, state);
+    flows.push(flow);
+    if (fallsThrough) state = joinAll([state, after(flow)]) ?? state;
+  }
+  return joinFlows(flows);
+}
+
+export function runArithmetic(
+  context: Context,
+  { span, parts }: Node & { kind: "arithmetic" },
+  state: State,
+): Flow {
+  const states = eachExpansion(context, span, state, (expander) => {
+    evaluateArithmetic(expander, expandText(expander, parts, "nowhere"));
+    return expander.state;
+  });
+  return either(joinAll(states));
+}
+
+const FILE_TEST = /^-(?:[abcdefgGhkLNOprsSuwx]|nt|ot|ef)$/;
+const FILE_COMPARISON = /^-(?:nt|ot|ef)$/;
+const COMPARISON = /^-(?:eq|ne|lt|le|gt|ge)$/;
+
+export function runTest(context: Context, { span, words }: Node & { kind: "test" }, state: State): Flow {
+  const operators = words.map(({ parts }) => bareText(parts) ?? "");
+  const states = eachExpansion(context, span, state, (expander) => {
+    for (const [index, { parts }] of words.entries()) {
+      const word: Word = expandText(expander, parts, "word");
+      const [before = "", behind = ""] = [operators[index - 1], operators[index + 1]];
+      if (FILE_TEST.test(before) || FILE_COMPARISON.test(behind)) {
+        const site = { span, directory: directoryOf(expander), command: undefined };
+        reportUse(context.walk, site, { word, use: "inspect" });
+      } else if (before === "-v" || COMPARISON.test(before) || COMPARISON.test(behind))
+        evaluateArithmetic(expander, word);
+    }
+    return expander.state;
+  });
+  // The right side of `&&` or `||` may not be expanded at all.
+  return either(joinAll([state, ...states]));
+}

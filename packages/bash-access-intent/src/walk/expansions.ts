@@ -1,0 +1,139 @@
+import type { Span, Word } from "../analysis.ts";
+import type { Expander } from "../expand/expander.ts";
+import { BUDGETS } from "../limits.ts";
+import { blur, distinct, endOf, trim, unknown, unknownWords } from "../partial.ts";
+import type { Stream } from "../programs/behaviour.ts";
+import { optionIs, type State, withOption } from "../state/state.ts";
+import { parseTemplate } from "../syntax/parse.ts";
+import type { Part, Substitution } from "../syntax/tree.ts";
+import { assign } from "./assign.ts";
+import type { Context } from "./context.ts";
+import { capture, isSpent } from "./shell.ts";
+
+interface Choice {
+  index: number;
+  readonly count: number;
+}
+
+/** What the expansions of one command share. */
+interface Expansions {
+  readonly context: Context;
+  readonly span: Span;
+  /** The choices of the current expansion, in the order in which they came up. It turns like an odometer. */
+  readonly choices: Choice[];
+  substituted: Map<Substitution, { readonly state: State; readonly words: readonly Word[] }> | undefined;
+}
+
+/** Calls `use` once for each way in which the expansions that it makes can turn out. */
+export function eachExpansion<T>(
+  context: Context,
+  span: Span,
+  state: State,
+  use: (expander: Expander) => T,
+): T[] {
+  const expansions: Expansions = { context, span, choices: [], substituted: undefined };
+  const results: T[] = [];
+  let isLast = false;
+  do {
+    isLast = results.length >= BUDGETS.expansions || context.walk.budget.steps <= 0;
+    results.push(use(createExpander(expansions, state, isLast)));
+  } while (!isLast && advance(expansions.choices));
+  return results;
+}
+
+function advance(choices: Choice[]): boolean {
+  for (let last = choices.at(-1); last; last = choices.at(-1)) {
+    if (++last.index < last.count) return true;
+    choices.pop();
+  }
+  return false;
+}
+
+/** The last expansion that the budget allows makes no choice, and so covers all that were left out. */
+function createExpander(expansions: Expansions, state: State, isLast: boolean): Expander {
+  const { context, span, choices } = expansions;
+  const { walk } = context;
+  let chosen: Map<readonly unknown[], number> | undefined;
+  const expander: Expander = {
+    world: walk.world,
+    budget: walk.budget,
+    sourced: walk.sourced,
+    state,
+    choose<T>(options: readonly T[], any: () => T): T {
+      if (options.length === 1) return options[0] as T;
+      if (isLast || options.length === 0) return any();
+      chosen ??= new Map();
+      const position = chosen.get(options) ?? chosen.size;
+      chosen.set(options, position);
+      choices[position] ??= { index: 0, count: options.length };
+      return options[choices[position].index % options.length] as T;
+    },
+    substitute(part) {
+      const words = valuesOf(expansions, part, expander.state);
+      const word = expander.choose(words, () => ({ ...blur(words, part.source), splits: true }));
+      return part.quoted && typeof word !== "string" ? { ...word, splits: false } : word;
+    },
+    reparse: (text) => reparse(expansions, text),
+    assign(name, value, certainty) {
+      assign({ context, span, expander }, name, value, { certainty });
+    },
+    unseen: (source, why) => walk.report.addUnseen(span, source, why),
+  };
+  return expander;
+}
+
+function reparse({ context, span }: Expansions, text: string): readonly Part[] {
+  if (isSpent(context)) return [];
+  context.walk.budget.steps -= 100;
+  const { tree, problems } = parseTemplate(context.walk.parser, text, span);
+  for (const problem of problems) context.walk.report.addUnresolved(problem);
+  return tree;
+}
+
+function valuesOf(expansions: Expansions, part: Substitution, state: State): readonly Word[] {
+  expansions.substituted ??= new Map();
+  const earlier = expansions.substituted.get(part);
+  if (earlier?.state === state) return earlier.words;
+  const words = substitute(expansions.context, part, state);
+  expansions.substituted.set(part, { state, words });
+  return words;
+}
+
+function substitute(outer: Context, { kind, source, body }: Substitution, state: State): Word[] {
+  const { walk } = outer;
+  const input = source.startsWith(">")
+    ? { stream: { kind: "unknown", source } as const, taken: outer.input.taken }
+    : outer.input;
+  const context: Context = { ...outer, input, construct: kind };
+  // `set -e` does not reach into a substitution.
+  const start = optionIs(state, "errexit", "some") ? withOption(state, "errexit", false) : state;
+  const searches = walk.report.searches;
+  const output = capture(context, start, (inner, silent) => walk.run(inner, body, silent));
+  walk.report.divertSearches(searches);
+  if (kind === "command_substitution") return distinct(output.flatMap((stream) => wordsOf(stream, source)));
+  if (source.startsWith("<")) walk.pipes.set(body, output);
+  return ["/dev/fd/63"];
+}
+
+/** What a substitution yields. Its gaps are named after it, as a rule for `unresolved` would name them. */
+function wordsOf(stream: Stream, source: string): Word[] {
+  if (stream.kind === "unknown") return [unknown(source)];
+  const named = (word: Word): Word => (typeof word === "string" ? word : { ...word, sources: [source] });
+  if (stream.kind === "text") return [named(withoutNewlines(stream.text))];
+  const { lines } = stream;
+  const words = lines.map((line) =>
+    typeof line === "string" ? line : { ...line, sources: [source], splits: true },
+  );
+  // Known lines in an unknown order could spell any command.
+  const isOrdered = lines.length < 2 || lines.every((line) => typeof line !== "string");
+  if (words.length > BUDGETS.alternatives) return [{ ...blur(words, source), splits: true }];
+  return isOrdered ? (words.length > 0 ? words : [""]) : [...words, unknownWords(source)];
+}
+
+function withoutNewlines(text: Word): Word {
+  const end = endOf(text);
+  let newlines = 0;
+  while (end[end.length - 1 - newlines] === "\n") newlines++;
+  const word = trim(text, 0, newlines);
+  return typeof word === "string" ? word.replaceAll("\0", "") : word;
+}

@@ -1,0 +1,40 @@
+import type { Word } from "../analysis.ts";
+import { type State, variableOf } from "../state/state.ts";
+
+/** Variables that hold a command for some program to run. */
+const COMMANDS =
+  /^(?:\w*PAGER|\w*EDITOR|VISUAL|BROWSER|\w*ASKPASS|GIT_(?:SSH|SSH_COMMAND|EXTERNAL_DIFF|PROXY_COMMAND)|RSYNC_RSH|PROMPT_COMMAND)$/;
+
+/** Variables that decide where code, or configuration that can name code, is found. */
+const LOADERS = new RegExp(
+  `^(?:${[
+    "PATH|EXECIGNORE|SHELL|ENV|BASH_ENV|BASH_FUNC_.*|BASHOPTS|SHELLOPTS|ZDOTDIR|HOME|XDG_CONFIG_HOME",
+    "LD_\\w+|DYLD_\\w+|GCONV_PATH|LESS(?:OPEN|CLOSE)|MANOPT|AWK(?:LIB)?PATH",
+    "GIT_(?:CONFIG\\w*|EXEC_PATH|DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|TEMPLATE_DIR|ALLOW_PROTOCOL|TRACE\\w*)",
+    "NODE_(?:OPTIONS|PATH)|(?:npm_config|NPM_CONFIG)_(?:script_shell|SCRIPT_SHELL|node_options|NODE_OPTIONS|userconfig|USERCONFIG)",
+    "PYTHON(?:PATH|HOME|STARTUP|USERBASE)|PERL5?(?:LIB|OPT|DB)|RUBY(?:LIB|OPT)|CLASSPATH|\\w*JAVA\\w*_OPTIONS",
+    "RUSTC(?:_\\w*WRAPPER)?|GOFLAGS|MAKEFILES|MAKEFLAGS|CC|CXX|TAR_OPTIONS|RIPGREP_CONFIG_PATH|CURL_HOME|WGETRC",
+  ].join("|")})$`,
+);
+
+/** `GIT_PAGER=cat` and `GIT_EDITOR=true` are how agents keep a program from waiting. */
+const INERT_COMMANDS = new Set<Word>(["", "cat", "true", "false", ":"]);
+
+/** Stands for a variable whose name is only known at run time. */
+export const ANY_NAME = "any name";
+
+export function holdsCommand(name: string, value: Word | undefined): boolean {
+  return COMMANDS.test(name) && value !== undefined && !INERT_COMMANDS.has(value);
+}
+
+/** Whether giving a variable this value, or unsetting it, changes which code a program runs. */
+export function hijacks(name: string, value: Word | undefined): boolean {
+  if (value === undefined) return name === "PATH";
+  return name === ANY_NAME || LOADERS.test(name) || holdsCommand(name, value);
+}
+
+/** The assignments in force that change which code runs, as typed. */
+export function hijackOf(state: State): string | undefined {
+  if (state.hijackers.length === 0) return undefined;
+  return state.hijackers.flatMap((name) => variableOf(state, name).hijack ?? []).join(" ") || undefined;
+}

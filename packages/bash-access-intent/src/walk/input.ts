@@ -1,0 +1,20 @@
+import type { Stream } from "../programs/behaviour.ts";
+import { linesOf, sourceOf } from "../state/output.ts";
+import type { Context, Input } from "./context.ts";
+
+/** What a command finds on standard input. Only its first reader finds all of it, and in order. */
+export function readInput(
+  { input, walk }: Context,
+  takes: Exclude<Input["taken"], "nothing">,
+): Stream | undefined {
+  const { stream, taken } = input;
+  if (walk.rewired) return { kind: "unknown", source: "exec" };
+  if (stream === undefined || stream.kind === "unknown") return stream;
+  if (taken !== takes && taken !== "bytes") {
+    input.taken = takes;
+  }
+  if (taken === "nothing") return stream;
+  const lines = taken === "lines" ? linesOf(stream) : undefined;
+  walk.budget.steps -= (lines?.length ?? 0) / 4;
+  return lines ? { kind: "lines", lines } : { kind: "unknown", source: sourceOf(stream).slice(0, 200) };
+}

@@ -1,0 +1,77 @@
+import { LIMITS, LimitExceeded } from "../limits.ts";
+import {
+  ARGUMENTS,
+  either,
+  type Flow,
+  join,
+  joinAll,
+  joinFlows,
+  mapFlow,
+  type State,
+  variableOf,
+  withList,
+  withVariable,
+} from "../state/state.ts";
+import { get, merge } from "../state/table.ts";
+import type { Node } from "../syntax/tree.ts";
+import { leaveScope } from "./assign.ts";
+import { BUILTINS } from "./builtins/index.ts";
+import type { Call, Frame, Lookup } from "./context.ts";
+import { runProgram } from "./program.ts";
+import { record } from "./record.ts";
+import { isSpent } from "./shell.ts";
+
+/** Finds what a name stands for, in bash's order: a function, a builtin, a program. */
+export function invoke(call: Call, lookup: Lookup): Flow {
+  const [name] = call.words;
+  const { walk } = call.context;
+  if (++walk.calls > LIMITS.nesting) throw new LimitExceeded("nesting");
+  const bodies = lookup === "any" && typeof name === "string" ? get(call.state.functions, name) : undefined;
+  const builtin = lookup !== "program" && typeof name === "string" ? BUILTINS.get(name) : undefined;
+  const run = (body: Node | undefined): Flow => {
+    if (body) return callFunction(call, body);
+    return builtin ? builtin(call) : runProgram(call, lookup);
+  };
+  const flow = bodies ? joinFlows(bodies.map(run)) : run(undefined);
+  walk.calls--;
+  return flow;
+}
+
+function callFunction(call: Call, body: Node): Flow {
+  const { context, state } = call;
+  const entry = entryState(call, body, withList(state, ARGUMENTS, call.words.slice(1)));
+  if (!entry) {
+    // A function that calls itself may never end, so a rule for commands gets to see the call.
+    record(call, { readOnly: false });
+    return either(state);
+  }
+  context.walk.functions.set(body, "called");
+  context.walk.report.transformers++;
+  const depth = context.scopes + 1;
+  const frame: Frame = { body, entry, depth, locals: new Set(), returns: [], outer: context.frame };
+  const flow = context.walk.run({ ...context, frame, scopes: depth }, body, entry);
+  return mapFlow(joinFlows([flow, either(joinAll(frame.returns))]), (end) =>
+    withVariable(leaveScope(end, frame.locals, depth), ARGUMENTS, variableOf(state, ARGUMENTS)),
+  );
+}
+
+/** The state to follow a call in. Nothing if an unfinished call of the same function already covers it. */
+function entryState({ context }: Call, body: Node, state: State): State | undefined {
+  if (isSpent(context)) return undefined;
+  const active: Frame[] = [];
+  for (let frame = context.frame; frame; frame = frame.outer) if (frame.body === body) active.push(frame);
+  const [latest] = active;
+  if (!latest || active.length < 2) return state;
+  // The values are compared without the scopes that the calls in between have opened.
+  const widened = join(latest.entry, withoutScopes(state, latest), true);
+  return widened === latest.entry ? undefined : join(widened, state);
+}
+
+function withoutScopes(state: State, { entry }: Frame): State {
+  const variables = merge(
+    state.variables,
+    entry.variables,
+    (ours, theirs) => ours && { ...ours, hides: theirs?.hides },
+  );
+  return { ...state, variables };
+}

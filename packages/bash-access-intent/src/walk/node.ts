@@ -1,0 +1,159 @@
+import { LIMITS, LimitExceeded } from "../limits.ts";
+import { mergeStreams } from "../state/output.ts";
+import { after, either, type Flow, joinAll, joinFlows, optionIs, type State } from "../state/state.ts";
+import { set } from "../state/table.ts";
+import type { Node } from "../syntax/tree.ts";
+import { runArithmetic, runCase, runIf, runTest } from "./conditions.ts";
+import type { Context, Input } from "./context.ts";
+import { eachExpansion } from "./expansions.ts";
+import { runFor, runWhile } from "./loops.ts";
+import { expandRedirects, underRedirects } from "./redirects.ts";
+import { capture, runSubshell } from "./shell.ts";
+import { runSimple } from "./simple.ts";
+
+type Of<K extends Node["kind"]> = Node & { kind: K };
+type Runner<K extends Node["kind"]> = (context: Context, node: Of<K>, state: State) => Flow;
+
+const RUNNERS: { readonly [K in Node["kind"]]: Runner<K> } = {
+  simple: runSimple,
+  sequence: runSequence,
+  chain: runChain,
+  pipeline: runPipeline,
+  subshell: (context, { body }, state) =>
+    runSubshell({ ...context, construct: "subshell" }, state, (inner) => run(inner, body, state)),
+  background: (context, { body }, state) => runSubshell(context, state, (inner) => run(inner, body, state)),
+  coproc: runCoprocess,
+  negated: runNegated,
+  timed: runTimed,
+  redirected: runRedirected,
+  if: runIf,
+  while: runWhile,
+  until: runWhile,
+  for: runFor,
+  select: runFor,
+  case: runCase,
+  function: define,
+  test: runTest,
+  arithmetic: runArithmetic,
+  rejected: runRejected,
+};
+
+/** One level of nesting in the text is at most this many nodes deep. */
+const NODES_PER_LEVEL = 5;
+
+/** Follows a node from a state, reports what it may do, and returns the states that it may end in. */
+export function run<K extends Node["kind"]>(context: Context, node: Of<K>, state: State): Flow {
+  const { walk } = context;
+  if (++walk.depth > LIMITS.nesting * NODES_PER_LEVEL) throw new LimitExceeded("nesting");
+  walk.budget.steps--;
+  const runner: Runner<K> = RUNNERS[node.kind];
+  const flow = runner(context, node, state);
+  walk.depth--;
+  return flow;
+}
+
+/** Commands that cannot be reached are reported too: a rule should not hang on our reading of `exit`. */
+function runSequence(context: Context, { nodes }: Of<"sequence">, start: State): Flow {
+  let state = start;
+  let flow = either(start);
+  for (const node of nodes) {
+    const reached = after(flow);
+    state = reached ?? state;
+    const next = run(context, node, state);
+    if (reached) flow = next;
+  }
+  return flow;
+}
+
+function runChain(context: Context, { first, links }: Of<"chain">, start: State): Flow {
+  const tested: Context = { ...context, tested: true };
+  let state = start;
+  const { ok, failed } = run(tested, first, start);
+  // States wait here, unjoined, until an operator needs them.
+  const waiting = { "&&": [ok], "||": [failed] };
+  for (const [index, { operator, node }] of links.entries()) {
+    const reached = joinAll(waiting[operator].splice(0));
+    state = reached ?? state;
+    const flow = run(index === links.length - 1 ? context : tested, node, state);
+    if (!reached) continue;
+    waiting["&&"].push(flow.ok);
+    waiting["||"].push(flow.failed);
+  }
+  return { ok: joinAll(waiting["&&"]), failed: joinAll(waiting["||"]) };
+}
+
+function runPipeline(context: Context, { stages }: Of<"pipeline">, state: State): Flow {
+  const { report } = context.walk;
+  const firstSearch = report.searches;
+  let input: Input = context.input;
+  let flow = either(state);
+  for (const [index, stage] of stages.entries()) {
+    const { searches, transformers } = report;
+    const piped: Context = { ...context, input };
+    if (index < stages.length - 1) {
+      const output = capture(piped, state, (inner, silent) => run(inner, stage, silent));
+      input = { stream: mergeStreams(output), taken: "nothing" };
+    } else if (optionIs(state, "lastpipe", "some"))
+      flow = either(joinAll([state, after(run(piped, stage, state))]));
+    else flow = runSubshell(piped, state, (inner) => run(inner, stage, state));
+    const passesLines = stage.kind === "simple" && report.transformers === transformers;
+    if (!passesLines) report.divertSearches(firstSearch, Math.min(searches, report.searches));
+  }
+  return flow;
+}
+
+function runCoprocess(context: Context, { body }: Of<"coproc">, state: State): Flow {
+  const { report } = context.walk;
+  const { searches } = report;
+  const input: Input = { stream: { kind: "unknown", source: "coproc" }, taken: "nothing" };
+  capture({ ...context, input }, state, (inner, silent) => run(inner, body, silent));
+  report.divertSearches(searches);
+  return either(state);
+}
+
+function runNegated(context: Context, { body }: Of<"negated">, state: State): Flow {
+  const { ok, failed } = run({ ...context, tested: true }, body, state);
+  return { ok: failed, failed: ok };
+}
+
+function runTimed(context: Context, { span, typed, body }: Of<"timed">, state: State): Flow {
+  const wrapper = context.walk.report.addCommand({
+    span,
+    typed,
+    words: ["time"],
+    aliases: [],
+    cwd: state.directories.length === 1 ? state.directories[0]?.real : undefined,
+    readOnly: !context.writes,
+    hijack: undefined,
+    role: "transparent",
+    wrapper: context.wrapper,
+    context: context.construct,
+    hazards: [],
+  });
+  return run({ ...context, wrapper }, body, state);
+}
+
+function runRedirected(context: Context, { body, redirects }: Of<"redirected">, state: State): Flow {
+  const span = redirects[0]?.span ?? { start: 0, end: 0 };
+  const flows = eachExpansion(context, span, state, (expander) => {
+    const place = { context, span, expander };
+    return underRedirects(place, expandRedirects(place, redirects), false, (inner) =>
+      run(inner, body, expander.state),
+    );
+  });
+  return joinFlows(flows);
+}
+
+function define(context: Context, { name, body }: Of<"function">, state: State): Flow {
+  const { functions } = context.walk;
+  const defined = { ...state, functions: set(state.functions, name, [body]) };
+  if (!functions.has(body)) functions.set(body, { context, state: defined });
+  // Bash refuses a name with quotes or a dollar in it.
+  return /^[\w.:-]+$/.test(name) ? { ok: defined } : either(joinAll([state, defined]));
+}
+
+function runRejected(context: Context, { nodes }: Of<"rejected">, start: State): Flow {
+  let state = start;
+  for (const node of nodes) state = joinAll([state, after(run(context, node, state))]) ?? state;
+  return either(state);
+}

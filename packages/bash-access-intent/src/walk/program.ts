@@ -1,0 +1,117 @@
+import type { Word } from "../analysis.ts";
+import { spell } from "../partial.ts";
+import type { Behaviour, Inner, Stream } from "../programs/behaviour.ts";
+import { behaviourOf } from "../programs/index.ts";
+import { either, type Flow, type State } from "../state/state.ts";
+import { addAttributes, assign } from "./assign.ts";
+import { childState } from "./child.ts";
+import type { Call, Context, Input, Lookup } from "./context.ts";
+import { hijackOf } from "./hijack.ts";
+import { readInput } from "./input.ts";
+import { printedBy } from "./printed.ts";
+import { record } from "./record.ts";
+import { isSpent, print, runShell, runText } from "./shell.ts";
+import { disturb, enter, reportUse, targetOf } from "./targets.ts";
+
+/** These have rows, but the shell runs them itself, so that `PATH` and its kin have no say. */
+const BUILT_IN = new Set<Word>([
+  ":",
+  "true",
+  "false",
+  "echo",
+  "printf",
+  "test",
+  "[",
+  "pwd",
+  "kill",
+  "wait",
+  "type",
+]);
+
+/** Follows a program as its row describes it. */
+export function runProgram(call: Call, lookup: Lookup): Flow {
+  const { context, state, span, words, directory } = call;
+  const { walk } = context;
+  const [name = ""] = words;
+  const isBuiltIn = lookup !== "program" && BUILT_IN.has(name);
+  if (typeof name !== "string")
+    walk.report.addUnseen(span, name, "the program's name is only known at run time");
+  const behaviour = behaviourOf({
+    words,
+    cwd: directory.real,
+    stdin: isBuiltIn
+      ? context.input.stream
+      : readInput(context, name === "head" || name === "dd" ? "bytes" : "lines"),
+    entryAt: (spelling) => entryAt(call, spelling),
+    commandEffects: walk.world.commandEffects,
+  });
+  const hijack = isBuiltIn ? undefined : hijackOf(state);
+  const { role, readOnly, aliases, hazards } = behaviour;
+  const command = record(
+    call,
+    { role, readOnly, aliases, hazards, hijack },
+    behaviour.passesLines && !hijack,
+  );
+  for (const use of behaviour.uses)
+    reportUse(walk, { span, directory, command }, hijack ? { ...use, namesFiles: false } : use);
+  if (isOpaque(behaviour)) disturb(walk);
+  const outputs = behaviour.runs.map((inner) => runInner(call, command, inner));
+  if (!context.captured) return either(state);
+  if (role === "transparent" && outputs.length === 1 && outputs[0])
+    return either({ ...state, output: outputs[0].output });
+  const stdout = hijack ? undefined : (printedBy(call) ?? behaviour.stdout);
+  return either(print(context, state, stdout ?? silenceOf(name) ?? { kind: "unknown", source: call.typed }));
+}
+
+function silenceOf(name: Word): Stream | undefined {
+  return typeof name === "string" && /^(?::|true|false|test|\[|sleep|wait)$/.test(name)
+    ? { kind: "text", text: "" }
+    : undefined;
+}
+
+function entryAt({ context, directory }: Call, spelling: string): "file" | "directory" | "missing" {
+  const { paths } = context.walk.world;
+  const target = targetOf(paths, spelling, directory);
+  if (target.kind === "known" && target.entry !== "missing") return target.entry;
+  // A link that dangles or loops is there all the same.
+  const link = targetOf(paths, spelling, directory, false);
+  return link.kind === "known" ? link.entry : "missing";
+}
+
+/** Whether it may change files, and its row does not say which. */
+function isOpaque({ readOnly, uses, runs, hazards }: Behaviour): boolean {
+  if (readOnly || runs.length > 0) return false;
+  return (
+    hazards.length > 0 || uses.every(({ use }) => use === "inspect" || use === "read" || use === "mention")
+  );
+}
+
+/** Follows what a wrapper runs, in a process of its own, and returns the state that it ends in. */
+function runInner(call: Call, wrapper: number, inner: Inner): State | undefined {
+  const { span, expander } = call;
+  const { walk } = call.context;
+  if (isSpent(call.context)) return undefined;
+  const directory = enter(walk.world.paths, call.directory, inner.within);
+  const input: Input = inner.detached
+    ? { stream: { kind: "unknown", source: call.typed }, taken: "bytes" }
+    : call.context.input;
+  const context: Context = { ...call.context, wrapper, input, frame: undefined, tested: false };
+  const before = expander.state;
+  expander.state = { ...call.state, directories: [directory] };
+  for (const [name, value] of inner.env ?? []) {
+    assign({ context, span, expander }, name, value);
+    expander.state = addAttributes(expander.state, name, "x");
+  }
+  const state = expander.state;
+  expander.state = before;
+  if (inner.kind === "script") {
+    const start = childState(call, state, inner.args);
+    return runShell(context, start, (shell) => runText(shell, span, inner.text, start));
+  }
+  walk.budget.steps -= inner.words.length;
+  const typed = inner.words.map(spell).join(" ");
+  return walk.invoke(
+    { ...call, context, state, directory, words: inner.words, typed, lists: undefined },
+    "program",
+  ).ok;
+}

@@ -1,0 +1,131 @@
+import type { Span, Use, Word } from "../analysis.ts";
+import { directoryOf } from "../expand/expander.ts";
+import { expandText, expandWords } from "../expand/words.ts";
+import { concat, spell, unknown } from "../partial.ts";
+import type { Stream } from "../programs/behaviour.ts";
+import { mergeStreams } from "../state/output.ts";
+import { type Flow, joinFlows, mapFlow, type State } from "../state/state.ts";
+import type { Redirect } from "../syntax/tree.ts";
+import { assign, type Place } from "./assign.ts";
+import type { Context } from "./context.ts";
+import { print } from "./shell.ts";
+import { isDevice, reportUse } from "./targets.ts";
+
+/** What the redirects of one command come to. */
+export interface Redirection {
+  readonly files: { readonly span: Span; readonly word: Word; readonly use: Use }[];
+  stdin: Stream | undefined;
+  /** Where standard output goes, if not where it went before. */
+  stdout: "file" | "descriptor" | undefined;
+}
+
+const USES: Readonly<Record<string, Use>> = {
+  "<": "read",
+  "<&": "read",
+  "<>": "edit",
+  ">>": "write",
+  "&>>": "write",
+};
+
+export function expandRedirects(place: Place, redirects: readonly Redirect[]): Redirection {
+  const redirection: Redirection = { files: [], stdin: undefined, stdout: undefined };
+  for (const redirect of redirects) {
+    const { operator, descriptor } = redirect;
+    const stream = operator.startsWith("<<")
+      ? inlineText(place, redirect)
+      : open(place, redirect, redirection);
+    if (descriptor.startsWith("{")) assign(place, descriptor.slice(1, -1), unknown(descriptor, "name"));
+    else if (descriptor === "" ? operator.startsWith("<") : Number(descriptor) === 0)
+      redirection.stdin = stream;
+  }
+  return redirection;
+}
+
+function inlineText({ expander }: Place, { operator, target }: Redirect): Stream {
+  const text = expandText(expander, target.parts, operator === "<<<" ? "word" : "nowhere");
+  return { kind: "text", text: operator === "<<<" ? concat([text, "\n"]) : text };
+}
+
+/** Notes a redirect to a file or a descriptor, and returns what reading from it would give. */
+function open({ context, expander }: Place, redirect: Redirect, redirection: Redirection): Stream {
+  const { span, operator, descriptor, target } = redirect;
+  const words = expandWords(expander, [target]);
+  const [word = ""] = words;
+  const isDuplicate = operator.endsWith("&") && isDescriptor(word);
+  if (!isDuplicate)
+    for (const file of words)
+      redirection.files.push({ span, word: file, use: USES[operator] ?? "overwrite" });
+  const isOutput = descriptor === "" ? !operator.startsWith("<") : Number(descriptor) === 1;
+  if (isOutput)
+    redirection.stdout = isDuplicate || (isDevice(word) && word !== "/dev/null") ? "descriptor" : "file";
+  const [part] = target.parts;
+  const piped = part?.kind === "process_substitution" ? context.walk.pipes.get(part.body) : undefined;
+  if (piped) return mergeStreams(piped);
+  return word === "/dev/null"
+    ? { kind: "text", text: "" }
+    : { kind: "unknown", source: `${operator} ${spell(word)}` };
+}
+
+function isDescriptor(word: Word): boolean {
+  return typeof word === "string"
+    ? /^(?:\d+-?|-)$/.test(word)
+    : word.gap === "name" && word.sources[0]?.startsWith("{") === true;
+}
+
+/** Follows a command under its redirects. `isOwn` tells that the command which is met first owns them. */
+export function underRedirects(
+  place: Place,
+  redirection: Redirection,
+  isOwn: boolean,
+  body: (context: Context) => Flow,
+): Flow {
+  const { context, expander } = place;
+  const { files, stdin, stdout } = redirection;
+  const { report } = context.walk;
+  const before = expander.state;
+  const opened = files.filter(({ word }) => !isDevice(word));
+  const written = opened.find(({ word, use }) => use !== "read" || /^\/dev\/(?:tcp|udp)\//.test(spell(word)));
+  const { searches, met } = report;
+  const first = met.length;
+  const flow = body({
+    ...context,
+    input: stdin ? { stream: stdin, taken: "nothing" } : context.input,
+    captured: context.captured && stdout === undefined,
+    writes: context.writes || written !== undefined,
+  });
+  const directory = directoryOf(expander);
+  if (written && met.length === first) reportBareWrite(place, written, directory.real);
+  const command = isOwn ? met[first] : undefined;
+  for (const { span, word, use } of opened)
+    reportUse(context.walk, { span, directory, command }, { word, use });
+  if (stdout === "descriptor" || (stdout && written)) report.divertSearches(searches);
+  // What goes to another descriptor may find its way back into the pipe.
+  const printed = stdout === "descriptor" ? mapFlow(flow, (state) => printStray(context, state)) : flow;
+  // If a file cannot be opened, the command fails without running.
+  return opened.length > 0 ? joinFlows([printed, { failed: before }]) : printed;
+}
+
+function printStray(context: Context, state: State): State {
+  return print(context, state, { kind: "unknown", source: "another descriptor" });
+}
+
+/** A write with no command would otherwise escape every rule for commands. */
+function reportBareWrite(
+  { context }: Place,
+  { span, word, use }: Redirection["files"][number],
+  cwd: string | undefined,
+): void {
+  context.walk.report.addCommand({
+    span,
+    typed: `${use === "write" ? ">>" : ">"} ${spell(word)}`,
+    words: [],
+    aliases: [],
+    cwd,
+    readOnly: false,
+    hijack: undefined,
+    role: "plain",
+    wrapper: context.wrapper,
+    context: context.construct,
+    hazards: [],
+  });
+}

@@ -1,0 +1,91 @@
+import type { Analysis, Command, PathUse, Span, Unresolved, Word } from "../analysis.ts";
+import { keyOf } from "../partial.ts";
+
+/** Gathers the analysis. Loops and alternatives meet the same command many times, and it is kept once. */
+export class Report {
+  readonly #commands: Command[] = [];
+  readonly #paths: PathUse[] = [];
+  readonly #unresolved = new Map<string, Unresolved>();
+  readonly #commandIndex = new Index<Command>(this.#commands, keyOfCommand);
+  readonly #pathIndex = new Index<PathUse>(this.#paths, (use) =>
+    JSON.stringify({ ...use, namesFiles: false }),
+  );
+  /** The searches whose lines are still on their way to the caller unchanged. */
+  readonly #searches: number[] = [];
+
+  /** Each command that was met, repeats included, as its index. */
+  readonly met: number[] = [];
+  /** How many of those may do more to their input than drop lines. */
+  transformers = 0;
+
+  addCommand(command: Command): number {
+    const index = this.#commandIndex.add(command);
+    this.met.push(index);
+    return index;
+  }
+
+  addPath(use: PathUse): void {
+    const index = this.#pathIndex.add(use);
+    if (use.namesFiles) this.#searches.push(index);
+    else if (this.#paths[index]?.namesFiles) this.#paths[index] = use;
+  }
+
+  addUnresolved(unresolved: Unresolved): void {
+    this.#unresolved.set(`${unresolved.kind} ${unresolved.span.start} ${unresolved.source}`, unresolved);
+  }
+
+  /** Reports code that may run and cannot be seen, once for each of its sources. */
+  addUnseen(span: Span, code: Word, why: string): void {
+    for (const source of typeof code === "string" ? [code] : code.sources) {
+      this.addUnresolved({ kind: "code", span, source, why });
+    }
+  }
+
+  /** A mark for `divertSearches`. */
+  get searches(): number {
+    return this.#searches.length;
+  }
+
+  /** Notes that the output of the searches between two marks does not reach the caller as it is. */
+  divertSearches(from: number, to = this.searches): void {
+    for (const index of this.#searches.splice(from, to - from)) {
+      const use = this.#paths[index];
+      if (use) this.#paths[index] = { ...use, namesFiles: false };
+    }
+  }
+
+  finish(): Analysis {
+    return { commands: this.#commands, paths: this.#paths, unresolved: [...this.#unresolved.values()] };
+  }
+}
+
+function keyOfCommand({ words, cwd, readOnly, hijack, role, wrapper, hazards }: Command): string {
+  return JSON.stringify([words.map(keyOf), cwd, readOnly, hijack, role, wrapper, hazards]);
+}
+
+/** Finds repeats. Keys are costly, so they are only made for items whose place in the text is met twice. */
+class Index<T extends { readonly span: Span }> {
+  readonly #items: T[];
+  readonly #keyOf: (item: T) => string;
+  readonly #places = new Map<number, number | Map<string, number>>();
+
+  constructor(items: T[], key: (item: T) => string) {
+    this.#items = items;
+    this.#keyOf = key;
+  }
+
+  add(item: T): number {
+    const earlier = this.#places.get(item.span.start);
+    if (earlier === undefined) {
+      this.#places.set(item.span.start, this.#items.length);
+      return this.#items.push(item) - 1;
+    }
+    const keys =
+      typeof earlier === "number" ? new Map([[this.#keyOf(this.#items[earlier] ?? item), earlier]]) : earlier;
+    this.#places.set(item.span.start, keys);
+    const key = this.#keyOf(item);
+    const index = keys.get(key) ?? this.#items.push(item) - 1;
+    keys.set(key, index);
+    return index;
+  }
+}

@@ -1,0 +1,75 @@
+import type { Span, Word } from "../analysis.ts";
+import type { Stream } from "../programs/behaviour.ts";
+import { appendOutput, type Output, SILENCE } from "../state/output.ts";
+import { after, either, type Flow, joinAll, type State } from "../state/state.ts";
+import { parseScript } from "../syntax/parse.ts";
+import type { Context, Shell } from "./context.ts";
+
+/** Follows a new shell process to its end, traps included, and returns the state that it ends in. */
+export function runShell(outer: Context, state: State, body: (context: Context) => Flow): State {
+  const shell: Shell = { exits: [], traps: [] };
+  const context: Context = {
+    ...outer,
+    shell,
+    loop: undefined,
+    frame: outer.frame && { ...outer.frame, returns: shell.exits },
+  };
+  const end = after(body(context));
+  let last = joinAll([...shell.exits, end]) ?? state;
+  for (const { text, span, wrapper } of shell.traps.slice())
+    last = after(runText({ ...context, wrapper }, span, text, last)) ?? last;
+  return last;
+}
+
+/** Follows a subshell. Of all that it does to the state, only what it prints is left. */
+export function runSubshell(context: Context, state: State, body: (context: Context) => Flow): Flow {
+  const { output } = runShell(context, state, body);
+  return either(output === state.output ? state : { ...state, output });
+}
+
+/** Follows a subshell whose output goes to another command, and returns that output. */
+export function capture(
+  context: Context,
+  state: State,
+  body: (context: Context, state: State) => Flow,
+): Output {
+  const silent = state.output === SILENCE ? state : { ...state, output: SILENCE };
+  return runShell({ ...context, captured: true }, silent, (inner) => body(inner, silent)).output;
+}
+
+export function print(context: Context, state: State, stream: Stream): State {
+  if (!context.captured) return state;
+  context.walk.budget.steps -= state.output.length + (stream.kind === "lines" ? stream.lines.length : 0);
+  return {
+    ...state,
+    output: appendOutput(state.output, context.walk.rewired ? { kind: "unknown", source: "exec" } : stream),
+  };
+}
+
+/** Follows shell text that a command carries, in the current shell. */
+export function runText(context: Context, span: Span, text: Word, state: State): Flow {
+  const { walk } = context;
+  if (typeof text !== "string") {
+    walk.report.addUnseen(span, text, "it runs code that is only known at run time");
+    return either(print(context, state, { kind: "unknown", source: text.sources.join(" ") }));
+  }
+  if (isSpent(context)) return either(state);
+  walk.budget.steps -= text.length / 8;
+  const key = `${span.start} ${text}`;
+  let node = walk.scripts.get(key);
+  if (!node) {
+    const { tree, problems } = parseScript(walk.parser, text, span);
+    for (const problem of problems) walk.report.addUnresolved(problem);
+    walk.scripts.set(key, tree);
+    node = tree;
+  }
+  return walk.run(context, node, state);
+}
+
+/** Whether the budget allows nothing more to be followed twice. If so, that is reported. */
+export function isSpent({ walk }: Context): boolean {
+  if (walk.budget.steps > 0) return false;
+  const span = { start: 0, end: walk.text.length };
+  walk.report.addUnseen(span, walk.text.slice(0, 100), "it takes too many steps to follow to the end");
+  return true;
+}

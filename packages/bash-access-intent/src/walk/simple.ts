@@ -1,0 +1,142 @@
+import { directoryOf, type Expander } from "../expand/expander.ts";
+import { expandWords } from "../expand/words.ts";
+import { concat } from "../partial.ts";
+import {
+  after,
+  aliasName,
+  either,
+  type Flow,
+  joinAll,
+  joinFlows,
+  mapFlow,
+  optionIs,
+  type State,
+  variableOf,
+  withList,
+  withVariable,
+} from "../state/state.ts";
+import { outside } from "../state/variable.ts";
+import { bareText, type Simple } from "../syntax/tree.ts";
+import { addAttributes, expandArray, leaveScope, localise, type Place, runAssignment } from "./assign.ts";
+import type { ArrayValue, Call, Context } from "./context.ts";
+import { eachExpansion } from "./expansions.ts";
+import { expandRedirects, underRedirects } from "./redirects.ts";
+import { print, runText } from "./shell.ts";
+
+export function runSimple(context: Context, node: Simple, state: State): Flow {
+  const flows = eachExpansion(context, node.span, state, (expander) =>
+    runExpansion({ context, span: node.span, expander }, node),
+  );
+  const flow = joinFlows([...flows, ...runAliases(context, node, state)]);
+  const trapped = context.shell.traps.length > 0 ? mapFlow(flow, (end) => runTraps(context, end)) : flow;
+  const { failed } = trapped;
+  if (!failed || context.tested || !optionIs(failed, "errexit", "every") || !trapped.ok) return trapped;
+  context.shell.exits.push(failed);
+  return { ok: trapped.ok };
+}
+
+function runExpansion(place: Place, node: Simple): Flow {
+  const { expander } = place;
+  const words = expandWords(expander, node.words);
+  const lists = listsOf(expander, node);
+  if (words.length === 0) for (const assignment of node.assignments) runAssignment(place, assignment);
+  const redirection = node.redirects.length > 0 ? expandRedirects(place, node.redirects) : undefined;
+  const run = (context: Context): Flow => {
+    if (words.length === 0) return either(printInput(context, node, expander.state));
+    // Substitutions in the assignments are expanded before the redirects apply.
+    return withPrefix(place, node, (scopes) => {
+      const call: Call = {
+        context: scopes === context.scopes ? context : { ...context, scopes },
+        expander,
+        state: expander.state,
+        directory: directoryOf(expander),
+        span: node.span,
+        typed: node.typed,
+        words,
+        lists,
+      };
+      return context.walk.invoke(call, "any");
+    });
+  };
+  const flow = redirection
+    ? underRedirects(place, redirection, node.assignments.length === 0, run)
+    : run(place.context);
+  if (!place.context.walk.keepsLastWord) return flow;
+  return mapFlow(flow, (state) => withList(state, "_", [words.at(-1) ?? ""]));
+}
+
+/** `$(<file)` is short for `$(cat file)`. */
+function printInput(context: Context, { redirects }: Simple, state: State): State {
+  return redirects.length > 0 ? print(context, state, { kind: "unknown", source: "a file" }) : state;
+}
+
+function listsOf(expander: Expander, { words }: Simple): Map<string, ArrayValue> | undefined {
+  let lists: Map<string, ArrayValue> | undefined;
+  for (const { elements, source } of words) {
+    if (!elements) continue;
+    lists ??= new Map();
+    lists.set(/^\w+/.exec(source)?.[0] ?? "", expandArray(expander, elements));
+  }
+  return lists;
+}
+
+/** The assignments before a command are exported to it, in a scope that ends with it. */
+function withPrefix(place: Place, { assignments, words }: Simple, run: (scopes: number) => Flow): Flow {
+  const { context, expander } = place;
+  if (assignments.length === 0) return run(context.scopes);
+  const depth = context.scopes + 1;
+  for (const assignment of assignments) {
+    runAssignment(place, assignment, () => {
+      expander.state = addAttributes(localise(expander.state, assignment.name, depth), assignment.name, "x");
+    });
+  }
+  const names = assignments.map(({ name }) => name);
+  const mayPersist = SPECIAL_BUILTINS.has(bareText(words[0]?.parts) ?? "");
+  return mapFlow(run(depth), (state) => {
+    const outer = leaveScope(state, names, depth);
+    return mayPersist ? (joinAll([outer, keep(state, names, depth)]) ?? outer) : outer;
+  });
+}
+
+/** In POSIX mode the assignments before one of these outlast it. */
+const SPECIAL_BUILTINS = new Set([
+  ":",
+  ".",
+  "source",
+  "eval",
+  "exec",
+  "export",
+  "readonly",
+  "set",
+  "shift",
+  "trap",
+  "unset",
+  "declare",
+]);
+
+function keep(state: State, names: readonly string[], depth: number): State {
+  return names.reduce((kept, name) => {
+    const variable = variableOf(kept, name);
+    return withVariable(kept, name, { ...variable, hides: outside(variable, depth).hides });
+  }, state);
+}
+
+/** Whether bash expands an alias depends on options and on line breaks, so both readings are followed. */
+function runAliases(context: Context, { words, typed, span }: Simple, state: State): Flow[] {
+  const name = bareText(words[0]?.parts);
+  if (name === undefined || state.variables === undefined || context.expanding.includes(name)) return [];
+  const inner: Context = { ...context, expanding: [...context.expanding, name] };
+  const rest = typed.slice(words[0]?.source.length);
+  const texts = variableOf(state, aliasName(name)).values.flatMap((value) => value ?? []);
+  return texts.map((text) => runText(inner, span, concat([text, rest]), state));
+}
+
+function runTraps(context: Context, state: State): State {
+  let trapped = state;
+  for (const { text, span, when, wrapper } of context.shell.traps.slice()) {
+    if (when === "exit" || context.expanding.includes(" trap")) continue;
+    const inner: Context = { ...context, wrapper, expanding: [...context.expanding, " trap"] };
+    trapped = joinAll([trapped, after(runText(inner, span, text, trapped))]) ?? trapped;
+  }
+  return trapped;
+}

@@ -1,0 +1,130 @@
+import type { Paths } from "@pi-permissions/path-canon";
+import type { PartialWord, Span, Target, Word } from "../analysis.ts";
+import { concat, startOf, unknown } from "../partial.ts";
+import type { WordUse } from "../programs/behaviour.ts";
+import type { Directory } from "../state/directories.ts";
+import type { Walk } from "./context.ts";
+
+/** Opening one of these touches no file. */
+const DEVICE = /^\/dev\/(?:null|zero|full|u?random|tty|std(?:in|out|err)|fd\/\d+)$/;
+
+export function isDevice(word: Word): boolean {
+  return typeof word === "string" && DEVICE.test(word);
+}
+
+export interface Site {
+  readonly span: Span;
+  readonly directory: Directory;
+  readonly command: number | undefined;
+}
+
+/** Resolves a word that is used as a path, and reports it. */
+export function reportUse(walk: Walk, { span, directory, command }: Site, wordUse: WordUse): void {
+  const { word, use, recursive = false, namesFiles = false, sweep, noFollow, within } = wordUse;
+  const removes = use === "delete" || use === "move";
+  if (word === "" || (isDevice(word) && !removes)) return;
+  const { paths } = walk.world;
+  const target = targetOf(paths, word, enter(paths, directory, within), !noFollow);
+  if (target.kind === "known" && isDevice(target.real) && !removes) return;
+  walk.budget.steps--;
+  walk.report.addPath({
+    span,
+    use,
+    target,
+    recursive,
+    namesFiles: namesFiles && !walk.rewired,
+    command,
+    ...(sweep && { sweep }),
+  });
+  // A change of mode can lock a directory as surely as its removal.
+  if (
+    removes ||
+    use === "unknown" ||
+    (use === "write" && (target.kind === "partial" || target.entry === "directory"))
+  ) {
+    disturb(walk, target.kind === "known" ? target.real : target.root);
+  }
+}
+
+/** Notes that what is at or beneath a real path may be gone from now on. With no path, anything may be. */
+export function disturb(walk: Walk, path = ""): void {
+  if (walk.disturbed.has(path)) return;
+  walk.disturbed.add(path);
+  walk.version++;
+}
+
+export function targetOf(paths: Paths, word: Word, directory: Directory, follow = true): Target {
+  const { logical } = directory;
+  const from = typeof logical === "string" ? logical : paths.cwd;
+  const isAnchored = typeof logical === "string" || isAbsolute(paths, startOf(word));
+  const path = isAnchored || isAnywhere(word) ? word : beneath(logical, word);
+  if (typeof path !== "string") return partialTarget(paths, path, from);
+  const resolution = paths.resolve(path, from, { follow });
+  if (resolution.kind === "unresolved") return partialTarget(paths, unknown(path), from);
+  return { kind: "known", written: path, from, real: resolution.path, entry: resolution.entry };
+}
+
+export function isAbsolute({ flavour }: Paths, path: string): boolean {
+  return path.startsWith("/") || flavour.path.isAbsolute(path);
+}
+
+function isAnywhere(word: Word): boolean {
+  return typeof word !== "string" && word.gap === "any";
+}
+
+/** A relative path from a directory that is only partly known. */
+export function beneath(directory: Word, path: Word): Word {
+  if (path === ".") return directory;
+  const joined = concat([directory, "/", path]);
+  return typeof joined === "string" ? joined : { ...joined, splits: typeof path !== "string" && path.splits };
+}
+
+function partialTarget(
+  paths: Paths,
+  { sources, prefix, suffix, gap, splits }: PartialWord,
+  from: string,
+): Target {
+  const slash = prefix.lastIndexOf("/") + 1;
+  const start = prefix.slice(slash);
+  const climbs =
+    /(?:^|\/)\.\.(?:\/|$)/.test(suffix) ||
+    (/^\.\.?$/.test(start) && /^\.?(?:\/|$)/.test(suffix) && gap !== "listing");
+  const root = gap === "any" || climbs ? undefined : paths.resolve(prefix.slice(0, slash) || ".", from);
+  // Text that is split may end its first word anywhere.
+  const ending = gap === "any" && splits ? "" : plainEnding(suffix);
+  if (root?.kind !== "resolved")
+    return { kind: "partial", sources, root: undefined, prefix: "", suffix: ending, listed: false };
+  return {
+    kind: "partial",
+    sources,
+    root: root.path,
+    prefix: start,
+    suffix: ending,
+    listed: gap === "listing",
+  };
+}
+
+/** As much of a suffix as the real path is sure to end with. */
+function plainEnding(suffix: string): string {
+  const [first = "", ...rest] = suffix.split("/");
+  const names = rest.filter((name) => name !== "" && name !== ".");
+  const climb = names.lastIndexOf("..");
+  if (climb < 0 && !/^\.\.?$/.test(first)) return [first, ...names].join("/");
+  return ["", ...names.slice(climb + 1)].join("/");
+}
+
+/** The directory that a program is in after `chdir` to each of some paths, as for `git -C`. */
+export function enter(paths: Paths, start: Directory, steps: readonly Word[] = []): Directory {
+  return steps.reduce((directory, step): Directory => {
+    const target = targetOf(paths, step === "" ? "." : step, directory);
+    if (target.kind === "known")
+      return { logical: target.real, real: target.real, exists: target.entry === "directory" };
+    const isAnchored = isAnywhere(step) || isAbsolute(paths, startOf(step));
+    const logical = isAnchored ? step : beneath(directory.logical, step);
+    return {
+      logical: typeof logical === "string" ? unknown(logical) : logical,
+      real: undefined,
+      exists: true,
+    };
+  }, start);
+}
