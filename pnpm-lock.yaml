@@ -256,6 +256,10 @@ importers:
       '@pi-permissions/review-log':
         specifier: ^0.1.0
         version: link:../review-log
+    devDependencies:
+      '@pi-permissions/path-canon':
+        specifier: ^0.1.0
+        version: link:../path-canon
 
   packages/path-canon:
     devDependencies:

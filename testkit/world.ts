@@ -13,6 +13,7 @@ import { delimiter, dirname, join, resolve } from "node:path";
 
 export const REPOSITORY: string = resolve(import.meta.dirname, "..");
 export const GATE: string = join(REPOSITORY, "packages/pi-permission-system/src/index.ts");
+export const PROGRAM: string = join(REPOSITORY, "packages/pi-permission-system/src/cli/main.ts");
 export const SCRIPTED_MODEL: string = join(import.meta.dirname, "scripted-model.ts");
 
 export interface WorldOptions {
