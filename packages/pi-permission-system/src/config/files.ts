@@ -84,7 +84,7 @@ export function openFiles(place: Place, options: ConfigOptions): Files {
 function untrustedFile({ file }: Slot): Problem {
   const message =
     "Skipped, because pi does not trust this project. Use /trust in pi, or start it with --approve.";
-  return { severity: "warning", file, message };
+  return { severity: "warning", file, message, skipped: true };
 }
 
 function unusableName(place: Place, name: string): Problem {

@@ -1,4 +1,5 @@
 export type { Config, PolicyFile } from "./assemble.ts";
+export type { ConfigOptions } from "./files.ts";
 export {
   agentDirectory,
   agentsDirectory,

@@ -4,6 +4,8 @@ export interface Problem {
   readonly file: string;
   readonly line?: number | undefined;
   readonly message: string;
+  /** The file does not count, because pi does not trust the project. */
+  readonly skipped?: true | undefined;
 }
 
 /** In the form that editors and CI link to the line. It may quote the file, so escape it for a terminal. */

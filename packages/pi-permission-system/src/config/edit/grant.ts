@@ -1,10 +1,12 @@
+import { expandHome } from "@pi-permissions/path-canon";
 import {
   type Action,
   createPolicy,
-  deniesLiftedBy,
   type Grant,
   lookup,
+  overlappingRules,
   type Permission,
+  type Rule,
 } from "@pi-permissions/policy-core";
 import type { Slot } from "../slot.ts";
 import { layerOf, parseSource, type Source } from "../source.ts";
@@ -28,21 +30,22 @@ export interface Setting {
  */
 export function addGrant(text: string, grant: Grant, setting: Setting): string {
   const { surface, pattern } = grant;
-  const { slot, others } = setting;
+  const { slot } = setting;
   const path = ["permission", surface, pattern];
   const before = parseSource(slot, text);
   const written = own(before.config.permission, surface);
   const existing = typeof written === "string" ? own({ "*": written }, pattern) : own(written, pattern);
   if (actionOf(existing) === "deny") throw new Error(`it denies ${surface} ${JSON.stringify(pattern)}`);
+  if (actionOf(existing) === "allow" && takesEffect(grant, before, setting)) return text;
 
   const mapped = typeof written === "string" ? asMap(text, surface, written, before, setting) : text;
   const plain = setValue(mapped, path, "allow");
   const works = takesEffect(grant, parseSource(slot, plain), setting);
-  // An ask for the same pattern already hides whatever the allow would.
-  if (existing !== undefined && works) return typeof existing === "object" ? text : plain;
-  if (works && isSafe(grant, before, others, setting.home)) return plain;
+  if (works && isSafe(grant, before, setting)) return plain;
   const yielding = setValue(mapped, path, { action: "allow", unlessDenied: true });
   if (takesEffect(grant, parseSource(slot, yielding), setting)) return yielding;
+  // An ask for the same pattern was the exception to a deny. An allow in its place hides no more than it did.
+  if (works && existing !== undefined) return plain;
   throw new Error(`${surface} ${JSON.stringify(pattern)} is denied`);
 }
 
@@ -95,46 +98,26 @@ function asMap(text: string, surface: string, action: Action, before: Source, se
 
 function takesEffect({ surface, pattern }: Grant, edited: Source, { others, home }: Setting): boolean {
   const configs = [...others.filter(({ slot }) => slot.kind === "config"), edited];
-  const policy = createPolicy(
-    configs.map((source) => layerOf(source)),
-    { home },
-  );
+  const layers = configs.map((source) => layerOf(source));
   // The pattern stands in for the values that it matches.
-  return (
-    lookup(
-      policy,
-      surface,
-      pattern.replace(/^(~|\$HOME|\$\{HOME\})(?=\/|$)/, () => home),
-    ).action === "allow"
-  );
+  return lookup(createPolicy(layers, { home }), surface, expandHome(pattern, home)).action === "allow";
 }
 
-function isSafe(grant: Grant, before: Source, others: readonly Source[], home: string): boolean {
+function isSafe(grant: Grant, before: Source, { others, home }: Setting): boolean {
+  const { surface, pattern } = grant;
   // In a grant, "?" stands for a literal wildcard. In a plain rule it would match any character.
-  if (`${grant.surface}${grant.pattern}`.includes("?")) return false;
-  const isNewToProject = before.slot.home === "project" && !own(before.config.permission, grant.surface);
-  const displaced = isNewToProject ? [before, ...others] : others;
-  if (displaced.some((source) => rulesOn(source, grant.surface).some((rules) => typeof rules === "string"))) {
-    return false;
-  }
-  return [before, ...others].every((source) => {
-    const layer = { ...layerOf(source), permission: obstacles(source) };
-    return deniesLiftedBy(createPolicy([layer], { home }), grant).length === 0;
-  });
-}
+  if (`${surface}${pattern}`.includes("?")) return false;
+  // A new map would take the place of a bare action.
+  const isNewToProject = before.slot.home === "project" && !own(before.config.permission, surface);
+  const displaced = (isNewToProject ? [before, ...others] : others).flatMap((one) => rulesOn(one, surface));
+  if (displaced.some((rules) => typeof rules === "string")) return false;
 
-/** A file's denies, and as denies its targeted asks, which may follow the allow or be restated as denies. */
-function obstacles({ config }: Source): Permission {
-  const blocks = ([pattern, ruling]: [string, Ruling]): boolean =>
-    actionOf(ruling) === "deny" || (ruling === "ask" && pattern !== "*");
-  return Object.fromEntries(
-    Object.entries(config.permission ?? {}).map(([surface, rules]) => [
-      surface,
-      Object.fromEntries(
-        entriesOf(rules)
-          .filter(blocks)
-          .map(([pattern]) => [pattern, "deny" as const]),
-      ),
-    ]),
+  const isReplaced = (rule: Rule): boolean =>
+    rule.file === before.slot.file && rule.surface === surface && rule.pattern === pattern;
+  // A targeted ask may follow the allow, or be restated as a deny by a scope that is not known here.
+  const isObstacle = (rule: Rule): boolean =>
+    rule.action === "deny" || (rule.action === "ask" && rule.pattern !== "*" && !isReplaced(rule));
+  return ![before, ...others].some((source) =>
+    overlappingRules(createPolicy([layerOf(source)], { home }), grant).some(isObstacle),
   );
 }

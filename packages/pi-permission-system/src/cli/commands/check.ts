@@ -1,0 +1,34 @@
+import { tilde } from "../../ask/view/passage.ts";
+import type { View } from "../desk.ts";
+import { counted, EXIT, problemLine, quiet, type Report, section } from "../report.ts";
+
+/** Checks every policy file, those of agents that are not running too. */
+export function check(view: View, { strict }: { readonly strict?: boolean | undefined }): Report {
+  const { home } = view.place;
+  const configs = [view.config, ...view.store.agents().map((agent) => view.store.current(agent))];
+  const found = configs.flatMap((config) => config.problems);
+  const relevant = found.filter(({ skipped }) => view.options.projectTrusted || !skipped);
+  const problems = [
+    ...new Map([...relevant, ...view.caveats].map((one) => [JSON.stringify(one), one])).values(),
+  ];
+  const files = [...new Set(configs.flatMap((config) => config.files.map(({ file }) => file)))];
+  const faults = problems.filter(({ severity }) => severity === "fault").length;
+  const warnings = problems.filter(({ severity }) => severity === "warning").length;
+  const ok = faults === 0 && !(strict && warnings > 0);
+  const summary =
+    files.length === 0
+      ? "There is no config yet, so everything asks. See: init"
+      : `${counted(faults, "fault")} and ${counted(warnings, "warning")} in ${counted(files.length, "file")}:`;
+  return {
+    code: ok ? EXIT.ok : EXIT.failed,
+    json: { ok, faults, warnings, files, problems },
+    lines: [
+      [summary],
+      ...files.map((file) => [quiet(`  ${tilde(file, home)}`)]),
+      ...section(problems.map((problem) => problemLine(problem, home))),
+      ...section(
+        faults > 0 ? [["Until the faults are mended, denies hold and every other call asks a human."]] : [],
+      ),
+    ],
+  };
+}

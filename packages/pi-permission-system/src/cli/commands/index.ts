@@ -1,0 +1,121 @@
+/** The commands that run both in a shell and in pi: their arguments, options and help. */
+import { Argument, type Command, InvalidArgumentError, Option } from "commander";
+import { type Desk, openView, type View } from "../desk.ts";
+import { DECIDERS } from "../history.ts";
+import { describePreset, PRESET_NAMES } from "../presets.ts";
+import type { Program } from "../program.ts";
+import { check } from "./check.ts";
+import { testExamples } from "./examples.ts";
+import { explain } from "./explain.ts";
+import { judgeStatus } from "./judge.ts";
+import { recentDecisions } from "./log.ts";
+import { replay } from "./replay.ts";
+import { accept, init } from "./setup.ts";
+import { paths, show } from "./show.ts";
+import { promptStats } from "./stats.ts";
+
+export function addCommands<Where extends Desk>({ add }: Program<Where>): void {
+  add("init", "write a preset as your config", (desk, command) =>
+    init(desk, command.processedArgs[0], command.opts().project === true),
+  )
+    .addArgument(new Argument("[preset]", "the preset").choices(PRESET_NAMES))
+    .option("--project", "write the project's config instead of the global one")
+    .addHelpText(
+      "after",
+      notes(...PRESET_NAMES.map(describePreset), "", "Exit code 1: the file already exists."),
+    );
+
+  const explaining = add(
+    "explain [call...]",
+    "say what the policy does with a call, and why",
+    async (desk, command) => explain(await viewOf(desk, command), command.args, command.opts()),
+  );
+  aboutPolicy(explaining)
+    .usage("[options] '<command>' | <tool> <path>")
+    .option("--agent <name>", "as this agent")
+    .option("--tool <name>", "the tool, if it is not one of pi's own")
+    .option("--input <json>", "more of the tool's arguments")
+    .showHelpAfterError("(Put a command that has options in quotes: explain 'git push --force'.)")
+    .addHelpText("after", notes("It runs nothing. Exit code 0: allow, 3: ask, 4: deny."));
+
+  const checking = add(
+    "check [file]",
+    "find faults and doubtful rules in the policy files",
+    async (desk, command) => check(await viewOf(desk, command, command.args[0]), command.opts()),
+  );
+  aboutPolicy(checking)
+    .option("--strict", "fail on warnings too")
+    .addHelpText("after", notes("Exit code 1: a fault."));
+
+  const testing = add("test [file]", 'run the "examples" kept in the config', async (desk, command) =>
+    testExamples(await viewOf(desk, command, command.args[0])),
+  );
+  aboutPolicy(testing).addHelpText("after", notes("Exit code 1: a failed example, a fault, or no examples."));
+
+  const listing = add("log", "list recent decisions and who made them", async (desk, command) => {
+    const options = command.opts<{ limit: number; stats?: boolean }>();
+    return options.stats
+      ? promptStats(desk, await openView(desk, {}), options)
+      : recentDecisions(desk, options);
+  });
+  aboutLog(listing).option("--stats", "say what prompts most, and which rules would remove those prompts");
+
+  const replaying = add("replay [file]", "try a changed policy on the logged calls", async (desk, command) =>
+    replay(desk, await viewOf(desk, command, command.args[0]), command.opts<{ limit: number }>()),
+  );
+  aboutLog(aboutPolicy(replaying)).addHelpText("after", notes("Exit code 1: the policy has a fault."));
+
+  add("judge", "report the Judge's health and its record in shadow mode", async (desk) =>
+    judgeStatus(await openView(desk, {})),
+  ).addHelpText("after", notes("Exit code 1: its audit log is unhealthy."));
+
+  const showing = add("show", "list the settings and the rules in force", async (desk, command) =>
+    show(await viewOf(desk, command)),
+  );
+  aboutPolicy(showing).option("--agent <name>", "as this agent");
+
+  add("path", "say where the config and the logs are", ({ place }) => paths(place));
+
+  add("accept", "review and accept project files that only tighten", (desk, command) =>
+    accept(desk, command.opts().yes === true),
+  )
+    .option("-y, --yes", "accept without asking")
+    .addHelpText("after", notes("Exit code 1: something still waits."));
+}
+
+/** The policy that a command is about. `file` is a shorter way to say `--config`. */
+function viewOf(desk: Desk, command: Command, file?: string): Promise<View> {
+  return openView(desk, { ...command.opts(), ...(file !== undefined && { config: file }) });
+}
+
+function aboutPolicy(command: Command): Command {
+  return command
+    .option("--config <file>", "use this file in place of the global config")
+    .option("--as-project", "use that file in place of the project's config instead")
+    .option("--global-only", "leave out the project's files")
+    .option("-C, --cwd <directory>", "as if started in this project");
+}
+
+function aboutLog(command: Command): Command {
+  return command
+    .option("-n, --limit <count>", "the most lines in a list", positive, 20)
+    .option("--since <when>", "only since an age (30m, 2h, 7d) or a date (YYYY-MM-DD)")
+    .addOption(new Option("--allowed", "only calls that ran").conflicts("denied"))
+    .option("--denied", "only calls that did not run")
+    .addOption(new Option("--by <decider>", "only what this decided").choices(Object.keys(DECIDERS)))
+    .option("--tool <name>", "only calls of this tool")
+    .option("--grep <text>", "only calls that hold this text")
+    .option("--here", "only calls made in this project")
+    .option("--session <id>", "only calls of this session; the start of its id will do")
+    .option("--from <agent>", "only calls of this agent")
+    .option("--log <file>", "read this log instead");
+}
+
+function positive(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("It must be a whole number of at least 1.");
+  return Number(text);
+}
+
+function notes(...lines: string[]): string {
+  return `\n${lines.join("\n")}`;
+}

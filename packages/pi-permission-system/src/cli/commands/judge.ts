@@ -1,0 +1,54 @@
+import { auditHealth, type ShadowReport, shadowReport } from "@pi-permissions/judge";
+import { judgeAuditFile, reviewLogFile } from "../../config/index.ts";
+import type { View } from "../desk.ts";
+import { damageNote } from "../history.ts";
+import { counted, cut, EXIT, type Line, quiet, type Report, section } from "../report.ts";
+
+export async function judgeStatus({ place, config }: View): Promise<Report> {
+  const { judge, authorizerChain } = config.settings;
+  const enabled = authorizerChain.includes("judge");
+  const auditFile = judgeAuditFile(place.agentDir);
+  const health = auditHealth(auditFile);
+  // An audit log that cannot be read is the very thing that the health line reports.
+  const shadow = await shadowReport({ auditFile, reviewFile: reviewLogFile(place.agentDir) }).catch(
+    (error) => {
+      if (health.healthy) throw error;
+      return undefined;
+    },
+  );
+  const state = enabled
+    ? `The Judge is in ${judge.mode} mode, on ${judge.model ?? "the session's model"}.`
+    : 'The Judge is off. To try it, add "judge" to authorizerChain in the global config.';
+  const audit: Line = health.healthy
+    ? ["Its audit log is healthy."]
+    : [{ tone: "deny", text: `Its audit log is unhealthy, so it may allow nothing: ${health.problem}` }];
+  return {
+    code: health.healthy ? EXIT.ok : EXIT.failed,
+    json: { enabled, mode: judge.mode, model: judge.model ?? null, auditFile, ...health, shadow },
+    lines: [[state], audit, ...(shadow ? shadowLines(shadow) : [])],
+  };
+}
+
+function shadowLines({ heard, stopped, failed, models, wrongAllows, damaged }: ShadowReport): Line[] {
+  if (heard === 0) return section([["It has heard no call in shadow mode yet."]]);
+  const tallies = Object.entries(models).map(([model, { compared, agreed, spared }]): Line => {
+    const share = compared === 0 ? "" : ` (${Math.floor((100 * agreed) / compared)}%)`;
+    return [
+      `  ${model}: agreed with you on ${agreed} of ${compared}${share}, and would have spared ${counted(spared, "dialog")}.`,
+    ];
+  });
+  const misses = wrongAllows.flatMap(({ timestamp, call, reason, denialReason }): Line[] => [
+    ["  ", quiet(`${timestamp}  `), { tone: "deny", text: cut(call, 200) }],
+    [quiet(`    the Judge: ${cut(reason, 200)}`)],
+    ...(denialReason === undefined ? [] : [[quiet(`    you: ${cut(denialReason, 200)}`)]]),
+  ]);
+  const summary = `  ${counted(heard, "call")} heard: ${stopped} stopped before the model, ${failed} failed.`;
+  return [
+    ...section([[summary], ...tallies], "Shadow report"),
+    ...section(
+      misses.length > 0 ? misses : [["  None."]],
+      "Calls that it would have allowed and you refused",
+    ),
+    ...section(damageNote(damaged)),
+  ];
+}

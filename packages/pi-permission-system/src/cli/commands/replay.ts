@@ -1,0 +1,115 @@
+import type { Action, Rule } from "@pi-permissions/policy-core";
+import type { Desk, View } from "../desk.ts";
+import {
+  damageNote,
+  eachDecision,
+  type Filters,
+  policyVerdictOf,
+  subjectOf,
+  wasRefusedByHuman,
+} from "../history.ts";
+import { createRanking } from "../ranking.ts";
+import { createRejudge } from "../rejudge.ts";
+import {
+  badge,
+  counted,
+  cut,
+  EXIT,
+  type Line,
+  located,
+  problemLine,
+  quiet,
+  type Report,
+  ruleText,
+  section,
+} from "../report.ts";
+
+interface Change {
+  readonly from: Action;
+  readonly to: Action;
+  readonly call: string;
+  readonly rule: Rule | undefined;
+  count: number;
+  /** How often a human refused it at the time. */
+  refused: number;
+}
+
+/** What loosens comes first. */
+const TRANSITIONS: readonly (readonly [Action, Action])[] = [
+  ["deny", "allow"],
+  ["deny", "ask"],
+  ["ask", "allow"],
+  ["allow", "deny"],
+  ["ask", "deny"],
+  ["allow", "ask"],
+];
+
+export async function replay(
+  desk: Desk,
+  view: View,
+  options: Filters & { readonly limit: number },
+): Promise<Report> {
+  const { home } = view.place;
+  const faults = view.config.problems.filter(({ severity }) => severity === "fault");
+  if (faults.length > 0) {
+    const lines = [
+      ["Nothing was replayed, because the policy has a fault."],
+      ...faults.map((one) => problemLine(one, home)),
+    ];
+    return { code: EXIT.failed, json: { problems: faults }, lines };
+  }
+  const rejudge = await createRejudge(view);
+  const groups = TRANSITIONS.map(([from, to]) => ({ from, to, count: 0, ranking: createRanking<Change>() }));
+  const skipped = { altered: 0, incomplete: 0 };
+  let replayed = 0;
+  const damaged = await eachDecision(desk, options, (entry) => {
+    const from = policyVerdictOf(entry);
+    const now = from === undefined ? ({ kind: "incomplete" } as const) : rejudge(entry);
+    if (now.kind !== "judged") return void skipped[now.kind]++;
+    replayed++;
+    const group = groups.find((one) => one.from === from && one.to === now.verdict);
+    if (!group) return;
+    group.count++;
+    const call = cut(subjectOf(entry), 400);
+    const fresh = {
+      from: group.from,
+      to: group.to,
+      call,
+      rule: now.deciding.at(-1)?.rule,
+      count: 0,
+      refused: 0,
+    };
+    group.ranking.count(call, fresh).refused += Number(wasRefusedByHuman(entry));
+  });
+
+  const changes = groups
+    .filter(({ count }) => count > 0)
+    .map(({ ranking, ...group }) => ({ ...group, calls: ranking.top(options.limit) }));
+  const changed = changes.reduce((sum, { count }) => sum + count, 0);
+  const notes = [
+    ...(skipped.altered > 0 ? [[`Too masked or cut to replay: ${skipped.altered}.`]] : []),
+    ...(skipped.incomplete > 0 ? [[`Not recorded fully enough to replay: ${skipped.incomplete}.`]] : []),
+    ...damageNote(damaged),
+    ...view.caveats.map((caveat) => problemLine(caveat, home)),
+  ];
+  return {
+    json: { replayed, changed, skipped: { ...skipped, damaged }, changes, problems: view.caveats },
+    lines: [
+      [`Replayed ${counted(replayed, "call")}: ${changed.toLocaleString("en")} would get another verdict.`],
+      ...changes.flatMap(({ from, to, count, calls }): Line[] => [
+        [],
+        [{ tone: from, text: from }, " → ", badge(to), `  ${counted(count, "call")}`],
+        ...calls.map((change) => changeLine(change, home)),
+      ]),
+      ...section(notes),
+    ],
+  };
+}
+
+function changeLine({ count, call, rule, refused }: Change, home: string): Line {
+  return [
+    `${String(count).padStart(7)}  ${cut(call, 100)}`,
+    ...(rule ? [quiet(`  · ${ruleText(rule)} ${located(rule, home) ?? "built in"}`)] : []),
+    ...(refused > 0 ? [{ tone: "deny", text: `  you refused it ${counted(refused, "time")}` } as const] : []),
+  ];
+}

@@ -1,0 +1,112 @@
+import { type Grant, overlappingRules, type Policy } from "@pi-permissions/policy-core";
+import { finalDecider, type LoggedDecision } from "@pi-permissions/review-log";
+import type { Desk, View } from "../desk.ts";
+import {
+  damageNote,
+  eachDecision,
+  type Filters,
+  policyVerdictOf,
+  subjectOf,
+  wasRefusedByHuman,
+} from "../history.ts";
+import { createRanking } from "../ranking.ts";
+import { createRejudge, type Rejudged } from "../rejudge.ts";
+import { counted, cut, type Line, quiet, type Report, ruleText, section } from "../report.ts";
+
+/** The prompts that the same rules would remove. */
+interface Prompt {
+  /** Empty if no rule can. */
+  readonly grants: readonly Grant[];
+  readonly example: string;
+  count: number;
+  refused: number;
+}
+
+export async function promptStats(
+  desk: Desk,
+  view: View,
+  options: Filters & { readonly limit: number },
+): Promise<Report> {
+  const rejudge = await createRejudge(view);
+  const ranking = createRanking<Prompt>();
+  const totals = { decisions: 0, prompts: 0, settled: 0 };
+  const damaged = await eachDecision(desk, options, (entry) => {
+    totals.decisions++;
+    if (!neededHuman(entry)) return;
+    totals.prompts++;
+    const now = rejudge(entry);
+    if (now.kind === "judged" && now.verdict !== "ask") return void totals.settled++;
+    const grants = grantsFor(entry, now);
+    const example = cut(subjectOf(entry), 400);
+    const key = grants.length > 0 ? JSON.stringify(grants) : example;
+    ranking.count(key, { grants, example, count: 0, refused: 0 }).refused += Number(wasRefusedByHuman(entry));
+  });
+
+  const top = ranking.top(options.limit);
+  const removable = top.filter(({ grants, refused }) => grants.length > 0 && refused === 0);
+  const removed = removable.reduce((sum, { count }) => sum + count, 0);
+  const permission = rulesFor(
+    removable.flatMap(({ grants }) => grants),
+    view.config.policy,
+  );
+  const settled = totals.settled > 0 ? ` The policy now settles ${totals.settled} of those.` : "";
+  return {
+    json: { ...totals, damaged, top, suggestion: { removes: removed, permission } },
+    lines: [
+      [
+        `${totals.prompts.toLocaleString("en")} of ${counted(totals.decisions, "call")} needed a human.${settled}`,
+      ],
+      ...section(top.map(promptLine), "What prompts most"),
+      ...section(
+        snippet(permission),
+        `To remove ${counted(removed, "prompt")} that you never refused, add these last on their surfaces in "permission"`,
+      ),
+      ...section(damageNote(damaged)),
+    ],
+  };
+}
+
+function neededHuman(entry: LoggedDecision): boolean {
+  if (policyVerdictOf(entry) !== "ask") return false;
+  const decider = entry.decidedBy && finalDecider(entry.decidedBy);
+  if (decider) return ["user", "unavailable", "unanswered"].includes(decider.kind);
+  return entry.event === "permission_request.approved" || entry.event === "permission_request.denied";
+}
+
+function grantsFor({ altered, suggestedGrants = [] }: LoggedDecision, now: Rejudged): readonly Grant[] {
+  if (now.kind === "judged") return now.grants();
+  return altered.includes("suggestedGrants") ? [] : suggestedGrants;
+}
+
+function promptLine({ count, grants, example, refused }: Prompt): Line {
+  return [
+    `${String(count).padStart(7)}  ${grants.length > 0 ? cut(grants.map(ruleText).join(" + "), 200) : cut(example, 80)}`,
+    quiet(grants.length > 0 ? `  · as in ${cut(example, 60)}` : "  · no rule to suggest"),
+    ...(refused > 0 ? [{ tone: "deny", text: `  you refused ${refused}` } as const] : []),
+  ];
+}
+
+type Rules = Record<string, Record<string, unknown>>;
+
+/** A plain allow after a deny would lift it, and would read a grant's `?` as a wildcard. */
+function rulesFor(grants: readonly Grant[], policy: Policy): Rules {
+  const ruling = (grant: Grant): unknown =>
+    grant.pattern.includes("?") || overlappingRules(policy, grant).some(({ action }) => action === "deny")
+      ? { action: "allow", unlessDenied: true }
+      : "allow";
+  return Object.fromEntries(
+    [...Map.groupBy(grants, ({ surface }) => surface)].map(([surface, own]) => [
+      surface,
+      Object.fromEntries(own.map((grant) => [grant.pattern, ruling(grant)])),
+    ]),
+  );
+}
+
+function snippet(permission: Rules): Line[] {
+  const show = JSON.stringify;
+  return Object.entries(permission).flatMap(([surface, rules]) => [
+    [`  ${show(surface)}: {`],
+    ...Object.entries(rules).map(([pattern, ruling]) => [`    ${show(pattern)}: ${show(ruling)},`]),
+    ["  },"],
+  ]);
+}

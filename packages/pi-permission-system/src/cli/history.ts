@@ -1,0 +1,151 @@
+import type { Action } from "@pi-permissions/policy-core";
+import {
+  type DecisionSource,
+  finalDecider,
+  isHumanDecision,
+  type LoggedDecision,
+  readLog,
+} from "@pi-permissions/review-log";
+import { reviewLogFile } from "../config/index.ts";
+import { type Desk, existing } from "./desk.ts";
+import { ruleText, UsageError } from "./report.ts";
+
+export const DECIDERS = {
+  user: "user",
+  rule: "rule",
+  grant: "session_approval",
+  link: "authorizer",
+  yolo: "yolo",
+  infrastructure: "infrastructure_read",
+  nobody: "unavailable",
+  timeout: "unanswered",
+  error: "gate_error",
+} as const satisfies Record<string, DecisionSource["kind"]>;
+
+export interface Filters {
+  /** Another log than the gate's own. */
+  readonly log?: string | undefined;
+  readonly since?: string | undefined;
+  readonly tool?: string | undefined;
+  readonly session?: string | undefined;
+  readonly from?: string | undefined;
+  readonly grep?: string | undefined;
+  readonly by?: keyof typeof DECIDERS | undefined;
+  readonly here?: boolean | undefined;
+  readonly allowed?: boolean | undefined;
+  readonly denied?: boolean | undefined;
+}
+
+const PROGRESS_EVERY_MS = 250;
+
+/** Streams the logged decisions that pass the filters, oldest first. Resolves to the count of damaged lines. */
+export async function eachDecision(
+  desk: Desk,
+  filters: Filters,
+  visit: (decision: LoggedDecision) => void,
+): Promise<number> {
+  const file =
+    filters.log === undefined ? reviewLogFile(desk.place.agentDir) : existing(desk, filters.log, false);
+  const tests = testsOf(filters, desk);
+  let damaged = 0;
+  let shownAt = performance.now();
+  const entries = readLog(file, (progress) => {
+    damaged = progress.damaged;
+    if (performance.now() - shownAt < PROGRESS_EVERY_MS) return;
+    shownAt = performance.now();
+    const percent = Math.floor((100 * progress.bytes) / progress.totalBytes);
+    desk.progress(`Reading the log: ${percent}% of ${Math.ceil(progress.totalBytes / 2 ** 20)} MB`);
+  });
+  try {
+    for await (const entry of entries) {
+      if (entry.kind === "decision" && tests.every((test) => test(entry))) visit(entry);
+    }
+  } finally {
+    desk.progress(undefined);
+  }
+  return damaged;
+}
+
+type Test = (decision: LoggedDecision) => boolean;
+
+function testsOf(filters: Filters, { place }: Desk): Test[] {
+  const { tool, session, from, grep, by, here, allowed, denied } = filters;
+  const since = filters.since === undefined ? undefined : parseSince(filters.since);
+  const tests: (Test | false | undefined)[] = [
+    since !== undefined && ((entry) => Date.parse(entry.timestamp) >= since),
+    tool !== undefined && ((entry) => entry.toolName === tool),
+    session !== undefined && ((entry) => entry.sessionId?.startsWith(session) === true),
+    from !== undefined && ((entry) => entry.agentName === from),
+    grep !== undefined && ((entry) => subjectOf(entry).toLowerCase().includes(grep.toLowerCase())),
+    by && (({ decidedBy }) => decidedBy !== undefined && finalDecider(decidedBy)?.kind === DECIDERS[by]),
+    here && ((entry) => entry.cwd === place.cwd),
+    allowed && ((entry) => entry.allowed),
+    denied && ((entry) => !entry.allowed),
+  ];
+  return tests.filter((test) => typeof test === "function");
+}
+
+const UNITS: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
+
+function parseSince(text: string): number {
+  const [, count, unit = ""] = /^(\d+)([smhdw])$/.exec(text) ?? [];
+  if (count !== undefined) return Date.now() - Number(count) * (UNITS[unit] ?? 0) * 1000;
+  // A date alone would be read as UTC, though the log is shown in local time.
+  const time = /^\d{4}-\d\d-\d\d/.test(text)
+    ? Date.parse(text.length > 10 ? text : `${text}T00:00`)
+    : Number.NaN;
+  if (Number.isNaN(time))
+    throw new UsageError("--since takes an age such as 30m, 2h or 7d, or a date as YYYY-MM-DD.");
+  return time;
+}
+
+/** The call, in a line. */
+export function subjectOf(entry: LoggedDecision): string {
+  const { toolName = "skill", command, path, target, skillName, toolInputPreview } = entry;
+  if (command !== undefined && toolName === "bash") return command;
+  return `${toolName} ${command ?? target ?? path ?? skillName ?? toolInputPreview ?? ""}`.trimEnd();
+}
+
+/** What the rules said at the time, before any grant, link or human. Undefined if the gate failed. */
+export function policyVerdictOf({ event, decidedBy, resolution }: LoggedDecision): Action | undefined {
+  if (decidedBy?.kind === "gate_error" || resolution === "gate_error") return undefined;
+  if (event === "permission_request.allowed") return "allow";
+  if (event === "permission_request.infrastructure_auto_allowed") return "allow";
+  const byRule = decidedBy ? decidedBy.kind === "rule" : event === "permission_request.blocked";
+  return byRule ? "deny" : "ask";
+}
+
+export function wasRefusedByHuman({ allowed, decidedBy, resolution = "" }: LoggedDecision): boolean {
+  return !allowed && (decidedBy ? isHumanDecision(decidedBy) : resolution.startsWith("denied"));
+}
+
+export function describeDecider(source: DecisionSource | null | undefined): string {
+  switch (source?.kind) {
+    case "user":
+      return "you";
+    case "rule":
+      return `rule ${ruleText({ surface: source.surface, pattern: source.pattern ?? "…" })}`;
+    case "session_approval":
+      return `grant ${ruleText({ surface: source.surface, pattern: source.pattern ?? "…" })}`;
+    case "authorizer":
+      return `link ${source.name}${source.reason ? `: ${source.reason}` : ""}`;
+    case "yolo":
+      return "yolo mode";
+    case "infrastructure_read":
+      return "one of pi's own files";
+    case "unavailable":
+      return `nobody: ${source.reason}`;
+    case "unanswered":
+      return `no answer in ${source.timeoutMs} ms`;
+    case "gate_error":
+      return `an error: ${source.reason}`;
+    case "forwarded":
+      return `${describeDecider(source.decision)}, in the parent session`;
+    default:
+      return "not recorded";
+  }
+}
+
+export function damageNote(damaged: number): string[][] {
+  return damaged === 0 ? [] : [[`Damaged lines skipped: ${damaged}.`]];
+}

@@ -1,0 +1,26 @@
+#!/usr/bin/env node
+import { readFileSync } from "node:fs";
+import { addCommands } from "./commands/index.ts";
+import { createProgram } from "./program.ts";
+import { EXIT } from "./report.ts";
+import { shellDesk } from "./shell.ts";
+
+// A reader such as `head` may leave early, which changes nothing about the answer.
+process.stderr.on("error", () => {});
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code === "EPIPE") return;
+  process.stderr.write(`Could not write the output: ${error.message}\n`);
+  process.exit(EXIT.failed);
+});
+
+const { version } = JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8"));
+const desk = shellDesk();
+const program = createProgram(desk.name);
+addCommands(program);
+program.root
+  .version(version)
+  .addHelpText(
+    "after",
+    "\nExit codes: 0 success, 1 failure, 2 wrong usage. explain adds 3 for ask and 4 for deny.",
+  );
+process.exitCode = await program.run(process.argv.slice(2), desk);

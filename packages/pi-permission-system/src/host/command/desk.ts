@@ -1,0 +1,61 @@
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { visible } from "../../ask/visible.ts";
+import type { Desk } from "../../cli/desk.ts";
+import { type Paint, renderLines } from "../../cli/report.ts";
+import { isAgentShell, progressOn } from "../../cli/shell.ts";
+import { EXTENSION_ID } from "../../config/index.ts";
+import type { Live } from "./live.ts";
+
+const COLOURS = {
+  allow: "success",
+  ask: "warning",
+  deny: "error",
+  strong: "accent",
+  quiet: "muted",
+  plain: "text",
+} as const;
+
+export const COMMAND = "/permission-system";
+
+export interface SessionDesk extends Desk {
+  readonly context: ExtensionContext;
+  readonly live: Live;
+}
+
+export function sessionDesk(context: ExtensionContext, live: Live): SessionDesk {
+  const { ui, hasUI, mode } = context;
+  const common = {
+    context,
+    live,
+    name: COMMAND,
+    place: live.place,
+    store: () => live.store,
+    liveScene: live.scene,
+    byAgent: mode !== "tui" && (live.isChild === true || isAgentShell(process.env)),
+  };
+  if (!hasUI) {
+    // stdout belongs to pi's own output.
+    const print = (text: string): void => void process.stderr.write(`${text}\n`);
+    return { ...common, print, complain: print, progress: progressOn(process.stderr) };
+  }
+  const paint: Paint = (tone, text) => ui.theme.fg(COLOURS[tone], text);
+  return {
+    ...common,
+    paint: mode === "tui" && !process.env.NO_COLOR ? paint : undefined,
+    print: (text) => ui.notify(text, "info"),
+    complain: (text) => ui.notify(text.replace(/^error: /, ""), "error"),
+    progress: (text) => ui.setStatus(`${EXTENSION_ID}:progress`, text),
+    async choose(title, options) {
+      const labels = options.map(visible);
+      const index = labels.indexOf((await ui.select(title, labels)) ?? "");
+      return index < 0 ? undefined : index;
+    },
+    async confirm(question, details) {
+      // A menu does not scroll, so in a terminal the details go to the transcript, where they all fit.
+      if (mode === "tui") ui.notify(renderLines(details, process.env.NO_COLOR ? undefined : paint), "info");
+      const title = mode === "tui" ? question : `${question}\n${renderLines(details)}`;
+      // "No" is first, so that a second Enter after the command accepts nothing.
+      return (await ui.select(title, ["No", "Yes"])) === "Yes";
+    },
+  };
+}

@@ -1,0 +1,77 @@
+import { type Grant, SURFACES } from "@pi-permissions/policy-core";
+import { type Desk, requireHuman } from "../../cli/desk.ts";
+import { type Line, located, quiet, type Report, ruleText, section, UsageError } from "../../cli/report.ts";
+import type { ConfigScope } from "../../config/index.ts";
+import type { Live } from "./live.ts";
+
+interface Listed extends Grant {
+  readonly number: number;
+  readonly scope: ConfigScope | "session";
+  readonly file?: string | undefined;
+  readonly line?: number | undefined;
+}
+
+/** The session's grants, then the allows in the configs, since "always" is saved as one of those. */
+function listed({ grants, store }: Live): Listed[] {
+  const saved = (["project", "global"] as const).flatMap((scope) =>
+    store
+      .current()
+      .policy.rules.filter(({ origin, action }) => origin === scope && action === "allow")
+      .filter(({ pattern, surface }) => pattern !== "*" || !["*", ...SURFACES].includes(surface))
+      .map(({ surface, pattern, file, line }) => ({ surface, pattern, scope, file, line })),
+  );
+  const session = grants
+    .list()
+    .map(({ surface, pattern }) => ({ surface, pattern, scope: "session" as const }));
+  return [...session, ...saved].map((grant, index) => ({ number: index + 1, ...grant }));
+}
+
+export function listGrants(desk: Desk, live: Live): Report {
+  const grants = listed(live);
+  const lines = (inSession: boolean): Line[] =>
+    grants
+      .filter(({ scope }) => (scope === "session") === inSession)
+      .map((grant) => [
+        `${String(grant.number).padStart(4)}  ${ruleText(grant)}`,
+        quiet(inSession ? "" : `  · ${grant.scope} config, line ${grant.line}`),
+      ]);
+  const session = lines(true);
+  return {
+    json: { grants },
+    lines: [
+      ...section(session.length > 0 ? session : [["  None."]], "Granted for this session").slice(1),
+      ...section(lines(false), "Allowed in the config"),
+      ...section(grants.length > 0 ? [[quiet(`${desk.name} revoke <number> takes one back.`)]] : []),
+    ],
+  };
+}
+
+export async function revoke(desk: Desk, live: Live, words: readonly string[]): Promise<Report> {
+  requireHuman(desk);
+  const revoked = await choose(desk, listed(live), words);
+  for (const grant of revoked) {
+    if (grant.scope === "session") live.grants.revoke(grant);
+    else await live.store.removeGrant(grant.scope, grant);
+  }
+  const lines = revoked.map((grant): Line => {
+    const file = located({ file: grant.file }, live.place.home);
+    return [`Revoked ${ruleText(grant)}`, quiet(file === undefined ? "" : `  · removed from ${file}`)];
+  });
+  return { json: { revoked }, lines: lines.length > 0 ? lines : [["Nothing was revoked."]] };
+}
+
+async function choose(desk: Desk, grants: readonly Listed[], words: readonly string[]): Promise<Listed[]> {
+  const text = words.join(" ");
+  if (text === "all") return grants.filter(({ scope }) => scope === "session");
+  if (text === "") {
+    if (!desk.choose) throw new UsageError(`Give a number from "${desk.name} grants", a pattern, or "all".`);
+    const labels = grants.map((grant) => `${grant.number}  ${ruleText(grant)}  (${grant.scope})`);
+    const index = labels.length > 0 ? await desk.choose("Revoke which?", labels) : undefined;
+    return grants.filter((_grant, at) => at === index);
+  }
+  const byNumber = grants.filter(({ number }) => words.includes(String(number)));
+  const chosen =
+    byNumber.length === words.length ? byNumber : grants.filter(({ pattern }) => pattern === text);
+  if (chosen.length === 0) throw new UsageError(`No grant is "${text}". "${desk.name} grants" lists them.`);
+  return chosen;
+}
