@@ -1,0 +1,132 @@
+/** The files that decide what the agent may do. Only a human may let it change them. */
+import { join } from "node:path";
+import { contains, type Paths } from "@pi-permissions/path-canon";
+import type { CautionAccess, PartialPathAccess, PathName } from "@pi-permissions/policy-core";
+import { configFile, forwardingRoot, legacyFile, logsDirectory, scopeDirectory } from "../config/index.ts";
+import type { Moment } from "./scene.ts";
+import { childrenOf } from "./tree.ts";
+
+/** How far a change to a path reaches. */
+export type Change = "entry" | "writes-tree" | "removes-tree";
+
+export interface Guard {
+  check(path: PathName, change: Change, span?: CautionAccess["span"]): CautionAccess[];
+  checkPartial(access: PartialPathAccess): CautionAccess[];
+}
+
+const POLICY = "the permission policy";
+const AGENTS = "an agent definition";
+const EXTENSION = "an extension of pi";
+const SETTINGS = "pi's settings";
+
+/** By their names in pi's agent directory, and in the `.pi` of any project, where a subagent may start. */
+const IN_EITHER: Readonly<Record<string, string>> = {
+  extensions: EXTENSION,
+  npm: EXTENSION,
+  git: EXTENSION,
+  agents: AGENTS,
+  "settings.json": SETTINGS,
+  "mcp.json": SETTINGS,
+};
+const IN_AGENT_DIRECTORY: Readonly<Record<string, string>> = {
+  ...IN_EITHER,
+  bin: "a program that pi runs",
+  "models.json": SETTINGS,
+  "trust.json": "pi's trust in projects",
+};
+
+// A disk may ignore case, and a missing directory has no case on disk to go by.
+const IN_ANY_PROJECT = /(?:^|[/\\])\.pi(?:[/\\]+([^/\\]+)|[/\\]*$)/gi;
+const OWN_DIRECTORY = /pi-permission-system[/\\](?:config\.json|logs|state)|permission-forwarding/i;
+
+interface Guarded {
+  readonly spelt: string;
+  readonly real: string;
+  readonly exists: boolean;
+  readonly what: string;
+}
+
+/** It looks at the disk when it is first used, since most calls change nothing. */
+export function createGuard(moment: Moment): Guard {
+  let places: Guarded[] | undefined;
+  const whatIsAt = (path: PathName, change: Change): string | undefined => {
+    places ??= guardedPlaces(moment);
+    const place = places.find((guarded) => touches(path, change, guarded, moment.paths));
+    return place?.what ?? inAnyProject(path.real) ?? inAnyProject(path.absolute);
+  };
+  return {
+    check: (path, change, span) => caution(path.real, whatIsAt(path, change), span),
+    checkPartial({ root, prefix, sources, suffix, span }) {
+      const start = root ? `${root.real}/${prefix}` : prefix;
+      const named = OWN_DIRECTORY.test(suffix) ? POLICY : (inAnyProject(suffix) ?? inAnyProject(start));
+      const isAgentDirectory = root?.real === moment.paths.resolve(moment.place.agentDir).path;
+      const what = named ?? (root && whatIsAt(root, isAgentDirectory ? "writes-tree" : "entry"));
+      return caution(start + sources.join("") + suffix, what, span);
+    },
+  };
+}
+
+function caution(value: string, what: string | undefined, span: CautionAccess["span"]): CautionAccess[] {
+  return what ? [{ kind: "caution", caution: "protected", span, value, why: `it may change ${what}` }] : [];
+}
+
+function touches(path: PathName, change: Change, place: Guarded, { flavour, realCwd }: Paths): boolean {
+  const holds = (outer: string, inner: string): boolean =>
+    contains(outer.toLowerCase(), inner.toLowerCase(), flavour);
+  if (holds(place.real, path.real) || holds(place.spelt, path.absolute)) return true;
+  if (!holds(path.real, place.real) && !holds(path.absolute, place.spelt)) return false;
+  if (change === "removes-tree") return place.exists;
+  // Unpacking or checking out into the project is everyday work. A project file that changes so only tightens.
+  if (change === "writes-tree") return path.real !== realCwd;
+  // A link or a directory that takes the place of a missing ancestor brings its own files along.
+  return !path.directory;
+}
+
+function inAnyProject(path: string): string | undefined {
+  for (const [, name] of path.matchAll(IN_ANY_PROJECT)) {
+    if (name === undefined) return "pi's files";
+    if (Object.hasOwn(IN_EITHER, name.toLowerCase())) return IN_EITHER[name.toLowerCase()];
+  }
+  return undefined;
+}
+
+/** The most specific come first, because the first that is touched gives the reason. */
+function guardedPlaces({ place, paths, host }: Moment): Guarded[] {
+  const locate = (spelt: string, what: string): Guarded => {
+    const found = paths.resolve(spelt);
+    return {
+      spelt,
+      real: found.path,
+      exists: found.kind === "unresolved" || found.entry !== "missing",
+      what,
+    };
+  };
+  const beneath = (directory: string, names: Readonly<Record<string, string>>): Guarded[] =>
+    Object.entries(names).map(([name, what]) => locate(join(directory, name), what));
+  const ownPlaces = [
+    ...beneath(place.agentDir, IN_AGENT_DIRECTORY),
+    ...beneath(scopeDirectory(place, "project"), IN_EITHER),
+  ];
+
+  const linked = ownPlaces
+    .filter(({ exists, spelt }) => exists && /[/\\](?:agents|extensions)$/.test(spelt))
+    .flatMap(({ spelt, what }) =>
+      childrenOf(spelt).flatMap((child) =>
+        child.isSymbolicLink() ? locate(join(spelt, child.name), what) : [],
+      ),
+    );
+  const loaded = (host?.extensionPaths() ?? []).map((path) => locate(path, EXTENSION));
+  // Whoever develops an extension in this project means the agent to edit it.
+  const isOwnWork = ({ real, what }: Guarded): boolean =>
+    what === EXTENSION && (contains(real, paths.realCwd) || contains(paths.realCwd, real));
+
+  return [
+    locate(configFile(place, "global"), POLICY),
+    locate(configFile(place, "project"), POLICY),
+    locate(legacyFile(place, "global"), POLICY),
+    locate(logsDirectory(place.agentDir), "the permission logs"),
+    locate(forwardingRoot(place.agentDir), "the requests of subagents"),
+    ...ownPlaces,
+    ...[...linked, ...loaded].filter((guarded) => !isOwnWork(guarded)),
+  ];
+}

@@ -1,0 +1,51 @@
+/** Keeps the lines of denied files out of a search's results. */
+import { pathName } from "@pi-permissions/policy-core";
+import { momentOf } from "./assess.ts";
+import type { Scene } from "./scene.ts";
+import { isDenied } from "./shell-paths.ts";
+import { childrenOf } from "./tree.ts";
+
+const LONGEST_PATH = 4096;
+/** A terminal's colour codes, which a config file or `GREP_OPTIONS` can switch on unseen. */
+const COLOUR = new RegExp(`${"\u001b"}\\[[\\d;]*[mK]`, "g");
+
+/** Tells whether a line starts with the name of a denied file, spelt from one of the directories. */
+export function deniedLineTest(directories: readonly string[], scene: Scene): (line: string) => boolean {
+  const moment = momentOf(scene);
+  const listings = new Map<string, ReadonlySet<string>>();
+  const verdicts = new Map<string, boolean>();
+
+  const namesIn = (from: string, directory: string): ReadonlySet<string> => {
+    const key = `${from}\0${directory}`;
+    const names =
+      listings.get(key) ??
+      new Set(childrenOf(moment.paths.resolve(directory || ".", from).path).map((child) => child.name));
+    listings.set(key, names);
+    return names;
+  };
+  const isDeniedFile = (from: string, written: string): boolean => {
+    const key = `${from}\0${written}`;
+    const denied = verdicts.get(key) ?? isDenied(pathName(moment.paths, written, { from }), "read", moment);
+    verdicts.set(key, denied);
+    return denied;
+  };
+
+  // The `:` or `-` that ends the name may also stand inside one, so each is tried against the disk.
+  const startsWithDenied = (from: string, line: string): boolean => {
+    let directory = "";
+    for (const { 0: mark, index } of line.matchAll(/[-:/\0]/g)) {
+      const name = line.slice(directory.length, index);
+      const exists = namesIn(from, directory).has(name);
+      if (mark !== "/" && exists && isDeniedFile(from, directory + name)) return true;
+      if (mark !== "/") continue;
+      if (namesIn(from, line.slice(0, index + 1)).size === 0) return false;
+      directory = line.slice(0, index + 1);
+    }
+    return false;
+  };
+  return (line) => {
+    const start = line.slice(0, LONGEST_PATH).replace(COLOUR, "");
+    const spelling = moment.paths.flavour.name === "windows" ? start.replaceAll("\\", "/") : start;
+    return directories.some((from) => startsWithDenied(from, spelling));
+  };
+}
