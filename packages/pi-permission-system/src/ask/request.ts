@@ -20,6 +20,8 @@ export interface Request {
 export interface Requester {
   readonly sessionId: string;
   readonly agentName: string | null;
+  /** What its spawner calls a subagent that has no agent name. It is only shown. */
+  readonly label?: string | undefined;
   readonly cwd: string;
 }
 
@@ -29,7 +31,8 @@ export type Subject =
   | { readonly kind: "command"; readonly command: string; readonly cwd?: string | undefined }
   | { readonly kind: "file"; readonly path: string; readonly change?: Change | undefined }
   | { readonly kind: "skill"; readonly name: string }
-  | { readonly kind: "other"; readonly preview: string };
+  /** If a sibling's formatter wrote the preview, `whole` is the input itself, as JSON. */
+  | { readonly kind: "other"; readonly preview: string; readonly whole?: string | undefined };
 
 /** The diff is made when it is shown, against the file at `real` as it is then. */
 export type Change =
@@ -47,5 +50,7 @@ export type Outcome =
       readonly decidedBy: DecisionSource;
       /** What the requester's session may do from now on without asking. */
       readonly grants?: readonly Grant[] | undefined;
+      /** The config file that the grants were saved to, if they are to outlast the session. */
+      readonly savedTo?: string | undefined;
     }
   | { readonly approved: false; readonly decidedBy: DecisionSource; readonly reason?: string | undefined };

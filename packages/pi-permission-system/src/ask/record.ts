@@ -1,0 +1,119 @@
+/** What the log and the event bus are told of a call. */
+import type { Finding, Grant, Verdict } from "@pi-permissions/policy-core";
+import type { Call, LoggedFinding } from "@pi-permissions/review-log";
+import type { Assessment, Gist, ToolCall } from "../access/index.ts";
+import type { Desk } from "./desk.ts";
+import { isOnTool, outcomeByPolicy, resolutionOf } from "./provenance.ts";
+import type { Outcome, Request } from "./request.ts";
+
+/** A call at the gate. */
+export interface Arrival extends ToolCall {
+  readonly id: string;
+  readonly toolCallId?: string | undefined;
+  readonly agentName: string | null;
+  readonly signal?: AbortSignal | undefined;
+}
+
+const LOGGED_FINDINGS = 20;
+
+export function sourceOf(gist: Gist | undefined, findings: readonly Finding[]): Request["source"] {
+  if (gist?.kind === "skill") return "skill_input";
+  return findings[0]?.access.kind === "skill" ? "skill_read" : "tool_call";
+}
+
+/** The fields that every entry about the call has. Without an assessment, the input stands in for the gist. */
+export function loggedCall(arrival: Arrival, assessment?: Assessment, grants: readonly Grant[] = []): Call {
+  const stops = assessment ? stopsOf(assessment.verdict) : [];
+  const [first] = stops;
+  const isPart = first?.access.kind === "command" && first.surface === "bash";
+  return {
+    requestId: arrival.id,
+    source: sourceOf(assessment?.gist, stops),
+    agentName: arrival.agentName,
+    toolCallId: arrival.toolCallId,
+    toolName: assessment?.gist.kind === "skill" ? undefined : arrival.toolName,
+    ...gistFields(assessment?.gist ?? { kind: "other" }, arrival),
+    surface: first?.surface,
+    matchedPattern: first?.rule.pattern,
+    executedUnit: isPart ? first.value : undefined,
+    findings: first && stops.slice(0, LOGGED_FINDINGS).map(loggedFinding),
+    suggestedGrants: grants.length > 0 ? grants.slice(0, LOGGED_FINDINGS) : undefined,
+  };
+}
+
+/** The findings that gave the verdict, unless it is an allow. */
+export function stopsOf(verdict: Verdict): Finding[] {
+  return verdict.action === "allow" ? [] : verdict.findings.filter(({ action }) => action === verdict.action);
+}
+
+function gistFields(gist: Gist, { input }: ToolCall): Partial<Call> {
+  switch (gist.kind) {
+    case "command":
+      return { command: gist.command, commandCwd: gist.cwd?.given };
+    case "file":
+      return { path: gist.path, skillName: gist.skill };
+    case "skill":
+      return { skillName: gist.name };
+    case "other":
+      return { path: gist.path, target: gist.target, input };
+  }
+}
+
+function loggedFinding({ action, surface, value, rule }: Finding): LoggedFinding {
+  return {
+    action,
+    surface,
+    value,
+    pattern: rule.pattern,
+    origin: rule.origin,
+    file: rule.file,
+    line: rule.line,
+  };
+}
+
+const GATE_ORDER = ["skill", "path", "external_directory", "unresolved"];
+
+function gateOf({ surface }: Finding): number {
+  const index = GATE_ORDER.findIndex((gate) => surface.replace(/_(?:read|write)$/, "") === gate);
+  return index < 0 ? GATE_ORDER.length : index;
+}
+
+interface Announcement {
+  readonly requestId: string;
+  readonly agentName: string | null;
+  readonly forwarding?: object | null;
+}
+
+/** One event for each gate. A refused call is not announced as allowed by the gates after the one that refused. */
+export function announce(
+  desk: Desk,
+  about: Announcement,
+  findings: readonly Finding[],
+  outcome: Outcome,
+): void {
+  const gates = [...Map.groupBy(findings, gateOf)].sort(([a], [b]) => a - b);
+  const isDenied = findings.some(({ action }) => action === "deny");
+  let refused = false;
+  for (const [, own] of gates) {
+    const stop = own.find(({ action }) => action === (isDenied ? "deny" : "ask"));
+    const finding = stop ?? own.find(({ rule }) => rule.origin === "session") ?? own[0];
+    if (!finding || (!stop && (refused || own.some(({ action }) => action !== "allow")))) continue;
+    const result = stop ? outcome : outcomeByPolicy({ action: "allow", findings: own });
+    refused ||= !result.approved;
+    desk.emit("permissions:decision", {
+      ...about,
+      surface: finding.surface,
+      value: eventValue(finding),
+      result: result.approved ? "allow" : "deny",
+      resolution: resolutionOf(result),
+      origin: result.decidedBy.kind === "yolo" ? "yolo" : finding.rule.origin,
+      matchedPattern: finding.rule.pattern,
+    });
+  }
+}
+
+/** Siblings know a tool's path as the agent wrote it. */
+export function eventValue(finding: Finding): string {
+  const { access } = finding;
+  return (isOnTool(finding) && access.kind === "tool" ? access.path?.written : undefined) ?? finding.value;
+}
