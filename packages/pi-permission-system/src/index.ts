@@ -1,0 +1,31 @@
+/**
+ * When an extension fails to load on `/reload`, pi goes on without it. So this file imports nothing that
+ * could fail, and blocks every call if the gate does not come up.
+ */
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { PermissionsService } from "./host/api.ts";
+
+export type { PromptDetails } from "./ask/details.ts";
+export type { Authorizer, AuthorizerVerdict, PermissionCheck, PermissionsService } from "./host/api.ts";
+
+export default async function permissionSystem(pi: ExtensionAPI): Promise<void> {
+  try {
+    const { installGate } = await import("./host/extension.ts");
+    await installGate(pi);
+  } catch (error) {
+    const cause = String(error instanceof Error ? error.message : error).split("\n")[0];
+    const reason = `[pi-permission-system] Every tool call is blocked, because the gate failed to load: ${cause}`;
+    pi.on("tool_call", () => ({ block: true, reason }));
+    pi.on("session_start", (_event, ctx) =>
+      ctx.hasUI ? ctx.ui.notify(reason, "error") : console.error(reason),
+    );
+  }
+}
+
+/** The service of the session with this id, or with no id that of the root session. */
+export function getPermissionsService(sessionId?: string): PermissionsService | undefined {
+  const slot = (key: string): unknown =>
+    Reflect.get(globalThis, Symbol.for(`@gotgenes/pi-permission-system:${key}`));
+  if (sessionId === undefined) return slot("service") as PermissionsService | undefined;
+  return (slot("session-services") as Map<string, PermissionsService> | undefined)?.get(sessionId);
+}
