@@ -19,10 +19,14 @@ const CHILD_VARIABLES = [
   ...NAME_VARIABLES,
 ];
 
+export function slotOf(key: string): symbol {
+  return Symbol.for(`@gotgenes/pi-permission-system:${key}`);
+}
+
 /** `globalThis` is all that sessions, other extensions and a reloaded gate have in common. */
-function shared<T>(key: string, create: () => T): T {
+export function shared<T>(key: string, create: () => T): T {
   const slots = globalThis as Record<symbol, unknown>;
-  const slot = Symbol.for(`@gotgenes/pi-permission-system:${key}`);
+  const slot = slotOf(key);
   slots[slot] ??= create();
   return slots[slot] as T;
 }
@@ -69,6 +73,11 @@ export function servingRegistry(): ServingRegistry {
   });
 }
 
+/** Whether some session of this process has a UI, and so may be drawing on the terminal. */
+export function hasTerminalOwner(): boolean {
+  return servingRegistry().servingIds().length > 0;
+}
+
 /** What the variable held before any session of this process replaced it. */
 function inherited(): { id?: string | undefined } {
   return shared("inherited-serving-session", () => ({}));
@@ -77,7 +86,7 @@ function inherited(): { id?: string | undefined } {
 /** Lets children in this process and in others find the session. Returns the way to undo it. */
 export function announceServing(sessionId: string): () => void {
   const registry = servingRegistry();
-  if (registry.servingIds().length === 0) inherited().id = process.env[SERVING_VARIABLE];
+  if (!hasTerminalOwner()) inherited().id = process.env[SERVING_VARIABLE];
   registry.markServing(sessionId);
   process.env[SERVING_VARIABLE] = sessionId;
   return () => {
@@ -172,7 +181,7 @@ export function ancestors(sessionId: string, parentId: string | null): string[] 
     line.add(id);
   }
   // In a process that holds several unrelated sessions, the latest to serve is not an ancestor.
-  const outer = servingRegistry().servingIds().length > 0 ? inherited().id : process.env[SERVING_VARIABLE];
+  const outer = hasTerminalOwner() ? inherited().id : process.env[SERVING_VARIABLE];
   const further = [...PARENT_VARIABLES.map((name) => process.env[name]), outer].flatMap(
     (id) => usableId(id) ?? [],
   );

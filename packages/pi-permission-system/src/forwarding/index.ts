@@ -6,7 +6,7 @@ import type { Entry } from "@pi-permissions/review-log";
 import type { Outcome, Request } from "../ask/request.ts";
 import { announceServing } from "./family.ts";
 
-export { findParent, type Parent, watchSpawners } from "./family.ts";
+export { findParent, hasTerminalOwner, type Parent, shared, slotOf, watchSpawners } from "./family.ts";
 
 interface Session {
   readonly agentDir: string;

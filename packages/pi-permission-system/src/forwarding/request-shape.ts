@@ -60,6 +60,7 @@ const access = variants<Access>({
     absolute: optional(words),
     readOnly: optional(flag),
     destructive: optional(flag),
+    context: optional(text),
     hijack: optional(text),
     role: optional(oneOf("plain", "transparent", "wrapper", "elevating")),
     wrappers: optional(listOf(record<CommandText>({ typed: text, words }))),
@@ -118,7 +119,7 @@ const subject = variants<Subject>({
   command: { command: text, cwd: optional(text) },
   file: { path: text, change: optional(change) },
   skill: { name: text },
-  other: { preview: text },
+  other: { preview: text, whole: optional(text) },
 });
 
 export const grantsShape: Shape<readonly Grant[]> = listOf(record<Grant>({ surface: text, pattern: text }));
@@ -126,7 +127,12 @@ export const grantsShape: Shape<readonly Grant[]> = listOf(record<Grant>({ surfa
 export const requestShape: Shape<Request> = record<Request>({
   id: text,
   source: oneOf("tool_call", "skill_input", "skill_read"),
-  requester: record<Requester>({ sessionId: text, agentName: nullable(text), cwd: text }),
+  requester: record<Requester>({
+    sessionId: text,
+    agentName: nullable(text),
+    label: optional(text),
+    cwd: text,
+  }),
   toolName: text,
   toolCallId: optional(text),
   subject,

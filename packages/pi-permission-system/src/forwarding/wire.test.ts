@@ -48,6 +48,23 @@ describe("a request", () => {
     expect(() => received({ ...file, request: { ...file.request, ...inner }, ...outer })).toThrow(why);
   });
 
+  test("is summed up in the fields that other readers know, and its input is bounded", () => {
+    const findings = Array(1000).fill({ ...request.findings[0], value: "x".repeat(3000) });
+    const subject = { kind: "other", preview: "short", whole: "x".repeat(4e6) };
+    const file = sent(encodeRequest({ ...request, findings, subject }, "parent"));
+    expect(file).toMatchObject({
+      requesterSessionId: "child",
+      requesterAgentName: "scout",
+      payload: { kind: "forwarded", evidence: Array(20).fill({ text: `${"x".repeat(2000)}…` }) },
+      sessionApproval: { surface: "bash", patterns: ["make *"] },
+      accessIntent: { requesterCwd: "/project", principal: { sessionId: "child", agentName: "scout" } },
+    });
+    expect(received(file)).toMatchObject({
+      findings,
+      subject: { preview: "The input is too large to show (4000005 characters). It starts:\nshort" },
+    });
+  });
+
   test("describes a change that is too large to show, and sends a smaller one whole", () => {
     const subjectAfter = (change) => {
       const subject = { kind: "file", path: "big.txt", change: { real: "/project/big.txt", ...change } };
@@ -71,6 +88,7 @@ describe("a response", () => {
   test.each([
     [{ approved: true }, "approved"],
     [{ approved: true, grants }, "approved_for_session"],
+    [{ approved: true, grants, savedTo: "/config.json" }, "approved_for_session"],
     [{ approved: false }, "denied"],
     [{ approved: false, reason: "not now" }, "denied_with_reason"],
   ])("carries %j as %s, and nests the decider", (answer, state) => {

@@ -1,39 +1,58 @@
 /** What the request and response files hold. */
 import { parseDecisionSource } from "@pi-permissions/review-log";
+import { detailsOf } from "../ask/details.ts";
 import type { Outcome, Request, Subject } from "../ask/request.ts";
 import { grantsShape, requestShape } from "./request-shape.ts";
 import { anything, count, flag, oneOf, optional, record, text } from "./shape.ts";
 
-/** In characters. A command is always sent whole, but a file's new content is only there to be looked at. */
-const LARGEST_CHANGE = 4_000_000;
+/** In characters. A command is always sent whole, but new content and other input are only there to be looked at. */
+const LARGEST_SHOWN = 4_000_000;
 const EXCERPT = 2000;
+const SUMMARY_ITEMS = 20;
 
-export function encodeRequest(request: Request, targetSessionId: string): object {
-  const { id, source, requester, findings } = request;
+export function encodeRequest(own: Request, targetSessionId: string): object {
+  const { sessionId, agentName, cwd } = own.requester;
+  const request = { ...own, subject: bounded(own), route: [...own.route, sessionId] };
+  const { source, surface, value, payload, sessionApproval, accessIntent } = detailsOf(request);
+  const intent = { ...accessIntent, requesterCwd: cwd, principal: { sessionId, agentName } };
   return {
-    id,
+    id: request.id,
     createdAt: Date.now(),
-    requesterSessionId: requester.sessionId,
+    requesterSessionId: sessionId,
     targetSessionId,
-    requesterAgentName: requester.agentName,
-    source,
-    surface: findings[0]?.surface,
-    value: findings[0]?.value.slice(0, EXCERPT),
+    requesterAgentName: agentName,
+    ...abridged({ source, surface, value, payload, sessionApproval, accessIntent: intent }),
     pid: process.pid,
-    request: { ...request, subject: bounded(request), route: [...request.route, requester.sessionId] },
+    request,
   };
+}
+
+/** These fields repeat the request for other readers. Whole, they would multiply the size of a large one. */
+function abridged(summary: object): object {
+  const cut = (_key: string, value: unknown): unknown => {
+    if (Array.isArray(value)) return value.slice(0, SUMMARY_ITEMS);
+    return typeof value === "string" && value.length > EXCERPT ? `${value.slice(0, EXCERPT)}…` : value;
+  };
+  return JSON.parse(JSON.stringify(summary, cut));
 }
 
 /** Part of a change would show as a diff that deletes the rest, so too large a one is described instead. */
 function bounded({ subject, toolName }: Request): Subject {
-  if (subject.kind !== "file" || !subject.change) return subject;
-  const { change } = subject;
-  const texts =
-    change.kind === "write" ? [change.content] : change.edits.flatMap((edit) => [edit.newText, edit.oldText]);
+  const texts = onlyShown(subject);
   const size = texts.reduce((sum, { length }) => sum + length, 0);
-  if (size <= LARGEST_CHANGE) return subject;
-  const heading = `${toolName} ${subject.path}: the change is too large to show (${size} characters). It starts:`;
+  if (size <= LARGEST_SHOWN) return subject;
+  const what = subject.kind === "file" ? `${toolName} ${subject.path}: the change` : "The input";
+  const heading = `${what} is too large to show (${size} characters). It starts:`;
   return { kind: "other", preview: `${heading}\n${texts[0]?.slice(0, EXCERPT)}` };
+}
+
+function onlyShown(subject: Subject): string[] {
+  if (subject.kind === "other") return [subject.preview, subject.whole ?? ""];
+  const change = subject.kind === "file" ? subject.change : undefined;
+  if (!change) return [];
+  return change.kind === "write"
+    ? [change.content]
+    : change.edits.flatMap((edit) => [edit.newText, edit.oldText]);
 }
 
 const requestFile = record({ id: text, targetSessionId: text, pid: count, request: requestShape });
@@ -70,7 +89,9 @@ export function encodeResponse(outcome: Outcome, responderSessionId: string): ob
   return {
     approved: outcome.approved,
     state: stateOf(outcome),
-    ...(outcome.approved ? { grants: outcome.grants } : { denialReason: outcome.reason }),
+    ...(outcome.approved
+      ? { grants: outcome.grants, savedTo: outcome.savedTo }
+      : { denialReason: outcome.reason }),
     responderSessionId,
     respondedAt: Date.now(),
     decidedBy: outcome.decidedBy,
@@ -82,6 +103,7 @@ const responseFile = record({
   state,
   denialReason: optional(text),
   grants: optional(grantsShape),
+  savedTo: optional(text),
   responderSessionId: text,
   decidedBy: anything,
 });
@@ -97,5 +119,5 @@ export function decodeResponse(json: unknown, request: Request, responderSession
   const decidedBy = { kind: "forwarded", responderSessionId, decision } as const;
   if (!file.approved) return { approved: false, decidedBy, reason: file.denialReason };
   if (file.state !== "approved_for_session") return { approved: true, decidedBy };
-  return { approved: true, decidedBy, grants: file.grants ?? request.grants };
+  return { approved: true, decidedBy, grants: file.grants ?? request.grants, savedTo: file.savedTo };
 }
