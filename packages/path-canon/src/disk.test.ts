@@ -29,7 +29,10 @@ function ignoringCase(fs) {
   return {
     lstatSync: (path, options) => fs.lstatSync(held(path), options),
     readlinkSync: (path) => fs.readlinkSync(held(path)),
-    realpathSync: { native: (path) => fs.realpathSync.native(held(path)) },
+    // Linux's realpath repeats the case that it was given.
+    realpathSync: {
+      native: (path) => (process.platform === "linux" ? path : fs.realpathSync.native(held(path))),
+    },
   };
 }
 
@@ -65,6 +68,11 @@ test.each(["darwin", "win32"])(
   },
 );
 
+test("on Windows the host's flavour is Windows", async () => {
+  const { hostFlavour } = await loadOn("win32", () => ({}));
+  expect(hostFlavour.name).toBe("windows");
+});
+
 test("a volume that cannot name its files keeps the spelling", async () => {
   const root = tree("a");
   const { createPaths } = await loadOn("darwin", () => ({ realpathSync: { native: failing("EISDIR") } }));
@@ -89,6 +97,13 @@ describe.runIf(PLATFORM === "linux")("where case matters", () => {
     const root = tree("a", "A");
     const { resolve } = createPaths({ cwd: root });
     expect([resolve("a").path, resolve("A").path]).toEqual([`${root}/a`, `${root}/A`]);
+  });
+
+  test("a directory is not listed, since that is slow and may not be allowed", async () => {
+    const root = tree("1.a", "2", "undefined");
+    const { createPaths } = await loadOn("linux", () => ({ readdirSync: failing("EACCES") }));
+    const { resolve } = createPaths({ cwd: root });
+    expect([resolve("1.a").kind, resolve("2").kind]).toEqual(["resolved", "resolved"]);
   });
 
   test("a link is followed though its name would be too long in the other case", () => {

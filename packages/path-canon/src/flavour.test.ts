@@ -78,6 +78,8 @@ describe("on a Windows disk", () => {
 
   test.each([
     [w`junction\New.txt`, w`D:\Data\New.txt`, "missing"],
+    [w`a\\.\UNC\b`, w`C:\Work\a\UNC\b`, "missing"],
+    [w`a\\localhost\d$`, w`C:\Work\a\localhost\d$`, "missing"],
     ["d:/data", w`D:\Data`, "directory"],
     [w`..\..`, "C:\\", "directory"],
     [w`\\localhost\d$`, "D:\\", "directory"],

@@ -188,6 +188,16 @@ describe("what depends on the process that opens it", () => {
     expect(resolve(spelling)).toEqual(resolved(path, "file"));
   });
 
+  test("descriptors are known without a link into /proc, as on macOS, and only at the root", () => {
+    const { resolve } = createPaths({ cwd: "/", disk: () => ({ kind: "directory" }) });
+    const spellings = ["/dev/fd/1", "/dev/fd/10", "/dev/shm/dev/fd/1"];
+    expect(spellings.map((spelling) => resolve(spelling))).toEqual([
+      resolved("/dev/stdout", "file"),
+      unresolved("/dev/fd/10", foreign("/dev/fd/10")),
+      resolved("/dev/shm/dev/fd/1", "directory"),
+    ]);
+  });
+
   test.each(["/dev/fd/3", "/dev/fd/10", "/dev/stdin/.env"])("%s is unresolved", (path) => {
     expect(resolve(path)).toEqual(unresolved(path, expect.stringMatching(/depends on the process/)));
   });

@@ -57,6 +57,7 @@ test.each([
   ["it's", ["it’s"], "it’s"],
   ["it's", ["it's -> nowhere/../other", "other", "it’s"], "it’s"],
   ["it's", [], "it's"],
+  ["d'é", ["d’é"], "d’é"],
   ["it's 1 pm.png", ["it's 1\u202Fpm.png", "it’s 1 pm.png"], "it's 1\u202Fpm.png"],
   ["d'é", ["d’é".normalize("NFD")], "d’é".normalize("NFD")],
 ])("read, and only read, takes %s among %j for %s", (raw, entries, name) => {

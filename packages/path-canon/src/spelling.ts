@@ -13,7 +13,7 @@ const HOME = /^(?:~|\$HOME|\$\{HOME\})(?=$|[/\\])/;
 export function expandHome(text: string, home: string): string {
   const rest = text.replace(HOME, "");
   if (rest === text) return text;
-  return rest !== "" && /[/\\]$/.test(home) ? home + rest.slice(1) : home + rest;
+  return /[/\\]$/.test(home) ? home + rest.slice(1) : home + rest;
 }
 
 const UNUSUAL_SPACES = /[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g;
