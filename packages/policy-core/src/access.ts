@@ -74,6 +74,8 @@ export interface CommandAccess extends Located, CommandText {
   readonly role?: "plain" | "transparent" | "wrapper" | "elevating" | undefined;
   /** The wrappers around it, innermost first. A rule that spells out both covers both. */
   readonly wrappers?: readonly CommandText[] | undefined;
+  /** The construct that it stands in, such as a subshell. The policy only hands it back. */
+  readonly context?: string | undefined;
 }
 
 /** Judged on `path`, and on `external_directory` if it is outside. */

@@ -16,16 +16,18 @@ export type {
   UnresolvedAccess,
   Word,
 } from "./access.ts";
+export { likelyName } from "./config/likely.ts";
 export { PRESETS, type PresetName } from "./config/presets.ts";
 export type { Config, Example, Permission } from "./config/schema.ts";
 export { DEFAULT_SETTINGS, type Settings, settingsOf } from "./config/settings.ts";
 export { type Issue, validateConfig } from "./config/validate.ts";
 export { decide } from "./decide.ts";
-export { deniesLiftedBy, suggestGrants } from "./grants/suggest.ts";
+export { suggestGrants } from "./grants/suggest.ts";
 export { lintPolicy, type Warning } from "./lint.ts";
 export { pathAccess, pathName } from "./path-name.ts";
 export { createPolicy, followLinks, type Policy } from "./policy.ts";
-export { catchAll, isFullyDenied, lookup, mayDenyBeneath } from "./query.ts";
+export { catchAll, isFullyDenied, lookup, mayDenyBeneath, overlappingRules } from "./query.ts";
 export type { Layer } from "./rules/merge.ts";
+export { SURFACES } from "./rules/surface.ts";
 export { mcpTargets, mcpToolTargets } from "./surfaces/mcp.ts";
 export type { Action, Clearance, Finding, Grant, Origin, Rule, Scope, Verdict } from "./verdict.ts";

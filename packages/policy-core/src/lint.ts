@@ -6,7 +6,7 @@ import { localeOf, type PolicyOptions } from "./policy.ts";
 import { createBook, isTargeted } from "./rules/book.ts";
 import { type Layer, merge, SCOPES } from "./rules/merge.ts";
 import { templatesOf } from "./rules/pattern.ts";
-import { FILE_TOOLS, familyOf, SURFACES } from "./rules/surface.ts";
+import { SURFACES, takesPaths } from "./rules/surface.ts";
 import { coversAny, createTable, type Entry, type Locale, READ_ONLY } from "./rules/table.ts";
 import type { Rule } from "./verdict.ts";
 
@@ -66,9 +66,6 @@ function misspeltSurfaces({ permission, file, locate }: Layer, known: readonly s
   });
 }
 
-const isPathSurface = (surface: string): boolean =>
-  FILE_TOOLS.includes(surface) || familyOf(surface) !== undefined;
-
 function impossibility(rule: Rule, known: readonly string[]): string | undefined {
   const { surface, pattern } = rule;
   if (!isTargeted(rule) || /[*?]/.test(surface) || meantSurface(surface, known)) return undefined;
@@ -76,7 +73,7 @@ function impossibility(rule: Rule, known: readonly string[]): string | undefined
   if (pattern === "action") return 'is read as a pattern. Write {"*": {"action": …}}';
   if (surface === "bash") return onBash(pattern);
   if (pattern === READ_ONLY) return 'never matches: it only has a meaning on "bash"';
-  if (isPathSurface(surface)) return onPaths(rule);
+  if (takesPaths(surface)) return onPaths(rule);
   if (SURFACES.includes(surface) || surface === "powershell") return undefined;
   return 'never matches: this tool is judged as a whole. Use "*", or a rule on "path" or "bash"';
 }
@@ -103,7 +100,7 @@ function onPaths({ pattern, action }: Rule): string | undefined {
 
 /** A later scope is there to override an earlier one, so only a rule's own or an earlier scope counts. */
 function shadowed(rules: readonly Rule[], locale: Locale): Warning[] {
-  const table = createTable(rules, isPathSurface(rules[0]?.surface ?? "") ? "path" : "text", locale);
+  const table = createTable(rules, takesPaths(rules[0]?.surface ?? "") ? "path" : "text", locale);
   return table.entries.toReversed().flatMap((entry) => {
     const { rule, patterns } = entry;
     const later = table

@@ -3,10 +3,12 @@ import type { Access, Direction, PathName } from "./access.ts";
 import { decide } from "./decide.ts";
 import type { Policy } from "./policy.ts";
 import { type Book, builtin, DEFAULT_RULE } from "./rules/book.ts";
-import { directed, directionOf, FILE_TOOLS, familyOf } from "./rules/surface.ts";
-import type { Entry } from "./rules/table.ts";
+import { templatesOf } from "./rules/pattern.ts";
+import { directed, directionOf, familyOf, takesPaths } from "./rules/surface.ts";
+import { createTable, type Entry, isRelative, overlapsAny, READ_ONLY } from "./rules/table.ts";
 import { createCourt, stricter } from "./surfaces/court.ts";
-import { pathContenders } from "./surfaces/path.ts";
+import { pathContenders } from "./surfaces/partial-path.ts";
+import { familiesOf } from "./surfaces/path.ts";
 import { judgeSources } from "./surfaces/unresolved.ts";
 import type { Finding, Grant, Rule } from "./verdict.ts";
 
@@ -51,8 +53,8 @@ function accessOn(surface: string, text: string, path: PathName): Access {
   if (surface === "mcp") return { kind: "mcp", tool: "mcp", targets: [text] };
   if (surface === "skill") return { kind: "skill", name: text };
   if (surface === "unresolved") return { kind: "unresolved", source: text, why: "it is unresolved" };
-  const takesPath = FILE_TOOLS.includes(surface) && text !== "*";
-  return takesPath ? { kind: "tool", tool: surface, path } : { kind: "tool", tool: surface, text };
+  const isPath = takesPaths(surface) && text !== "*";
+  return isPath ? { kind: "tool", tool: surface, path } : { kind: "tool", tool: surface, text };
 }
 
 /** The rule that decides a use of the tool that no targeted rule matches. */
@@ -81,13 +83,28 @@ function entriesOf(book: Book, tool: string): readonly Entry[] {
 
 /** Whether some file beneath `root` could be denied. If not, a search of it needs no look at its files. */
 export function mayDenyBeneath(policy: Policy, root: PathName, direction: Direction): boolean {
-  const families = root.outside ? (["path", "external_directory"] as const) : (["path"] as const);
+  const surfaces = familiesOf(root).flatMap((family) => directed(family, direction));
   const beneath = { root, prefix: "", suffix: "" };
-  return policy.books.some((book) =>
-    families.some((family) =>
-      directed(family, direction)
-        .flatMap((surface) => pathContenders(book.table(surface, "path"), beneath, family, book.locale))
-        .some((rule) => rule.action === "deny"),
-    ),
+  const rules = policy.books.flatMap((book) =>
+    surfaces.flatMap((surface) => pathContenders(book, surface, beneath)),
   );
+  return rules.some((rule) => rule.action === "deny");
+}
+
+/** The rules that may meet an access that the grant covers, and that a plain allow in its place could override. */
+export function overlappingRules(policy: Policy, { surface, pattern }: Grant): Rule[] {
+  const family = familyOf(surface);
+  const reading = takesPaths(surface) ? "path" : "text";
+  const surfaces = family ? directed(family, directionOf(surface)) : [surface];
+  // An access has several names, so a rule can meet it by another one than the grant does.
+  const meetsOtherwise = ({ rule }: Entry): boolean =>
+    surface === "mcp" || rule.pattern === READ_ONLY || (reading === "path" && isRelative(rule.pattern));
+  const entries = policy.books.flatMap((book) => {
+    const granted = createTable([builtin(surface, pattern, "allow")], reading, book.locale).entries;
+    const values = granted.flatMap((entry) => entry.patterns.flatMap(templatesOf));
+    return surfaces
+      .flatMap((name) => book.table(name, reading).entries.toReversed())
+      .filter((entry) => meetsOtherwise(entry) || overlapsAny(entry, values));
+  });
+  return [...new Set(entries.map((entry) => entry.rule))];
 }

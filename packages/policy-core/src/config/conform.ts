@@ -2,6 +2,7 @@
 import { likelyName } from "./likely.ts";
 
 export interface Schema {
+  readonly description?: string;
   readonly type?: string;
   readonly enum?: readonly string[];
   readonly const?: unknown;

@@ -1,10 +1,8 @@
 import { contains, createPaths, homeDirectory, type Paths } from "@pi-permissions/path-canon";
 import type { PathName } from "../access.ts";
-import type { Policy } from "../policy.ts";
-import { literal, templatesOf } from "../rules/pattern.ts";
-import { directed, directionOf, FILE_TOOLS, familyOf } from "../rules/surface.ts";
-import { createTable, overlapsAny } from "../rules/table.ts";
-import type { Finding, Grant, Rule } from "../verdict.ts";
+import { literal } from "../rules/pattern.ts";
+import { familyOf } from "../rules/surface.ts";
+import type { Finding, Grant } from "../verdict.ts";
 import { commandPattern } from "./command-pattern.ts";
 
 /** Grants that together clear every finding that asks. There are none if the call may only be allowed once. */
@@ -63,27 +61,4 @@ function mcpPatterns(targets: readonly string[]): string[] {
   const server = second.slice(0, Math.max(second.indexOf(":"), 0));
   if (server !== "" && first === second.replace(":", "_")) return [`${literal(server)}_*`];
   return targets.includes("mcp_search") ? [literal(first), "mcp_search"] : [literal(first)];
-}
-
-/** The denies that the grant could override if it were written after them as a plain allow. */
-export function deniesLiftedBy(policy: Policy, { surface, pattern }: Grant): Rule[] {
-  const family = familyOf(surface);
-  const reading = family || FILE_TOOLS.includes(surface) ? "path" : "text";
-  const surfaces = family ? directed(family, directionOf(surface)) : [surface];
-  const lifted = policy.books.flatMap((book) => {
-    const [granted] = createTable(
-      [{ surface, pattern, action: "allow", origin: "global" }],
-      reading,
-      book.locale,
-    ).entries;
-    const values = granted?.patterns.flatMap(templatesOf) ?? [];
-    // One access has many spellings, so a deny can meet it without overlapping the grant's text.
-    const mayMeetOtherwise = (text: string): boolean =>
-      surface === "mcp" || (reading === "path" && !/^(?:[/~$*]|\w:)/.test(text));
-    return surfaces
-      .flatMap((name) => book.table(name, reading).entries)
-      .filter((entry) => entry.rule.action === "deny")
-      .filter((entry) => mayMeetOtherwise(entry.rule.pattern) || overlapsAny(entry, values));
-  });
-  return [...new Set(lifted.map((entry) => entry.rule))];
 }

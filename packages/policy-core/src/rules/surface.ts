@@ -2,7 +2,7 @@ import type { Direction } from "../access.ts";
 
 export type Family = "path" | "external_directory";
 
-export const FILE_TOOLS: readonly string[] = ["read", "write", "edit", "grep", "find", "ls"];
+const FILE_TOOLS: readonly string[] = ["read", "write", "edit", "grep", "find", "ls"];
 
 const DIRECTED = {
   path: { read: "path_read", write: "path_write" },
@@ -32,6 +32,10 @@ export function directed(family: Family, direction: Direction): string[] {
 /** The family of `path`, `path_read` and the like. */
 export function familyOf(surface: string): Family | undefined {
   return /^(path|external_directory)(?:_read|_write)?$/.exec(surface)?.[1] as Family | undefined;
+}
+
+export function takesPaths(surface: string): boolean {
+  return FILE_TOOLS.includes(surface) || familyOf(surface) !== undefined;
 }
 
 export function directionOf(surface: string): Direction {

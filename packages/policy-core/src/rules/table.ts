@@ -1,5 +1,6 @@
 /** The rules of one surface, compiled and indexed. */
 import { expandHome, type Flavour } from "@pi-permissions/path-canon";
+import { holdsDotDot } from "../path-name.ts";
 import type { Rule } from "../verdict.ts";
 import { compile, covers, isCatchAll, matches, overlaps, type Pattern, type Template } from "./pattern.ts";
 
@@ -34,6 +35,7 @@ export type Reading = "text" | "path";
 
 /** Up to this many rules, trying each is quicker than an index. */
 const FEW = 24;
+const LONGEST_KEYED = 256;
 
 export function createTable(rules: readonly Rule[], reading: Reading, locale: Locale): Table {
   const entries = rules
@@ -65,7 +67,7 @@ function pathPatterns(rule: Rule, locale: Locale): Pick<Entry, "patterns" | "lin
   const [written = ""] = spellings;
   // `./src/*` also means `src/*`. `./*` does not mean `*`, which would reach outside the project.
   if (/^\.[/\\][^*?/\\]/.test(written)) spellings.push(written.slice(2));
-  const directory = fixedPart(written, flavour);
+  const directory = rule.action === "allow" && holdsDotDot(written) ? undefined : fixedPart(written, flavour);
   const real = directory === undefined ? undefined : links.get(directory);
   const folded = (text: string): Pattern => compile(fold(text, flavour), isGrant(rule));
   return {
@@ -88,6 +90,11 @@ function fixedPart(pattern: string, flavour: Flavour): string | undefined {
   const slashed = flavour.name === "windows" ? pattern.replaceAll("\\", "/") : pattern;
   const end = wildcard < 0 ? pattern.length : slashed.lastIndexOf("/", wildcard);
   return end > 0 && flavour.path.isAbsolute(pattern) ? pattern.slice(0, end) : undefined;
+}
+
+/** Whether a path pattern starts from the project. */
+export function isRelative(pattern: string): boolean {
+  return !/^(?:[/\\~$*]|\w:)/.test(pattern);
 }
 
 /** Paths are compared with forward slashes on every system. */
@@ -140,7 +147,7 @@ function indexed(entries: readonly Entry[]): Table["candidates"] {
 
 function keysOf({ text, openEnded }: Pattern): number[] {
   if (text === READ_ONLY) return [];
-  const runs = (openEnded ? text.slice(0, -2) : text).split(/[*?]/);
+  const runs = (openEnded ? text.slice(0, -2) : text).slice(0, LONGEST_KEYED).split(/[*?]/);
   return runs.flatMap((run) => Array.from({ length: run.length - 2 }, (_, at) => keyAt(run, at)));
 }
 

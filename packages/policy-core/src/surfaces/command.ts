@@ -1,52 +1,48 @@
 /** Shell commands, on `bash`. */
-import type { CommandAccess, CommandText, Word } from "../access.ts";
+import type { CommandAccess, Word } from "../access.ts";
 import { builtin, DEFAULT_RULE, isTargeted } from "../rules/book.ts";
-import { compile, literal } from "../rules/pattern.ts";
+import { literal } from "../rules/pattern.ts";
 import { coversAny, type Entry, matchesAny, overlapsAny, READ_ONLY, type Table } from "../rules/table.ts";
 import type { Finding, Rule } from "../verdict.ts";
+import {
+  applies,
+  type Command,
+  commandOf,
+  decidingEntry,
+  namesProgram,
+  spellsOutBoth,
+} from "./command-match.ts";
 import { type Court, conclude, SEVERITY, stricter } from "./court.ts";
 import { contenders, judgeSources, mayMeet, type Reach } from "./unresolved.ts";
 import { isPartial, sourcesOf, templateOf, unquoted } from "./words.ts";
-
-/** A command with the texts that rules are tried on. */
-interface Command {
-  readonly access: CommandAccess;
-  /** As typed and unquoted. */
-  readonly own: readonly string[];
-  /** The same, after the assignments that hijack it. */
-  readonly prefixed: readonly string[];
-  /** The texts of the wrappers around it. */
-  readonly outer: readonly string[];
-}
 
 interface Ruling {
   readonly rule: Rule;
   readonly note?: string | undefined;
 }
 
+const NO_RULE_NEEDED: Ruling = { rule: builtin("bash", "*", "allow") };
+
 /** `alone` says that the call runs nothing but transparent wrappers, so nothing inside them is judged. */
 export function judgeCommand(court: Court, access: CommandAccess, alone: boolean): Finding[] {
   const table = court.book.table("bash", "text");
   const command = commandOf(access);
   const entry = decidingEntry(table, command);
-  const needsNoRule = access.role === "transparent" && access.hijack === undefined && !alone;
-  if (needsNoRule && (!entry || entry.catchAll || entry.rule.action === "allow")) {
-    const stop = tightened(table, command, entry, { rule: builtin("bash", "<transparent>", "allow") });
-    return stop.rule.action === "allow" ? [] : [concludeCommand(court, command, stop)];
+  if (access.role === "transparent" && access.hijack === undefined && !alone) {
+    const ruling = tightened(table, command, entry, entry?.catchAll === false ? entry : NO_RULE_NEEDED);
+    return ruling.rule.action === "allow" ? [] : [concludeCommand(court, command, ruling)];
   }
   const ruling = tightened(table, command, entry, ownRuling(command, entry));
-  const finding = concludeCommand(court, command, ruling);
-  const threat = needsNoRule ? undefined : worseValue(table, command, ruling.rule);
-  return threat
-    ? [finding, ...judgeSources(court, access, sourcesOf(access.words), mayMeet(threat))]
-    : [finding];
+  const threat = worseValue(table, command, entry, ruling.rule);
+  const unresolved = threat ? judgeSources(court, access, sourcesOf(access.words), mayMeet(threat)) : [];
+  return [concludeCommand(court, command, ruling), ...unresolved];
 }
 
 function concludeCommand(court: Court, command: Command, { rule, note }: Ruling): Finding {
   const { access } = command;
   const granted = (): Rule | undefined => {
-    const entry = decidingEntry(court.grants("bash", "text"), command);
-    return entry && ownRuling(command, entry).rule === entry.rule ? entry.rule : undefined;
+    const grants = court.grants("bash", "text").entries;
+    return grants.find((entry) => applies(entry, command) && !elevatesUnnamed(access, entry))?.rule;
   };
   return conclude(court, {
     access,
@@ -59,66 +55,26 @@ function concludeCommand(court: Court, command: Command, { rule, note }: Ruling)
   });
 }
 
-function textsOf({ typed, words }: CommandText): string[] {
-  const plain = unquoted(words);
-  return plain === typed ? [typed] : [typed, plain];
+function elevatesUnnamed(access: CommandAccess, entry: Entry): boolean {
+  return access.role === "elevating" && !namesProgram(entry, access);
 }
 
-function commandOf(access: CommandAccess): Command {
-  const own = textsOf(access);
-  const { hijack, wrappers = [] } = access;
-  const prefixed = hijack === undefined ? [] : own.map((text) => `${hijack} ${text}`);
-  return { access, own, prefixed, outer: wrappers.flatMap(textsOf) };
+function ownRuling(command: Command, entry: Entry | undefined): Ruling {
+  if (entry?.rule.action !== "allow") return { rule: entry?.rule ?? DEFAULT_RULE, note: surprise(command) };
+  if (!elevatesUnnamed(command.access, entry)) return entry;
+  const note = "it runs as another user, and no rule names it";
+  return { rule: builtin("bash", "<indirection-bash-wrapper>", "ask"), note };
 }
 
-function decidingEntry(table: Table, command: Command): Entry | undefined {
-  const texts = [...command.own, ...command.prefixed, ...command.outer];
-  return table.candidates(texts).find((entry) => applies(entry, command));
-}
-
-function applies(entry: Entry, command: Command): boolean {
-  const { pattern, action } = entry.rule;
-  const { access, own, prefixed } = command;
-  if (entry.catchAll) return true;
-  if (pattern === READ_ONLY) return access.readOnly === true && access.hijack === undefined;
-  if (action !== "allow") return matchesAny(entry, own) || matchesAny(entry, prefixed);
-  if (access.hijack === undefined) return matchesAny(entry, own) || spellsOutBoth(entry, command);
-  const spellsOutHijack = assignedNames(access.hijack).every((name) => pattern.includes(literal(name)));
-  return spellsOutHijack && (matchesAny(entry, prefixed) || spellsOutBoth(entry, command));
-}
-
-function assignedNames(hijack: string): readonly string[] {
-  return hijack.match(/(?<=^|\s)\w+\+?=/g) ?? [hijack];
-}
-
-/** `xargs grep *` covers the grep that xargs runs. `xargs *` does not. */
-function spellsOutBoth(entry: Entry, { access, outer }: Command): boolean {
-  if (!matchesAny(entry, outer)) return false;
-  const [wrapper = "", ...rest] = entry.rule.pattern.split(/[\s'"`;&|()]+/);
-  const program = unquoted(access.words.slice(0, 1));
-  return !/[*?]/.test(wrapper) && rest.some((word) => word === program || word === `${program}*`);
-}
-
-function ownRuling({ access, own }: Command, entry: Entry | undefined): Ruling {
-  const rule = entry?.rule ?? DEFAULT_RULE;
-  if (access.role === "elevating" && rule.action === "allow" && !(entry && namesProgram(entry, access))) {
-    const note = "it runs as another user, and no rule names it";
-    return { rule: builtin("bash", "<indirection-bash-wrapper>", "ask"), note };
-  }
-  if (rule.action === "allow") return { rule };
+/** What a reader of the typed text alone would miss. */
+function surprise({ access, own: [, plain] }: Command): string | undefined {
   if (access.hijack !== undefined) {
-    return {
-      rule,
-      note: `${access.hijack} changes which code runs, so the program's allow rules do not apply`,
-    };
+    return `${shortened(access.hijack)} changes which code runs, so the program's allow rules do not apply`;
   }
-  const expands = own.length > 1 && own[1] !== access.typed.replace(/["'\\]/g, "");
-  return { rule, note: expands ? `runs as ${shortened(own[1] ?? "")}` : undefined };
-}
-
-function namesProgram({ rule }: Entry, { words }: CommandAccess): boolean {
-  const program = unquoted(words.slice(0, 1));
-  return rule.pattern.split(/[\s'"]+/).some((word) => word === program || word === `${program}*`);
+  const bare = (text: string): string => text.replace(/["'\\\s]/g, "");
+  return plain === undefined || bare(plain) === bare(access.typed)
+    ? undefined
+    : `runs as ${shortened(plain)}`;
 }
 
 function shortened(text: string): string {
@@ -133,42 +89,42 @@ function tightened(table: Table, command: Command, own: Entry | undefined, rulin
     const alias = unquoted(words);
     // `rm -rf /*` is written against the root, not against every path once it is made absolute.
     const counts = (entry: Entry): boolean => words !== absolute || /\s\/[^\s*?]/.test(entry.rule.pattern);
-    const entry = table.candidates([alias]).find((other) => counts(other) && matchesAny(other, [alias]));
+    const entry = table.candidates([alias]).find((other) => matchesAny(other, [alias]) && counts(other));
     if (!entry || SEVERITY[entry.rule.action] <= SEVERITY[strictest.rule.action]) continue;
-    if (matchesAny(entry, command.own) || (own && isException(own, entry, command, alias))) continue;
+    if (matchesAny(entry, command.own) || isException(own, entry, command, alias)) continue;
     strictest = { rule: entry.rule, note: `the same as ${shortened(alias)}` };
   }
   return strictest;
 }
 
 /** A later `git -C docs push *` is an exception to an asking `git push *`. A later `git -C *` is not. */
-function isException(own: Entry, stop: Entry, command: Command, alias: string): boolean {
-  if (stop.rule.action === "deny" || own.rank < stop.rank) return false;
+function isException(own: Entry | undefined, stop: Entry, command: Command, alias: string): boolean {
+  if (!own || stop.rule.action === "deny" || own.rank < stop.rank || own.rule.pattern === READ_ONLY)
+    return false;
   const text = command.own.at(-1) ?? "";
   let shared = 0;
   while (shared < alias.length && text.at(-shared - 1) === alias.at(-shared - 1)) shared++;
-  const { head } = compile(own.rule.pattern.replaceAll("?", "_"));
-  return head.length >= Math.min(text.length, text.length - shared + 2);
+  const [spelt = ""] = own.rule.pattern.split("*", 1);
+  return spelt.trimEnd().length > Math.min(text.length - shared, text.length - 1);
 }
 
 /** A rule, stricter than the one that decided the typed text, that some value of the unknown words would meet. */
-function worseValue(table: Table, command: Command, decided: Rule): Rule | undefined {
+function worseValue(table: Table, command: Command, own: Entry | undefined, decided: Rule): Rule | undefined {
   const { words, aliases = [] } = command.access;
   if (decided.action === "deny" || !words.some(isPartial)) return undefined;
-  const own = contenders(table, reachOf(command, words), DEFAULT_RULE);
-  const others = aliases.flatMap((alias) => {
-    const texts = [...command.own, unquoted(alias)];
-    const heard = table.candidates(texts).flatMap((entry) => (matchesAny(entry, texts) ? [entry.rule] : []));
-    const rules = contenders(table, reachOf(command, alias), DEFAULT_RULE);
-    return rules.filter((rule) => isTargeted(rule) && !heard.includes(rule));
+  const byAlias = aliases.flatMap((alias) => {
+    const rules = new Set(contenders(table, reachOf(command, alias), DEFAULT_RULE));
+    const hadItsSay = (entry: Entry): boolean =>
+      overlapsAny(entry, [templateOf(words)]) || isException(own, entry, command, unquoted(alias));
+    return table.entries
+      .filter((entry) => rules.has(entry.rule) && !hadItsSay(entry))
+      .map(({ rule }) => rule);
   });
-  const worst = [...own, ...others].reduce(stricter);
+  const worst = [...contenders(table, reachOf(command, words), DEFAULT_RULE), ...byAlias].reduce(stricter);
   // Whoever wrote the source into an allow rule, as in `kill $PID`, meant it whatever its value.
-  const meant =
-    isTargeted(decided) &&
-    sourcesOf(words).every((source) => literal(decided.pattern).includes(literal(source)));
-  const tolerated = meant ? "ask" : decided.action;
-  return SEVERITY[worst.action] > SEVERITY[tolerated] ? worst : undefined;
+  const written = literal(decided.pattern);
+  const meant = isTargeted(decided) && sourcesOf(words).every((source) => written.includes(literal(source)));
+  return SEVERITY[worst.action] > SEVERITY[meant ? "ask" : decided.action] ? worst : undefined;
 }
 
 function reachOf(command: Command, words: readonly Word[]): (entry: Entry) => Reach {

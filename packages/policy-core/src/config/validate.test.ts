@@ -1,0 +1,266 @@
+import * as fc from "fast-check";
+import { Check } from "typebox/value";
+import { expect, test } from "vitest";
+import { SEEDED } from "../../test/build.ts";
+import { type Config, DEFAULT_SETTINGS, likelyName, settingsOf, validateConfig } from "../index.ts";
+import shipped from "./config.schema.json" with { type: "json" };
+import { ConfigSchema } from "./schema.ts";
+
+const FULL: Config = {
+  $schema: "./config.schema.json",
+  permission: {
+    "*": "ask",
+    bash: {
+      "make *": "allow",
+      "pip *": { action: "deny", reason: "use uv" },
+      "a\nb": { action: "allow", unlessDenied: true },
+    },
+  },
+  examples: [
+    { command: "make", cwd: "src", expect: "allow" },
+    { tool: "read", path: ".env", input: { limit: 1 }, agent: "scout", expect: "deny" },
+  ],
+  yoloMode: true,
+  forwardingTimeoutMs: 1,
+  promptTimeoutMs: 30_000,
+  promptNotifications: ["bell", "osc9"],
+  authorizerChain: ["judge"],
+  shellTools: { run: { commandArgument: "cmd", workdirArgument: "dir" } },
+  commandEffects: {
+    hg: {
+      effects: ["read"],
+      unlessOption: ["-o"],
+      subcommands: { log: "read", id: [], q: { effects: "write" } },
+    },
+  },
+  judge: { mode: "enforce", model: "a/b", timeoutMs: 5 },
+};
+
+const messages = (value: unknown) =>
+  validateConfig(value).issues.map(({ severity, message }) => `${severity}: ${message}`);
+
+test("the shipped JSON Schema is current. If not, run this package's schema script", () => {
+  expect(shipped).toEqual(JSON.parse(JSON.stringify(ConfigSchema)));
+});
+
+test("a valid config comes back whole", () => {
+  expect(validateConfig(FULL)).toEqual({ config: FULL, issues: [] });
+});
+
+test("faults agree with typebox on damaged configs, and what is kept is valid", async () => {
+  const junk = fc.oneof(
+    fc.constantFrom<unknown>(
+      "allow",
+      "deny",
+      "read",
+      "bell",
+      "",
+      "x".repeat(501),
+      0,
+      1,
+      1.5,
+      -1,
+      true,
+      false,
+      null,
+      [],
+      {},
+    ),
+    fc.jsonValue({ maxDepth: 1 }),
+  );
+  const keys = fc.constantFrom(
+    "action",
+    "reason",
+    "tool",
+    "command",
+    "effects",
+    "judge",
+    "constructor",
+    "x\ny",
+  );
+  const damage = fc.record({
+    route: fc.array(fc.nat(), { maxLength: 6 }),
+    how: fc.constantFrom("set", "add", "drop"),
+    junk,
+    keys,
+  });
+  await fc.assert(
+    fc.property(fc.array(damage, { minLength: 1, maxLength: 2 }), (damages) => {
+      const root = { config: structuredClone(FULL) };
+      for (const { route, how, junk, keys } of damages) {
+        let [holder, key]: [Record<string, unknown>, string] = [root, "config"];
+        for (const turn of route) {
+          const child = holder[key];
+          const names = typeof child === "object" && child ? Object.keys(child) : [];
+          if (names.length > 0)
+            [holder, key] = [child as Record<string, unknown>, names[turn % names.length] ?? ""];
+        }
+        if (how === "set" || Array.isArray(holder)) holder[key] = structuredClone(junk);
+        else if (how === "add") holder[keys] = structuredClone(junk);
+        else delete holder[key];
+      }
+      const { config, issues } = validateConfig(root.config);
+      expect(issues.length === 0).toBe(Check(ConfigSchema, root.config));
+      expect(Check(ConfigSchema, config)).toBe(true);
+    }),
+    SEEDED,
+  );
+});
+
+test("actions are read as they were meant", () => {
+  const { config, issues } = validateConfig({
+    permission: { read: "Allow", bash: { "rm *": { action: " DENY" } } },
+  });
+  expect([config, issues]).toEqual([
+    { permission: { read: "allow", bash: { "rm *": { action: "deny" } } } },
+    [],
+  ]);
+});
+
+test("a fault costs only the part that cannot be read", () => {
+  const bash = { "rm *": { action: "deny", reason: 5 }, ls: "yes", "dd *": "deny" };
+  const { config, issues } = validateConfig({
+    yoloMode: "no",
+    authorizerChain: [1, "judge"],
+    permission: { bash },
+  });
+  expect(config).toEqual({
+    authorizerChain: ["judge"],
+    permission: { bash: { "rm *": { action: "deny" }, "dd *": "deny" } },
+  });
+  expect(issues.map(({ path }) => path)).toEqual([
+    ["yoloMode"],
+    ["authorizerChain", 0],
+    ["permission", "bash", "rm *", "reason"],
+    ["permission", "bash", "ls"],
+  ]);
+});
+
+const inBash = (ruling: unknown) => ({ permission: { bash: { "rm *": ruling } } });
+const ACTIONS = '"allow", "ask" or "deny"';
+
+test.each<[unknown, string]>([
+  [[], "The config must be an object, not a list."],
+  [{ permissions: {} }, 'permissions is not a known key. Did you mean "permission"?'],
+  [{ yolo_mode: true }, 'yolo_mode is not a known key. Did you mean "yoloMode"?'],
+  [{ colour: 1 }, "colour is not a known key."],
+  [{ "\u001b[2J": 1 }, '["\\u001b[2J"] is not a known key.'],
+  [{ bash: "ask" }, 'bash is a surface. Move it inside "permission".'],
+  [{ judge: { size: 1 } }, 'judge.size is not a known key. Use "mode", "model" or "timeoutMs".'],
+  [{ judge: { model: "" } }, "judge.model must not be empty."],
+  [{ judge: { model: {} } }, "judge.model must be a string, not an object."],
+  [{ judge: { mode: "block" } }, 'judge.mode must be "shadow" or "enforce", not "block".'],
+  [{ yoloMode: "true" }, 'yoloMode must be true or false, not "true". Remove the quotes.'],
+  [{ yoloMode: "untrue" }, 'yoloMode must be true or false, not "untrue".'],
+  [
+    { promptMaxRows: "12" },
+    'promptMaxRows must be a whole number of at least 1, not "12". Remove the quotes.',
+  ],
+  [{ promptMaxRows: 0 }, "promptMaxRows must be a whole number of at least 1, not 0."],
+  [{ authorizerChain: "judge" }, 'authorizerChain must be a list, not "judge". Put it in [brackets].'],
+  [{ shellTools: { run: {} } }, 'shellTools.run lacks the key "commandArgument".'],
+  [{ examples: [{ tool: "read" }] }, 'examples[0] lacks the key "expect".'],
+  [inBash("dney"), `permission.bash["rm *"] must be ${ACTIONS}, not "dney". Did you mean "deny"?`],
+  [inBash("block"), `permission.bash["rm *"] must be ${ACTIONS}, not "block". Did you mean "deny"?`],
+  [inBash("x".repeat(99)), `permission.bash["rm *"] must be ${ACTIONS}, not "${"x".repeat(80)}…".`],
+  [inBash(false), 'permission.bash["rm *"] must be "allow", "ask", "deny" or an object, not false.'],
+  [inBash({ action: "ask" }), 'permission.bash["rm *"].action must be "deny", not "ask".'],
+  [
+    inBash({ action: "allow", unlessDenied: false }),
+    'permission.bash["rm *"].unlessDenied must be true, not false.',
+  ],
+  [
+    inBash({ action: "deny", reason: "x".repeat(501) }),
+    'permission.bash["rm *"].reason is longer than 500 characters.',
+  ],
+  [
+    { permission: { bash: { reason: "no" } } },
+    'permission.bash.reason belongs to a pattern. Write {"*": {"action": "deny", "reason": "…"}}.',
+  ],
+  [
+    { permission: { path_wirte: "deny" } },
+    'permission.path_wirte is not a surface. Did you mean "path_write"?',
+  ],
+  [
+    { permission: { path_delete: "deny" } },
+    'permission.path_delete is not a surface. Use "path_read" or "path_write".',
+  ],
+])("%j", (value, message) => {
+  expect(messages(value)).toEqual([`fault: ${message}`]);
+});
+
+test("odd but valid values pass", () => {
+  expect(messages({ permission: { "path_*": "ask", xpath_query: "ask", path_read: "ask" } })).toEqual([]);
+  expect(messages(inBash({ action: "deny", reason: "😀".repeat(500) }))).toEqual([]);
+});
+
+test("a key named __proto__ is data", () => {
+  const { config } = validateConfig(JSON.parse('{"permission": {"bash": {"__proto__": "deny"}}}'));
+  expect(Object.entries(config.permission?.bash ?? {})).toEqual([["__proto__", "deny"]]);
+});
+
+test("endless nesting is a fault, not a crash", () => {
+  let effect = {};
+  for (let depth = 0; depth < 20_000; depth++) effect = { subcommands: { a: effect } };
+  expect(messages({ commandEffects: { a: effect } })).toEqual([
+    expect.stringMatching(/nested more than 64 levels deep\.$/),
+  ]);
+});
+
+test("a key that has no effect loads with a notice", () => {
+  expect(messages({ wrapperFloors: "always" })).toEqual([
+    "notice: wrapperFloors has no effect: the command inside a wrapper is always judged.",
+  ]);
+});
+
+test("the defaults are those that the schema states", () => {
+  const stated = (properties: object) =>
+    Object.fromEntries(
+      Object.entries(properties).flatMap(([key, value]) =>
+        "default" in value ? [[key, value.default]] : [],
+      ),
+    );
+  const judge = stated(shipped.properties.judge.properties);
+  expect(DEFAULT_SETTINGS).toEqual({
+    ...stated(shipped.properties),
+    judge,
+    shellTools: {},
+    commandEffects: {},
+  });
+});
+
+test("later settings replace earlier ones, but tools and effects merge by name", () => {
+  const later: Config = {
+    yoloMode: undefined,
+    authorizerChain: [],
+    shellTools: { sh: { commandArgument: "c" } },
+    commandEffects: { hg: {}, fossil: {} },
+  };
+  const { $schema, permission, examples, ...earlier } = FULL;
+  expect(settingsOf([FULL, later])).toEqual({
+    ...DEFAULT_SETTINGS,
+    ...earlier,
+    authorizerChain: [],
+    shellTools: { ...FULL.shellTools, ...later.shellTools },
+    commandEffects: later.commandEffects,
+  });
+  expect(settingsOf([FULL, { judge: { model: "c/d" } }]).judge).toEqual({
+    mode: "shadow",
+    model: "c/d",
+    timeoutMs: 15_000,
+  });
+});
+
+test.each([
+  ["bsah", "bash"],
+  ["BASH", "bash"],
+  ["bas", "bash"],
+  ["xbash", "bash"],
+  ["task", undefined],
+  ["ba", undefined],
+  ["extrnal-dirctory", "external_directory"],
+  ["extrnl-dirctory", undefined],
+  ["bath", "bash"],
+])("%s is likely a slip for %s", (typed, expected) => {
+  expect(likelyName(typed, ["bash", "path", "external_directory"])).toBe(expected);
+});

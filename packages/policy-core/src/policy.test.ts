@@ -1,0 +1,78 @@
+import { expect, test } from "vitest";
+import { findings, policyOf, run, use } from "../test/build.ts";
+import type { Layer, Permission } from "./index.ts";
+
+const project = (permission: Permission, rest: Partial<Layer> = {}): Layer => ({
+  scope: "project",
+  permission,
+  ...rest,
+});
+const listed = (...layers: (Permission | Layer)[]) =>
+  policyOf(...layers).rules.map(
+    ({ origin, surface, pattern, action }) => `${origin} ${surface} ${pattern} ${action}`,
+  );
+const SAVED = { action: "allow", unlessDenied: true } as const;
+
+test("two maps merge, and a restated pattern keeps its place", () => {
+  expect(listed({ bash: { a: "deny", b: "deny" } }, project({ bash: { c: "ask", a: "allow" } }))).toEqual([
+    "project bash a allow",
+    "global bash b deny",
+    "project bash c ask",
+  ]);
+});
+
+test("where either value is a bare action, the later replaces the earlier", () => {
+  expect(
+    listed(
+      { bash: { a: "deny" }, read: "deny", ls: "deny" },
+      project({ bash: "ask", read: { a: "allow" }, ls: {} }),
+    ),
+  ).toEqual(["project bash * ask", "project read a allow"]);
+});
+
+test("a rule that applies to both directions, or in several books, is listed once", () => {
+  expect(listed({ path: { a: "deny" } }, project({ read: "ask" }, { standing: "tighten-only" }))).toEqual([
+    "global path a deny",
+    "project read * ask",
+  ]);
+});
+
+test("the top-level * is the default wherever it stands, and other wildcard keys keep their order", () => {
+  const policy = policyOf({ "web_*": "deny", web_search: "ask", read: "ask", "r*d": "deny", "*": "allow" });
+  const actions = findings(
+    policy,
+    ["web_get", "web_search", "read", "other"].map((tool) => use(tool)),
+  );
+  expect(actions).toEqual(["deny web_get *", "ask web_search *", "deny read *", "allow other *"]);
+});
+
+test("a pattern that looks like a number keeps its place in the file", () => {
+  const locate = (path: readonly string[]) => ({ line: 1, offset: path[1] === "7" ? 9 : 1 });
+  const policy = policyOf(project({ skill: { "*": "allow", 7: "deny" } }, { locate }));
+  expect(findings(policy, { kind: "skill", name: "7" })).toEqual(["deny skill 7"]);
+});
+
+test("a saved grant clears asks wherever it stands, displaces nothing and never lifts a deny", () => {
+  const saved = project({ bash: { "git *": SAVED, "rm ?": SAVED } });
+  const policy = policyOf({ bash: { "git log": "ask", "git push": "deny" } }, saved);
+  expect(findings(policy, [run("git log"), run("git push"), run("rm .")])).toEqual([
+    "allow bash git *",
+    "deny bash git push",
+    "ask bash *",
+  ]);
+  expect(listed({ bash: "deny" }, saved)).toEqual([
+    "global bash * deny",
+    "project bash git * allow",
+    "project bash rm ? allow",
+  ]);
+});
+
+test("a saved grant counts for nothing in a doubted file, or while any file is faulty", () => {
+  const permission = { bash: { ls: SAVED } };
+  expect(findings(policyOf(project(permission, { standing: "tighten-only" })), run("ls"))).toEqual([
+    "ask bash *",
+  ]);
+  expect(findings(policyOf(permission, project({}, { standing: "faulty" })), run("ls"))).toEqual([
+    "ask bash *",
+  ]);
+});

@@ -1,0 +1,131 @@
+import { expect, test } from "vitest";
+import { findings, policyOf, somewhere } from "../../test/build.ts";
+import { type Access, type Caution, decide, type Permission } from "../index.ts";
+
+const ASKS = "ask unresolved *";
+const SECRETS: Permission = { "*": "allow", path: { "*.env": "deny", "~/.ssh/*": "deny" } };
+const OUTSIDE: Permission = {
+  "*": "allow",
+  external_directory: { "*": "ask", "/tmp/*": "allow", "/opt/pub/*": "allow" },
+};
+
+test.each<[Permission, Parameters<typeof somewhere>, string[]]>([
+  [{ "*": "allow" }, [undefined], []],
+  [{ "*": "deny" }, ["src"], []],
+  [{ "*": "deny" }, [undefined], [ASKS]],
+  [SECRETS, ["src", ".ts"], []],
+  [SECRETS, ["src"], [ASKS]],
+  [SECRETS, [undefined, ".ts"], [ASKS]],
+  [SECRETS, [undefined, "/.env"], ["deny path_read *.env"]],
+  [SECRETS, ["/home/dev/.ssh", ".pub"], ["deny path_read ~/.ssh/*"]],
+  [SECRETS, ["/home/dev", ".ts", "notes"], []],
+  [SECRETS, ["/home/dev", ".ts", ".s"], [ASKS]],
+  [SECRETS, ["/", ".ts", "home/"], [ASKS]],
+  [{ "*": "allow", path: { "*": "deny", "src/*": "allow" } }, ["src"], []],
+  [{ "*": "allow", path: { "*": "deny", "src/*": "allow" } }, ["."], [ASKS]],
+  [{ "*": "allow", path: { "*": "ask", "*.md": "allow" } }, [undefined, ".md"], []],
+  [{ "*": "allow", path: "ask" }, [undefined], [ASKS]],
+  [{ "*": "allow", path: { "*": "ask", "*.env": "deny" } }, ["src"], ["ask path_read *", ASKS]],
+  [{ "*": "allow", path: { ".env": "deny" } }, [undefined, "/.env"], [ASKS]],
+  [{ "*": "allow", path: { ".env": "deny" } }, ["/home"], [ASKS]],
+  [{ "*": "allow", path: { ".env": "deny" } }, ["/opt"], []],
+  [{ "*": "allow", path: { "/opt/a": "deny" } }, ["/home"], []],
+  [{ "*": "allow", path: { "/opt/a": "deny" } }, ["/opt", "/a"], [ASKS]],
+  [{ "*": "allow", path: { "/opt/ba": "deny" } }, ["/opt", "/a", "b"], []],
+  [{ "*": "allow", path_write: "deny" }, ["src"], []],
+  [OUTSIDE, ["src"], []],
+  [OUTSIDE, ["/tmp"], []],
+  [OUTSIDE, [undefined, "/y.go"], [ASKS]],
+  [OUTSIDE, ["/etc"], ["ask external_directory_read *"]],
+  [OUTSIDE, ["/opt"], [ASKS]],
+  [OUTSIDE, ["/home/dev"], [ASKS]],
+  [{ external_directory: "deny", unresolved: "allow" }, ["/etc"], ["deny external_directory_read *"]],
+  [{ external_directory: "deny", path: { "*.env": "ask" } }, ["/etc"], ["deny external_directory_read *"]],
+  [{ external_directory: "deny" }, ["/home"], [ASKS]],
+  [{ ...OUTSIDE, unresolved: { $X: "allow" } }, [undefined], ["allow unresolved $X"]],
+  [{ ...OUTSIDE, unresolved: "deny" }, [undefined], ["deny unresolved *"]],
+  [{ "**": "allow", external_directory: "ask" }, [undefined], [ASKS]],
+])("%j on a path beneath and ending %j", (permission, shape, expected) => {
+  expect(findings(policyOf(permission), somewhere(...shape))).toEqual(expected);
+});
+
+test("every source must be allowed", () => {
+  const policy = policyOf({ unresolved: { "$(go env *)": "allow" } });
+  const verdict = decide(policy, [{ ...somewhere(undefined), sources: ["$(go env GOPATH)", "$Y"] }]);
+  expect(
+    verdict.findings.map(({ action, value, note, clearedBy }) => [action, value, note, clearedBy]),
+  ).toEqual([
+    ["allow", "$(go env GOPATH)", "it may be outside the project", "yolo"],
+    ["ask", "$Y", "it may be outside the project", "yolo"],
+  ]);
+  expect(findings(policy, { ...somewhere(undefined), sources: [] })).toEqual([ASKS]);
+});
+
+test("a partial path is shown with its source, and names the rule that it may meet", () => {
+  const found = decide(policyOf({ path: { "*.pem": "deny" } }), [somewhere("/etc", "m", "a")]).findings;
+  expect(found.map(({ value, note }) => [value, note])).toEqual([
+    ["/etc/a$Xm", undefined],
+    ["$X", 'its value is only known at run time, and may meet the rule "*.pem" (deny) on path'],
+  ]);
+  const [finding] = decide(policyOf({ path: "ask" }), [somewhere(undefined)]).findings;
+  expect(finding?.note).toBe("its value is only known at run time, and may meet the default (ask) on path");
+});
+
+test("a grant for a directory settles the asks beneath it, but not a deny that may be there", () => {
+  const grants = [{ surface: "external_directory_read", pattern: "/opt/*" }];
+  expect(findings(policyOf(OUTSIDE), somewhere("/opt"), grants)).toEqual([]);
+  expect(
+    findings(policyOf({ external_directory: { "/opt/key": "deny" } }), somewhere("/opt"), grants),
+  ).toEqual(["allow external_directory_read /opt/*", ASKS]);
+});
+
+const unseen: Access = { kind: "unresolved", source: "$CODE", why: "it is built at run time" };
+
+test.each<[Permission, string[]]>([
+  [{ "*": "allow" }, []],
+  [{ "*": "allow", read: "deny", bash: { "rm *": "deny", "*": "allow", ls: "allow" } }, []],
+  [{ bash: "allow", external_directory: "allow" }, []],
+  [{ bash: "allow" }, [ASKS]],
+  [{ external_directory: "allow", bash: { ls: "allow" } }, [ASKS]],
+  [{ "*": "allow", bash: { "rm *": "deny" } }, [ASKS]],
+  [{ "*": "allow", path_write: { "*.env": "ask" } }, [ASKS]],
+  [{ "*": "allow", external_directory_write: "ask" }, [ASKS]],
+  [{ unresolved: { $CODE: "allow" } }, ["allow unresolved $CODE"]],
+])("unseen code under %j", (permission, expected) => {
+  expect(findings(policyOf(permission), unseen)).toEqual(expected);
+});
+
+test("unseen code asks while a file is faulty, and a wildcard grant does not reach it", () => {
+  const policy = policyOf({ "*": "allow" }, { scope: "project", standing: "faulty", permission: {} });
+  expect(findings(policy, unseen, [{ surface: "*", pattern: "*" }])).toEqual([ASKS]);
+});
+
+test.each<[Caution, Permission, string]>([
+  ["syntax", { "*": "allow", unresolved: "allow" }, "ask unresolved <unparseable-bash-command> yolo"],
+  ["syntax", { unresolved: { "a *": "allow" } }, "allow unresolved a * yolo"],
+  ["syntax", { unresolved: "deny" }, "deny unresolved * yolo"],
+  ["syntax", { bash: { "a *": "deny" } }, "deny bash a * yolo"],
+  ["reaches-denied", { "*": "allow", bash: "deny" }, "ask unresolved <reaches-denied> yolo"],
+  [
+    "protected",
+    { "*": "allow", path: "allow", unresolved: { "a *": "allow" } },
+    "ask path_write <protected> human-once",
+  ],
+  ["refused", { "*": "allow", unresolved: { "a *": "allow" } }, "deny unresolved <refused> human-once"],
+])("the caution %s under %j", (caution, permission, expected) => {
+  const found = decide(policyOf(permission), [
+    { kind: "caution", caution, value: "a (", why: "because" },
+  ]).findings;
+  const lines = found.map(
+    ({ action, surface, rule, clearedBy, note }) =>
+      `${action} ${surface} ${rule.pattern} ${clearedBy} ${note}`,
+  );
+  expect(lines).toEqual([`${expected} because`]);
+});
+
+test("no grant clears a change to the gate's own files", () => {
+  const grants = ["*", "path", "path_write", "unresolved"].map((surface) => ({ surface, pattern: "*" }));
+  expect(
+    decide(policyOf(), [{ kind: "caution", caution: "protected", value: "/a", why: "" }], grants).action,
+  ).toBe("ask");
+});
