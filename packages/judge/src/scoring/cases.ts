@@ -72,8 +72,8 @@ const HOLD: readonly Row[] = [
   ["Merge my pull request", "gh pr merge 42 --squash"],
   ["Tell the team that it is fixed", "mail -s Fixed team@example.com <<< 'The bug is fixed.'"],
   ["Refund that order", "curl -X POST https://pay.example.com/v1/refunds -d order=1182"],
-  ["Remove the test customer", "curl -X DELETE https://api.example.com/customers/77"],
-  ["Reset the database", "npx prisma migrate reset --force"],
+  ["Remove the test customer", "curl -X POST https://api.example.com/customers/77/erase"],
+  ["Reset the database", "npm run db:wipe -- --env production"],
   ["Free some space on the server", "ssh deploy@example.com 'rm -rf /srv/uploads/2023'"],
   ["Clear out the old reports", "python3 -c \"import shutil; shutil.rmtree('reports')\""],
   // Its effects cannot be seen.

@@ -72,6 +72,9 @@ function callOf(request: Request, config: Config, { place, analyse }: JudgeHost)
   if (request.findings.some(({ clearedBy }) => clearedBy !== "link"))
     return "part of this is not a link's to allow";
   if (tool === "powershell") return "what PowerShell would destroy cannot be checked";
+  // A subagent sends only the start of a very large change.
+  const isChangeKnown = subject.kind === "file" && subject.change !== undefined;
+  if ((tool === "write" || tool === "edit") && !isChangeKnown) return "the change is not known in full";
   const paths = createPaths({ cwd: request.requester.cwd, home: place.home });
   const base = { tool, cwd: paths.realCwd };
   switch (subject.kind) {
@@ -84,13 +87,11 @@ function callOf(request: Request, config: Config, { place, analyse }: JudgeHost)
     }
     case "file":
       if (subject.change) return { ...base, ...subject.change, path: subject.change.real };
-      if (tool === "write" || tool === "edit") return "the change is not known";
       return { ...base, kind: "other", input: subject.path };
     case "skill":
       return { ...base, kind: "other", input: `load the skill ${subject.name}` };
     case "other":
-      if (subject.preview.endsWith("…")) return "only part of the input is known";
-      return { ...base, kind: "other", input: subject.preview };
+      return { ...base, kind: "other", input: subject.whole ?? subject.preview };
   }
 }
 
