@@ -48,7 +48,7 @@ export type Changes = Partial<Request> & Partial<Omit<Question, "request">>;
 export function question(command: string, changes: Changes = {}): Question {
   const covers = ({ pattern }: Grant): boolean =>
     pattern === command || (pattern.endsWith("*") && command.startsWith(pattern.slice(0, -1).trim()));
-  const { notes = [], signal, input, lasting = ["project", "global"], ...rest } = changes;
+  const { notes = [], signal, lasting = ["project", "global"], ...rest } = changes;
   const { isSettled = () => false, onShown = () => {}, onChoice = () => {}, covers: _, ...request } = rest;
   return {
     request: {
@@ -64,7 +64,6 @@ export function question(command: string, changes: Changes = {}): Question {
     },
     notes,
     signal,
-    input,
     lasting,
     covers: changes.covers ?? ((grants) => grants.some(covers)),
     isSettled,

@@ -63,10 +63,8 @@ test("calls that only look alike do not merge", async () => {
     {},
     { requester: { sessionId: "other", agentName: null, cwd: "/home/dev/project" } },
     { subject: { kind: "command", command: "a", cwd: "/" } as const },
-    { subject, input: { to: "ann" } },
-    { subject, input: { to: "bob" } },
-    { subject },
-    { subject },
+    { subject: { ...subject, whole: "to ann" } },
+    { subject: { ...subject, whole: "to bob" } },
   ];
   for (const changes of others) void ask(question("a", changes));
   expect((await turn(0)).place()).toEqual({ index: 1, total: others.length, calls: 1 });

@@ -181,13 +181,7 @@ async function apply(group: Group, { choice, via }: Reply): Promise<void> {
 }
 
 function areIdentical(one: Question, other: Question): boolean {
-  const essence = ({ request, input, lasting }: Question): unknown => ({
-    ...request,
-    id: undefined,
-    toolCallId: undefined,
-    input: request.subject.kind === "other" ? (input ?? Symbol("unknown")) : undefined,
-    lasting,
-  });
+  const essence = ({ request }: Question): unknown => ({ ...request, id: undefined, toolCallId: undefined });
   return isDeepStrictEqual(essence(one), essence(other));
 }
 

@@ -20,7 +20,7 @@ const DEEDS = new Map([
 /** Such as `run npm test *`. The pattern is whole. */
 export function describeGrant({ surface, pattern }: Grant, home: string): string {
   const aside = surface.startsWith("external_directory") ? " (outside)" : "";
-  return `${DEEDS.get(surface) ?? `use ${surface} on`} ${tilde(pattern, home)}${aside}`;
+  return `${DEEDS.get(surface) ?? `use the ${surface} tool on`} ${tilde(pattern, home)}${aside}`;
 }
 
 /** The pattern as it is put in a field to be edited. */
