@@ -1,7 +1,8 @@
 import type { CommandEffect, Effects, Use, Word } from "../analysis.ts";
+import { startOf } from "../partial.ts";
 import type { WordUse } from "./behaviour.ts";
 import { isHarmless, mayHideOption } from "./options.ts";
-import { isKnown, startOf } from "./words.ts";
+import { isKnown } from "./words.ts";
 
 /** The programs that a user's claim cannot redefine. */
 const PURE_READERS =

@@ -1,6 +1,7 @@
 import type { PartialWord, Word } from "../analysis.ts";
+import { startOf, trim } from "../partial.ts";
 import type { Invocation } from "./behaviour.ts";
-import { after, isAbsolute, startOf } from "./words.ts";
+import { isAbsolute } from "./words.ts";
 
 type EntryAt = Invocation["entryAt"];
 
@@ -13,7 +14,11 @@ export function guessPath(word: Word, entryAt: EntryAt): Word | undefined {
   // As in `OUT=dir/x`, `--out=dir/x`, `@list.txt` and `file:///etc/hosts`.
   const lead = /^(?:[\w.-]+=)?(?:@|file:\/\/(?=\/))?/.exec(text)?.[0].length ?? 0;
   if (lead > 0 && typeof word === "string" && exists(word, entryAt)) return word;
-  const path = after(word, lead);
+  const path = trim(word, lead);
+  // `@scope/name` is a package, unless that file is there.
+  if (text[lead - 1] === "@" && typeof path === "string" && /^\w/.test(path)) {
+    return exists(path, entryAt) ? path : undefined;
+  }
   return (typeof path === "string" ? isPath(path, entryAt) : isPartialPath(path)) ? path : undefined;
 }
 

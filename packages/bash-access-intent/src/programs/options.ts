@@ -1,5 +1,5 @@
 import type { Use, Word } from "../analysis.ts";
-import { after, startOf } from "./words.ts";
+import { startOf, trim } from "../partial.ts";
 
 /** What a word is to a program: a path used in some way, or one of these. */
 export type Meaning =
@@ -40,7 +40,7 @@ interface Given {
 
 export interface Arguments {
   readonly options: Given[];
-  readonly operands: Word[];
+  readonly operands: readonly Word[];
   /** Words that may be the value of an option that the grammar lacks. */
   readonly strays: Word[];
   /** How many operands came before `--`. */
@@ -92,12 +92,12 @@ export function isHarmless(meaning: Meaning): boolean {
 interface Reader {
   readonly grammar: Grammar;
   readonly words: readonly Word[];
-  readonly found: Arguments;
+  readonly found: Arguments & { readonly operands: Word[] };
   next: number;
 }
 
 export function parse(grammar: Grammar, words: readonly Word[], syntax: Syntax): Arguments {
-  const found: Arguments = {
+  const found: Reader["found"] = {
     options: [],
     operands: [],
     strays: [],
@@ -139,7 +139,7 @@ export function spills(word: Word): boolean {
 function readOption(reader: Reader, word: Word, syntax: Syntax): void {
   const text = startOf(word);
   reader.found.vague ||= spills(word);
-  if (syntax.singleDash) readLong(reader, text[1] === "-" ? after(word, 1) : word, false);
+  if (syntax.singleDash) readLong(reader, text[1] === "-" ? trim(word, 1) : word, false);
   else if (text[1] === "-") readLong(reader, word, true);
   else if (text.length > 2 && reader.grammar.options.has(text)) readLong(reader, word, false);
   else readCluster(reader, word);
@@ -153,7 +153,7 @@ function readLong(reader: Reader, word: Word, abbreviates: boolean): void {
     return;
   }
   const name = equals < 0 ? text : text.slice(0, equals);
-  const glued = equals < 0 ? undefined : after(word, equals + 1);
+  const glued = equals < 0 ? undefined : trim(word, equals + 1);
   const exact = reader.grammar.options.get(name);
   // What looks like an abbreviation may be the whole name of an option that the grammar lacks.
   if (!exact) doubt(reader, glued);
@@ -176,7 +176,10 @@ function readCluster(reader: Reader, word: Word): void {
   for (let at = 1; at < text.length; at++) {
     const letter = text.charAt(at);
     const option = reader.grammar.options.get(`-${letter}`);
-    if (option?.values.length) return take(reader, option, restOf(word, at + 1));
+    if (option?.values.length) {
+      take(reader, option, restOf(word, at + 1));
+      return;
+    }
     if (option) take(reader, option, undefined);
     else if (!doubted && (letter < "0" || letter > "9")) {
       doubted = true;
@@ -187,14 +190,14 @@ function readCluster(reader: Reader, word: Word): void {
 }
 
 function restOf(word: Word, start: number): Word | undefined {
-  return typeof word === "string" && start >= word.length ? undefined : after(word, start);
+  return typeof word === "string" && start >= word.length ? undefined : trim(word, start);
 }
 
 /** Letters behind an unknown one are more switches. Anything else is its value. */
 function doubtLetter(reader: Reader, rest: Word | undefined): void {
   const text = rest === undefined ? "" : startOf(rest);
   if (rest === undefined || /^[A-Za-z]*$/.test(text)) doubt(reader, undefined);
-  else doubt(reader, text[0] === "=" ? after(rest, 1) : rest);
+  else doubt(reader, text[0] === "=" ? trim(rest, 1) : rest);
 }
 
 function doubt(reader: Reader, glued: Word | undefined): void {

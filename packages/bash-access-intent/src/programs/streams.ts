@@ -1,7 +1,8 @@
 import type { Word } from "../analysis.ts";
-import type { Stream } from "./behaviour.ts";
+import { spell, unknown } from "../partial.ts";
+import type { Inner, Stream } from "./behaviour.ts";
 import type { Call, Facts } from "./row.ts";
-import { isKnown, spell, unknownWord } from "./words.ts";
+import { isKnown } from "./words.ts";
 
 /** The command as people would read it, to say where an unknown word comes from. */
 export function sourceOf(call: Call): string {
@@ -12,7 +13,7 @@ export function sourceOf(call: Call): string {
 export function inputOf({ stdin }: Call): Word | undefined {
   if (stdin === undefined) return undefined;
   if (stdin.kind === "text") return stdin.text;
-  return unknownWord(stdin.kind === "unknown" ? stdin.source : stdin.lines.map(spell).join(" "));
+  return unknown(stdin.kind === "unknown" ? stdin.source : stdin.lines.map(spell).join(" "));
 }
 
 /** The lines of a stream, if each is at least partly known. */
@@ -30,9 +31,18 @@ export function someLines(call: Call): Stream | undefined {
 
 /** For a program that prints one line which is no path, such as a count, a date or a hash. */
 export function printsName(call: Call): Facts {
-  return { stdout: { kind: "text", text: { ...unknownWord(sourceOf(call), "name"), suffix: "\n" } } };
+  return { stdout: { kind: "text", text: { ...unknown(sourceOf(call), "name"), suffix: "\n" } } };
 }
 
 export function dropsData(what: string): Facts {
   return { hazards: [{ kind: "drops-data", what }] };
+}
+
+/** How many words one command may make by repeating itself. */
+export const MOST_WORDS = 64_000;
+
+/** One run for each kind of item. Past a bound they are taken together as unknown. */
+export function runsFor(call: Call, items: readonly Word[], fill: (item: Word) => readonly Word[]): Inner[] {
+  const each = items.length * call.words.length > MOST_WORDS ? [unknown(sourceOf(call))] : items;
+  return each.map((item) => ({ kind: "command", words: fill(item), detached: true }));
 }

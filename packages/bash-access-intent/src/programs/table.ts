@@ -2,6 +2,7 @@ import type { Table } from "./row.ts";
 import { ARCHIVES } from "./rows/archives.ts";
 import { AWK } from "./rows/awk.ts";
 import { DATABASES } from "./rows/databases.ts";
+import { FD } from "./rows/fd.ts";
 import { FILES } from "./rows/files.ts";
 import { FIND } from "./rows/find.ts";
 import { GH } from "./rows/gh.ts";
@@ -26,6 +27,7 @@ export const GENERAL: Table = {
   ...SEARCH,
   ...FILES,
   ...FIND,
+  ...FD,
   ...ARCHIVES,
   ...WRAPPERS,
   ...XARGS,

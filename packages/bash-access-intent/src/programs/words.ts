@@ -1,50 +1,8 @@
 import type { Gap, PartialWord, Word } from "../analysis.ts";
-
-/** The text that a word is certain to start with. */
-export function startOf(word: Word): string {
-  return typeof word === "string" ? word : word.prefix;
-}
-
-/** A word without the first characters of its known start. */
-export function after(word: Word, length: number): Word {
-  return typeof word === "string" ? word.slice(length) : { ...word, prefix: word.prefix.slice(length) };
-}
+import { concat } from "../partial.ts";
 
 export function isKnown(word: Word | undefined): word is string {
   return typeof word === "string";
-}
-
-/** A word for people to read, with the source of a gap in its place. */
-export function spell(word: Word): string {
-  return typeof word === "string" ? word : `${word.prefix}${word.sources.join("")}${word.suffix}`;
-}
-
-export function unknownWord(source: string, gap: Gap = "any"): PartialWord {
-  return { sources: [source], prefix: "", suffix: "", gap, splits: false };
-}
-
-/** Words run together into one. Whatever lies between the first gap and the last is given up. */
-export function concat(parts: readonly Word[]): Word {
-  const gaps = parts.filter((part) => typeof part !== "string");
-  const [first] = gaps;
-  const last = gaps.at(-1);
-  if (!first || !last) return parts.join("");
-  const before = parts.slice(0, parts.indexOf(first)).join("");
-  const behind = parts.slice(parts.lastIndexOf(last) + 1).join("");
-  if (gaps.length === 1 && before === "" && behind === "") return first;
-  // A listed name with more text around it stays beneath its directory, but need not be on disk.
-  const confined = gaps.length === 1 && first.gap !== "any" && !behind.includes("..");
-  return {
-    sources: [...new Set(gaps.flatMap((gap) => gap.sources))],
-    prefix: before + first.prefix,
-    suffix: last.suffix + behind,
-    gap: confined ? "name" : "any",
-    splits: false,
-  };
-}
-
-export function join(words: readonly Word[], separator: string): Word {
-  return concat(words.flatMap((word, index) => (index === 0 ? [word] : [separator, word])));
 }
 
 /** Puts a value wherever a placeholder such as `{}` stands. */
@@ -93,4 +51,9 @@ export function inside(directory: string, path: string): string {
   if (isAbsolute(path) || directory === "") return path;
   if (path === "" || path === ".") return directory;
   return directory.endsWith("/") ? directory + path : `${directory}/${path}`;
+}
+
+/** A word that stands for any number of its kind. */
+export function several(word: Word): Word {
+  return isKnown(word) ? word : { ...word, splits: true };
 }

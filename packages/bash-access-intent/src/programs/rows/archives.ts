@@ -1,9 +1,10 @@
 import type { Use, Word } from "../../analysis.ts";
+import { concat, spell, startOf, unknown } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
 import type { Call, Facts, Row, Table } from "../row.ts";
 import { sourceOf } from "../streams.ts";
-import { concat, isKnown, spell, startOf, unknownWord } from "../words.ts";
+import { isKnown } from "../words.ts";
 import { marked } from "./network.ts";
 import { script } from "./wrappers.ts";
 
@@ -35,7 +36,7 @@ function packed(call: Call): WordUse[] {
       ? { exclude, excludeDirectories: exclude, followsLinks: has(call, "-h") }
       : undefined;
   const use = has(call, "--remove-files") ? "move" : "read";
-  const members = has(call, "-T") ? [...call.operands, unknownWord(sourceOf(call))] : call.operands;
+  const members = has(call, "-T") ? [...call.operands, unknown(sourceOf(call))] : call.operands;
   const moves = has(call, "-C");
   return members.map((word, index) => ({
     word,
@@ -49,7 +50,7 @@ function packed(call: Call): WordUse[] {
 function unpacked(call: Call): WordUse[] {
   const within = valuesOf(call, "-C");
   // With -P the archive's own names decide where its members go.
-  const root = has(call, "-P") ? unknownWord(sourceOf(call)) : (within.at(-1) ?? ".");
+  const root = has(call, "-P") ? unknown(sourceOf(call)) : (within.at(-1) ?? ".");
   const members = call.operands.map((word): WordUse => ({ word, use: "overwrite", within }));
   return [{ word: root, use: "write", within: within.slice(0, -1) }, ...members];
 }
@@ -75,7 +76,7 @@ function zip(call: Call): Facts {
   const cut =
     call.options.find(({ option }) => option.names[0] === "-x")?.position ?? Number.POSITIVE_INFINITY;
   const files = has(call, "-@")
-    ? [unknownWord(sourceOf(call))]
+    ? [unknown(sourceOf(call))]
     : members.slice(0, Math.max(0, cut - 1) || undefined);
   const use = has(call, "-m") ? "move" : "read";
   const sources = has(call, "-d")

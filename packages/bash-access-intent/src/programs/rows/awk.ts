@@ -1,11 +1,12 @@
 import type { Word } from "../../analysis.ts";
+import { joinWords, startOf, trim, unknown } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { has, spills, valuesOf } from "../options.ts";
 import type { Call, Facts, Table } from "../row.ts";
-import { after, isKnown, join, startOf, unknownWord } from "../words.ts";
+import { isKnown } from "../words.ts";
 import { type ScriptEffects, scriptFacts, skipDelimited } from "./sed.ts";
 
-const TOKEN = /[ \t]+|\\\n|#[^\n]*|[\w.]+|\|\||\|&|>>|[<>]=|\+\+|--|[^]/y;
+const TOKEN = /[ \t]+|\\\n|#[^\n]*|[\w.]+|\|\||\|&|>>|[<>]=|\+\+|--|./sy;
 const BEFORE_REGEX = /^(?:print|printf|return|in|case|else|do|[^\w)\]$"+-].*|[+-])$/s;
 
 /** Strings keep their quotes, and a regular expression becomes an empty string. */
@@ -41,7 +42,7 @@ function fileAt(tokens: readonly string[], at: number, variables: ReadonlyMap<st
   return (
     literalAt(tokens, at) ??
     (alone ? variables.get(name) : undefined) ??
-    unknownWord(tokens.slice(at, at + 4).join(""))
+    unknown(tokens.slice(at, at + 4).join(""))
   );
 }
 
@@ -110,12 +111,12 @@ function redirectOf(token: string, { depth, print, getline }: Statement): WordUs
 
 function assignment(word: Word): [string, Word][] {
   const name = /^[A-Za-z_]\w*(?==)/.exec(startOf(word))?.[0];
-  return name === undefined ? [] : [[name, after(word, name.length + 1)]];
+  return name === undefined ? [] : [[name, trim(word, name.length + 1)]];
 }
 
 function awk(call: Call): Facts {
   const inline = !has(call, "-e", "-f");
-  const source = inline ? (call.operands[0] ?? "") : join(valuesOf(call, "-e"), "\n");
+  const source = inline ? (call.operands[0] ?? "") : joinWords(valuesOf(call, "-e"), "\n");
   const operands = call.operands.slice(inline && !spills(source) ? 1 : 0);
   const variables = new Map(valuesOf(call, "-v").flatMap(assignment));
   for (const [name] of operands.flatMap(assignment)) variables.delete(name);

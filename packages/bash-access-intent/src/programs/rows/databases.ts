@@ -1,14 +1,15 @@
 import type { Word } from "../../analysis.ts";
+import { spell } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Call, type Facts, PATHLESS, type Row, type Table } from "../row.ts";
 import { dropsData, inputOf } from "../streams.ts";
-import { isKnown, spell } from "../words.ts";
+import { isKnown } from "../words.ts";
 import { mentions } from "./interpreters.ts";
 import { script } from "./wrappers.ts";
 
 /** Strings and comments. One that is never closed runs to the end, so nothing is scanned twice. */
-const SQL_TEXT = /'[^']*'?|--[ \t][^\n]*|\/\*(?!!)[^]*?(?:\*\/|$)/g;
+const SQL_TEXT = /'[^']*'?|--[ \t][^\n]*|\/\*(?!!).*?(?:\*\/|$)/gs;
 const DESTRUCTIVE_SQL =
   /\b(?:drop\s+\w+|truncate\s+[\w"`]|delete\s+(?:\w+\s+)?from|update\s+(?:\S+\s+){1,4}set|replace\s+into)/i;
 
@@ -26,11 +27,11 @@ function sqlLoss(statements: readonly Word[]): Facts {
 }
 
 /** A client's statements may also name files, and have an escape to the shell. */
-function client(call: Call, given: readonly Word[], escape: RegExp): Facts {
+function client(call: Call, given: readonly Word[], shellEscape: RegExp): Facts {
   const input = given.length === 0 ? inputOf(call) : undefined;
   const statements = input === undefined ? given : [input];
   const lines = statements.filter(isKnown).flatMap((text) => text.split("\n"));
-  const commands = lines.flatMap((line) => escape.exec(line.trim())?.[1] ?? []);
+  const commands = lines.flatMap((line) => shellEscape.exec(line.trim())?.[1] ?? []);
   return {
     ...sqlLoss(statements),
     uses: mentions(call, statements),

@@ -1,9 +1,10 @@
 import type { Use, Word } from "../../analysis.ts";
+import { concat, startOf } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { has, lastValue } from "../options.ts";
 import type { Call, Facts, Row, Table } from "../row.ts";
 import { sourceOf } from "../streams.ts";
-import { baseName, beneath, concat, inside, isKnown, startOf } from "../words.ts";
+import { baseName, beneath, inside, isKnown } from "../words.ts";
 
 /** The sources and the destination of a copy, and whether that is a directory to put them in. */
 interface Transfer {
@@ -61,7 +62,7 @@ function targetsOf(call: Call, { sources, destination, into }: Transfer): Word[]
 }
 
 function isTree(call: Call, word: Word | undefined): boolean {
-  return !isKnown(word) || call.entryAt(word) === "directory";
+  return !isKnown(word) || call.entryAt(word) !== "file";
 }
 
 function targetUse(call: Call): Use {

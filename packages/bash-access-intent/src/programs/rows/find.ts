@@ -1,9 +1,10 @@
 import type { Use, Word } from "../../analysis.ts";
+import { startOf, unknown } from "../../partial.ts";
 import type { Inner, WordUse } from "../behaviour.ts";
-import { has, lastValue, mayHideOption, spills, valuesOf } from "../options.ts";
+import { mayHideOption, spills } from "../options.ts";
 import type { Call, Facts, Table } from "../row.ts";
-import { sourceOf } from "../streams.ts";
-import { beneath, globTail, isKnown, startOf, substitute, unknownWord } from "../words.ts";
+import { runsFor, sourceOf } from "../streams.ts";
+import { beneath, globTail, isKnown, several, substitute } from "../words.ts";
 
 /** What an entry that gets this far in an expression may be: how its name ends, or `ANY`, even a root. */
 type Reach = readonly string[];
@@ -40,6 +41,7 @@ const TAKES_TEXT =
 const TAKES_FILE = /^-(?:[acmB]?newer|newer[aBcm]{2}|samefile|files0-from|fprint[0f]?|fls)$/;
 const RUNS = /^-(?:exec|ok)(?:dir)?$/;
 const MOST_ALTERNATIVES = 32;
+const MOST_ENTRIES = 4096;
 
 function close(group: Group, reach: Reach): Reach {
   if (group.negated) return group.entry;
@@ -157,22 +159,6 @@ function entriesOf(call: Call, roots: readonly Word[], reach: Reach): Word[] {
   });
 }
 
-function several(word: Word): Word {
-  return isKnown(word) ? word : { ...word, splits: true };
-}
-
-const MOST_RUNS = 64;
-
-/** One run for each kind of entry. Past a bound they are taken together as unknown. */
-export function runsFor(
-  call: Call,
-  entries: readonly Word[],
-  fill: (entry: Word) => readonly Word[],
-): Inner[] {
-  const each = entries.length * call.args.length > MOST_RUNS * 1000 ? [unknownWord(sourceOf(call))] : entries;
-  return each.map((entry) => ({ kind: "command", words: fill(entry), detached: true }));
-}
-
 function execute(call: Call, { name, words }: Action, entries: readonly Word[]): Inner[] {
   const batch = words.at(-1) === "+";
   const command = batch || words.at(-1) === ";" ? words.slice(0, -1) : words;
@@ -200,10 +186,9 @@ function deletions(roots: readonly Word[], { reach }: Action, entries: readonly 
 function find(call: Call): Facts {
   const { roots, rest, follows } = splitRoots(call.args);
   const { actions, uses, doubt } = readExpression(rest);
-  const anywhere =
-    follows || rest.includes("-files0-from") || actions.length * roots.length > MOST_RUNS * MOST_RUNS;
+  const anywhere = follows || rest.includes("-files0-from") || actions.length * roots.length > MOST_ENTRIES;
   const entries = (reach: Reach): Word[] =>
-    anywhere ? [unknownWord(sourceOf(call))] : entriesOf(call, roots, doubt ? [ANY] : reach);
+    anywhere ? [unknown(sourceOf(call))] : entriesOf(call, roots, doubt ? [ANY] : reach);
   const named = (pattern: RegExp): Action[] => actions.filter(({ name }) => pattern.test(name));
   const runs = named(RUNS).flatMap((action) => execute(call, action, entries(action.reach)));
   const deleted = named(/^-delete$/).flatMap((action) => deletions(roots, action, entries(action.reach)));
@@ -217,79 +202,4 @@ function find(call: Call): Facts {
   };
 }
 
-/** fd's command runs to a `;` or the end, so it is taken out before the options are read. */
-function splitFd(args: readonly Word[]): { own: Word[]; commands: Word[][] } {
-  const own: Word[] = [];
-  const commands: Word[][] = [];
-  let into = own;
-  for (const word of args) {
-    const start =
-      into === own && isKnown(word)
-        ? /^(?:(-[HIsigFalLpu01]*)[xX]=?|--exec(?:-batch)?(?:=|$))(.*)$/s.exec(word)
-        : null;
-    if (start) {
-      if (start[1] && start[1] !== "-") own.push(start[1]);
-      into = start[2] ? [start[2]] : [];
-      commands.push(into);
-    } else if (word === ";" && into !== own) into = own;
-    else into.push(word);
-  }
-  return { own, commands };
-}
-
-function fillFd(command: readonly Word[], entry: Word): Word[] {
-  const part: Word = { ...unknownWord("{/}", "name"), sources: isKnown(entry) ? [entry] : entry.sources };
-  const stem: Word = isKnown(entry)
-    ? part
-    : { ...entry, suffix: "", gap: entry.gap === "any" ? "any" : "name" };
-  const values = [
-    ["{}", entry],
-    ["{.}", stem],
-    ["{//}", stem],
-    ["{/}", part],
-    ["{/.}", part],
-  ] as const;
-  const filled = command.map((word) =>
-    values.reduce((each, [mark, value]) => substitute(each, mark, value), word),
-  );
-  return command.some((word) => isKnown(word) && /\{(?:|\.|\/\/?|\/\.)\}/.test(word))
-    ? filled
-    : [...command, several(entry)];
-}
-
-function fd(call: Call): Facts {
-  const given = [...call.operands.slice(1), ...valuesOf(call, "--search-path")];
-  const pattern = call.operands[0] ?? "";
-  const extensions = valuesOf(call, "-e").map((extension) =>
-    isKnown(extension) ? `.${extension.replace(/^\./, "")}` : "",
-  );
-  const tails = extensions.length > 0 ? extensions : [has(call, "-g") ? globTail(pattern) : ""];
-  const { commands } = splitFd(call.words.slice(1));
-  const roots = given.length > 0 ? given : [commands.length > 0 ? "." : ""];
-  const entries = has(call, "-L")
-    ? [unknownWord(sourceOf(call))]
-    : roots.flatMap((root) => tails.map((tail) => beneath(root, tail, sourceOf(call))));
-  const runs = commands.flatMap((command) => runsFor(call, entries, (entry) => fillFd(command, entry)));
-  const plain = runs.length === 0 && !has(call, "-l") && lastValue(call, "--format") === undefined;
-  return {
-    role: runs.length > 0 ? "wrapper" : "plain",
-    uses: roots.map((word) => ({ word: word || ".", use: "inspect", recursive: true })),
-    runs,
-    stdout: plain ? { kind: "lines", lines: entries } : undefined,
-  };
-}
-
-/** Programs that find files by name, and may run a command on each. */
-export const FIND: Table = {
-  "find gfind": { restHarmless: true, readOnly: true, facts: find },
-  "fd fdfind": {
-    options: `[HIsiFapu01q] -g,--glob -L,--follow -l,--list-details -e,--extension= -t,--type= -E,--exclude= -d,--max-depth,--maxdepth=
-      --min-depth= --exact-depth= -S,--size= -o,--owner= -c,--color= -j,--threads= --max-results= --format= --and=
-      --changed-within= --changed-before= --ignore-file=read --search-path= --base-directory=enter --hidden --no-ignore
-      --no-ignore-vcs --unrestricted --case-sensitive --ignore-case --regex --fixed-strings --absolute-path --full-path
-      --print0 --prune --quiet --strip-cwd-prefix=? !-x,--exec !-X,--exec-batch`,
-    normalise: (args) => splitFd(args).own,
-    readOnly: true,
-    facts: fd,
-  },
-};
+export const FIND: Table = { "find gfind": { restHarmless: true, readOnly: true, facts: find } };

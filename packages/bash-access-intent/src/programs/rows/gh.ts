@@ -1,9 +1,10 @@
 import type { Word } from "../../analysis.ts";
+import { spell, startOf, trim } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
 import { type Call, type Facts, INERT, PATHLESS, type Row, type Table } from "../row.ts";
 import { dropsData } from "../streams.ts";
-import { after, isKnown, spell, startOf } from "../words.ts";
+import { isKnown } from "../words.ts";
 
 const OUTPUT = "-R,--repo= --json= -q,--jq= -t,--template=";
 const FILTERS =
@@ -29,7 +30,7 @@ function group(subcommands: Table): Row {
 function fieldFiles(call: Call): WordUse[] {
   return valuesOf(call, "-F").flatMap((field) => {
     const lead = /^[^=]*=@/.exec(startOf(field))?.[0];
-    const word = lead === undefined ? "-" : after(field, lead.length);
+    const word = lead === undefined ? "-" : trim(field, lead.length);
     return word === "-" ? [] : { word, use: "read" };
   });
 }

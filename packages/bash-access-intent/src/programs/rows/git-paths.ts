@@ -1,8 +1,9 @@
 import type { Use, Word } from "../../analysis.ts";
+import { concat, startOf, trim } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { exists } from "../guess.ts";
 import type { Call } from "../row.ts";
-import { after, concat, isAbsolute, isKnown, startOf } from "../words.ts";
+import { isAbsolute, isKnown } from "../words.ts";
 
 /** The way up from where git runs to the top of its work tree. */
 function topOf(call: Call): string {
@@ -23,7 +24,7 @@ function pathOf(call: Call, pathspec: Word): Word | undefined {
   const magic = /^:(?:\([^)]*\)|[/!^]*:?)/.exec(startOf(pathspec))?.[0];
   if (magic === undefined) return pathspec === "" ? undefined : pathspec;
   if (/[!^]|exclude/.test(magic)) return undefined;
-  const path = after(pathspec, magic.length);
+  const path = trim(pathspec, magic.length);
   return /\/|top/.test(magic) ? fromTop(call, path) : path || ".";
 }
 
@@ -50,7 +51,7 @@ export function blobOf(call: Call, word: Word): Word | undefined {
     isKnown(word) ? word.slice(0, 4096) : word.prefix,
   )?.[0];
   if (lead !== undefined) {
-    const path = after(word, lead.length);
+    const path = trim(word, lead.length);
     return path === "" || startOf(path).startsWith("/") ? undefined : fromTop(call, path);
   }
   const colon = isKnown(word) ? -1 : word.suffix.indexOf(":");
@@ -79,7 +80,7 @@ export function namedFiles(call: Call, use: Use, start = 0): WordUse[] {
 /** A repository that is given as a path, not by a URL or the name of a remote. */
 export function localRepository(word: Word | undefined, use: Use): WordUse[] {
   if (word === undefined) return [];
-  const path = after(word, /^(?:file:\/\/)?/.exec(startOf(word))?.[0].length ?? 0);
+  const path = trim(word, /^(?:file:\/\/)?/.exec(startOf(word))?.[0].length ?? 0);
   const local = isAbsolute(startOf(path)) || /^\.\.?(?:\/|$)/.test(startOf(path));
   return local || (!isKnown(path) && path.prefix === "" && path.suffix.startsWith("/"))
     ? [{ word: path, use }]

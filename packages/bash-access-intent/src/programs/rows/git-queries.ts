@@ -1,9 +1,10 @@
 import type { Word } from "../../analysis.ts";
+import { startOf } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Call, type Facts, INERT, type Row, type Table } from "../row.ts";
 import { printsName, sourceOf } from "../streams.ts";
-import { beneath, globTail, isKnown, startOf } from "../words.ts";
+import { beneath, globTail, isKnown } from "../words.ts";
 import { localRepository, namedFiles, pathspecUses, sortOperands } from "./git-paths.ts";
 import { forcesColour, searched } from "./search.ts";
 import { script } from "./wrappers.ts";

@@ -1,9 +1,10 @@
 import type { Hazard, Word } from "../../analysis.ts";
+import { concat, startOf, trim } from "../../partial.ts";
 import type { Inner } from "../behaviour.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Call, type Facts, INERT, PATHLESS, type Row, type Table } from "../row.ts";
 import { dropsData, printsName } from "../streams.ts";
-import { after, concat, isKnown, startOf } from "../words.ts";
+import { isKnown } from "../words.ts";
 import { localRepository, namedFiles } from "./git-paths.ts";
 import { GIT_QUERIES, HISTORY } from "./git-queries.ts";
 import { GIT_WORKTREE, isDryRun, mayHave } from "./git-worktree.ts";
@@ -18,8 +19,8 @@ const COMMAND_SETTING =
 /** What a `-c name=value` makes git run. */
 function commandOf(setting: Word, [subcommand, ...args]: readonly Word[]): Inner[] {
   const [name = ""] = startOf(setting).split("=", 1);
-  const value = after(setting, name.length + 1);
-  const shell = startOf(value).startsWith("!") ? after(value, 1) : undefined;
+  const value = trim(setting, name.length + 1);
+  const shell = startOf(value).startsWith("!") ? trim(value, 1) : undefined;
   if (isKnown(subcommand) && name.toLowerCase() === `alias.${subcommand.toLowerCase()}`) {
     return [script(concat([shell ?? concat(["git ", value]), ' "$@"']), ["git", ...args])];
   }
@@ -97,7 +98,7 @@ function updateRef(call: Call): Facts {
   if (!has(call, "-d")) return {};
   if (ref === "refs/stash") return { hazards: [{ kind: "drops-stash", directory: call.cwd }] };
   return deletesBranches(call, [
-    startOf(ref).startsWith("refs/heads/") ? after(ref, "refs/heads/".length) : ref,
+    startOf(ref).startsWith("refs/heads/") ? trim(ref, "refs/heads/".length) : ref,
   ]);
 }
 

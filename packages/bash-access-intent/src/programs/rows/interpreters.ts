@@ -1,9 +1,10 @@
 import type { Word } from "../../analysis.ts";
+import { startOf, trim } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { has, valuesOf } from "../options.ts";
 import type { Call, Facts, Row, Table } from "../row.ts";
 import { inputOf } from "../streams.ts";
-import { after, isKnown, startOf } from "../words.ts";
+import { isKnown } from "../words.ts";
 
 /** Each candidate costs a look at the disk, and a script that quotes more is data. */
 const MOST_CANDIDATES = 5000;
@@ -50,7 +51,7 @@ function lineFiles(call: Call): string {
 function unglue(args: readonly Word[]): readonly Word[] {
   const at = args.findIndex((word) => !/^-[bBdEiIOPqsSuv]+$/.test(startOf(word)));
   const lead = /^-[bBdEiIOPqsSuv]*[cm]/.exec(startOf(args[at] ?? ""))?.[0];
-  const rest = after(args[at] ?? "", lead?.length ?? 0);
+  const rest = trim(args[at] ?? "", lead?.length ?? 0);
   return lead === undefined || rest === "" ? args : [...args.slice(0, at), lead, rest, ...args.slice(at + 1)];
 }
 

@@ -1,8 +1,9 @@
 import type { Word } from "../../analysis.ts";
+import { joinWords, spell, startOf } from "../../partial.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Call, type Facts, INERT, PATHLESS, type Row, type Table } from "../row.ts";
 import { dropsData, printsName } from "../streams.ts";
-import { isKnown, join, spell, startOf } from "../words.ts";
+import { isKnown } from "../words.ts";
 import { script } from "./wrappers.ts";
 
 /** An operand that is not a format sets the clock, unless BSD's -j says not to. */
@@ -21,7 +22,9 @@ function startsPane(call: Call): Facts {
   const within = valuesOf(call, "-c");
   if (words.length === 0) return {};
   return {
-    runs: [words.length === 1 ? { ...script(join(words, " ")), within } : { kind: "command", words, within }],
+    runs: [
+      words.length === 1 ? { ...script(joinWords(words, " ")), within } : { kind: "command", words, within },
+    ],
   };
 }
 

@@ -1,9 +1,10 @@
 import type { Use, Word } from "../../analysis.ts";
+import { concat, spell, startOf, trim, unknown } from "../../partial.ts";
 import type { Inner, WordUse } from "../behaviour.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
 import { type Call, type Facts, PATHLESS, type Table } from "../row.ts";
 import { dropsData } from "../streams.ts";
-import { after, baseName, concat, isAbsolute, isKnown, spell, startOf, unknownWord } from "../words.ts";
+import { baseName, isAbsolute, isKnown } from "../words.ts";
 import { placed } from "./files.ts";
 import { script } from "./wrappers.ts";
 
@@ -11,7 +12,7 @@ import { script } from "./wrappers.ts";
 export function marked(words: readonly Word[], marker: RegExp, use: Use): WordUse[] {
   return words.flatMap((each) => {
     const lead = marker.exec(startOf(each))?.[0];
-    const word = lead === undefined ? "" : after(each, lead.length);
+    const word = lead === undefined ? "" : trim(each, lead.length);
     return word === "" || word === "-" ? [] : { word, use };
   });
 }
@@ -26,7 +27,7 @@ function decoded(use: WordUse): WordUse {
 
 /** The name under which a URL is saved. */
 function remoteName(url: Word): Word {
-  return isKnown(url) ? baseName(url.replace(/[?#].*/s, "")) : unknownWord(spell(url), "name");
+  return isKnown(url) ? baseName(url.replace(/[?#].*/s, "")) : unknown(spell(url), "name");
 }
 
 function curl(call: Call): Facts {

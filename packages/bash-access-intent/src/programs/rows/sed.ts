@@ -1,8 +1,9 @@
 import type { Word } from "../../analysis.ts";
+import { concat, joinWords, startOf } from "../../partial.ts";
 import type { Inner, WordUse } from "../behaviour.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
 import type { Call, Facts, Table } from "../row.ts";
-import { concat, isKnown, join, startOf } from "../words.ts";
+import { isKnown } from "../words.ts";
 import { script, unknownCode } from "./wrappers.ts";
 
 /** What a sed or awk script does besides printing. */
@@ -128,7 +129,7 @@ export function scriptFacts(call: Call, source: Word, read: (text: string) => Sc
 
 function sed(call: Call): Facts {
   const given = valuesOf(call, "-e");
-  const source = given.length > 0 || has(call, "-f") ? join(given, "\n") : (call.operands[0] ?? "");
+  const source = given.length > 0 || has(call, "-f") ? joinWords(given, "\n") : (call.operands[0] ?? "");
   const facts = scriptFacts(call, source, readSed);
   const suffix = lastValue(call, "-i");
   const files = call.operands.slice(has(call, "-e", "-f") ? 0 : 1);

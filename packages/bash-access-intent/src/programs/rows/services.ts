@@ -1,10 +1,11 @@
 import type { Word } from "../../analysis.ts";
+import { startOf, trim } from "../../partial.ts";
 import { apply } from "../apply.ts";
 import type { WordUse } from "../behaviour.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Call, type Facts, INERT, PATHLESS, type Row, rowIn, type Table } from "../row.ts";
 import { dropsData } from "../streams.ts";
-import { after, isAbsolute, isKnown, startOf } from "../words.ts";
+import { isAbsolute, isKnown } from "../words.ts";
 import { DATABASES, dropsWhen } from "./databases.ts";
 import { isRemote } from "./network.ts";
 
@@ -28,7 +29,7 @@ function volumeUse(volume: Word): WordUse[] {
 function mountUse(mount: Word): WordUse[] {
   const lead = /(?:^|,)(?:source|src)=/.exec(startOf(mount));
   if (!lead) return [];
-  const source = after(mount, lead.index + lead[0].length);
+  const source = trim(mount, lead.index + lead[0].length);
   const known = isKnown(source) || source.prefix.includes(",");
   const host = known
     ? startOf(source).replace(/,.*/s, "")

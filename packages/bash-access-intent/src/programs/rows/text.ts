@@ -1,9 +1,10 @@
 import type { Word } from "../../analysis.ts";
+import { concat, joinWords, startOf, trim } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { has, lastValue } from "../options.ts";
 import { type Call, type Facts, INERT, type Row, type Table } from "../row.ts";
 import { printsName, someLines } from "../streams.ts";
-import { after, concat, isKnown, join, startOf } from "../words.ts";
+import { isKnown } from "../words.ts";
 
 function reader(options = ""): Row {
   return { options, operands: "read...", readOnly: true };
@@ -28,7 +29,7 @@ function reorder(call: Call): Facts {
 function echo({ args }: Call): Facts {
   const first = args.findIndex((word) => !isKnown(word) || !/^-[neE]+$/.test(word));
   const switches = args.slice(0, first < 0 ? args.length : first).join("");
-  const text = join(first < 0 ? [] : args.slice(first), " ");
+  const text = joinWords(first < 0 ? [] : args.slice(first), " ");
   const shown = switches.lastIndexOf("e") > switches.lastIndexOf("E") ? unescaped(text) : text;
   if (shown === undefined) return {};
   return { stdout: { kind: "text", text: switches.includes("n") ? shown : endLine(shown) } };
@@ -92,12 +93,11 @@ function dd({ operands }: Call): Facts {
   const appends = keeps && operands.some((word) => /^conv=.*notrunc/.test(startOf(word)));
   const uses = operands.flatMap((word) => {
     const text = startOf(word);
-    if (text.startsWith("if=")) return { word: after(word, 3), use: "read" } as const;
-    if (text.startsWith("of="))
-      return { word: after(word, 3), use: appends ? "write" : "overwrite" } as const;
+    if (text.startsWith("if=")) return { word: trim(word, 3), use: "read" } as const;
+    if (text.startsWith("of=")) return { word: trim(word, 3), use: appends ? "write" : "overwrite" } as const;
     return isKnown(word) || text.includes("=")
       ? []
-      : ({ word: after(word, text.length), use: "unknown" } as const);
+      : ({ word: trim(word, text.length), use: "unknown" } as const);
   });
   return { uses };
 }

@@ -1,8 +1,9 @@
 import type { Word } from "../../analysis.ts";
+import { startOf } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Call, type Facts, INERT, PATHLESS, type Row, type Table } from "../row.ts";
-import { isAbsolute, isKnown, startOf } from "../words.ts";
+import { isAbsolute, isKnown } from "../words.ts";
 import { script } from "./wrappers.ts";
 
 /** Of Go's package patterns, only relative and absolute ones are directories. The rest are import paths. */

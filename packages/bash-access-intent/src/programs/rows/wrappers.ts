@@ -1,9 +1,10 @@
 import type { Role, Word } from "../../analysis.ts";
+import { joinWords, startOf, trim, unknown } from "../../partial.ts";
 import type { Inner } from "../behaviour.ts";
 import { has, lastValue, spills, valuesOf } from "../options.ts";
 import type { Call, Facts, Row, Table } from "../row.ts";
 import { inputOf, sourceOf } from "../streams.ts";
-import { after, isKnown, join, startOf, unknownWord } from "../words.ts";
+import { isKnown } from "../words.ts";
 
 export function script(text: Word, args: readonly Word[] = []): Inner {
   return { kind: "script", text, args };
@@ -11,7 +12,7 @@ export function script(text: Word, args: readonly Word[] = []): Inner {
 
 /** Stands for code that cannot be known. */
 export function unknownCode(call: Call): Inner {
-  return script(unknownWord(sourceOf(call)));
+  return script(unknown(sourceOf(call)));
 }
 
 /** Runs the operands that follow the first few as a command. */
@@ -46,7 +47,7 @@ function withAssignments(call: Call, role: Role): Facts {
   const skip = first < 0 ? call.operands.length : first;
   const env = call.operands.slice(0, skip).flatMap((word) => {
     const equals = startOf(word).indexOf("=");
-    return equals < 0 ? [] : [[startOf(word).slice(0, equals), after(word, equals + 1)] as const];
+    return equals < 0 ? [] : [[startOf(word).slice(0, equals), trim(word, equals + 1)] as const];
   });
   const facts = runs(call, role, skip);
   return { ...facts, runs: facts.runs?.map((inner) => ({ ...inner, env })) ?? [] };
@@ -59,7 +60,7 @@ function splitString(args: readonly Word[]): readonly Word[] {
   );
   const lead = /^(?:-S|--split-string=?)/.exec(startOf(args[at] ?? ""))?.[0];
   if (lead === undefined) return args;
-  const glued = after(args[at] ?? "", lead.length);
+  const glued = trim(args[at] ?? "", lead.length);
   const value = glued === "" ? args[at + 1] : glued;
   if (!isKnown(value) || /["'\\$#]/.test(value)) return args;
   return [...args.slice(0, at), ...(value.match(/\S+/g) ?? []), ...args.slice(at + (glued === "" ? 2 : 1))];
@@ -179,7 +180,7 @@ export const WRAPPERS: Table = {
   watch: {
     options: "[bcCegprtw] -d,--differences=? -n,--interval= -q,--equexit= -x,--exec",
     ordered: true,
-    facts: (call) => (has(call, "-x") ? runs(call, "wrapper") : scripts([join(call.operands, " ")])),
+    facts: (call) => (has(call, "-x") ? runs(call, "wrapper") : scripts([joinWords(call.operands, " ")])),
   },
   flock: {
     options: "[sxeunoF] --shared --exclusive --nonblock,--nb --close -w,--timeout,--wait= -E=",

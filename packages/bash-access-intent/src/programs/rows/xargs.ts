@@ -1,16 +1,16 @@
 import type { Word } from "../../analysis.ts";
+import { joinWords, spell, unknown } from "../../partial.ts";
 import type { Inner } from "../behaviour.ts";
 import { has, lastValue, spills } from "../options.ts";
 import type { Call, Facts, Table } from "../row.ts";
-import { linesOf, sourceOf } from "../streams.ts";
-import { isKnown, join, spell, substitute, unknownWord } from "../words.ts";
-import { runsFor } from "./find.ts";
+import { linesOf, MOST_WORDS, runsFor, sourceOf } from "../streams.ts";
+import { isKnown, several, substitute } from "../words.ts";
 import { script, unknownCode } from "./wrappers.ts";
 
 function unknownInput(call: Call): Word {
   const { stdin } = call;
-  if (stdin?.kind === "unknown") return unknownWord(stdin.source);
-  return unknownWord(stdin?.kind === "text" ? spell(stdin.text).trim() : sourceOf(call));
+  if (stdin?.kind === "unknown") return unknown(stdin.source);
+  return unknown(stdin?.kind === "text" ? spell(stdin.text).trim() : sourceOf(call));
 }
 
 /** The arguments that arrive on standard input. */
@@ -24,15 +24,15 @@ function itemsOf(call: Call, byLine: boolean): readonly Word[] {
   if (delimiter !== undefined || has(call, "-0")) return lines;
   return lines.flatMap((line): Word[] => {
     if (!isKnown(line)) return [line];
-    if (/["'\\]/.test(line)) return [unknownWord(line)];
+    if (/["'\\]/.test(line)) return [unknown(line)];
     return byLine ? [line.trimStart()] : (line.match(/\S+/g) ?? []);
   });
 }
 
 function batches(call: Call, items: readonly Word[]): (readonly Word[])[] {
-  const many = items.map((item) => (isKnown(item) ? item : { ...item, splits: true }));
+  const many = items.map(several);
   const size = has(call, "-L", "-l") ? 1 : Number(lastValue(call, "-n"));
-  if (!(size >= 1) || many.length <= size || many.length * call.args.length > 64_000) return [many];
+  if (!(size >= 1) || many.length <= size || many.length * call.args.length > MOST_WORDS) return [many];
   const each = Array.from({ length: Math.ceil(many.length / size) }, (_, at) =>
     many.slice(at * size, (at + 1) * size),
   );
@@ -66,9 +66,9 @@ function parallel(call: Call): Facts {
   const rest = at < 0 ? [] : call.operands.slice(at + 1);
   const fromFiles =
     call.operands[at] === "::::" || rest.some((word) => isKnown(word) && word.startsWith(":::"));
-  const items = at < 0 ? itemsOf(call, true) : fromFiles ? [unknownWord(sourceOf(call))] : rest;
+  const items = at < 0 ? itemsOf(call, true) : fromFiles ? [unknown(sourceOf(call))] : rest;
   const uses = call.operands[at] === "::::" ? rest.map((word) => ({ word, use: "read" }) as const) : [];
-  const text = join(command, " ");
+  const text = joinWords(command, " ");
   if (call.unlisted || !isKnown(text) || /\{[^}]/.test(text))
     return { role: "wrapper", uses, runs: [unknownCode(call)] };
   if (text === "") return { role: "wrapper", uses, runs: items.map((item) => script(item)) };

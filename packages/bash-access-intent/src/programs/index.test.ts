@@ -1,0 +1,36 @@
+import { examples } from "../../test/programs/notation.ts";
+
+examples([
+  ["tool a.txt missing.txt src", "unknown a.txt, unknown src"],
+  [
+    "tool /etc/x ../y ./z new/file .secret",
+    "unknown /etc/x, unknown ../y, unknown ./z, unknown new/file, unknown .secret",
+  ],
+  [
+    "tool --in=/etc/x OUT=../y @a.txt -I/usr/include",
+    "unknown ../y, unknown a.txt, unknown /etc/x, unknown /usr/include",
+  ],
+  ["tool --config /etc/x", "unknown /etc/x"],
+  ["tool file:///etc/x", "unknown /etc/x"],
+  ["tool https://example.com/a host:/srv/x @scope/name process.env", ""],
+  ["tool 'see src/a.ts for more' '/review the code' 'my notes.txt'", "unknown my notes.txt"],
+  ["tool '/etc/new file'", "unknown /etc/new file"],
+  ['tool "$X" $X --name="$X" \'fixes \'"$X"', ""],
+  ['tool "$X"/file /etc/"$X"', "unknown <any>/file, unknown /etc/<any>"],
+  ['"$X" a.txt', "unknown a.txt"],
+  ["tool --version", ""],
+  ["node --version", "read-only"],
+  ["rm --help", "read-only"],
+  ["constructor a.txt", "unknown a.txt"],
+  ["/usr/bin/grep /api a.txt", "read-only, read a.txt"],
+  ["/bin/rm a.txt", "delete a.txt"],
+  ["/usr/bin/timeout 5 ls", "transparent, read-only, run [ls]"],
+  ["/usr/bin/../../tmp/ls", "read /usr/bin/../../tmp/ls, inspect ."],
+  ["/usr/local/go/bin/go version", ""],
+  ["./ls src", "read ./ls, inspect src"],
+  ["./echo /etc/x", "read ./echo, unknown /etc/x"],
+  ["./timeout 5 ls", "wrapper, read ./timeout, run [ls]"],
+  ["../tools/check a.txt", "read ../tools/check, unknown a.txt"],
+  ["rm.exe a.txt", "delete a.txt"],
+  ["python3.12 x.py", "read x.py"],
+]);

@@ -1,0 +1,81 @@
+import type { Word } from "../../analysis.ts";
+import { unknown } from "../../partial.ts";
+import { has, lastValue, valuesOf } from "../options.ts";
+import type { Call, Facts, Table } from "../row.ts";
+import { runsFor, sourceOf } from "../streams.ts";
+import { beneath, globTail, isKnown, several, substitute } from "../words.ts";
+
+/** fd's command runs to a `;` or the end, so it is taken out before the options are read. */
+function splitFd(args: readonly Word[]): { own: Word[]; commands: Word[][] } {
+  const own: Word[] = [];
+  const commands: Word[][] = [];
+  let into = own;
+  for (const word of args) {
+    const start =
+      into === own && isKnown(word)
+        ? /^(?:(-[HIsigFalLpu01]*)[xX]=?|--exec(?:-batch)?(?:=|$))(.*)$/s.exec(word)
+        : null;
+    if (start) {
+      if (start[1] && start[1] !== "-") own.push(start[1]);
+      into = start[2] ? [start[2]] : [];
+      commands.push(into);
+    } else if (word === ";" && into !== own) into = own;
+    else into.push(word);
+  }
+  return { own, commands };
+}
+
+function fillFd(command: readonly Word[], entry: Word): Word[] {
+  const part: Word = { ...unknown("{/}", "name"), sources: isKnown(entry) ? [entry] : entry.sources };
+  const stem: Word = isKnown(entry)
+    ? part
+    : { ...entry, suffix: "", gap: entry.gap === "any" ? "any" : "name" };
+  const values = [
+    ["{}", entry],
+    ["{.}", stem],
+    ["{//}", stem],
+    ["{/}", part],
+    ["{/.}", part],
+  ] as const;
+  const filled = command.map((word) =>
+    values.reduce((each, [mark, value]) => substitute(each, mark, value), word),
+  );
+  return command.some((word) => isKnown(word) && /\{(?:|\.|\/\/?|\/\.)\}/.test(word))
+    ? filled
+    : [...command, several(entry)];
+}
+
+function fd(call: Call): Facts {
+  const given = [...call.operands.slice(1), ...valuesOf(call, "--search-path")];
+  const pattern = call.operands[0] ?? "";
+  const extensions = valuesOf(call, "-e").map((extension) =>
+    isKnown(extension) ? `.${extension.replace(/^\./, "")}` : "",
+  );
+  const tails = extensions.length > 0 ? extensions : [has(call, "-g") ? globTail(pattern) : ""];
+  const { commands } = splitFd(call.words.slice(1));
+  const roots = given.length > 0 ? given : [commands.length > 0 ? "." : ""];
+  const entries = has(call, "-L")
+    ? [unknown(sourceOf(call))]
+    : roots.flatMap((root) => tails.map((tail) => beneath(root, tail, sourceOf(call))));
+  const runs = commands.flatMap((command) => runsFor(call, entries, (entry) => fillFd(command, entry)));
+  const plain = runs.length === 0 && !has(call, "-l") && lastValue(call, "--format") === undefined;
+  return {
+    role: runs.length > 0 ? "wrapper" : "plain",
+    uses: roots.map((word) => ({ word: word || ".", use: "inspect", recursive: true })),
+    runs,
+    stdout: plain ? { kind: "lines", lines: entries } : undefined,
+  };
+}
+
+export const FD: Table = {
+  "fd fdfind": {
+    options: `[HIsiFapu01q] -g,--glob -L,--follow -l,--list-details -e,--extension= -t,--type= -E,--exclude= -d,--max-depth,--maxdepth=
+      --min-depth= --exact-depth= -S,--size= -o,--owner= -c,--color= -j,--threads= --max-results= --format= --and=
+      --changed-within= --changed-before= --ignore-file=read --search-path= --base-directory=enter --hidden --no-ignore
+      --no-ignore-vcs --unrestricted --case-sensitive --ignore-case --regex --fixed-strings --absolute-path --full-path
+      --print0 --prune --quiet --strip-cwd-prefix=? !-x,--exec !-X,--exec-batch`,
+    normalise: (args) => splitFd(args).own,
+    readOnly: true,
+    facts: fd,
+  },
+};

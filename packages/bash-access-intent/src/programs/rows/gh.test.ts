@@ -1,0 +1,25 @@
+import { examples } from "../../../test/programs/notation.ts";
+
+examples([
+  ["gh pr view 1 --json title -q .title", "read-only"],
+  ["gh -R a/b run list -w ci", "read-only"],
+  ["gh pr view --web", ""],
+  ["gh pr create -t /x -b 'see ../y' -F body.md", "read body.md"],
+  ["gh pr merge 1", ""],
+  ["gh api /repos/a/b --jq .name", "read-only"],
+  ["gh api -X GET search/issues -f q=x", "read-only"],
+  ["gh api repos/a/b/issues -f title=x", ""],
+  ["gh api repos/a/b/issues -F body=@a.txt", "read a.txt"],
+  ["gh api https://example.com/x", ""],
+  ["gh api graphql -f 'query={ viewer { login } }'", "read-only"],
+  ["gh api graphql -f 'query=mutation { x }'", ""],
+  ['gh api graphql -f query="$X"', ""],
+  ["gh api -XDELETE repos/a/b", "drops-data"],
+  ["gh run download 1 -D /srv", "write /srv"],
+  ["gh release create v1 a.txt -n /x", "read a.txt"],
+  ["gh gist create .env", "read .env"],
+  ["gh repo clone a/b ../b", "write ../b"],
+  ["gh repo delete a/b --yes", "drops-data"],
+  ["gh auth status", "read-only"],
+  ["gh auth token", ""],
+]);

@@ -1,0 +1,40 @@
+import { examples, outputs } from "../../../test/programs/notation.ts";
+
+examples([
+  ["grep -n process.env a.txt", "read-only, read a.txt"],
+  ["grep -B 2 -e/api ../x", "read-only, read ../x"],
+  ["grep -f patterns a.txt", "read-only, read patterns, read a.txt"],
+  ['grep "$X" a.txt', "read-only, read a.txt"],
+  ["grep $X a.txt", "read-only, read <any>, read a.txt"],
+  ["grep /api", "read-only"],
+  ["grep -rn x", "read-only, read . tree named"],
+  ["grep -r x src a.txt", "read-only, read src tree named, read a.txt"],
+  ["grep -d recurse x src", "read-only, read src tree named"],
+  ["grep -rh x src", "read-only, read src tree"],
+  ["grep -r --color=always x src", "read-only, read src tree"],
+  ["grep -r --color=never x src", "read-only, read src tree named"],
+  ["grep -rl x src", "read-only, inspect src tree"],
+  ["grep -c x .env", "read-only, read .env"],
+  ["rg /api", "read-only, read . tree named"],
+  ["ls | rg /api", "read-only"],
+  ["rg -g '*.ts' -e x src", "read-only, read src tree named"],
+  ["rg -I x src", "read-only, read src tree"],
+  ["rg --json x src", "read-only, read src tree"],
+  ["rg --heading x src", "read-only, read src tree"],
+  ["rg --files src", "read-only, inspect src tree"],
+  ["rg --pre ./run x a.txt", "read a.txt"],
+  ['rg "$X" a.txt', "read a.txt"],
+  ['rg -e "$X" a.txt', "read-only, read a.txt"],
+  ["ag x src", "read-only, read src tree"],
+]);
+
+outputs([
+  ["grep -rl x src a.txt", "src/<listing> a.txt"],
+  ["grep -rl --include=*.ts x .", "./<listing>.ts"],
+  ["grep -Rl x src", ""],
+  ["rg -l -t go x", "<listing>.go"],
+  ["ls | grep -v x", "passes <listing>"],
+  ["ls | grep -n x", ""],
+  ["ls | grep -o x", ""],
+  ["ls | rg x", "passes <listing>"],
+]);

@@ -1,0 +1,15 @@
+import { examples } from "../../../test/programs/notation.ts";
+
+examples([
+  ["go test -run /x -coverprofile=c.out ./... example.com/a/b", "overwrite c.out, read ."],
+  ["go build -o /srv/x ../cmd/...", "overwrite /srv/x, read ../cmd"],
+  ["go run ./cmd -o /srv/x", "unknown /srv/x, read ./cmd"],
+  ["go test -exec 'rm x'", "wrapper, script [rm x]"],
+  ["go env GOPATH", "read-only"],
+  ["go env -w A=b", ""],
+  ["gofmt -l src", "read-only, read src"],
+  ["gofmt -s -w src", "edit src"],
+  ["cargo +nightly test --manifest-path ../Cargo.toml a::b", "read ../Cargo.toml"],
+  ["make -C ../lib -j 4 OUT=/srv", "write ../lib, unknown /srv in ../lib"],
+  ["pytest -k /api src", "unknown src"],
+]);
