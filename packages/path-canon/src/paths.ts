@@ -50,7 +50,18 @@ export function createPaths(options: { cwd: string; home?: string; flavour?: Fla
     const path = flavour.path.resolve(cwd, flavour.native(from), flavour.native(spelling));
     return { kind: "unresolved", path, why: end.why };
   };
-  return { cwd, realCwd: resolve(".").path, home, flavour, resolve };
+  let realCwd: string | undefined;
+  return {
+    cwd,
+    home,
+    flavour,
+    resolve,
+    // Many decisions name no path, and should cost no lookup.
+    get realCwd() {
+      realCwd ??= resolve(".").path;
+      return realCwd;
+    },
+  };
 }
 
 function posixView(flavour: Flavour, disk: Disk, cwd: string): View {
