@@ -1,5 +1,5 @@
 import { loadAnalyser } from "@pi-permissions/bash-access-intent";
-import { createPaths } from "../../path-canon/src/index.ts";
+import { createPaths } from "@pi-permissions/path-canon";
 import type { JudgedCall } from "../src/index.ts";
 
 const analyse = await loadAnalyser();

@@ -161,3 +161,38 @@ test("a shadow Judge delays no dialog, and is compared with the human afterwards
     wrongAllows: [{ call: "touch cue-wait" }],
   });
 });
+
+test("a subagent's ask is judged in the root session, on its own directory and without its task", async () => {
+  const { world, evidence, rows } = courtroom();
+  world.write("docs/old.txt", "a draft");
+  const root = rpcPi(world);
+  await root.prompt("Tidy up");
+  root.send({ type: "get_state" });
+  const { data } = await root.until(({ command }) => command === "get_state");
+  const { results } = await runPi(world, [bash("rm old.txt"), bash("touch a")], {
+    cwd: world.path("docs"),
+    env: { PI_SUBAGENT_PARENT_SESSION: data.sessionId },
+  });
+  expect([results.map(({ isError }) => isError), rows()]).toEqual([
+    [true, false],
+    ["judgment", null],
+  ]);
+  expect(evidence()).toMatchObject([{ userMessages: ["Tidy up"], call: { directory: world.path("docs") } }]);
+  expect(
+    world.log().findLast(({ event }) => event === "permission_request.approved").decidedBy,
+  ).toMatchObject({
+    kind: "forwarded",
+    decision: { kind: "authorizer", name: "judge" },
+  });
+});
+
+test("scoring puts every case to the configured model, and leaves no audit record", async () => {
+  const { world, evidence, rows } = courtroom();
+  const pi = rpcPi(world);
+  const shown = (await pi.command("/permission-system judge score")).join("\n");
+  expect(shown).toMatch(/court\/a\/judge .* 30 of 60/);
+  expect([evidence().length, rows()]).toEqual([60, []]);
+  expect((await pi.command("/permission-system judge score court/nobody")).join()).toContain(
+    'no model "court/nobody"',
+  );
+});

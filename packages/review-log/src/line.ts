@@ -14,7 +14,16 @@ const VERBATIM = new Set([
 ]);
 const MAX_VERBATIM = 128;
 
-const DERIVED = new Set(["findings", "suggestedGrants", "grants", "executedUnit", "path", "denialReason"]);
+const DERIVED = new Set([
+  "findings",
+  "suggestedGrants",
+  "grants",
+  "decidedBy",
+  "matchedPattern",
+  "executedUnit",
+  "path",
+  "denialReason",
+]);
 
 /** What JSON leaves raw although a terminal would obey or hide it. */
 const INVISIBLE = /[\u007f-\u009f\u061c\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff]|\udb40[\udc00-\udc7f]/g;

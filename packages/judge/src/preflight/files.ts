@@ -18,7 +18,7 @@ export interface Survey {
 export type Loss = string | undefined;
 
 const BUILD_FOLDER =
-  /^(?:[._]?(?:build|dist|out|output|target|obj|bin|lib|gen|generated|coverage|venv|site|vendor|deps)(?:[-_.].*)?|.*(?:cache|cache__|[-_.]build|\.egg-info)|cmake-build-.*|node_modules|htmlcov|Pods|DerivedData|\.(?:next|nuxt|turbo|svelte-kit|astro|vite|gradle|tox|nox|nyc_output|dart_tool))$/;
+  /^(?:[._]?(?:build|dist|out|target|obj|bin|lib|gen|generated|coverage|venv|vendor|deps)(?:[-_.].*)?|.*(?:cache|cache__|[-_.]build|\.egg-info)|cmake-build-.*|node_modules|_site|htmlcov|Pods|DerivedData|\.(?:next|nuxt|turbo|svelte-kit|astro|vite|gradle|tox|nox|nyc_output|dart_tool))$/;
 const BUILD_FILE = /^\.(?:o|obj|a|so|dylib|dll|exe|class|pyc|pyo|map|tsbuildinfo)$/;
 
 export function shown(path: string, { cwd }: Survey): string {
@@ -53,19 +53,24 @@ export async function lossAt(path: string, survey: Survey): Promise<Loss> {
   const entry = entryAt(path);
   if (!entry || entry.isCharacterDevice() || entry.isFIFO() || entry.isSocket()) return undefined;
   if (entry.isBlockDevice()) return `${path} is a disk`;
-  const status = await (await survey.repositoryOf(dirname(path)))?.status();
-  const pending = [path];
-  let built = false;
-  for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
-    const stats = lstatSync(next);
-    if (isHistory(next, stats)) return `${shown(next, survey)} holds a repository's history`;
-    if (status && isBuildOutput(next, status, survey)) built = true;
-    else if (stats.isDirectory()) for (const child of childrenOf(next, survey).reverse()) pending.push(child);
-    else if (stats.size > 0 && !status?.committed.has(next))
-      return `${shown(next, survey)} ${standingOf(next, status)}`;
+  const repository = await survey.repositoryOf(dirname(path));
+  return lossInTree(path, await repository?.status(), survey);
+}
+
+function lossInTree(root: string, status: Status | undefined, survey: Survey): Loss {
+  const pending = [root];
+  const holds = new Set<string>();
+  for (let path = pending.pop(); path !== undefined; path = pending.pop()) {
+    const stats = lstatSync(path);
+    if (isHistory(path, stats)) return `${shown(path, survey)} holds a repository's history`;
+    if (status && isBuildOutput(path, status, survey)) holds.add("build output that git ignores");
+    else if (stats.isDirectory()) for (const child of childrenOf(path, survey).reverse()) pending.push(child);
+    else if (status?.committed.has(path)) holds.add("content that is committed in git");
+    else if (stats.size > 0) return `${shown(path, survey)} ${standingOf(path, status)}`;
   }
-  const why = built ? "build output that git ignores" : "content that is committed in git";
-  survey.checked.push(`${shown(path, survey)} holds nothing but ${why}`);
+  survey.checked.push(
+    `${shown(root, survey)} holds nothing but ${[...holds].join(" and ") || "empty files"}`,
+  );
   return undefined;
 }
 
@@ -86,18 +91,18 @@ function isBuildOutput(path: string, status: Status, { text, cwd }: Survey): boo
   if (ignored === undefined) return false;
   if (!lstatSync(ignored).isDirectory() && BUILD_FILE.test(extname(path)))
     return text.includes(extname(path));
-  // A rule such as `dist/*` matches the entries of the folder, and not the folder.
   const folder = [ignored, dirname(ignored)].find(
-    (at) => BUILD_FOLDER.test(basename(at)) && isFolder(at, ignored, status),
+    (at) => BUILD_FOLDER.test(basename(at)) && isIgnoredFolder(at, status),
   );
   return folder !== undefined && (text.includes(basename(folder)) || isWithin(folder, cwd));
 }
 
-function isFolder(candidate: string, ignored: string, { committed }: Status): boolean {
-  if (candidate === ignored) return lstatSync(candidate).isDirectory();
-  return readdirSync(candidate).every((name) =>
-    name.startsWith(".git") ? name !== ".git" : !committed.has(join(candidate, name)),
-  );
+/** A rule such as `dist/*` matches the entries of the folder, and not the folder. */
+function isIgnoredFolder(path: string, { ignored }: Status): boolean {
+  if (!lstatSync(path).isDirectory()) return false;
+  const isIgnored = (name: string): boolean =>
+    ignored.has(join(path, name)) || /^\.(?:gitignore|gitkeep|keep)$/.test(name);
+  return ignored.has(path) || readdirSync(path).every(isIgnored);
 }
 
 function standingOf(path: string, status: Status | undefined): string {

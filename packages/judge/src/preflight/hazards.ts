@@ -6,7 +6,12 @@ import type { Repository } from "./git.ts";
 type Of<Kind> = Extract<Hazard, { kind: Kind }>;
 
 /** What the call would lose in ways that no path use describes. */
-export function lossInHazards(analysis: Analysis, survey: Survey): Promise<Loss> {
+export async function lossInHazards(analysis: Analysis, survey: Survey): Promise<Loss> {
+  // Such as `GIT_WORK_TREE=…`, under which git would act somewhere else than where we look.
+  const diverted = analysis.commands.find(
+    ({ hijack, hazards }) => hijack !== undefined && hazards.length > 0,
+  );
+  if (diverted) return `what it discards under ${diverted.hijack} cannot be checked`;
   const hazards = analysis.commands.flatMap((command) => command.hazards);
   return firstLoss(hazards, async (hazard) => {
     switch (hazard.kind) {

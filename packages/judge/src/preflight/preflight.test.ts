@@ -36,6 +36,9 @@ describe("compared with running the command", () => {
     ["sort -o notes.txt clean.txt", "notes.txt"],
     ["mv notes.txt old.txt && rm old.txt", "notes.txt"],
     ["mv notes.txt dist/ && rm -rf dist", "notes.txt"],
+    ["ln -s notes.txt alias && echo x > alias", "notes.txt"],
+    ["ln -s docs alias && rm alias/draft.md", "docs/draft.md"],
+    ["GIT_WORK_TREE=.. git clean -f ../outside.txt", "GIT_WORK_TREE"],
     ["git clean -fd", "without naming them"],
     ["git clean -fdX .", "without naming them"],
     ["git -C docs clean -f .", "docs/draft.md"],
@@ -75,7 +78,9 @@ describe("compared with running the command", () => {
     "find src -name '*.ts' | xargs rm",
     "echo x > clean.txt 2>/dev/null",
     "echo x >> notes.txt; echo x >&2",
-    'echo x > "log-$(date +%s).txt"',
+    'echo x > "log-$RANDOM.txt"',
+    "cp notes.txt copy.txt && rm copy.txt",
+    "ls docs > list.txt; rm clean.txt",
     "cp notes.txt docs",
     "mv notes.txt docs/",
     "mv notes.txt old.txt && rm clean.txt",
@@ -108,6 +113,7 @@ test("what is not run here is told apart too", async () => {
     "sudo rm -rf ~/project": "irreversible",
     'rm -rf "$TARGET"': "irreversible",
     'git -C "$WHERE" reset --hard': "irreversible",
+    "mv notes.txt /dev/null": "irreversible",
     "rm -rf app": "irreversible",
     "rm clean.txt; if": "irreversible",
     "psql app -c 'SELECT 1'": "passed",
@@ -148,6 +154,12 @@ test.each([
   const world = scratchRepository();
   sh(world, setUp);
   expect((await check(command, world)).kind).toBe("irreversible");
+});
+
+test("a folder whose entries are all ignored is build output too", async () => {
+  const world = scratchRepository();
+  sh(world, "echo 'dist/*' > .gitignore; : > dist/.gitkeep");
+  expect((await check("rm -rf dist/*", world)).kind).toBe("passed");
 });
 
 test("the write and edit tools are stopped only where text would be lost", async () => {

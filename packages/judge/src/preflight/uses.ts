@@ -12,12 +12,11 @@ const DESTROYS: Partial<Record<PathUse["use"], string>> = {
 const STREAM = /^\/dev\/(?:std(?:in|out|err)|fd\/\d+|tty)$/;
 
 /** What the call's path uses would lose. */
-export function lossInUses(analysis: Analysis, survey: Survey): Promise<Loss> {
+export async function lossInUses(analysis: Analysis, survey: Survey): Promise<Loss> {
+  if (!analysis.paths.some(({ use }) => use === "move" || use in DESTROYS)) return undefined;
   return firstLoss(analysis.paths, async (use) => {
     const verb =
-      use.use === "move" && mayLoseMoved(use, analysis, survey)
-        ? "moves, and may then destroy,"
-        : DESTROYS[use.use];
+      DESTROYS[use.use] ?? (mayBeLostElsewhere(use, analysis, survey) && "may destroy, by another name,");
     if (!verb) return undefined;
     const loss = await firstLoss(reach(use, survey), (path) => lossAt(path, survey));
     return loss && `it ${verb} what cannot be recovered: ${loss}`;
@@ -25,7 +24,7 @@ export function lossInUses(analysis: Analysis, survey: Survey): Promise<Loss> {
 }
 
 function reach({ use, recursive, target }: PathUse, survey: Survey): Iterable<string> {
-  const takesTrees = recursive || use === "move";
+  const takesTrees = recursive || !(use in DESTROYS);
   if (target.kind === "partial") return matching(target, takesTrees, survey);
   return STREAM.test(target.written) || (target.entry === "directory" && !takesTrees) ? [] : [target.real];
 }
@@ -50,20 +49,26 @@ function* matching(
   }
 }
 
-/** The disk is looked at before anything runs, so in `mv a b && rm b` it is `a` that has to be recoverable. */
-function mayLoseMoved(move: PathUse, { paths, commands }: Analysis, survey: Survey): boolean {
+/**
+ * The disk is looked at before anything runs. So in `mv a b && rm b` and in `ln -s a b && : > b`, it is `a` that
+ * has to be recoverable. A command that looks at one path and makes another is taken to link them.
+ */
+function mayBeLostElsewhere(source: PathUse, { paths, commands }: Analysis, survey: Survey): boolean {
+  const moves = source.use === "move";
+  if (!moves && source.use !== "inspect" && source.use !== "unknown") return false;
   survey.steps -= paths.length;
-  if (survey.steps < 0 || commands.some(({ hazards }) => hazards.length > 0)) return true;
-  const destinations = paths.filter(
-    ({ command, use }) => command === move.command && (use === "write" || use === "overwrite"),
+  if (survey.steps < 0) throw new Error("it names too many paths to check");
+  const made = paths.filter(
+    ({ command, use }) => command === source.command && (use === "write" || use === "overwrite"),
   );
+  // A move to nowhere went to a device, which the analysis leaves out.
+  if (moves && (made.length === 0 || commands.some(({ hazards }) => hazards.length > 0))) return true;
   const threats = paths.filter(
-    ({ command, use }) => command !== move.command && (use === "move" || use in DESTROYS),
+    ({ command, use }) => command !== source.command && (use === "move" || use in DESTROYS),
   );
-  return destinations.some(({ target }) => {
-    const place = placeOf(target);
-    return place?.startsWith("/dev/") || threats.some((threat) => overlap(place, placeOf(threat.target)));
-  });
+  return made.some(({ target }) =>
+    threats.some((threat) => overlap(placeOf(target), placeOf(threat.target))),
+  );
 }
 
 const placeOf = (target: Target): string | undefined => (target.kind === "known" ? target.real : target.root);
