@@ -127,12 +127,11 @@ describe("a naive model", () => {
   }
 
   function last(layers: Layer[], surface: string, values: string[]): Action | undefined {
-    const merged = layers
-      .map((layer) => valueIn(layer, surface))
-      .reduce(
-        (a, b) => (typeof a === "object" && typeof b === "object" ? { ...a, ...b } : (b ?? a)),
-        undefined,
-      );
+    let merged: Value | undefined;
+    for (const value of layers.map((layer) => valueIn(layer, surface))) {
+      merged =
+        typeof merged === "object" && typeof value === "object" ? { ...merged, ...value } : (value ?? merged);
+    }
     return entries(merged).findLast(([pattern]) => values.some((value) => naiveMatch(pattern, value)))?.[1];
   }
 
@@ -187,6 +186,28 @@ describe("a naive model", () => {
       { ...SEEDED, numRuns: 300 },
     );
   });
+});
+
+test("the index that many rules bring changes no finding", async () => {
+  const padding = (start: string) =>
+    Object.fromEntries(
+      Array.from({ length: 40 }, (_, n) => [`${start}${n}x${"y".repeat(n % 3)}.zz`, "allow"]),
+    );
+  const pad = (value: Permission[string] | undefined, start: string) => ({
+    ...(typeof value === "string" ? { "*": value } : value),
+    ...padding(start),
+  });
+  await fc.assert(
+    fc.property(permission, anyCall, (permission, call) => {
+      const padded = {
+        ...permission,
+        bash: pad(permission.bash, "make "),
+        external_directory: pad(permission.external_directory, "/mnt/"),
+      };
+      expect(findings(policyOf(padded as Permission), call)).toEqual(findings(policyOf(permission), call));
+    }),
+    { ...SEEDED, numRuns: 600 },
+  );
 });
 
 describe("standing", () => {

@@ -10,7 +10,7 @@ interface Known {
 }
 
 export function holdsDotDot(path: string): boolean {
-  return /(?:^|[/\\])\.\.(?:[/\\]|$)/.test(path);
+  return path.includes("..") && /(?:^|[/\\])\.\.(?:[/\\]|$)/.test(path);
 }
 
 /** Every name of a file. One that cannot be resolved, as in a loop of links, counts as outside. */

@@ -47,6 +47,16 @@ test("a valid config comes back whole", () => {
   expect(validateConfig(FULL)).toEqual({ config: FULL, issues: [] });
 });
 
+type Holder = Record<string, unknown>;
+
+/** The place that these turns lead to from `holder[key]`. */
+function follow(holder: Holder, key: string, [turn, ...rest]: number[]): [Holder, string] {
+  const child = holder[key];
+  const names = typeof child === "object" && child ? Object.keys(child) : [];
+  const next = names[(turn ?? Number.NaN) % names.length];
+  return next === undefined ? [holder, key] : follow(child as Holder, next, rest);
+}
+
 test("faults agree with typebox on damaged configs, and what is kept is valid", async () => {
   const junk = fc.oneof(
     fc.constantFrom<unknown>(
@@ -88,13 +98,7 @@ test("faults agree with typebox on damaged configs, and what is kept is valid", 
     fc.property(fc.array(damage, { minLength: 1, maxLength: 2 }), (damages) => {
       const root = { config: structuredClone(FULL) };
       for (const { route, how, junk, keys } of damages) {
-        let [holder, key]: [Record<string, unknown>, string] = [root, "config"];
-        for (const turn of route) {
-          const child = holder[key];
-          const names = typeof child === "object" && child ? Object.keys(child) : [];
-          if (names.length > 0)
-            [holder, key] = [child as Record<string, unknown>, names[turn % names.length] ?? ""];
-        }
+        const [holder, key] = follow(root, "config", route);
         if (how === "set" || Array.isArray(holder)) holder[key] = structuredClone(junk);
         else if (how === "add") holder[keys] = structuredClone(junk);
         else delete holder[key];

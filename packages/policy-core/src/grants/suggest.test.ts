@@ -36,6 +36,7 @@ test.each<[string | CommandAccess, string]>([
   [run("npm test x", { hijack: "NODE_OPTIONS=*" }), "NODE_OPTIONS=? npm test *"],
   [run(["make", gap("$X")]), "make *"],
   [run(["git", gap("$X"), "a"]), "git $X a"],
+  [run(["rm", gap("ls", { suffix: ".md" })], { typed: "rm" }), "rm <ls>.md"],
   [run(["", "a"], { typed: "'' a" }), "'' a"],
   [run("rm a.log b.log", { typed: "rm *.log" }), "rm ?.log"],
   [run("rm a.log", { typed: "rm $file" }), "rm a.log"],

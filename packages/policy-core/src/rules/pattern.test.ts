@@ -4,7 +4,7 @@ import { gap, SEEDED } from "../../test/build.ts";
 import { naiveMatch } from "../../test/model.ts";
 import type { Word } from "../access.ts";
 import { templateOf } from "../surfaces/words.ts";
-import { compile, covers, literal, matches, overlaps, templatesOf } from "./pattern.ts";
+import { ANYTHING, compile, covers, literal, matches, overlaps, templatesOf } from "./pattern.ts";
 
 const textOf = (symbols: string[], maxLength: number) =>
   fc.string({ unit: fc.constantFrom(...symbols), maxLength });
@@ -110,6 +110,14 @@ test.each<[string, Word[], "none" | "some" | "all"]>([
     expected !== "none",
     expected === "all",
   ]);
+});
+
+test("the short cut for a single gap agrees with the long way", async () => {
+  const ends = textOf(["a", "b", "/", " "], 3);
+  const agrees = (text: string, start: string, end: string) =>
+    overlaps(compile(text), [start, ANYTHING, end]) ===
+    overlaps(compile(text), [start, { ...ANYTHING }, end]);
+  await fc.assert(fc.property(patterns, ends, ends, agrees), MANY);
 });
 
 test("a pattern's templates hold every value that it matches", async () => {

@@ -46,14 +46,16 @@ export function isCatchAll(pattern: string): boolean {
 export function matches(pattern: Pattern, value: string): boolean {
   if (!value.startsWith(pattern.head)) return false;
   if (pattern.text.includes("?")) return covers(pattern, [value]);
-  const { runs } = pattern;
-  if (runs.length === 1) return value === pattern.text;
+  if (pattern.runs.length === 1) return value === pattern.text;
   // With a space added, `git *` finds its own space in a bare `git`.
-  const text = pattern.openEnded ? `${value} ` : value;
+  return holdsRuns(pattern.openEnded ? `${value} ` : value, pattern.runs);
+}
+
+/** The leftmost place for each run leaves the most room for the rest, so no other needs trying. */
+function holdsRuns(text: string, runs: readonly string[]): boolean {
   const first = runs[0] ?? "";
   const last = runs.at(-1) ?? "";
-  if (!text.startsWith(first) || !text.endsWith(last)) return false;
-  // The leftmost place for each run leaves the most room for the rest, so no other needs trying.
+  if (!text.endsWith(last) || !text.startsWith(first)) return false;
   let at = first.length;
   for (const run of runs.slice(1, -1)) {
     const found = text.indexOf(run, at);
@@ -65,12 +67,25 @@ export function matches(pattern: Pattern, value: string): boolean {
 
 /** Whether the pattern may match some value of the template. It never errs towards no. */
 export function overlaps(pattern: Pattern, template: Template): boolean {
-  return accepts(pattern, template, acrossSome);
+  const start = startOf(template);
+  if (!start.startsWith(pattern.head) && !pattern.head.startsWith(start)) return false;
+  const isPlain = !pattern.openEnded && !pattern.text.includes("?");
+  if (!isPlain || template[1] !== ANYTHING || template.length !== 3)
+    return accepts(pattern, template, acrossSome);
+  // The shape of every partial path: one gap, which can hold the whole middle of the pattern.
+  const [end, last] = [startOf(template.slice(2)), pattern.runs.at(-1) ?? ""];
+  if (pattern.runs.length === 1) return holdsRuns(pattern.text, [start, end]);
+  return end.endsWith(last) || last.endsWith(end);
 }
 
 /** Whether the pattern is sure to match every value of the template. It never errs towards yes. */
 export function covers(pattern: Pattern, template: Template): boolean {
-  return accepts(pattern, template, acrossEvery);
+  return startOf(template).startsWith(pattern.head) && accepts(pattern, template, acrossEvery);
+}
+
+/** The text that every value of the template starts with. */
+export function startOf([first]: Template): string {
+  return typeof first === "string" ? first : "";
 }
 
 /** The values that a pattern matches, or a few more. */
@@ -90,9 +105,6 @@ const ANY_CHARACTER = "any";
 type Across = (symbols: Symbols, places: Places, gap: Gap, startsWord: boolean) => Places;
 
 function accepts(pattern: Pattern, template: Template, across: Across): boolean {
-  const [first] = template;
-  if (typeof first === "string" && !first.startsWith(pattern.head) && !pattern.head.startsWith(first))
-    return false;
   // Both sides gain a final space, so that a missing last word is like any other missing word.
   const symbols = Array.from(pattern.openEnded ? pattern.text : `${pattern.text} `, (symbol) =>
     symbol === "?" && !pattern.narrow ? ANY_CHARACTER : symbol,
@@ -121,16 +133,20 @@ function along(symbols: Symbols, from: Places, text: string): Places {
   let places = from;
   for (const character of text) {
     const [first] = places;
-    if (first === undefined || (first === symbols.length - 1 && symbols[first] === "*")) break;
-    const wanted = character === "*" ? "?" : character;
-    const next: number[] = [];
-    for (const at of places) {
-      if (symbols[at] === "*") next.push(at);
-      else if (symbols[at] === wanted || symbols[at] === ANY_CHARACTER) next.push(at + 1);
-    }
-    places = settle(symbols, next);
+    const isDecided = first === undefined || (first === symbols.length - 1 && symbols[first] === "*");
+    if (isDecided) break;
+    places = step(symbols, places, character === "*" ? "?" : character);
   }
   return places;
+}
+
+function step(symbols: Symbols, places: Places, symbol: string): Places {
+  const next: number[] = [];
+  for (const at of places) {
+    if (symbols[at] === "*") next.push(at);
+    else if (symbols[at] === symbol || symbols[at] === ANY_CHARACTER) next.push(at + 1);
+  }
+  return settle(symbols, next);
 }
 
 /** Drops the places before the last star reached, which can do all that they can, and steps past that star. */

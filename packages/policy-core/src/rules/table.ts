@@ -3,6 +3,7 @@ import { expandHome, type Flavour } from "@pi-permissions/path-canon";
 import { holdsDotDot } from "../path-name.ts";
 import type { Rule } from "../verdict.ts";
 import { compile, covers, isCatchAll, matches, overlaps, type Pattern, type Template } from "./pattern.ts";
+import { type Filed, type Search, searchByContent, searchByStart } from "./search.ts";
 
 export const READ_ONLY = "@read-only";
 
@@ -21,6 +22,8 @@ export interface Table {
   readonly entries: readonly Entry[];
   /** The entries that may match any of these values, highest rank first. */
   candidates(values: readonly string[]): readonly Entry[];
+  /** The same for values that start with any of these texts. */
+  candidatesStarting(starts: readonly string[]): readonly Entry[];
 }
 
 /** What a pattern's text depends on. */
@@ -35,7 +38,6 @@ export type Reading = "text" | "path";
 
 /** Up to this many rules, trying each is quicker than an index. */
 const FEW = 24;
-const LONGEST_KEYED = 256;
 
 export function createTable(rules: readonly Rule[], reading: Reading, locale: Locale): Table {
   const entries = rules
@@ -46,7 +48,25 @@ export function createTable(rules: readonly Rule[], reading: Reading, locale: Lo
       ...(reading === "path" ? pathPatterns(rule, locale) : textPatterns(rule, locale)),
     }))
     .reverse();
-  return { entries, candidates: entries.length > FEW ? indexed(entries) : () => entries };
+  return {
+    entries,
+    candidates: indexed(entries, searchByContent),
+    candidatesStarting: indexed(entries, searchByStart),
+  };
+}
+
+function indexed(
+  entries: readonly Entry[],
+  build: (filed: Filed<Entry>[]) => Search<Entry>,
+): Table["candidates"] {
+  if (entries.length <= FEW) return () => entries;
+  const file = (item: Entry): Filed<Entry>[] =>
+    spellings(item).map((pattern) => ({ item, pattern: pattern.text === READ_ONLY ? undefined : pattern }));
+  let search: Search<Entry> | undefined;
+  return (texts) => {
+    search ??= build(entries.flatMap(file));
+    return [...new Set(search(texts))].sort((a, b) => b.rank - a.rank);
+  };
 }
 
 /** A grant for `rm -r *` has to be written `rm -r ?`, and must not cover `rm -r .` for that. */
@@ -107,7 +127,10 @@ function spellings({ patterns, linked }: Entry): readonly Pattern[] {
 }
 
 export function matchesAny(entry: Entry, values: readonly string[]): boolean {
-  return spellings(entry).some((pattern) => values.some((value) => matches(pattern, value)));
+  for (const pattern of spellings(entry)) {
+    for (const value of values) if (matches(pattern, value)) return true;
+  }
+  return false;
 }
 
 export function overlapsAny(entry: Entry, templates: readonly Template[]): boolean {
@@ -120,37 +143,4 @@ export function coversAny(entry: Entry, templates: readonly Template[]): boolean
 
 export function lastMatch(table: Table, values: readonly string[]): Entry | undefined {
   return table.candidates(values).find((entry) => matchesAny(entry, values));
-}
-
-/**
- * Files each pattern under the rarest three characters that it needs. Unlike an index by first word, this
- * also spreads rules that share a program or a directory, or that start with a star.
- */
-function indexed(entries: readonly Entry[]): Table["candidates"] {
-  const needs = entries.flatMap((entry) =>
-    spellings(entry).map((pattern) => ({ entry, keys: keysOf(pattern) })),
-  );
-  const uses = new Map<number, number>();
-  for (const { keys } of needs) for (const key of keys) uses.set(key, (uses.get(key) ?? 0) + 1);
-  const rarer = (a: number, b: number): number => ((uses.get(b) ?? 0) < (uses.get(a) ?? 0) ? b : a);
-  const buckets = Map.groupBy(needs, ({ keys }) => (keys.length > 0 ? keys.reduce(rarer) : undefined));
-  return (values) => {
-    const hit = new Set([buckets.get(undefined)]);
-    for (const value of values) {
-      for (let at = 0; at + 3 <= value.length; at++) hit.add(buckets.get(keyAt(value, at)));
-    }
-    const found: Entry[] = [];
-    for (const bucket of hit) for (const { entry } of bucket ?? []) found.push(entry);
-    return found.sort((a, b) => b.rank - a.rank);
-  };
-}
-
-function keysOf({ text, openEnded }: Pattern): number[] {
-  if (text === READ_ONLY) return [];
-  const runs = (openEnded ? text.slice(0, -2) : text).slice(0, LONGEST_KEYED).split(/[*?]/);
-  return runs.flatMap((run) => Array.from({ length: run.length - 2 }, (_, at) => keyAt(run, at)));
-}
-
-function keyAt(text: string, at: number): number {
-  return (text.charCodeAt(at) << 16) ^ (text.charCodeAt(at + 1) << 8) ^ text.charCodeAt(at + 2);
 }

@@ -28,8 +28,11 @@ function textsOf({ typed, words }: CommandText): string[] {
 }
 
 export function decidingEntry(table: Table, command: Command): Entry | undefined {
-  const texts = [...command.own, ...command.prefixed, ...command.outer];
-  return table.candidates(texts).find((entry) => applies(entry, command));
+  return table.candidates(everyText(command)).find((entry) => applies(entry, command));
+}
+
+export function everyText({ own, prefixed, outer }: Command): string[] {
+  return [...own, ...prefixed, ...outer];
 }
 
 export function applies(entry: Entry, command: Command): boolean {

@@ -1,7 +1,7 @@
 /** Shell commands, on `bash`. */
 import type { CommandAccess, Word } from "../access.ts";
 import { builtin, DEFAULT_RULE, isTargeted } from "../rules/book.ts";
-import { literal } from "../rules/pattern.ts";
+import { literal, startOf } from "../rules/pattern.ts";
 import { coversAny, type Entry, matchesAny, overlapsAny, READ_ONLY, type Table } from "../rules/table.ts";
 import type { Finding, Rule } from "../verdict.ts";
 import {
@@ -9,6 +9,7 @@ import {
   type Command,
   commandOf,
   decidingEntry,
+  everyText,
   namesProgram,
   spellsOutBoth,
 } from "./command-match.ts";
@@ -41,7 +42,7 @@ export function judgeCommand(court: Court, access: CommandAccess, alone: boolean
 function concludeCommand(court: Court, command: Command, { rule, note }: Ruling): Finding {
   const { access } = command;
   const granted = (): Rule | undefined => {
-    const grants = court.grants("bash", "text").entries;
+    const grants = court.grants("bash", "text").candidates(everyText(command));
     return grants.find((entry) => applies(entry, command) && !elevatesUnnamed(access, entry))?.rule;
   };
   return conclude(court, {
@@ -71,6 +72,7 @@ function surprise({ access, own: [, plain] }: Command): string | undefined {
   if (access.hijack !== undefined) {
     return `${shortened(access.hijack)} changes which code runs, so the program's allow rules do not apply`;
   }
+  if (access.words.some(isPartial)) return undefined;
   const bare = (text: string): string => text.replace(/["'\\\s]/g, "");
   return plain === undefined || bare(plain) === bare(access.typed)
     ? undefined
@@ -113,30 +115,34 @@ function worseValue(table: Table, command: Command, own: Entry | undefined, deci
   const { words, aliases = [] } = command.access;
   if (decided.action === "deny" || !words.some(isPartial)) return undefined;
   const byAlias = aliases.flatMap((alias) => {
-    const rules = new Set(contenders(table, reachOf(command, alias), DEFAULT_RULE));
+    const entries = candidatesFor(table, command, alias);
+    const rules = new Set(contenders(entries, reachOf(command, alias), DEFAULT_RULE));
     const hadItsSay = (entry: Entry): boolean =>
       overlapsAny(entry, [templateOf(words)]) || isException(own, entry, command, unquoted(alias));
-    return table.entries
-      .filter((entry) => rules.has(entry.rule) && !hadItsSay(entry))
-      .map(({ rule }) => rule);
+    return entries.filter((entry) => rules.has(entry.rule) && !hadItsSay(entry)).map(({ rule }) => rule);
   });
-  const worst = [...contenders(table, reachOf(command, words), DEFAULT_RULE), ...byAlias].reduce(stricter);
+  const byWords = contenders(candidatesFor(table, command, words), reachOf(command, words), DEFAULT_RULE);
+  const worst = [...byWords, ...byAlias].reduce(stricter);
   // Whoever wrote the source into an allow rule, as in `kill $PID`, meant it whatever its value.
   const written = literal(decided.pattern);
   const meant = isTargeted(decided) && sourcesOf(words).every((source) => written.includes(literal(source)));
   return SEVERITY[worst.action] > SEVERITY[meant ? "ask" : decided.action] ? worst : undefined;
 }
 
+function candidatesFor(table: Table, { prefixed, outer }: Command, words: readonly Word[]): readonly Entry[] {
+  return table.candidatesStarting([startOf(templateOf(words)), ...prefixed, ...outer]);
+}
+
 function reachOf(command: Command, words: readonly Word[]): (entry: Entry) => Reach {
   const { hijack } = command.access;
   const plain = [templateOf(words)];
   const prefixed = hijack === undefined ? plain : [templateOf([hijack, ...words])];
+  const allowsAll = (entry: Entry): boolean =>
+    (coversAny(entry, prefixed) || spellsOutBoth(entry, command)) &&
+    (hijack === undefined || applies(entry, command));
   return (entry) => {
     if (entry.rule.pattern === READ_ONLY) return applies(entry, command) ? "all" : "none";
-    if (entry.rule.action === "allow") {
-      const covered = coversAny(entry, prefixed) || spellsOutBoth(entry, command);
-      return covered && (hijack === undefined || applies(entry, command)) ? "all" : "none";
-    }
+    if (entry.rule.action === "allow") return allowsAll(entry) ? "all" : "none";
     if (!overlapsAny(entry, plain)) return "none";
     return coversAny(entry, plain) ? "all" : "some";
   };

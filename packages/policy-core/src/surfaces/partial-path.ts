@@ -2,13 +2,14 @@
 import { contains } from "@pi-permissions/path-canon";
 import type { PartialPathAccess } from "../access.ts";
 import { type Book, builtin, DEFAULT_RULE, isTargeted } from "../rules/book.ts";
-import { ANYTHING, type Template } from "../rules/pattern.ts";
+import { ANYTHING, startOf, type Template } from "../rules/pattern.ts";
 import { directed, type Family, familyOf } from "../rules/surface.ts";
 import { coversAny, type Entry, fold, isRelative, type Locale, overlapsAny } from "../rules/table.ts";
 import type { Finding, Rule } from "../verdict.ts";
 import { type Court, conclude, SEVERITY, stricter } from "./court.ts";
 import { familiesOf, namesOf } from "./path.ts";
 import { contenders, judgeSources, mayMeet, type Reach } from "./unresolved.ts";
+import { spelt } from "./words.ts";
 
 type Shape = Pick<PartialPathAccess, "root" | "prefix" | "suffix">;
 
@@ -51,7 +52,7 @@ function judgeOn(
 
 function shown({ root, prefix, sources, suffix }: PartialPathAccess, { flavour }: Locale): string {
   const directory = root ? root.real.replace(/[/\\]$/, "") + flavour.path.sep : "";
-  return directory + prefix + sources.join("") + suffix;
+  return directory + spelt({ prefix, sources, suffix });
 }
 
 /** The mildest rule that it can meet, if even that one stops it. */
@@ -78,7 +79,10 @@ export function pathContenders(book: Book, surface: string, shape: Shape): Rule[
     if (!overlapsAny(entry, isRelative(entry.rule.pattern) ? relative.all : forms.all)) return "none";
     return coversAny(entry, forms.real) ? "all" : "some";
   };
-  return contenders(book.table(surface, "path"), reach, familyOf(surface) === "path" ? INERT : DEFAULT_RULE);
+  const entries = book
+    .table(surface, "path")
+    .candidatesStarting([...forms.all, ...relative.all].map(startOf));
+  return contenders(entries, reach, familyOf(surface) === "path" ? INERT : DEFAULT_RULE);
 }
 
 function formsOf({ root, prefix, suffix }: Shape, locale: Locale): { real: Template[]; all: Template[] } {

@@ -18,16 +18,21 @@ interface Names {
 }
 
 export function namesOf(path: PathName, { flavour }: Locale): Names {
-  const folded = (names: readonly string[]): string[] => [
-    ...new Set(names.map((name) => fold(name, flavour))),
+  const folded = (name: string): string => fold(name, flavour);
+  const [absolute, written, relative] = [
+    folded(path.absolute),
+    folded(path.written),
+    path.relative.map(folded),
   ];
-  const real = folded(path.outside ? [path.real] : [path.real, ...path.relative.slice(-1)]);
-  // What was written is left out: after a `cd`, its `src/a.ts` is not the `src/a.ts` that a rule means.
-  const spelt = folded([path.absolute, ...path.relative]).filter((name) => !holdsDotDot(name));
-  const written = fold(path.written, flavour);
-  const isDotted = written.startsWith("./") && spelt.includes(written.slice(2));
-  const sound = [...new Set([...real, ...spelt, ...(isDotted ? [written] : [])])];
-  return { real, sound, all: folded([...sound, path.absolute, written]) };
+  const real = [folded(path.real), ...(path.outside ? [] : relative.slice(-1))];
+  // After a `cd`, the `./a.ts` that was written is not the `./a.ts` that a rule means.
+  const dotted = relative.some((name) => written === `./${name}`) ? [written] : [];
+  const sound = including(real, [absolute, ...relative, ...dotted]);
+  return { real, sound: sound.filter((name) => !holdsDotDot(name)), all: including(sound, [written]) };
+}
+
+function including(names: readonly string[], more: readonly string[]): string[] {
+  return [...names, ...more.filter((name) => !names.includes(name))];
 }
 
 function entryFor(table: Table, names: Names): Entry | undefined {

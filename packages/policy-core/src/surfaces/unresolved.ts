@@ -9,9 +9,13 @@ import { type Court, conclude, stricter } from "./court.ts";
 export type Reach = "all" | "some" | "none";
 
 /** The rules that may decide a set of values, latest first. The last of them takes whatever is left. */
-export function contenders(table: Table, reach: (entry: Entry) => Reach, otherwise: Rule): Rule[] {
+export function contenders(
+  entries: readonly Entry[],
+  reach: (entry: Entry) => Reach,
+  otherwise: Rule,
+): Rule[] {
   const rules: Rule[] = [];
-  for (const entry of table.entries) {
+  for (const entry of entries) {
     const reached = entry.catchAll ? "all" : reach(entry);
     if (reached !== "none") rules.push(entry.rule);
     if (reached === "all") return rules;

@@ -6,8 +6,11 @@ export function isPartial(word: Word): word is PartialWord {
   return typeof word !== "string";
 }
 
-function spelt(word: Word): string {
-  return isPartial(word) ? word.prefix + word.sources.join("") + word.suffix : word;
+/** A source that is no expansion, such as the command that feeds xargs, is bracketed to stand out as one. */
+export function spelt(word: Word): string {
+  if (!isPartial(word)) return word;
+  const sources = word.sources.map((source) => (/^[$`<]/.test(source) ? source : `<${source}>`));
+  return word.prefix + sources.join("") + word.suffix;
 }
 
 /** The words after expansion, with the source in place of what is unknown. */
