@@ -36,7 +36,7 @@ export function writing(command: string, written: string, real: string): Finding
     action: "ask",
     surface: "external_directory_write",
     value: real,
-    access: { kind: "path", direction: "write", path, span: spanOf(command, written) },
+    access: { kind: "path", direction: "write", path, span: spanOf(command, command) },
     rule: rule("external_directory", 9),
     clearedBy: "yolo",
   };

@@ -32,9 +32,9 @@ export function terminal(world: World, turns: readonly Turn[], columns = 80, row
   tmux("new-session", "-d", ...size(columns, rows), "-c", world.project, ...pi);
   const pid = Number(tmux("display-message", "-p", "#{pane_pid}"));
   onTestFinished(() => {
-    // Given a hang-up, pi would still be writing to the world while it is removed.
-    spawnSync("kill", ["-KILL", String(pid)]);
-    spawnSync("tmux", ["-S", socket, "kill-server"]);
+    // Given a hang-up, pi would still be writing to the world while it is removed. tmux ends with it.
+    const isRunning = spawnSync("tmux", ["-S", socket, "has-session"]).status === 0;
+    if (isRunning) process.kill(pid, "SIGKILL");
   });
 
   const shown = (text: string | RegExp): string => {

@@ -4,7 +4,7 @@ import type { Reply } from "./queue.ts";
 import { describePlace, type Showing } from "./view/facts.ts";
 import { describeGrant, editable, revise } from "./view/grants.ts";
 import { denied, granted, labelOf, type Option, optionsOf } from "./view/options.ts";
-import { count, cut, newlinesIn, type Passage, remark } from "./view/passage.ts";
+import { abridge, count, newlinesIn, type Passage, remark } from "./view/passage.ts";
 import { visible } from "./visible.ts";
 
 /** The plain dialogs that every pi with a UI has. They give `undefined` when cancelled. */
@@ -81,10 +81,10 @@ async function retype(
 ): Promise<string[]> {
   const typed: string[] = [];
   for (const grant of grants) {
-    const now = visible(cut(describeGrant(grant, home), settings.promptFieldMaxWidth));
+    const now = visible(abridge(describeGrant(grant, home), settings.promptFieldMaxWidth));
     const pattern = editable(grant, home);
     const title = `New pattern for: ${now}\nLeave it empty to keep this one.`;
-    const text = await ui.input(title, cut(pattern, settings.promptFieldMaxWidth), more);
+    const text = await ui.input(title, abridge(pattern, settings.promptFieldMaxWidth), more);
     if (typeof text !== "string") return [];
     typed.push(text.trim() === "" ? pattern : text);
   }
@@ -113,7 +113,7 @@ function plainLines(passages: readonly Passage[], settings: PromptSettings): str
     const room = settings.promptMaxRows - lines.length;
     const width = settings.promptFieldMaxWidth + (multiline ? 0 : REMARK_ALLOWANCE);
     const shown = multiline ? text.split("\n", room) : [text].slice(0, room);
-    for (const [index, line] of shown.entries()) lines.push(gutter(index) + visible(cut(line, width)));
+    for (const [index, line] of shown.entries()) lines.push(gutter(index) + visible(abridge(line, width)));
     total += multiline ? newlinesIn(text) + 1 : 1;
   }
   return total > lines.length ? [...lines, `… ${count(total - lines.length, "more line")} not shown`] : lines;

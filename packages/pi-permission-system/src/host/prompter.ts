@@ -23,11 +23,17 @@ export function createPrompter(options: PrompterOptions): Prompter {
   return createQueue(async (turn) => {
     const settings = options.settings();
     const home = homeDirectory();
-    const facts = await factsOf(turn.question, { home, fieldWidth: settings.promptFieldMaxWidth });
-    const showing = { turn, facts, settings, home };
     const { ui, mode } = options.context();
-    if (mode === "tui") dialog ??= await import("./dialog/index.ts");
-    const reply = mode === "tui" ? await dialog?.askInDialog(ui, showing) : undefined;
+    const isTui = mode === "tui";
+    const facts = await factsOf(turn.question, {
+      home,
+      fieldWidth: settings.promptFieldMaxWidth,
+      isMarked: isTui,
+    });
+    const showing = { turn, facts, settings, home };
+    if (!isTui) return askBySelect(ui, showing);
+    dialog ??= await import("./dialog/index.ts");
+    const reply = await dialog.askInDialog(ui, showing);
     return reply ?? askBySelect(ui, showing);
   });
 }

@@ -3,7 +3,7 @@ import { visible } from "../visible.ts";
 import type { DialogState, GrantScreen } from "./dialog.ts";
 import type { Showing } from "./facts.ts";
 import { HOTKEYS, labelOf, type Option, optionsOf } from "./options.ts";
-import type { Tone } from "./passage.ts";
+import type { Ink } from "./passage.ts";
 import type { Line, Measure, Segment } from "./sheet.ts";
 
 const COLUMN_GAP = 2;
@@ -17,14 +17,14 @@ export function optionLines({ turn }: Showing, { keys, selected }: DialogState, 
   const isLive = keys.kind !== "typing" && keys.kind !== "early";
   const cell = (option: Option): Segment => ({
     text: `${isPointedAt(option) ? "›" : " "} ${HOTKEYS[option] ?? " "}  ${labelOf(option, turn.question, place)}`,
-    tone: !isLive ? "quiet" : isPointedAt(option) ? "accent" : "plain",
+    ink: !isLive ? "quiet" : isPointedAt(option) ? "accent" : "plain",
   });
   const [left, right] = [yes.map(cell), no.map(cell)];
   const widest = (cells: Segment[]): number => Math.max(...cells.map(({ text }) => text.length));
   const column = widest(left) + COLUMN_GAP;
   if (column + widest(right) > width) return [...left, ...right].map((segment) => [segment]);
   return Array.from({ length: Math.max(left.length, right.length) }, (_, row) => [
-    { text: (left[row]?.text ?? "").padEnd(column), tone: left[row]?.tone ?? "plain" },
+    { text: (left[row]?.text ?? "").padEnd(column), ink: left[row]?.ink ?? "plain" },
     ...right.slice(row, row + 1),
   ]);
 }
@@ -39,18 +39,18 @@ export function draftLine(draft: string, width: number, measure: Measure): Line 
     isCut = true;
   }
   return [
-    { text: label, tone: "accent" },
-    { text: `${isCut ? "…" : ""}${characters.join("")}`, tone: "plain" },
-    { text: "▏", tone: "accent" },
+    { text: label, ink: "accent" },
+    { text: `${isCut ? "…" : ""}${characters.join("")}`, ink: "plain" },
+    { text: "▏", ink: "accent" },
   ];
 }
 
 export function hintLine(showing: Showing, state: DialogState): Line {
-  const [text, tone] = hint(showing, state);
-  return [{ text, tone }];
+  const [text, ink] = hint(showing, state);
+  return [{ text, ink }];
 }
 
-function hint(showing: Showing, { screen, keys }: DialogState): [string, Tone] {
+function hint(showing: Showing, { screen, keys }: DialogState): [string, Ink] {
   if (screen.kind === "reason") return ["Enter denies, and tells the agent why · Esc goes back", "quiet"];
   if (screen.kind === "grant") return [grantHint(showing, screen), "quiet"];
   switch (keys.kind) {

@@ -3,7 +3,14 @@ import type { Choice } from "../question.ts";
 import type { Reply } from "../queue.ts";
 import type { Showing } from "./facts.ts";
 import { editable, revise } from "./grants.ts";
-import { type Chat, createKeyboard, type Key, type KeyboardState, OPENING_MS } from "./keyboard.ts";
+import {
+  type Arrow,
+  type Chat,
+  createKeyboard,
+  type Key,
+  type KeyboardState,
+  OPENING_MS,
+} from "./keyboard.ts";
 import { denied, type Granting, granted, HOTKEYS, type Option, optionsOf } from "./options.ts";
 import type { Scroll } from "./viewport.ts";
 
@@ -107,11 +114,12 @@ export function createDialog({ turn, settings, home }: Showing, around: Surround
   const onChoosing = (pressed: Key, now: number): void => {
     const wasTyping = keyboard.state(now).kind === "typing";
     const key = keyboard.press(pressed, now);
-    if (key?.kind === "enter") choose(selection(), now);
-    else if (key?.kind === "escape") answer(denied());
-    else if (key?.kind === "scroll") around.scroll(key.how);
-    else if (key?.kind === "move" && wasTyping) selected = key.to === "down" ? "once" : "reason";
-    else if (key?.kind === "move") selected = moved(columns(), selection(), key.to);
+    if (key === undefined) return;
+    if (key.kind === "enter") choose(selection(), now);
+    else if (key.kind === "escape") answer(denied());
+    else if (key.kind === "scroll") around.scroll(key.how);
+    else if (key.kind === "move")
+      selected = wasTyping ? entered(key.to) : moved(columns(), selection(), key.to);
   };
 
   const acceptGrants = (list: GrantScreen): void => {
@@ -171,12 +179,13 @@ export function createDialog({ turn, settings, home }: Showing, around: Surround
   };
 }
 
+/** Where the pointer appears. Up also recalls a message, so Up and Enter must not approve. */
+function entered(by: Arrow): Option {
+  return by === "down" ? "once" : "reason";
+}
+
 /** Up and down run through both columns and around. Left and right keep the row. */
-function moved(
-  { yes, no }: { yes: Option[]; no: Option[] },
-  from: Option,
-  to: "up" | "down" | "left" | "right",
-): Option {
+function moved({ yes, no }: { yes: Option[]; no: Option[] }, from: Option, to: Arrow): Option {
   if (to === "left" || to === "right") {
     const column = to === "left" ? yes : no;
     const row = Math.max(yes.indexOf(from), no.indexOf(from));

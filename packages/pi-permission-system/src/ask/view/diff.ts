@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, readSync, statSync } from "node:fs";
 import { diffLines } from "diff";
 import type { Change } from "../request.ts";
-import { count, newlinesIn, type Passage, quote, remark, type Tone } from "./passage.ts";
+import { count, type Ink, newlinesIn, type Passage, quote, remark } from "./passage.ts";
 
 /** A run of whole lines. */
 interface Run {
@@ -19,7 +19,7 @@ const MOST_CHANGED_LINES = 500;
 /** Each edit is looked for in the whole file. */
 const MOST_PLACED_EDITS = 200;
 const CONTEXT_LINES = 2;
-const TONES: Readonly<Record<Run["sign"], Tone>> = { "+": "added", "-": "removed", " ": "quiet" };
+const INKS: Readonly<Record<Run["sign"], Ink>> = { "+": "added", "-": "removed", " ": "quiet" };
 
 /** What a write or an edit would do to the file as it is now. All of the new text is always there. */
 export function describeChange(change: Change): Passage[] {
@@ -37,7 +37,7 @@ export function describeChange(change: Change): Passage[] {
   return [summary(runs.flat(), where), ...runs.flatMap((each) => [GAP, ...each.map(unnumbered)]).slice(1)];
 }
 
-const GAP = quote("", { label: () => "⋮", labelWidth: 1, tone: "quiet" });
+const GAP = quote("", { label: () => "⋮", labelWidth: 1, ink: "quiet" });
 
 function contentsOf(file: string): Contents {
   let descriptor: number | undefined;
@@ -98,30 +98,32 @@ function describe(runs: readonly Run[], aside: string): Passage[] {
   if (runs.every(({ sign }) => sign === " ")) return [head];
   const labelWidth = String(linesOf(runs, "+- ")).length + 2;
   const numbered = (sign: Run["sign"], text: string, first: number): Passage =>
-    quote(text, { label: (line) => `${first + line} ${sign}`, labelWidth, tone: TONES[sign] });
-  const gap = quote("", { label: () => "⋮  ", labelWidth, tone: "quiet" });
+    quote(text, { label: (line) => `${first + line} ${sign}`, labelWidth, ink: INKS[sign] });
+  const gap = quote("", { label: () => "⋮  ", labelWidth, ink: "quiet" });
+
+  const context = (text: string, first: number, top: number, bottom: number): Passage[] => {
+    const lines = text.split("\n");
+    if (lines.length <= top + bottom + 1) return [numbered(" ", text, first)];
+    const above = numbered(" ", lines.slice(0, top).join("\n"), first);
+    const below = numbered(" ", lines.slice(lines.length - bottom).join("\n"), first + lines.length - bottom);
+    return top === 0 ? [below] : bottom === 0 ? [above] : [above, gap, below];
+  };
 
   let oldLine = 1;
   let newLine = 1;
   const body = runs.flatMap((run, index) => {
-    const { sign } = run;
-    const first = sign === "-" ? oldLine : newLine;
-    const length = linesOf([run], sign);
-    if (sign !== "+") oldLine += length;
-    if (sign !== "-") newLine += length;
-    const top = index === 0 ? 0 : CONTEXT_LINES;
-    const bottom = index === runs.length - 1 ? 0 : CONTEXT_LINES;
-    if (sign !== " " || length <= top + bottom + 1) return [numbered(sign, unterminated(run), first)];
-    const lines = unterminated(run).split("\n");
-    const above = numbered(sign, lines.slice(0, top).join("\n"), first);
-    const below = numbered(sign, lines.slice(length - bottom).join("\n"), first + length - bottom);
-    return top === 0 ? [below] : bottom === 0 ? [above] : [above, gap, below];
+    const first = run.sign === "-" ? oldLine : newLine;
+    oldLine += linesOf([run], "- ");
+    newLine += linesOf([run], "+ ");
+    if (run.sign !== " ") return [numbered(run.sign, unterminated(run), first)];
+    const [top, bottom] = [index === 0 ? 0 : CONTEXT_LINES, index === runs.length - 1 ? 0 : CONTEXT_LINES];
+    return context(unterminated(run), first, top, bottom);
   });
   return [head, ...body];
 }
 
 function unnumbered(run: Run): Passage {
-  return quote(unterminated(run), { label: () => run.sign, labelWidth: 1, tone: TONES[run.sign] });
+  return quote(unterminated(run), { label: () => run.sign, labelWidth: 1, ink: INKS[run.sign] });
 }
 
 function summary(runs: readonly Run[], aside: string): Passage {

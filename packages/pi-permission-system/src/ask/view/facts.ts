@@ -4,7 +4,7 @@ import type { Place, Turn } from "../queue.ts";
 import type { Request, Subject } from "../request.ts";
 import { visible } from "../visible.ts";
 import { describeFindings, marksOf, type Wording } from "./findings.ts";
-import { cut, newlinesIn, type Passage, quote, remark, type Span, tilde } from "./passage.ts";
+import { abridge, newlinesIn, type Passage, quote, remark, type Span, tilde } from "./passage.ts";
 
 /** All that the human is told of a question, in the dialog and in a `select` alike. */
 export interface Facts {
@@ -38,7 +38,7 @@ export async function factsOf({ request, notes }: Question, wording: Wording): P
     subject: subjectOf(request, wording),
     reasons: [
       ...describeFindings(findings, wording),
-      ...notes.map((note) => remark("note", cut(note, wording.fieldWidth), "plain", "accent")),
+      ...notes.map((note) => remark("note", abridge(note, wording.fieldWidth), "plain", "accent")),
     ],
     change: change === undefined ? [] : (await import("./diff.ts")).describeChange(change),
   };
@@ -50,7 +50,7 @@ export function describePlace({ index, total, calls }: Place): string[] {
 }
 
 function titleOf({ subject, toolName, route }: Request): string {
-  const tool = visible(cut(toolName, NAME_WIDTH));
+  const tool = visible(abridge(toolName, NAME_WIDTH));
   const things: Record<Subject["kind"], string> = {
     command: toolName === "bash" ? "command" : `${tool} command`,
     file: tool,
@@ -62,9 +62,9 @@ function titleOf({ subject, toolName, route }: Request): string {
 
 function originOf({ requester, route, subject }: Request, { home, fieldWidth }: Wording): Passage[] {
   const directory = subject.kind === "command" ? subject.cwd : undefined;
-  const place = (path: string): string => cut(tilde(path, home), fieldWidth);
+  const place = (path: string): string => abridge(tilde(path, home), fieldWidth);
   const known = requester.agentName ?? requester.label;
-  const name = known === undefined ? "" : ` "${cut(known, NAME_WIDTH)}"`;
+  const name = known === undefined ? "" : ` "${abridge(known, NAME_WIDTH)}"`;
   const depth = route.length > 1 ? `, ${route.length} levels down` : "";
   // Session ids start with the time, so it is their ends that differ.
   const asker = `subagent${name} (session …${requester.sessionId.slice(-8)}${depth}) in ${place(requester.cwd)}`;
@@ -77,7 +77,7 @@ function originOf({ requester, route, subject }: Request, { home, fieldWidth }: 
 function subjectOf({ subject, findings }: Request, { home }: Wording): Passage[] {
   switch (subject.kind) {
     case "command":
-      return [listing(subject.command, "$", marksOf(findings, subject.command.length))];
+      return [listing(subject.command, "$", marksOf(findings, subject.command))];
     case "file":
       return findings.some((finding) => names(finding, subject.path))
         ? []

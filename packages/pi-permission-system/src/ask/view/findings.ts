@@ -1,11 +1,13 @@
 import { basename } from "node:path";
 import type { Access, Direction, Finding, PathName, Rule } from "@pi-permissions/policy-core";
-import { cut, type Passage, remark, type Span, tilde } from "./passage.ts";
+import { abridge, type Passage, remark, type Span, tilde } from "./passage.ts";
 
 export interface Wording {
   readonly home: string;
   /** The longest that one value may be. */
   readonly fieldWidth: number;
+  /** Whether the command is shown whole and marked, so that a long part need only be named by its start. */
+  readonly isMarked?: boolean;
 }
 
 /** One thing that the call does, with every finding against it. */
@@ -15,6 +17,18 @@ interface Part {
   readonly path: PathName | undefined;
   readonly findings: Finding[];
 }
+
+const MARKED_PART_WIDTH = 70;
+/** One long command may use thousands of paths, each of which is looked for in it. */
+const LONGEST_SEARCHED = 1000;
+
+const VERBS = {
+  command: "run",
+  mcp: "call",
+  skill: "load",
+  unresolved: "unknown",
+  caution: "caution",
+} as const;
 
 const DIRECTIONS: Readonly<Record<Direction, string>> = { read: "read", write: "write", both: "change" };
 
@@ -28,7 +42,8 @@ const FILE_TOOLS = new Map([
 ]);
 
 /** Each part that needs approval: what it does, to which real path, and under which rules. */
-export function describeFindings(findings: readonly Finding[], { home, fieldWidth }: Wording): Passage[] {
+export function describeFindings(findings: readonly Finding[], wording: Wording): Passage[] {
+  const { home, fieldWidth } = wording;
   let lastFile: string | undefined;
   const source = ({ file, line, origin }: Rule): string => {
     if (file === undefined) return origin === "builtin" ? "built in" : origin;
@@ -38,28 +53,28 @@ export function describeFindings(findings: readonly Finding[], { home, fieldWidt
   };
   const detail = (label: string, text: string): Passage => remark(`  ${label}`, text, "quiet");
 
-  return partsOf(findings).flatMap(({ verb, value, path, findings }) => {
-    const name = cut(path === undefined ? value : tilde(value, home), fieldWidth);
+  return partsOf(findings).flatMap((part) => {
+    const { verb, path, findings } = part;
     const rules = new Map(findings.map(({ rule }) => [JSON.stringify(rule), rule]));
     const notes = new Set(findings.flatMap(({ note, rule }) => [note ?? [], rule.reason ?? []].flat()));
     return [
-      remark(verb, name + asides(findings, path), "strong", "marked"),
+      remark(verb, nameOf(part, wording) + asides(findings, path), "strong", "marked"),
       ...(path === undefined || path.absolute === path.real
         ? []
-        : [detail("link", cut(tilde(path.absolute, home), fieldWidth))]),
-      ...[...notes].map((note) => detail("why", cut(note, fieldWidth))),
+        : [detail("link", abridge(tilde(path.absolute, home), fieldWidth))]),
+      ...[...notes].map((note) => detail("why", abridge(note, fieldWidth))),
       ...[...rules.values()].map((rule) =>
-        detail("rule", `${rule.surface} "${cut(rule.pattern, fieldWidth)}" · ${source(rule)}`),
+        detail("rule", `${rule.surface} "${abridge(rule.pattern, fieldWidth)}" · ${source(rule)}`),
       ),
     ];
   });
 }
 
-/** Where the findings stand in a command of this length, in order and apart. */
-export function marksOf(findings: readonly Finding[], length: number): Span[] {
+/** Where the findings stand in the command, in order and apart. */
+export function marksOf(findings: readonly Finding[], command: string): Span[] {
   const spans = findings
-    .flatMap(({ access }) => access.span ?? [])
-    .map(({ start, end }) => ({ start: Math.max(0, start), end: Math.min(end, length) }))
+    .flatMap(({ access }) => spanOf(access, command) ?? [])
+    .map(({ start, end }) => ({ start: Math.max(0, start), end: Math.min(end, command.length) }))
     .filter(({ start, end }) => start < end)
     .sort((one, other) => one.start - other.start);
   const marks: typeof spans = [];
@@ -69,6 +84,17 @@ export function marksOf(findings: readonly Finding[], length: number): Span[] {
     else marks.push(span);
   }
   return marks;
+}
+
+/** A path's span is the command that uses it. If the path is one plain word of that, the word says more. */
+function spanOf(access: Access, command: string): Span | undefined {
+  const { span } = access;
+  if (access.kind !== "path" || span === undefined || span.end - span.start > LONGEST_SEARCHED) return span;
+  const { written } = access.path;
+  const text = ` ${command.slice(span.start, span.end)} `;
+  const at = text.indexOf(` ${written} `);
+  const isOnlyWord = written !== "" && at >= 0 && !text.includes(` ${written} `, at + 1);
+  return isOnlyWord ? { start: span.start + at, end: span.start + at + written.length } : span;
 }
 
 function partsOf(findings: readonly Finding[]): Part[] {
@@ -86,23 +112,14 @@ function partsOf(findings: readonly Finding[]): Part[] {
 }
 
 function verbOf({ access }: Finding): string {
-  switch (access.kind) {
-    case "command":
-      return "run";
-    case "path":
-    case "partial-path":
-      return DIRECTIONS[access.direction];
-    case "tool":
-      return FILE_TOOLS.get(access.tool) ?? "use";
-    case "mcp":
-      return "call";
-    case "skill":
-      return "load";
-    case "unresolved":
-      return "unknown";
-    case "caution":
-      return "caution";
-  }
+  if (access.kind === "path" || access.kind === "partial-path") return DIRECTIONS[access.direction];
+  return access.kind === "tool" ? (FILE_TOOLS.get(access.tool) ?? "use") : VERBS[access.kind];
+}
+
+function nameOf({ value, findings }: Part, { home, fieldWidth, isMarked }: Wording): string {
+  const access = findings[0]?.access;
+  if (access?.kind !== "command") return abridge(tilde(value, home), fieldWidth);
+  return abridge(value, isMarked && access.span ? Math.min(fieldWidth, MARKED_PART_WIDTH) : fieldWidth);
 }
 
 function asides(findings: readonly Finding[], path: PathName | undefined): string {

@@ -55,6 +55,15 @@ test("carets stay under wide and spelt-out characters, and a long part is marked
   ]);
 });
 
+test.each([
+  ["cp a ../b", "          ^^^^"],
+  ["cp ../b ../b", "     ^^^^^^^^^^^^"],
+  ["cp a ../bc $TO", "     ^^^^^^^^^^^^^^"],
+])("a path is marked as a word if it is plainly one, or else by its command: %s", async (command, carets) => {
+  const at = await desk(question(command, { findings: [writing(command, "../b", `${HOME}/b`)] }));
+  expect(at.screen()[2]).toBe(carets);
+});
+
 test("a newline cannot forge a line of the dialog", async () => {
   const forged = `x\n › y  Yes\r\n${" ".repeat(70)} run      ls\u2028── Allow this read? ──`;
   const asked = question(forged, {

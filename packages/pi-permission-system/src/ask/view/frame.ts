@@ -3,7 +3,7 @@ import { draftLine, hintLine, optionLines } from "./controls.ts";
 import type { DialogState, GrantScreen } from "./dialog.ts";
 import { describePlace, type Showing } from "./facts.ts";
 import { describeGrant } from "./grants.ts";
-import { count, type Passage, remark, type Tone } from "./passage.ts";
+import { count, type Ink, type Passage, remark } from "./passage.ts";
 import { joinSheets, type Line, layOut, type Measure, type Sheet } from "./sheet.ts";
 import { createViewport, type Scroll } from "./viewport.ts";
 
@@ -67,9 +67,9 @@ export function createFrame(showing: Showing, { measure, field }: Canvas): Frame
 
   const grantLines = (grants: readonly Grant[], width: number, spare: number): Line[] => {
     const sheet = granting(grants, width);
-    const room = Math.max(1, Math.min(spare, MOST_GRANT_ROWS));
-    areGrantsWhole = sheet.length <= room;
+    areGrantsWhole = sheet.length <= Math.max(1, Math.min(spare, MOST_GRANT_ROWS));
     if (areGrantsWhole) return rowsOf(sheet, sheet.length);
+    const room = spare > 1 ? 2 : 1;
     const rest = `${count(sheet.length - room + 1, room > 1 ? "more line" : "line")}, shown before it is granted`;
     return [
       ...rowsOf(sheet, room - 1),
@@ -84,8 +84,8 @@ export function createFrame(showing: Showing, { measure, field }: Canvas): Frame
     const { screen, keys, grants } = state;
     const hint = hintLine(showing, state);
     const entry = (label: string): Line => [
-      { text: label.padEnd(9), tone: "accent" },
-      { text: field(width - 9), tone: "plain" },
+      { text: label.padEnd(9), ink: "accent" },
+      { text: field(width - 9), ink: "plain" },
     ];
     if (screen.kind === "reason") return [entry("reason"), hint];
     if (screen.kind === "grant") {
@@ -120,7 +120,7 @@ export function createFrame(showing: Showing, { measure, field }: Canvas): Frame
         ...(secondsLeft === undefined ? [] : [`${secondsLeft} s left`]),
         ...describePlace(turn.place()),
       ];
-      const indent = (line: Line): Line => [{ text: " ", tone: "plain" }, ...line];
+      const indent = (line: Line): Line => [{ text: " ", ink: "plain" }, ...line];
       return [
         rule(isListing ? "What the grant covers" : facts.title, status, width, measure),
         ...body.map(indent),
@@ -136,9 +136,9 @@ export function createFrame(showing: Showing, { measure, field }: Canvas): Frame
 function grantList({ typed, index }: GrantScreen, grants: readonly Grant[], home: string): Passage[] {
   return grants.map(({ surface }, at) => {
     const pattern = typed[at]?.trim() ?? "";
-    const tone: Tone = at === index ? "accent" : "plain";
+    const ink: Ink = at === index ? "accent" : "plain";
     const text = describeGrant({ surface, pattern: pattern === "" ? "nothing" : pattern }, home);
-    return remark(at === index ? "› grant" : "  grant", text, pattern === "" ? "quiet" : tone, tone);
+    return remark(at === index ? "› grant" : "  grant", text, pattern === "" ? "quiet" : ink, ink);
   });
 }
 
@@ -150,11 +150,11 @@ function rule(title: string, status: readonly string[], width: number, measure: 
   while (characters.length > 1 && measure(characters.join("")) + 2 > room) characters.splice(-2, 2, "…");
   const left = title === "" ? "" : ` ${characters.join("")} `;
   return [
-    { text: "──", tone: "border" },
-    { text: left, tone: "strong" },
-    { text: "─".repeat(Math.max(0, room - measure(left))), tone: "border" },
-    { text: right, tone: "accent" },
-    { text: "──", tone: "border" },
+    { text: "──", ink: "border" },
+    { text: left, ink: "strong" },
+    { text: "─".repeat(Math.max(0, room - measure(left))), ink: "border" },
+    { text: right, ink: "accent" },
+    { text: "──", ink: "border" },
   ];
 }
 

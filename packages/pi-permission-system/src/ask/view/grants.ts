@@ -12,7 +12,7 @@ const DEEDS = new Map([
   ["external_directory", "read and write"],
   ["external_directory_read", "read"],
   ["external_directory_write", "write"],
-  ["unresolved", "use the unknown value of"],
+  ["unresolved", "accept the unresolved"],
   ["mcp", "call the MCP tool"],
   ["skill", "load the skill"],
 ]);
@@ -20,12 +20,17 @@ const DEEDS = new Map([
 /** Such as `run npm test *`. The pattern is whole. */
 export function describeGrant({ surface, pattern }: Grant, home: string): string {
   const aside = surface.startsWith("external_directory") ? " (outside)" : "";
-  return `${DEEDS.get(surface) ?? `use the ${surface} tool on`} ${tilde(pattern, home)}${aside}`;
+  return `${DEEDS.get(surface) ?? `use the ${surface} tool on`} ${shortened({ surface, pattern }, home)}${aside}`;
 }
 
 /** The pattern as it is put in a field to be edited. */
 export function editable(grant: Grant, home: string): string {
-  return visible(tilde(grant.pattern, home));
+  return visible(shortened(grant, home));
+}
+
+/** A command is matched as it is spelt, so its pattern is left alone. */
+function shortened({ surface, pattern }: Grant, home: string): string {
+  return surface === "bash" ? pattern : tilde(pattern, home);
 }
 
 /** The grants after an edit of each pattern, where an emptied one is dropped; or why they will not do. */

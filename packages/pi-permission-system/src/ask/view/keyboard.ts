@@ -7,6 +7,8 @@
  */
 import type { Scroll } from "./viewport.ts";
 
+export type Arrow = "up" | "down" | "left" | "right";
+
 export type Key = {
   /** As the terminal sent it. */
   readonly data: string;
@@ -17,7 +19,7 @@ export type Key = {
   /** Deletes, or moves by words. */
   | { readonly kind: "editing" }
   | { readonly kind: "enter" | "escape" }
-  | { readonly kind: "move"; readonly to: "up" | "down" | "left" | "right" }
+  | { readonly kind: "move"; readonly to: Arrow }
   | { readonly kind: "scroll"; readonly how: Scroll }
 );
 

@@ -1,4 +1,4 @@
-export type Tone =
+export type Ink =
   "plain" | "quiet" | "strong" | "accent" | "marked" | "added" | "removed" | "error" | "border";
 
 export interface Span {
@@ -12,12 +12,12 @@ export interface Span {
  */
 export interface Passage {
   readonly text: string;
-  readonly tone: Tone;
+  readonly ink: Ink;
   /** Whether a newline in the text starts a line. Otherwise it is spelt out. */
   readonly multiline: boolean;
   /** The gutter of a line, counted from 0, or of a wrapped row. They are all equally wide. */
   gutter(line: number | "wrapped"): string;
-  readonly gutterTone: Tone;
+  readonly gutterInk: Ink;
   /** The parts that need approval, in order and apart. */
   readonly marks: readonly Span[];
 }
@@ -25,18 +25,13 @@ export interface Passage {
 const LABEL_WIDTH = 9;
 
 /** One fact, after a word that says what it is. */
-export function remark(
-  label: string,
-  text: string,
-  tone: Tone = "plain",
-  labelTone: Tone = "quiet",
-): Passage {
+export function remark(label: string, text: string, ink: Ink = "plain", labelInk: Ink = "quiet"): Passage {
   return {
     text,
-    tone,
+    ink,
     multiline: false,
     gutter: (line) => (line === "wrapped" ? "" : label).padEnd(LABEL_WIDTH),
-    gutterTone: labelTone,
+    gutterInk: labelInk,
     marks: [],
   };
 }
@@ -45,24 +40,24 @@ export interface Quoting {
   /** Stands before each line: `$`, `+`, a number. */
   label(line: number): string;
   readonly labelWidth: number;
-  readonly tone?: Tone;
+  readonly ink?: Ink;
   readonly marks?: readonly Span[];
 }
 
 /** The agent's text, line for line. */
-export function quote(text: string, { label, labelWidth, tone = "plain", marks = [] }: Quoting): Passage {
+export function quote(text: string, { label, labelWidth, ink = "plain", marks = [] }: Quoting): Passage {
   return {
     text,
-    tone,
+    ink,
     multiline: true,
     gutter: (line) => `${(line === "wrapped" ? "" : label(line)).padStart(labelWidth)} │ `,
-    gutterTone: tone === "plain" ? "quiet" : tone,
+    gutterInk: ink === "plain" ? "quiet" : ink,
     marks,
   };
 }
 
 /** The start of a text, and how much is missing. */
-export function cut(text: string, limit: number): string {
+export function abridge(text: string, limit: number): string {
   if (text.length <= limit) return text;
   const end = (text.codePointAt(limit - 1) ?? 0) > 0xffff ? limit - 1 : limit;
   return `${text.slice(0, end)}… (${count(text.length - end, "more character")})`;

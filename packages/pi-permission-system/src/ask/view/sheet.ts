@@ -1,10 +1,10 @@
 import { visible } from "../visible.ts";
-import type { Passage, Span, Tone } from "./passage.ts";
+import type { Ink, Passage, Span } from "./passage.ts";
 
 export interface Segment {
   /** Safe to write to a terminal. */
   readonly text: string;
-  readonly tone: Tone;
+  readonly ink: Ink;
 }
 
 export type Line = readonly Segment[];
@@ -60,8 +60,8 @@ export function layOut(passages: readonly Passage[], width: number, measure: Mea
       if (line === UNDERLINE) return underline(passage, segments, measure);
       const gutter = passage.gutter(line === WRAPPED ? "wrapped" : line);
       return continuesMark(marksWithin(passage.marks, start, end), start, end)
-        ? [{ text: gutter.replace("│", "»"), tone: "marked" }, ...segments]
-        : [{ text: gutter, tone: passage.gutterTone }, ...segments];
+        ? [{ text: gutter.replace("│", "»"), ink: "marked" }, ...segments]
+        : [{ text: gutter, ink: passage.gutterInk }, ...segments];
     },
   };
 }
@@ -159,23 +159,23 @@ function continuesMark([mark]: readonly Span[], start: number, end: number): boo
   return mark !== undefined && mark.start < start && mark.end >= end;
 }
 
-function segmentsOf({ text, tone, marks }: Passage, start: number, end: number): Segment[] {
+function segmentsOf({ text, ink, marks }: Passage, start: number, end: number): Segment[] {
   const segments: Segment[] = [];
   let at = start;
-  const upTo = (next: number, as: Tone): void => {
-    if (next > at) segments.push({ text: shown(text.slice(at, next)), tone: as });
+  const upTo = (next: number, as: Ink): void => {
+    if (next > at) segments.push({ text: shown(text.slice(at, next)), ink: as });
     at = Math.max(at, next);
   };
   for (const mark of marksWithin(marks, start, end)) {
-    upTo(mark.start, tone);
+    upTo(mark.start, ink);
     upTo(Math.min(mark.end, end), "marked");
   }
-  upTo(end, tone);
+  upTo(end, ink);
   return segments;
 }
 
 /** Carets under the marked segments, which show without colour too. The row has no bar in its gutter. */
 function underline(passage: Passage, segments: readonly Segment[], measure: Measure): Line {
-  const carets = segments.map(({ text, tone }) => (tone === "marked" ? "^" : " ").repeat(measure(text)));
-  return [{ text: (" ".repeat(passage.gutter(0).length) + carets.join("")).trimEnd(), tone: "marked" }];
+  const carets = segments.map(({ text, ink }) => (ink === "marked" ? "^" : " ").repeat(measure(text)));
+  return [{ text: (" ".repeat(passage.gutter(0).length) + carets.join("")).trimEnd(), ink: "marked" }];
 }

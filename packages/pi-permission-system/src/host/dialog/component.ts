@@ -11,7 +11,7 @@ import { createDialog } from "../../ask/view/dialog.ts";
 import type { Showing } from "../../ask/view/facts.ts";
 import { createFrame } from "../../ask/view/frame.ts";
 import type { Chat } from "../../ask/view/keyboard.ts";
-import type { Tone } from "../../ask/view/passage.ts";
+import type { Ink } from "../../ask/view/passage.ts";
 import type { Line } from "../../ask/view/sheet.ts";
 import { createField } from "./field.ts";
 import { readKey } from "./keys.ts";
@@ -116,10 +116,10 @@ export function createComponent(showing: Showing, host: Host): DialogComponent {
 }
 
 function paint(line: Line, theme: Host["theme"]): string {
-  const styled = (text: string, tone: Tone): string => {
-    if (tone === "plain" || text === "") return text;
-    if (tone === "strong") return theme.bold(text);
-    return theme.fg(COLOURS[tone], tone === "marked" ? theme.bold(text) : text);
+  const styled = (text: string, ink: Ink): string => {
+    if (ink === "plain" || text === "") return text;
+    if (ink === "strong") return theme.bold(text);
+    return theme.fg(COLOURS[ink], ink === "marked" ? theme.bold(text) : text);
   };
-  return line.map(({ text, tone }) => styled(text, tone)).join("");
+  return line.map(({ text, ink }) => styled(text, ink)).join("");
 }
