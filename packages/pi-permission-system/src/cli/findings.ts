@@ -1,4 +1,5 @@
 import type { Action, Finding } from "@pi-permissions/policy-core";
+import { tilde } from "../ask/view/passage.ts";
 import { badge, cut, type Line, located, quiet, ruleText } from "./report.ts";
 
 const ORDER: readonly Action[] = ["deny", "ask", "allow"];
@@ -20,8 +21,7 @@ const ORIGINS: Readonly<Record<string, string>> = {
 };
 
 export function findingLines(findings: readonly Finding[], home: string): Line[] {
-  const width = findings.reduce((widest, { surface }) => Math.max(widest, surface.length), 0);
-  const detail = (text: string): Line => [" ".repeat(width + 11), quiet(text)];
+  const detail = (text: string): Line => [" ".repeat(9), quiet(text)];
   return findings.flatMap(({ action, surface, value, rule, note, clearedBy }) => {
     const remarks = [
       note,
@@ -30,7 +30,7 @@ export function findingLines(findings: readonly Finding[], home: string): Line[]
       action === "ask" && clearedBy === "human-once" ? "only a human can allow it, each time" : undefined,
     ];
     return [
-      ["  ", badge(action), "  ", surface.padEnd(width), "  ", cut(value, 200)],
+      ["  ", badge(action), "  ", quiet(`${surface}  `), cut(tilde(value, home), 200)],
       detail(`${ruleText(rule)} · ${located(rule, home) ?? ORIGINS[rule.origin] ?? rule.origin}`),
       ...remarks.filter((remark) => remark !== undefined).map((remark) => detail(cut(remark, 500))),
     ];

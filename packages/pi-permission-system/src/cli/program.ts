@@ -19,20 +19,20 @@ export interface Program<Where extends Desk> {
 
 export function createProgram<Where extends Desk>(name: string): Program<Where> {
   let chosen: ((desk: Where) => Report | Promise<Report>) | undefined;
-  const said = { out: "", error: "" };
+  const said: Record<"out" | "error", string[]> = { out: [], error: [] };
   const root = new Command(name)
     .description("Question, test and review the permission policy of the pi coding agent.")
     .option("--json", "print the result as JSON")
     .exitOverride()
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({
-      writeOut: (text) => void (said.out += text),
-      writeErr: (text) => void (said.error += text),
+      writeOut: (text) => said.out.push(text),
+      writeErr: (text) => said.error.push(text),
     });
 
   const fail = (error: unknown, desk: Where): number => {
     const isUsage = error instanceof UsageError || error instanceof CommanderError;
-    const message = said.error.trimEnd() || (error instanceof Error ? error.message : String(error));
+    const message = said.error.join("").trimEnd() || (error instanceof Error ? error.message : String(error));
     if (root.opts().json) desk.print(renderJson({ error: message }));
     else desk.complain(error instanceof CommanderError ? visibleLines(message) : visible(message));
     return isUsage ? EXIT.usage : EXIT.failed;
@@ -55,7 +55,7 @@ export function createProgram<Where extends Desk>(name: string): Program<Where> 
       } catch (error) {
         // commander ends `--help` and `--version` by throwing, too.
         if (!(error instanceof CommanderError) || error.exitCode !== 0) return fail(error, desk);
-        desk.print(visibleLines(said.out.trimEnd()));
+        desk.print(visibleLines(said.out.join("").trimEnd()));
         return EXIT.ok;
       }
     },

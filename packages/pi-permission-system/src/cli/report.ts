@@ -57,7 +57,7 @@ export function located({ file, line }: Pick<Rule, "file" | "line">, home: strin
 }
 
 export function ruleText({ surface, pattern }: Pick<Rule, "surface" | "pattern">): string {
-  return `${surface} "${cut(pattern)}"`;
+  return surface === "*" && pattern === "*" ? 'the default "*"' : `${surface} "${cut(pattern)}"`;
 }
 
 const PROBLEM_TONES: Readonly<Record<Problem["severity"], Tone>> = {

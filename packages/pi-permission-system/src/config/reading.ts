@@ -66,13 +66,17 @@ export function followProject(slot: Slot, records: Records, acceptance: Acceptan
     }
     const uncovered =
       text === version.unaccepted || (!isBlank(unaccepted) && saysTheSame(unaccepted, current));
-    if (!uncovered) acceptance.hold(slot);
+    const wasNeverRead = text === null && others.every(isBlank);
+    if (!uncovered && !wasNeverRead) acceptance.hold(slot);
+    const vouched = vouchFor(accepted, version.text);
+    if (current.faulty) {
+      return readingOf(content, current, [
+        ...others.map((other) => doubt(other, true)),
+        ...vouchFor(current, text),
+      ]);
+    }
     const doubted = uncovered || isBlank(unaccepted) ? [current] : [unaccepted, current];
-    const parts = [
-      ...vouchFor(accepted, version.text).map((part) => (current.faulty ? doubt(part.source, true) : part)),
-      ...doubted.map((source) => doubt(source, source.faulty)),
-    ];
-    if (current.faulty) return readingOf(content, current, parts);
+    const parts = [...vouched, ...doubted.map((source) => doubt(source, source.faulty))];
     const why = uncovered ? "uncovered" : changeOf(version, text);
     const changes = describeChanges(uncovered ? [accepted] : others, current);
     return readingOf(content, current, parts, { file: slot.file, why, changes, text });

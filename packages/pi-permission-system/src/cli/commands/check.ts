@@ -17,7 +17,7 @@ export function check(view: View, { strict }: { readonly strict?: boolean | unde
   const ok = faults === 0 && !(strict && warnings > 0);
   const summary =
     files.length === 0
-      ? "There is no config yet, so everything asks. See: init"
+      ? 'There is no config yet, so everything asks. "init" writes one.'
       : `${counted(faults, "fault")} and ${counted(warnings, "warning")} in ${counted(files.length, "file")}:`;
   return {
     code: ok ? EXIT.ok : EXIT.failed,

@@ -40,7 +40,8 @@ export async function explain(
   const remarks: Line[] = [];
   if (yolo) remarks.push(["yoloMode is on, so it runs without asking."]);
   if (grants.length > 0) remarks.push([quiet("A grant would cover: "), grants.map(ruleText).join(", ")]);
-  if (config.unconfigured) remarks.push([quiet("There is no config yet, so everything asks. See: init")]);
+  if (config.unconfigured)
+    remarks.push([quiet('There is no config yet, so everything asks. "init" writes one.')]);
   return {
     code: action === "allow" ? EXIT.ok : EXIT[action],
     json: { verdict: action, yolo, call, findings: findings.map(findingJson), grants, problems },

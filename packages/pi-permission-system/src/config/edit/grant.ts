@@ -1,11 +1,13 @@
 import { expandHome } from "@pi-permissions/path-canon";
 import {
   type Action,
+  catchAll,
   createPolicy,
   type Grant,
   lookup,
   overlappingRules,
   type Permission,
+  type Policy,
   type Rule,
 } from "@pi-permissions/policy-core";
 import type { Slot } from "../slot.ts";
@@ -36,16 +38,18 @@ export function addGrant(text: string, grant: Grant, setting: Setting): string {
   const written = own(before.config.permission, surface);
   const existing = typeof written === "string" ? own({ "*": written }, pattern) : own(written, pattern);
   if (actionOf(existing) === "deny") throw new Error(`it denies ${surface} ${JSON.stringify(pattern)}`);
-  if (actionOf(existing) === "allow" && takesEffect(grant, before, setting)) return text;
+  if (isYielding(existing)) return text;
 
-  const mapped = typeof written === "string" ? asMap(text, surface, written, before, setting) : text;
+  const mapped = withMap(text, surface, before, setting);
   const plain = setValue(mapped, path, "allow");
   const works = takesEffect(grant, parseSource(slot, plain), setting);
-  if (works && isSafe(grant, before, setting)) return plain;
-  const yielding = setValue(mapped, path, { action: "allow", unlessDenied: true });
+  // In place of an ask for one exact value, an allow hides no more than the ask did.
+  const isExact = existing !== undefined && !/[*?]/.test(pattern);
+  if (works && (isExact || isSafe(grant, before, setting))) return plain;
+  // `**` matches what `*` does, so a rule that the file already has for the pattern can stay.
+  const key = existing === undefined ? pattern : pattern.replace("*", () => "**");
+  const yielding = setValue(mapped, ["permission", surface, key], { action: "allow", unlessDenied: true });
   if (takesEffect(grant, parseSource(slot, yielding), setting)) return yielding;
-  // An ask for the same pattern was the exception to a deny. An allow in its place hides no more than it did.
-  if (works && existing !== undefined) return plain;
   throw new Error(`${surface} ${JSON.stringify(pattern)} is denied`);
 }
 
@@ -58,6 +62,10 @@ function own<T>(map: Readonly<Record<string, T>> | undefined, key: string): T | 
 
 function actionOf(ruling: Ruling | undefined): Action | undefined {
   return typeof ruling === "object" ? ruling.action : ruling;
+}
+
+function isYielding(ruling: Ruling | undefined): boolean {
+  return typeof ruling === "object" && ruling.action === "allow";
 }
 
 function entriesOf(rules: Rules): [string, Ruling][] {
@@ -74,33 +82,58 @@ function rulesOn({ config }: Source, surface: string): Rules[] {
 
 const SEVERITY: readonly unknown[] = ["allow", "ask", "deny"];
 
-function isLooser(a: Ruling | undefined, b: Ruling | undefined): boolean {
-  return SEVERITY.indexOf(actionOf(a) ?? "ask") < SEVERITY.indexOf(actionOf(b) ?? "ask");
+function isLooser(a: Ruling, b: Ruling): boolean {
+  return SEVERITY.indexOf(actionOf(a)) < SEVERITY.indexOf(actionOf(b));
 }
 
-/** A bare action hides the maps of other scopes and a map merges with them, which must loosen nothing. */
+/** Makes the surface a map that can take one more entry, and that says what it said before. */
+function withMap(text: string, surface: string, before: Source, setting: Setting): string {
+  const written = own(before.config.permission, surface);
+  if (typeof written === "string") return asMap(text, surface, written, before, setting);
+  // An empty map displaces a bare action of an earlier scope, but one that holds only a yielding allow does not.
+  const isEmpty = written !== undefined && Object.keys(written).length === 0;
+  if (!isEmpty || setting.slot.home === "global" || !hasBareAction(setting.others, surface)) return text;
+  return setValue(text, ["permission", surface, "*"], catchAll(policyWith(before, setting), surface).action);
+}
+
+function hasBareAction(sources: readonly Source[], surface: string): boolean {
+  return sources.some((source) => rulesOn(source, surface).some((rules) => typeof rules === "string"));
+}
+
+/** A bare action hides the maps of other scopes and a map merges with them, which must change nothing. */
 function asMap(text: string, surface: string, action: Action, before: Source, setting: Setting): string {
   const maps = (sources: readonly Source[]): Rules[] =>
     sources.flatMap((source) => rulesOn(source, surface)).filter((rules) => typeof rules !== "string");
-  const fallback = entriesOf(own(before.config.permission, "*") ?? {}).at(-1)?.[1];
-  if (setting.slot.home === "global" && isLooser(action, fallback) && maps(setting.others).length > 0) {
+  const defaults = [before, ...setting.others].flatMap((source) => rulesOn(source, "*")).flatMap(entriesOf);
+  const isDefault = action === "ask" && !defaults.some(([, ruling]) => isLooser(action, ruling));
+  // Merged, the other map's own "*" would move to the front.
+  const mergesAlike = (rules: Rules): boolean => isDefault && Object.keys(rules).indexOf("*") < 1;
+  if (setting.slot.home === "global" && !maps(setting.others).every(mergesAlike)) {
     throw new Error(
-      `turning "${surface}": "${action}" into a map would loosen another scope. Edit it yourself`,
+      `turning "${surface}": "${action}" into a map would change another scope's rules. Edit it yourself`,
     );
   }
   const hidden = maps(setting.others.filter(({ slot }) => slot.kind === "config" && slot.home === "global"));
-  const looser = hidden
+  // Our "*" takes the place of theirs, so what follows it there has to be hidden again.
+  const uncovered = hidden
+    .filter((rules) => Object.keys(rules).includes("*"))
     .flatMap(entriesOf)
-    .filter(([, ruling]) => typeof ruling === "string" && isLooser(ruling, action));
-  const patterns = ["*", ...looser.map(([pattern]) => pattern)];
+    .filter(([, ruling]) => actionOf(ruling) !== action && !isYielding(ruling));
+  const patterns = ["*", ...uncovered.map(([pattern]) => pattern)];
   return setValue(text, ["permission", surface], Object.fromEntries(patterns.map((key) => [key, action])));
 }
 
-function takesEffect({ surface, pattern }: Grant, edited: Source, { others, home }: Setting): boolean {
-  const configs = [...others.filter(({ slot }) => slot.kind === "config"), edited];
-  const layers = configs.map((source) => layerOf(source));
-  // The pattern stands in for the values that it matches.
-  return lookup(createPolicy(layers, { home }), surface, expandHome(pattern, home)).action === "allow";
+function policyWith(source: Source, { others, home }: Setting): Policy {
+  const configs = [...others.filter(({ slot }) => slot.kind === "config"), source];
+  return createPolicy(
+    configs.map((config) => layerOf(config)),
+    { home },
+  );
+}
+
+/** The pattern stands in for the values that it matches. */
+function takesEffect({ surface, pattern }: Grant, edited: Source, setting: Setting): boolean {
+  return lookup(policyWith(edited, setting), surface, expandHome(pattern, setting.home)).action === "allow";
 }
 
 function isSafe(grant: Grant, before: Source, { others, home }: Setting): boolean {
@@ -109,8 +142,7 @@ function isSafe(grant: Grant, before: Source, { others, home }: Setting): boolea
   if (`${surface}${pattern}`.includes("?")) return false;
   // A new map would take the place of a bare action.
   const isNewToProject = before.slot.home === "project" && !own(before.config.permission, surface);
-  const displaced = (isNewToProject ? [before, ...others] : others).flatMap((one) => rulesOn(one, surface));
-  if (displaced.some((rules) => typeof rules === "string")) return false;
+  if (hasBareAction(isNewToProject ? [before, ...others] : others, surface)) return false;
 
   const isReplaced = (rule: Rule): boolean =>
     rule.file === before.slot.file && rule.surface === surface && rule.pattern === pattern;
