@@ -5,7 +5,7 @@ import { createWorld, type World, type WorldOptions } from "./world.ts";
 
 export { PI, runPi } from "./pi.ts";
 export { bash, script } from "./script.ts";
-export { createWorld, GATE, REPOSITORY, SCRIPTED_MODEL } from "./world.ts";
+export { createWorld, GATE, REPOSITORY, SCRIPTED_MODEL, STOP } from "./world.ts";
 
 /** A world that is removed when the current test ends. */
 export function scratch(options?: WorldOptions): World {

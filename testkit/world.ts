@@ -15,6 +15,7 @@ export const REPOSITORY: string = resolve(import.meta.dirname, "..");
 export const GATE: string = join(REPOSITORY, "packages/pi-permission-system/src/index.ts");
 export const PROGRAM: string = join(REPOSITORY, "packages/pi-permission-system/src/cli/main.ts");
 export const SCRIPTED_MODEL: string = join(import.meta.dirname, "scripted-model.ts");
+export const STOP: string = join(import.meta.dirname, "stop.ts");
 
 export interface WorldOptions {
   /** Contents by path. A path is relative to the project, or starts with `~/`. */

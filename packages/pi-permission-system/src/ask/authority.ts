@@ -2,7 +2,7 @@
 import { createPaths } from "@pi-permissions/path-canon";
 import { decide, type Finding, followLinks, type Grant, type Verdict } from "@pi-permissions/policy-core";
 import type { Assessment } from "../access/index.ts";
-import type { Desk } from "./desk.ts";
+import { type Desk, grantsOf } from "./desk.ts";
 import { forwardingOf } from "./details.ts";
 import { type Matter, putToHuman } from "./human.ts";
 import { lazy } from "./lazy.ts";
@@ -43,7 +43,7 @@ export async function settleCall(
     cwd: place.cwd,
   });
   const parent = desk.parent();
-  if (!parent) return settle(matterOf(request, arrival.signal, desk, arrival.input), desk);
+  if (!parent) return settle(matterOf(request, arrival.signal, desk), desk);
 
   const outcome = await parent(request, arrival.signal);
   if (outcome.approved && outcome.grants) desk.grants.add(outcome.grants);
@@ -75,12 +75,13 @@ function byYolo(findings: readonly Finding[], isOn: boolean): Outcome | undefine
   return { approved: true, decidedBy: { kind: "yolo", pattern: findings[0]?.rule.pattern ?? null } };
 }
 
-function matterOf(request: Request, signal: AbortSignal | undefined, desk: Desk, input?: unknown): Matter {
+function matterOf(request: Request, signal: AbortSignal | undefined, desk: Desk): Matter {
   const accesses = [...new Set(request.findings.map(({ access }) => access))];
   const rejudge = (more: readonly Grant[] = []): Verdict => {
     const { policy } = desk.store.current(request.requester.agentName);
     const paths = createPaths({ cwd: request.requester.cwd, home: desk.place.home });
-    const verdict = decide(followLinks(policy, paths), accesses, [...desk.grants.list(), ...more]);
+    const grants = new Set([...desk.grants.list(), ...grantsOf(request, desk).list(), ...more]);
+    const verdict = decide(followLinks(policy, paths), accesses, [...grants]);
     if (request.route.length === 0 || verdict.action === "deny") return verdict;
     // What needs a human in the subagent's session needs one here, whatever the rules here allow.
     const granted = new Set(
@@ -94,7 +95,7 @@ function matterOf(request: Request, signal: AbortSignal | undefined, desk: Desk,
     );
     return kept.length === 0 ? verdict : { action: "ask", findings: [...kept, ...others] };
   };
-  return { request, input, signal, rejudge };
+  return { request, signal, rejudge };
 }
 
 async function settle(matter: Matter, desk: Desk): Promise<Outcome> {

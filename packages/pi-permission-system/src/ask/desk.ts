@@ -12,6 +12,8 @@ export interface Desk {
   readonly place: Place;
   readonly store: ConfigStore;
   readonly grants: Grants;
+  /** What each subagent was granted, by its session. It holds them itself, but may have more asks queued here. */
+  readonly subagentGrants: Map<string, Grants>;
   readonly log: Log;
   /** Absent in a session that has no UI. */
   readonly askHuman: AskHuman | undefined;
@@ -30,6 +32,14 @@ export interface Grants {
   list(): readonly Grant[];
   add(grants: readonly Grant[]): void;
   revoke(grant: Grant): void;
+}
+
+/** The grants of the session that a request comes from. */
+export function grantsOf({ route, requester }: Request, desk: Desk): Grants {
+  if (route.length === 0) return desk.grants;
+  const grants = desk.subagentGrants.get(requester.sessionId) ?? createGrants();
+  desk.subagentGrants.set(requester.sessionId, grants);
+  return grants;
 }
 
 export function createGrants(): Grants {

@@ -1,6 +1,6 @@
 /** Puts a request to the human, and makes the answer take effect. */
 import type { Grant, Verdict } from "@pi-permissions/policy-core";
-import type { Desk } from "./desk.ts";
+import { type Desk, grantsOf } from "./desk.ts";
 import { promptEventOf } from "./details.ts";
 import { outcomeByPolicy, unavailable } from "./provenance.ts";
 import type { Answer, AskHuman, Choice } from "./question.ts";
@@ -9,7 +9,6 @@ import type { Outcome, Request } from "./request.ts";
 /** A request that is being settled in this session. */
 export interface Matter {
   readonly request: Request;
-  readonly input: unknown;
   readonly signal: AbortSignal | undefined;
   /** Its findings under the rules and grants of this moment, and under any further grants. */
   rejudge(more?: readonly Grant[]): Verdict;
@@ -21,11 +20,10 @@ export async function putToHuman(
   ask: AskHuman,
   desk: Desk,
 ): Promise<Outcome> {
-  const { request, input, signal, rejudge } = matter;
+  const { request, signal, rejudge } = matter;
   let savedTo: string | undefined;
   const answer = await ask({
     request,
-    input,
     notes,
     signal,
     lasting: desk.store.current(request.requester.agentName).lasting,
@@ -52,7 +50,7 @@ async function remember(
   { request, rejudge }: Matter,
   desk: Desk,
 ): Promise<string | undefined> {
-  if (choice.kind === "session" && request.route.length === 0) desk.grants.add(choice.grants);
+  if (choice.kind === "session") grantsOf(request, desk).add(choice.grants);
   if (choice.kind === "session" && choice.serving) {
     desk.grants.add(choice.grants);
     logForwarded("session_recorded", request, desk, choice.grants);

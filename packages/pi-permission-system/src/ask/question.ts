@@ -4,8 +4,6 @@ import type { Request } from "./request.ts";
 /** A request on its way to the human. */
 export interface Question {
   readonly request: Request;
-  /** The tool's input. A preview may leave things out, so calls shown by one merge only if this is equal. */
-  readonly input?: unknown;
   /** Why the links left it to the human, such as the Judge's reason. */
   readonly notes: readonly string[];
   readonly signal: AbortSignal | undefined;

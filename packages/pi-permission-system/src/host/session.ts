@@ -79,6 +79,7 @@ export function openSession(pi: ExtensionAPI, context: ExtensionContext, analyse
     place,
     store,
     grants,
+    subagentGrants: new Map(),
     log,
     warn: notices.say,
     emit(channel, payload) {

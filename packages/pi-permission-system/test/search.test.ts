@@ -1,0 +1,86 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync, rmSync } from "node:fs";
+import { expect, test } from "vitest";
+import { bash, runPi, scratch } from "../../../testkit/index.ts";
+import { OPEN, texts } from "./support.ts";
+
+const hasRipgrep = spawnSync("rg", ["--version"]).status === 0;
+const config = { permission: { ...OPEN, path: { "*.env": "deny" } } };
+const files = { "app/a.txt": "KEY=plain\n", "app/odd-1:name.env": "before\nKEY=SECRET\nafter SECRET\n" };
+const withheld = (count) => `[pi-permission-system] ${count} from denied files withheld.`;
+const raw = (results) => results.map(({ text }) => text);
+
+test("lines from a denied file are withheld from a recursive grep, with a count", async () => {
+  const world = scratch({ files, config });
+  const { results } = await runPi(world, [
+    bash("grep -r KEY app"),
+    bash("cd app && grep -rn KEY . | head -5"),
+    bash("grep -rn -C1 KEY=S app"),
+    bash("grep -r plain app"),
+  ]);
+  expect(raw(results)).toEqual([
+    `app/a.txt:KEY=plain\n\n${withheld("1 line")}`,
+    `./a.txt:1:KEY=plain\n\n${withheld("1 line")}`,
+    withheld("3 lines"),
+    "app/a.txt:KEY=plain\n",
+  ]);
+});
+
+test.skipIf(!hasRipgrep)("so they are from the grep tool and from rg", async () => {
+  const world = scratch({ files, config });
+  const calls = [
+    ["grep", { pattern: "KEY", glob: "*" }],
+    ["grep", { pattern: "KEY", path: "app", context: 1 }],
+    bash("rg KEY app"),
+  ];
+  expect(raw((await runPi(world, calls)).results)).toEqual([
+    `app/a.txt:1: KEY=plain\n\n${withheld("1 line")}`,
+    `a.txt:1: KEY=plain\n\n${withheld("3 lines")}`,
+    `app/a.txt:KEY=plain\n\n${withheld("1 line")}`,
+  ]);
+});
+
+test("nothing leaks through a long output's saved file, a cut line or codemode's structured result", async () => {
+  const long = { "many/a.txt": "KEY=plain\n".repeat(5000), "many/b.env": "KEY=SECRET\n".repeat(5000) };
+  const wide = { "wide/a.env": `KEY=${"SECRET ".repeat(200_000)}\n` };
+  const world = scratch({
+    files: { ...files, ...long, ...wide },
+    config,
+    settings: { defaultTools: ["bash", "codemode"] },
+  });
+  const inScript = (where) => [
+    "codemode",
+    { code: `return (await tools.bash({ command: "grep -r KEY ${where}" })).output.slice(-900);` },
+  ];
+  const { results } = await runPi(world, [
+    bash("grep -r KEY many"),
+    bash("grep -r KEY wide"),
+    inScript("app"),
+    inScript("wide"),
+  ]);
+
+  const [saved, savedWide] = raw(results).map((text) => /Full output: (.*)\]/.exec(text)?.[1]);
+  expect([readFileSync(saved, "utf8"), readFileSync(savedWide, "utf8")]).toEqual([
+    "many/a.txt:KEY=plain\n".repeat(5000),
+    "",
+  ]);
+  for (const file of [saved, savedWide]) rmSync(file);
+  expect(
+    raw(results).map((text) => [text.includes("SECRET"), /\d+ lines?(?= from denied)/.exec(text)?.[0]]),
+  ).toEqual([
+    [false, "5000 lines"],
+    [false, "1 line"],
+    [false, "1 line"],
+    [false, "1 line"],
+  ]);
+});
+
+test("a filter that fails withholds everything", async () => {
+  const world = scratch({ files, config });
+  const { results } = await runPi(world, [
+    bash('grep -r KEY app; echo "[Full output: $TMPDIR/pi-missing.log]"'),
+  ]);
+  expect(texts(world, results).map((text) => text.split(": Error")[0])).toEqual([
+    "The results are withheld, because they could not be checked for denied files",
+  ]);
+});
