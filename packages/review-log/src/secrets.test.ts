@@ -105,12 +105,12 @@ test("a cut does not split a character", () => {
   expect(["a😀b", "ab", "abc"].map((text) => maskAndCut(text, 2))).toEqual(["a…", "ab", "ab…"]);
 });
 
-test("any single-quoted password is masked whole", () => {
+test("any single-quoted password is masked whole", async () => {
   const password = fc.string({ minLength: 1 }).map((text) => `'${text.replaceAll("'", "'\\''")}'`);
   const property = fc.property(password, (quoted) => {
     expect(maskSecrets(`PASSWORD=${quoted} make`)).toMatch(/^PASSWORD='?\[redacted\]'? make$/);
   });
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
 });
 
 // Quadratic time on any of these would take hours, and so run into the test's time-out.
