@@ -37,7 +37,7 @@ function errorOf(action) {
 }
 
 /** Runs `check` on random spellings in random trees, and returns how often it gave each answer. */
-function inRandomTrees(check) {
+async function inRandomTrees(check) {
   const scratch = tree();
   const tally = {};
   let count = 0;
@@ -62,12 +62,12 @@ function inRandomTrees(check) {
       }
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 120 });
+  await fc.assert(property, { seed: 1, numRuns: 120 });
   return tally;
 }
 
-test("what the kernel opens is what was resolved, and its loops are unresolved", () => {
-  const tally = inRandomTrees(({ text, full, paths }) => {
+test("what the kernel opens is what was resolved, and its loops are unresolved", async () => {
+  const tally = await inRandomTrees(({ text, full, paths }) => {
     const error = errorOf(() => statSync(full));
     if (error === "ELOOP") expect(paths.resolve(text).kind).toBe("unresolved");
     if (error) return error;
@@ -78,8 +78,8 @@ test("what the kernel opens is what was resolved, and its loops are unresolved",
   expect(Math.min(tally.ELOOP, tally.file, tally.directory)).toBeGreaterThan(30);
 });
 
-test("a file that the kernel creates appears where it was missing", () => {
-  const tally = inRandomTrees(({ root, text, full, paths }) => {
+test("a file that the kernel creates appears where it was missing", async () => {
+  const tally = await inRandomTrees(({ root, text, full, paths }) => {
     const predicted = paths.resolve(text);
     if (errorOf(() => statSync(full)) !== "ENOENT" || !contains(root, predicted.path)) return "skipped";
     if (errorOf(() => closeSync(openSync(full, "a")))) return "skipped";
@@ -89,8 +89,8 @@ test("a file that the kernel creates appears where it was missing", () => {
   expect(tally.created).toBeGreaterThan(30);
 });
 
-test("without following, it names what lstat sees", () => {
-  const tally = inRandomTrees(({ text, full, paths }) => {
+test("without following, it names what lstat sees", async () => {
+  const tally = await inRandomTrees(({ text, full, paths }) => {
     if (errorOf(() => lstatSync(full))) return "skipped";
     const { path } = paths.resolve(text, undefined, { follow: false });
     expect(lstatSync(path).ino).toBe(lstatSync(full).ino);
@@ -99,8 +99,8 @@ test("without following, it names what lstat sees", () => {
   expect(tally.link).toBeGreaterThan(30);
 });
 
-test("a resolved path resolves to itself", () => {
-  const tally = inRandomTrees(({ text, paths }) => {
+test("a resolved path resolves to itself", async () => {
+  const tally = await inRandomTrees(({ text, paths }) => {
     const once = paths.resolve(text);
     if (once.kind === "resolved") expect(paths.resolve(once.path)).toEqual(once);
     return once.kind;
@@ -108,9 +108,9 @@ test("a resolved path resolves to itself", () => {
   expect(tally.resolved).toBeGreaterThan(1000);
 });
 
-test("any text gives an absolute path", () => {
+test("any text gives an absolute path", async () => {
   const { resolve } = createPaths({ cwd: tree() });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit: "binary" }), (text) => resolve(text).path.startsWith("/")),
     { seed: 1 },
   );
