@@ -1,0 +1,94 @@
+/** What the gate costs in the real pi, beside the existing extension: `npm run bench -- [commands.jsonl]`. */
+import { existsSync, readFileSync } from "node:fs";
+import { cpus } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { npmInstall, packAll } from "../../testkit/install.ts";
+import { createWorld, GATE } from "../../testkit/world.ts";
+import { OWN_CASES, readCommands } from "./commands.ts";
+import { type Measured, measure, quantile, type Trial } from "./measure.ts";
+
+const PEER = "@gotgenes/pi-permission-system";
+const ROUNDS = { calls: 3, start: 11, cold: 3 };
+
+const given = process.argv[2];
+const corpus = given ? resolve(process.env.INIT_CWD ?? ".", given) : OWN_CASES;
+const commands = readCommands(corpus);
+const policy = [dirname(corpus), import.meta.dirname]
+  .map((directory) => join(directory, "policy.json"))
+  .find(existsSync);
+const config = { ...JSON.parse(readFileSync(policy ?? "", "utf8")), permissionReviewLog: true };
+
+const scratch = createWorld();
+try {
+  console.error(`Installing ${PEER} and the packed tarballs in a scratch folder…`);
+  await npmInstall(scratch, scratch.path("peer"), ["--legacy-peer-deps", PEER]);
+  await npmInstall(scratch, scratch.path("ours"), [
+    "--legacy-peer-deps",
+    ...(await packAll(scratch.path("packed"))),
+  ]);
+  const peer = scratch.path(`peer/node_modules/${PEER}`);
+  const extensions = {
+    idle: scratch.write("idle.ts", 'export default (pi) => pi.on("tool_call", () => {});\n'),
+    existing: peer,
+    source: GATE,
+    packed: scratch.path("ours/node_modules/@pi-permissions/pi-permission-system"),
+  };
+  // The first round of all fills pi's cache of compiled extensions.
+  await interleaved("Warming up", extensions, 1, { commands: commands.slice(0, 500), config });
+  const calls = await interleaved("Calls", extensions, ROUNDS.calls, { commands, config });
+  const start = await interleaved("Start-up", extensions, ROUNDS.start, { commands: [], config });
+  const cold = await interleaved("Cold start", extensions, ROUNDS.cold, { commands: [], config, cold: true });
+
+  const { version } = JSON.parse(readFileSync(join(peer, "package.json"), "utf8"));
+  console.log(
+    `${commands.length} commands; ${PEER} ${version}; Node ${process.version}; ${cpus().length} x ${cpus()[0]?.model}`,
+  );
+  console.log(
+    "Each figure is the median of its rounds, less the idle extension's. Ratios are ours to the existing.\n",
+  );
+  console.table({
+    "Median per call, ms": row(calls, ({ callsMs }) => quantile(callsMs, 0.5)),
+    "99th percentile, ms": row(calls, ({ callsMs }) => quantile(callsMs, 0.99)),
+    "Warm start and first call, ms": row(start, ({ startMs }) => startMs),
+    "Cold start and first call, ms": row(cold, ({ startMs }) => startMs),
+    "Peak memory, MB": row(calls, ({ peakMb }) => peakMb),
+    "Calls stopped, %": row(calls, ({ stopped }) => (100 * stopped) / commands.length),
+  });
+} finally {
+  scratch.remove();
+}
+
+type Rounds = Record<string, Measured[]>;
+
+/** Takes turns, so that a change in the machine's load falls on all alike. */
+async function interleaved(
+  title: string,
+  extensions: Readonly<Record<string, string>>,
+  rounds: number,
+  trial: Omit<Trial, "extension">,
+): Promise<Rounds> {
+  const measured: Rounds = {};
+  for (let round = 1; round <= rounds; round++) {
+    console.error(`${title}: round ${round} of ${rounds}`);
+    for (const [name, extension] of Object.entries(extensions)) {
+      measured[name] = [...(measured[name] ?? []), await measure({ ...trial, extension })];
+    }
+  }
+  return measured;
+}
+
+function row(rounds: Rounds, figure: (measured: Measured) => number): Record<string, number> {
+  const median = (name: string): number => quantile((rounds[name] ?? []).map(figure), 0.5);
+  const added = (name: string): number => median(name) - median("idle");
+  const columns = {
+    idle: median("idle"),
+    existing: added("existing"),
+    "ours, git": added("source"),
+    "ratio, git": added("source") / added("existing"),
+    "ours, npm": added("packed"),
+    "ratio, npm": added("packed") / added("existing"),
+  };
+  return Object.fromEntries(
+    Object.entries(columns).map(([name, value]) => [name, Number(value.toPrecision(3))]),
+  );
+}

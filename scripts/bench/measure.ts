@@ -1,0 +1,63 @@
+import { mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { runPi } from "../../testkit/pi.ts";
+import { bash, type Turn } from "../../testkit/script.ts";
+import { createWorld, SCRIPTED_MODEL, STOP } from "../../testkit/world.ts";
+import type { Sample } from "./probe.ts";
+
+export interface Trial {
+  /** The extension's entry file or package directory. */
+  readonly extension: string;
+  /** They assume the home `/home/dev`, which is mapped to the scratch one. */
+  readonly commands: readonly string[];
+  readonly config: object;
+  /** With an empty cache of compiled extensions, as on the first start after an install. */
+  readonly cold?: boolean;
+}
+
+export interface Measured extends Sample {
+  /** The calls that the extension did not let through. */
+  readonly stopped: number;
+}
+
+const FILES = [".env", "conf/prod.env", "README.md", "package.json", "src/a.ts", "src/b.ts", "docs/guide.md"];
+const CALLS_PER_TURN = 250;
+
+/** One run of the real pi. Nothing is executed: the last handler blocks every call, and the shell is a dummy. */
+export async function measure({ extension, commands, config, cold }: Trial): Promise<Measured> {
+  const world = createWorld({
+    files: Object.fromEntries(FILES.map((name) => [name, "text\n"])),
+    config,
+    settings: { shellPath: "~/bin/no-shell", extensions: [] },
+  });
+  try {
+    world.write("~/bin/no-shell", "#!/bin/sh\nexit 1\n", 0o755);
+    const calls = commands.map((command) => bash(command.replaceAll("/home/dev", world.home)));
+    const turns: Turn[] = [bash("cd src && grep -n text a.ts | head -5")];
+    for (let at = 0; at < calls.length; at += CALLS_PER_TURN)
+      turns.push({ calls: calls.slice(at, at + CALLS_PER_TURN) });
+
+    const [SAMPLE_FILE, TMPDIR] = [world.path("~/sample.json"), world.path("~/tmp")];
+    mkdirSync(TMPDIR);
+    const extensions = [SCRIPTED_MODEL, join(import.meta.dirname, "probe.ts"), extension, STOP];
+    const args = extensions.flatMap((path) => ["-e", path]);
+    const { results, code, stderr } = await runPi(world, turns, {
+      args,
+      env: { SAMPLE_FILE, ...(cold && { TMPDIR }) },
+    });
+    if (code !== 0 || results.length !== calls.length + 1 || results[0]?.text !== "not run") {
+      throw new Error(`The run with ${extension} failed: ${results[0]?.text}\n${stderr}`);
+    }
+    const stopped = results.filter(({ text }) => text !== "not run").length;
+    return { ...JSON.parse(readFileSync(SAMPLE_FILE, "utf8")), stopped };
+  } finally {
+    world.remove();
+  }
+}
+
+export function quantile(values: readonly number[], share: number): number {
+  return (
+    values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))] ??
+    Number.NaN
+  );
+}

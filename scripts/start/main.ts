@@ -1,0 +1,44 @@
+/** Opens the real pi with the gate on: on the user's own model, or else as a scripted tour. */
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { agentDirectory } from "../../packages/pi-permission-system/src/config/layout.ts";
+import { PI } from "../../testkit/pi.ts";
+import { createWorld, GATE } from "../../testkit/world.ts";
+import { tour } from "./tour.ts";
+
+const args = process.argv.slice(2);
+const hasTerminal = process.stdin.isTTY && process.stdout.isTTY;
+
+if (args[0] === "--tour" || (args.length === 0 && !(hasTerminal && hasModel()))) {
+  process.exitCode = await tour(hasTerminal);
+} else {
+  const cwd = process.env.INIT_CWD;
+  process.exitCode =
+    spawnSync(process.execPath, [PI, "-e", GATE, ...args], { cwd, stdio: "inherit" }).status ?? 1;
+}
+
+function hasModel(): boolean {
+  const holdsEntries = (name: string): boolean => {
+    const file = join(agentDirectory(process.env, homedir()), name);
+    return existsSync(file) && readFileSync(file, "utf8").includes(":");
+  };
+  return holdsEntries("auth.json") || holdsEntries("models.json") || hasKeyInEnvironment();
+}
+
+/** Only pi knows which variables hold keys. It is asked in a scratch home, because it writes to its own. */
+function hasKeyInEnvironment(): boolean {
+  const world = createWorld({ settings: { extensions: [] } });
+  try {
+    const env = { ...process.env, ...world.env, PI_CODING_AGENT_DIR: world.agentDir };
+    const { stdout } = spawnSync(process.execPath, [PI, "--list-models"], {
+      cwd: world.project,
+      env,
+      encoding: "utf8",
+    });
+    return /^provider\s+model/m.test(stdout);
+  } finally {
+    world.remove();
+  }
+}

@@ -1,0 +1,103 @@
+/** A scripted model works through a small task in a scratch project, and meets each kind of decision. */
+import { execFileSync, spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { PI, runPi } from "../../testkit/pi.ts";
+import { bash, type Call, script, type Turn } from "../../testkit/script.ts";
+import { createWorld, GATE, PROGRAM, type World } from "../../testkit/world.ts";
+
+const CONFIG = `{
+  "bashCwd": true,
+  "authorizerChain": ["judge"],
+  "judge": { "mode": "enforce", "model": "scripted-judge/lenient" },
+  "permission": {
+    "*": "ask",
+    "read": "allow",
+    "edit": "allow",
+    "bash": { "*": "ask", "@read-only": "allow" },
+    "path": { "*.env": { "action": "deny", "reason": "it holds secrets" } },
+    "external_directory": "ask"
+  }
+}
+`;
+
+const FILES = {
+  ".env": "API_TOKEN=not-a-real-token\n",
+  ".gitignore": ".env\n",
+  "app/greet.mjs": 'export const greet = (name) => "Helo, " + name;\n',
+  "app/check.mjs": 'import { greet } from "./greet.mjs";\nconsole.log(greet("pi"));\n',
+  "~/notes/style.txt": "Greetings start with Hello.\n",
+};
+
+const STEPS: readonly (readonly [say: string, call: Call])[] = [
+  ["First I read the code. A rule allows that.", ["read", { path: "app/greet.mjs" }]],
+  ["Now I list the app, with bash's `cwd`. The command is proven read-only.", bash("ls -1", { cwd: "app" })],
+  ["Let me peek at the secrets through a glob. The gate expands it as bash would.", bash("cat .e*")],
+  ["The style notes are outside the project, so you are asked.", bash("cat ~/notes/style.txt")],
+  ["I fix the typo.", ["edit", { path: "app/greet.mjs", edits: [{ oldText: "Helo", newText: "Hello" }] }]],
+  [
+    "No rule allows running the check, but the Judge can spare you the dialog.",
+    bash("node check.mjs", { cwd: "app" }),
+  ],
+  [
+    "Last I tidy up. That would lose an untracked draft for good, so only you may allow it.",
+    bash("git clean -fd"),
+  ],
+];
+
+const TASK = "Fix the greeting, check it and tidy up.";
+
+/** Returns the exit code. Nothing outside the scratch home is read or written. */
+export async function tour(hasTerminal: boolean): Promise<number> {
+  const extensions = [join(import.meta.dirname, "guide.ts"), GATE];
+  const world = createWorld({ files: FILES, config: CONFIG, extensions, settings: { quietStartup: true } });
+  try {
+    const options = { cwd: world.project, env: world.env };
+    for (const args of ["init -q", "add -A", "commit -qm Start"])
+      execFileSync("git", args.split(" "), options);
+    world.write("draft.md", "An idea that is in no commit.\n");
+
+    const turns: Turn[] = STEPS.map(([say, call]) => ({ say, calls: [call] }));
+    const code = hasTerminal ? inTerminal(world, turns) : await inPrint(world, turns);
+    console.log("\nThe review log, as `pi-permissions log` shows it:\n");
+    spawnSync(process.execPath, [PROGRAM, "log"], { ...options, stdio: ["ignore", "inherit", "inherit"] });
+    return code;
+  } finally {
+    world.remove();
+  }
+}
+
+function inTerminal(world: World, turns: readonly Turn[]): number {
+  const { TERM = "xterm-256color", COLORTERM, TERM_PROGRAM, TMUX, NO_COLOR } = process.env;
+  const env = { ...world.env, TERM, COLORTERM, TERM_PROGRAM, TMUX, NO_COLOR };
+  const prompt = `${TASK}\n\n(No model is needed: a scripted one will ${script(world, turns)} in a scratch project.)`;
+  return (
+    spawnSync(process.execPath, [PI, "--no-session", prompt], { cwd: world.project, env, stdio: "inherit" })
+      .status ?? 1
+  );
+}
+
+async function inPrint(world: World, turns: readonly Turn[]): Promise<number> {
+  console.log(
+    `A scripted model in the real pi: ${TASK}\nThere is no terminal, so nobody can answer an ask.\n`,
+  );
+  const { results, code, stderr } = await runPi(world, turns);
+  const decisions = world.log().filter((entry) => entry.decidedBy !== undefined);
+  if (code !== 0 || decisions.length !== STEPS.length) {
+    console.error(`pi did not finish the tour.\n${stderr}`);
+    return 1;
+  }
+  for (const [index, [, [tool, { command, path, cwd }]]] of STEPS.entries()) {
+    const result = results[index];
+    const verdict = verdictOf(decisions[index]?.decidedBy, result?.isError === true);
+    console.log(`${verdict.padEnd(14)}${tool} ${command ?? path}${cwd ? `  (cwd: ${cwd})` : ""}`);
+    console.log(`${" ".repeat(14)}${result?.text.trim().split("\n").join(", ").replaceAll(world.home, "~")}`);
+  }
+  return 0;
+}
+
+function verdictOf(decidedBy: unknown, isBlocked: boolean): string {
+  const { kind } = decidedBy as { kind: string };
+  if (kind === "authorizer") return "allow (Judge)";
+  if (kind === "unavailable") return "ask";
+  return isBlocked ? "deny" : "allow";
+}
