@@ -8,7 +8,7 @@ const EXAMPLE = join(
   REPOSITORY,
   "node_modules/@earendil-works/pi-coding-agent/examples/extensions/subagent/index.ts",
 );
-const SDK_SPAWNER = join(import.meta.dirname, "sdk-spawner.ts");
+const SDK_SPAWNER = join(import.meta.dirname, "fixtures/sdk-spawner.ts");
 const USER = { kind: "user", via: "select" };
 
 const until = (check) => vi.waitUntil(check, { timeout: 110_000 });
