@@ -1,0 +1,209 @@
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { agentFile, bashRules, configWorld, PROJECT_CONFIG, verdicts } from "../../test/config-world.ts";
+import { PROGRAM, run, runJson, spawnProgram } from "../../test/program.ts";
+
+const GLOBAL = "~/.pi/agent/extensions/pi-permission-system/config.json";
+
+const POLICY = `{
+  "permission": {
+    "*": "ask",
+    "read": "allow",
+    "path": { "*.env": { "action": "deny", "reason": "Secrets." } },
+    "bash": { "cat *": "allow", "touch *": "allow" },
+    "skill": { "deploy": "deny" },
+    "mcp": { "db_*": "deny" },
+    "fetch": "allow"
+  }
+}`;
+
+describe("init", () => {
+  test.each(["strict", "balanced", "open"])(
+    "writes %s, which passes check and its own examples",
+    async (preset) => {
+      const world = configWorld();
+      expect((await run(world, "init", preset)).code).toBe(0);
+      expect(await runJson(world, "check", "--strict")).toMatchObject({ ok: true, problems: [] });
+      expect(await runJson(world, "test")).toMatchObject({ ok: true, failed: 0 });
+    },
+  );
+
+  test("never overwrites, and writes the project's on request", async () => {
+    const world = configWorld({ config: "" });
+    expect(await run(world, "init", "open")).toMatchObject({
+      code: 1,
+      error: expect.stringContaining("already exists"),
+    });
+    expect(await runJson(world, "init", "open", "--project")).toMatchObject({
+      file: world.path(PROJECT_CONFIG),
+    });
+    expect(world.read(GLOBAL)).toBe("");
+  });
+
+  test("guards pi's credentials where they really are", () => {
+    const world = configWorld();
+    const env = { PI_CODING_AGENT_DIR: "~/elsewhere" };
+    spawnProgram(world, ["init", "open"], env);
+    expect(spawnProgram(world, ["explain", "read", "~/elsewhere/auth.json"], env).code).toBe(4);
+  });
+});
+
+describe("explain", () => {
+  test("gives each finding with its rule, file and line, and runs nothing", async () => {
+    const world = configWorld({ config: POLICY });
+    const { out, code } = await run(world, "explain", "touch made; cat .env | sh");
+    expect(code).toBe(4);
+    expect(out.split("\n").slice(0, 5)).toEqual([
+      "deny   touch made; cat .env | sh",
+      "",
+      "  deny   path_read  ~/project/.env",
+      `         path "*.env" · ${GLOBAL}:5`,
+      "         Secrets.",
+    ]);
+    expect(existsSync(world.path("made"))).toBe(false);
+  });
+
+  test.each([
+    [["cat a"], "allow", 0],
+    [["make", "all"], "ask", 3],
+    [["--", "cat", "-n", "a; make"], "allow", 0],
+    [["read", "a"], "allow", 0],
+    [["read", "/etc/hosts"], "ask", 3],
+    [["write", ".env"], "deny", 4],
+    [["bash", "cat .env"], "deny", 4],
+    [["skill", "deploy"], "deny", 4],
+    [["mcp__db__drop"], "deny", 4],
+    [["--tool", "mcp", "--input", '{"server": "db", "tool": "drop"}'], "deny", 4],
+    [["--tool", "fetch"], "allow", 0],
+    [["--agent", "x", "cat a"], "deny", 4],
+  ])("%j is %s", async (args, verdict, code) => {
+    const files = { "~/.pi/agent/agents/x.md": agentFile("permission:", "  bash: deny") };
+    const result = await run(configWorld({ config: POLICY, files }), "--json", "explain", ...args);
+    expect([JSON.parse(result.out).verdict, result.code]).toEqual([verdict, code]);
+  });
+
+  test("counts yolo mode, but not for the gate's own files", async () => {
+    const world = configWorld({ config: { yoloMode: true } });
+    expect(await runJson(world, "explain", "make")).toMatchObject({ verdict: "allow", yolo: true });
+    expect(await runJson(world, "explain", "write", GLOBAL)).toMatchObject({ verdict: "ask", yolo: false });
+  });
+
+  test("counts the project's config, and says where pi would not", async () => {
+    const world = configWorld({ config: {}, project: bashRules({ make: "allow" }) });
+    expect(await runJson(world, "explain", "make")).toMatchObject({
+      verdict: "allow",
+      problems: [{ severity: "notice", message: expect.stringContaining("pi skips it") }],
+    });
+    expect(await runJson(world, "explain", "make", "--global-only")).toMatchObject({
+      verdict: "ask",
+      problems: [],
+    });
+    world.write("~/.pi/agent/trust.json", JSON.stringify({ [world.home]: true }));
+    expect(await runJson(world, "explain", "make")).toMatchObject({ verdict: "allow", problems: [] });
+  });
+
+  test("lets no control character through, in text or in JSON", async () => {
+    const world = configWorld({ config: POLICY });
+    const command = "echo '\x1b[2J\u009b\u202e\u{e0041}'";
+    const [text, json] = [
+      await run(world, "explain", command),
+      await run(world, "explain", command, "--json"),
+    ];
+    expect(`${text.out}${json.out}`.replaceAll("\n", "")).not.toMatch(/[\p{Cc}\p{Cf}]/u);
+    expect(JSON.parse(json.out).call.input.command).toBe(command);
+  });
+});
+
+test("check finds the faults of every file, agents' too", async () => {
+  const world = configWorld({ config: '{"permission": {\n"bsah": "deny"}}' });
+  expect([(await run(world, "check")).code, (await run(world, "check", "--strict")).code]).toEqual([0, 1]);
+  world.write("~/.pi/agent/agents/x.md", agentFile("permission:", "  bash: dney"));
+  const { out, code } = await run(world, "check");
+  expect(code).toBe(1);
+  expect(out).toContain(`${GLOBAL}:2: warning: "bsah" is not a known surface or tool. Did you mean "bash"?`);
+  expect(out).toMatch(/agents\/x.md:4: fault: .* Did you mean "deny"\?/);
+});
+
+describe("test", () => {
+  test("says which example failed and why", async () => {
+    const world = configWorld();
+    const examples =
+      '"examples": [\n{"command": "cat a", "cwd": "/etc", "expect": "ask"},\n{"command": "make", "expect": "deny"}],';
+    world.write("policy.json", POLICY.replace("{", `{${examples}`));
+    const { out, code } = await run(world, "test", "policy.json");
+    expect([code, ...out.split("\n")]).toEqual([
+      1,
+      "FAIL make: expected deny, got ask",
+      "  at ~/project/policy.json:3",
+      "  ask    bash  make",
+      '         the default "*" · ~/project/policy.json:5',
+      "",
+      "1 of 2 examples passed.",
+    ]);
+  });
+
+  test("holds each config to the rules up to its own scope", async () => {
+    const expecting = (action: string) =>
+      bashRules({ make: action }, { examples: [{ command: "make", expect: action }] });
+    const world = configWorld({ config: expecting("deny"), project: expecting("allow") });
+    expect(await runJson(world, "test")).toMatchObject({ ok: true, passed: 2 });
+  });
+
+  test("fails when there is nothing to test", async () => {
+    expect((await run(configWorld({ config: {} }), "test")).code).toBe(1);
+  });
+});
+
+test("accept shows the change, and takes a human's yes", () => {
+  const world = configWorld({ project: {} });
+  const session = world.open();
+  world.setProject(bashRules({ make: "allow" }));
+  session.pending();
+  expect(spawnProgram(world, ["accept"])).toMatchObject({
+    code: 1,
+    out: expect.stringContaining('+ bash "make": "allow"'),
+  });
+  expect(spawnProgram(world, ["accept", "--yes"], { PI_SESSION_ID: "s" })).toMatchObject({
+    code: 1,
+    out: "",
+  });
+  expect(verdicts(session.current(), "make")).toBe("ask");
+  expect(spawnProgram(world, ["accept", "--yes"]).code).toBe(0);
+  expect(verdicts(session.current(), "make")).toBe("allow");
+});
+
+test.each([
+  [[], "Usage:"],
+  [["explian"], "Did you mean explain?"],
+  [["explain"], "Give a command"],
+  [["explain", "git", "push", "--force"], "in quotes"],
+  [["explain", "--input", "[", "a"], "JSON object"],
+  [["explain", "--agent", "nobody", "a"], 'No agent named "nobody"'],
+  [["check", "missing.json"], "There is no file"],
+  [["init", "lax"], "balanced, strict, open"],
+  [["log", "--since", "01/02/2024"], "YYYY-MM-DD"],
+  [["log", "-n", "0"], "at least 1"],
+])("%j is wrong usage", async (args, why) => {
+  expect(await run(configWorld(), ...args)).toEqual({
+    code: 2,
+    out: "",
+    error: expect.stringContaining(why),
+  });
+});
+
+test("the program colours only on request, and survives a reader that leaves", () => {
+  const rules = Object.fromEntries(
+    Array.from({ length: 2000 }, (_, index) => [`tool${index}-of-some-length *`, "ask"]),
+  );
+  const world = configWorld({ config: bashRules(rules) });
+  expect(spawnProgram(world, ["explain", "a"], { FORCE_COLOR: "1" }).out).toContain("\x1b[33mask");
+  expect(spawnProgram(world, ["explain", "a"], { NO_COLOR: "1" }).out).not.toContain("\x1b");
+  const script = 'set -o pipefail; "$0" "$1" show --json | head -n 1';
+  const piped = spawnSync("bash", ["-c", script, process.execPath, PROGRAM], {
+    cwd: world.project,
+    env: world.env,
+    encoding: "utf8",
+  });
+  expect(piped).toMatchObject({ status: 0, stdout: "{\n", stderr: "" });
+});

@@ -1,0 +1,39 @@
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import type { World } from "../../../testkit/world.ts";
+import { addCommands } from "../src/cli/commands/index.ts";
+import type { Desk } from "../src/cli/desk.ts";
+import { createProgram } from "../src/cli/program.ts";
+import { openConfig } from "../src/config/index.ts";
+
+export const PROGRAM: string = join(import.meta.dirname, "../src/cli/main.ts");
+
+/** Runs `pi-permissions` as a process of its own. */
+export function spawnProgram(world: World, args: readonly string[], env: Record<string, string> = {}) {
+  const options = { cwd: world.project, env: { ...world.env, ...env }, encoding: "utf8" } as const;
+  const { stdout, stderr, status } = spawnSync(process.execPath, [PROGRAM, ...args], options);
+  return { out: stdout, error: stderr, code: status };
+}
+
+/** Runs the same commands in this process, which spares a start of Node for each. */
+export async function run(world: World, ...args: string[]) {
+  const place = { agentDir: world.agentDir, cwd: world.project, home: world.home };
+  const said = { out: "", error: "" };
+  const desk: Desk = {
+    name: "pi-permissions",
+    place,
+    store: () => openConfig(place, { projectTrusted: true }),
+    byAgent: false,
+    print: (text) => Object.assign(said, { out: text }),
+    complain: (text) => Object.assign(said, { error: text }),
+    progress() {},
+  };
+  const program = createProgram(desk.name);
+  addCommands(program);
+  const code = await program.run(args, desk);
+  return { ...said, code };
+}
+
+export async function runJson(world: World, ...args: string[]) {
+  return JSON.parse((await run(world, ...args, "--json")).out);
+}
