@@ -1,41 +1,26 @@
-import type { Use, Word } from "../analysis.ts";
-import type { Behaviour, Invocation, WordUse } from "./behaviour.ts";
-import { guessPath } from "./guess.ts";
-import { compile, type Grammar, has, isHarmless, type Meaning, parse, spills } from "./options.ts";
-import { type Call, type Facts, type Row, rowIn, UNKNOWN } from "./row.ts";
+import type { Word } from "../analysis.ts";
+import type { Behaviour, WordUse } from "./behaviour.ts";
+import { compile, type Grammar, has, isHarmless, parse } from "./options.ts";
+import { type Call, type Facts, type Row, rowIn, type Setting, type Table, UNKNOWN } from "./row.ts";
+import { optionUses, strayUses, usesOf } from "./uses.ts";
 import { inside, isKnown } from "./words.ts";
 
 export type Applied = Behaviour & Pick<Facts, "launches">;
 
-type Place = Pick<Invocation, "cwd" | "entryAt">;
-
-interface Slots {
-  readonly meanings: readonly Meaning[];
-  /** The index of the meaning that repeats. */
-  readonly repeated: number;
-}
-
 const NONE: readonly never[] = [];
+const NO_FACTS: Facts = {};
 const grammars = new WeakMap<Row, Grammar>();
-const slotsBySpec = new Map<string, Slots>();
 
 /** What a row makes of the words that follow its name. */
-export function apply(
-  row: Row,
-  given: readonly Word[],
-  invocation: Omit<Invocation, "commandEffects">,
-): Applied {
-  const grammar = grammarOf(row);
+export function apply(row: Row, given: readonly Word[], setting: Setting): Applied {
   const args = row.normalise?.(given) ?? given;
-  const parsed = parse(grammar, args, row.subcommands ? { ...row, ordered: true } : row);
-  const entered = parsed.options.flatMap(({ option, values }) =>
-    option.values[0] === "enter" ? values : NONE,
-  );
-  const place = entered.reduce(enter, invocation);
-  const cwd = row.movesAway && has(parsed, ...row.movesAway) ? undefined : place.cwd;
-  const { entryAt } = place;
+  const ordered = row.ordered === true || row.subcommands !== undefined;
+  const parsed = parse(grammarOf(row), args, { ordered, singleDash: row.singleDash === true });
   const { options, operands, strays, dashes, unlisted, vague } = parsed;
-  const { words, stdin, home } = invocation;
+  const entered: Word[] = [];
+  for (const { option, values } of options) if (option.values[0] === "enter") entered.push(...values);
+  const { words, stdin, home, env, entryAt, cwd: here } = entered.reduce(enter, setting);
+  const cwd = row.movesAway && has(parsed, ...row.movesAway) ? undefined : here;
   const call: Call = {
     options,
     operands,
@@ -46,11 +31,12 @@ export function apply(
     words,
     stdin,
     home,
+    env,
     cwd,
     entryAt,
     args,
   };
-  const own = row.subcommands ? delegate(row, call) : describe(row, call);
+  const own = row.subcommands ? delegate(row, row.subcommands, call) : describe(row, call);
   return entered.length === 0 ? own : relocate(own, entered);
 }
 
@@ -63,22 +49,28 @@ function grammarOf(row: Row): Grammar {
   return grammar;
 }
 
-export function enter(place: Place, directory: Word): Place {
-  if (!isKnown(directory)) return { cwd: undefined, entryAt: () => "missing" };
+/** The setting as it is seen from another directory. */
+export function enter(setting: Setting, directory: Word): Setting {
+  if (!isKnown(directory)) return { ...setting, cwd: undefined, entryAt: () => "missing" };
+  const { cwd, entryAt } = setting;
   return {
-    cwd: place.cwd === undefined ? undefined : inside(place.cwd, directory),
-    entryAt: (spelling) => place.entryAt(inside(directory, spelling)),
+    ...setting,
+    cwd: cwd && inside(cwd, directory),
+    entryAt: (spelling) => entryAt(inside(directory, spelling)),
   };
 }
 
 function relocate(own: Applied, entered: readonly Word[]): Applied {
-  const use = own.readOnly ? "inspect" : "write";
   const move = <T extends Pick<WordUse, "within">>(item: T): T => ({
     ...item,
     within: [...entered, ...(item.within ?? NONE)],
   });
   // Each directory is seen from the one before, so only the last says where the program is.
-  const directory: WordUse = { word: entered.at(-1) ?? ".", use, within: entered.slice(0, -1) };
+  const directory: WordUse = {
+    word: entered.at(-1) ?? ".",
+    use: own.readOnly ? "inspect" : "write",
+    within: entered.slice(0, -1),
+  };
   return {
     ...own,
     uses: [directory, ...own.uses.map(move)],
@@ -89,131 +81,51 @@ function relocate(own: Applied, entered: readonly Word[]): Applied {
 }
 
 function describe(row: Row, call: Call): Applied {
-  const facts = row.facts?.(call) ?? {};
-  const claimed = typeof row.readOnly === "function" ? row.readOnly(call) : row.readOnly === true;
-  const uses = [...optionUses(call, claimed), ...operandUses(row, call, claimed), ...(facts.uses ?? NONE)];
-  if (call.unlisted && !row.restHarmless) addStrays(uses, call, claimed);
-  return {
-    role: facts.role ?? (facts.runs?.length ? "wrapper" : "plain"),
-    readOnly:
-      claimed &&
-      facts.readOnly !== false &&
-      optionsAreSafe(row, call) &&
-      uses.every(({ use }) => isHarmless(use)),
-    uses,
-    runs: facts.runs ?? NONE,
-    aliases: facts.aliases ?? NONE,
-    hazards: facts.hazards ?? NONE,
-    stdout: facts.stdout,
-    passesLines: facts.passesLines,
-    launches: facts.launches,
-  };
+  const facts = row.facts?.(call) ?? NO_FACTS;
+  const { runs = NONE, aliases = NONE, hazards = NONE, stdout, passesLines, launches } = facts;
+  const { role = runs.length > 0 ? "wrapper" : "plain" } = facts;
+  const claimed = claimsReadOnly(row, call) && facts.readOnly !== false;
+  const guessed = claimed ? "read" : "unknown";
+  const listed = usesOf(row, call, guessed).concat(facts.uses ?? NONE);
+  const uses = row.restHarmless ? listed : listed.concat(strayUses(call, listed, guessed));
+  const readOnly = claimed && uses.every(({ use }) => isHarmless(use));
+  return { role, readOnly, uses, runs, aliases, hazards, stdout, passesLines, launches };
 }
 
-function optionsAreSafe(row: Row, call: Call): boolean {
-  if (!grammarOf(row).hasUnsafe) return true;
-  if (call.vague || (call.unlisted && !row.restHarmless)) return false;
-  return !call.options.some(({ option }) => option.unsafe);
+function claimsReadOnly(row: Row, call: Call): boolean {
+  if (!(typeof row.readOnly === "function" ? row.readOnly(call) : row.readOnly)) return false;
+  return !grammarOf(row).hasUnsafe || (isSafe(call) && (!call.unlisted || row.restHarmless === true));
+}
+
+function isSafe(call: Call): boolean {
+  return !call.vague && !call.options.some(({ option }) => option.unsafe);
 }
 
 /** Hands the words to a subcommand's row. The options before it are the program's own. */
-function delegate(row: Row, call: Call): Applied {
-  const [name, ...rest] = call.operands;
-  const table = row.subcommands ?? {};
+function delegate(row: Row, table: Table, call: Call): Applied {
+  const [name] = call.operands;
   const named = isKnown(name) ? rowIn(table, name) : undefined;
-  const inner = named ? apply(named, rest, call) : apply(rowIn(table, "*") ?? UNKNOWN, call.operands, call);
-  const own = describe({ ...HOST, facts: row.facts }, call);
-  const safe = !call.unlisted && !call.vague && !call.options.some(({ option }) => option.unsafe);
-  const skipped = call.args.length - call.operands.length;
+  const inner = apply(
+    named ?? rowIn(table, "*") ?? UNKNOWN,
+    named ? call.operands.slice(1) : call.operands,
+    call,
+  );
+  if (call.args.length === call.operands.length && !call.vague) return inner;
+
+  const { uses = NONE, runs = NONE, hazards = NONE } = row.facts?.(call) ?? NO_FACTS;
+  // An unknown option may have taken the word that looks like the subcommand.
+  const readOnly = inner.readOnly && isSafe(call) && !call.unlisted;
+  const guessed = readOnly ? "read" : "unknown";
+  const listed = [...optionUses(call, guessed), ...uses, ...inner.uses];
   const plain = [...call.words.slice(0, -call.args.length), ...call.operands];
   return {
     ...inner,
-    role: own.role === "plain" ? inner.role : own.role,
-    readOnly: inner.readOnly && own.readOnly && safe,
-    uses: [...own.uses.map((each) => widen(each, inner.readOnly)), ...inner.uses],
-    runs: [...own.runs, ...inner.runs],
-    aliases: skipped > 0 && name !== undefined ? [plain, ...inner.aliases] : inner.aliases,
-    hazards: [...own.hazards, ...inner.hazards],
+    role: runs.length > 0 ? "wrapper" : inner.role,
+    readOnly,
+    uses: [...listed, ...strayUses(call, listed, guessed)],
+    runs: [...runs, ...inner.runs],
+    aliases:
+      name !== undefined && plain.length < call.words.length ? [plain, ...inner.aliases] : inner.aliases,
+    hazards: [...hazards, ...inner.hazards],
   };
-}
-
-const HOST: Row = { readOnly: true };
-
-/** A guess at a word before the subcommand is only a read if the subcommand changes nothing. */
-function widen(found: WordUse, readOnly: boolean): WordUse {
-  return found.use === "read" && !readOnly ? { ...found, use: "unknown" } : found;
-}
-
-function optionUses(call: Call, reader: boolean): WordUse[] {
-  const uses: WordUse[] = [];
-  for (const { option, values } of call.options) {
-    for (const [index, word] of values.entries()) {
-      const found = useOf(word, option.values[index] ?? "text", call, reader);
-      if (found) uses.push(found);
-    }
-  }
-  return uses;
-}
-
-function operandUses(row: Row, call: Call, reader: boolean): WordUse[] {
-  if (row.operands === undefined) return [];
-  const slots = slotsOf(typeof row.operands === "string" ? row.operands : row.operands(call));
-  const recursive = row.recursive === true || (row.recursive !== undefined && has(call, ...row.recursive));
-  const main = slots.meanings.findLast((meaning) => meaning !== "text") ?? "text";
-  // An unknown option may do the work of a text operand, as -e does for grep, and so shift the rest.
-  const shifted = call.unlisted && !row.restHarmless && main !== "text";
-  const meanings = call.operands.map((word, index): [Word, Meaning] => {
-    const meaning = meaningAt(slots, index, call.operands.length);
-    if (meaning !== "text") return [word, meaning];
-    return [word, mayBeSeveral(word) ? main : shifted ? "guess" : "text"];
-  });
-  for (const { option, values } of call.vague ? call.options : NONE) {
-    if (option.values[0] === "text")
-      meanings.push(...values.filter(spills).map((word): [Word, Meaning] => [word, main]));
-  }
-  return meanings.flatMap(([word, meaning]) => {
-    const found = useOf(word, meaning, call, reader);
-    if (!found) return NONE;
-    return recursive || row.noFollow ? { ...found, recursive, noFollow: row.noFollow === true } : found;
-  });
-}
-
-function mayBeSeveral(word: Word): boolean {
-  return !isKnown(word) && word.splits && word.gap !== "name";
-}
-
-function slotsOf(spec: string): Slots {
-  let slots = slotsBySpec.get(spec);
-  if (!slots) {
-    const names = spec.split(" ");
-    const meanings = names.map((name) => name.replace("...", "") as Meaning);
-    slots = { meanings, repeated: names.findIndex((name) => name.endsWith("...")) };
-    slotsBySpec.set(spec, slots);
-  }
-  return slots;
-}
-
-function meaningAt({ meanings, repeated }: Slots, index: number, count: number): Meaning {
-  if (repeated < 0 || index < repeated) return meanings[index] ?? "guess";
-  return meanings[Math.max(repeated, meanings.length - (count - index))] ?? "guess";
-}
-
-function useOf(word: Word, meaning: Meaning, call: Call, reader: boolean): WordUse | undefined {
-  if (meaning === "text" || meaning === "enter" || word === "") return undefined;
-  if (word === "-" && STREAMS.has(meaning)) return undefined;
-  if (meaning !== "guess") return { word, use: meaning };
-  const path = guessPath(word, call.entryAt);
-  const use: Use = reader ? "read" : "unknown";
-  return path === undefined ? undefined : { word: path, use };
-}
-
-/** Where a lone dash stands for standard input or output. */
-const STREAMS = new Set<Meaning>(["read", "overwrite", "guess"]);
-
-function addStrays(uses: WordUse[], call: Call, reader: boolean): void {
-  const seen = new Set(uses.map(({ word }) => word));
-  for (const word of call.strays) {
-    const found = seen.has(word) ? undefined : useOf(word, "guess", call, reader);
-    if (found && !seen.has(found.word)) uses.push(found);
-  }
 }

@@ -1,4 +1,4 @@
-import type { CommandEffect, Hazard, Role, Sweep, Use, Word } from "../analysis.ts";
+import type { CommandEffect, Hazard, Role, Sweep, Use, Word, World } from "../analysis.ts";
 
 /** One run of a program, after the shell has expanded it. */
 export interface Invocation {
@@ -7,6 +7,8 @@ export interface Invocation {
   readonly cwd: string | undefined;
   /** The home directory, for programs that expand `~` themselves. */
   readonly home?: string | undefined;
+  /** What the shell inherited. */
+  readonly env?: World["env"];
   /** What arrives on standard input. Absent if nothing is piped or redirected to it. */
   readonly stdin: Stream | undefined;
   /** What is on disk at a spelling, seen from `cwd`. */

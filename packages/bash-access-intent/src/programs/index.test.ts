@@ -1,4 +1,5 @@
-import { examples } from "../../test/programs/notation.ts";
+import { expect, test } from "vitest";
+import { behaviour, examples, showAll } from "../../test/programs/notation.ts";
 
 examples([
   ["tool a.txt missing.txt src", "unknown a.txt, unknown src"],
@@ -34,3 +35,16 @@ examples([
   ["rm.exe a.txt", "delete a.txt"],
   ["python3.12 x.py", "read x.py"],
 ]);
+
+test.each([
+  ["rm x", []],
+  ["/usr/bin/rm x", ["rm x"]],
+  ["git -C src -c a=b commit -m x", ["git commit -m x"]],
+  ["/usr/bin/git --no-pager push", ["git --no-pager push", "/usr/bin/git push", "git push"]],
+  ["docker compose -f c.yml down", ["docker compose down"]],
+  ["pnpm --filter app publish", ["pnpm publish"]],
+  ["npx -y prettier@3 .", ["prettier ."]],
+  ["python3 -m pip install x", ["pip install x"]],
+])("%s is also spelt %j", (line, aliases) => {
+  expect(behaviour(line).aliases.map(showAll)).toEqual(aliases);
+});

@@ -2,7 +2,7 @@ import type { Word } from "../analysis.ts";
 import { type Applied, apply, enter } from "./apply.ts";
 import type { Behaviour, Invocation, WordUse } from "./behaviour.ts";
 import { restate } from "./effects.ts";
-import { type Launch, type Row, rowIn, UNKNOWN } from "./row.ts";
+import { type Launch, type Row, rowIn, type Setting, UNKNOWN } from "./row.ts";
 import { DEVELOPMENT, GENERAL } from "./table.ts";
 import { baseName, isKnown } from "./words.ts";
 
@@ -15,8 +15,8 @@ const INSTALLED = /^\/(?:usr|s?bin|opt|snap|nix\/store|run\/current-system|Appli
 
 /** What one run of a program does, as far as its words tell. */
 export function behaviourOf(invocation: Invocation): Behaviour {
-  const { launches, ...own } = ofProgram(invocation);
-  return launches?.words.length ? withLaunched(own, launches, invocation) : own;
+  const own = ofProgram(invocation);
+  return own.launches?.words.length ? withLaunched(own, own.launches, invocation) : own;
 }
 
 function ofProgram(invocation: Invocation): Applied {
@@ -82,7 +82,9 @@ function unexplained(found: Applied, args: readonly Word[], invocation: Invocati
 function withLaunched(runner: Behaviour, { words, within = [] }: Launch, invocation: Invocation): Behaviour {
   const [program = ""] = words;
   const isTool = isKnown(program) && !rowIn(GENERAL, plainName(program));
-  const tool = isTool ? ofProgram({ ...invocation, ...within.reduce(enter, invocation), words }) : undefined;
+  const tool = isTool
+    ? ofProgram({ ...invocation, ...within.reduce<Setting>(enter, invocation), words })
+    : undefined;
   if (!tool || tool.launches || tool.runs.length > 0) {
     return { ...runner, role: "wrapper", runs: [...runner.runs, { kind: "command", words, within }] };
   }

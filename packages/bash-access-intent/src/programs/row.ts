@@ -32,8 +32,10 @@ export interface Row extends Syntax {
 /** Rows by name. A key lists the names that share its row, separated by white space. */
 export type Table = Readonly<Record<string, Row>>;
 
+export type Setting = Omit<Invocation, "commandEffects">;
+
 /** An invocation as its row reads it. `cwd` and `entryAt` allow for any directory that it enters. */
-export interface Call extends Arguments, Omit<Invocation, "commandEffects"> {
+export interface Call extends Arguments, Setting {
   /** The words after the program or subcommand. */
   readonly args: readonly Word[];
 }

@@ -11,6 +11,7 @@ import { INTERPRETERS } from "./rows/interpreters.ts";
 import { MACHINE } from "./rows/machine.ts";
 import { NETWORK } from "./rows/network.ts";
 import { PACKAGES } from "./rows/packages.ts";
+import { PI } from "./rows/pi.ts";
 import { SEARCH } from "./rows/search.ts";
 import { SED } from "./rows/sed.ts";
 import { SERVICES } from "./rows/services.ts";
@@ -39,4 +40,4 @@ export const GENERAL: Table = {
 };
 
 /** What a project brings or needs, which a package runner is the usual way to start. */
-export const DEVELOPMENT: Table = { ...INTERPRETERS, ...PACKAGES, ...TOOLCHAINS, ...DATABASES };
+export const DEVELOPMENT: Table = { ...INTERPRETERS, ...PACKAGES, ...TOOLCHAINS, ...DATABASES, ...PI };

@@ -57,3 +57,14 @@ export function inside(directory: string, path: string): string {
 export function several(word: Word): Word {
   return isKnown(word) ? word : { ...word, splits: true };
 }
+
+/** Whether a word in the place of one text may be more than that, and bring paths with it. */
+export function mayBeSeveral(word: Word): boolean {
+  return !isKnown(word) && word.splits && word.gap !== "name";
+}
+
+export function parentOf(word: Word): Word {
+  if (!isKnown(word))
+    return { ...word, suffix: word.suffix.slice(0, Math.max(0, word.suffix.lastIndexOf("/"))) };
+  return word.includes("/") ? word.slice(0, word.lastIndexOf("/") + 1) : ".";
+}

@@ -1,12 +1,10 @@
 import type { Use, Word } from "../../analysis.ts";
 import { concat, spell, startOf, unknown } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
+import { marked, script, scriptsIn, sourceOf } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
 import type { Call, Facts, Row, Table } from "../row.ts";
-import { sourceOf } from "../streams.ts";
 import { isKnown } from "../words.ts";
-import { marked } from "./network.ts";
-import { script } from "./wrappers.ts";
 
 /** In `tar czf out.tgz src` the letters come first, and their values follow in the same order. */
 function oldStyle([first, ...rest]: readonly Word[]): readonly Word[] {
@@ -51,8 +49,9 @@ function unpacked(call: Call): WordUse[] {
   const within = valuesOf(call, "-C");
   // With -P the archive's own names decide where its members go.
   const root = has(call, "-P") ? unknown(sourceOf(call)) : (within.at(-1) ?? ".");
-  const members = call.operands.map((word): WordUse => ({ word, use: "overwrite", within }));
-  return [{ word: root, use: "write", within: within.slice(0, -1) }, ...members];
+  const members = call.operands.map((word): WordUse => ({ word, use: "overwrite", recursive: true, within }));
+  const use = has(call, "-k") || members.length > 0 ? "write" : "overwrite";
+  return [{ word: root, use, recursive: members.length === 0, within: within.slice(0, -1) }, ...members];
 }
 
 function tar(call: Call): Facts {
@@ -83,15 +82,24 @@ function zip(call: Call): Facts {
     ? []
     : files.map((word): WordUse => ({ word, use, recursive: has(call, "-r") }));
   const target: WordUse[] = archive === "-" ? [] : [{ word: archive, use: "write" }];
-  return { uses: [...target, ...sources], runs: valuesOf(call, "-TT").map((text) => script(text)) };
+  return { uses: [...target, ...sources], runs: scriptsIn(call, "-TT") };
 }
 
+/** After the archive, these would be the names of members. */
 function looksOnly(call: Call): boolean {
-  return has(call, "-l", "-t", "-p", "-c", "-v", "-Z", "-z");
+  return call.options.some(
+    ({ option, position }) => position === 0 && /^-[ltpcvZz]$/.test(option.names[0] ?? ""),
+  );
 }
 
 function unzip(call: Call): Facts {
-  return looksOnly(call) ? {} : { uses: [{ word: lastValue(call, "-d") ?? ".", use: "write" }] };
+  // Unless told not to ask, it reads the answer to "replace?" from its input.
+  const use = has(call, "-o") || call.stdin ? "overwrite" : "write";
+  return looksOnly(call) ? {} : { uses: [{ word: lastValue(call, "-d") ?? ".", use, recursive: true }] };
+}
+
+function unpacksInto(word: Word = "."): Facts {
+  return { uses: [{ word, use: "overwrite", recursive: true }] };
 }
 
 /** A compressor replaces each file with one of another name, unless it prints or keeps it. */
@@ -127,7 +135,7 @@ function compressor(extension: string, keeps = false): Row {
 /** Programs that pack and unpack. */
 export const ARCHIVES: Table = {
   "tar gtar bsdtar": {
-    options: `[aijJkmopSvzZ] !-c,--create !-r,--append !-u,--update !-A,--concatenate !--delete -x,--extract,--get -t,--list
+    options: `[aijJmopSvzZ] -k,--keep-old-files,--skip-old-files !-c,--create !-r,--append !-u,--update !-A,--concatenate !--delete -x,--extract,--get -t,--list
       -O,--to-stdout -P,--absolute-names -h,--dereference -f,--file= -C,--directory= -T,--files-from=read -X,--exclude-from=read
       --exclude= --strip-components= --transform= --owner= --group= --mode= --mtime= --sort= -b= -H,--format= -N,--newer=guess
       --gzip --bzip2 --xz --zstd --verbose --wildcards --exclude-vcs --no-same-owner --checkpoint=? !--remove-files
@@ -150,6 +158,22 @@ export const ARCHIVES: Table = {
     operands: "read text...",
     readOnly: looksOnly,
     facts: unzip,
+  },
+  "7z 7za 7zz": {
+    subcommands: {
+      "l t": { operands: "read text...", readOnly: true },
+      "x e": {
+        options: "-o=? -p=?",
+        operands: "read text...",
+        facts: (call) => unpacksInto(lastValue(call, "-o")),
+      },
+      "a u": { options: "-p=? -t=? -m=? -x=?", operands: "write read...", recursive: true },
+    },
+  },
+  cpio: {
+    options: "-i,--extract -u,--unconditional -D,--directory=enter -F,--file=unknown -H,--format=",
+    operands: "guess...",
+    facts: (call) => (has(call, "-i") ? unpacksInto() : {}),
   },
   zipinfo: { operands: "read text...", readOnly: true },
   "gzip gunzip pigz": compressor(".gz"),

@@ -21,9 +21,14 @@ function tokenise(text: string): string[] | undefined {
     if (token === '"' || (token === "/" && BEFORE_REGEX.test(tokens.at(-1) ?? ";"))) {
       if (!skipDelimited(cursor, token, token === "/")) return undefined;
       tokens.push(token === "/" ? '""' : text.slice(start, cursor.at));
-    } else if (!/^(?:[ \t#]|\\\n)/.test(token)) tokens.push(token);
+    } else if (!isBlank(token, tokens.at(-1))) tokens.push(token);
   }
   return tokens;
+}
+
+/** Space, a comment, or a line break that does not end a statement. */
+function isBlank(token: string, previous = ""): boolean {
+  return token === "\n" ? /^(?:,|&|\|\||\?|:)$/.test(previous) : /^(?:[ \t#]|\\\n)/.test(token);
 }
 
 function literal(token: string | undefined): string | undefined {
@@ -52,23 +57,18 @@ interface Statement {
   depth: number;
   /** The depth at which a `print` began. Only there is `>` a redirect. */
   print: number | undefined;
-  /** The index of the last `getline`. */
-  getline: number;
+  /** After a `getline`, `<` is a redirect. */
+  getline: boolean;
 }
 
-function track(statement: Statement, tokens: readonly string[], at: number): void {
-  const token = tokens[at];
-  if (token === "(" || token === "[") statement.depth++;
-  else if (token === ")" || token === "]") statement.depth--;
+function track(statement: Statement, token: string): void {
+  if ("([".includes(token)) statement.depth++;
+  else if (")]".includes(token)) statement.depth--;
   else if (token === "print" || token === "printf") statement.print = statement.depth;
-  else if (token === "getline") statement.getline = at;
-  else if (
-    token === ";" ||
-    token === "}" ||
-    (token === "\n" && !/^(?:,|&|\|\||\?|:)$/.test(tokens[at - 1] ?? ""))
-  ) {
+  else if (token === "getline") statement.getline = true;
+  else if (";}\n".includes(token)) {
     statement.print = undefined;
-    statement.getline = -1;
+    statement.getline = false;
   }
 }
 
@@ -81,29 +81,37 @@ function commandAt(tokens: readonly string[], at: number): string | undefined {
 
 function readAwk(text: string, given: ReadonlyMap<string, Word>): ScriptEffects {
   const tokens = tokenise(text);
-  const effects: ScriptEffects = { uses: [], commands: [], doubt: tokens === undefined };
-  if (!tokens) return effects;
-  const counts = new Map<string, number>();
-  for (const token of given.size > 0 ? tokens : []) counts.set(token, (counts.get(token) ?? 0) + 1);
-  // A variable that is named once cannot have been changed by the script.
-  const variables = new Map([...given].filter(([name]) => counts.get(name) === 1));
-  const statement: Statement = { depth: 0, print: undefined, getline: -1 };
+  if (!tokens) return { uses: [], commands: [], doubt: true };
+  const effects: ScriptEffects = { uses: [], commands: [], doubt: isDoubtful(text, tokens) };
+  const variables = unchanged(given, tokens);
+  const statement: Statement = { depth: 0, print: undefined, getline: false };
   for (const [at, token] of tokens.entries()) {
-    track(statement, tokens, at);
+    track(statement, token);
     const use = redirectOf(token, statement);
     if (use) effects.uses.push({ word: fileAt(tokens, at + 1, variables), use });
-    else if (token === "system" || token === "|" || token === "|&")
-      effects.commands.push(commandAt(tokens, at));
-    // These load code, or change which files are read.
-    else effects.doubt ||= token === "@" || token === "ARGV" || token === "SYMTAB";
+    else if (/^(?:system|\|&?)$/.test(token)) effects.commands.push(commandAt(tokens, at));
   }
-  // Whether a slash after a parenthesis divides or starts a pattern differs between awks.
-  effects.doubt ||= /\)\s*\//.test(text) && /system|getline|[|>]/.test(text);
   return effects;
 }
 
+function isDoubtful(text: string, tokens: readonly string[]): boolean {
+  // These load code, or change which files are read.
+  if (tokens.some((token) => token === "@" || token === "ARGV" || token === "SYMTAB")) return true;
+  // Awks differ on a slash after a parenthesis and on an escaped bracket, so a pattern may hide what follows.
+  return /\)\s*\/|\\\]/.test(text) && /system|getline|[|>]/.test(text);
+}
+
+/** A variable that is named once cannot have been changed by the script. */
+function unchanged(given: ReadonlyMap<string, Word>, tokens: readonly string[]): Map<string, Word> {
+  const mentions = Map.groupBy(
+    tokens.filter((token) => given.has(token)),
+    (token) => token,
+  );
+  return new Map([...given].filter(([name]) => mentions.get(name)?.length === 1));
+}
+
 function redirectOf(token: string, { depth, print, getline }: Statement): WordUse["use"] | undefined {
-  if (token === "<") return getline >= 0 ? "read" : undefined;
+  if (token === "<") return getline ? "read" : undefined;
   if (print !== depth) return undefined;
   if (token === ">>") return "write";
   return token === ">" ? "overwrite" : undefined;

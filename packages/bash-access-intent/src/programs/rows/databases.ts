@@ -1,12 +1,11 @@
 import type { Word } from "../../analysis.ts";
 import { spell } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
+import { dropsData, inputOf, script } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Call, type Facts, PATHLESS, type Row, type Table } from "../row.ts";
-import { dropsData, inputOf } from "../streams.ts";
 import { isKnown } from "../words.ts";
 import { mentions } from "./interpreters.ts";
-import { script } from "./wrappers.ts";
 
 /** Strings and comments. One that is never closed runs to the end, so nothing is scanned twice. */
 const SQL_TEXT = /'[^']*'?|--[ \t][^\n]*|\/\*(?!!).*?(?:\*\/|$)/gs;

@@ -1,8 +1,8 @@
 import type { Word } from "../../analysis.ts";
 import { unknown } from "../../partial.ts";
+import { runsFor, sourceOf } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
 import type { Call, Facts, Table } from "../row.ts";
-import { runsFor, sourceOf } from "../streams.ts";
 import { beneath, globTail, isKnown, several, substitute } from "../words.ts";
 
 /** fd's command runs to a `;` or the end, so it is taken out before the options are read. */
@@ -13,7 +13,7 @@ function splitFd(args: readonly Word[]): { own: Word[]; commands: Word[][] } {
   for (const word of args) {
     const start =
       into === own && isKnown(word)
-        ? /^(?:(-[HIsigFalLpu01]*)[xX]=?|--exec(?:-batch)?(?:=|$))(.*)$/s.exec(word)
+        ? /^(?:(-[HIsigFalLpqu01]*)[xX]=?|--exec(?:-batch)?(?:=|$))(.*)$/s.exec(word)
         : null;
     if (start) {
       if (start[1] && start[1] !== "-") own.push(start[1]);

@@ -1,4 +1,5 @@
-import { examples, outputs } from "../../../test/programs/notation.ts";
+import { expect, test } from "vitest";
+import { behaviour, examples, outputs } from "../../../test/programs/notation.ts";
 
 examples([
   ["ls", "read-only, inspect ."],
@@ -50,3 +51,12 @@ outputs([
   ["ls src", "<name>"],
   ["ls -l", ""],
 ]);
+
+test.each([
+  ["rm a.txt", [true]],
+  ["mv a.txt b.txt", [true, true]],
+  ["cp a.txt b.txt", [false, false]],
+  ["ln -sf a.txt b.txt", [false, true]],
+])("%s acts on links themselves: %j", (line, expected) => {
+  expect(behaviour(line).uses.map((use) => use.noFollow === true)).toEqual(expected);
+});

@@ -1,10 +1,10 @@
 import type { Use, Word } from "../../analysis.ts";
 import { concat, startOf } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
+import { sourceOf } from "../facts.ts";
 import { has, lastValue } from "../options.ts";
 import type { Call, Facts, Row, Table } from "../row.ts";
-import { sourceOf } from "../streams.ts";
-import { baseName, beneath, inside, isKnown } from "../words.ts";
+import { baseName, beneath, inside, isKnown, parentOf } from "../words.ts";
 
 /** The sources and the destination of a copy, and whether that is a directory to put them in. */
 interface Transfer {
@@ -104,18 +104,12 @@ function ln(call: Call): Facts {
   return { uses: [...found.sources.map((word) => ({ word, use: "inspect", within }) as const), ...links] };
 }
 
-function parentOf(word: Word): Word {
-  if (!isKnown(word))
-    return { ...word, suffix: word.suffix.slice(0, Math.max(0, word.suffix.lastIndexOf("/"))) };
-  return word.includes("/") ? word.slice(0, word.lastIndexOf("/") + 1) : ".";
-}
-
 function ls(call: Call): Facts {
   const here = call.operands.length === 0;
   const uses: WordUse[] = here ? [{ word: ".", use: "inspect", recursive: has(call, "-R") }] : [];
   if (call.unlisted || call.vague || has(call, "-R")) return { uses };
   const lines = (here ? ["."] : call.operands).map((word) =>
-    has(call, "-d") || (isKnown(word) && call.entryAt(word) === "file") ? word : undefined,
+    has(call, "-d") || (isKnown(word) && call.entryAt(word) !== "directory") ? word : undefined,
   );
   if (lines.every((line) => line !== undefined)) return { uses, stdout: { kind: "lines", lines } };
   // The names in another directory are printed without it, so they are not paths from here.

@@ -21,7 +21,11 @@ examples([
   ],
   [
     "find src -type f -execdir rm ../x ;",
-    "wrapper, read-only, inspect src tree, run [rm ../x], run [rm ../x] in src/<listing>",
+    "wrapper, read-only, inspect src tree, run [rm ../x] in src/<listing>",
+  ],
+  [
+    "find src -name '*.ts' -execdir cat {} +",
+    "wrapper, read-only, inspect src tree, run [cat $PWD/src/<listing>.ts] in src/<listing>",
   ],
   ["find -L . -exec cat {} ;", "wrapper, read-only, inspect . tree, run [cat <any>]"],
 ]);

@@ -1,10 +1,10 @@
 import type { Use, Word } from "../../analysis.ts";
 import { startOf, unknown } from "../../partial.ts";
 import type { Inner, WordUse } from "../behaviour.ts";
+import { MOST_WORDS, runsFor, sourceOf } from "../facts.ts";
 import { mayHideOption, spills } from "../options.ts";
 import type { Call, Facts, Table } from "../row.ts";
-import { runsFor, sourceOf } from "../streams.ts";
-import { beneath, globTail, isKnown, several, substitute } from "../words.ts";
+import { beneath, globTail, inside, isKnown, parentOf, several, substitute } from "../words.ts";
 
 /** What an entry that gets this far in an expression may be: how its name ends, or `ANY`, even a root. */
 type Reach = readonly string[];
@@ -41,7 +41,6 @@ const TAKES_TEXT =
 const TAKES_FILE = /^-(?:[acmB]?newer|newer[aBcm]{2}|samefile|files0-from|fprint[0f]?|fls)$/;
 const RUNS = /^-(?:exec|ok)(?:dir)?$/;
 const MOST_ALTERNATIVES = 32;
-const MOST_ENTRIES = 4096;
 
 function close(group: Group, reach: Reach): Reach {
   if (group.negated) return group.entry;
@@ -163,18 +162,19 @@ function execute(call: Call, { name, words }: Action, entries: readonly Word[]):
   const batch = words.at(-1) === "+";
   const command = batch || words.at(-1) === ";" ? words.slice(0, -1) : words;
   if (command.length === 0) return [];
-  const runs = batch
+  const fill = (entry: Word): Word[] => command.map((word) => substitute(word, "{}", entry));
+  if (name.endsWith("dir")) return entries.flatMap((entry) => besideEntry(call, entry, fill));
+  return batch
     ? runsFor(call, [""], () => [...command.slice(0, -1), ...entries.map(several)])
-    : runsFor(call, entries, (entry) => command.map((word) => substitute(word, "{}", entry)));
-  if (!name.endsWith("dir")) return runs;
-  // It runs in the directory of each entry, so any other relative path may start from any of those.
-  const elsewhere = entries.map((entry) => (isKnown(entry) ? entry : { ...entry, suffix: "" }));
-  return [
-    ...runs,
-    ...runsFor(call, elsewhere, () => command.map((word) => substitute(word, "{}", "."))).map(
-      (inner, index) => ({ ...inner, within: elsewhere.slice(index, index + 1) }),
-    ),
-  ];
+    : runsFor(call, entries, fill);
+}
+
+/** `-execdir` runs in the directory of its entry, which is therefore given here by its whole path. */
+function besideEntry(call: Call, entry: Word, fill: (entry: Word) => Word[]): Inner[] {
+  const start = inside(call.cwd ?? "", startOf(entry));
+  const whole = isKnown(entry) ? start : { ...entry, prefix: start };
+  const directory = isKnown(entry) ? parentOf(entry) : { ...entry, suffix: "" };
+  return runsFor(call, [whole], fill).map((inner) => ({ ...inner, within: [directory] }));
 }
 
 function deletions(roots: readonly Word[], { reach }: Action, entries: readonly Word[]): WordUse[] {
@@ -186,7 +186,7 @@ function deletions(roots: readonly Word[], { reach }: Action, entries: readonly 
 function find(call: Call): Facts {
   const { roots, rest, follows } = splitRoots(call.args);
   const { actions, uses, doubt } = readExpression(rest);
-  const anywhere = follows || rest.includes("-files0-from") || actions.length * roots.length > MOST_ENTRIES;
+  const anywhere = follows || rest.includes("-files0-from") || call.args.length * roots.length > MOST_WORDS;
   const entries = (reach: Reach): Word[] =>
     anywhere ? [unknown(sourceOf(call))] : entriesOf(call, roots, doubt ? [ANY] : reach);
   const named = (pattern: RegExp): Action[] => actions.filter(({ name }) => pattern.test(name));

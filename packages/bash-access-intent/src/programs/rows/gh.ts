@@ -1,9 +1,9 @@
 import type { Word } from "../../analysis.ts";
 import { spell, startOf, trim } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
+import { dropsData } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
 import { type Call, type Facts, INERT, PATHLESS, type Row, type Table } from "../row.ts";
-import { dropsData } from "../streams.ts";
 import { isKnown } from "../words.ts";
 
 const OUTPUT = "-R,--repo= --json= -q,--jq= -t,--template=";

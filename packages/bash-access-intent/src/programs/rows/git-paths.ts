@@ -36,7 +36,7 @@ export function pathspecUses(call: Call, pathspecs: readonly Word[], use: Use): 
 }
 
 /** Git takes a word before `--` for a path only if it is on disk, or is a glob. */
-export function isPathspec(call: Call, word: Word): boolean {
+function isPathspec(call: Call, word: Word): boolean {
   const text = startOf(word);
   if (isAbsolute(text) || /^(?:\.\.?\/|:[(!^])/.test(text)) return true;
   if (!isKnown(word)) return word.gap === "listing" || (text === "" && word.suffix.startsWith("/"));
@@ -46,7 +46,7 @@ export function isPathspec(call: Call, word: Word): boolean {
 }
 
 /** The file in `HEAD:src/a.ts` or `:2:src/a.ts`. */
-export function blobOf(call: Call, word: Word): Word | undefined {
+function blobOf(call: Call, word: Word): Word | undefined {
   const lead = /^(?::\d(?=:))?(?:[^:{]|\{[^{}]*\})*:/.exec(
     isKnown(word) ? word.slice(0, 4096) : word.prefix,
   )?.[0];

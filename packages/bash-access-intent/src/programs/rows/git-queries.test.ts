@@ -22,6 +22,7 @@ examples([
     "read-only, inspect src, read ../a.txt in src, read ./a.ts in src",
   ],
   ["git cat-file -p HEAD:.env", "read-only, read .env"],
+  ["git blame --output=x a.txt", "overwrite x, read a.txt"],
   ["git blame -L 1,5 a.txt", "read-only, read a.txt"],
   ["git grep -n /api", "read-only, read . tree named"],
   ["git grep x main -- src", "read-only, read src tree"],

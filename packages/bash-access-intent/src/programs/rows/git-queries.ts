@@ -1,13 +1,12 @@
 import type { Word } from "../../analysis.ts";
 import { startOf } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
+import { printsName, scriptsIn, sourceOf } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Call, type Facts, INERT, type Row, type Table } from "../row.ts";
-import { printsName, sourceOf } from "../streams.ts";
 import { beneath, globTail, isKnown } from "../words.ts";
 import { localRepository, namedFiles, pathspecUses, sortOperands } from "./git-paths.ts";
 import { forcesColour, searched } from "./search.ts";
-import { script } from "./wrappers.ts";
 
 /** What the commands that walk history or show changes have in common. */
 const REVISION_OPTIONS = `-n,--max-count= --skip= --since,--after= --until,--before= --author= --committer= --grep= --date=
@@ -72,7 +71,7 @@ function grep(call: Call): Facts {
   return {
     ...facts,
     uses: [...(facts.uses ?? []), ...blobs],
-    runs: valuesOf(call, "-O").map((pager) => script(pager)),
+    runs: scriptsIn(call, "-O"),
   };
 }
 
@@ -94,7 +93,7 @@ function lsRemote(call: Call): Facts {
   const uses: WordUse[] = localRepository(remote, "read");
   // A URL can carry data to any host, or name a helper program.
   const readOnly = isKnown(remote) && !remote.includes(":");
-  return { uses, readOnly, runs: valuesOf(call, "--upload-pack").map((text) => script(text)) };
+  return { uses, readOnly, runs: scriptsIn(call, "--upload-pack") };
 }
 
 export const HISTORY: Row = { ...INERT, options: REVISION_OPTIONS, facts: history };
@@ -117,7 +116,8 @@ export const GIT_QUERIES: Table = {
   },
   "blame annotate": {
     ...INERT,
-    options: "-L= -C=? -M=? -S=read --contents=read --ignore-revs-file=read --ignore-rev= --since= --date=",
+    options:
+      "-L= -C=? -M=? -S=read --contents=read --ignore-revs-file=read --ignore-rev= --since= --date= --output=overwrite",
     facts: blame,
   },
   grep: {

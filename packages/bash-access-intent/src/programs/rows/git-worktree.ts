@@ -1,11 +1,11 @@
 import type { Hazard, Word } from "../../analysis.ts";
-import { has, lastValue, mayHideOption, valuesOf } from "../options.ts";
+import { script, scriptsIn } from "../facts.ts";
+import { has, lastValue, mayHideOption } from "../options.ts";
 import { type Call, type Facts, INERT, PATHLESS, type Row, type Table } from "../row.ts";
 import { inside, isKnown } from "../words.ts";
 import { moves } from "./files.ts";
 import { namedFiles, pathspecUses, sortOperands } from "./git-paths.ts";
 import { HISTORY } from "./git-queries.ts";
-import { script } from "./wrappers.ts";
 
 /** Whether an option is given, or a word of unknown text could be it. */
 export function mayHave(call: Call, ...names: readonly string[]): boolean {
@@ -71,7 +71,7 @@ function rm(call: Call): Facts {
 }
 
 function rebase(call: Call): Facts {
-  const runs = valuesOf(call, "-x").map((text) => script(text));
+  const runs = scriptsIn(call, "-x");
   return { runs, hazards: has(call, "--abort", "--skip") ? discards(call) : [] };
 }
 

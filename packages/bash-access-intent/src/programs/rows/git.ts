@@ -1,14 +1,13 @@
 import type { Hazard, Word } from "../../analysis.ts";
 import { concat, startOf, trim } from "../../partial.ts";
 import type { Inner } from "../behaviour.ts";
+import { dropsData, printsName, script, scriptsIn } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Call, type Facts, INERT, PATHLESS, type Row, type Table } from "../row.ts";
-import { dropsData, printsName } from "../streams.ts";
 import { isKnown } from "../words.ts";
 import { localRepository, namedFiles } from "./git-paths.ts";
 import { GIT_QUERIES, HISTORY } from "./git-queries.ts";
 import { GIT_WORKTREE, isDryRun, mayHave } from "./git-worktree.ts";
-import { script } from "./wrappers.ts";
 
 const REWRITES: readonly Hazard[] = [{ kind: "rewrites-published" }];
 
@@ -40,7 +39,7 @@ function git(call: Call): Facts {
 }
 
 function transport(call: Call): Inner[] {
-  return valuesOf(call, "--upload-pack", "--receive-pack").map((text) => script(text));
+  return scriptsIn(call, "--upload-pack", "--receive-pack");
 }
 
 function push(call: Call): Facts {
@@ -72,6 +71,8 @@ function deletesBranches(call: Call, branches: readonly Word[]): Facts {
 
 function branch(call: Call): Facts {
   if (has(call, "--show-current")) return printsName(call);
+  const moves = has(call, "-M", "-C") || (has(call, "-m", "-c") && has(call, "-f"));
+  if (moves) return deletesBranches(call, call.operands.slice(-1));
   const forced = has(call, "-D") || (has(call, "-d") && mayHave(call, "-f"));
   return forced && !has(call, "-r") ? deletesBranches(call, call.operands) : {};
 }
@@ -86,9 +87,12 @@ function lists(call: Call): boolean {
 const REF_LISTING = `${REF_FILTERS.map((name) => `${name}=?`).join(" ")} -l,--list -i,--ignore-case --sort= --format= --color=?
   --no-color --column=? --no-column --omit-empty`;
 
+/** Newer spellings of the options with the same names. */
+const CONFIG_VERBS = new Set<Word>(["get", "list", "set", "unset", "edit"]);
+
 function readsConfig(call: Call): boolean {
   const [first] = call.operands;
-  if (has(call, "--get", "--list") || first === "get" || first === "list") return true;
+  if (has(call, "--get", "--list")) return true;
   return call.operands.length === 1 && isKnown(first) && first.includes(".");
 }
 
@@ -163,7 +167,10 @@ const REPOSITORY: Table = {
   config: {
     options: `--get,--get-all,--get-regexp,--get-urlmatch -l,--list --global --system --local --worktree --show-origin --show-scope
       --name-only --bool --int --path --includes --all --regexp -z,--null -t,--type= --default= --blob= -f,--file=
-      !--add !--replace-all !--unset !--unset-all !--rename-section !--remove-section !-e,--edit`,
+      !--add,--set !--replace-all !--unset !--unset-all !--rename-section !--remove-section !-e,--edit`,
+    // Whatever follows the name is its value, even `--list`.
+    ordered: true,
+    normalise: (args) => args.map((word, at) => (at === 0 && CONFIG_VERBS.has(word) ? `--${word}` : word)),
     readOnly: readsConfig,
     facts: (call) => {
       const use = readsConfig(call) && !call.options.some(({ option }) => option.unsafe) ? "read" : "edit";
@@ -190,7 +197,7 @@ const REPOSITORY: Table = {
     options: `${FILTERS.join(",")}= -d=write`,
     facts: (call) => ({
       ...dropsData("the history as it was"),
-      runs: valuesOf(call, ...FILTERS).map((text) => script(text)),
+      runs: scriptsIn(call, ...FILTERS),
     }),
   },
   "update-ref": { ...PATHLESS, options: "-d -m= --stdin", facts: updateRef },

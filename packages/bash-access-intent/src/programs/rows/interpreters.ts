@@ -1,9 +1,9 @@
 import type { Word } from "../../analysis.ts";
 import { startOf, trim } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
+import { inputOf } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
 import type { Call, Facts, Row, Table } from "../row.ts";
-import { inputOf } from "../streams.ts";
 import { isKnown } from "../words.ts";
 
 /** Each candidate costs a look at the disk, and a script that quotes more is data. */
@@ -32,7 +32,7 @@ function inline(call: Call, code: readonly Word[]): Facts {
 }
 
 /** An interpreter that takes inline code as the value of its option `-e`. */
-export function interpreter(options: string, files: (call: Call) => string = () => "guess..."): Row {
+function interpreter(options: string, files: (call: Call) => string = () => "guess..."): Row {
   return {
     options,
     ordered: true,

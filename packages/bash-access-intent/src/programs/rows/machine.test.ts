@@ -1,4 +1,4 @@
-import { examples } from "../../../test/programs/notation.ts";
+import { examples, outputs } from "../../../test/programs/notation.ts";
 
 examples([
   ['kill "$X"', ""],
@@ -18,4 +18,9 @@ examples([
   ["tmux ls ; kill-server", ""],
   ["tmux new -d -s x 'rm y'", "wrapper, script [rm y]"],
   ["tmux send-keys -t x /review Enter", ""],
+]);
+
+outputs([
+  ["date +%s", "<name>\n"],
+  ["date +../%s", ""],
 ]);

@@ -1,10 +1,9 @@
 import type { Word } from "../../analysis.ts";
 import { joinWords, spell, startOf } from "../../partial.ts";
+import { dropsData, printsName, script, scriptsIn } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Call, type Facts, INERT, PATHLESS, type Row, type Table } from "../row.ts";
-import { dropsData, printsName } from "../streams.ts";
 import { isKnown } from "../words.ts";
-import { script } from "./wrappers.ts";
 
 /** An operand that is not a format sets the clock, unless BSD's -j says not to. */
 function onlyTellsTime(call: Call): boolean {
@@ -54,7 +53,7 @@ const NO_OPERANDS: Row = { ...INERT, readOnly: (call) => call.args.length === 0 
 export const MACHINE: Table = {
   "ps pstree whoami id groups uname arch uptime free vm_stat sw_vers printenv getconf tty who w logname lscpu lsblk netstat":
     INERT,
-  "which whereis type jobs wait times help umask ulimit": INERT,
+  "which whereis type wait times help umask ulimit": INERT,
   "pgrep pidof": { ...INERT, facts: printsName },
   "kill pkill killall disown clear reset sync pbcopy pbpaste": PATHLESS,
   lsof: { ...INERT, options: "-i=? -p= -c= -u= -s=? -t !-D=", operands: "guess..." },
@@ -67,13 +66,15 @@ export const MACHINE: Table = {
     options:
       "[jnRu] --utc --rfc-email -I,--iso-8601=? --rfc-3339= -d,--date= -v= -z= -r,--reference=guess -f,--file=guess !-s,--set=",
     readOnly: onlyTellsTime,
+    facts: (call) =>
+      call.operands.every((word) => isKnown(word) && !/^\+\/|\.\./.test(word)) ? printsName(call) : {},
   },
   "mount ifconfig": { ...NO_OPERANDS, restHarmless: false, operands: "guess..." },
   man: {
     ...PATHLESS,
     options: "-P,--pager= -l,--local-file",
     operands: "guess...",
-    facts: (call) => ({ runs: valuesOf(call, "-P").map((text) => script(text)) }),
+    facts: (call) => ({ runs: scriptsIn(call, "-P") }),
   },
   crontab: {
     options: "-u= -l !-r !-e",

@@ -1,21 +1,11 @@
-import type { Use, Word } from "../../analysis.ts";
-import { concat, spell, startOf, trim, unknown } from "../../partial.ts";
+import type { Word } from "../../analysis.ts";
+import { concat, spell, startOf, unknown } from "../../partial.ts";
 import type { Inner, WordUse } from "../behaviour.ts";
+import { dropsData, marked, script, scriptsIn } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
 import { type Call, type Facts, PATHLESS, type Table } from "../row.ts";
-import { dropsData } from "../streams.ts";
 import { baseName, isAbsolute, isKnown } from "../words.ts";
 import { placed } from "./files.ts";
-import { script } from "./wrappers.ts";
-
-/** The paths that follow a marker, such as the `@` in `-d @file`. */
-export function marked(words: readonly Word[], marker: RegExp, use: Use): WordUse[] {
-  return words.flatMap((each) => {
-    const lead = marker.exec(startOf(each))?.[0];
-    const word = lead === undefined ? "" : trim(each, lead.length);
-    return word === "" || word === "-" ? [] : { word, use };
-  });
-}
 
 function decoded(use: WordUse): WordUse {
   if (!isKnown(use.word)) return use;
@@ -213,6 +203,6 @@ export const NETWORK: Table = {
     ...PATHLESS,
     options: "-U,--unixsock -e,--exec,-c,--sh-exec= -o,--output=overwrite -w= -p= -s= -q= -i= -x=",
     operands: (call) => (has(call, "-U") ? "unknown" : "text..."),
-    facts: (call) => ({ runs: valuesOf(call, "-e").map((text) => script(text)) }),
+    facts: (call) => ({ runs: scriptsIn(call, "-e") }),
   },
 };

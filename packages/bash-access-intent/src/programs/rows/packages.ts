@@ -1,11 +1,9 @@
 import type { Word } from "../../analysis.ts";
+import { dropsData, marked, script, scriptsIn } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Call, type Facts, PATHLESS, type Row, type Table } from "../row.ts";
-import { dropsData } from "../streams.ts";
 import { isKnown } from "../words.ts";
 import { mentions, NODE_OPTIONS } from "./interpreters.ts";
-import { marked } from "./network.ts";
-import { script } from "./wrappers.ts";
 
 /** `prettier@3` runs `prettier`. */
 function withoutVersion([program, ...args]: readonly Word[]): readonly Word[] {
@@ -39,7 +37,7 @@ function installer(options = ""): Row {
 
 /** `mise exec node@22 -- node x.js` names tools before the command. */
 function afterDashes(call: Call): Facts {
-  const runs = valuesOf(call, "-c").map((text) => script(text));
+  const runs = scriptsIn(call, "-c");
   return call.dashes === undefined
     ? { runs }
     : { runs, launches: { words: call.operands.slice(call.dashes) } };

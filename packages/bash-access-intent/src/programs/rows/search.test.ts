@@ -1,4 +1,5 @@
-import { examples, outputs } from "../../../test/programs/notation.ts";
+import { expect, test } from "vitest";
+import { behaviour, examples, outputs } from "../../../test/programs/notation.ts";
 
 examples([
   ["grep -n process.env a.txt", "read-only, read a.txt"],
@@ -38,3 +39,26 @@ outputs([
   ["ls | grep -o x", ""],
   ["ls | rg x", "passes <listing>"],
 ]);
+
+test.each([
+  ["grep -r x", undefined],
+  ["grep -R x", { followsLinks: true }],
+  [
+    "grep -r --include=*.ts --exclude=a.ts --exclude-dir out x",
+    { include: ["*.ts"], exclude: ["a.ts"], excludeDirectories: ["out"] },
+  ],
+  ["grep -r --exclude=*.env --include=.env x", undefined],
+  ['grep -r --include=*.ts --include="$X" x', undefined],
+  ["rg x", { skipsHidden: true }],
+  ["rg -uu x", undefined],
+  ["rg --hidden -t go x", { include: ["*.go"] }],
+  [
+    "rg -g **/*.ts -g !out x",
+    { include: ["*.ts"], exclude: ["out"], excludeDirectories: ["out"], skipsHidden: true },
+  ],
+  ["rg -g !*.env -g conf/* x", undefined],
+  ["rg --iglob *.ENV x", undefined],
+  ["git grep x -- *.ts", { include: ["*.ts"] }],
+])("%s sweeps %j", (line, sweep) => {
+  expect(behaviour(line).uses.map((use) => use.sweep)).toEqual([sweep]);
+});

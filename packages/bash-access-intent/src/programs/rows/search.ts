@@ -1,9 +1,9 @@
 import type { Sweep, Word } from "../../analysis.ts";
 import type { Stream, WordUse } from "../behaviour.ts";
+import { printsName, someLines, sourceOf } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
 import type { Call, Facts, Table } from "../row.ts";
-import { printsName, someLines, sourceOf } from "../streams.ts";
-import { beneath, globTail, isKnown } from "../words.ts";
+import { beneath, globTail, isKnown, mayBeSeveral } from "../words.ts";
 
 /** How a search was asked to run, whatever the program. */
 export interface Search {
@@ -51,9 +51,9 @@ function listed(call: Call, { recursive, sweep }: Search, roots: readonly Word[]
 /** The operands that are files. An unknown first word may be options or several words, so it may be too. */
 function filesOf(call: Call, patternGiven: boolean): readonly Word[] {
   const [first = "", ...rest] = call.operands;
-  const several = !isKnown(first) && first.splits && first.gap !== "name";
+
   const shifted = call.unlisted && isKnown(first) && first !== "" && call.entryAt(first) !== "missing";
-  return patternGiven || several || shifted ? call.operands : rest;
+  return patternGiven || mayBeSeveral(first) || shifted ? call.operands : rest;
 }
 
 function printsOf(call: Call, names: readonly string[], counts: readonly string[]): Search["prints"] {
@@ -86,7 +86,7 @@ function grepSweep(call: Call): Sweep | undefined {
   });
 }
 
-export function sweepOf(fields: Sweep): Sweep | undefined {
+function sweepOf(fields: Sweep): Sweep | undefined {
   const given = Object.entries(fields).filter(([, value]) => value !== undefined);
   return given.length > 0 ? Object.fromEntries(given) : undefined;
 }
@@ -126,10 +126,12 @@ function rgSweep(call: Call): Sweep | undefined {
   const exclude = plainGlobs(skipped.map((glob) => glob.slice(1)).filter((glob) => !glob.includes("/")));
   const exact = !has(call, "--iglob", "--glob-case-insensitive", "--type-add");
   const unrestricted = call.options.filter(({ option }) => option.names[0] === "-u").length;
-  // A glob or type that matches a hidden name brings it back.
-  const hidden = has(call, "--hidden") || unrestricted > 1 || wanted.length > 0 || call.unlisted;
+  const include = exact ? plainGlobs(wanted) : undefined;
+  // A glob or type that matches a hidden name brings it back, so all of them must be known.
+  const hidden =
+    has(call, "--hidden") || unrestricted > 1 || (wanted.length > 0 && !include) || call.unlisted;
   return sweepOf({
-    include: exact ? plainGlobs(wanted) : undefined,
+    include,
     exclude,
     excludeDirectories: exclude,
     skipsHidden: !hidden || undefined,

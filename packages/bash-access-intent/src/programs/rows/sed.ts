@@ -1,10 +1,10 @@
 import type { Word } from "../../analysis.ts";
 import { concat, joinWords, startOf } from "../../partial.ts";
 import type { Inner, WordUse } from "../behaviour.ts";
+import { script, unknownCode } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
 import type { Call, Facts, Table } from "../row.ts";
 import { isKnown } from "../words.ts";
-import { script, unknownCode } from "./wrappers.ts";
 
 /** What a sed or awk script does besides printing. */
 export interface ScriptEffects {

@@ -2,9 +2,9 @@ import type { Word } from "../../analysis.ts";
 import { startOf, trim } from "../../partial.ts";
 import { apply } from "../apply.ts";
 import type { WordUse } from "../behaviour.ts";
+import { dropsData } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Call, type Facts, INERT, PATHLESS, type Row, rowIn, type Table } from "../row.ts";
-import { dropsData } from "../streams.ts";
 import { isAbsolute, isKnown } from "../words.ts";
 import { DATABASES, dropsWhen } from "./databases.ts";
 import { isRemote } from "./network.ts";
@@ -108,7 +108,7 @@ export const SERVICES: Table = {
     subcommands: {
       "get describe logs top explain version": {
         ...INERT,
-        options: `${CLUSTER} -o,--output= -l,--selector= --raw= --filename=read -f=?`,
+        options: `${CLUSTER} -o,--output= -l,--selector= --raw= --profile-output,--log-file=overwrite --cache-dir=write !--profile= --filename=read -f=?`,
       },
       exec: { ...PATHLESS, options: `${CLUSTER} -c,--container=`, facts: contained },
       cp: { ...PATHLESS, options: `${CLUSTER} -c,--container=`, facts: copy },

@@ -19,6 +19,8 @@ examples([
   ["uniq a.txt b.txt", "read a.txt, overwrite b.txt"],
   ["uniq $X", "read <any>"],
   ["xxd -l 16 a.txt", "read-only, read a.txt"],
+  ["xxd -bits a.txt b.txt", "read a.txt, overwrite b.txt"],
+  ["xxd -g1 a.txt", "read-only, read a.txt"],
   ["xxd -r -ps a.txt b.txt", "read a.txt, overwrite b.txt"],
   ["base64 -d -i a.txt -o b.txt", "overwrite b.txt, read a.txt"],
   ["shuf -e /a /b", "read-only"],
@@ -40,6 +42,12 @@ examples([
 ]);
 
 outputs([
+  ['echo a "$X"', "a <any>\n"],
+  ["echo -ne 'a\\tb'", "a\tb"],
+  ["echo -e 'a\\cb'", ""],
+  ["printf '%s=%s\\n' a b c", "a=b\nc=\n"],
+  ["printf -- '\\045s' a", "%s"],
+  ["printf %d 1", ""],
   ["ls | head -3", "passes <listing>"],
   ["ls | head -c 3", ""],
   ["head a.txt", ""],

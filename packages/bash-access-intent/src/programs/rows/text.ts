@@ -1,9 +1,10 @@
 import type { Word } from "../../analysis.ts";
 import { concat, joinWords, startOf, trim } from "../../partial.ts";
+import { decodeEscapes } from "../../syntax/escapes.ts";
 import type { WordUse } from "../behaviour.ts";
+import { printsName, someLines } from "../facts.ts";
 import { has, lastValue } from "../options.ts";
 import { type Call, type Facts, INERT, type Row, type Table } from "../row.ts";
-import { printsName, someLines } from "../streams.ts";
 import { isKnown } from "../words.ts";
 
 function reader(options = ""): Row {
@@ -39,24 +40,22 @@ function endLine(word: Word): Word {
   return isKnown(word) ? `${word}\n` : { ...word, suffix: `${word.suffix}\n` };
 }
 
-const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", "\\": "\\" };
-
-/** Only the everyday escapes are computed. Any other leaves the output unknown. */
+/** A `\c` cuts the output short, which leaves it unknown here. */
 function unescaped(word: Word): string | undefined {
-  if (!isKnown(word) || word.replace(/\\[nt\\]/g, "").includes("\\")) return undefined;
-  return word.replace(/\\(.)/g, (_, letter: string) => ESCAPES[letter] ?? "");
+  return isKnown(word) && !word.includes("\\c") ? decodeEscapes(word, "echo") : undefined;
 }
 
 const LONGEST_OUTPUT = 1 << 20;
 
 function printf(call: Call): Facts {
   const [format = "", ...values] = call.operands;
-  const pieces = has(call, "-v") ? undefined : unescaped(format)?.split("%s");
-  if (!pieces || pieces.some((piece) => piece.includes("%"))) return {};
+  if (call.args.length > call.operands.length + Number(call.dashes === 0) || !isKnown(format)) return {};
+  if (/%(?!s)/.test(format)) return {};
+  const pieces = format.split("%s").map((piece) => decodeEscapes(piece, "printf"));
   if (values.some((word) => !isKnown(word) && word.splits)) return {};
   const step = pieces.length - 1;
   const rounds = step === 0 ? 1 : Math.max(1, Math.ceil(values.length / step));
-  if (rounds * startOf(format).length > LONGEST_OUTPUT) return {};
+  if (rounds * format.length > LONGEST_OUTPUT) return {};
   const parts = Array.from({ length: rounds }, (_, round) =>
     pieces.flatMap((piece, index) =>
       index === step ? [piece] : [piece, values[round * step + index] ?? ""],
@@ -141,7 +140,7 @@ export const TEXT: Table = {
   "fold fmt": reader("-w,--width="),
   "expand unexpand": reader("-t,--tabs="),
   tac: { ...reader("-s,--separator="), facts: (call) => (call.args.length === 0 ? reorder(call) : {}) },
-  "rev comm col pr tsort zcat gzcat bzcat xzcat zstdcat readelf size otool ffprobe": reader(),
+  "rev comm col pr tsort zcat gzcat bzcat xzcat zstdcat readelf size otool": reader(),
   od: reader("-A,--address-radix= -j,--skip-bytes= -N,--read-bytes= -t,--format= -w,--width=?"),
   "hexdump hd": reader("-e,--format= -f,--format-file=read -n,--length= -s,--skip="),
   strings: reader("-n,--bytes= -t,--radix= -e,--encoding="),
@@ -155,8 +154,11 @@ export const TEXT: Table = {
   xxd: {
     options:
       "-c,-cols= -g,-groupsize= -l,-len= -s,-seek= -o= -n,-name= -R= -p,-ps,-plain -r,-revert [abCdeEiu]",
+    singleDash: true,
+    normalise: (args) =>
+      args.map((word) => (isKnown(word) ? word.replace(/^(-[cglos])(?=\d)/, "$1=") : word)),
     operands: "read overwrite",
-    readOnly: (call) => !call.vague,
+    readOnly: (call) => !call.vague && !call.unlisted,
   },
   "sort gsort": {
     ...reader(`[bcCdfghmMnrRsuVz] -k,--key= -t,--field-separator= -S,--buffer-size= --parallel= --sort=

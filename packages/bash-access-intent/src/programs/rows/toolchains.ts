@@ -1,10 +1,10 @@
 import type { Word } from "../../analysis.ts";
 import { startOf } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
-import { has, valuesOf } from "../options.ts";
+import { scriptsIn } from "../facts.ts";
+import { has } from "../options.ts";
 import { type Call, type Facts, INERT, PATHLESS, type Row, type Table } from "../row.ts";
 import { isAbsolute, isKnown } from "../words.ts";
-import { script } from "./wrappers.ts";
 
 /** Of Go's package patterns, only relative and absolute ones are directories. The rest are import paths. */
 function packageUses(patterns: readonly Word[]): WordUse[] {
@@ -19,7 +19,7 @@ const GO_BUILD = `[anvx] -race -cover -trimpath -json -short -benchmem -failfast
   -modfile=read -overlay=read -exec,-toolexec,-vettool= -coverpkg= -covermode= -buildvcs=?`;
 
 function goBuild(call: Call, patterns = call.operands): Facts {
-  return { uses: packageUses(patterns), runs: valuesOf(call, "-exec").map((text) => script(text)) };
+  return { uses: packageUses(patterns), runs: scriptsIn(call, "-exec") };
 }
 
 function goRow(options = ""): Row {

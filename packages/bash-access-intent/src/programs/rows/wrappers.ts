@@ -1,19 +1,10 @@
 import type { Role, Word } from "../../analysis.ts";
-import { joinWords, startOf, trim, unknown } from "../../partial.ts";
+import { joinWords, startOf, trim } from "../../partial.ts";
 import type { Inner } from "../behaviour.ts";
+import { inputOf, script, unknownCode } from "../facts.ts";
 import { has, lastValue, spills, valuesOf } from "../options.ts";
-import type { Call, Facts, Row, Table } from "../row.ts";
-import { inputOf, sourceOf } from "../streams.ts";
+import { type Call, type Facts, INERT, type Row, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
-
-export function script(text: Word, args: readonly Word[] = []): Inner {
-  return { kind: "script", text, args };
-}
-
-/** Stands for code that cannot be known. */
-export function unknownCode(call: Call): Inner {
-  return script(unknown(sourceOf(call)));
-}
 
 /** Runs the operands that follow the first few as a command. */
 function runs(call: Call, role: Role, skip = 0): Facts {
@@ -70,36 +61,57 @@ function env(call: Call): Facts {
   return has(call, "-S") ? { role: "wrapper", runs: [unknownCode(call)] } : withAssignments(call, "wrapper");
 }
 
+/** `-n` only checks the syntax, unless a `+` option switches it off again. */
+function onlyChecks(call: Call): boolean {
+  return (
+    has(call, "-n") &&
+    !has(call, "-i", "-c") &&
+    call.words.every((word) => isKnown(word) && !word.startsWith("+"))
+  );
+}
+
+/** The file that a shell takes its commands from, if they are not in an argument or on standard input. */
+function scriptFile(call: Call): Word | undefined {
+  const file = has(call, "-c", "-s") ? undefined : call.operands[0];
+  return file === "/dev/stdin" || file === "/dev/fd/0" ? undefined : file;
+}
+
 function shell(call: Call): Facts {
-  const [first, ...rest] = call.operands[0] === "-" ? call.operands.slice(1) : call.operands;
-  if (has(call, "-n") && !has(call, "-i", "-c"))
-    return { uses: call.operands.slice(0, 1).map((word) => ({ word, use: "read" })) };
-  const role = call.unlisted || has(call, "--rcfile", "-i") ? "wrapper" : "transparent";
-  if (has(call, "-c")) return first === undefined ? {} : { role, runs: [script(first, rest)] };
-  if (first !== undefined && !has(call, "-s") && !/^\/dev\/(?:stdin|fd\/0)$/.test(startOf(first))) {
+  if (onlyChecks(call)) return {};
+  const file = scriptFile(call);
+  if (file !== undefined) {
     // The script may be the output of a process substitution, or the word may turn out to be -c.
-    const hidden =
-      startOf(first).startsWith("/dev/fd/") || (!isKnown(first) && first.prefix + first.suffix === "");
+    const hidden = isKnown(file) ? file.startsWith("/dev/fd/") : file.prefix + file.suffix === "";
     return { readOnly: false, runs: hidden ? [unknownCode(call)] : [] };
   }
+  const inner = shellText(call);
+  if (!inner) return { readOnly: false };
+  const plain = !call.unlisted && !has(call, "--rcfile", "-i");
+  return { role: plain ? "transparent" : "wrapper", readOnly: plain, runs: [inner] };
+}
+
+function shellText(call: Call): Inner | undefined {
+  const [first, ...rest] = call.operands;
+  if (has(call, "-c")) return first === undefined ? undefined : script(first, rest);
   const text = inputOf(call);
-  if (text === undefined) return { readOnly: false };
-  const args = has(call, "-s") ? [call.words[0] ?? "sh", ...call.operands] : call.operands;
-  return { role, runs: [{ ...script(text, args), detached: true }] };
+  const args = has(call, "-s") ? [...call.words.slice(0, 1), ...call.operands] : call.operands;
+  return text === undefined ? undefined : { ...script(text, args), detached: true };
 }
 
 /** `+e` and `+o name` take the same words as `-e` and `-o name`, and `-o` never takes a glued value. */
 function shellOptions(args: readonly Word[]): readonly Word[] {
   const plain: Word[] = [];
   let at = 0;
-  for (let word = args[0]; isKnown(word) && /^[-+]./.test(word) && word !== "--"; word = args[at]) {
-    const long = word.startsWith("--");
-    const letters = long ? "" : word.slice(1).replace(word.startsWith("+") ? /[oOn]/g : /[oO]/g, "");
-    if (long) plain.push(...args.slice(at, at + (/^--(?:rcfile|init-file)$/.test(word) ? 2 : 1)));
-    else if (letters) plain.push(`-${letters}`);
-    at += 1 + (word.match(long ? /^--(?:rcfile|init-file)$/ : /[oO]/g)?.length ?? 0);
+  for (let word = args[0]; isKnown(word) && /^(?!--$)[-+]./.test(word); word = args[at]) {
+    const end = at + 1 + valuesAfter(word);
+    plain.push(...(word.startsWith("--") ? args.slice(at, end) : [`-${word.slice(1).replace(/o/gi, "e")}`]));
+    at = end;
   }
-  return [...plain, ...args.slice(at)];
+  return args[at] === "-" ? [...plain, "--", ...args.slice(at + 1)] : [...plain, ...args.slice(at)];
+}
+
+function valuesAfter(option: string): number {
+  return option.match(option.startsWith("--") ? /^--(?:rcfile|init-file)$/ : /o/gi)?.length ?? 0;
 }
 
 function su(call: Call): Facts {
@@ -146,6 +158,12 @@ export const WRAPPERS: Table = {
   setsid: wrapper("transparent", "-c,--ctty -f,--fork -w,--wait"),
   ionice: wrapper("wrapper", "-c,--class= -n,--classdata= -t,--ignore -p,--pid="),
   "taskset chrt": wrapper("wrapper", "[abcfiopr] --cpu-list", 1),
+  jobs: {
+    ...INERT,
+    options: "-x",
+    ordered: true,
+    facts: (call) => (has(call, "-x") ? runs(call, "wrapper") : {}),
+  },
   caffeinate: wrapper("wrapper", "[dimsu] -t= -w="),
   "busybox toybox unbuffer chronic": wrapper("wrapper", "[pev]"),
   "strace ltrace": wrapper(
@@ -166,9 +184,8 @@ export const WRAPPERS: Table = {
       --rcfile,--init-file=read`,
     ordered: true,
     normalise: shellOptions,
-    operands: (call) =>
-      has(call, "-c", "-s", "-n") || call.operands[0] === "-" ? "text..." : "read guess...",
-    readOnly: (call) => !call.unlisted && !has(call, "--rcfile", "-i"),
+    operands: (call) => (scriptFile(call) === undefined ? "text..." : "read guess..."),
+    readOnly: true,
     facts: shell,
   },
   // Their languages are not Bash, so their code cannot be read.

@@ -1,11 +1,10 @@
 import type { Word } from "../../analysis.ts";
 import { joinWords, spell, unknown } from "../../partial.ts";
 import type { Inner } from "../behaviour.ts";
+import { linesOf, MOST_WORDS, runsFor, script, sourceOf, unknownCode } from "../facts.ts";
 import { has, lastValue, spills } from "../options.ts";
 import type { Call, Facts, Table } from "../row.ts";
-import { linesOf, MOST_WORDS, runsFor, sourceOf } from "../streams.ts";
 import { isKnown, several, substitute } from "../words.ts";
-import { script, unknownCode } from "./wrappers.ts";
 
 function unknownInput(call: Call): Word {
   const { stdin } = call;

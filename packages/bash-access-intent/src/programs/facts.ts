@@ -1,6 +1,8 @@
-import type { Word } from "../analysis.ts";
-import { spell, unknown } from "../partial.ts";
-import type { Inner, Stream } from "./behaviour.ts";
+/** Small facts that many rows share. */
+import type { Use, Word } from "../analysis.ts";
+import { spell, startOf, trim, unknown } from "../partial.ts";
+import type { Inner, Stream, WordUse } from "./behaviour.ts";
+import { valuesOf } from "./options.ts";
 import type { Call, Facts } from "./row.ts";
 import { isKnown } from "./words.ts";
 
@@ -45,4 +47,27 @@ export const MOST_WORDS = 64_000;
 export function runsFor(call: Call, items: readonly Word[], fill: (item: Word) => readonly Word[]): Inner[] {
   const each = items.length * call.words.length > MOST_WORDS ? [unknown(sourceOf(call))] : items;
   return each.map((item) => ({ kind: "command", words: fill(item), detached: true }));
+}
+
+export function script(text: Word, args: readonly Word[] = []): Inner {
+  return { kind: "script", text, args };
+}
+
+/** Stands for code that cannot be known. */
+export function unknownCode(call: Call): Inner {
+  return script(unknown(sourceOf(call)));
+}
+
+/** The paths that follow a marker, such as the `@` in `-d @file`. */
+export function marked(words: readonly Word[], marker: RegExp, use: Use): WordUse[] {
+  return words.flatMap((each) => {
+    const lead = marker.exec(startOf(each))?.[0];
+    const word = lead === undefined ? "" : trim(each, lead.length);
+    return word === "" || word === "-" ? [] : { word, use };
+  });
+}
+
+/** Runs the value of each of these options as shell text. */
+export function scriptsIn(call: Call, ...options: readonly string[]): Inner[] {
+  return valuesOf(call, ...options).map((text) => script(text));
 }

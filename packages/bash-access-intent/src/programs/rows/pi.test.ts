@@ -1,0 +1,12 @@
+import { examples } from "../../../test/programs/notation.ts";
+
+examples([
+  ["pi -p /review @a.txt", "read a.txt"],
+  ["pi --no-extensions -p x", "wrapper, script [<any>]"],
+  ["pi install npm:x", "write ~/.pi/agent/settings.json"],
+  ["pi remove npm:x -l", "write .pi/settings.json"],
+  ["pi mcp add x", "write ~/.pi/agent/mcp.json"],
+  ["pi-permissions explain 'cat /etc/x'", "read-only"],
+  ["pi-permissions init open", "write ~/.pi/agent/extensions/pi-permission-system/config.json"],
+  ["npx pi-permissions init open --project", "write .pi/extensions/pi-permission-system/config.json"],
+]);

@@ -1,0 +1,59 @@
+import type { Word } from "../../analysis.ts";
+import { concat, unknown } from "../../partial.ts";
+import { marked, unknownCode } from "../facts.ts";
+import { has, lastValue } from "../options.ts";
+import { type Call, type Facts, INERT, PATHLESS, type Row, type Table } from "../row.ts";
+import { isKnown } from "../words.ts";
+
+function agentDirectory(call: Call): Word {
+  const home = call.home ?? unknown("$HOME");
+  const given = lastValue(call, "--agent-dir") ?? (call.env?.PI_CODING_AGENT_DIR || "~/.pi/agent");
+  return isKnown(given) && given.startsWith("~/") ? concat([home, given.slice(1)]) : given;
+}
+
+/** Writes a file of pi's that its words do not name: the project's with that option, or else the user's. */
+function writes(file: string, local: string): Row {
+  return {
+    ...PATHLESS,
+    options: `${local} --agent-dir=`,
+    facts: (call) => {
+      const directory = has(call, ...local.split(",")) ? ".pi" : agentDirectory(call);
+      return { uses: [{ word: concat([directory, "/", file]), use: "write" }] };
+    },
+  };
+}
+
+function session(call: Call): Facts {
+  // Without this user's extensions, no policy stands between that agent and the machine.
+  const ungated = has(call, "--no-extensions", "--agent-dir");
+  return { uses: marked(call.operands, /^@/, "read"), runs: ungated ? [unknownCode(call)] : [] };
+}
+
+const PI_COMMANDS: Table = {
+  "install remove uninstall update config": writes("settings.json", "-l,--local"),
+  mcp: { subcommands: { list: PATHLESS, "*": writes("mcp.json", "-l,--local") } },
+  "list auth": PATHLESS,
+  "*": {
+    ...PATHLESS,
+    options: `-ne,--no-extensions --agent-dir=write -e,--extension=guess --skill=read --prompt-template=read --session=guess
+      --fork=guess --session-dir=write --append-system-prompt=guess --system-prompt= --export=read --model= --provider=`,
+    facts: session,
+  },
+};
+
+/** pi and the gate's own program, which change the files that decide what an agent may do. */
+export const PI: Table = {
+  pi: {
+    // Its options belong to the session, which is what it starts when no subcommand is named.
+    normalise: (args) => (isKnown(args[0]) && args[0].startsWith("-") ? ["*", ...args] : args),
+    subcommands: PI_COMMANDS,
+  },
+  "pi-permissions": {
+    options: "--json",
+    subcommands: {
+      "explain log judge show path help": INERT,
+      "check test replay": { operands: "guess...", readOnly: true },
+      "*": writes("extensions/pi-permission-system/config.json", "--project"),
+    },
+  },
+};
