@@ -6,7 +6,7 @@ import { type AddressInfo, createServer } from "node:net";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { PI } from "./pi.ts";
-import { REPOSITORY, type World } from "./world.ts";
+import { REPOSITORY, type ScratchWorld } from "./world.ts";
 
 export async function run(
   program: string,
@@ -22,7 +22,7 @@ export async function run(
 }
 
 /** The scratch home, with the real one's npm cache and registry settings. */
-async function npmEnvironment(world: World): Promise<NodeJS.ProcessEnv> {
+async function npmEnvironment(world: ScratchWorld): Promise<NodeJS.ProcessEnv> {
   const setting = async (name: string): Promise<string> =>
     (await run("npm", ["config", "get", name], world.project)).trim();
   // npm hands a script its own settings, and those of this repository do not belong in another.
@@ -39,7 +39,11 @@ async function npmEnvironment(world: World): Promise<NodeJS.ProcessEnv> {
   };
 }
 
-export async function npmInstall(world: World, directory: string, args: readonly string[]): Promise<void> {
+export async function npmInstall(
+  world: ScratchWorld,
+  directory: string,
+  args: readonly string[],
+): Promise<void> {
   mkdirSync(directory, { recursive: true });
   writeFileSync(join(directory, "package.json"), '{ "private": true, "type": "module" }');
   await run("npm", ["install", ...args], directory, await npmEnvironment(world));
@@ -53,7 +57,7 @@ export async function packAll(directory: string): Promise<string[]> {
 }
 
 /** Has pi install the working tree by a git URL, from a daemon on the loopback address. */
-export async function installFromGit(world: World): Promise<void> {
+export async function installFromGit(world: ScratchWorld): Promise<void> {
   const served = world.path("~/../served");
   const repository = join(served, "owner/pi-permissions");
   const files = await run(

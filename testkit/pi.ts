@@ -2,7 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { script, type Turn } from "./script.ts";
-import { REPOSITORY, type World } from "./world.ts";
+import { REPOSITORY, type ScratchWorld } from "./world.ts";
 
 /** The script that the `pi` program runs. */
 export const PI: string = join(REPOSITORY, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
@@ -43,7 +43,11 @@ export interface Run {
 }
 
 /** Plays the turns in a real, headless pi. */
-export async function runPi(world: World, turns: readonly Turn[], options: PiOptions = {}): Promise<Run> {
+export async function runPi(
+  world: ScratchWorld,
+  turns: readonly Turn[],
+  options: PiOptions = {},
+): Promise<Run> {
   const pi = spawnPi(world, {
     ...options,
     args: ["--mode", "json", ...(options.args ?? []), script(world, turns)],
@@ -53,7 +57,11 @@ export async function runPi(world: World, turns: readonly Turn[], options: PiOpt
   return { results: toolResults(pi.events), events: pi.events, stderr: pi.stderr(), code };
 }
 
-export function spawnPi(world: World, options: PiOptions, onEvent?: (event: PiEvent) => void): PiProcess {
+export function spawnPi(
+  world: ScratchWorld,
+  options: PiOptions,
+  onEvent?: (event: PiEvent) => void,
+): PiProcess {
   const child = spawn(process.execPath, [PI, "--no-session", ...(options.args ?? [])], {
     cwd: options.cwd ?? world.project,
     env: { ...world.env, ...options.env },

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from "node:events";
 import { type PiEvent, type PiOptions, type PiProcess, spawnPi, type ToolResult, toolResults } from "./pi.ts";
 import { script, type Turn } from "./script.ts";
-import type { World } from "./world.ts";
+import type { ScratchWorld } from "./world.ts";
 
 export interface Dialog {
   readonly id: string;
@@ -36,7 +36,7 @@ export interface RpcPi extends PiProcess {
 const DIALOGS = new Set<unknown>(["select", "confirm", "input", "editor"]);
 const cancel: Human = () => undefined;
 
-export function startPi(world: World, options: PiOptions = {}): RpcPi {
+export function startPi(world: ScratchWorld, options: PiOptions = {}): RpcPi {
   const dialogs: Dialog[] = [];
   const activity = new EventEmitter().setMaxListeners(0);
   let human = cancel;

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { World } from "./world.ts";
+import type { ScratchWorld } from "./world.ts";
 
 export type Call = readonly [tool: string, input: Readonly<Record<string, unknown>>];
 
@@ -11,7 +11,7 @@ export function bash(command: string, more: Readonly<Record<string, unknown>> = 
 }
 
 /** Saves the turns and returns the prompt that makes the scripted model play them, in a subagent too. */
-export function script(world: World, turns: readonly Turn[]): string {
+export function script(world: ScratchWorld, turns: readonly Turn[]): string {
   const file = world.write(`~/../scripts/${randomUUID()}.json`, JSON.stringify(turns));
   return `play ${file}`;
 }

@@ -31,7 +31,7 @@ export interface WorldOptions {
 }
 
 /** A scratch home that holds a project and a pi whose model is scripted. All paths are real. */
-export interface World {
+export interface ScratchWorld {
   readonly home: string;
   readonly project: string;
   readonly agentDir: string;
@@ -50,7 +50,7 @@ export interface World {
 
 const TOOLS = ["read", "write", "edit", "bash", "grep", "find", "ls"];
 
-export function createWorld(options: WorldOptions = {}): World {
+export function createWorld(options: WorldOptions = {}): ScratchWorld {
   // Policies commonly allow the temp directory, so nothing in it would count as outside.
   const root = realpathSync(mkdtempSync(join(existsSync("/var/tmp") ? "/var/tmp" : tmpdir(), "pi-world-")));
   const home = join(root, "home");

@@ -5,7 +5,7 @@ import { createGrants, type Desk } from "../../packages/pi-permission-system/src
 import { admit } from "../../packages/pi-permission-system/src/ask/gate.ts";
 import { openConfig, reviewLogFile } from "../../packages/pi-permission-system/src/config/index.ts";
 import { openLog } from "../../packages/review-log/src/index.ts";
-import { createWorld, type World } from "../../testkit/world.ts";
+import { createWorld, type ScratchWorld } from "../../testkit/world.ts";
 import { OWN_CASES, readCommands } from "./commands.ts";
 import { configFor, EXTREMES, type Extreme } from "./extremes.ts";
 import { quantile } from "./measure.ts";
@@ -29,7 +29,7 @@ console.table(rows);
 console.table(await memory());
 
 /** The whole gate as a headless session has it, with the log, but without pi. */
-function gateIn(world: World): (command: string) => Promise<unknown> {
+function gateIn(world: ScratchWorld): (command: string) => Promise<unknown> {
   const place = { agentDir: world.agentDir, cwd: world.project, home: world.home };
   const store = openConfig(place, { projectTrusted: true });
   const nothing = (): undefined => undefined;

@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { PI, runPi } from "../../testkit/pi.ts";
 import { bash, type Call, script, type Turn } from "../../testkit/script.ts";
-import { createWorld, GATE, PROGRAM, type World } from "../../testkit/world.ts";
+import { createWorld, GATE, PROGRAM, type ScratchWorld } from "../../testkit/world.ts";
 
 const CONFIG = `{
   "bashCwd": true,
@@ -66,7 +66,7 @@ export async function tour(hasTerminal: boolean): Promise<number> {
   }
 }
 
-function inTerminal(world: World, turns: readonly Turn[]): number {
+function inTerminal(world: ScratchWorld, turns: readonly Turn[]): number {
   const { TERM = "xterm-256color", COLORTERM, TERM_PROGRAM, TMUX, NO_COLOR } = process.env;
   const env = { ...world.env, TERM, COLORTERM, TERM_PROGRAM, TMUX, NO_COLOR };
   const prompt = `${TASK}\n\n(No model is needed: a scripted one will ${script(world, turns)} in a scratch project.)`;
@@ -76,7 +76,7 @@ function inTerminal(world: World, turns: readonly Turn[]): number {
   );
 }
 
-async function inPrint(world: World, turns: readonly Turn[]): Promise<number> {
+async function inPrint(world: ScratchWorld, turns: readonly Turn[]): Promise<number> {
   console.log(
     `A scripted model in the real pi: ${TASK}\nThere is no terminal, so nobody can answer an ask.\n`,
   );

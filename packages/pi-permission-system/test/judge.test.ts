@@ -18,7 +18,7 @@ function courtroom(judge = {}, extensions = []) {
   const world = scratch({
     files: { "old.txt": "old", "readme.txt": "TOOL OUTPUT" },
     config: configWith(judge),
-    extensions: [join(import.meta.dirname, "judge-model.ts"), ...extensions, GATE],
+    extensions: [join(import.meta.dirname, "fixtures/judge-model.ts"), ...extensions, GATE],
   });
   const setUp = "git init -q && git add -A && git commit -qm first && echo mine > notes.txt";
   execFileSync("bash", ["-c", setUp], { cwd: world.project, env: world.env });
