@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { bash, rpcPi, scratch } from "../../../testkit/index.ts";
 import type { Dialog } from "../../../testkit/rpc.ts";
-import type { World } from "../../../testkit/world.ts";
+import type { ScratchWorld } from "../../../testkit/world.ts";
 import { sideBySide, WITH_CODEMODE } from "./side-by-side.ts";
 
 const permission = { "*": "allow", write: "ask", external_directory: "ask", bash: "ask" };
@@ -23,7 +23,7 @@ function answers(...texts: (string | undefined)[]) {
 
 const never = () => new Promise<never>(() => {});
 const heading = ({ title }: Dialog) => title.split("\n")[0];
-const deciders = (world: World) => world.log().flatMap(({ decidedBy }) => decidedBy ?? []);
+const deciders = (world: ScratchWorld) => world.log().flatMap(({ decidedBy }) => decidedBy ?? []);
 
 test("a call is one select, with every asking part, its rule and its real path", async () => {
   const world = asking();

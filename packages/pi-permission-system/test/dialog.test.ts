@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { beforeEach, expect, test } from "vitest";
 import { bash, scratch } from "../../../testkit/index.ts";
-import type { World, WorldOptions } from "../../../testkit/world.ts";
+import type { ScratchWorld, WorldOptions } from "../../../testkit/world.ts";
 import { sideBySide, WITH_CODEMODE } from "./side-by-side.ts";
 import { HAS_TMUX, terminal } from "./terminal.ts";
 
@@ -23,7 +23,7 @@ function asking(config: object = {}, options: WorldOptions = {}) {
   });
 }
 
-function made(world: World, ...names: string[]) {
+function made(world: ScratchWorld, ...names: string[]) {
   return names.filter((name) => existsSync(world.path(name)));
 }
 

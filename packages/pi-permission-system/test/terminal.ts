@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { onTestFinished, vi } from "vitest";
 import { PI, script } from "../../../testkit/index.ts";
 import type { Turn } from "../../../testkit/script.ts";
-import type { World } from "../../../testkit/world.ts";
+import type { ScratchWorld } from "../../../testkit/world.ts";
 
 export const HAS_TMUX: boolean = spawnSync("tmux", ["-V"]).status === 0;
 
@@ -20,7 +20,7 @@ export interface Terminal {
 }
 
 /** Starts pi on the turns. It is stopped when the current test ends. */
-export function terminal(world: World, turns: readonly Turn[], columns = 80, rows = 30): Terminal {
+export function terminal(world: ScratchWorld, turns: readonly Turn[], columns = 80, rows = 30): Terminal {
   const socket = world.path("~/../tmux");
   const tmux = (...args: string[]): string =>
     execFileSync("tmux", ["-S", socket, "-f", "/dev/null", "-u", ...args], {
