@@ -11,6 +11,9 @@ const lint = (...permissions: Permission[]) => {
 
 test.each<[Permission, string]>([
   [{ bsah: { "rm *": "deny" } }, '"bsah" is not a known surface or tool. Did you mean "bash"?'],
+  [{ powershel: "deny" }, 'Did you mean "powershell"?'],
+  [{ raeder: "deny" }, 'Did you mean "reader"?'],
+  [{ read: { "./src/a": "deny", "src/*": "allow" } }, '"src/*" comes later'],
   [{ Shell: "deny" }, 'Did you mean "bash"?'],
   [{ LS: "deny" }, 'Did you mean "ls"?'],
   [{ "external-directory": "deny" }, 'Did you mean "external_directory"?'],
@@ -58,6 +61,7 @@ test.each<Permission>([
   { path: { "../*": "deny", "/": "deny", "*.env": "deny" }, path_read: "allow" },
   { mcp: { "*": "ask", "gh_*": "allow", "lab:*": "deny" } },
   { mcp: { "*": "allow", gh: "allow" } },
+  { bash: { "ls *": "deny", "ls ?*": "ask", "x *": "deny", x: "ask", "./a": "deny", a: "ask" } },
   { mcp: { x: "deny", gh: "allow" } },
 ])("%j is clean", (permission) => {
   expect(lint(permission)).toEqual([]);

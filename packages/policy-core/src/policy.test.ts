@@ -76,3 +76,10 @@ test("a saved grant counts for nothing in a doubted file, or while any file is f
     "ask bash *",
   ]);
 });
+
+test("a rule has no fields that its layer did not give", () => {
+  expect(policyOf({ skill: { 7: { action: "deny" }, 8: "ask" } }).rules).toStrictEqual([
+    { surface: "skill", pattern: "7", action: "deny", origin: "global" },
+    { surface: "skill", pattern: "8", action: "ask", origin: "global" },
+  ]);
+});

@@ -29,6 +29,8 @@ test.each([
   ["read", pathName(paths, "/home/dev/project/src/a.ts"), "ask read src/*"],
   ["read", undefined, "allow read *"],
   ["path", "a.env", "deny path *.env"],
+  ["external_directory_read", "/home/dev/notes/../.ssh/key", "deny external_directory_read *"],
+  ["path_read", pathName(paths, "keys/a"), "deny path_read keys/*"],
   ["path", "a.ts", "allow path *"],
   ["external_directory_read", "/home/dev/notes/a.env", "allow external_directory_read ~/notes/*"],
   ["external_directory", "/home/dev/notes/a", "deny external_directory_write *"],
@@ -58,6 +60,7 @@ test.each<[Permission, string, string, boolean]>([
   [{ "*": "deny", mcp: { "gh_*": "ask" } }, "mcp__gh__pr", "deny", false],
   [{ mcp: "allow", "mcp__gh__*": "deny" }, "mcp__gh__pr", "deny", true],
   [{ mcp: "deny" }, "mcp__gh__pr", "deny", true],
+  [{ mcp: "deny", mcp__gh__pr: { a: "allow" } }, "mcp__gh__pr", "deny", true],
   [{ mcp: "deny" }, "fetch", "ask", false],
 ])("under %j, %s has the catch-all %s, and is fully denied: %s", (permission, tool, action, hidden) => {
   expect([catchAll(policyOf(permission), tool).action, isFullyDenied(policyOf(permission), tool)]).toEqual([
@@ -108,4 +111,14 @@ test.each([
 test("any rule on mcp may meet a grant, through another target", () => {
   const rules = overlappingRules(policyOf({ mcp: { gh: "deny" } }), { surface: "mcp", pattern: "gh_*" });
   expect(rules.map((rule) => rule.pattern)).toEqual(["gh"]);
+});
+
+test("lookup reads a value as its surface does", () => {
+  const kinds = ["bash", "mcp", "skill", "unresolved", "path", "read", "fetch"].map(
+    (name) => lookup(policy, name, "x").access,
+  );
+  expect(kinds.map((access) => `${access.kind}${"path" in access ? " with a path" : ""}`).join()).toBe(
+    "command,mcp,skill,unresolved,path with a path,tool with a path,tool",
+  );
+  expect(lookup(policyOf({ "*": "allow" }), "unresolved", "$X").action).toBe("ask");
 });

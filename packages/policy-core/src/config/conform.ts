@@ -113,11 +113,14 @@ function conformProperty(schema: Schema, key: string, value: unknown, place: Pla
 }
 
 function conformScalar(schema: Schema, value: unknown, place: Place): Fit {
-  const { minimum = -Infinity, minLength = 0, maxLength = Infinity } = schema;
-  if (typeof value !== "string") {
-    const fits = (schema.const ?? value) === value && !(typeof value === "number" && value < minimum);
-    return fits ? { value, misfits: [] } : wrongValue(schema, value, place);
-  }
+  if (typeof value === "string") return conformText(schema, value, place);
+  const fits =
+    typeof value === "number" ? value >= (schema.minimum ?? value) : (schema.const ?? value) === value;
+  return fits ? { value, misfits: [] } : wrongValue(schema, value, place);
+}
+
+function conformText(schema: Schema, value: string, place: Place): Fit {
+  const { minLength = 0, maxLength = Infinity } = schema;
   if (value.length < minLength) return misfit(place, "must not be empty");
   if (value.length > maxLength && [...value].length > maxLength) {
     return misfit(place, `is longer than ${maxLength} characters`);

@@ -160,6 +160,16 @@ test.each<[unknown, string]>([
     { promptMaxRows: "12" },
     'promptMaxRows must be a whole number of at least 1, not "12". Remove the quotes.',
   ],
+  [{ promptMaxRows: "true" }, 'promptMaxRows must be a whole number of at least 1, not "true".'],
+  [{ yoloMode: "1" }, 'yoloMode must be true or false, not "1".'],
+  [
+    { shellTools: { a: { commandArgument: "c", reason: 1 } } },
+    'shellTools.a.reason is not a known key. Use "commandArgument" or "workdirArgument".',
+  ],
+  [
+    inBash({ action: "deny", unlessDenied: true }),
+    'permission.bash["rm *"].unlessDenied is not a known key. Use "action" or "reason".',
+  ],
   [{ promptMaxRows: 0 }, "promptMaxRows must be a whole number of at least 1, not 0."],
   [{ authorizerChain: "judge" }, 'authorizerChain must be a list, not "judge". Put it in [brackets].'],
   [{ shellTools: { run: {} } }, 'shellTools.run lacks the key "commandArgument".'],
@@ -196,6 +206,11 @@ test.each<[unknown, string]>([
 test("odd but valid values pass", () => {
   expect(messages({ permission: { "path_*": "ask", xpath_query: "ask", path_read: "ask" } })).toEqual([]);
   expect(messages(inBash({ action: "deny", reason: "😀".repeat(500) }))).toEqual([]);
+});
+
+test("a damaged rule that says deny is kept as a deny", () => {
+  const ruling = { action: "deny", unlessDenied: true };
+  expect(validateConfig(inBash(ruling)).config).toEqual(inBash({ action: "deny" }));
 });
 
 test("a key named __proto__ is data", () => {
@@ -260,6 +275,12 @@ test.each([
   ["BASH", "bash"],
   ["bas", "bash"],
   ["xbash", "bash"],
+  ["ash", "bash"],
+  ["sh", undefined],
+  ["xybash", undefined],
+  ["bsxh", undefined],
+  ["bxah", undefined],
+  ["bsahx", undefined],
   ["task", undefined],
   ["ba", undefined],
   ["extrnal-dirctory", "external_directory"],

@@ -4,7 +4,17 @@ import { gap, SEEDED } from "../../test/build.ts";
 import { naiveMatch } from "../../test/model.ts";
 import type { Word } from "../access.ts";
 import { templateOf } from "../surfaces/words.ts";
-import { ANYTHING, compile, covers, literal, matches, overlaps, templatesOf } from "./pattern.ts";
+import {
+  ANYTHING,
+  compile,
+  covers,
+  literal,
+  matches,
+  overlaps,
+  type Pattern,
+  templatesOf,
+} from "./pattern.ts";
+import { searchByContent, searchByStart } from "./search.ts";
 
 const textOf = (symbols: string[], maxLength: number) =>
   fc.string({ unit: fc.constantFrom(...symbols), maxLength });
@@ -97,6 +107,12 @@ test.each<[string, Word[], "none" | "some" | "all"]>([
   ["rm -rf *", ["rm", gap("$X", { gap: "name" })], "none"],
   ["rm a-b", ["rm", gap("$X", { gap: "name" })], "some"],
   ["rm a-b", ["rm", gap("$X", { gap: "name", prefix: "a" })], "some"],
+  ["-a", [gap("$X", { gap: "name" })], "none"],
+  ["rm a-b", ["rm", gap("$X", { gap: "name", prefix: "a" }), gap("$Y", { splits: true })], "some"],
+  ["rm -f", ["rm", gap("$Y", { splits: true, gap: "name" }), gap("$X", { gap: "name" })], "none"],
+  ["a b", ["a", gap("$X", { splits: true, prefix: "c" }), "b"], "none"],
+  ["a b*", ["a", gap("$X", { splits: true, prefix: "b" })], "all"],
+  ["a * *b", ["a", gap("$X", { splits: true }), "b"], "some"],
   ["rm a/b", ["rm", gap("$X", { gap: "name" })], "none"],
   ["rm a b", ["rm", gap("$X", { gap: "name" })], "none"],
   ["rm a b", ["rm", gap("$X", { gap: "name", splits: true })], "some"],
@@ -130,4 +146,30 @@ test("a pattern's templates hold every value that it matches", async () => {
     }),
     SEEDED,
   );
+});
+
+test("neither index misses a pattern that matches", async () => {
+  const texts = textOf(["a", "b", " "], 6);
+  const sources = fc.array(
+    fc.tuple(texts, patterns).map((parts) => parts.join("")),
+    { maxLength: 30 },
+  );
+  await fc.assert(
+    fc.property(sources, texts, (sources, value) => {
+      const filed = sources.map((item) => ({ item, pattern: compile(item) }));
+      const missed = (found: string[], wanted: (pattern: Pattern) => boolean) =>
+        sources.filter((source) => wanted(compile(source)) && !found.includes(source));
+      expect(missed(searchByContent(filed)([value]), (pattern) => matches(pattern, value))).toEqual([]);
+      expect(
+        missed(searchByStart(filed)([value]), (pattern) => overlaps(pattern, [value, ANYTHING])),
+      ).toEqual([]);
+    }),
+    SEEDED,
+  );
+});
+
+test("of 5,000 patterns, either index leaves a handful to try", () => {
+  const filed = Array.from({ length: 5000 }, (_, item) => ({ item, pattern: compile(`git task${item} *`) }));
+  expect(searchByContent(filed)(["git task4321 now"]).length).toBeLessThan(30);
+  expect(searchByStart(filed)(["git task4321 "]).sort()).toEqual([4, 43, 432, 4321]);
 });

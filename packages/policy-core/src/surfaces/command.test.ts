@@ -5,6 +5,11 @@ import { type Action, type CommandAccess, decide, type Word } from "../index.ts"
 type Rules = Record<string, Action>;
 type Row = [rules: Rules, command: CommandAccess, ...expected: string[]];
 
+/** Enough rules to bring in the index. They are out of order, and match nothing here. */
+const PADDING: Rules = Object.fromEntries(
+  Array.from({ length: 40 }, (_, n) => [`${"zdm"[n % 3]}${40 - n}`, "allow"]),
+);
+
 function table(name: string, rows: Row[]) {
   const named = rows.map(([rules, command, ...expected]) => ({
     text: command.typed,
@@ -15,8 +20,12 @@ function table(name: string, rows: Row[]) {
   describe(name, () => {
     test.each(named)("$text under $rules", ({ rules, command, expected }) => {
       // A wrapper never comes without the command that it runs.
-      const found = findings(policyOf({ bash: rules }), [command, run("inner")]).slice(0, -1);
-      expect(found.map((finding) => finding.replace(" bash ", " "))).toEqual(expected);
+      const judged = (bash: Rules) =>
+        findings(policyOf({ bash }), [command, run("inner")])
+          .slice(0, -1)
+          .map((text) => text.replace(" bash ", " "));
+      expect(judged(rules)).toEqual(expected);
+      expect(judged({ ...rules, ...PADDING })).toEqual(expected);
     });
   });
 }
@@ -67,6 +76,9 @@ table("aliases", [
     "deny rm /srv/db*",
   ],
   [{ "*": "allow", "rm /*": "deny" }, run("rm db", { absolute: ["rm", "/srv/db"] }), "allow *"],
+  [{ "cat /srv/*": "ask", "cat *": "allow" }, run("cat db", { absolute: ["cat", "/srv/db"] }), "allow cat *"],
+  [{ "rm *": "deny" }, { ...alias("/bin/rm db", "rm db"), absolute: ["/bin/rm", "/srv/db"] }, "deny rm *"],
+  [{ "rm /srv/b": "ask", "rm a": "allow" }, run("rm a", { absolute: ["rm", "/srv/b"] }), "allow rm a"],
   [{ "rm /srv/*": "allow" }, run("rm db", { absolute: ["rm", "/srv/db"] }), "ask *"],
 ]);
 
@@ -114,6 +126,13 @@ table("wrappers", [
   [{}, run("xargs grep", { role: "wrapper" }), "ask *"],
   [{ "xargs *": "allow" }, inside("xargs grep x", "grep x"), "ask *"],
   [{ "xargs grep *": "allow" }, inside("xargs grep x", "grep x"), "allow xargs grep *"],
+  [
+    { "xargs grep -l *": "allow" },
+    inside("xargs grep -l x", "grep -l x", { typed: "\\grep -l x" }),
+    "allow xargs grep -l *",
+  ],
+  [{ "sh -c 'ls*'": "allow" }, inside("sh -c 'ls -l'", "ls -l"), "allow sh -c 'ls*'"],
+  [{ "xargs wc": "allow" }, inside("xargs wc", "wc a.txt"), "allow xargs wc"],
   [{ "xargs grep*": "allow" }, inside("xargs grep x", "grep x"), "allow xargs grep*"],
   [{ "xargs grep *": "allow" }, run("grep x"), "ask *"],
   [{ "* grep *": "allow" }, inside("xargs grep x", "grep x"), "ask *"],
@@ -196,6 +215,7 @@ test("a grant is held to the same spelling as a rule", () => {
 test.each<[CommandAccess, string | undefined]>([
   [run("rm x"), undefined],
   [run(["rm", "a b"], { typed: 'rm "a b"' }), undefined],
+  [run(["rm", gap("ls")], { typed: "rm" }), undefined],
   [run("rm x", { typed: "$tool x" }), "runs as rm x"],
   [run(["rm", "x".repeat(300)], { typed: "rm *" }), `runs as rm ${"x".repeat(197)}…`],
   [alias("/bin/rm x", "rm x"), "the same as rm x"],

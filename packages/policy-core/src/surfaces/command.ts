@@ -90,7 +90,8 @@ function tightened(table: Table, command: Command, own: Entry | undefined, rulin
   for (const words of absolute ? [...aliases, absolute] : aliases) {
     const alias = unquoted(words);
     // `rm -rf /*` is written against the root, not against every path once it is made absolute.
-    const counts = (entry: Entry): boolean => words !== absolute || /\s\/[^\s*?]/.test(entry.rule.pattern);
+    const counts = (entry: Entry): boolean =>
+      words !== absolute || entry.rule.action === "allow" || /\s\/[^\s*?]/.test(entry.rule.pattern);
     const entry = table.candidates([alias]).find((other) => matchesAny(other, [alias]) && counts(other));
     if (!entry || SEVERITY[entry.rule.action] <= SEVERITY[strictest.rule.action]) continue;
     if (matchesAny(entry, command.own) || isException(own, entry, command, alias)) continue;

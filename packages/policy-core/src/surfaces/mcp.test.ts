@@ -10,6 +10,7 @@ test.each<[unknown, string]>([
   [{ tool: "gh_pro_pr" }, "gh_pro_pr gh_pro:pr gh_pro pr mcp_call"],
   [{ tool: "pr_gh" }, "gh_pr_gh gh:pr_gh gh pr_gh mcp_call"],
   [{ tool: " high " }, "high mcp_call"],
+  [{ tool: ":pr", server: "gh" }, "gh_:pr gh::pr gh :pr mcp_call"],
   [{ tool: ":pr" }, ":pr mcp_call"],
   [{ tool: "gh:" }, "gh: mcp_call"],
   [{ describe: "gh:pr" }, "gh_pr gh:pr gh pr mcp_describe"],
@@ -28,6 +29,7 @@ test.each([
   ["mcp__my_srv__get", "my-srv", "my-srv_get my-srv:get my-srv my_srv_get my_srv:get my_srv get"],
   ["mcp__a__b__get", "a__b", "a__b_get a__b:get a__b get"],
   ["mcp__a__b__get", undefined, "a_b__get a:b__get a b__get"],
+  ["mcp__lone", undefined, "lone_ lone: lone"],
   ["mcp__short__get", "long", "long_get long:get long short_get short:get short get"],
 ])("the targets of %s on %s", (name, server, expected) => {
   expect(mcpToolTargets(name, server).join(" ")).toBe(`${expected} ${name} mcp_call mcp`);

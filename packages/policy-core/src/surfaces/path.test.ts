@@ -2,7 +2,7 @@ import { rmSync, symlinkSync } from "node:fs";
 import { createPaths, windows } from "@pi-permissions/path-canon";
 import { afterAll, describe, expect, test } from "vitest";
 import { createWorld } from "../../../../testkit/world.ts";
-import { findings, policyOf, touch, use } from "../../test/build.ts";
+import { findings, policyOf, somewhere, touch, use } from "../../test/build.ts";
 import {
   type Action,
   createPolicy,
@@ -45,6 +45,14 @@ test.each<[Permission, Parameters<typeof touch>, string[]]>([
   [{ external_directory: { "../*": "deny" } }, ["read", "../a.ts"], ["deny external_directory_read ../*"]],
   [{ path_write: "deny", path: "allow" }, ["both", "a.ts"], ["allow path_read *", "deny path_write *"]],
   [{ path: { "*": "allow", "*.ts": "deny" }, path_read: "allow" }, ["read", "a.ts"], ["allow path_read *"]],
+  [
+    { path: { "a*": "ask" }, path_write: { "*.ts": "ask" } },
+    ["both", "a.ts"],
+    ["ask path_read a*", "ask path_write *.ts"],
+  ],
+  [{ path: { "*": "ask", "a..b/*": "allow" } }, ["read", "a..b/c.ts"], ["allow path_read a..b/*"]],
+  [{ "*": "allow", path: { "*.TS": "deny", "a\\b.ts": "deny" } }, ["read", "a/b.ts"], []],
+  [{ "*_read": "ask" }, ["read", "/etc/hosts"], ["ask path_read *", "ask external_directory_read *"]],
   [{ "*_write": "deny" }, ["both", "a.ts"], ["deny path_write *"]],
   [{ "pat?": "deny" }, ["both", "a.ts"], ["deny path *"]],
   [{ path_read: "ask", path_write: "ask" }, ["both", "a.ts"], ["ask path_read *", "ask path_write *"]],
@@ -103,6 +111,7 @@ test.each([
   ["c:/users/dev/SECRET/*", "C:\\Users\\dev\\secret\\a.txt"],
   ["~/secret/*", "/c/Users/dev/Secret/a.txt"],
   ["/c/users/dev/secret/*", "..\\secret\\a.txt"],
+  ["src/*.env", "src\\a.env"],
   ["src\\*.ENV", "SRC/a.env"],
 ])("on Windows, %s denies %s", (pattern, written) => {
   const paths = createPaths({
@@ -133,6 +142,7 @@ describe("links on a real disk", () => {
     },
     links: {
       alias: ".env",
+      key: "~/vault/key",
       link: "~/notes",
       inner: "~/notes/inner",
       loop: "loop",
@@ -169,6 +179,9 @@ describe("links on a real disk", () => {
     [{ "~/.ssh/k*": "deny" }, "../vault/config", "allow"],
     [{ "*": "ask", "~/.ssh/*": "allow" }, "../vault/key", "allow"],
     [{ "~/.ssh/*": "deny", "~/.ssh/config": "allow" }, "../.ssh/config", "allow"],
+    [{ "~/.ssh/*": "deny", "~/project/key": "allow" }, "key", "deny"],
+    [{ "link/todo.txt": "deny", "~/project/link/*": "allow" }, "link/todo.txt", "allow"],
+    [{ "*": "ask", "~/project/link/*": "allow", "link/*": "deny" }, "../notes/todo.txt", "allow"],
     [{ "~/.ssh/*": "deny", "*/.ssh/config": "allow" }, "../.ssh/config", "deny"],
     [{ "~/.ssh/key": "deny", "~/.ssh/*": "allow", "~/project/x": "ask" }, "../notes/todo.txt", "allow"],
   ])("%j on %s is %s", (rules, written, expected) => {
@@ -183,6 +196,21 @@ describe("links on a real disk", () => {
     [{ "lib/*": "deny" }, world.path("lib/a.ts"), "deny"],
   ])("with a home that is a link, %j on %s is %s", (rules, written, expected) => {
     expect(read(policyFor(rules, door), written, door)).toBe(expected);
+  });
+
+  test("links are followed for a doubted file, and for a path that is partly known", () => {
+    const doubted = {
+      scope: "project",
+      standing: "tighten-only",
+      permission: { path: { "~/.ssh/*": "deny" } },
+    } as const;
+    const policy = followLinks(createPolicy([doubted], look()), look());
+    const beneath = { ...somewhere(undefined), root: pathName(look(), "../vault") };
+    expect([read(policy, "../vault/key"), decide(policy, [beneath]).action]).toEqual(["deny", "deny"]);
+  });
+
+  test("a project at the root of the disk has relative names too", () => {
+    expect(pathName(createPaths({ cwd: "/" }), "/nowhere/a").relative).toEqual(["nowhere/a"]);
   });
 
   test("a link that changes is followed anew, and one that does not costs no new policy", () => {

@@ -32,6 +32,9 @@ test.each<[Permission, Parameters<typeof somewhere>, string[]]>([
   [{ "*": "allow", path: { "/opt/a": "deny" } }, ["/home"], []],
   [{ "*": "allow", path: { "/opt/a": "deny" } }, ["/opt", "/a"], [ASKS]],
   [{ "*": "allow", path: { "/opt/ba": "deny" } }, ["/opt", "/a", "b"], []],
+  [{ "*": "allow", path: { "/opt/a": "deny" } }, [undefined, "", "src/"], [ASKS]],
+  [{ "*": "allow", path: { "/opt/ts": "deny" } }, ["/opt", ".ts"], []],
+  [{ "*": "allow", path: "ask" }, ["/home/dev"], [ASKS]],
   [{ "*": "allow", path_write: "deny" }, ["src"], []],
   [OUTSIDE, ["src"], []],
   [OUTSIDE, ["/tmp"], []],
@@ -47,6 +50,11 @@ test.each<[Permission, Parameters<typeof somewhere>, string[]]>([
   [{ "**": "allow", external_directory: "ask" }, [undefined], [ASKS]],
 ])("%j on a path beneath and ending %j", (permission, shape, expected) => {
   expect(findings(policyOf(permission), somewhere(...shape))).toEqual(expected);
+  const many = Object.fromEntries(Array.from({ length: 30 }, (_, n) => [`/mnt/${n}`, "allow" as const]));
+  const path = typeof permission.path === "object" ? { ...many, ...permission.path } : permission.path;
+  expect(findings(policyOf(path ? { ...permission, path } : permission), somewhere(...shape))).toEqual(
+    expected,
+  );
 });
 
 test("every source must be allowed", () => {
@@ -128,4 +136,23 @@ test("no grant clears a change to the gate's own files", () => {
   expect(
     decide(policyOf(), [{ kind: "caution", caution: "protected", value: "/a", why: "" }], grants).action,
   ).toBe("ask");
+});
+
+test("each source keeps its own finding when several books have their say", () => {
+  const policy = policyOf(
+    {},
+    { scope: "project", standing: "tighten-only", permission: { unresolved: { $Y: "deny" } } },
+  );
+  expect(findings(policy, { ...somewhere(undefined), sources: ["$X", "$Y"] })).toEqual([
+    ASKS,
+    "deny unresolved $Y",
+  ]);
+});
+
+test("a targeted rule outside the project is named, and the root is shown with one slash", () => {
+  const [outside] = decide(policyOf({ "*": "allow", external_directory: { "/opt/*": "ask" } }), [
+    somewhere(undefined),
+  ]).findings;
+  expect(outside?.note).toContain('the rule "/opt/*" (ask) on external_directory');
+  expect(decide(policyOf({ path: "deny" }), [somewhere("/")]).findings[0]?.value).toBe("/$X");
 });
