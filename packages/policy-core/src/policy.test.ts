@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { findings, policyOf, run, use } from "../test/build.ts";
-import type { Layer, Permission } from "./index.ts";
+import { decide, type Layer, type Permission } from "./index.ts";
 
 const project = (permission: Permission, rest: Partial<Layer> = {}): Layer => ({
   scope: "project",
@@ -75,6 +75,11 @@ test("a saved grant counts for nothing in a doubted file, or while any file is f
   expect(findings(policyOf(permission, project({}, { standing: "faulty" })), run("ls"))).toEqual([
     "ask bash *",
   ]);
+});
+
+test("of two equal answers, the trusted files' is the one shown", () => {
+  const policy = policyOf({ read: "deny" }, project({ read: "deny" }, { standing: "tighten-only" }));
+  expect(decide(policy, [use("read")]).findings.map(({ rule }) => rule.origin)).toEqual(["global"]);
 });
 
 test("a rule has no fields that its layer did not give", () => {

@@ -130,6 +130,19 @@ test.each([
   expect(actions).toEqual(["deny", "allow"]);
 });
 
+test("on Windows, a rule's directory may be a junction", () => {
+  const disk = (path: string) =>
+    path === "C:\\keys" ? ({ kind: "link", target: "D:\\vault" } as const) : ({ kind: "directory" } as const);
+  const paths = createPaths({ cwd: "C:\\app", home: "C:\\me", flavour: windows, disk });
+  const policy = createPolicy(
+    [{ scope: "global", permission: { path: { "C:\\keys\\*.pem": "deny" } } }],
+    paths,
+  );
+  expect(decide(followLinks(policy, paths), [pathAccess(paths, "read", "D:\\vault\\a.pem")]).action).toBe(
+    "deny",
+  );
+});
+
 describe("links on a real disk", () => {
   const world = createWorld({
     files: {
@@ -143,6 +156,7 @@ describe("links on a real disk", () => {
     links: {
       alias: ".env",
       key: "~/vault/key",
+      "~/vault/out": "~/notes/todo.txt",
       link: "~/notes",
       inner: "~/notes/inner",
       loop: "loop",
@@ -182,6 +196,8 @@ describe("links on a real disk", () => {
     [{ "~/.ssh/*": "deny", "~/project/key": "allow" }, "key", "deny"],
     [{ "link/todo.txt": "deny", "~/project/link/*": "allow" }, "link/todo.txt", "allow"],
     [{ "*": "ask", "~/project/link/*": "allow", "link/*": "deny" }, "../notes/todo.txt", "allow"],
+    [{ "~/.ssh/*": "deny" }, "../.ssh/out", "deny"],
+    [{ "*": "ask", "*/project/link/*": "allow" }, "link/todo.txt", "allow"],
     [{ "~/.ssh/*": "deny", "*/.ssh/config": "allow" }, "../.ssh/config", "deny"],
     [{ "~/.ssh/key": "deny", "~/.ssh/*": "allow", "~/project/x": "ask" }, "../notes/todo.txt", "allow"],
   ])("%j on %s is %s", (rules, written, expected) => {
