@@ -102,7 +102,7 @@ function startOf({ paths, cwd = paths.cwd }: World): Directory {
 function outermost(walk: Walk): Context {
   return {
     walk,
-    shell: { exits: [], traps: [] },
+    shell: { exits: [], aborts: [], traps: [] },
     input: { stream: undefined, taken: "nothing" },
     loop: undefined,
     frame: undefined,
@@ -111,6 +111,7 @@ function outermost(walk: Walk): Context {
     captured: false,
     tested: false,
     writes: false,
+    mayBePosix: false,
     wrapper: undefined,
     construct: undefined,
     expanding: [],

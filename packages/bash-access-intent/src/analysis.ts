@@ -47,6 +47,8 @@ export interface PartialWord {
   readonly gap: Gap;
   /** Whether it may become no word or several. */
   readonly splits: boolean;
+  /** Set on a `name` gap that holds only digits and separators: a process id, a count, a date. */
+  readonly numeric?: boolean | undefined;
 }
 
 export type Gap =

@@ -4,6 +4,10 @@ export function unknown(source: string, gap: Gap = "any"): PartialWord {
   return { sources: [source], prefix: "", suffix: "", gap, splits: false };
 }
 
+export function someNumber(source: string): PartialWord {
+  return { ...unknown(source, "name"), numeric: true };
+}
+
 /** Any number of words, of which nothing is known. */
 export function unknownWords(source: string): PartialWord {
   return { ...unknown(source), splits: true };
@@ -66,12 +70,22 @@ function append(left: Word, right: Word): Word {
     suffix: right.suffix,
     gap: escapes ? "any" : "name",
     splits: left.splits || right.splits,
+    ...(isNumeric(left) &&
+      isNumeric(right) &&
+      DIGITS.test(`0${left.suffix}${right.prefix}`) && { numeric: true }),
   };
 }
 
 /** A listed path with other text around it stays beneath its directory, but need not be on disk. */
 export function unlisted(word: PartialWord): PartialWord {
-  return word.gap === "listing" ? { ...word, gap: "name" } : word;
+  return word.gap === "listing" ? { ...word, gap: "name", numeric: undefined } : word;
+}
+
+/** What a numeric gap may hold. */
+export const DIGITS: RegExp = /^[\d.:_TZ+-]+$/;
+
+export function isNumeric({ gap, numeric }: PartialWord): boolean {
+  return gap === "name" && numeric === true;
 }
 
 const MOST_SOURCES = 8;

@@ -1,5 +1,5 @@
-import type { Word } from "../analysis.ts";
-import { unknown } from "../partial.ts";
+import type { PartialWord, Word } from "../analysis.ts";
+import { someNumber, spell, unknown } from "../partial.ts";
 import { variableOf } from "../state/state.ts";
 import type { Expander, Operands } from "./expander.ts";
 import { scalarOf } from "./variables.ts";
@@ -13,31 +13,45 @@ const INTEGER = /^\s*(?:0|-?[1-9]\d*)\s*$/;
  * variables that it names, and it runs any substitution that is hidden in a subscript.
  */
 export function evaluate(expander: Expander, expression: Word, expand: Operands["text"]): void {
-  const pending = new Set(textsOf(expression));
+  const pending = new Set<Word>([expression]);
   const named = new Set<string>();
-  for (const text of pending) {
-    expander.budget.steps -= 1 + text.length / 16;
-    if (/[$`]/.test(text)) {
-      if (pending.size < 100)
-        for (const inner of textsOf(expand(expander, expander.reparse(text)))) pending.add(inner);
-      else expander.unseen(text, "this expression expands too many times");
+  for (const word of pending) {
+    if (typeof word !== "string") {
+      checkUnknown(expander, word);
+      pending.add(word.prefix).add(word.suffix);
+      continue;
     }
-    for (const { 0: name, index } of text.matchAll(NAME)) {
-      if (/^\d/.test(name)) continue;
-      if (!named.has(name)) for (const value of valuesOf(expander, name)) pending.add(value);
-      named.add(name);
-      if (isAssigned(text, index, index + name.length)) assignNumber(expander, name);
-    }
+    expander.budget.steps -= 1 + word.length / 16;
+    if (/[$`]/.test(word)) pending.add(expand(expander, expander.reparse(word)));
+    for (const value of followNames(expander, word, named)) pending.add(value);
   }
 }
 
-function textsOf(word: Word): string[] {
-  return typeof word === "string" ? [word] : [word.prefix, word.suffix];
+/** Makes the assignments in an expression, and returns the values of the variables that are new to `named`. */
+function followNames(expander: Expander, text: string, named: Set<string>): Word[] {
+  return [...text.matchAll(NAME)].flatMap(({ 0: name, index }) => {
+    if (/^\d/.test(name)) return [];
+    const values = named.has(name) ? [] : valuesOf(expander, name);
+    named.add(name);
+    if (isAssigned(text, index, index + name.length)) assignNumber(expander, name);
+    return values;
+  });
 }
 
-function valuesOf({ state }: Expander, name: string): string[] {
-  const words = variableOf(state, name).values.flatMap((list) => list ?? []);
-  return words.flatMap(textsOf).filter((text) => /[A-Za-z_$`]/.test(text));
+function valuesOf({ state }: Expander, name: string): Word[] {
+  if (name === "_" || name.startsWith("BASH_")) return [unknown(`$${name}`)];
+  return variableOf(state, name).values.flatMap((list) => list ?? []);
+}
+
+const HIDDEN_CODE = /\w\[[^\]\s]{0,80}(?:\$\(|`)/;
+
+/** Counting with a program's output is too common to ask about, unless the line holds code that it could carry. */
+function checkUnknown(expander: Expander, word: PartialWord): void {
+  if (word.gap !== "any") return;
+  expander.budget.steps -= expander.text.length / 4096;
+  if (expander.budget.steps <= 0 || HIDDEN_CODE.test(expander.text)) {
+    expander.unseen(spell(word), "arithmetic on this value may run a command");
+  }
 }
 
 function isAssigned(text: string, start: number, end: number): boolean {
@@ -53,7 +67,7 @@ function assignNumber(expander: Expander, name: string): void {
   const wasNumber = values.every((list) =>
     list ? list.length < 2 && list.every(isNumber) : name !== name.toUpperCase(),
   );
-  expander.assign(name, unknown(`$${name}`, "name"), wasNumber ? "surely" : "maybe");
+  expander.assign(name, someNumber(`$${name}`), wasNumber ? "surely" : "maybe");
 }
 
 /** The value of an expression that is a plain number, or names one. */

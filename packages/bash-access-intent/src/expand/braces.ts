@@ -16,13 +16,16 @@ interface Group {
 
 const SEQUENCE = /^(?:([-+]?\d{1,15})\.\.([-+]?\d{1,15})|([A-Za-z])\.\.([A-Za-z]))(?:\.\.[-+]?(\d{1,15}))?$/;
 
-/** The words that the braces in a word yield. Returns nothing if they are too many. */
+/** The words that the braces in a word yield. Returns nothing if they are too many, or oddly paired. */
 export function expandBraces(parts: readonly Part[]): (readonly Part[])[] | undefined {
   const units = parts.flatMap(unitsOf);
   if (!units.includes(",") && !parts.some((part) => part.kind === "text" && part.text.includes("..")))
     return [parts];
   if (units.length > BUDGETS.words * 4) return undefined;
   const closed = closedBraces(units);
+  // In `{a},b}` bash passes over the first closing brace.
+  const opening = units.indexOf("{");
+  if (units.some((unit, index) => unit === "}" && index > opening && !closed.has(index))) return undefined;
   const outer: Group[] = [];
   let group: Group = { done: [], current: [[]] };
   for (const [index, unit] of units.entries()) {

@@ -18,6 +18,8 @@ export interface Expander {
   readonly budget: Budget;
   /** Whether a script that is out of sight has run in this shell, and may have set any variable. */
   readonly sourced: boolean;
+  /** The whole command line. */
+  readonly text: string;
   /** Expansions can assign, as `${x:=y}` and `$((i++))` do. */
   state: State;
   /** The same `options` get the same answer within one expansion. `any` stands for all of them at once. */
@@ -27,6 +29,8 @@ export interface Expander {
   /** Parses a value that bash expands a second time. */
   reparse(text: string): readonly Part[];
   assign(name: string, value: Word, certainty: "surely" | "maybe"): void;
+  /** Notes that an error here would make bash skip the rest of the line. */
+  mayAbort(): void;
   /** Reports that code may run which cannot be seen. */
   unseen(source: string, why: string): void;
 }

@@ -39,7 +39,7 @@ function split(word: Word, ifs: Word): Split[] {
     return /\w/.test(ifs) && word.includes(STAND_IN) ? loose(unknownWords(word)) : splitText(word, ifs);
   }
   if (hasSeparators) return loose({ ...word, prefix: "", suffix: "", gap: "any", splits: true });
-  const whole: PartialWord = { ...word, splits: word.splits || word.gap !== "name" };
+  const whole: PartialWord = { ...word, splits: word.splits || word.gap === "any" };
   if (!/[ \t\n*?[]/.test(word.prefix + word.suffix)) return loose(whole);
   const gap: PartialWord = { ...whole, prefix: "", suffix: "" };
   return [...splitText(word.prefix, ifs), ...loose(gap), ...splitText(word.suffix, ifs)];
@@ -62,6 +62,21 @@ function splitText(text: string, ifs: string): Split[] {
   return splits;
 }
 
+/** Text that is put around several words sticks only to the first and the last of them. */
+function loosened(word: Word): Word {
+  return typeof word !== "string" && word.splits ? { ...word, gap: "any" } : word;
+}
+
+/** The pieces as one word, where bash does not split. */
+export function textOf(pieces: readonly Piece[]): Word {
+  const word = concat(
+    pieces
+      .flatMap(({ word, startsWord }) => (startsWord ? [" ", word] : [word]))
+      .map((word, _, all) => (all.length > 1 ? loosened(word) : word)),
+  );
+  return typeof word !== "string" && word.gap === "any" ? { ...word, splits: false } : word;
+}
+
 /** The pieces as one pattern, in which quoted characters match themselves. */
 export function patternOf(pieces: readonly Piece[]): Word {
   return concat(
@@ -74,7 +89,7 @@ export function patternOf(pieces: readonly Piece[]): Word {
 const WILDCARD = /[*?[(]/;
 
 function matchFiles(expander: Expander, field: readonly Piece[], source: string): Word[] {
-  const text = concat(field.map(({ word }) => word));
+  const text = concat(field.map(({ word }) => (field.length > 1 ? loosened(word) : word)));
   const isPattern = field.some(
     ({ word, kind }) => kind !== "quoted" && typeof word === "string" && WILDCARD.test(word),
   );
@@ -82,6 +97,7 @@ function matchFiles(expander: Expander, field: readonly Piece[], source: string)
   const pattern = patternOf(field);
   if (typeof pattern === "string" && literalOf(compilePattern(pattern)) !== undefined) return [text];
   const found = typeof pattern === "string" ? glob(expander, pattern, source) : undefined;
+  if (found?.length === 0 && isOn(expander, "failglob")) expander.mayAbort();
   if (found) return found.length > 0 || isOn(expander, "nullglob") ? found : [text];
   return [withoutWildcards(field, source)];
 }

@@ -1,10 +1,11 @@
-import { type Dirent, readdirSync } from "node:fs";
+import type { Dirent } from "node:fs";
 import { extname } from "node:path";
 import type { Word } from "../analysis.ts";
 import { BUDGETS } from "../limits.ts";
 import { blur, unknownWords } from "../partial.ts";
 import { variableOf } from "../state/state.ts";
 import { directoryOf, type Expander } from "./expander.ts";
+import { entriesOf, mayLook } from "./listing.ts";
 import { compilePattern, literalOf, matches, type Pattern } from "./pattern.ts";
 import { isOn } from "./variables.ts";
 
@@ -18,7 +19,6 @@ interface Match {
 interface Search {
   readonly expander: Expander;
   readonly from: string;
-  isComplete: boolean;
 }
 
 /**
@@ -28,7 +28,7 @@ interface Search {
 export function glob(expander: Expander, pattern: string, source: string): Word[] | undefined {
   const from = pattern.startsWith("/") ? "/" : directoryOf(expander).real;
   if (from === undefined) return undefined;
-  const search: Search = { expander, from, isComplete: true };
+  const search: Search = { expander, from };
   const segments = pattern.split("/");
   const fixed = Math.max(
     0,
@@ -45,7 +45,7 @@ export function glob(expander: Expander, pattern: string, source: string): Word[
   const paths = found.map(({ path }) => path).filter((path) => path !== "");
   const most = expander.budget.steps > 0 ? BUDGETS.words : BUDGETS.alternatives;
   const words = paths.length > most ? summarise(found, start, source) : paths.sort();
-  return search.isComplete ? words : [...words, unknownWords(source)];
+  return expander.budget.entries > 0 ? words : [...words, unknownWords(source)];
 }
 
 function descend(search: Search, found: readonly Match[], segment: string, isLast: boolean): Match[] {
@@ -64,7 +64,9 @@ function descend(search: Search, found: readonly Match[], segment: string, isLas
   // Before bash 5.2, `.*` also matches `..`.
   const climbs = segment.startsWith(".") && accepts("..") && !isOn(search.expander, "globskipdots", isLast);
   return found.flatMap(({ path, strays }) => {
-    const entries = list(search, path).filter((entry) => (isLast || !entry.isFile()) && accepts(entry.name));
+    const entries = list(search, path).filter(
+      (entry) => accepts(entry.name) && (isLast || leadsToDirectory(search, path, entry)),
+    );
     const inside = entries.map((entry) => ({
       path: path + entry.name + slash,
       strays: strays || entry.isSymbolicLink(),
@@ -98,38 +100,28 @@ function everythingIn(search: Search, roots: readonly Match[], withFiles: boolea
       const match = { path: path + entry.name, strays: strays || entry.isSymbolicLink() };
       const asDirectory = { ...match, path: `${match.path}/` };
       if (entry.isDirectory()) pending.push(asDirectory);
-      if (withFiles || !entry.isFile()) found.push(withFiles ? match : asDirectory);
+      if (withFiles || leadsToDirectory(search, path, entry)) found.push(withFiles ? match : asDirectory);
     }
   }
   return found;
 }
 
-/** Looking into a directory costs as much as this many of its entries. */
-const COST_OF_LOOKUP = 10;
-
-function mayLook(search: Search): boolean {
-  search.expander.budget.entries -= COST_OF_LOOKUP;
-  search.isComplete &&= search.expander.budget.entries > 0;
-  return search.isComplete;
+function list({ expander: { budget, world }, from }: Search, directory: string): Dirent[] {
+  if (budget.entries <= 0) return [];
+  const { kind, path } = world.paths.resolve(directory || ".", from);
+  // Where it leads cannot be told, and so neither can what it holds.
+  if (kind === "unresolved") budget.entries = 0;
+  return entriesOf(budget, path);
 }
 
-function list(search: Search, directory: string): Dirent[] {
-  if (!mayLook(search)) return [];
-  const resolution = search.expander.world.paths.resolve(directory || ".", search.from);
-  if (resolution.kind === "unresolved") search.isComplete = false;
-  if (resolution.kind === "unresolved" || resolution.entry !== "directory") return [];
-  try {
-    const entries = readdirSync(resolution.path, { withFileTypes: true });
-    search.expander.budget.entries -= entries.length;
-    return entries;
-  } catch {
-    // Bash runs as the same user, and finds nothing there either.
-    return [];
-  }
+function leadsToDirectory({ expander, from }: Search, directory: string, entry: Dirent): boolean {
+  if (!entry.isSymbolicLink()) return entry.isDirectory();
+  const target = expander.world.paths.resolve(directory + entry.name, from);
+  return target.kind === "unresolved" || target.entry === "directory";
 }
 
 function ifPresent(search: Search, match: Match): Match[] {
-  if (!mayLook(search)) return [];
+  if (!mayLook(search.expander.budget)) return [];
   const { paths } = search.expander.world;
   const own = paths.resolve(match.path, search.from, { follow: false });
   if (own.kind === "unresolved") return [{ ...match, strays: true }];

@@ -37,7 +37,7 @@ export function baseName(path: PartialWord): Word {
   if (slash >= 0) return path.suffix.slice(slash + 1);
   // Only `..` could lead elsewhere, and a name that ends in something else is not that.
   const mayClimb = path.gap === "any" && /^\.{0,2}$/.test(path.suffix);
-  return { ...path, prefix: "", gap: mayClimb ? "any" : "name", splits: false };
+  return { ...path, numeric: undefined, prefix: "", gap: mayClimb ? "any" : "name", splits: false };
 }
 
 /** `${x/p/r}`, `${x//p/r}`, `${x/#p/r}` and `${x/%p/r}`. */

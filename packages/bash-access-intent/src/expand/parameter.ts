@@ -1,11 +1,12 @@
 import type { Word } from "../analysis.ts";
 import { BUDGETS } from "../limits.ts";
-import { concat, joinWords, spell, unknown, unknownWords } from "../partial.ts";
-import { variableOf } from "../state/state.ts";
+import { asOneWord, blur, joinWords, someNumber, spell, unknown, unknownWords } from "../partial.ts";
+import { join, variableOf } from "../state/state.ts";
 import type { List } from "../state/variable.ts";
 import type { Parameter, Part } from "../syntax/tree.ts";
 import { evaluate, integerOf } from "./arithmetic.ts";
 import type { Expander, Operands, Piece } from "./expander.ts";
+import { textOf } from "./fields.ts";
 import { transform } from "./transform.ts";
 import { elementAt, listOf, scalarOf } from "./variables.ts";
 
@@ -17,40 +18,52 @@ interface Selection {
 
 export function expandParameter(expander: Expander, part: Parameter, operands: Operands): Piece[] {
   const selected = select(expander, part, operands);
-  const { operator, quoted, source } = part;
-  if (part.sigil === "#") return [{ word: unknown(source, "name"), kind: "quoted" }];
-  if (operator === undefined || (part.sigil === "!" && isListOfNames(part)))
-    return piecesOf(expander, selected, part);
-  if (!/^:?[-=?+]$/.test(operator)) {
-    const list = transform(expander, part, selected.list, selected.spread !== undefined, operands);
-    return piecesOf(expander, { ...selected, list }, part);
-  }
-  // The operand is followed either way, so that a command in it is never missed.
-  const operand = operands.pieces(expander, part.operand ?? []).map((piece): Piece => {
-    return piece.kind === "literal" ? { ...piece, kind: "expansion" } : piece;
-  });
-  const usesOperand =
-    !operator.endsWith("?") && isSet(expander, selected.list, operator) === operator.endsWith("+");
-  if (!usesOperand)
-    return piecesOf(expander, operator.endsWith("+") ? { list: [], spread: undefined } : selected, part);
-  if (operator.endsWith("=")) {
-    const value = concat(operand.map(({ word }) => word));
-    expander.assign(part.name, value, part.index || part.sigil ? "maybe" : "surely");
-    return piecesOf(expander, { list: [value], spread: undefined }, part);
-  }
-  return quoted ? [{ word: "", kind: "quoted" }, ...operand] : operand;
+  const { operator, sigil } = part;
+  if (operator === ":" || operator === "@" || sigil === "!" || (part.index && !selected.spread))
+    expander.mayAbort();
+  if (operator && /^:?[-=?+]$/.test(operator)) return withDefault(expander, part, selected, operands);
+  const isPlain = operator === undefined || (sigil === "!" && isListOfNames(part));
+  const list = isPlain
+    ? selected.list
+    : transform(expander, part, selected.list, selected.spread !== undefined, operands);
+  if (sigil === "#") return [{ word: someNumber(part.source), kind: "quoted" }];
+  return piecesOf(expander, { ...selected, list }, part);
 }
 
-function isSet(expander: Expander, list: List, operator: string): boolean {
+/** `${x:-word}` and its kin. The word is followed either way, so that a command in it is never missed. */
+function withDefault(expander: Expander, part: Parameter, selected: Selection, operands: Operands): Piece[] {
+  const { operator = "", quoted, source, name } = part;
+  const before = expander.state;
+  const operand = operands.pieces(expander, part.operand ?? []);
+  const isSet = operator.endsWith("?") || holdsValue(expander, selected.list, operator.startsWith(":"));
+  const scalar = (word: Word): Piece[] => piecesOf(expander, { list: [word], spread: undefined }, part);
+  if (isSet === undefined) {
+    expander.state = join(before, expander.state);
+    if (operator.endsWith("=")) expander.assign(name, unknown(source), "maybe");
+    return [{ word: unknownWords(source), kind: "quoted" }];
+  }
+  if (isSet !== operator.endsWith("+")) {
+    expander.state = before;
+    return isSet || selected.list.length === 0 ? piecesOf(expander, selected, part) : scalar("");
+  }
+  if (operator.endsWith("=")) {
+    const value = textOf(operand);
+    expander.assign(name, value, part.index || part.sigil ? "maybe" : "surely");
+    return scalar(value);
+  }
+  const split = operand.map(
+    (piece): Piece => (piece.kind === "literal" ? { ...piece, kind: "expansion" } : piece),
+  );
+  return quoted ? [{ word: "", kind: "quoted" }, ...split] : split;
+}
+
+/** Nothing if that is open, and the budget allows no more expansions to try both. */
+function holdsValue(expander: Expander, list: List, mustFill: boolean): boolean | undefined {
   const [first] = list;
-  if (first === undefined) return false;
-  if (list.length > 1) return true;
-  if (typeof first === "string") return first !== "" || !operator.startsWith(":");
-  if (first.gap === "name" || first.prefix + first.suffix !== "") return true;
-  return expander.choose([true, false], () => {
-    expander.unseen(spell(first), "it is not known whether this is set");
-    return true;
-  });
+  if (first === undefined || list.length > 1) return first !== undefined;
+  if (typeof first === "string") return first !== "" || !mustFill;
+  if ((first.gap === "name" && !first.splits) || first.prefix + first.suffix !== "") return true;
+  return expander.choose<boolean | undefined>([true, false], () => undefined);
 }
 
 /** `${!prefix*}` and `${!array[@]}`. */
@@ -80,17 +93,31 @@ function select(expander: Expander, part: Parameter, operands: Operands): Select
 function selectDirect(expander: Expander, { name, index, source }: Parameter, operands: Operands): Selection {
   const list = listOf(expander, name);
   const spread = name === "@" || name === "*" ? name : spreadOf(index);
-  if (spread) return { list, spread };
   const { attributes } = variableOf(expander.state, name);
   const isOrdered = !/[A#]/.test(attributes);
+  if (spread) {
+    const shuffled = (): List => [{ ...blur(list, source), splits: true }];
+    return {
+      list: isOrdered || list.length < 2 ? list : expander.choose([list, shuffled()], shuffled),
+      spread,
+    };
+  }
   if (!index)
-    return { list: isOrdered ? list.slice(0, 1) : elementAt(expander, list, undefined, source), spread };
+    return {
+      list: isOrdered ? list.slice(0, 1).map(firstOf) : elementAt(expander, list, undefined, source),
+      spread,
+    };
   const subscript = operands.text(expander, index);
   if (!attributes.includes("A")) evaluate(expander, subscript, operands.text);
   return {
     list: elementAt(expander, list, isOrdered ? integerOf(expander, subscript) : undefined, source),
     spread,
   };
+}
+
+/** The first of the elements that unknown text may have split into. Lines of a listing are one value. */
+function firstOf(word: Word): Word {
+  return typeof word !== "string" && word.gap === "any" ? asOneWord(word) : word;
 }
 
 function piecesOf(expander: Expander, { list, spread }: Selection, { quoted, source }: Parameter): Piece[] {

@@ -44,8 +44,10 @@ export function compilePattern(source: string): Pattern {
       isLoose = true;
       at = endOfGroup(characters, at + 1);
       addAtom(atoms, STAR);
-    } else if (character === "\\") atoms.push(characters[++at] ?? "\\");
-    else {
+    } else if (character === "\\") {
+      isLoose ||= ++at === characters.length;
+      atoms.push(characters[at] ?? "\\");
+    } else {
       mayClose &&= character !== "[" || characters.length < LONGEST_SEARCH;
       addAtom(atoms, WILDCARDS.get(character) ?? character);
     }
@@ -54,7 +56,7 @@ export function compilePattern(source: string): Pattern {
 }
 
 /** In a longer pattern, the search for a closing bracket is not repeated once it has failed. */
-const LONGEST_SEARCH = 1024;
+const LONGEST_SEARCH = 64;
 
 const WILDCARDS = new Map<string, Atom>([
   ["*", STAR],

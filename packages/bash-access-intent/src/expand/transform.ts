@@ -1,12 +1,12 @@
 import type { Word } from "../analysis.ts";
-import { concat, spell, unknownWords } from "../partial.ts";
+import { spell, unknownWords } from "../partial.ts";
 import { optionIs } from "../state/state.ts";
 import type { List } from "../state/variable.ts";
 import { decodeEscapes } from "../syntax/escapes.ts";
 import type { Parameter } from "../syntax/tree.ts";
 import { evaluate, integerOf } from "./arithmetic.ts";
 import { type Expander, type Operands, STAND_IN } from "./expander.ts";
-import { patternOf } from "./fields.ts";
+import { patternOf, textOf } from "./fields.ts";
 import { CONVERSIONS, lost, replace, slice, strip } from "./operators.ts";
 import { compilePattern } from "./pattern.ts";
 
@@ -24,7 +24,7 @@ export function transform(
   const { operator = "", source } = part;
   if (operator === ":") return substring(expander, part, list, isSpread, operands);
   const pattern = patternOf(operands.pieces(expander, part.operand ?? []));
-  const replacement = concat(operands.pieces(expander, part.replacement ?? []).map(({ word }) => word));
+  const replacement = textOf(operands.pieces(expander, part.replacement ?? []));
   if (operator === "@" && pattern === "P") for (const value of list) expandPrompt(expander, value, operands);
   const change = changeOf(expander, operator, pattern, replacement);
   return list.map((value) => {

@@ -1,12 +1,12 @@
 import type { Word } from "../analysis.ts";
-import { asOneWord, blur, unknown, unknownWords } from "../partial.ts";
+import { asOneWord, blur, someNumber, unknownWords } from "../partial.ts";
 import { ARGUMENTS, DIRECTORY_STACK, optionName, variableOf } from "../state/state.ts";
 import { INHERITED, type List } from "../state/variable.ts";
 import { directoryOf, type Expander } from "./expander.ts";
 
 /** Bash keeps these itself, whatever a script assigns. */
 const NUMBERS =
-  /^(?:[$!?-]|S?RANDOM|SECONDS|LINENO|BASHPID|PPID|E?UID|SHLVL|EPOCH(?:SECONDS|REALTIME)|PIPESTATUS|OPTIND)$/;
+  /^(?:[$!?]|S?RANDOM|SECONDS|LINENO|BASHPID|PPID|E?UID|SHLVL|EPOCH(?:SECONDS|REALTIME)|PIPESTATUS|OPTIND)$/;
 const VOLATILE = /^(?:BASH_(?:REMATCH|COMMAND|ARG[CV]|SOURCE|EXECUTION_STRING)|FUNCNAME|DIRSTACK)$/;
 
 /** Any other inherited value could be a secret, and would then show in a prompt or a log. */
@@ -30,10 +30,10 @@ export function dereference(expander: Expander, name: string): string | undefine
 
 export function listOf(expander: Expander, name: string): List {
   if (name === "*") return ownList(expander, ARGUMENTS);
-  if (name === "#") return [unknown("$#", "name")];
+  if (name === "#") return [someNumber("$#")];
   if (/^[1-9]\d*$/.test(name))
     return elementAt(expander, ownList(expander, ARGUMENTS), Number(name) - 1, `$${name}`);
-  if (NUMBERS.test(name)) return [unknown(`$${name}`, "name")];
+  if (NUMBERS.test(name)) return [someNumber(`$${name}`)];
   const target = VOLATILE.test(name) ? undefined : dereference(expander, name);
   return target === undefined ? [unknownWords(`$${name}`)] : ownList(expander, target);
 }
@@ -53,12 +53,13 @@ export function listToExtend(expander: Expander, name: string): List {
 export function elementAt(expander: Expander, list: List, index: number | undefined, source: string): List {
   const firstRun = list.findIndex((word) => typeof word !== "string" && word.splits);
   const isExact = index !== undefined && (firstRun < 0 || (index >= 0 && index < firstRun));
+  // A negative index finds nothing in a variable that is no array.
+  if (index === -1 && list.length === 1 && expander.choose([true, false], () => false)) return [];
   if (isExact) return list.slice(index, index + 1 || undefined);
   // A word that splits hides the position of every element from there on.
   const candidates = index !== undefined && index >= 0 ? list.slice(firstRun) : list;
-  return candidates.length === 0
-    ? []
-    : [asOneWord(expander.choose(candidates, () => blur(candidates, source)))];
+  const choices = [...candidates.map((word) => [asOneWord(word)]), []];
+  return expander.choose(choices, () => [blur(candidates, source)]);
 }
 
 export function isOn(expander: Expander, option: string, byDefault = false): boolean {
@@ -85,8 +86,8 @@ function inherited(expander: Expander, name: string, isAssignedElsewhere: boolea
   const value = env && Object.hasOwn(env, name) ? env[name] : undefined;
   if (value !== undefined && (PUBLIC.has(name) || isExistingPath(expander, value))) return [value];
   // A name that the command only reads may come from a profile. One that it also sets is its own.
-  if ((isAssignedElsewhere || PUBLIC.has(name)) && isCertainlyUnset(expander, name)) return [];
-  return [unknown(`$${name}`)];
+  if (name === "TMPDIR" || (isAssignedElsewhere && isCertainlyUnset(expander, name))) return [];
+  return [unknownWords(`$${name}`)];
 }
 
 function isCertainlyUnset({ world: { env }, sourced }: Expander, name: string): boolean {

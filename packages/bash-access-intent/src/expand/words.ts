@@ -1,11 +1,11 @@
 import type { Word } from "../analysis.ts";
 import { BUDGETS } from "../limits.ts";
-import { concat, sourcesOf, unknown, unknownWords } from "../partial.ts";
+import { someNumber, sourcesOf, unknown, unknownWords } from "../partial.ts";
 import type { Part, Token } from "../syntax/tree.ts";
 import { evaluate } from "./arithmetic.ts";
 import { expandBraces } from "./braces.ts";
 import type { Expander, Operands, Piece } from "./expander.ts";
-import { fieldsOf } from "./fields.ts";
+import { fieldsOf, textOf } from "./fields.ts";
 import { expandParameter } from "./parameter.ts";
 import { expandTildes, type TildePlace } from "./tilde.ts";
 import { expandPrompt } from "./transform.ts";
@@ -19,19 +19,18 @@ const OPERANDS: Operands = {
 export function expandWords(expander: Expander, tokens: readonly Token[]): Word[] {
   const words: Word[] = [];
   for (const token of tokens) {
+    const count = words.length;
     const plain = plainText(token.parts);
     if (plain !== undefined) words.push(plain);
     else for (const word of expandToken(expander, token)) words.push(word);
+    expander.budget.steps -= words.length - count;
   }
-  expander.budget.steps -= words.length;
   return words;
 }
 
 /** Expands parts into one word, as for an assignment or a heredoc: no braces, splitting or globs. */
 export function expandText(expander: Expander, parts: readonly Part[], tildes: TildePlace): Word {
-  return concat(
-    piecesOf(expander, parts, tildes).flatMap(({ word, startsWord }) => (startsWord ? [" ", word] : [word])),
-  );
+  return textOf(piecesOf(expander, parts, tildes));
 }
 
 /** Follows the effects of evaluating `expression` as arithmetic, or as the name of an array element. */
@@ -108,8 +107,9 @@ function piecesOf(expander: Expander, parts: readonly Part[], tildes: TildePlace
       case "parameter":
         return expandParameter(expander, part, OPERANDS);
       case "arithmetic":
+        expander.mayAbort();
         evaluateArithmetic(expander, OPERANDS.text(expander, part.parts));
-        return { word: unknown(part.source, "name"), kind: "quoted" };
+        return { word: someNumber(part.source), kind: "quoted" };
       default:
         return { word: expander.substitute(part), kind: part.quoted ? "quoted" : "expansion" };
     }

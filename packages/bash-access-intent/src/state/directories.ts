@@ -1,6 +1,6 @@
 import type { Word } from "../analysis.ts";
 import { BUDGETS } from "../limits.ts";
-import { blur, keyOf, spell, unknown } from "../partial.ts";
+import { blur, keyOf, spell, startOf, unknown } from "../partial.ts";
 
 /** A working directory. */
 export interface Directory {
@@ -55,10 +55,22 @@ function fold(all: readonly Directory[]): readonly Directory[] {
     foldable.map(({ logical }) => logical),
     SOURCE,
   );
-  const parent = prefix.slice(0, prefix.lastIndexOf("/") + 1);
-  if (parent === "") return [...kept, ANYWHERE];
-  return [
-    ...kept,
-    { logical: { ...unknown(SOURCE, "name"), prefix: parent }, real: undefined, exists: false },
-  ];
+  return [...kept, somewhereBeneath(prefix)];
+}
+
+const LONGEST_SPELLING = 512;
+
+/** Keeps a long chain of `cd`s into directories that are not on disk from growing without end. */
+export function shortened(directory: Directory): Directory {
+  const { logical, exists } = directory;
+  if (spell(logical).length <= LONGEST_SPELLING || (exists && typeof logical === "string")) return directory;
+  return !exists && isConfined(directory)
+    ? somewhereBeneath(startOf(logical).slice(0, LONGEST_SPELLING / 2))
+    : ANYWHERE;
+}
+
+function somewhereBeneath(start: string): Directory {
+  const parent = start.slice(0, start.lastIndexOf("/") + 1);
+  if (parent === "") return ANYWHERE;
+  return { logical: { ...unknown(SOURCE, "name"), prefix: parent }, real: undefined, exists: false };
 }

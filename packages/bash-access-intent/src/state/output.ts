@@ -42,12 +42,18 @@ export function mergeStreams(streams: Output): Stream {
   const all = distinct(lines.flatMap((some) => some ?? []));
   if (!lines.includes(undefined) && all.length <= BUDGETS.words) return { kind: "lines", lines: all };
   const sources = new Set(streams.filter((stream) => !isEmpty(stream)).map(sourceOf));
-  return { kind: "unknown", source: [...sources].join("; ").slice(0, 200) };
+  return { kind: "unknown", source: [...sources].join("; ").slice(0, LONGEST_SOURCE) };
 }
 
+const LONGEST_SOURCE = 200;
+
+/** Some text that tells a person where a stream comes from. */
 export function sourceOf(stream: Stream): string {
   if (stream.kind === "unknown") return stream.source;
-  return (stream.kind === "text" ? [stream.text] : stream.lines).map(spell).join(" ");
+  return (stream.kind === "text" ? [stream.text] : stream.lines)
+    .map(spell)
+    .join(" ")
+    .slice(0, LONGEST_SOURCE);
 }
 
 /** The lines of a stream, if it is made of whole ones. */
@@ -71,7 +77,7 @@ export function joinOutputs(left: Output, right: Output, widens: boolean): Outpu
   const merged = mergeStreams([...left, ...added]);
   if (left.length > 1 || only?.kind !== "lines") return [merged];
   if (keyOfStream(merged) === keyOfStream(only)) return left;
-  return [widens ? { kind: "unknown", source: sourceOf(merged).slice(0, 200) } : merged];
+  return [widens ? { kind: "unknown", source: sourceOf(merged) } : merged];
 }
 
 function keyOfStream(stream: Stream): string {

@@ -14,8 +14,15 @@ export interface Variable {
   readonly saturated?: boolean | undefined;
   /** The assignment, as typed, by which it changes which code runs. */
   readonly hijack?: string | undefined;
-  /** What it hides, while it is local to the scope at `depth`. */
-  readonly hides?: { readonly depth: number; readonly variable: Variable } | undefined;
+  readonly hides?: Hidden | undefined;
+}
+
+/** What a variable hides while it is local to the scope at `depth`. */
+interface Hidden {
+  readonly depth: number;
+  readonly variable: Variable;
+  /** In some branch it is not local, so an assignment reaches the hidden one. */
+  readonly inDoubt?: boolean | undefined;
 }
 
 export const INHERITED: Variable = { values: [undefined], attributes: "" };
@@ -66,10 +73,20 @@ function joinAttributes(left: string, right: string): string {
   return [...new Set(left + right + doubt)].join("");
 }
 
-/** A variable that is local in one branch only was changed in place in the other. */
-function joinHidden(left: Variable, right: Variable, name: string, widens: boolean): Variable["hides"] {
-  if (!left.hides && !right.hides) return undefined;
-  const depth = Math.max(left.hides?.depth ?? 0, right.hides?.depth ?? 0);
+function joinHidden(left: Variable, right: Variable, name: string, widens: boolean): Hidden | undefined {
+  const [ours, theirs] = [left.hides, right.hides];
+  if (ours === theirs) return ours;
+  const depth = Math.max(ours?.depth ?? 0, theirs?.depth ?? 0);
   const variable = joinVariables(outside(left, depth), outside(right, depth), name, widens);
-  return left.hides?.depth === depth && left.hides.variable === variable ? left.hides : { depth, variable };
+  const inDoubt = [ours, theirs].some((hidden) => hidden?.depth !== depth || hidden.inDoubt);
+  const isSame = ours?.depth === depth && ours.variable === variable && Boolean(ours.inDoubt) === inDoubt;
+  return isSame ? ours : { depth, variable, inDoubt };
+}
+
+/** Lets a new value reach what its variable hides: where that is in doubt or, for `declare -g`, everywhere. */
+export function seepThrough(variable: Variable, name: string, isGlobal = false): Variable {
+  const { hides } = variable;
+  if (!hides || !(hides.inDoubt || isGlobal)) return variable;
+  const reached = seepThrough({ ...variable, hides: hides.variable.hides }, name, isGlobal);
+  return { ...variable, hides: { ...hides, variable: joinVariables(hides.variable, reached, name) } };
 }

@@ -30,7 +30,7 @@ async function load(): Promise<Parser> {
 }
 
 function grammarFile(): URL | string {
-  const packed = new URL("../tree-sitter-bash.wasm", import.meta.url);
+  const packed = new URL("./tree-sitter-bash.wasm", import.meta.url);
   if (existsSync(packed)) return packed;
   return createRequire(import.meta.url).resolve("tree-sitter-bash/tree-sitter-bash.wasm");
 }

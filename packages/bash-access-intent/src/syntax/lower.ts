@@ -32,6 +32,10 @@ export const NODE_KINDS: ReadonlyMap<string, Reading> = new Map([
 /** Parses an outline and puts its details back. Returns nothing if it is not a valid script. */
 export function lower(parser: Parser, { tokens, details }: Outline): Node | undefined {
   if (tokens.length === 1 && details[0]?.kind === "command") return details[0].node;
+  if (isFlat(tokens))
+    return sequenceOf(
+      tokens.map((token, index) => (index % 2 === 0 ? (details[index / 2] ?? token) : token)),
+    );
   // Recovering from an error is slow, and its guesses would be of no use.
   const tree = parser.parse(`${tokens.join(" ")}\n`, null, { progressCallback: (state) => state.hasError });
   if (!tree) {
@@ -51,6 +55,16 @@ export function lower(parser: Parser, { tokens, details }: Outline): Node | unde
     cursor.delete();
     tree.delete();
   }
+}
+
+const CONNECTORS = new Set(["&&", "||", "|", ";"]);
+
+/** Most lines are plain commands with an operator between each two. They have no tree to speak of. */
+function isFlat(tokens: readonly string[]): boolean {
+  const isComplete = tokens.length % 2 === 1 || (tokens.at(-1) ?? ";") === ";";
+  return (
+    isComplete && tokens.every((token, index) => (index % 2 === 0 ? token === "c" : CONNECTORS.has(token)))
+  );
 }
 
 /** Only compound commands recurse here: a chain of any length is one loop. */

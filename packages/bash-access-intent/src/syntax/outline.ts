@@ -41,6 +41,7 @@ const KEYWORD = /[a-z!{}[]+/y;
 const TIME_OPTIONS = /(?:[ \t]+(?:-p|--)(?=\s))+/y;
 const COPROC_NAME = /[ \t]+\w+[ \t]+(?=[({]|(?:if|for|while|until|case|select|\[\[)\s)/y;
 
+/** Reads a complete line or, if `enclosed`, everything up to the closing parenthesis. */
 export function readOutline(scanner: Scanner, enclosed: boolean): Outline {
   const lexer: Lexer = { scanner, tokens: [], details: [], ended: false, parentheses: 0 };
   const { depth } = scanner.parse;
@@ -50,6 +51,9 @@ export function readOutline(scanner: Scanner, enclosed: boolean): Outline {
     else {
       endLine(scanner, enclosed);
       terminate(lexer);
+      // The rest of a faulty script is read as one line, because each line that the grammar rejects is slow.
+      const mayEnd = !enclosed && scanner.parse.depth === depth && scanner.parse.problems.length === 0;
+      if (mayEnd && /^[;&]$/.test(lexer.tokens.at(-1) ?? "") && skipLines(scanner) !== "") return lexer;
     }
   }
   // A heredoc that is opened on the last line is empty.
@@ -75,7 +79,8 @@ function readNext(lexer: Lexer): void {
 }
 
 function readOperator(lexer: Lexer): boolean {
-  const operator = isNext(lexer.scanner, "&>") ? undefined : takeAny(lexer.scanner, OPERATORS);
+  const { scanner } = lexer;
+  const operator = !scanner.parse.isPosix && isNext(scanner, "&>") ? undefined : takeAny(scanner, OPERATORS);
   if (operator === undefined) return false;
   if (operator === ";" || !operator.startsWith(";")) emit(lexer, operator);
   else {
@@ -88,7 +93,7 @@ function readOperator(lexer: Lexer): boolean {
 function readParenthesis(lexer: Lexer): boolean {
   const { scanner } = lexer;
   const start = scanner.at;
-  const parts = readDoubleParentheses(scanner);
+  const parts = scanner.parse.isPosix ? undefined : readDoubleParentheses(scanner);
   if (parts) emitCompound(lexer, { kind: "arithmetic", span: spanOf(scanner, start), parts }, start);
   else if (take(scanner, "(")) {
     lexer.parentheses++;
@@ -106,7 +111,8 @@ function readKeyword(lexer: Lexer): boolean {
   const word = takeRun(scanner, KEYWORD);
   const read = KEYWORDS.get(word);
   // After a pipe, `time` is the program of that name.
-  const isProgram = word === "time" && lexer.tokens.at(-1)?.startsWith("|") && lexer.tokens.at(-1) !== "||";
+  const isProgram =
+    word === "time" ? /^\|&?$/.test(lexer.tokens.at(-1) ?? "") : word === "[[" && scanner.parse.isPosix;
   if (read && !isProgram && !startsWord(scanner, peek(scanner))) {
     read(lexer, word, start);
     return true;

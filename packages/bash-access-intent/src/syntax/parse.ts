@@ -14,29 +14,36 @@ export interface Parsed<T> {
 }
 
 /** `carrier` is the span to report for text that is not the analysed command itself. */
-export function parseScript(parser: Parser, text: string, carrier?: Span): Parsed<Node> {
-  const scanner = start(parser, text, carrier ?? 0);
+export function parseScript(parser: Parser, text: string, carrier?: Span, isPosix = false): Parsed<Node> {
+  const scanner = start(parser, text, carrier ?? 0, isPosix);
   if (text.includes("\0")) reject(scanner, text.indexOf("\0"), "it holds a NUL character");
   return { tree: scanner.parse.readScript(scanner, false), problems: scanner.parse.problems };
 }
 
 /** Parses text that bash expands a second time, as if between double quotes: a prompt, or a subscript. */
 export function parseTemplate(parser: Parser, text: string, carrier: Span): Parsed<Part[]> {
-  const scanner = start(parser, text, carrier);
+  const scanner = start(parser, text, carrier, false);
   return { tree: readParts(scanner, HEREDOC), problems: scanner.parse.problems };
 }
 
-function start(parser: Parser, text: string, origin: number | Span): Scanner {
+function start(parser: Parser, text: string, origin: number | Span, isPosix: boolean): Scanner {
   const readScript = (scanner: Scanner, enclosed: boolean): Node => {
-    const from = scanner.at;
-    const outline = readOutline(scanner, enclosed);
-    const node = lower(parser, outline);
-    if (node) return node;
-    reject(scanner, from, "it is not a valid script");
-    return { kind: "rejected", nodes: outline.details.flatMap(salvage) };
+    const lines: [Node, ...Node[]] = [readLine(parser, scanner, enclosed)];
+    while (!enclosed && scanner.at < scanner.text.length) lines.push(readLine(parser, scanner, false));
+    return lines.length === 1 ? lines[0] : { kind: "lines", nodes: lines };
   };
-  const parse: Parse = { readScript, problems: [], depth: 0, commands: 0, rereads: 2 * text.length + 10_000 };
-  return createScanner(parse, text, origin);
+  const rereads = 2 * text.length + 10_000;
+  return createScanner({ readScript, isPosix, problems: [], depth: 0, commands: 0, rereads }, text, origin);
+}
+
+/** Bash parses and runs one complete line at a time, so a fault in one leaves the others as they are. */
+function readLine(parser: Parser, scanner: Scanner, enclosed: boolean): Node {
+  const from = scanner.at;
+  const outline = readOutline(scanner, enclosed);
+  const node = lower(parser, outline);
+  if (node) return node;
+  reject(scanner, from, "it is not valid Bash");
+  return { kind: "rejected", nodes: outline.details.flatMap(salvage) };
 }
 
 /** Whatever a detail would run or open, without the structure around it. */

@@ -120,7 +120,7 @@ function readAfterDollar(scanner: Scanner, quoting: Quoting, parts: Part[]): voi
   if (quoting.singleQuotes !== "literal") {
     // `$"…"` is an ordinary string that may be translated.
     if (peek(scanner) === '"') return;
-    if (take(scanner, "'")) {
+    if (!scanner.parse.isPosix && take(scanner, "'")) {
       const text = readAnsiC(scanner, start);
       if (quoting.singleQuotes === "quote") addText(parts, text, true);
       else readParts(createScanner(scanner.parse, text, spanOf(scanner, start)), HEREDOC, parts);

@@ -6,6 +6,8 @@ import type { Node, Redirect } from "./tree.ts";
 export interface Parse {
   /** Reads commands up to the end of the text or, if `enclosed`, up to the `)` that closes them. */
   readonly readScript: (scanner: Scanner, enclosed: boolean) => Node;
+  /** Whether to read it as a plain POSIX shell does, which has no `[[`, `((`, `&>` or `$'`. */
+  readonly isPosix: boolean;
   readonly problems: Unresolved[];
   depth: number;
   commands: number;

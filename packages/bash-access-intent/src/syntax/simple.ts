@@ -38,7 +38,7 @@ export function readSimple(scanner: Scanner): Simple {
   let end = start;
   let typed = "";
   for (let next = skipBlanks(scanner); ; next = skipBlanks(scanner)) {
-    const redirect = readRedirect(scanner);
+    const redirect = "<>&{0123456789".includes(next) ? readRedirect(scanner) : undefined;
     if (redirect) redirects.push(redirect);
     else if (!startsWord(scanner, next)) break;
     else {
@@ -55,7 +55,8 @@ export function readRedirect(scanner: Scanner): Redirect | undefined {
   const start = scanner.at;
   const descriptor = takeRun(scanner, DESCRIPTOR).replaceAll("\\\n", "");
   const isSubstitution = isNext(scanner, "<(") || isNext(scanner, ">(");
-  const operator = isSubstitution ? undefined : takeAny(scanner, REDIRECTS);
+  const isBackground = scanner.parse.isPosix && isNext(scanner, "&");
+  const operator = isSubstitution || isBackground ? undefined : takeAny(scanner, REDIRECTS);
   if (operator === undefined) {
     scanner.at = start;
     return undefined;

@@ -92,7 +92,7 @@ export interface Arm {
 
 export type Node =
   | Simple
-  | { readonly kind: "sequence"; readonly nodes: readonly Node[] }
+  | { readonly kind: "lines" | "sequence"; readonly nodes: readonly Node[] }
   | { readonly kind: "chain"; readonly first: Node; readonly links: readonly Link[] }
   | { readonly kind: "pipeline"; readonly stages: readonly Node[] }
   | { readonly kind: "subshell" | "background" | "coproc" | "negated"; readonly body: Node }

@@ -1,12 +1,13 @@
 import type { Span, Word } from "../analysis.ts";
+import { integerOf } from "../expand/arithmetic.ts";
 import type { Expander } from "../expand/expander.ts";
 import { dereference, listToExtend } from "../expand/variables.ts";
 import { evaluateArithmetic, evaluatePrompt, expandText, expandWords } from "../expand/words.ts";
 import { BUDGETS } from "../limits.ts";
-import { concat, spell, unknown, unknownWords } from "../partial.ts";
+import { concat, someNumber, spell, unknown, unknownWords } from "../partial.ts";
 import { optionIs, type State, variableOf, withVariable } from "../state/state.ts";
 import { mapValues } from "../state/table.ts";
-import { joinVariables, type List, outside, type Variable } from "../state/variable.ts";
+import { joinVariables, type List, outside, seepThrough, type Variable } from "../state/variable.ts";
 import type { Assignment, Token } from "../syntax/tree.ts";
 import type { ArrayValue, Context } from "./context.ts";
 import { ANY_NAME, hijacks, holdsCommand } from "./hijack.ts";
@@ -64,14 +65,15 @@ export function assign(place: Place, name: string, value: Word | ArrayValue, how
   }
   const { attributes } = variableOf(expander.state, target);
   if (how.index !== undefined && !attributes.includes("A")) evaluateArithmetic(expander, how.index);
-  const isArray = typeof value === "object" && "list" in value;
-  const given = (isArray ? value.list : [value]).map((word) => converted(expander, target, attributes, word));
-  const list = isArray
-    ? how.appends
-      ? [...listToExtend(expander, target), ...given]
-      : given
-    : withElement(expander, target, given[0] ?? "", how);
-  const isSparse = isArray ? value.isSparse : how.index !== undefined && how.index !== "0";
+  if (attributes.includes("r")) expander.mayAbort();
+  const convert = (word: Word): Word => converted(expander, target, attributes, word);
+  const { list, isSparse } =
+    typeof value === "object" && "list" in value
+      ? {
+          ...value,
+          list: [...(how.appends ? listToExtend(expander, target) : []), ...value.list.map(convert)],
+        }
+      : withElement(expander, target, convert(value), how);
   followValue(place, target, list[0]);
   store(expander, target, list, { ...how, isSparse });
 }
@@ -80,19 +82,25 @@ function converted(expander: Expander, name: string, attributes: string, word: W
   if (attributes.includes("i") || name === "RANDOM" || name === "OPTIND") evaluateArithmetic(expander, word);
   // An attribute is only known to hold in some branch.
   if (attributes.includes("i"))
-    return typeof word === "string" && /[./]/.test(word) ? word : unknown(`$${name}`, "name");
+    return typeof word === "string" && /[./]/.test(word) ? word : someNumber(`$${name}`);
   return /[luc]/.test(attributes) ? unknown(`$${name}`) : word;
 }
 
-/** A scalar goes into the first element. Any other subscript adds to what the elements may be. */
-function withElement(expander: Expander, name: string, word: Word, { appends, index }: How): List {
+/** A scalar goes into the first element. Where its position is not plain, it adds to what the elements may be. */
+function withElement(expander: Expander, name: string, word: Word, { appends, index }: How): ArrayValue {
   const { values, attributes } = variableOf(expander.state, name);
-  const isFirst = (index === undefined || index === "0") && !/[A#]/.test(attributes);
-  const holdsRun = (list: List | undefined): boolean => list !== undefined && list.length > 1;
-  if (isFirst && !appends && !values.some(holdsRun)) return [word];
+  const position = /[A#]/.test(attributes) ? undefined : integerOf(expander, index ?? "0");
+  const isScalar = position === 0 && !appends && values.every((list) => !list || list.length < 2);
+  if (isScalar) return { list: [word], isSparse: false };
   const old = listToExtend(expander, name);
-  if (!isFirst) return [...old, word, ...(appends ? [unknown(`$${name}`)] : [])];
-  return [appends ? concat([old[0] ?? "", word]) : word, ...old.slice(1)];
+  const isPlain = position !== undefined && position >= 0 && position <= old.length;
+  if (isPlain && old.slice(0, position).every((element) => typeof element === "string" || !element.splits)) {
+    return {
+      list: old.toSpliced(position, 1, appends ? concat([old[position] ?? "", word]) : word),
+      isSparse: false,
+    };
+  }
+  return { list: [...old, word, ...(appends ? [unknown(`$${name}`)] : [])], isSparse: true };
 }
 
 /** Some values are code. */
@@ -129,7 +137,11 @@ export function store(
     hides: old.hides,
   };
   const mayFail = how.certainty === "maybe" || old.attributes.includes("r");
-  const next = withVariable(state, name, mayFail ? joinVariables(old, variable, name) : variable);
+  const next = withVariable(
+    state,
+    name,
+    seepThrough(mayFail ? joinVariables(old, variable, name) : variable, name),
+  );
   expander.state =
     hijack && !state.hijackers.includes(name) ? { ...next, hijackers: [...state.hijackers, name] } : next;
 }

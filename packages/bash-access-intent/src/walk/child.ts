@@ -1,4 +1,5 @@
 import type { Word } from "../analysis.ts";
+import { joinDirectories } from "../state/directories.ts";
 import { ARGUMENTS, join, type State, variableOf, withList, withOption } from "../state/state.ts";
 import { mapValues } from "../state/table.ts";
 import { INHERITED, joinVariables, type Variable } from "../state/variable.ts";
@@ -20,12 +21,20 @@ export function childState({ context, words }: Call, parent: State, args: readon
     budget.steps--;
     return [...new Set([...bodies, undefined])];
   });
+  // Without `$PWD` in its environment, it starts from the real spelling of its directory.
+  const physical = parent.directories.map((directory) => ({
+    ...directory,
+    logical: directory.real ?? directory.logical,
+  }));
+  const child: State = {
+    ...parent,
+    variables,
+    functions,
+    directories: joinDirectories(parent.directories, physical, false),
+  };
   const [zero, ...rest] = args;
   const isCounted = zero === undefined || typeof zero === "string" || !zero.splits;
-  const named =
-    zero === undefined
-      ? { ...parent, variables, functions }
-      : withList({ ...parent, variables, functions }, "0", [zero]);
+  const named = zero === undefined ? child : withList(child, "0", [zero]);
   const state = withList(named, ARGUMENTS, isCounted ? rest : args);
   const isZsh = typeof words[0] === "string" && words[0].endsWith("zsh");
   const isTuned =
@@ -43,4 +52,13 @@ function passedOn(variable: Variable, name: string, isFromOutside: boolean): Var
   return attributes.includes("x") || hijack
     ? joinVariables(own, { ...INHERITED, attributes: "x" }, name)
     : undefined;
+}
+
+/** The state after `env -i`, `env -u` or `sudo`: any variable may be gone. */
+export function scrubbed({ context }: Call, state: State): State {
+  const variables = mapValues(state.variables, (variable, name) => {
+    context.walk.budget.steps--;
+    return joinVariables(variable, { ...variable, values: [[]] }, name);
+  });
+  return { ...state, variables };
 }

@@ -5,7 +5,7 @@ import { after, either, type Flow, joinAll, joinFlows, type State } from "../sta
 import { bareText, type Node } from "../syntax/tree.ts";
 import type { Context } from "./context.ts";
 import { eachExpansion } from "./expansions.ts";
-import { reportUse } from "./targets.ts";
+import { reportUse } from "./uses.ts";
 
 /** Follows a node if a state reaches it. If none does, its commands are still reported. */
 export function runIfReached(context: Context, node: Node, state: State | undefined, otherwise: State): Flow {

@@ -46,14 +46,16 @@ export type Lookup = "any" | "builtin" | "program";
 export interface Shell {
   /** The states in which it may end early. */
   readonly exits: State[];
-  /** Handlers that run as it ends, and those that may run after any command. */
+  /** The states in which an error may cut the current line short. The next line still runs. */
+  readonly aborts: State[];
   readonly traps: Trap[];
 }
 
 export interface Trap {
   readonly text: string;
   readonly span: Span;
-  readonly when: "exit" | "always";
+  /** Any of them may run as the shell ends. One for a `signal` may also run after a `kill`. */
+  readonly when: "exit" | "signal" | "always";
   readonly wrapper: number | undefined;
 }
 
@@ -96,6 +98,8 @@ export interface Context {
   readonly tested: boolean;
   /** Whether an enclosing redirect writes a file. */
   readonly writes: boolean;
+  /** Whether the shell may be another than bash: `sh` is often dash. */
+  readonly mayBePosix: boolean;
   readonly wrapper: number | undefined;
   readonly construct: Command["context"];
   /** The aliases and traps being expanded, which do not apply to themselves. */

@@ -58,6 +58,7 @@ function createExpander(expansions: Expansions, state: State, isLast: boolean): 
     world: walk.world,
     budget: walk.budget,
     sourced: walk.sourced,
+    text: walk.text,
     state,
     choose<T>(options: readonly T[], any: () => T): T {
       if (options.length === 1) return options[0] as T;
@@ -77,6 +78,7 @@ function createExpander(expansions: Expansions, state: State, isLast: boolean): 
     assign(name, value, certainty) {
       assign({ context, span, expander }, name, value, { certainty });
     },
+    mayAbort: () => context.shell.aborts.push(expander.state),
     unseen: (source, why) => walk.report.addUnseen(span, source, why),
   };
   return expander;
@@ -126,8 +128,8 @@ function wordsOf(stream: Stream, source: string): Word[] {
   );
   // Known lines in an unknown order could spell any command.
   const isOrdered = lines.length < 2 || lines.every((line) => typeof line !== "string");
-  if (words.length > BUDGETS.alternatives) return [{ ...blur(words, source), splits: true }];
-  return isOrdered ? (words.length > 0 ? words : [""]) : [...words, unknownWords(source)];
+  if (words.length > BUDGETS.alternatives) return [{ ...blur(words, source), splits: true }, ""];
+  return isOrdered ? [...words, ""] : [...words, unknownWords(source)];
 }
 
 function withoutNewlines(text: Word): Word {

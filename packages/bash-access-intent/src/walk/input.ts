@@ -1,3 +1,4 @@
+import { BUDGETS } from "../limits.ts";
 import type { Stream } from "../programs/behaviour.ts";
 import { linesOf, sourceOf } from "../state/output.ts";
 import type { Context, Input } from "./context.ts";
@@ -15,6 +16,7 @@ export function readInput(
   }
   if (taken === "nothing") return stream;
   const lines = taken === "lines" ? linesOf(stream) : undefined;
-  walk.budget.steps -= (lines?.length ?? 0) / 4;
-  return lines ? { kind: "lines", lines } : { kind: "unknown", source: sourceOf(stream).slice(0, 200) };
+  const isFew = lines !== undefined && lines.length <= BUDGETS.words;
+  input.stream = isFew ? { kind: "lines", lines } : { kind: "unknown", source: sourceOf(stream) };
+  return input.stream;
 }

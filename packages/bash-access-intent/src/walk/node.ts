@@ -1,7 +1,17 @@
 import { LIMITS, LimitExceeded } from "../limits.ts";
 import { mergeStreams } from "../state/output.ts";
-import { after, either, type Flow, joinAll, joinFlows, optionIs, type State } from "../state/state.ts";
-import { set } from "../state/table.ts";
+import {
+  ARGUMENTS,
+  after,
+  either,
+  type Flow,
+  joinAll,
+  joinFlows,
+  optionIs,
+  type State,
+} from "../state/state.ts";
+import { merge, set } from "../state/table.ts";
+import { INHERITED, joinVariables, outside } from "../state/variable.ts";
 import type { Node } from "../syntax/tree.ts";
 import { runArithmetic, runCase, runIf, runTest } from "./conditions.ts";
 import type { Context, Input } from "./context.ts";
@@ -16,6 +26,7 @@ type Runner<K extends Node["kind"]> = (context: Context, node: Of<K>, state: Sta
 
 const RUNNERS: { readonly [K in Node["kind"]]: Runner<K> } = {
   simple: runSimple,
+  lines: runSequence,
   sequence: runSequence,
   chain: runChain,
   pipeline: runPipeline,
@@ -53,16 +64,29 @@ export function run<K extends Node["kind"]>(context: Context, node: Of<K>, state
 }
 
 /** Commands that cannot be reached are reported too: a rule should not hang on our reading of `exit`. */
-function runSequence(context: Context, { nodes }: Of<"sequence">, start: State): Flow {
+function runSequence(context: Context, { kind, nodes }: Of<"lines" | "sequence">, start: State): Flow {
+  const { aborts } = context.shell;
   let state = start;
   let flow = either(start);
   for (const node of nodes) {
     const reached = after(flow);
+    const earlier = aborts.length;
     state = reached ?? state;
     const next = run(context, node, state);
-    if (reached) flow = next;
+    const aborted = kind === "lines" ? joinAll(aborts.splice(earlier)) : undefined;
+    if (reached) flow = aborted ? joinFlows([next, { failed: unwind(context, aborted, state) }]) : next;
   }
   return flow;
+}
+
+/** Leaves every function and scope that was entered since the line began. */
+function unwind({ scopes, walk }: Context, aborted: State, start: State): State {
+  const variables = merge(aborted.variables, start.variables, (variable, before, name) => {
+    walk.budget.steps--;
+    const outer = variable && outside(variable, scopes + 1);
+    return name === ARGUMENTS ? joinVariables(outer ?? INHERITED, before ?? INHERITED, name) : outer;
+  });
+  return { ...aborted, variables };
 }
 
 function runChain(context: Context, { first, links }: Of<"chain">, start: State): Flow {
@@ -72,7 +96,8 @@ function runChain(context: Context, { first, links }: Of<"chain">, start: State)
   // States wait here, unjoined, until an operator needs them.
   const waiting = { "&&": [ok], "||": [failed] };
   for (const [index, { operator, node }] of links.entries()) {
-    const reached = joinAll(waiting[operator].splice(0));
+    // With the newest first, the two sides keep sharing their variables, and a long chain stays linear.
+    const reached = joinAll(waiting[operator].splice(0).reverse());
     state = reached ?? state;
     const flow = run(index === links.length - 1 ? context : tested, node, state);
     if (!reached) continue;
@@ -145,8 +170,10 @@ function runRedirected(context: Context, { body, redirects }: Of<"redirected">, 
 }
 
 function define(context: Context, { name, body }: Of<"function">, state: State): Flow {
-  const { functions } = context.walk;
+  const { functions, report, text } = context.walk;
   const defined = { ...state, functions: set(state.functions, name, [body]) };
+  if (name === "command_not_found_handle")
+    report.addUnseen({ start: 0, end: text.length }, name, "bash calls it with any command that is missing");
   if (!functions.has(body)) functions.set(body, { context, state: defined });
   // Bash refuses a name with quotes or a dollar in it.
   return /^[\w.:-]+$/.test(name) ? { ok: defined } : either(joinAll([state, defined]));

@@ -3,12 +3,14 @@ import type { Word } from "../analysis.ts";
 import { STAND_IN } from "../expand/expander.ts";
 import { baseName } from "../expand/operators.ts";
 import { isOn, scalarOf } from "../expand/variables.ts";
-import { concat, unknown, unlisted } from "../partial.ts";
+import { concat, someNumber, unknown, unlisted } from "../partial.ts";
 import type { Stream } from "../programs/behaviour.ts";
 import type { Call } from "./context.ts";
 import { targetOf } from "./targets.ts";
 
 type Printer = (call: Call, args: readonly Word[]) => Word | undefined;
+
+const NUMERIC_DATE = /^\+(?:%\d?[sYymdHMSNFT]|[.:_TZ-](?!\.)){1,40}$/;
 
 /** The programs that compute a path from their arguments and the state of the shell. */
 const PRINTERS = new Map<Word, Printer>([
@@ -19,7 +21,14 @@ const PRINTERS = new Map<Word, Printer>([
   ["realpath", (call, args) => realpath(call, operandsOf(args))],
   ["readlink", (call, [option, ...args]) => (option === "-f" ? realpath(call, operandsOf(args)) : undefined)],
   ["whoami", ({ context }) => context.walk.world.env?.USER],
-  ["seq", ({ typed }, args) => (operandsOf(args) ? { ...unknown(typed, "name"), splits: true } : undefined)],
+  ["seq", ({ typed }, args) => (operandsOf(args) ? { ...someNumber(typed), splits: true } : undefined)],
+  [
+    "date",
+    ({ typed }, args) =>
+      args.length < 3 && NUMERIC_DATE.test(args.filter((word) => word !== "-u").join(" "))
+        ? someNumber(typed)
+        : undefined,
+  ],
   [
     "git",
     (call, args) =>

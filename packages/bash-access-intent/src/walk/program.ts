@@ -1,17 +1,18 @@
-import type { Word } from "../analysis.ts";
+import type { Role, Word } from "../analysis.ts";
 import { spell } from "../partial.ts";
 import type { Behaviour, Inner, Stream } from "../programs/behaviour.ts";
 import { behaviourOf } from "../programs/index.ts";
 import { either, type Flow, type State } from "../state/state.ts";
 import { addAttributes, assign } from "./assign.ts";
-import { childState } from "./child.ts";
+import { childState, scrubbed } from "./child.ts";
 import type { Call, Context, Input, Lookup } from "./context.ts";
 import { hijackOf } from "./hijack.ts";
 import { readInput } from "./input.ts";
 import { printedBy } from "./printed.ts";
 import { record } from "./record.ts";
 import { isSpent, print, runShell, runText } from "./shell.ts";
-import { disturb, enter, reportUse, targetOf } from "./targets.ts";
+import { enter, targetOf } from "./targets.ts";
+import { disturb, reportUse } from "./uses.ts";
 
 /** These have rows, but the shell runs them itself, so that `PATH` and its kin have no say. */
 const BUILT_IN = new Set<Word>([
@@ -43,6 +44,8 @@ export function runProgram(call: Call, lookup: Lookup): Flow {
       ? context.input.stream
       : readInput(context, name === "head" || name === "dd" ? "bytes" : "lines"),
     entryAt: (spelling) => entryAt(call, spelling),
+    home: walk.world.paths.home,
+    env: walk.world.env,
     commandEffects: walk.world.commandEffects,
   });
   const hijack = isBuiltIn ? undefined : hijackOf(state);
@@ -55,11 +58,14 @@ export function runProgram(call: Call, lookup: Lookup): Flow {
   for (const use of behaviour.uses)
     reportUse(walk, { span, directory, command }, hijack ? { ...use, namesFiles: false } : use);
   if (isOpaque(behaviour)) disturb(walk);
-  const outputs = behaviour.runs.map((inner) => runInner(call, command, inner));
+  const outputs = behaviour.runs.map((inner) => runInner(call, { wrapper: command, role }, inner));
   if (!context.captured) return either(state);
   if (role === "transparent" && outputs.length === 1 && outputs[0])
     return either({ ...state, output: outputs[0].output });
-  const stdout = hijack ? undefined : (printedBy(call) ?? behaviour.stdout);
+  // Whether `echo` expands escapes depends on the shell.
+  const isUnsure =
+    hijack || (name === "echo" && context.mayBePosix && words.some((word) => spell(word).includes("\\")));
+  const stdout = isUnsure ? undefined : (printedBy(call) ?? behaviour.stdout);
   return either(print(context, state, stdout ?? silenceOf(name) ?? { kind: "unknown", source: call.typed }));
 }
 
@@ -87,7 +93,11 @@ function isOpaque({ readOnly, uses, runs, hazards }: Behaviour): boolean {
 }
 
 /** Follows what a wrapper runs, in a process of its own, and returns the state that it ends in. */
-function runInner(call: Call, wrapper: number, inner: Inner): State | undefined {
+function runInner(
+  call: Call,
+  { wrapper, role }: { wrapper: number; role: Role },
+  inner: Inner,
+): State | undefined {
   const { span, expander } = call;
   const { walk } = call.context;
   if (isSpent(call.context)) return undefined;
@@ -97,7 +107,10 @@ function runInner(call: Call, wrapper: number, inner: Inner): State | undefined 
     : call.context.input;
   const context: Context = { ...call.context, wrapper, input, frame: undefined, tested: false };
   const before = expander.state;
-  expander.state = { ...call.state, directories: [directory] };
+  const scrubs =
+    role === "elevating" ||
+    (role === "wrapper" && /\benv -/.test(call.words.slice(0, 2).map(spell).join(" ")));
+  expander.state = { ...(scrubs ? scrubbed(call, call.state) : call.state), directories: [directory] };
   for (const [name, value] of inner.env ?? []) {
     assign({ context, span, expander }, name, value);
     expander.state = addAttributes(expander.state, name, "x");
@@ -106,7 +119,8 @@ function runInner(call: Call, wrapper: number, inner: Inner): State | undefined 
   expander.state = before;
   if (inner.kind === "script") {
     const start = childState(call, state, inner.args);
-    return runShell(context, start, (shell) => runText(shell, span, inner.text, start));
+    const mayBePosix = !spell(call.words[0] ?? "").endsWith("bash");
+    return runShell({ ...context, mayBePosix }, start, (shell) => runText(shell, span, inner.text, start));
   }
   walk.budget.steps -= inner.words.length;
   const typed = inner.words.map(spell).join(" ");

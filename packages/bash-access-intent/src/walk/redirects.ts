@@ -7,14 +7,14 @@ import { mergeStreams } from "../state/output.ts";
 import { type Flow, joinFlows, mapFlow, type State } from "../state/state.ts";
 import type { Redirect } from "../syntax/tree.ts";
 import { assign, type Place } from "./assign.ts";
-import type { Context } from "./context.ts";
+import type { Context, Input } from "./context.ts";
 import { print } from "./shell.ts";
-import { isDevice, reportUse } from "./targets.ts";
+import { isDevice, reportUse } from "./uses.ts";
 
 /** What the redirects of one command come to. */
 export interface Redirection {
   readonly files: { readonly span: Span; readonly word: Word; readonly use: Use }[];
-  stdin: Stream | undefined;
+  stdin: Input | undefined;
   /** Where standard output goes, if not where it went before. */
   stdout: "file" | "descriptor" | undefined;
 }
@@ -36,7 +36,7 @@ export function expandRedirects(place: Place, redirects: readonly Redirect[]): R
       : open(place, redirect, redirection);
     if (descriptor.startsWith("{")) assign(place, descriptor.slice(1, -1), unknown(descriptor, "name"));
     else if (descriptor === "" ? operator.startsWith("<") : Number(descriptor) === 0)
-      redirection.stdin = stream;
+      redirection.stdin = { stream, taken: "nothing" };
   }
   return redirection;
 }
@@ -47,7 +47,11 @@ function inlineText({ expander }: Place, { operator, target }: Redirect): Stream
 }
 
 /** Notes a redirect to a file or a descriptor, and returns what reading from it would give. */
-function open({ context, expander }: Place, redirect: Redirect, redirection: Redirection): Stream {
+function open(
+  { context, expander }: Place,
+  redirect: Redirect,
+  redirection: Redirection,
+): Stream | undefined {
   const { span, operator, descriptor, target } = redirect;
   const words = expandWords(expander, [target]);
   const [word = ""] = words;
@@ -61,8 +65,8 @@ function open({ context, expander }: Place, redirect: Redirect, redirection: Red
   const [part] = target.parts;
   const piped = part?.kind === "process_substitution" ? context.walk.pipes.get(part.body) : undefined;
   if (piped) return mergeStreams(piped);
-  return word === "/dev/null"
-    ? { kind: "text", text: "" }
+  return word === "/dev/null" || (isDuplicate && word === "-")
+    ? undefined
     : { kind: "unknown", source: `${operator} ${spell(word)}` };
 }
 
@@ -89,7 +93,7 @@ export function underRedirects(
   const first = met.length;
   const flow = body({
     ...context,
-    input: stdin ? { stream: stdin, taken: "nothing" } : context.input,
+    input: stdin ?? context.input,
     captured: context.captured && stdout === undefined,
     writes: context.writes || written !== undefined,
   });

@@ -1,13 +1,14 @@
 import type { Span, Word } from "../analysis.ts";
 import type { Stream } from "../programs/behaviour.ts";
 import { appendOutput, type Output, SILENCE } from "../state/output.ts";
-import { after, either, type Flow, joinAll, type State } from "../state/state.ts";
+import { after, either, type Flow, joinAll, joinFlows, type State } from "../state/state.ts";
 import { parseScript } from "../syntax/parse.ts";
-import type { Context, Shell } from "./context.ts";
+import type { Node } from "../syntax/tree.ts";
+import type { Context, Shell, Walk } from "./context.ts";
 
 /** Follows a new shell process to its end, traps included, and returns the state that it ends in. */
 export function runShell(outer: Context, state: State, body: (context: Context) => Flow): State {
-  const shell: Shell = { exits: [], traps: [] };
+  const shell: Shell = { exits: [], aborts: [], traps: [] };
   const context: Context = {
     ...outer,
     shell,
@@ -15,7 +16,7 @@ export function runShell(outer: Context, state: State, body: (context: Context) 
     frame: outer.frame && { ...outer.frame, returns: shell.exits },
   };
   const end = after(body(context));
-  let last = joinAll([...shell.exits, end]) ?? state;
+  let last = joinAll([end, ...shell.exits, ...shell.aborts]) ?? state;
   for (const { text, span, wrapper } of shell.traps.slice())
     last = after(runText({ ...context, wrapper }, span, text, last)) ?? last;
   return last;
@@ -55,15 +56,22 @@ export function runText(context: Context, span: Span, text: Word, state: State):
   }
   if (isSpent(context)) return either(state);
   walk.budget.steps -= text.length / 8;
-  const key = `${span.start} ${text}`;
-  let node = walk.scripts.get(key);
-  if (!node) {
-    const { tree, problems } = parseScript(walk.parser, text, span);
-    for (const problem of problems) walk.report.addUnresolved(problem);
-    walk.scripts.set(key, tree);
-    node = tree;
-  }
-  return walk.run(context, node, state);
+  const readings = context.mayBePosix && BASHISM.test(text) ? [false, true] : [false];
+  return joinFlows(readings.map((isPosix) => walk.run(context, parsed(walk, span, text, isPosix), state)));
+}
+
+/** Syntax that is valid in a plain POSIX shell too, and means something else there. */
+const BASHISM = /&>|\$'|\[\[|(?<!\$)\(\(|\\\n/;
+
+function parsed({ scripts, parser, report }: Walk, span: Span, text: string, isPosix: boolean): Node {
+  const key = `${span.start} ${isPosix} ${text}`;
+  const known = scripts.get(key);
+  if (known) return known;
+  const { tree, problems } = parseScript(parser, text, span, isPosix);
+  // Text that only bash accepts is no fault: the other shell stops there.
+  if (!isPosix) for (const problem of problems) report.addUnresolved(problem);
+  scripts.set(key, tree);
+  return tree;
 }
 
 /** Whether the budget allows nothing more to be followed twice. If so, that is reported. */

@@ -6,6 +6,7 @@ import {
   aliasName,
   either,
   type Flow,
+  join,
   joinAll,
   joinFlows,
   mapFlow,
@@ -28,7 +29,8 @@ export function runSimple(context: Context, node: Simple, state: State): Flow {
     runExpansion({ context, span: node.span, expander }, node),
   );
   const flow = joinFlows([...flows, ...runAliases(context, node, state)]);
-  const trapped = context.shell.traps.length > 0 ? mapFlow(flow, (end) => runTraps(context, end)) : flow;
+  const trapped =
+    context.shell.traps.length > 0 ? mapFlow(flow, (end) => runTraps(context, node, end)) : flow;
   const { failed } = trapped;
   if (!failed || context.tested || !optionIs(failed, "errexit", "every") || !trapped.ok) return trapped;
   context.shell.exits.push(failed);
@@ -91,15 +93,22 @@ function withPrefix(place: Place, { assignments, words }: Simple, run: (scopes: 
     });
   }
   const names = assignments.map(({ name }) => name);
-  const mayPersist = SPECIAL_BUILTINS.has(bareText(words[0]?.parts) ?? "");
-  return mapFlow(run(depth), (state) => {
+  const builtin = bareText(words[0]?.parts) ?? "";
+  const settle = (state: State): State => {
     const outer = leaveScope(state, names, depth);
-    return mayPersist ? (joinAll([outer, keep(state, names, depth)]) ?? outer) : outer;
-  });
+    return SPECIAL_BUILTINS.has(builtin) ? join(outer, keep(state, names, depth)) : outer;
+  };
+  if (!JUMPS.has(builtin)) return mapFlow(run(depth), settle);
+  expander.state = settle(expander.state);
+  return run(context.scopes);
 }
+
+/** These do not come back, so their scope ends before they run. */
+const JUMPS = new Set(["break", "continue", "return", "exit"]);
 
 /** In POSIX mode the assignments before one of these outlast it. */
 const SPECIAL_BUILTINS = new Set([
+  ...JUMPS,
   ":",
   ".",
   "source",
@@ -131,10 +140,11 @@ function runAliases(context: Context, { words, typed, span }: Simple, state: Sta
   return texts.map((text) => runText(inner, span, concat([text, rest]), state));
 }
 
-function runTraps(context: Context, state: State): State {
+function runTraps(context: Context, { typed }: Simple, state: State): State {
   let trapped = state;
   for (const { text, span, when, wrapper } of context.shell.traps.slice()) {
-    if (when === "exit" || context.expanding.includes(" trap")) continue;
+    const isDue = when === "always" || (when === "signal" && typed.includes("kill"));
+    if (!isDue || context.expanding.includes(" trap")) continue;
     const inner: Context = { ...context, wrapper, expanding: [...context.expanding, " trap"] };
     trapped = joinAll([trapped, after(runText(inner, span, text, trapped))]) ?? trapped;
   }

@@ -1,67 +1,23 @@
 import type { Paths } from "@pi-permissions/path-canon";
-import type { PartialWord, Span, Target, Word } from "../analysis.ts";
+import type { PartialWord, Target, Word } from "../analysis.ts";
 import { concat, startOf, unknown } from "../partial.ts";
-import type { WordUse } from "../programs/behaviour.ts";
+
 import type { Directory } from "../state/directories.ts";
-import type { Walk } from "./context.ts";
 
-/** Opening one of these touches no file. */
-const DEVICE = /^\/dev\/(?:null|zero|full|u?random|tty|std(?:in|out|err)|fd\/\d+)$/;
-
-export function isDevice(word: Word): boolean {
-  return typeof word === "string" && DEVICE.test(word);
-}
-
-export interface Site {
-  readonly span: Span;
-  readonly directory: Directory;
-  readonly command: number | undefined;
-}
-
-/** Resolves a word that is used as a path, and reports it. */
-export function reportUse(walk: Walk, { span, directory, command }: Site, wordUse: WordUse): void {
-  const { word, use, recursive = false, namesFiles = false, sweep, noFollow, within } = wordUse;
-  const removes = use === "delete" || use === "move";
-  if (word === "" || (isDevice(word) && !removes)) return;
-  const { paths } = walk.world;
-  const target = targetOf(paths, word, enter(paths, directory, within), !noFollow);
-  if (target.kind === "known" && isDevice(target.real) && !removes) return;
-  walk.budget.steps--;
-  walk.report.addPath({
-    span,
-    use,
-    target,
-    recursive,
-    namesFiles: namesFiles && !walk.rewired,
-    command,
-    ...(sweep && { sweep }),
-  });
-  // A change of mode can lock a directory as surely as its removal.
-  if (
-    removes ||
-    use === "unknown" ||
-    (use === "write" && (target.kind === "partial" || target.entry === "directory"))
-  ) {
-    disturb(walk, target.kind === "known" ? target.real : target.root);
-  }
-}
-
-/** Notes that what is at or beneath a real path may be gone from now on. With no path, anything may be. */
-export function disturb(walk: Walk, path = ""): void {
-  if (walk.disturbed.has(path)) return;
-  walk.disturbed.add(path);
-  walk.version++;
-}
-
+/** What the kernel reaches when a process in `directory` opens `word`. */
 export function targetOf(paths: Paths, word: Word, directory: Directory, follow = true): Target {
-  const { logical } = directory;
-  const from = typeof logical === "string" ? logical : paths.cwd;
-  const isAnchored = typeof logical === "string" || isAbsolute(paths, startOf(word));
-  const path = isAnchored || isAnywhere(word) ? word : beneath(logical, word);
+  const from = typeof directory.logical === "string" ? directory.logical : paths.cwd;
+  const path = anchored(paths, word, directory);
   if (typeof path !== "string") return partialTarget(paths, path, from);
   const resolution = paths.resolve(path, from, { follow });
   if (resolution.kind === "unresolved") return partialTarget(paths, unknown(path), from);
   return { kind: "known", written: path, from, real: resolution.path, entry: resolution.entry };
+}
+
+/** A path with its directory put before it, if that is only partly known. */
+export function anchored(paths: Paths, word: Word, { logical }: Directory): Word {
+  const isAnchored = typeof logical === "string" || isAbsolute(paths, startOf(word)) || isAnywhere(word);
+  return isAnchored ? word : beneath(logical, word);
 }
 
 export function isAbsolute({ flavour }: Paths, path: string): boolean {
@@ -73,7 +29,7 @@ function isAnywhere(word: Word): boolean {
 }
 
 /** A relative path from a directory that is only partly known. */
-export function beneath(directory: Word, path: Word): Word {
+function beneath(directory: Word, path: Word): Word {
   if (path === ".") return directory;
   const joined = concat([directory, "/", path]);
   return typeof joined === "string" ? joined : { ...joined, splits: typeof path !== "string" && path.splits };

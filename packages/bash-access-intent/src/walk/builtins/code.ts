@@ -6,7 +6,7 @@ import type { Call, Lookup } from "../context.ts";
 import { readInput } from "../input.ts";
 import { record } from "../record.ts";
 import { print, runShell, runText } from "../shell.ts";
-import { disturb, reportUse } from "../targets.ts";
+import { disturb, reportUse } from "../uses.ts";
 import { optionsOf } from "./arguments.ts";
 
 /** Reports a builtin that only runs other code, and returns the call as that code sees it. */
@@ -51,11 +51,12 @@ export function trap(call: Call): Flow {
   const { context } = asWrapper(call);
   if (typeof text !== "string") return runText(context, span, text, state);
   const { traps } = context.shell;
-  const when = signals.every(
-    (signal) => typeof signal === "string" && /^(?:0|EXIT|(?:SIG)?(?:INT|TERM|HUP|QUIT))$/i.test(signal),
-  )
+  const are = (names: RegExp): boolean => signals.every((signal) => names.test(spell(signal)));
+  const when = are(/^(?:0|EXIT)$/i)
     ? "exit"
-    : "always";
+    : are(/^(?!DEBUG|ERR|RETURN|(?:SIG)?CHLD)\w+$/i)
+      ? "signal"
+      : "always";
   if (!traps.some((known) => known.text === text && known.when === when)) {
     traps.push({ text, span, when, wrapper: context.wrapper });
     context.walk.version++;

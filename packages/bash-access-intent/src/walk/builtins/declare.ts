@@ -4,7 +4,7 @@ import { evaluateArithmetic } from "../../expand/words.ts";
 import { spell, startOf, trim, unknownWords } from "../../partial.ts";
 import { either, type Flow, type State, variableOf, withVariable } from "../../state/state.ts";
 import { get, set } from "../../state/table.ts";
-import { joinVariables } from "../../state/variable.ts";
+import { joinVariables, seepThrough } from "../../state/variable.ts";
 import { addAttributes, assign, assignUnknownName, localise, store } from "../assign.ts";
 import type { Call } from "../context.ts";
 import { record } from "../record.ts";
@@ -61,7 +61,12 @@ function declareOne(call: Call, options: Options, operand: Word): void {
     const isSure = isLocal || (builtin !== "local" && !options.given.has("g") && !options.given.has("p"));
     const how = { appends: operator === "+=", index, typed, certainty: isSure ? "surely" : "maybe" } as const;
     assign(call, name, lists?.get(name) ?? value, how);
-    if (options.given.has("g")) expander.state = reachOutermost(expander.state, name);
+    if (options.given.has("g"))
+      expander.state = withVariable(
+        expander.state,
+        name,
+        seepThrough(variableOf(expander.state, name), name, true),
+      );
     if (!lists?.has(name)) followListInText(call, options, name, value);
   }
   if (letters.includes("n")) evaluateArithmetic(expander, /\[.*/s.exec(startOf(value))?.[0] ?? "");
@@ -79,19 +84,6 @@ function makeLocal({ expander, context, words }: Call, { given }: Options, name:
   expander.state = addAttributes(expander.state, name, "", "Ailucn#");
   store(expander, name, []);
   return true;
-}
-
-/** `declare -g` sets the variable beneath all locals. */
-function reachOutermost(state: State, name: string): State {
-  const variable = variableOf(state, name);
-  const spread = (level: typeof variable): typeof variable => {
-    const hides = level.hides && { ...level.hides, variable: spread(level.hides.variable) };
-    return {
-      ...joinVariables({ ...level, hides: undefined }, { ...variable, hides: undefined }, name),
-      hides,
-    };
-  };
-  return withVariable(state, name, spread(variable));
 }
 
 /** `declare -a 'x=(…)'` parses its value as a list, and expands it again. */

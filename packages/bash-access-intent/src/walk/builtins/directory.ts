@@ -3,7 +3,7 @@ import type { Paths } from "@pi-permissions/path-canon";
 import type { Word } from "../../analysis.ts";
 import { isOn, listOf, scalarOf } from "../../expand/variables.ts";
 import { concat, spell, startOf, unknown } from "../../partial.ts";
-import { ANYWHERE, type Directory } from "../../state/directories.ts";
+import { ANYWHERE, type Directory, shortened } from "../../state/directories.ts";
 import {
   DIRECTORY_STACK,
   either,
@@ -19,7 +19,8 @@ import { INHERITED, type List } from "../../state/variable.ts";
 import type { Call, Walk } from "../context.ts";
 import { record } from "../record.ts";
 import { print } from "../shell.ts";
-import { enter, isAbsolute, reportUse } from "../targets.ts";
+import { enter, isAbsolute } from "../targets.ts";
+import { reportUse } from "../uses.ts";
 import { optionsOf } from "./arguments.ts";
 
 export function cd(call: Call): Flow {
@@ -109,7 +110,7 @@ function change(call: Call, command: number | undefined, word: Word, isPhysical:
 }
 
 function arrive(state: State, from: Directory, to: Directory): State {
-  const moved = withVariable({ ...state, directories: [to] }, "PWD", INHERITED);
+  const moved = withVariable({ ...state, directories: [shortened(to)] }, "PWD", INHERITED);
   const assigned = variableOf(state, "PWD") === INHERITED ? from.logical : unknown("$OLDPWD");
   return withList(moved, "OLDPWD", [assigned]);
 }

@@ -1,5 +1,6 @@
-import type { Flow } from "../../state/state.ts";
+import { type Flow, joinFlows } from "../../state/state.ts";
 import type { Call } from "../context.ts";
+import { optionsOf } from "./arguments.ts";
 import {
   alias,
   command,
@@ -18,22 +19,32 @@ import { cd, dirs, popd, pushd } from "./directory.ts";
 import { getopts, letBuiltin, mapfile, printf, read, test } from "./read.ts";
 import { set, shift, shopt } from "./settings.ts";
 
+/** With any option but these, a builtin may fail before it has changed anything. */
+function accepting(letters: string, builtin: (call: Call) => Flow): (call: Call) => Flow {
+  return (call) => {
+    const isPlain = [...optionsOf(call.words).given.keys()].every((letter) => letters.includes(letter));
+    return isPlain ? builtin(call) : joinFlows([builtin(call), { failed: call.state }]);
+  };
+}
+
 const TABLE: Readonly<Record<string, (call: Call) => Flow>> = {
   cd,
   pushd,
   popd,
   dirs,
-  "declare typeset local export readonly": declare,
-  unset,
+  "declare typeset local": accepting("aAfFgilnprtux", declare),
+  export: accepting("fnp", declare),
+  readonly: accepting("aAfp", declare),
+  unset: accepting("fnv", unset),
   set,
   shopt,
   shift,
-  read,
-  "mapfile readarray": mapfile,
+  read: accepting("adrp", read),
+  "mapfile readarray": accepting("t", mapfile),
   getopts,
   printf,
   let: letBuiltin,
-  "test [": test,
+  "test [ wait": test,
   eval: evaluate,
   "source .": source,
   trap,

@@ -56,7 +56,7 @@ function inputLines(call: Call, { given }: Options): { lines: readonly Word[]; i
   const isLineWise = stream && !takesBytes && (delimiter === undefined || stream.kind === "lines");
   const lines = isLineWise ? linesOf(stream) : undefined;
   if (lines && lines.length > 0) return { lines, isFirst: stream?.kind === "text" };
-  return { lines: [unknown(stream ? sourceOf(stream).slice(0, 200) : call.typed)], isFirst: false };
+  return { lines: [unknown(stream ? sourceOf(stream) : call.typed)], isFirst: false };
 }
 
 /** Splits a line into at most `count` fields. The last one takes the rest. */
@@ -160,10 +160,11 @@ export function letBuiltin(call: Call): Flow {
   return either(call.expander.state);
 }
 
-/** `test -v 'a[…]'` evaluates the subscript. */
+/** `test -v` and `wait -p` evaluate the subscript in the name that they are given. */
 export function test(call: Call): Flow {
   for (const [index, word] of call.words.entries()) {
-    if (call.words[index - 1] === "-v") evaluateArithmetic(call.expander, word);
+    if (call.words[index - 1] === (call.words[0] === "wait" ? "-p" : "-v"))
+      evaluateArithmetic(call.expander, word);
   }
   return runProgram(call, "builtin");
 }

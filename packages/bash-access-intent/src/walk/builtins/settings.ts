@@ -18,7 +18,15 @@ const LETTERS: Readonly<Record<string, string>> = {
 };
 
 /** These change how later text is read, which the walk does not follow. */
-const UNFOLLOWED = new Set(["keyword", "histexpand", "history", "posix", "extdebug", "localvar_inherit"]);
+const UNFOLLOWED = new Set([
+  "keyword",
+  "histexpand",
+  "history",
+  "posix",
+  "xpg_echo",
+  "extdebug",
+  "localvar_inherit",
+]);
 
 export function set(call: Call): Flow {
   const { words, context, typed } = call;

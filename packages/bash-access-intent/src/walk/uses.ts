@@ -1,0 +1,102 @@
+import type { Span, Target, Word } from "../analysis.ts";
+import { entriesOf } from "../expand/listing.ts";
+import { DIGITS, isNumeric } from "../partial.ts";
+import type { WordUse } from "../programs/behaviour.ts";
+import type { Directory } from "../state/directories.ts";
+import type { Walk } from "./context.ts";
+import { anchored, enter, targetOf } from "./targets.ts";
+
+/** Opening one of these touches no file. */
+const DEVICE = /^\/dev\/(?:null|zero|full|u?random|tty|std(?:in|out|err)|fd\/\d+)$/;
+
+export function isDevice(word: Word): boolean {
+  return typeof word === "string" && DEVICE.test(word);
+}
+
+export interface Site {
+  readonly span: Span;
+  readonly directory: Directory;
+  readonly command: number | undefined;
+}
+
+/** Resolves a word that is used as a path, and reports it. */
+export function reportUse(walk: Walk, { span, directory, command }: Site, wordUse: WordUse): void {
+  const { word, use, recursive = false, sweep, noFollow, within } = wordUse;
+  const removes = use === "delete" || use === "move";
+  if (word === "" || (isDevice(word) && !removes)) return;
+  const namesFiles = wordUse.namesFiles === true && !walk.rewired;
+  for (const target of targetsOf(walk, word, enter(walk.world.paths, directory, within), !noFollow)) {
+    if (target.kind === "known" && isDevice(target.real) && !removes) continue;
+    walk.budget.steps--;
+    walk.report.addPath({ span, use, target, recursive, namesFiles, command, ...(sweep && { sweep }) });
+    noteChange(walk, wordUse, target);
+  }
+}
+
+/** A change of mode can lock a directory as surely as its removal. */
+function noteChange(walk: Walk, { use }: WordUse, target: Target): void {
+  const isKnown = target.kind === "known";
+  const mayLock = use === "write" && (!isKnown || target.entry === "directory");
+  if (mayLock || use === "delete" || use === "move" || use === "unknown") {
+    disturb(walk, isKnown ? target.real : target.root);
+  }
+}
+
+/** Notes that what is at or beneath a real path may be gone from now on. With no path, anything may be. */
+export function disturb(walk: Walk, path = ""): void {
+  if (walk.disturbed.has(path)) return;
+  walk.disturbed.add(path);
+  walk.version++;
+}
+
+type Partly = Extract<Target, { kind: "partial" }>;
+
+/** A gap that cannot leave its directory may still name a link there. So the disk is asked what fits. */
+function targetsOf(walk: Walk, word: Word, directory: Directory, follow: boolean): Target[] {
+  const { paths } = walk.world;
+  const target = targetOf(paths, word, directory, follow);
+  if (target.kind === "known" || target.root === undefined || target.listed) return [target];
+  const { root, prefix, suffix } = target;
+  const known = (relative: string): Target =>
+    targetOf(paths, `${root.replace(/\/$/, "")}/${relative}`, directory, follow);
+  const path = anchored(paths, word, directory);
+  const numbered = typeof path !== "string" && isNumeric(path) ? numberedIn(walk, root, target) : undefined;
+  // Rules do not tell one number from another, so any number stands for the files that are not there yet.
+  if (numbered) return [...new Set([`${prefix}0${suffix}`, ...numbered])].map(known);
+  return [target, ...throughLinks(walk, root, target).map(known)];
+}
+
+const MOST_NUMBERED = 100;
+
+function numberedIn(walk: Walk, root: string, { prefix, suffix }: Partly): string[] | undefined {
+  const [ending = ""] = suffix.split("/", 1);
+  const fitting = entriesOf(walk.budget, root).filter(
+    ({ name }) =>
+      name.startsWith(prefix) &&
+      name.endsWith(ending) &&
+      DIGITS.test(name.slice(prefix.length, name.length - ending.length) || "0"),
+  );
+  if (fitting.length > MOST_NUMBERED || walk.budget.entries <= 0) return undefined;
+  return fitting.map(({ name }) => name + suffix.slice(ending.length));
+}
+
+/** Links deeper than this many entries into a tree are not looked for. */
+const MOST_ENTRIES = 2000;
+
+function throughLinks(walk: Walk, root: string, { prefix, suffix }: Partly): string[] {
+  const found: string[] = [];
+  const pending = [""];
+  const floor = walk.budget.entries - MOST_ENTRIES;
+  const [ending = ""] = suffix.split("/", 1);
+  for (const directory of pending) {
+    if (walk.budget.entries < floor) break;
+    for (const entry of entriesOf(walk.budget, `${root}/${directory}`)) {
+      const path = directory + entry.name;
+      if (entry.isFile() || !path.startsWith(prefix)) continue;
+      if (entry.isDirectory()) pending.push(`${path}/`);
+      else if (suffix.includes("/") && `/${path}`.endsWith(suffix)) found.push(path);
+      else if (path.endsWith(ending)) found.push(path + suffix.slice(ending.length));
+    }
+  }
+  return found;
+}
