@@ -185,6 +185,9 @@ importers:
 
   .:
     dependencies:
+      rolldown:
+        specifier: 1.5.1
+        version: 1.5.1
       tree-sitter-bash:
         specifier: 0.25.1
         version: 0.25.1

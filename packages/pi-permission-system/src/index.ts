@@ -1,8 +1,9 @@
 /**
- * When an extension fails to load on `/reload`, pi goes on without it. So this file imports nothing that
- * could fail, and blocks every call if the gate does not come up.
+ * When an extension fails to load on `/reload`, pi goes on without it. So this file imports nothing but
+ * Node and pi, and blocks every call if the gate does not come up.
  */
-import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { fileURLToPath } from "node:url";
+import { type ExtensionAPI, getPackageDir } from "@earendil-works/pi-coding-agent";
 import type { PermissionsService } from "./host/api.ts";
 
 export type { PromptDetails } from "./ask/details.ts";
@@ -10,8 +11,17 @@ export type { Authorizer, AuthorizerVerdict, PermissionCheck, PermissionsService
 
 export default async function permissionSystem(pi: ExtensionAPI): Promise<void> {
   try {
-    const { installGate } = await import("./host/extension.ts");
-    await installGate(pi);
+    const { freshBundle } = await import("./host/prebuilt.ts");
+    const bundle = freshBundle(fileURLToPath(new URL("../prebuilt", import.meta.url)));
+    const gate: typeof import("./host/extension.ts") = await (bundle
+      ? import(bundle)
+      : import("./host/extension.ts"));
+    await gate.installGate(pi, {
+      piDirectory: getPackageDir(),
+      packagesDirectory: fileURLToPath(new URL("../..", import.meta.url)),
+      dialog: () => import("./host/dialog/index.ts"),
+      bashCwd: () => import("@pi-permissions/pi-bash-cwd"),
+    });
   } catch (error) {
     const cause = String(error instanceof Error ? error.message : error).split("\n")[0];
     const reason = `[pi-permission-system] Every tool call is blocked, because the gate failed to load: ${cause}`;

@@ -9,6 +9,7 @@ import type { Request } from "../ask/request.ts";
 import type { Place } from "../config/index.ts";
 import { findParent, forward, type Parent, serve } from "../forwarding/index.ts";
 import type { PermissionQuery } from "./api.ts";
+import type { Loader } from "./loader.ts";
 import type { Notices } from "./notices.ts";
 import type { Registrations } from "./service.ts";
 
@@ -30,6 +31,7 @@ interface Surroundings {
   readonly registered: Registrations;
   readonly service: PermissionQuery;
   readonly notices: Notices;
+  readonly loader: Loader;
   scene(agentName?: string | null): Scene;
 }
 
@@ -38,7 +40,7 @@ const KEPT_MESSAGES = 20;
 const details = lazy(() => import("../ask/details.ts"));
 
 export function createAuthorities(surroundings: Surroundings): Authorities {
-  const { sessionId, place, context, log, registered, notices, scene } = surroundings;
+  const { sessionId, place, context, log, registered, notices, loader, scene } = surroundings;
   const { hasUI } = context;
   const sessionDir = context.sessionManager.getSessionDir();
   const wire = { agentDir: place.agentDir, sessionId, log: log.review };
@@ -49,7 +51,11 @@ export function createAuthorities(surroundings: Surroundings): Authorities {
 
   const prompter = lazy(async () => {
     const { createPrompter } = await import("./prompter.ts");
-    const made = createPrompter({ context: () => context, settings: () => scene().config.settings });
+    const made = createPrompter({
+      context,
+      settings: () => scene().config.settings,
+      loadDialog: loader.dialog,
+    });
     closers.push(made.close);
     return made;
   });

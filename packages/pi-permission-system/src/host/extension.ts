@@ -6,16 +6,18 @@ import { watchSpawners } from "../forwarding/index.ts";
 import { onSkillInput, onToolCall, onToolResult } from "./calls.ts";
 import type { Live } from "./command/live.ts";
 import { hideSkills, hideTools } from "./hiding.ts";
+import type { Loader } from "./loader.ts";
 import { sessionServices } from "./service.ts";
 import { openSession, type Session } from "./session.ts";
 
 const commands = lazy(() => import("./command/index.ts"));
 
-export async function installGate(pi: ExtensionAPI): Promise<void> {
+export async function installGate(pi: ExtensionAPI, loader: Loader): Promise<void> {
   const analyse = await loadAnalyser();
   let session: Session | undefined;
   // A program that embeds pi may never start a session, and its calls are gated all the same.
-  const sessionOf = (context: ExtensionContext): Session => (session ??= openSession(pi, context, analyse));
+  const sessionOf = (context: ExtensionContext): Session =>
+    (session ??= openSession(pi, context, analyse, loader));
   let isFirstRun = true;
 
   pi.on("tool_call", (event, context) => onToolCall(event, context, sessionOf(context)));
@@ -30,7 +32,7 @@ export async function installGate(pi: ExtensionAPI): Promise<void> {
     return refusal;
   });
 
-  pi.on("session_start", (_event, context) => start(pi, sessionOf(context)));
+  pi.on("session_start", (_event, context) => start(pi, context, sessionOf(context), loader));
   pi.on("before_agent_start", (event, context) => {
     const current = sessionOf(context);
     // An extension that loads after this one was not yet listening at the start.
@@ -62,15 +64,18 @@ export async function installGate(pi: ExtensionAPI): Promise<void> {
 
   pi.registerCommand("permission-system", {
     description: "Explain, check and change what the agent may do",
-    getArgumentCompletions: async (typed) =>
-      session ? (await commands()).completeCommand(typed, session.context, liveOf(pi, session)) : null,
+    getArgumentCompletions: async (typed) => (await commands()).completeCommand(typed),
     handler: async (args, context) =>
       (await commands()).runCommand(args, context, liveOf(pi, sessionOf(context))),
   });
 }
 
-async function start(pi: ExtensionAPI, session: Session): Promise<void> {
-  const { context } = session;
+async function start(
+  pi: ExtensionAPI,
+  context: ExtensionContext,
+  session: Session,
+  loader: Loader,
+): Promise<void> {
   const { log, sessionId, place } = session.desk;
   const { config } = session.scene();
   log.review({
@@ -81,7 +86,7 @@ async function start(pi: ExtensionAPI, session: Session): Promise<void> {
   });
   if (!context.isProjectTrusted()) log.review({ event: "project_trust.skipped", sessionId, cwd: place.cwd });
   announceReady(pi, session);
-  if (config.settings.bashCwd) (await import("@pi-permissions/pi-bash-cwd")).enableBashCwd(pi);
+  if (config.settings.bashCwd) (await loader.bashCwd()).enableBashCwd(pi);
   if (config.unconfigured && !session.authorities.isChild())
     (await import("./command/offer.ts")).offerPresets(context);
 }

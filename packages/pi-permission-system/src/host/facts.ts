@@ -1,14 +1,9 @@
 import { dirname, join, resolve, sep } from "node:path";
-import { fileURLToPath } from "node:url";
-import {
-  type ExtensionAPI,
-  type ExtensionContext,
-  getPackageDir,
-  type ToolInfo,
-} from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ExtensionContext, ToolInfo } from "@earendil-works/pi-coding-agent";
 import { expandHome } from "@pi-permissions/path-canon";
 import type { HostFacts, Skill } from "../access/index.ts";
 import type { Place } from "../config/index.ts";
+import type { Loader } from "./loader.ts";
 import type { Registrations } from "./service.ts";
 
 export interface FactSources {
@@ -16,9 +11,10 @@ export interface FactSources {
   readonly place: Place;
   readonly registered: Registrations;
   readonly context: ExtensionContext;
+  readonly loader: Loader;
 }
 
-export function hostFacts({ pi, place, registered, context }: FactSources): HostFacts {
+export function hostFacts({ pi, place, registered, context, loader }: FactSources): HostFacts {
   // Tools come and go as servers connect, so they are looked up for each call.
   const tool = (name: string): ToolInfo | undefined => pi.getAllTools().find((info) => info.name === name);
   let extensions: string[] | undefined;
@@ -34,8 +30,8 @@ export function hostFacts({ pi, place, registered, context }: FactSources): Host
       return typeof path === "string" && path !== "" ? path : undefined;
     },
     skills: () => listedSkills(pi),
-    extensionPaths: () => (extensions ??= [ownCode(), ...localExtensions(pi, place)]),
-    installPaths: () => [getPackageDir(), ...globalModules()],
+    extensionPaths: () => (extensions ??= [loader.packagesDirectory, ...localExtensions(pi, place)]),
+    installPaths: () => [loader.piDirectory, ...globalModules(loader.piDirectory)],
     isProjectTrusted: () => context.isProjectTrusted(),
   };
 }
@@ -51,11 +47,6 @@ function listedSkills(pi: ExtensionAPI): Skill[] {
     }));
 }
 
-/** The directory that holds this package and its six siblings, in a checkout and in an install alike. */
-function ownCode(): string {
-  return resolve(fileURLToPath(import.meta.url), "../../../..");
-}
-
 /** Those that the settings name by a path. pi installs the others into its own directories. */
 function localExtensions(pi: ExtensionAPI, { agentDir, home }: Place): string[] {
   const { extensions = [], packages = [] } = pi.getSettings();
@@ -65,13 +56,10 @@ function localExtensions(pi: ExtensionAPI, { agentDir, home }: Place): string[] 
 }
 
 /** Those beside Node itself, and those that pi was installed into. */
-function globalModules(): string[] {
+function globalModules(piDirectory: string): string[] {
   const prefix =
     process.platform === "win32" ? dirname(process.execPath) : join(process.execPath, "../../lib");
   const marker = `${sep}node_modules${sep}`;
-  const end = getPackageDir().indexOf(marker);
-  return [
-    join(prefix, "node_modules"),
-    ...(end < 0 ? [] : [getPackageDir().slice(0, end + marker.length - 1)]),
-  ];
+  const end = piDirectory.indexOf(marker);
+  return [join(prefix, "node_modules"), ...(end < 0 ? [] : [piDirectory.slice(0, end + marker.length - 1)])];
 }

@@ -11,7 +11,11 @@ test.each([
   ["ignores `custom`", { custom: async () => undefined }],
 ])("a terminal UI that %s is asked with a select", async (_, more) => {
   const context = { mode: "tui", ui: { select: async () => "Yes", ...more } } as unknown as ExtensionContext;
-  const { ask } = createPrompter({ context: () => context, settings: () => settings });
+  const { ask } = createPrompter({
+    context,
+    settings: () => settings,
+    loadDialog: () => import("./dialog/index.ts"),
+  });
   expect(await ask(question("ls"))).toEqual({ kind: "chosen", choice: { kind: "once" }, via: "select" });
 });
 

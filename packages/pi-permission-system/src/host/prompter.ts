@@ -4,9 +4,11 @@ import type { AskHuman, PromptSettings } from "../ask/question.ts";
 import { createQueue } from "../ask/queue.ts";
 import { askBySelect } from "../ask/select.ts";
 import { factsOf } from "../ask/view/facts.ts";
+import type { Loader } from "./loader.ts";
 
 export interface PrompterOptions {
-  context(): ExtensionContext;
+  readonly context: ExtensionContext;
+  readonly loadDialog: Loader["dialog"];
   settings(): PromptSettings;
 }
 
@@ -23,7 +25,7 @@ export function createPrompter(options: PrompterOptions): Prompter {
   return createQueue(async (turn) => {
     const settings = options.settings();
     const home = homeDirectory();
-    const { ui, mode } = options.context();
+    const { ui, mode } = options.context;
     const isTui = mode === "tui";
     const facts = await factsOf(turn.question, {
       home,
@@ -32,7 +34,7 @@ export function createPrompter(options: PrompterOptions): Prompter {
     });
     const showing = { turn, facts, settings, home };
     if (!isTui) return askBySelect(ui, showing);
-    dialog ??= await import("./dialog/index.ts");
+    dialog ??= await options.loadDialog();
     const reply = await dialog.askInDialog(ui, showing);
     return reply ?? askBySelect(ui, showing);
   });

@@ -17,11 +17,11 @@ import {
 import { type AgentName, trackAgentName } from "./agent-name.ts";
 import { type Authorities, createAuthorities } from "./authorities.ts";
 import { hostFacts } from "./facts.ts";
+import type { Loader } from "./loader.ts";
 import { createNotices, type Notices } from "./notices.ts";
 import { createRegistrations, createService, publish, sessionServices } from "./service.ts";
 
 export interface Session {
-  readonly context: ExtensionContext;
   readonly desk: Desk;
   readonly authorities: Authorities;
   readonly agent: AgentName;
@@ -34,7 +34,12 @@ export interface Session {
 }
 
 /** A context's fields are live, so the first one serves for the whole session. */
-export function openSession(pi: ExtensionAPI, context: ExtensionContext, analyse: Analyse): Session {
+export function openSession(
+  pi: ExtensionAPI,
+  context: ExtensionContext,
+  analyse: Analyse,
+  loader: Loader,
+): Session {
   const home = homeDirectory();
   const place = { agentDir: agentDirectory(process.env, home), cwd: context.cwd, home };
   const sessionId = context.sessionManager.getSessionId();
@@ -42,7 +47,7 @@ export function openSession(pi: ExtensionAPI, context: ExtensionContext, analyse
   const store = openConfig(place, { projectTrusted: context.isProjectTrusted() });
   const [grants, agent, registered] = [createGrants(), trackAgentName(), createRegistrations()];
   const [notices, summary] = [createNotices(context), createSummary()];
-  const host = hostFacts({ pi, place, registered, context });
+  const host = hostFacts({ pi, place, registered, context, loader });
 
   // The log asks for its settings on every write. The call that it records has just read them.
   let latest: Config = store.current();
@@ -72,6 +77,7 @@ export function openSession(pi: ExtensionAPI, context: ExtensionContext, analyse
     registered,
     service,
     notices,
+    loader,
   });
   const desk: Desk = {
     ...authorities.desk,
@@ -97,7 +103,6 @@ export function openSession(pi: ExtensionAPI, context: ExtensionContext, analyse
   authorities.open(desk);
 
   return {
-    context,
     desk,
     authorities,
     agent,
