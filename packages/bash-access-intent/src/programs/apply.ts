@@ -1,6 +1,9 @@
 import type { Word } from "../analysis.ts";
+import { unknown } from "../partial.ts";
 import type { Behaviour, WordUse } from "./behaviour.ts";
-import { compile, type Grammar, has, isHarmless, parse } from "./options.ts";
+import { MOST_DIRECTORIES } from "./facts.ts";
+import { compile, type Grammar, isHarmless } from "./grammar.ts";
+import { type Arguments, has, parse } from "./options.ts";
 import { type Call, type Facts, type Row, rowIn, type Setting, type Table, UNKNOWN } from "./row.ts";
 import { optionUses, strayUses, usesOf } from "./uses.ts";
 import { inside, isKnown } from "./words.ts";
@@ -16,13 +19,14 @@ export function apply(row: Row, given: readonly Word[], setting: Setting): Appli
   const args = row.normalise?.(given) ?? given;
   const ordered = row.ordered === true || row.subcommands !== undefined;
   const parsed = parse(grammarOf(row), args, { ordered, singleDash: row.singleDash === true });
-  const { options, operands, strays, dashes, unlisted, vague } = parsed;
-  const entered: Word[] = [];
-  for (const { option, values } of options) if (option.values[0] === "enter") entered.push(...values);
-  const { words, stdin, home, env, entryAt, cwd: here } = entered.reduce(enter, setting);
+  const entered = directoriesOf(parsed);
+  const { words, stdin, home, env, entryAt, cwd: here } = enter(setting, entered);
   const cwd = row.movesAway && has(parsed, ...row.movesAway) ? undefined : here;
+  // Named one by one, because spreading them costs as much as all the rest of a call.
+  const { options, names, operands, strays, dashes, unlisted, vague } = parsed;
   const call: Call = {
     options,
+    names,
     operands,
     strays,
     dashes,
@@ -49,10 +53,18 @@ function grammarOf(row: Row): Grammar {
   return grammar;
 }
 
-/** The setting as it is seen from another directory. */
-export function enter(setting: Setting, directory: Word): Setting {
-  if (!isKnown(directory)) return { ...setting, cwd: undefined, entryAt: () => "missing" };
+function directoriesOf({ options }: Arguments): readonly Word[] {
+  const entered: Word[] = [];
+  for (const { option, values } of options) if (option.values[0] === "enter") entered.push(...values);
+  return entered.length > MOST_DIRECTORIES ? [unknown("too many changes of directory")] : entered;
+}
+
+/** The setting as it is seen after entering some directories in turn. */
+export function enter(setting: Setting, directories: readonly Word[]): Setting {
+  if (directories.length === 0) return setting;
+  if (!directories.every(isKnown)) return { ...setting, cwd: undefined, entryAt: () => "missing" };
   const { cwd, entryAt } = setting;
+  const directory = directories.reduce(inside);
   return {
     ...setting,
     cwd: cwd && inside(cwd, directory),
@@ -87,7 +99,7 @@ function describe(row: Row, call: Call): Applied {
   const claimed = claimsReadOnly(row, call) && facts.readOnly !== false;
   const guessed = claimed ? "read" : "unknown";
   const listed = usesOf(row, call, guessed).concat(facts.uses ?? NONE);
-  const uses = row.restHarmless ? listed : listed.concat(strayUses(call, listed, guessed));
+  const uses = listed.concat(strayUses(row, call, listed, guessed));
   const readOnly = claimed && uses.every(({ use }) => isHarmless(use));
   return { role, readOnly, uses, runs, aliases, hazards, stdout, passesLines, launches };
 }
@@ -122,7 +134,7 @@ function delegate(row: Row, table: Table, call: Call): Applied {
     ...inner,
     role: runs.length > 0 ? "wrapper" : inner.role,
     readOnly,
-    uses: [...listed, ...strayUses(call, listed, guessed)],
+    uses: [...listed, ...strayUses(row, call, listed, guessed)],
     runs: [...runs, ...inner.runs],
     aliases:
       name !== undefined && plain.length < call.words.length ? [plain, ...inner.aliases] : inner.aliases,

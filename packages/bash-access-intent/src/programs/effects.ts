@@ -1,7 +1,8 @@
 import type { CommandEffect, Effects, Use, Word } from "../analysis.ts";
 import { startOf } from "../partial.ts";
 import type { WordUse } from "./behaviour.ts";
-import { isHarmless, mayHideOption } from "./options.ts";
+import { isHarmless } from "./grammar.ts";
+import { mayHideOption } from "./options.ts";
 import { isKnown } from "./words.ts";
 
 /** The programs that a user's claim cannot redefine. */

@@ -6,9 +6,19 @@ import { valuesOf } from "./options.ts";
 import type { Call, Facts } from "./row.ts";
 import { isKnown } from "./words.ts";
 
+/** How many words one command may make by repeating itself. Past these bounds the rest is unknown. */
+export const MOST_WORDS = 64_000;
+export const MOST_DIRECTORIES = 64;
+const LONGEST_SOURCE = 500;
+
 /** The command as people would read it, to say where an unknown word comes from. */
 export function sourceOf(call: Call): string {
-  return call.words.map(spell).join(" ");
+  let source = "";
+  for (const word of call.words) {
+    source += source === "" ? spell(word) : ` ${spell(word)}`;
+    if (source.length > LONGEST_SOURCE) return `${source.slice(0, LONGEST_SOURCE)}…`;
+  }
+  return source;
 }
 
 /** Everything that arrives on standard input, as one word. */
@@ -39,9 +49,6 @@ export function printsName(call: Call): Facts {
 export function dropsData(what: string): Facts {
   return { hazards: [{ kind: "drops-data", what }] };
 }
-
-/** How many words one command may make by repeating itself. */
-export const MOST_WORDS = 64_000;
 
 /** One run for each kind of item. Past a bound they are taken together as unknown. */
 export function runsFor(call: Call, items: readonly Word[], fill: (item: Word) => readonly Word[]): Inner[] {

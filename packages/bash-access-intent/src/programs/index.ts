@@ -2,7 +2,7 @@ import type { Word } from "../analysis.ts";
 import { type Applied, apply, enter } from "./apply.ts";
 import type { Behaviour, Invocation, WordUse } from "./behaviour.ts";
 import { restate } from "./effects.ts";
-import { type Launch, type Row, rowIn, type Setting, UNKNOWN } from "./row.ts";
+import { type Launch, type Row, rowIn, UNKNOWN } from "./row.ts";
 import { DEVELOPMENT, GENERAL } from "./table.ts";
 import { baseName, isKnown } from "./words.ts";
 
@@ -82,9 +82,7 @@ function unexplained(found: Applied, args: readonly Word[], invocation: Invocati
 function withLaunched(runner: Behaviour, { words, within = [] }: Launch, invocation: Invocation): Behaviour {
   const [program = ""] = words;
   const isTool = isKnown(program) && !rowIn(GENERAL, plainName(program));
-  const tool = isTool
-    ? ofProgram({ ...invocation, ...within.reduce<Setting>(enter, invocation), words })
-    : undefined;
+  const tool = isTool ? ofProgram({ ...invocation, ...enter(invocation, within), words }) : undefined;
   if (!tool || tool.launches || tool.runs.length > 0) {
     return { ...runner, role: "wrapper", runs: [...runner.runs, { kind: "command", words, within }] };
   }

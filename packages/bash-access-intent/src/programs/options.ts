@@ -1,28 +1,7 @@
-import type { Use, Word } from "../analysis.ts";
+import type { Word } from "../analysis.ts";
 import { startOf, trim } from "../partial.ts";
 
-/** What a word is to a program: a path used in some way, or one of these. */
-export type Meaning =
-  | Use
-  | "text"
-  /** A path if it looks like one or exists. */
-  | "guess"
-  /** A directory that the program enters before it does anything else. */
-  | "enter";
-
-interface Option {
-  readonly names: readonly string[];
-  readonly values: readonly Meaning[];
-  /** Its value counts only when it is in the same word. */
-  readonly optional: boolean;
-  /** It writes or runs something. */
-  readonly unsafe: boolean;
-}
-
-export interface Grammar {
-  readonly options: ReadonlyMap<string, Option>;
-  readonly hasUnsafe: boolean;
-}
+import type { Grammar, Option } from "./grammar.ts";
 
 export interface Syntax {
   /** The first operand ends the options, as for `timeout` or `python`. */
@@ -40,6 +19,8 @@ interface Given {
 
 export interface Arguments {
   readonly options: Given[];
+  /** Every name of every option that was given. */
+  readonly names: Set<string>;
   readonly operands: readonly Word[];
   /** Words that may be the value of an option that the grammar lacks. */
   readonly strays: Word[];
@@ -47,46 +28,8 @@ export interface Arguments {
   dashes: number | undefined;
   /** An option that the grammar lacks was given. */
   unlisted: boolean;
-  /** A word with a gap may turn out to be any option. */
+  /** A word may turn out to be an option of which nothing is known. */
   vague: boolean;
-}
-
-const HARMLESS = new Set<Meaning>(["text", "guess", "enter", "inspect", "read", "mention"]);
-
-/**
- * Reads a row's options, which are separated by white space:
- *
- *     [abc]               the switches -a, -b and -c
- *     -r,--recursive      one switch with two names
- *     -n,--lines=         takes a value that is text
- *     -f,--file=read      takes a value with that meaning
- *     --rawfile=text+read takes two values
- *     --color=?           takes a value only in the same word
- *     !--pre=             writes or runs something
- */
-export function compile(spec: string): Grammar {
-  const options = new Map<string, Option>();
-  let hasUnsafe = false;
-  for (const token of spec.match(/\S+/g) ?? []) {
-    const entries = token.startsWith("[") ? [...token.slice(1, -1)].map((letter) => `-${letter}`) : [token];
-    for (const option of entries.map(compileOption)) {
-      hasUnsafe ||= option.unsafe;
-      for (const name of option.names) options.set(name, option);
-    }
-  }
-  return { options, hasUnsafe };
-}
-
-function compileOption(entry: string): Option {
-  const marked = entry.startsWith("!");
-  const [names = "", value] = entry.slice(marked ? 1 : 0).split("=");
-  const optional = value?.startsWith("?") ?? false;
-  const values = (value?.slice(optional ? 1 : 0).split("+") ?? []).map((name) => (name || "text") as Meaning);
-  return { names: names.split(","), values, optional, unsafe: marked || !values.every(isHarmless) };
-}
-
-export function isHarmless(meaning: Meaning): boolean {
-  return HARMLESS.has(meaning);
 }
 
 interface Reader {
@@ -99,6 +42,7 @@ interface Reader {
 export function parse(grammar: Grammar, words: readonly Word[], syntax: Syntax): Arguments {
   const found: Reader["found"] = {
     options: [],
+    names: new Set(),
     operands: [],
     strays: [],
     dashes: undefined,
@@ -212,18 +156,25 @@ function take(reader: Reader, option: Option, glued: Word | undefined): void {
     const value = reader.words[reader.next];
     if (value === undefined) break;
     reader.next++;
-    reader.found.vague ||= spills(value);
+    reader.found.vague ||= spills(value) || isUnsafe(reader.grammar, value);
     values.push(value);
   }
+  for (const name of option.names) reader.found.names.add(name);
   reader.found.options.push({ option, values, position: reader.found.operands.length });
+}
+
+/** Another version of the program may give the option before it no value. */
+function isUnsafe(grammar: Grammar, value: Word): boolean {
+  return isOption(value) && grammar.options.get(startOf(value).split("=", 1)[0] ?? "")?.unsafe === true;
 }
 
 /** Whether any of these options was given, under any of its names. */
 export function has(args: Arguments, ...names: readonly string[]): boolean {
-  return args.options.some(({ option }) => option.names.some((name) => names.includes(name)));
+  return names.some((name) => args.names.has(name));
 }
 
 export function valuesOf(args: Arguments, ...names: readonly string[]): Word[] {
+  if (!has(args, ...names)) return [];
   return args.options.flatMap(({ option, values }) =>
     option.names.some((name) => names.includes(name)) ? values : [],
   );

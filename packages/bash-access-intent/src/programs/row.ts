@@ -4,7 +4,7 @@ import type { Arguments, Syntax } from "./options.ts";
 
 /** What is known about one program, or one subcommand. */
 export interface Row extends Syntax {
-  /** See `compile` in options.ts. Options that take no value may be left out, at the cost of some doubt. */
+  /** See `compile` in grammar.ts. Options that take no value may be left out, at the cost of some doubt. */
   readonly options?: string;
   /** The meaning of each operand, such as `text read...`. One may repeat. The default is all text. */
   readonly operands?: string | ((call: Call) => string);
@@ -40,7 +40,7 @@ export interface Call extends Arguments, Setting {
   readonly args: readonly Word[];
 }
 
-/** Added to what the rest of the row says. `readOnly` can only withdraw the proof. */
+/** Added to what the rest of the row says. `readOnly` can only withdraw the proof, and `runs` make a wrapper. */
 export interface Facts extends Partial<Behaviour> {
   /** A command that a package runner starts. */
   readonly launches?: Launch | undefined;

@@ -1,8 +1,8 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import type { Word } from "../analysis.ts";
+import { compile } from "./grammar.ts";
 import { behaviourOf } from "./index.ts";
-import { compile } from "./options.ts";
 import type { Row, Table } from "./row.ts";
 import { DEVELOPMENT, GENERAL } from "./table.ts";
 

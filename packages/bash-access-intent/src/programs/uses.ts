@@ -1,10 +1,11 @@
 /** The paths among the options and operands of a call, as its row's data describe them. */
 import type { Word } from "../analysis.ts";
 import type { WordUse } from "./behaviour.ts";
-import { guessPath } from "./guess.ts";
-import { has, type Meaning, spills } from "./options.ts";
+import type { Meaning } from "./grammar.ts";
+import { exists, guessPath } from "./guess.ts";
+import { has, spills } from "./options.ts";
 import type { Call, Row } from "./row.ts";
-import { mayBeSeveral } from "./words.ts";
+import { isKnown, mayBeSeveral } from "./words.ts";
 
 interface Slots {
   readonly meanings: readonly Meaning[];
@@ -63,15 +64,22 @@ function operandUses(slots: Slots, call: Call, guessed: Guessed, doubts: boolean
 }
 
 /** The paths that may be values of unknown options, and are not among the uses yet. */
-export function strayUses(call: Call, known: readonly WordUse[], guessed: Guessed): WordUse[] {
+export function strayUses(row: Row, call: Call, known: readonly WordUse[], guessed: Guessed): WordUse[] {
   const uses: WordUse[] = [];
   if (call.strays.length === 0) return uses;
   const seen = new Set(known.map(({ word }) => word));
-  for (const word of call.strays) {
+  for (const word of row.restHarmless ? existingValues(row, call) : call.strays) {
     const found = seen.has(word) ? undefined : useOf(word, "guess", call, guessed);
     if (found && !seen.has(found.word)) uses.push(found);
   }
   return uses;
+}
+
+/** Even an option that is thought harmless is suspect when what is glued to it is on disk. */
+function existingValues(row: Row, call: Call): Word[] {
+  if (row.options === undefined) return [];
+  const operands = new Set(call.operands);
+  return call.strays.filter((word) => isKnown(word) && !operands.has(word) && exists(word, call.entryAt));
 }
 
 function add(uses: WordUse[], found: WordUse | undefined): void {

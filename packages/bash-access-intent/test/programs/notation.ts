@@ -63,7 +63,7 @@ export function behaviour(line: string, commandEffects?: Record<string, CommandE
 
 function show(word: Word): string {
   if (typeof word === "string") return word.replace(world.project, "$PWD").replace(world.home, "~");
-  return `${word.prefix}<${word.gap}>${word.suffix}`;
+  return `${show(word.prefix)}<${word.gap}>${word.suffix}`;
 }
 
 export function showAll(words: readonly Word[]): string {

@@ -1,7 +1,7 @@
 import type { Use, Word } from "../../analysis.ts";
 import { concat, spell, startOf, unknown } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
-import { marked, script, scriptsIn, sourceOf } from "../facts.ts";
+import { MOST_DIRECTORIES, MOST_WORDS, marked, script, scriptsIn, sourceOf } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
 import type { Call, Facts, Row, Table } from "../row.ts";
 import { isKnown } from "../words.ts";
@@ -35,13 +35,15 @@ function packed(call: Call): WordUse[] {
       : undefined;
   const use = has(call, "--remove-files") ? "move" : "read";
   const members = has(call, "-T") ? [...call.operands, unknown(sourceOf(call))] : call.operands;
-  const moves = has(call, "-C");
+  const moves = valuesOf(call, "-C").length;
+  const lost = moves > MOST_DIRECTORIES || call.options.length * members.length > MOST_WORDS;
+  const within = (index: number): Word[] => (lost ? [unknown(sourceOf(call))] : enteredBefore(call, index));
   return members.map((word, index) => ({
     word,
     use,
     recursive: true,
     sweep,
-    within: moves ? enteredBefore(call, index) : [],
+    within: moves > 0 ? within(index) : [],
   }));
 }
 
@@ -140,7 +142,7 @@ export const ARCHIVES: Table = {
       --exclude= --strip-components= --transform= --owner= --group= --mode= --mtime= --sort= -b= -H,--format= -N,--newer=guess
       --gzip --bzip2 --xz --zstd --verbose --wildcards --exclude-vcs --no-same-owner --checkpoint=? !--remove-files
       -g,--listed-incremental=edit --index-file=overwrite !--checkpoint-action=
-      !-I,--use-compress-program,--to-command,-F,--info-script,--new-volume-script,--rsh-command=`,
+      !-I,--use-compress-program,--to-command,-F,--info-script,--new-volume-script,--rsh-command,--rmt-command=`,
     normalise: oldStyle,
     // A colon in the archive's name makes tar reach another machine.
     readOnly: (call) =>

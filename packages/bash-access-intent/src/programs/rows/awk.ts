@@ -98,7 +98,8 @@ function isDoubtful(text: string, tokens: readonly string[]): boolean {
   // These load code, or change which files are read.
   if (tokens.some((token) => token === "@" || token === "ARGV" || token === "SYMTAB")) return true;
   // Awks differ on a slash after a parenthesis and on an escaped bracket, so a pattern may hide what follows.
-  return /\)\s*\/|\\\]/.test(text) && /system|getline|[|>]/.test(text);
+  const differs = text.includes("\\]") || tokens.some((token, at) => token === "/" && tokens[at - 1] === ")");
+  return differs && /system|getline|[|>]/.test(text);
 }
 
 /** A variable that is named once cannot have been changed by the script. */

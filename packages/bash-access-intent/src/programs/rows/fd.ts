@@ -1,26 +1,26 @@
 import type { Word } from "../../analysis.ts";
 import { unknown } from "../../partial.ts";
-import { runsFor, sourceOf } from "../facts.ts";
+import { MOST_WORDS, runsFor, sourceOf } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
 import type { Call, Facts, Table } from "../row.ts";
 import { beneath, globTail, isKnown, several, substitute } from "../words.ts";
+
+/** The option that starts a command, with any switches before it and any program glued to it. */
+const EXEC = /^(?:(-[HIsigFalLpqu01]+)[xX]=?|-[xX]=?|--exec(?:-batch)?(?:=|$))(.*)$/s;
 
 /** fd's command runs to a `;` or the end, so it is taken out before the options are read. */
 function splitFd(args: readonly Word[]): { own: Word[]; commands: Word[][] } {
   const own: Word[] = [];
   const commands: Word[][] = [];
-  let into = own;
-  for (const word of args) {
-    const start =
-      into === own && isKnown(word)
-        ? /^(?:(-[HIsigFalLpqu01]*)[xX]=?|--exec(?:-batch)?(?:=|$))(.*)$/s.exec(word)
-        : null;
-    if (start) {
-      if (start[1] && start[1] !== "-") own.push(start[1]);
-      into = start[2] ? [start[2]] : [];
-      commands.push(into);
-    } else if (word === ";" && into !== own) into = own;
-    else into.push(word);
+  for (let at = 0; at < args.length; at++) {
+    const word = args[at] ?? "";
+    const [start, switches, program] = (isKnown(word) && EXEC.exec(word)) || [];
+    if (start === undefined || switches) own.push(switches ?? word);
+    if (start === undefined) continue;
+    const end = args.indexOf(";", at);
+    const rest = args.slice(at + 1, end < 0 ? undefined : end);
+    commands.push(program ? [program, ...rest] : rest);
+    at += rest.length + 1;
   }
   return { own, commands };
 }
@@ -54,13 +54,13 @@ function fd(call: Call): Facts {
   const tails = extensions.length > 0 ? extensions : [has(call, "-g") ? globTail(pattern) : ""];
   const { commands } = splitFd(call.words.slice(1));
   const roots = given.length > 0 ? given : [commands.length > 0 ? "." : ""];
-  const entries = has(call, "-L")
-    ? [unknown(sourceOf(call))]
-    : roots.flatMap((root) => tails.map((tail) => beneath(root, tail, sourceOf(call))));
+  const entries =
+    has(call, "-L") || roots.length * tails.length * (commands.length || 1) > MOST_WORDS
+      ? [unknown(sourceOf(call))]
+      : roots.flatMap((root) => tails.map((tail) => beneath(root, tail, sourceOf(call))));
   const runs = commands.flatMap((command) => runsFor(call, entries, (entry) => fillFd(command, entry)));
   const plain = runs.length === 0 && !has(call, "-l") && lastValue(call, "--format") === undefined;
   return {
-    role: runs.length > 0 ? "wrapper" : "plain",
     uses: roots.map((word) => ({ word: word || ".", use: "inspect", recursive: true })),
     runs,
     stdout: plain ? { kind: "lines", lines: entries } : undefined,

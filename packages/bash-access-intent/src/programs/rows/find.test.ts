@@ -5,7 +5,7 @@ examples([
   ["find src /etc -name '*.env' -not -path '/x/*'", "read-only, inspect src tree, inspect /etc tree"],
   ["find . -newer a.txt -fprint out.txt", "inspect . tree, inspect a.txt, overwrite out.txt"],
   ["find . -name -delete", "read-only, inspect . tree"],
-  ["find . -novel", "inspect . tree"],
+  ["find . -novel /srv/x", "inspect . tree, unknown /srv/x"],
   ['find "$X"', "inspect <any> tree"],
   ['find . -name "$X"', "read-only, inspect . tree"],
   ["find out -delete", "inspect out tree, delete out tree"],

@@ -2,6 +2,7 @@ import type { Use, Word } from "../../analysis.ts";
 import { startOf, unknown } from "../../partial.ts";
 import type { Inner, WordUse } from "../behaviour.ts";
 import { MOST_WORDS, runsFor, sourceOf } from "../facts.ts";
+import { guessPath } from "../guess.ts";
 import { mayHideOption, spills } from "../options.ts";
 import type { Call, Facts, Table } from "../row.ts";
 import { beneath, globTail, inside, isKnown, parentOf, several, substitute } from "../words.ts";
@@ -30,8 +31,8 @@ interface Expression {
   readonly uses: WordUse[];
   reach: Reach;
   negated: boolean;
-  /** A word was not understood, so it may be an action. */
-  doubt: boolean;
+  /** The words that were not understood. Any may be an action, or the file of one. */
+  readonly strays: Word[];
 }
 
 const SWITCHES =
@@ -95,14 +96,13 @@ function readPrimary(state: Expression, args: readonly Word[], at: number): numb
   if (/^-(?:print[0f]?|ls|delete)$/.test(name)) state.actions.push({ name, reach: state.reach, words: [] });
   if (TAKES_TEXT.test(name)) {
     narrow(state, name, value);
-    state.doubt ||= spills(value);
     return at + 2;
   }
   if (TAKES_FILE.test(name)) {
     state.uses.push({ word: value, use: fileUse(name) });
     return at + (name === "-fprintf" ? 3 : 2);
   }
-  state.doubt ||= !isKnown(args[at]) || !SWITCHES.test(name);
+  if (!isKnown(args[at]) || !SWITCHES.test(name)) state.strays.push(args[at] ?? "");
   return at + 1;
 }
 
@@ -119,7 +119,7 @@ function readExpression(args: readonly Word[]): Expression {
     uses: [],
     reach: [ANY],
     negated: false,
-    doubt: false,
+    strays: [],
   };
   for (let at = 0; at < args.length; ) {
     const word = args[at];
@@ -185,7 +185,10 @@ function deletions(roots: readonly Word[], { reach }: Action, entries: readonly 
 
 function find(call: Call): Facts {
   const { roots, rest, follows } = splitRoots(call.args);
-  const { actions, uses, doubt } = readExpression(rest);
+  const { actions, uses, strays } = readExpression(rest);
+  const doubt = strays.length > 0 || rest.some(spills);
+  for (const word of strays.flatMap((stray) => guessPath(stray, call.entryAt) ?? []))
+    uses.push({ word, use: "unknown" });
   const anywhere = follows || rest.includes("-files0-from") || call.args.length * roots.length > MOST_WORDS;
   const entries = (reach: Reach): Word[] =>
     anywhere ? [unknown(sourceOf(call))] : entriesOf(call, roots, doubt ? [ANY] : reach);
@@ -194,8 +197,7 @@ function find(call: Call): Facts {
   const deleted = named(/^-delete$/).flatMap((action) => deletions(roots, action, entries(action.reach)));
   const prints = named(/^-print0?$/).length === actions.length;
   return {
-    role: runs.length > 0 ? "wrapper" : "plain",
-    readOnly: !doubt && !roots.some(mayHideOption) && !rest.some(spills),
+    readOnly: !doubt && !roots.some(mayHideOption),
     uses: [...roots.map((word) => ({ word, use: "inspect", recursive: true }) as const), ...uses, ...deleted],
     runs,
     stdout: prints ? { kind: "lines", lines: actions.flatMap(({ reach }) => entries(reach)) } : undefined,

@@ -100,8 +100,8 @@ export const HISTORY: Row = { ...INERT, options: REVISION_OPTIONS, facts: histor
 
 /** Git's subcommands that only look. */
 export const GIT_QUERIES: Table = {
-  "log show whatchanged shortlog rev-list range-diff diff-tree diff-index diff-files cherry show-branch":
-    HISTORY,
+  "log show whatchanged rev-list range-diff diff-tree diff-index diff-files cherry show-branch": HISTORY,
+  shortlog: { ...HISTORY, options: `${REVISION_OPTIONS} -n --committer` },
   diff: { ...HISTORY, facts: diff },
   status: inspects("-u,--untracked-files=?"),
   "ls-files": inspects(

@@ -135,7 +135,7 @@ export const GIT_WORKTREE: Table = {
           : [],
     }),
   },
-  "read-tree": discardsWith("-u", "-u"),
+  "read-tree": discardsWith("-u --index-output=overwrite", "-u"),
   "checkout-index": discardsWith("-f,--force --prefix=write", "-f"),
   clean: {
     options: "[dqxX] -f,--force -i,--interactive -n,--dry-run !--no-dry-run -e,--exclude=",

@@ -16,12 +16,13 @@ const COMMAND_SETTING =
   /^(?:core\.(?:pager|editor|sshcommand|fsmonitor|askpass|gitproxy)|sequence\.editor|diff\.external|interactive\.difffilter|pager\..*|.*\.(?:cmd|command|textconv|driver|clean|smudge|process|program|uploadpack|receivepack))$/i;
 
 /** What a `-c name=value` makes git run. */
-function commandOf(setting: Word, [subcommand, ...args]: readonly Word[]): Inner[] {
+function commandOf(setting: Word, operands: readonly Word[]): Inner[] {
+  const [subcommand] = operands;
   const [name = ""] = startOf(setting).split("=", 1);
   const value = trim(setting, name.length + 1);
   const shell = startOf(value).startsWith("!") ? trim(value, 1) : undefined;
   if (isKnown(subcommand) && name.toLowerCase() === `alias.${subcommand.toLowerCase()}`) {
-    return [script(concat([shell ?? concat(["git ", value]), ' "$@"']), ["git", ...args])];
+    return [script(concat([shell ?? concat(["git ", value]), ' "$@"']), operands)];
   }
   if (/^credential\..*helper$/i.test(name)) return shell === undefined ? [] : [script(shell)];
   // These are the usual ways to switch a pager, an editor or a monitor off.
@@ -212,12 +213,12 @@ const REPOSITORY: Table = {
   },
   archive: {
     ...PATHLESS,
-    options: "-o,--output=overwrite --format= --prefix= --remote=guess --add-file=read",
-    facts: (call) => ({ uses: namedFiles(call, "read", 1) }),
+    options: "-o,--output=overwrite --format= --prefix= --remote=guess --add-file=read --upload-pack,--exec=",
+    facts: (call) => ({ uses: namedFiles(call, "read", 1), runs: transport(call) }),
   },
   "format-patch": {
     ...PATHLESS,
-    options: "-o,--output-directory=write --output=overwrite",
+    options: "-o,--output-directory=write --signature-file=read --output=overwrite",
     facts: (call) => ({ uses: namedFiles(call, "read") }),
   },
   "help credential merge-tree commit-tree write-tree": PATHLESS,

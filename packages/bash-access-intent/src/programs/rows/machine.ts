@@ -2,7 +2,7 @@ import type { Word } from "../../analysis.ts";
 import { joinWords, spell, startOf } from "../../partial.ts";
 import { dropsData, printsName, script, scriptsIn } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
-import { type Call, type Facts, INERT, PATHLESS, type Row, type Table } from "../row.ts";
+import { type Call, type Facts, INERT, PATHLESS, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
 
 /** An operand that is not a format sets the clock, unless BSD's -j says not to. */
@@ -47,8 +47,6 @@ const TMUX: Table = {
     PATHLESS,
 };
 
-const NO_OPERANDS: Row = { ...INERT, readOnly: (call) => call.args.length === 0 };
-
 /** Programs that tell or change the state of the machine. */
 export const MACHINE: Table = {
   "ps pstree whoami id groups uname arch uptime free vm_stat sw_vers printenv getconf tty who w logname lscpu lsblk netstat":
@@ -69,7 +67,7 @@ export const MACHINE: Table = {
     facts: (call) =>
       call.operands.every((word) => isKnown(word) && !/^\+\/|\.\./.test(word)) ? printsName(call) : {},
   },
-  "mount ifconfig": { ...NO_OPERANDS, restHarmless: false, operands: "guess..." },
+  "mount ifconfig": { operands: "guess...", readOnly: (call) => call.args.length === 0 },
   man: {
     ...PATHLESS,
     options: "-P,--pager= -l,--local-file",

@@ -5,6 +5,7 @@ examples([
   ["npm install @scope/name ../local", "read ../local"],
   ["npm --prefix ../app run build", "write ../app"],
   ["npm run build -- --out /srv", "unknown /srv"],
+  ["npm test -- -t /api --grep /users /srv/a.test.ts", "unknown /srv/a.test.ts"],
   ["npm unpublish x", "drops-data"],
   ["npx -y prettier@3 --write a.txt", "unknown a.txt"],
   ["npx rimraf out", "delete out tree"],

@@ -48,15 +48,24 @@ const NPX = runner(
 );
 const WORKSPACE =
   "-F,--filter,--workspace= -r,--recursive -s,--silent -g,--global --if-present --parallel --registry= --loglevel= --reporter=";
-const NAMED_SCRIPT: Row = { options: `${WORKSPACE} --prefix,--cwd,--dir=enter`, operands: "guess..." };
+
+/** A project's script gets the words after `--`, and most test runners pick tests by these options. */
+function projectScript(patterns = ""): Row {
+  return {
+    options: `${WORKSPACE} --prefix,--cwd=enter --grep,--testNamePattern,--testPathPattern,--test-name-pattern${patterns}=`,
+    normalise: (args) => args.filter((word) => word !== "--"),
+    operands: "guess...",
+  };
+}
 
 const JAVASCRIPT: Table = {
+  "test t jest vitest playwright": projectScript(",-t,-g"),
   "install i add ci update up upgrade remove rm uninstall": installer(
     `${WORKSPACE} --prefix,--cwd,--dir=enter`,
   ),
   "view info show v search ls list why explain outdated audit whoami root owner access dist-tag": PATHLESS,
   unpublish: { ...PATHLESS, facts: () => dropsData("a published package") },
-  "run run-script": NAMED_SCRIPT,
+  "run run-script": projectScript(),
   "x dlx": NPX,
 };
 
@@ -86,7 +95,6 @@ export const PACKAGES: Table = {
     options: `${WORKSPACE} ${NODE_OPTIONS} -b,--bun --watch --hot --cwd=enter`,
     subcommands: {
       ...JAVASCRIPT,
-      test: { options: "-t,--test-name-pattern= --timeout=", operands: "guess..." },
       exec: { facts: ({ operands }) => ({ runs: operands.map((text) => script(text)) }) },
     },
     facts: (call) => ({ uses: mentions(call, valuesOf(call, "-e")) }),

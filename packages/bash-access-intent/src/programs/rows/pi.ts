@@ -51,7 +51,8 @@ export const PI: Table = {
   "pi-permissions": {
     options: "--json",
     subcommands: {
-      "explain log judge show path help": INERT,
+      "explain log show path help": INERT,
+      judge: PATHLESS,
       "check test replay": { operands: "guess...", readOnly: true },
       "*": writes("extensions/pi-permission-system/config.json", "--project"),
     },

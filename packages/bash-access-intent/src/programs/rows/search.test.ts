@@ -18,6 +18,7 @@ examples([
   ["grep -c x .env", "read-only, read .env"],
   ["rg /api", "read-only, read . tree named"],
   ["ls | rg /api", "read-only"],
+  ["printf '' | rg x", "read-only, read . tree named"],
   ["rg -g '*.ts' -e x src", "read-only, read src tree named"],
   ["rg -I x src", "read-only, read src tree"],
   ["rg --json x src", "read-only, read src tree"],

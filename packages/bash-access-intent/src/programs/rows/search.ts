@@ -1,6 +1,6 @@
 import type { Sweep, Word } from "../../analysis.ts";
 import type { Stream, WordUse } from "../behaviour.ts";
-import { printsName, someLines, sourceOf } from "../facts.ts";
+import { MOST_WORDS, printsName, someLines, sourceOf } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
 import type { Call, Facts, Table } from "../row.ts";
 import { beneath, globTail, isKnown, mayBeSeveral } from "../words.ts";
@@ -39,7 +39,8 @@ function rootUse(call: Call, { recursive, prints, namesFiles, sweep }: Search, w
 
 function listed(call: Call, { recursive, sweep }: Search, roots: readonly Word[]): Stream | undefined {
   if (sweep?.followsLinks || call.unlisted) return undefined;
-  const tails = sweep?.include?.map(globTail) ?? [""];
+  const globs = sweep?.include ?? ["*"];
+  const tails = globs.length * roots.length > MOST_WORDS ? [""] : globs.map(globTail);
   const lines = roots.flatMap((root): Word[] =>
     recursive && !(isKnown(root) && root !== "" && call.entryAt(root) === "file")
       ? tails.map((tail) => beneath(root, tail, sourceOf(call)))
@@ -117,8 +118,14 @@ function typeGlobs(type: Word): string[] {
   return extensions?.map((extension) => `*.${extension}`) ?? ["*"];
 }
 
+/** The globs that `*.{ts,js}` stands for. */
+function alternativesOf(glob: Word): Word[] {
+  const parts = isKnown(glob) && glob.length < 256 ? /^([^{}[\\]*)\{([^{}[\\]*)\}([^{}]*)$/.exec(glob) : null;
+  return parts?.[2]?.split(",").map((middle) => `${parts[1]}${middle}${parts[3]}`) ?? [glob];
+}
+
 function rgSweep(call: Call): Sweep | undefined {
-  const globs = valuesOf(call, "-g", "--iglob");
+  const globs = valuesOf(call, "-g", "--iglob").flatMap(alternativesOf);
   const isNegated = (glob: Word): glob is string => isKnown(glob) && glob.startsWith("!");
   const wanted = [...globs.filter((glob) => !isNegated(glob)), ...valuesOf(call, "-t").flatMap(typeGlobs)];
   // A later glob overrides an earlier one.
@@ -139,6 +146,11 @@ function rgSweep(call: Call): Sweep | undefined {
   });
 }
 
+/** These search the directory when nothing is piped to them, and `/dev/null` arrives here as empty text. */
+function fallbackOf({ stdin }: Call): Search["fallback"] {
+  return stdin === undefined || (stdin.kind === "text" && stdin.text === "") ? "" : "stdin";
+}
+
 function rg(call: Call): Facts {
   if (has(call, "--type-list", "--generate", "-V", "-h")) return {};
   const lists = has(call, "--files");
@@ -148,7 +160,7 @@ function rg(call: Call): Facts {
     forcesColour(call);
   return searched(call, {
     files: filesOf(call, lists || has(call, "-e", "-f")),
-    fallback: call.stdin === undefined || lists ? "" : "stdin",
+    fallback: lists ? "" : fallbackOf(call),
     recursive: true,
     prints: printsOf(call, ["-l", "--files", "--files-without-match"], ["-c", "-q", "--count-matches"]),
     namesFiles: !mangles && !has(call, "-I", "-r", "--field-match-separator", "--field-context-separator"),
@@ -160,7 +172,7 @@ function rg(call: Call): Facts {
 function ack(call: Call): Facts {
   return searched(call, {
     files: filesOf(call, lastValue(call, "-g", "--match") !== undefined),
-    fallback: call.stdin === undefined ? "" : "stdin",
+    fallback: fallbackOf(call),
     recursive: true,
     prints: printsOf(call, ["-l", "-L", "-g"], ["-c"]),
     namesFiles: false,

@@ -4,7 +4,7 @@ import type { Inner, WordUse } from "../behaviour.ts";
 import { script, unknownCode } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
 import type { Call, Facts, Table } from "../row.ts";
-import { isKnown } from "../words.ts";
+import { isKnown, substitute } from "../words.ts";
 
 /** What a sed or awk script does besides printing. */
 export interface ScriptEffects {
@@ -118,7 +118,6 @@ export function scriptFacts(call: Call, source: Word, read: (text: string) => Sc
     (text): Inner => (text === undefined ? unknownCode(call) : script(restore(text))),
   );
   return {
-    role: runs.length > 0 ? "wrapper" : "plain",
     readOnly: !doubt && isKnown(source) && runs.length === 0,
     uses: uses
       .filter(({ word }) => !/^(?:\/dev\/std(?:in|out|err)|-|)$/.test(isKnown(word) ? word : "?"))
@@ -139,28 +138,22 @@ function sed(call: Call): Facts {
   return { ...facts, uses: [...(facts.uses ?? []), ...backups] };
 }
 
+/** A `*` in the suffix stands for the file's name. */
 function backupOf(file: Word, suffix: Word): Word {
-  return isKnown(suffix) && suffix.includes("*")
-    ? concat(suffix.split("*").flatMap((part, index) => (index ? [file, part] : [part])))
-    : concat([file, suffix]);
+  return startOf(suffix).includes("*") ? substitute(suffix, "*", file) : concat([file, suffix]);
 }
 
 /** BSD's `-i` takes the next word as its suffix. No script is empty or starts with a dot, so both can be read. */
 function glueSuffix(args: readonly Word[]): readonly Word[] {
-  const at = args.findIndex((word) => /^-[nErsuz]*[iI]$/.test(startOf(word)));
+  const at = args.findIndex((word) => isKnown(word) && /^-[nErsuz]*[iI]$/.test(word));
   const suffix = args[at + 1];
   if (at < 0 || !isKnown(suffix) || !/^(?:\.\w+|~)?$/.test(suffix)) return args;
-  // With a script already given, a word such as `.env` is a file to GNU sed, and the stricter reading is kept.
-  if (
-    suffix !== "" &&
-    args.some(
-      (word) =>
-        /^(?:-[nE]*[ef]|--)/.test(startOf(word)) ||
-        (word === args[0] && at > 0 && !startOf(word).startsWith("-")),
-    )
-  )
-    return args;
-  return [...args.slice(0, at), `${startOf(args[at] ?? "")}${suffix}`, ...args.slice(at + 2)];
+  // If the script is given elsewhere, a word such as `.env` is a file to GNU sed, which is the stricter reading.
+  const elsewhere = args.some(
+    (word, index) =>
+      /^-(?:[nErsuz]*[ef]|-)/.test(startOf(word)) || (index < at && !startOf(word).startsWith("-")),
+  );
+  return suffix !== "" && elsewhere ? args : args.toSpliced(at, 2, `${args[at]}${suffix}`);
 }
 
 export const SED: Table = {

@@ -27,6 +27,7 @@ examples([
   ["diff -u a.txt b.txt", "read-only, read a.txt, read b.txt"],
   ["diff -r src out", "read-only, read src tree, read out tree"],
   ["diff -rq src out", "read-only, inspect src tree, inspect out tree"],
+  ["split --filter='rm x' a.txt", "wrapper, read a.txt, script [rm x]"],
   ["tee a.txt", "overwrite a.txt"],
   ["tee -a a.txt", "write a.txt"],
   ["dd if=a.txt bs=1 count=4", "read-only, read a.txt"],

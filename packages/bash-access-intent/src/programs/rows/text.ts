@@ -2,7 +2,7 @@ import type { Word } from "../../analysis.ts";
 import { concat, joinWords, startOf, trim } from "../../partial.ts";
 import { decodeEscapes } from "../../syntax/escapes.ts";
 import type { WordUse } from "../behaviour.ts";
-import { printsName, someLines } from "../facts.ts";
+import { printsName, scriptsIn, someLines } from "../facts.ts";
 import { has, lastValue } from "../options.ts";
 import { type Call, type Facts, INERT, type Row, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
@@ -198,8 +198,10 @@ export const TEXT: Table = {
     operands: "read...",
   },
   split: {
-    options: "-a,--suffix-length= -b,--bytes= -C,--line-bytes= -l,--lines= -n,--number= -p= -t,--separator=",
+    options:
+      "-a,--suffix-length= -b,--bytes= -C,--line-bytes= -l,--lines= -n,--number= -p= -t,--separator= --filter=",
     operands: "read write",
+    facts: (call) => ({ runs: scriptsIn(call, "--filter") }),
   },
   "jq gojq jaq": {
     options: `[acCejMnrRsS] --arg=text+text --argjson=text+text --slurpfile=text+read --rawfile=text+read
