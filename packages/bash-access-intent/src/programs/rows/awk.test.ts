@@ -11,6 +11,8 @@ examples([
   ["awk -v f=out.txt '{f = $1; print > f}'", "overwrite <any>"],
   ["awk 'BEGIN {while ((getline l < \".env\") > 0) print l}'", "read-only, read .env"],
   ["awk 'BEGIN {system(\"rm x\")}'", "wrapper, script [rm x]"],
+  ['awk \'{1.system("a"); 0xfsystem("b")}\'', "wrapper, script [a], script [b]"],
+  ["awk '{.5 / system(\"a\") / 2}'", "wrapper, script [a]"],
   ["awk '{system(\"rm \" $1)}'", "wrapper, script [<any>]"],
   ["awk '{print | \"sort\"}'", "wrapper, script [sort]"],
   ["awk 'BEGIN {\"date\" | getline d}'", "wrapper, script [date]"],

@@ -6,8 +6,10 @@ import type { Call, Facts, Table } from "../row.ts";
 import { isKnown } from "../words.ts";
 import { type ScriptEffects, scriptFacts, skipDelimited } from "./sed.ts";
 
-const TOKEN = /[ \t]+|\\\n|#[^\n]*|[\w.]+|\|\||\|&|>>|[<>]=|\+\+|--|./sy;
-const BEFORE_REGEX = /^(?:print|printf|return|in|case|else|do|[^\w)\]$"+-].*|[+-])$/s;
+// A number ends where a name begins, as in `1system("x")`.
+const TOKEN =
+  /[ \t]+|\\\n|#[^\n]*|0[xX][\da-fA-F]+|[\d.]+(?:[eE][-+]?\d+)?|\w+|\|\||\|&|>>|[<>]=|\+\+|--|./sy;
+const BEFORE_REGEX = /^(?:print|printf|return|in|case|else|do|[^\w.)\]$"+-].*|[+-])$/s;
 
 /** Strings keep their quotes, and a regular expression becomes an empty string. */
 function tokenise(text: string): string[] | undefined {
