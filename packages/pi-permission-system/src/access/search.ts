@@ -2,8 +2,8 @@
 import { pathName } from "@pi-permissions/policy-core";
 import { momentOf } from "./assess.ts";
 import type { Scene } from "./scene.ts";
-import { isDenied } from "./shell-paths.ts";
 import { childrenOf } from "./tree.ts";
+import { isDenied } from "./uses.ts";
 
 const LONGEST_PATH = 4096;
 /** A terminal's colour codes, which a config file or `GREP_OPTIONS` can switch on unseen. */

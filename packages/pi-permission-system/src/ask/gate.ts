@@ -97,6 +97,8 @@ function conclude(
     sessionId: desk.sessionId,
     cwd: desk.place.cwd,
   });
+  if (assessment)
+    desk.log.debug("permission_request.assessed", { ...about, findings: assessment.verdict.findings });
   if (assessment) announce(desk, about, assessment.verdict.findings, outcome);
   else desk.emit("permissions:decision", { ...about, ...FAILED, surface: arrival.toolName });
   return decision;

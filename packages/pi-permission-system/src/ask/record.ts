@@ -24,8 +24,6 @@ export function sourceOf(gist: Gist | undefined, findings: readonly Finding[]): 
 /** The fields that every entry about the call has. Without an assessment, the input stands in for the gist. */
 export function loggedCall(arrival: Arrival, assessment?: Assessment, grants: readonly Grant[] = []): Call {
   const stops = assessment ? stopsOf(assessment.verdict) : [];
-  const [first] = stops;
-  const isPart = first?.access.kind === "command" && first.surface === "bash";
   return {
     requestId: arrival.id,
     source: sourceOf(assessment?.gist, stops),
@@ -33,11 +31,21 @@ export function loggedCall(arrival: Arrival, assessment?: Assessment, grants: re
     toolCallId: arrival.toolCallId,
     toolName: assessment?.gist.kind === "skill" ? undefined : arrival.toolName,
     ...gistFields(assessment?.gist ?? { kind: "other" }, arrival),
-    surface: first?.surface,
-    matchedPattern: first?.rule.pattern,
-    executedUnit: isPart ? first.value : undefined,
-    findings: first && stops.slice(0, LOGGED_FINDINGS).map(loggedFinding),
+    ...stopFields(stops),
     suggestedGrants: grants.length > 0 ? grants.slice(0, LOGGED_FINDINGS) : undefined,
+  };
+}
+
+function stopFields(stops: readonly Finding[]): Partial<Call> | undefined {
+  const [first] = stops;
+  if (!first) return undefined;
+  const command = first.surface === "bash" && first.access.kind === "command" ? first.access : undefined;
+  return {
+    surface: first.surface,
+    matchedPattern: first.rule.pattern,
+    executedUnit: command && first.value,
+    commandContext: command?.context,
+    findings: stops.slice(0, LOGGED_FINDINGS).map(loggedFinding),
   };
 }
 
