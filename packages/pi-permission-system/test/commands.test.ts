@@ -78,7 +78,7 @@ test("headless, it answers on stderr, and changes nothing for a subagent", async
 test("the Judge's record is reported, and a model is scored", async () => {
   const world = scratch({
     config: { authorizerChain: ["judge"], judge: { model: "court/a/judge" } },
-    extensions: [join(import.meta.dirname, "judge-model.ts"), GATE],
+    extensions: [join(import.meta.dirname, "fixtures/judge-model.ts"), GATE],
   });
   const pi = rpcPi(world);
   await pi.play([bash("touch a")], () => "Yes");
@@ -138,7 +138,9 @@ test("the log is listed, summed up and replayed", async () => {
   const skipped = { altered: 1, incomplete: 0, damaged: 1 };
   expect(await runJson(world, "replay")).toMatchObject({ replayed: 6, changed: 0, skipped });
   world.write("next.json", JSON.stringify(bashRules({ ...rules, ...permission.bash, "printf *": "allow" })));
-  expect((await run(world, "replay", "next.json")).out.replace(/ {2}· .*json:1/g, "").split("\n")).toEqual([
+  expect(
+    (await run(world, "replay", "next.json")).out.replace(/ {2}· .*, global line 1/g, "").split("\n"),
+  ).toEqual([
     "Replayed 6 calls: 4 would get another verdict.",
     "",
     "ask → allow  3 calls",
@@ -147,7 +149,7 @@ test("the log is listed, summed up and replayed", async () => {
     "      1  printf '‹ESC›[2J'  you refused it 1 time",
     "",
     "allow → ask    1 call",
-    '      1  read a.txt  · the default "*" built in',
+    '      1  read a.txt  · the default "*"',
     "",
     "Too masked or cut to replay: 1.",
     "Damaged lines skipped: 1.",

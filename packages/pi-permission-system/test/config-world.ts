@@ -52,3 +52,16 @@ export const bashRules = (rules: object | string, settings: object = {}) => ({
 
 export const agentFile = (...lines: string[]) =>
   ["---", "name: x", ...lines, "---", "Do the task.", ""].join("\n");
+
+/** Every setting that can loosen, loosened. */
+export const LOOSE = {
+  yoloMode: true,
+  permissionReviewLog: false,
+  doublePressToConfirm: false,
+  reviewLogFieldMaxWidth: 1,
+  promptMaxRows: 1,
+  promptFieldMaxWidth: 1,
+  authorizerChain: ["anyone"],
+  piInfrastructureReadPaths: ["/"],
+  commandEffects: { rm: { effects: [] } },
+};

@@ -1,22 +1,20 @@
 import { spawnSync } from "node:child_process";
-import { join } from "node:path";
-import type { World } from "../../../testkit/world.ts";
+import { PROGRAM } from "../../../testkit/index.ts";
+import type { ScratchWorld } from "../../../testkit/world.ts";
 import { addCommands } from "../src/cli/commands/index.ts";
 import type { Desk } from "../src/cli/desk.ts";
 import { createProgram } from "../src/cli/program.ts";
 import { openConfig } from "../src/config/index.ts";
 
-export const PROGRAM: string = join(import.meta.dirname, "../src/cli/main.ts");
-
 /** Runs `pi-permissions` as a process of its own. */
-export function spawnProgram(world: World, args: readonly string[], env: Record<string, string> = {}) {
+export function spawnProgram(world: ScratchWorld, args: readonly string[], env: Record<string, string> = {}) {
   const options = { cwd: world.project, env: { ...world.env, ...env }, encoding: "utf8" } as const;
   const { stdout, stderr, status } = spawnSync(process.execPath, [PROGRAM, ...args], options);
   return { out: stdout, error: stderr, code: status };
 }
 
 /** Runs the same commands in this process, which spares a start of Node for each. */
-export async function run(world: World, ...args: string[]) {
+export async function run(world: ScratchWorld, ...args: string[]) {
   const place = { agentDir: world.agentDir, cwd: world.project, home: world.home };
   const said = { out: "", error: "" };
   const desk: Desk = {
@@ -34,6 +32,6 @@ export async function run(world: World, ...args: string[]) {
   return { ...said, code };
 }
 
-export async function runJson(world: World, ...args: string[]) {
+export async function runJson(world: ScratchWorld, ...args: string[]) {
   return JSON.parse((await run(world, ...args, "--json")).out);
 }

@@ -47,7 +47,6 @@ export interface ViewOptions {
   readonly config?: string | undefined;
   readonly asProject?: boolean | undefined;
   readonly globalOnly?: boolean | undefined;
-  readonly cwd?: string | undefined;
 }
 
 export interface View {
@@ -66,9 +65,8 @@ export interface View {
  * about a project means its config too.
  */
 export async function openView(desk: Desk, given: ViewOptions): Promise<View> {
-  const place =
-    given.cwd === undefined ? desk.place : { ...desk.place, cwd: existing(desk, given.cwd, true) };
-  const file = given.config === undefined ? undefined : existing(desk, given.config, false);
+  const { place } = desk;
+  const file = given.config === undefined ? undefined : existingFile(desk, given.config);
   const scope = given.asProject || file === configFile(place, "project") ? "project" : "global";
   const options: ConfigOptions = {
     projectTrusted: !given.globalOnly,
@@ -76,7 +74,7 @@ export async function openView(desk: Desk, given: ViewOptions): Promise<View> {
     readOnly: true,
     substitute: file === undefined ? undefined : { scope, file },
   };
-  if (desk.liveScene && file === undefined && given.cwd === undefined && !given.globalOnly) {
+  if (desk.liveScene && file === undefined && !given.globalOnly) {
     const live = await desk.liveScene();
     const config = given.agent === undefined ? live.config : desk.store().current(given.agent);
     return {
@@ -120,11 +118,11 @@ function caveatsOf(place: Place, { files }: Config): Problem[] {
   return pending.map(({ file }) => notice(file, message));
 }
 
-/** The absolute path of a file or a directory that the user named. */
-export function existing({ place }: Desk, given: string, directory: boolean): string {
+/** The absolute path of a file that the user named. */
+export function existingFile({ place }: Desk, given: string): string {
   const path = resolve(place.cwd, expandHome(given, place.home));
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory() === directory) return path;
-  throw new UsageError(`There is no ${directory ? "directory" : "file"} ${path}.`);
+  if (statSync(path, { throwIfNoEntry: false })?.isFile()) return path;
+  throw new UsageError(`There is no file ${path}.`);
 }
 
 /** The scene, for a call whose `cwd` is known to have been honoured. */

@@ -7,7 +7,7 @@ import {
   readLog,
 } from "@pi-permissions/review-log";
 import { reviewLogFile } from "../config/index.ts";
-import { type Desk, existing } from "./desk.ts";
+import { type Desk, existingFile } from "./desk.ts";
 import { ruleText, UsageError } from "./report.ts";
 
 export const DECIDERS = {
@@ -45,7 +45,7 @@ export async function eachDecision(
   visit: (decision: LoggedDecision) => void,
 ): Promise<number> {
   const file =
-    filters.log === undefined ? reviewLogFile(desk.place.agentDir) : existing(desk, filters.log, false);
+    filters.log === undefined ? reviewLogFile(desk.place.agentDir) : existingFile(desk, filters.log);
   const tests = testsOf(filters, desk);
   let damaged = 0;
   let shownAt = performance.now();

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { addCommands } from "./commands/index.ts";
 import { createProgram } from "./program.ts";
-import { EXIT } from "./report.ts";
+import { EXIT, UsageError } from "./report.ts";
 import { shellDesk } from "./shell.ts";
 
 // A reader such as `head` may leave early, which changes nothing about the answer.
@@ -19,8 +19,18 @@ const program = createProgram(desk.name);
 addCommands(program);
 program.root
   .version(version)
+  .option("-C, --cwd <directory>", "run as if started in this directory", enter)
   .addHelpText(
     "after",
     "\nExit codes: 0 success, 1 failure, 2 wrong usage. explain adds 3 for ask and 4 for deny.",
   );
 process.exitCode = await program.run(process.argv.slice(2), desk);
+
+function enter(directory: string): string {
+  try {
+    process.chdir(directory);
+    return directory;
+  } catch (error) {
+    throw new UsageError(`Cannot enter ${directory} (${(error as NodeJS.ErrnoException).code}).`);
+  }
+}

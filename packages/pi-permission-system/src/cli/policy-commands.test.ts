@@ -1,8 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { PROGRAM } from "../../../../testkit/index.ts";
 import { agentFile, bashRules, configWorld, PROJECT_CONFIG, verdicts } from "../../test/config-world.ts";
-import { PROGRAM, run, runJson, spawnProgram } from "../../test/program.ts";
+import { run, runJson, spawnProgram } from "../../test/program.ts";
 
 const GLOBAL = "~/.pi/agent/extensions/pi-permission-system/config.json";
 
@@ -189,6 +190,16 @@ test.each([
     code: 2,
     out: "",
     error: expect.stringContaining(why),
+  });
+});
+
+test("-C moves every command to another project", () => {
+  const world = configWorld({ files: { "~/other/a": "" } });
+  expect(spawnProgram(world, ["-C", "../other", "init", "open", "--project"]).code).toBe(0);
+  expect(existsSync(world.path(`~/other/${PROJECT_CONFIG}`))).toBe(true);
+  expect(spawnProgram(world, ["check", "-C", "nowhere"])).toMatchObject({
+    code: 2,
+    error: "Cannot enter nowhere (ENOENT).\n",
   });
 });
 

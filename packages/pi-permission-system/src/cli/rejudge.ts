@@ -18,8 +18,11 @@ export type Rejudged =
   /** The entry does not say what the call was. */
   | { readonly kind: "incomplete" };
 
-const NEEDED = ["toolName", "command", "commandCwd", "path", "input", "skillName", "cwd"];
+const NEEDED = ["toolName", "command", "commandCwd", "path", "input", "skillName", "cwd"] as const;
+const ALSO_READ = ["event", "source", "agentName", "invokedToolName"] as const;
 const MOST_PROJECTS = 64;
+const MOST_RECENT = 500;
+const LONGEST_KEPT = 1000;
 
 /** Judges logged calls again, each in its own project, by the view's policy and the disk as it is now. */
 export async function createRejudge(view: View): Promise<(entry: LoggedDecision) => Rejudged> {
@@ -32,8 +35,7 @@ export async function createRejudge(view: View): Promise<(entry: LoggedDecision)
     return honouringCwd({ place: { ...view.place, cwd }, config: store.current(agentName), analyse });
   };
 
-  return (entry) => {
-    if (entry.altered.some((field) => NEEDED.includes(field))) return { kind: "altered" };
+  const rejudge = (entry: LoggedDecision): Rejudged => {
     const scene = sceneOf(entry);
     const call = callOf(entry, scene);
     const assessments = [
@@ -53,6 +55,17 @@ export async function createRejudge(view: View): Promise<(entry: LoggedDecision)
     const verdict = stops[0]?.action ?? "allow";
     const deciding = findings.filter(({ action }) => action === verdict);
     return { kind: "judged", verdict, deciding, grants: () => suggestGrants(stops, first.moment.paths) };
+  };
+
+  // Agents repeat themselves, and one pass over the log is one moment.
+  const recent = new Map<string, Rejudged>();
+  return (entry) => {
+    if (NEEDED.some((field) => entry.altered.includes(field))) return { kind: "altered" };
+    const key = JSON.stringify([...NEEDED, ...ALSO_READ].map((field) => entry[field]));
+    const result = recent.get(key) ?? rejudge(entry);
+    if (recent.size >= MOST_RECENT) recent.clear();
+    if (key.length < LONGEST_KEPT) recent.set(key, result);
+    return result;
   };
 }
 

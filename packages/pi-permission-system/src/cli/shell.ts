@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline/promises";
 import { styleText } from "node:util";
 import { homeDirectory } from "@pi-permissions/path-canon";
-import { agentDirectory, type ConfigStore, openConfig } from "../config/index.ts";
+import { agentDirectory, type ConfigStore, openConfig, type Place } from "../config/index.ts";
 import type { Desk } from "./desk.ts";
 import { type Line, type Paint, renderLines } from "./report.ts";
 
@@ -17,12 +17,15 @@ export function isAgentShell(env: NodeJS.ProcessEnv): boolean {
 
 export function shellDesk(): Desk {
   const home = homeDirectory();
-  const place = { agentDir: agentDirectory(process.env, home), cwd: process.cwd(), home };
+  // Looked up late, because `-C` changes the directory while the command line is read.
+  const here = (): Place => ({ agentDir: agentDirectory(process.env, home), cwd: process.cwd(), home });
   let store: ConfigStore | undefined;
   return {
     name: "pi-permissions",
-    place,
-    store: () => (store ??= openConfig(place, { projectTrusted: true })),
+    get place() {
+      return here();
+    },
+    store: () => (store ??= openConfig(here(), { projectTrusted: true })),
     byAgent: isAgentShell(process.env),
     paint,
     print: (text) => void process.stdout.write(`${text}\n`),

@@ -26,7 +26,7 @@ export interface Config {
   readonly files: readonly PolicyFile[];
 }
 
-export interface PolicyFile {
+interface PolicyFile {
   readonly file: string;
   readonly scope: Scope;
   readonly standing: Standing;

@@ -128,30 +128,28 @@ function readValue(text: string, line: Line, document: DocumentBuilder): unknown
 const FLOW_TOKEN = /\s+|#.*|[{},:]|"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|(?:[^{},:\n#]|:(?![\s{"'])|(?<=\S)#)+/g;
 
 function readFlow(text: string, line: Line, document: DocumentBuilder): Mapping {
-  const outer = emptyMapping();
-  const open: Mapping[] = [];
-  let key: string | undefined;
-  let sound = true;
-  const add = (value: unknown, offset: number): void => {
-    const parent = open.at(-1);
-    if (parent && key !== undefined) document.add(parent, key, value, { line: line.number, offset });
-    else sound = false;
-    key = undefined;
+  const tokens = [...text.matchAll(FLOW_TOKEN)].filter(([token]) => !/^[\s#:]/.test(token)).reverse();
+  const next = (): string | undefined => tokens.pop()?.[0].trim();
+  const isWord = (token: string | undefined): token is string =>
+    token !== undefined && !/^[{},]$/.test(token);
+
+  /** Fills the map up to its closing brace, and says whether it got there. */
+  const fill = (map: Mapping, depth: number): boolean => {
+    for (let key = next(); key !== "}"; key = next()) {
+      if (key === ",") continue;
+      const position = { line: line.number, offset: line.offset + (tokens.at(-1)?.index ?? 0) };
+      const value = next();
+      if (!isWord(key) || !(isWord(value) || value === "{")) return false;
+      const inner = emptyMapping();
+      document.add(map, unquote(key), value === "{" ? inner : unquote(value), position);
+      if (value === "{" && !(depth < MAX_DEPTH && fill(inner, depth + 1))) return false;
+    }
+    return true;
   };
-  for (const { 0: token, index } of text.matchAll(FLOW_TOKEN)) {
-    if (/^[\s#:]/.test(token) || open.length > MAX_DEPTH) continue;
-    if (token === "{") {
-      const map = index === 0 ? outer : emptyMapping();
-      if (index > 0) add(map, line.offset + index);
-      open.push(map);
-    } else if (token === "}" || token === ",") {
-      sound &&= key === undefined;
-      key = undefined;
-      if (token === "}") open.pop();
-    } else if (key === undefined) key = unquote(token.trim());
-    else add(unquote(token.trim()), line.offset + index);
-  }
-  if (!sound || open.length > 0) document.fault(line.number, 'Write this map as { "pattern": action, … }.');
+  const outer = emptyMapping();
+  next();
+  if (!fill(outer, 1) || tokens.length > 0)
+    document.fault(line.number, 'Write this map as { "pattern": action, … }.');
   return outer;
 }
 

@@ -1,8 +1,7 @@
-export type { Config, PolicyFile } from "./assemble.ts";
+export type { Config } from "./assemble.ts";
 export type { ConfigOptions } from "./files.ts";
 export {
   agentDirectory,
-  agentsDirectory,
   type ConfigScope,
   configFile,
   debugLogFile,

@@ -87,6 +87,7 @@ const ADVICE: Partial<Record<ErrorName, string>> = {
 };
 
 const SYMBOL_ADVICE: readonly (readonly [RegExp, string])[] = [
+  [/^```/, "Remove the Markdown fences around the config."],
   [/^['`‘’“”„]/, 'JSON needs straight double quotes (").'],
   [/^#/, 'Start a comment with "//".'],
   [/^(true|false|null)$/i, "Write it in lower case."],

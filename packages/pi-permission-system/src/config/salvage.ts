@@ -45,7 +45,8 @@ function isAction(value: unknown): boolean {
   return typeof value === "string" && /^(allow|ask|deny)$/i.test(value);
 }
 
-const TOKEN = /"(?:[^"\\\n]|\\.)*"?|\/\/.*|\/\*[^*]*|['‘“„][^'’”“"\n]*['’”“"]|#.*|\w+|[\u00A0\u200B\uFEFF]/g;
+const TOKEN =
+  /"(?:[^"\\\n]|\\.)*"?|\/\/.*|\/\*[^*]*|['‘“„][^'‘’”“„"\n]*['’”“"]|#.*|\w+|[\u00A0\u200B\uFEFF]/g;
 
 /** Quotes what JavaScript, YAML or a word processor would leave otherwise, and keeps every line in place. */
 function withJsonQuotes(text: string): string {

@@ -23,7 +23,7 @@ export interface ConfigStore {
   /** A human accepted these, as they were described. */
   accept(pending: readonly Pending[]): void;
   saveGrants(scope: ConfigScope, grants: readonly Grant[]): Promise<{ file: string }>;
-  /** Removes an allow rule from a scope's config. */
+  /** Takes back an allow rule of a scope's config. */
   removeGrant(scope: ConfigScope, grant: Grant): Promise<{ file: string }>;
   /** Writes to the global config. `undefined` goes back to the default. */
   saveSettings(settings: Partial<Record<Toggle, boolean | undefined>>): Promise<{ file: string }>;

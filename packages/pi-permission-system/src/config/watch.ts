@@ -6,7 +6,7 @@ export type Content =
   | { readonly kind: "unreadable"; readonly why: string }
   | ({ readonly kind: "text" } & Decoded);
 
-export const MISSING: Content = { kind: "missing" };
+const MISSING: Content = { kind: "missing" };
 
 export const MAX_CONFIG_BYTES: number = 2 * 1024 * 1024;
 

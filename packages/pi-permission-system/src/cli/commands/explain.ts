@@ -66,15 +66,7 @@ const MAIN_ARGUMENTS = new Map([
   ["mcp", "tool"],
 ]);
 
-export const TOOLS: readonly string[] = [
-  "read",
-  "write",
-  "edit",
-  "grep",
-  "find",
-  "ls",
-  ...MAIN_ARGUMENTS.keys(),
-];
+const TOOLS: readonly string[] = ["read", "write", "edit", "grep", "find", "ls", ...MAIN_ARGUMENTS.keys()];
 
 /** Whether `explain <word> <argument>` is about a tool, rather than a command of two words. */
 export function namesTool(word: string, { settings, policy }: Config): boolean {

@@ -92,8 +92,7 @@ function aboutPolicy(command: Command): Command {
   return command
     .option("--config <file>", "use this file in place of the global config")
     .option("--as-project", "use that file in place of the project's config instead")
-    .option("--global-only", "leave out the project's files")
-    .option("-C, --cwd <directory>", "as if started in this project");
+    .option("--global-only", "leave out the project's files");
 }
 
 function aboutLog(command: Command): Command {

@@ -16,7 +16,6 @@ import {
   cut,
   EXIT,
   type Line,
-  located,
   problemLine,
   quiet,
   type Report,
@@ -99,17 +98,17 @@ export async function replay(
       ...changes.flatMap(({ from, to, count, calls }): Line[] => [
         [],
         [{ tone: from, text: from }, " → ", badge(to), `  ${counted(count, "call")}`],
-        ...calls.map((change) => changeLine(change, home)),
+        ...calls.map(changeLine),
       ]),
       ...section(notes),
     ],
   };
 }
 
-function changeLine({ count, call, rule, refused }: Change, home: string): Line {
+function changeLine({ count, call, rule, refused }: Change): Line {
   return [
     `${String(count).padStart(7)}  ${cut(call, 100)}`,
-    ...(rule ? [quiet(`  · ${ruleText(rule)} ${located(rule, home) ?? "built in"}`)] : []),
+    ...(rule ? [quiet(`  · ${ruleText(rule)}${rule.line ? `, ${rule.origin} line ${rule.line}` : ""}`)] : []),
     ...(refused > 0 ? [{ tone: "deny", text: `  you refused it ${counted(refused, "time")}` } as const] : []),
   ];
 }

@@ -46,7 +46,7 @@ export async function accept(desk: Desk, yes: boolean): Promise<Report> {
   const asks = !yes && desk.confirm !== undefined;
   if (yes || (await desk.confirm?.("Accept these changes to the project's permissions?", details))) {
     store.accept(pending);
-    return { json: json(true), lines: asks ? [["Accepted."]] : [...details, [], ["Accepted."]] };
+    return { json: json(true), lines: [...details, [], ["Accepted."]] };
   }
   const advice = `Not accepted, so it only tightens. To accept it: ${desk.name} accept${asks ? "" : " --yes"}`;
   return {

@@ -109,6 +109,15 @@ describe("a saved allow", () => {
     expect([world.read(PROJECT_CONFIG), store.pending()]).toEqual([before, []]);
   });
 
+  test("that took the place of an ask becomes that ask again when it is removed", async () => {
+    const world = configWorld({ config: bashRules({ "*": "allow", "git push *": "ask" }) });
+    const [store, before] = [world.open(), world.read(world.configFile)];
+    await store.saveGrants("global", bash("git push *"));
+    expect(verdicts(store.current(), "git push")).toBe("allow");
+    await store.removeGrant("global", { surface: "bash", pattern: "git push *" });
+    expect(world.read(world.configFile)).toBe(before);
+  });
+
   test("does not accept somebody else's change", async () => {
     const world = configWorld({ config: {}, project: bashRules({ a: "ask" }) });
     const store = world.open();

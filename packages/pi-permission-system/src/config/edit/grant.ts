@@ -12,7 +12,7 @@ import {
 } from "@pi-permissions/policy-core";
 import type { Slot } from "../slot.ts";
 import { layerOf, parseSource, type Source } from "../source.ts";
-import { setValue } from "./json.ts";
+import { removeValue, setValue } from "./json.ts";
 
 /** Where a grant is saved, and what else is known. */
 export interface Setting {
@@ -51,6 +51,25 @@ export function addGrant(text: string, grant: Grant, setting: Setting): string {
   const yielding = setValue(mapped, ["permission", surface, key], { action: "allow", unlessDenied: true });
   if (takesEffect(grant, parseSource(slot, yielding), setting)) return yielding;
   throw new Error(`${surface} ${JSON.stringify(pattern)} is denied`);
+}
+
+/** Takes an allow back. Where a wider allow would take over, it becomes an ask instead. */
+export function dropGrant(text: string, grant: Grant, setting: Setting): string {
+  const { surface, pattern } = grant;
+  const written = own(parseSource(setting.slot, text).config.permission, surface);
+  const path = ["permission", surface, pattern];
+  if (typeof written !== "object") {
+    return written === "allow" && pattern === "*" ? setValue(text, path.slice(0, -1), "ask") : text;
+  }
+  const existing = own(written, pattern);
+  // A map that held only a yielding allow took no part in merging, but an empty one would.
+  if (isYielding(existing))
+    return removeValue(text, Object.keys(written).length > 1 ? path : path.slice(0, -1));
+  if (existing !== "allow") return text;
+  const removed = removeValue(text, path);
+  return takesEffect(grant, parseSource(setting.slot, removed), setting)
+    ? setValue(text, path, "ask")
+    : removed;
 }
 
 type Rules = Permission[string];

@@ -9,8 +9,8 @@ import { isFault, parseSource, type Source, sourceOf } from "../source.ts";
 import type { Version } from "../state.ts";
 import { canonical } from "../trust.ts";
 import { type Content, MAX_CONFIG_BYTES, readContent, textOf } from "../watch.ts";
-import { addGrant } from "./grant.ts";
-import { nodeAt, removeValue, setValue } from "./json.ts";
+import { addGrant, dropGrant, type Setting } from "./grant.ts";
+import { removeValue, setValue } from "./json.ts";
 import { withLock } from "./lock.ts";
 import { replaceFile } from "./replace.ts";
 
@@ -18,7 +18,21 @@ interface Saved {
   readonly file: string;
 }
 
-export async function saveGrants(files: Files, scope: ConfigScope, grants: readonly Grant[]): Promise<Saved> {
+export function saveGrants(files: Files, scope: ConfigScope, grants: readonly Grant[]): Promise<Saved> {
+  return editRules(files, scope, (text, setting) =>
+    grants.reduce((edited, grant) => addGrant(edited, grant, setting), text),
+  );
+}
+
+export function removeGrant(files: Files, scope: ConfigScope, grant: Grant): Promise<Saved> {
+  return editRules(files, scope, (text, setting) => dropGrant(text, grant, setting));
+}
+
+async function editRules(
+  files: Files,
+  scope: ConfigScope,
+  change: (text: string, setting: Setting) => string,
+): Promise<Saved> {
   const { place, homes } = files;
   const slot = configSlot(place, scope);
   if (!homes.includes(scope)) throw new Error(`Could not save ${slot.file}: pi does not trust this project.`);
@@ -27,21 +41,7 @@ export async function saveGrants(files: Files, scope: ConfigScope, grants: reado
       .flatMap((home) => [configSlot(place, home), ...agentSlots(place, home)])
       .filter(({ file }) => file !== slot.file)
       .flatMap((other) => files.read(other).parts.map(({ source }) => source));
-    return grants.reduce(
-      (edited, grant) => addGrant(edited, grant, { slot, others, home: place.home }),
-      text,
-    );
-  });
-}
-
-export function removeGrant(files: Files, scope: ConfigScope, { surface, pattern }: Grant): Promise<Saved> {
-  const path = ["permission", surface, pattern];
-  return edit(files, configSlot(files.place, scope), (text) => {
-    const action = (nodeAt(text, [...path, "action"]) ?? nodeAt(text, path))?.value;
-    if (String(action).trim().toLowerCase() !== "allow") return text;
-    // A map that only held a yielding allow took no part in merging, but an empty one would.
-    const isLast = nodeAt(text, path.slice(0, -1))?.children?.length === 1;
-    return removeValue(text, isLast && nodeAt(text, path)?.type === "object" ? path.slice(0, -1) : path);
+    return change(text, { slot, others, home: place.home });
   });
 }
 

@@ -3,10 +3,10 @@ import { createScanner, type Node, parseTree } from "jsonc-parser";
 // jsonc-parser's own `modify` reformats the neighbouring lines and moves a trailing comment to the new
 // entry. These edits only ever splice, so every other byte stays where it was.
 
-export type Json = string | number | boolean | readonly Json[] | { readonly [key: string]: Json };
+type Json = string | number | boolean | readonly Json[] | { readonly [key: string]: Json };
 
 /** The object at `path`. Of duplicate keys the last counts, as it does when the file is read. */
-export function nodeAt(text: string, path: readonly string[]): Node | undefined {
+function nodeAt(text: string, path: readonly string[]): Node | undefined {
   let node = parseTree(text, [], { allowTrailingComma: true });
   for (const key of path) node = node && propertyOf(node, key)?.children?.[1];
   return node;
@@ -17,8 +17,8 @@ function propertyOf(object: Node, key: string): Node | undefined {
   return object.children?.findLast((property) => property.children?.[0]?.value === key);
 }
 
-/** Sets the value at `path`. A new key goes before the key `before`, or else last. */
-export function setValue(text: string, path: readonly string[], value: Json, before?: string): string {
+/** Sets the value at `path`. A new key goes last. */
+export function setValue(text: string, path: readonly string[], value: Json): string {
   const existing = nodeAt(text, path);
   if (existing) {
     const rendered = render(value, styleOf(text), indentAt(text, existing.offset));
@@ -32,24 +32,23 @@ export function setValue(text: string, path: readonly string[], value: Json, bef
   }
   const parent = nodeAt(text, path.slice(0, -1));
   if (parent?.type !== "object") return setValue(text, path.slice(0, -1), { [key]: value });
-  return insert(text, parent, key, value, before === undefined ? undefined : propertyOf(parent, before));
+  return insert(text, parent, key, value);
 }
 
-function insert(text: string, object: Node, key: string, value: Json, next: Node | undefined): string {
-  const properties = object.children ?? [];
-  const previous = properties[(next ? properties.indexOf(next) : properties.length) - 1];
+function insert(text: string, object: Node, key: string, value: Json): string {
+  const previous = object.children?.at(-1);
   const end = previous ? previous.offset + previous.length : object.offset + 1;
   const { comma, lineEnd } = after(text, end);
   const style = styleOf(text);
-  const sibling = next ?? previous;
   const outer = indentAt(text, object.offset);
-  const indent = sibling && startsLine(text, sibling) ? indentAt(text, sibling.offset) : outer + style.unit;
-  const tail = next || comma !== undefined ? "," : "";
+  const indent =
+    previous && startsLine(text, previous) ? indentAt(text, previous.offset) : outer + style.unit;
+  const tail = comma === undefined ? "" : ",";
   const entry = (layout?: Style): string => `${JSON.stringify(key)}: ${render(value, layout, indent)}${tail}`;
 
   let edited: string;
   if (lineEnd !== undefined) edited = splice(text, lineEnd, 0, style.eol + indent + entry(style));
-  else if (sibling) edited = splice(text, comma ?? end, 0, ` ${entry()}`);
+  else if (previous) edited = splice(text, comma ?? end, 0, ` ${entry()}`);
   else edited = splice(text, end, 0, style.eol + indent + entry(style) + style.eol + outer);
   return previous && comma === undefined ? splice(edited, end, 0, ",") : edited;
 }

@@ -15,6 +15,8 @@ const COLOURS = {
   plain: "text",
 } as const;
 
+const NORMAL_INTENSITY = "\x1b[22m";
+
 export const COMMAND = "/permission-system";
 
 export interface SessionDesk extends Desk {
@@ -38,10 +40,12 @@ export function sessionDesk(context: ExtensionContext, live: Live): SessionDesk 
     const print = (text: string): void => void process.stderr.write(`${text}\n`);
     return { ...common, print, complain: print, progress: progressOn(process.stderr) };
   }
-  const paint: Paint = (tone, text) => ui.theme.fg(COLOURS[tone], text);
+  // pi shows a message faint, which suits a status but not a report.
+  const themed: Paint = (tone, text) => NORMAL_INTENSITY + ui.theme.fg(COLOURS[tone], text);
+  const paint = mode === "tui" && !process.env.NO_COLOR ? themed : undefined;
   return {
     ...common,
-    paint: mode === "tui" && !process.env.NO_COLOR ? paint : undefined,
+    paint,
     print: (text) => ui.notify(text, "info"),
     complain: (text) => ui.notify(text.replace(/^error: /, ""), "error"),
     progress: (text) => ui.setStatus(`${EXTENSION_ID}:progress`, text),
@@ -52,7 +56,7 @@ export function sessionDesk(context: ExtensionContext, live: Live): SessionDesk 
     },
     async confirm(question, details) {
       // A menu does not scroll, so in a terminal the details go to the transcript, where they all fit.
-      if (mode === "tui") ui.notify(renderLines(details, process.env.NO_COLOR ? undefined : paint), "info");
+      if (mode === "tui") ui.notify(renderLines(details, paint), "info");
       const title = mode === "tui" ? question : `${question}\n${renderLines(details)}`;
       // "No" is first, so that a second Enter after the command accepts nothing.
       return (await ui.select(title, ["No", "Yes"])) === "Yes";

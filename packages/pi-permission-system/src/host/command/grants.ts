@@ -55,7 +55,7 @@ export async function revoke(desk: Desk, live: Live, words: readonly string[]): 
   }
   const lines = revoked.map((grant): Line => {
     const file = located({ file: grant.file }, live.place.home);
-    return [`Revoked ${ruleText(grant)}`, quiet(file === undefined ? "" : `  · removed from ${file}`)];
+    return [`Revoked ${ruleText(grant)}`, quiet(file === undefined ? "" : `  · in ${file}`)];
   });
   return { json: { revoked }, lines: lines.length > 0 ? lines : [["Nothing was revoked."]] };
 }

@@ -15,7 +15,7 @@ function split(text: string): string[] {
 }
 
 const EXPLAIN =
-  /^explain((?:\s+--(?:json|global-only|as-project)|\s+(?:--(?:agent|config|cwd)|-C)\s+\S+)*)\s+(?=[^\s'"-])/;
+  /^explain((?:\s+--(?:json|global-only|as-project)|\s+--(?:agent|config)\s+\S+)*)\s+(?=[^\s'"-])/;
 const TOOL_CALL = /^(\S+)\s+(?:'[^']*'|"[^"]*"|[^\s|&;<>-][^\s|&;<>]*)(?:\s+--input\s.*)?$/s;
 const JSON_FLAG = " --json";
 
