@@ -1,5 +1,7 @@
 import type { Sweep } from "./analysis.ts";
+import { expandBraces } from "./expand/braces.ts";
 import { compilePattern, matches, type Pattern } from "./expand/pattern.ts";
+import { bareText } from "./syntax/tree.ts";
 
 const compiled = new WeakMap<readonly string[], readonly Pattern[]>();
 
@@ -8,18 +10,27 @@ const compiled = new WeakMap<readonly string[], readonly Pattern[]>();
  * Where a pattern is not fully understood, the entry counts as reached.
  */
 export function inSweep(sweep: Sweep, name: string, isDirectory: boolean): boolean {
-  const isIncluded =
-    sweep.include && patternsOf(sweep.include).some((pattern) => pattern.isLoose || matches(pattern, name));
-  const excluded = patternsOf((isDirectory ? sweep.excludeDirectories : sweep.exclude) ?? []);
-  if (excluded.some((pattern) => !pattern.isLoose && matches(pattern, name))) return false;
+  const { include, skipsHidden } = sweep;
+  const excluded = isDirectory ? sweep.excludeDirectories : sweep.exclude;
+  if (excluded && patternsOf(excluded, false).some((pattern) => !pattern.isLoose && matches(pattern, name)))
+    return false;
+  const isIncluded = include?.length
+    ? patternsOf(include, true).some((pattern) => matches(pattern, name))
+    : undefined;
   // A pattern that names a hidden entry brings it back in.
-  if (sweep.skipsHidden && name.startsWith(".")) return isIncluded === true;
-  return isDirectory || isIncluded !== false || sweep.include?.length === 0;
+  if (skipsHidden && name.startsWith(".")) return isIncluded === true;
+  return isDirectory || isIncluded !== false;
 }
 
-function patternsOf(globs: readonly string[]): readonly Pattern[] {
+/** Some programs expand braces and some do not, so they may only widen what is reached. */
+function patternsOf(globs: readonly string[], withBraces: boolean): readonly Pattern[] {
   const patterns =
-    compiled.get(globs) ?? globs.map((glob) => compilePattern(glob.replace(/\{([^{}]*)\}/g, "@($1)")));
+    compiled.get(globs) ?? [...globs, ...(withBraces ? globs.flatMap(variantsOf) : [])].map(compilePattern);
   compiled.set(globs, patterns);
   return patterns;
+}
+
+function variantsOf(glob: string): string[] {
+  const variants = expandBraces([{ kind: "text", text: glob, quoted: false }]);
+  return variants?.map((parts) => bareText(parts) ?? "") ?? ["*"];
 }

@@ -43,13 +43,17 @@ function valuesOf({ state }: Expander, name: string): Word[] {
   return variableOf(state, name).values.flatMap((list) => list ?? []);
 }
 
-const HIDDEN_CODE = /\w\[[^\]\s]{0,80}(?:\$\(|`)/;
+/** Matches up to a substitution in a subscript. */
+const SUBSCRIPT = /\w\[[^\]\s]{0,80}?(?=\$\(|`)/g;
 
 /** Counting with a program's output is too common to ask about, unless the line holds code that it could carry. */
 function checkUnknown(expander: Expander, word: PartialWord): void {
   if (word.gap !== "any") return;
-  expander.budget.steps -= expander.text.length / 4096;
-  if (expander.budget.steps <= 0 || HIDDEN_CODE.test(expander.text)) {
+  const { text, budget } = expander;
+  budget.steps -= text.length / 1024;
+  const isUnfollowed = ({ index, 0: { length } }: RegExpExecArray): boolean =>
+    !word.sources.some((source) => text.startsWith(source, index + length));
+  if (budget.steps <= 0 || [...text.matchAll(SUBSCRIPT)].some(isUnfollowed)) {
     expander.unseen(spell(word), "arithmetic on this value may run a command");
   }
 }

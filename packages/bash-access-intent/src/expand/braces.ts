@@ -9,9 +9,9 @@ type Unit = "{" | "," | "}" | Part;
 type Words = Unit[][];
 
 interface Group {
-  /** The finished alternatives, and whether a comma has been seen. */
+  /** The alternatives before the last comma. */
   readonly done: Words[];
-  current: Words;
+  readonly current: Words;
 }
 
 const SEQUENCE = /^(?:([-+]?\d{1,15})\.\.([-+]?\d{1,15})|([A-Za-z])\.\.([A-Za-z]))(?:\.\.[-+]?(\d{1,15}))?$/;
@@ -19,29 +19,33 @@ const SEQUENCE = /^(?:([-+]?\d{1,15})\.\.([-+]?\d{1,15})|([A-Za-z])\.\.([A-Za-z]
 /** The words that the braces in a word yield. Returns nothing if they are too many, or oddly paired. */
 export function expandBraces(parts: readonly Part[]): (readonly Part[])[] | undefined {
   const units = parts.flatMap(unitsOf);
-  if (!units.includes(",") && !parts.some((part) => part.kind === "text" && part.text.includes("..")))
-    return [parts];
-  if (units.length > BUDGETS.words * 4) return undefined;
-  const closed = closedBraces(units);
-  // In `{a},b}` bash passes over the first closing brace.
-  const opening = units.indexOf("{");
-  if (units.some((unit, index) => unit === "}" && index > opening && !closed.has(index))) return undefined;
+  const mayExpand =
+    units.includes(",") || parts.some((part) => part.kind === "text" && part.text.includes(".."));
+  if (!mayExpand) return [parts];
+  const closed = units.length <= BUDGETS.words * 4 ? closedBraces(units) : undefined;
+  return closed && wordsOf(units, closed)?.map(partsOf);
+}
+
+function wordsOf(units: readonly Unit[], closed: ReadonlySet<number>): Words | undefined {
   const outer: Group[] = [];
   let group: Group = { done: [], current: [[]] };
   for (const [index, unit] of units.entries()) {
     const parent = unit === "}" && closed.has(index) ? outer.pop() : undefined;
-    if (parent) {
-      const words = product(parent.current, alternativesOf(group));
-      if (!words) return undefined;
-      group = { ...parent, current: words };
-    } else if (unit === "{" && closed.has(index)) {
-      if (outer.push(group) > LIMITS.nesting) return undefined;
+    const current = parent ? product(parent.current, alternativesOf(group)) : group.current;
+    if (!current) return undefined;
+    if (parent) group = { ...parent, current };
+    else if (closed.has(index)) {
+      outer.push(group);
       group = { done: [], current: [[]] };
-    } else if (unit === "," && outer.length > 0) {
-      group = { done: [...group.done, group.current], current: [[]] };
-    } else for (const word of group.current) word.push(unit);
+    } else group = extended(group, unit, outer.length > 0);
   }
-  return group.current.map(partsOf);
+  return group.current;
+}
+
+function extended(group: Group, unit: Unit, isInBraces: boolean): Group {
+  if (unit === "," && isInBraces) return { done: [...group.done, group.current], current: [[]] };
+  for (const word of group.current) word.push(unit);
+  return group;
 }
 
 function unitsOf(part: Part): Unit[] {
@@ -60,14 +64,16 @@ function partsOf(units: readonly Unit[]): Part[] {
   return parts;
 }
 
-/** The positions of the braces that pair up. */
-function closedBraces(units: readonly Unit[]): Set<number> {
+/** The positions of the braces that pair up. Nothing for `{a},b}`, where bash passes over a closing one. */
+function closedBraces(units: readonly Unit[]): Set<number> | undefined {
   const closed = new Set<number>();
   const open: number[] = [];
   for (const [index, unit] of units.entries()) {
-    if (unit === "{") open.push(index);
-    const start = unit === "}" ? open.pop() : undefined;
+    if (unit === "{" && open.push(index) > LIMITS.nesting) return undefined;
+    if (unit !== "}") continue;
+    const start = open.pop();
     if (start !== undefined) closed.add(start).add(index);
+    else if (closed.size > 0) return undefined;
   }
   return closed;
 }

@@ -48,18 +48,23 @@ function split(word: Word, ifs: Word): Split[] {
 function splitText(text: string, ifs: string): Split[] {
   const splits: Split[] = [];
   let start = 0;
-  for (let at = 0; at <= text.length; at++) {
-    const character = text.charAt(at);
-    if (character !== "" && !ifs.includes(character)) continue;
+  const endText = (at: number): void => {
     if (at > start) splits.push({ word: text.slice(start, at), kind: "literal" });
     start = at + 1;
-    if (character === "") break;
-    const isBlank = DEFAULT_IFS.includes(character);
-    // Blanks around a separator belong to it.
-    if (!isBlank && splits.at(-1) === "blank") splits.pop();
-    if (!isBlank || typeof splits.at(-1) !== "string") splits.push(isBlank ? "blank" : "separator");
+  };
+  for (let at = 0; at < text.length; at++) {
+    if (!ifs.includes(text.charAt(at))) continue;
+    endText(at);
+    addBreak(splits, DEFAULT_IFS.includes(text.charAt(at)) ? "blank" : "separator");
   }
+  endText(text.length);
   return splits;
+}
+
+/** Blanks around a separator belong to it. */
+function addBreak(splits: Split[], kind: "blank" | "separator"): void {
+  if (splits.at(-1) === "blank") splits.pop();
+  if (kind === "separator" || splits.at(-1) !== "separator") splits.push(kind);
 }
 
 /** Text that is put around several words sticks only to the first and the last of them. */

@@ -1,4 +1,4 @@
-import type { Dirent } from "node:fs";
+import { type Dirent, existsSync } from "node:fs";
 import { extname } from "node:path";
 import type { Word } from "../analysis.ts";
 import { BUDGETS } from "../limits.ts";
@@ -19,6 +19,8 @@ interface Match {
 interface Search {
   readonly expander: Expander;
   readonly from: string;
+  /** Whether it met a directory of which it cannot be told where it leads. */
+  isBlind: boolean;
 }
 
 /**
@@ -28,7 +30,7 @@ interface Search {
 export function glob(expander: Expander, pattern: string, source: string): Word[] | undefined {
   const from = pattern.startsWith("/") ? "/" : directoryOf(expander).real;
   if (from === undefined) return undefined;
-  const search: Search = { expander, from };
+  const search: Search = { expander, from, isBlind: false };
   const segments = pattern.split("/");
   const fixed = Math.max(
     0,
@@ -45,7 +47,7 @@ export function glob(expander: Expander, pattern: string, source: string): Word[
   const paths = found.map(({ path }) => path).filter((path) => path !== "");
   const most = expander.budget.steps > 0 ? BUDGETS.words : BUDGETS.alternatives;
   const words = paths.length > most ? summarise(found, start, source) : paths.sort();
-  return expander.budget.entries > 0 ? words : [...words, unknownWords(source)];
+  return expander.budget.entries > 0 && !search.isBlind ? words : [...words, unknownWords(source)];
 }
 
 function descend(search: Search, found: readonly Match[], segment: string, isLast: boolean): Match[] {
@@ -95,29 +97,29 @@ function everythingIn(search: Search, roots: readonly Match[], withFiles: boolea
   const found = [...roots];
   const pending = [...roots];
   for (const { path, strays } of pending) {
-    for (const entry of list(search, path)) {
-      if (entry.name.startsWith(".") && !seesHidden) continue;
+    for (const entry of list(search, path).filter(({ name }) => seesHidden || !name.startsWith("."))) {
       const match = { path: path + entry.name, strays: strays || entry.isSymbolicLink() };
       const asDirectory = { ...match, path: `${match.path}/` };
       if (entry.isDirectory()) pending.push(asDirectory);
-      if (withFiles || leadsToDirectory(search, path, entry)) found.push(withFiles ? match : asDirectory);
+      if (withFiles) found.push(match);
+      else if (leadsToDirectory(search, path, entry)) found.push(asDirectory);
     }
   }
   return found;
 }
 
-function list({ expander: { budget, world }, from }: Search, directory: string): Dirent[] {
+function list(search: Search, directory: string): Dirent[] {
+  const { budget, world } = search.expander;
   if (budget.entries <= 0) return [];
-  const { kind, path } = world.paths.resolve(directory || ".", from);
-  // Where it leads cannot be told, and so neither can what it holds.
-  if (kind === "unresolved") budget.entries = 0;
-  return entriesOf(budget, path);
+  const { kind, path } = world.paths.resolve(directory || ".", search.from);
+  search.isBlind ||= kind === "unresolved";
+  return kind === "resolved" ? entriesOf(budget, path) : [];
 }
 
 function leadsToDirectory({ expander, from }: Search, directory: string, entry: Dirent): boolean {
   if (!entry.isSymbolicLink()) return entry.isDirectory();
   const target = expander.world.paths.resolve(directory + entry.name, from);
-  return target.kind === "unresolved" || target.entry === "directory";
+  return target.kind === "resolved" ? target.entry === "directory" : existsSync(target.path);
 }
 
 function ifPresent(search: Search, match: Match): Match[] {

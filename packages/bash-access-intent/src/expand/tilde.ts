@@ -22,18 +22,16 @@ export function expandTildes(
   place: TildePlace,
   { isFirst, isLast }: { isFirst: boolean; isLast: boolean },
 ): Piece[] {
+  if (place === "nowhere" || (place === "word" && !isFirst)) return [{ word: text, kind: "literal" }];
   const pieces: Piece[] = [];
   let done = 0;
-  if (place !== "nowhere" && (isFirst || place !== "word")) {
-    for (const { 0: tilde, 1: user = "", index } of text.matchAll(TILDES[isFirst ? place : "later"])) {
-      const home = index + tilde.length < text.length || isLast ? homeOf(expander, user) : undefined;
-      if (home === undefined) continue;
-      if (index > done) pieces.push({ word: text.slice(done, index), kind: "literal" });
-      pieces.push({ word: home, kind: "quoted" });
-      done = index + tilde.length;
-    }
+  for (const { 0: tilde, 1: user = "", index } of text.matchAll(TILDES[isFirst ? place : "later"])) {
+    const home = index + tilde.length < text.length || isLast ? homeOf(expander, user) : undefined;
+    if (home === undefined) continue;
+    pieces.push({ word: text.slice(done, index), kind: "literal" }, { word: home, kind: "quoted" });
+    done = index + tilde.length;
   }
-  return done === text.length ? pieces : [...pieces, { word: text.slice(done), kind: "literal" }];
+  return [...pieces, { word: text.slice(done), kind: "literal" }];
 }
 
 function homeOf(expander: Expander, user: string): Word | undefined {

@@ -58,6 +58,8 @@ function changeOf(
   const isPlain = typeof replacement === "string" && !/[&\\]/.test(replacement);
   if (!operator.startsWith("/") || !isPlain || optionIs(expander.state, "nocasematch", "some"))
     return () => undefined;
+  // A `#` or `%` that comes out of a variable anchors the pattern too.
+  if (spelling === "" || /^[#%]/.test(spelling)) return () => undefined;
   return (value) => (typeof value === "string" ? replace(value, operator, pattern, replacement) : undefined);
 }
 
@@ -80,7 +82,9 @@ function substring(
     typeof range === "string" ? range.split(":").map((bound) => integerOf(expander, bound || "0")) : [];
   const [offset, length] = bounds;
   const known = list.filter((word): word is string => typeof word === "string" && !word.includes(STAND_IN));
-  if (offset === undefined || bounds.includes(undefined) || known.length < list.length) {
+  // `${x[@]:1}` cuts characters if `x` is no array, and a single element does not tell.
+  const isAmbiguous = isSpread && part.index !== undefined && list.length === 1;
+  if (isAmbiguous || offset === undefined || bounds.includes(undefined) || known.length < list.length) {
     return [isSpread ? unknownWords(part.source) : lost(part.source, ...list)];
   }
   if (!isSpread) return known.map((text) => slice([...text], offset, length).join(""));

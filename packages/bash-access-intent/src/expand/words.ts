@@ -1,6 +1,6 @@
 import type { Word } from "../analysis.ts";
 import { BUDGETS } from "../limits.ts";
-import { someNumber, sourcesOf, unknown, unknownWords } from "../partial.ts";
+import { someNumber, sourcesOf, spell, unknown, unknownWords } from "../partial.ts";
 import type { Part, Token } from "../syntax/tree.ts";
 import { evaluate } from "./arithmetic.ts";
 import { expandBraces } from "./braces.ts";
@@ -75,11 +75,17 @@ const RESPELLS_NAME = /\$(?:[A-Za-z_]\w*(?:\{|(?:,[^}]{0,200})?\}[\w{])|[,}])/;
 
 function expandBraceless(expander: Expander, { assigns, source }: Token, parts: readonly Part[]): Word[] {
   if (assigns) return [expandText(expander, parts, "assignment")];
-  return fieldsOf(
-    expander,
-    piecesOf(expander, parts, /^\w+\+?=/.test(source) ? "assignment" : "word"),
-    source,
+  const pieces = piecesOf(expander, parts, /^\w+\+?=/.test(source) ? "assignment" : "word");
+  // Some versions of bash forget to split a word in which a lone `$` follows an expansion.
+  const hasLoneDollar = pieces.some(
+    ({ word, kind }, index) => index > 0 && kind === "literal" && spell(word).includes("$"),
   );
+  const isWhole = hasLoneDollar && expander.choose([false, true], () => false);
+  return fieldsOf(expander, isWhole ? pieces.map(unsplit) : pieces, source);
+}
+
+function unsplit(piece: Piece): Piece {
+  return piece.kind === "expansion" ? { ...piece, kind: "literal" } : piece;
 }
 
 /** One word for all that the braces yield: whatever stands before the first of them and after the last. */

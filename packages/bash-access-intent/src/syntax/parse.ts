@@ -5,7 +5,7 @@ import { lower } from "./lower.ts";
 import { readOutline } from "./outline.ts";
 import { readParts } from "./parts.ts";
 import { HEREDOC } from "./quoting.ts";
-import { createScanner, type Parse, reject, type Scanner } from "./scanner.ts";
+import { createScanner, reject, type Scanner } from "./scanner.ts";
 import type { Node, Part } from "./tree.ts";
 
 export interface Parsed<T> {

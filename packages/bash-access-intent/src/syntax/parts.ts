@@ -1,6 +1,14 @@
 import { decodeEscapes } from "./escapes.ts";
 import { type Reader, readArithmetic, readBackticks, readDollar, readSubstitution } from "./expansions.ts";
-import { DOUBLE_QUOTES, GROUP, HEREDOC, type Quoting, WORD } from "./quoting.ts";
+import {
+  DOUBLE_QUOTES,
+  GROUP,
+  HEREDOC,
+  INNER_QUOTES,
+  QUOTED_OPERAND,
+  type Quoting,
+  WORD,
+} from "./quoting.ts";
 import {
   createScanner,
   endOf,
@@ -78,7 +86,7 @@ function readSpecial(scanner: Scanner, quoting: Quoting, parts: Part[]): void {
       readSingleQuotes(scanner, quoting, parts);
       break;
     case '"':
-      readDoubleQuotes(scanner, parts);
+      readDoubleQuotes(scanner, quoting === QUOTED_OPERAND ? INNER_QUOTES : DOUBLE_QUOTES, parts);
       break;
     case "`":
       parts.push(readBackticks(scanner, start, quoting));
@@ -107,11 +115,11 @@ function readSingleQuotes(scanner: Scanner, quoting: Quoting, parts: Part[]): vo
   else readParts(createScanner(scanner.parse, `'${text}'`, spanOf(scanner, start)), HEREDOC, parts);
 }
 
-function readDoubleQuotes(scanner: Scanner, parts: Part[]): void {
+function readDoubleQuotes(scanner: Scanner, quoting: Quoting, parts: Part[]): void {
   const start = scanner.at - 1;
   // Empty quotes make a word, though `"$@"` may make none.
   if (peek(scanner) === '"') addText(parts, "", true);
-  readParts(scanner, DOUBLE_QUOTES, parts);
+  readParts(scanner, quoting, parts);
   expect(scanner, '"', start);
 }
 

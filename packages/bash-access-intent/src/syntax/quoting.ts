@@ -8,7 +8,7 @@ export interface Quoting {
   /** Whether expansions here behave as they do between double quotes. */
   readonly quoted: boolean;
   /** What a backslash escapes. Anything, if absent. */
-  readonly escapes?: string;
+  readonly escapes?: string | undefined;
   /** `hide` keeps a `stops` character from counting, but substitutions between the quotes still run. */
   readonly singleQuotes: "quote" | "hide" | "literal";
 }
@@ -49,6 +49,9 @@ export const QUOTED_OPERAND: Quoting = {
   escapes: '$`"\\}',
   singleQuotes: "hide",
 };
+
+/** Double quotes inside such a default, where a backslash escapes anything. */
+export const INNER_QUOTES: Quoting = { ...DOUBLE_QUOTES, escapes: undefined };
 
 export const ARITHMETIC: Quoting = {
   plain: /[^()\\'"`$]+/y,

@@ -36,19 +36,22 @@ export function readSimple(scanner: Scanner): Simple {
   const redirects: Redirect[] = [];
   const start = scanner.at;
   let end = start;
-  let typed = "";
   for (let next = skipBlanks(scanner); ; next = skipBlanks(scanner)) {
     const redirect = "<>&{0123456789".includes(next) ? readRedirect(scanner) : undefined;
     if (redirect) redirects.push(redirect);
     else if (!startsWord(scanner, next)) break;
-    else {
-      const word = words[0] ? readArgument(scanner, words[0]) : readFirst(scanner);
-      if ("name" in word) assignments.push(word);
-      else typed += words.push(word) > 1 ? ` ${word.source}` : word.source;
-    }
+    else if (words[0]) words.push(readArgument(scanner, words[0]));
+    else readFirstInto(scanner, assignments, words);
     end = scanner.at;
   }
+  const typed = words.map(({ source }) => source).join(" ");
   return { kind: "simple", span: spanOf(scanner, start, end), typed, assignments, words, redirects };
+}
+
+function readFirstInto(scanner: Scanner, assignments: Assignment[], words: Token[]): void {
+  const first = readFirst(scanner);
+  if ("name" in first) assignments.push(first);
+  else words.push(first);
 }
 
 export function readRedirect(scanner: Scanner): Redirect | undefined {

@@ -3,14 +3,13 @@ import type { Word } from "../analysis.ts";
 import { STAND_IN } from "../expand/expander.ts";
 import { baseName } from "../expand/operators.ts";
 import { isOn, scalarOf } from "../expand/variables.ts";
-import { concat, someNumber, unknown, unlisted } from "../partial.ts";
+import { concat, endOf, someNumber, spell, unknown, unlisted } from "../partial.ts";
 import type { Stream } from "../programs/behaviour.ts";
+import { optionsOf } from "./builtins/arguments.ts";
 import type { Call } from "./context.ts";
-import { targetOf } from "./targets.ts";
+import { ancestorsOf, targetOf } from "./targets.ts";
 
 type Printer = (call: Call, args: readonly Word[]) => Word | undefined;
-
-const NUMERIC_DATE = /^\+(?:%\d?[sYymdHMSNFT]|[.:_TZ-](?!\.)){1,40}$/;
 
 /** The programs that compute a path from their arguments and the state of the shell. */
 const PRINTERS = new Map<Word, Printer>([
@@ -18,34 +17,28 @@ const PRINTERS = new Map<Word, Printer>([
   ["dirname", dirname],
   ["basename", basename],
   ["mktemp", mktemp],
-  ["realpath", (call, args) => realpath(call, operandsOf(args))],
-  ["readlink", (call, [option, ...args]) => (option === "-f" ? realpath(call, operandsOf(args)) : undefined)],
+  ["realpath", realpath],
+  ["readlink", (call, [option, ...args]) => (option === "-f" ? realpath(call, args) : undefined)],
   ["whoami", ({ context }) => context.walk.world.env?.USER],
-  ["seq", ({ typed }, args) => (operandsOf(args) ? { ...someNumber(typed), splits: true } : undefined)],
-  [
-    "date",
-    ({ typed }, args) =>
-      args.length < 3 && NUMERIC_DATE.test(args.filter((word) => word !== "-u").join(" "))
-        ? someNumber(typed)
-        : undefined,
-  ],
-  [
-    "git",
-    (call, args) =>
-      args.length === 2 && args[0] === "rev-parse" && args[1] === "--show-toplevel"
-        ? workTree(call)
-        : undefined,
-  ],
+  ["seq", ({ typed }, args) => operandsOf(args) && { ...someNumber(typed), splits: true }],
+  ["date", date],
+  ["git", workTree],
 ]);
 
-export function printedBy(call: Call): Stream | undefined {
+const SILENT = new Set<Word>([":", "true", "false", "test", "[", "sleep", "wait"]);
+
+/** What a program prints, given what its row knows of that. */
+export function printedBy(call: Call, byRow: Stream | undefined): Stream | undefined {
   const [name = "", ...args] = call.words;
+  if (SILENT.has(name)) return { kind: "text", text: "" };
+  // Whether `echo` expands escapes depends on the shell.
+  if (name === "echo" && call.context.mayBePosix && args.some((word) => spell(word).includes("\\")))
+    return undefined;
   const line = PRINTERS.get(name)?.(call, args);
-  if (line === undefined) return undefined;
+  if (line === undefined) return byRow;
   if (typeof line === "string") return { kind: "text", text: `${line}\n` };
-  return line.splits
-    ? { kind: "lines", lines: [line] }
-    : { kind: "text", text: { ...line, suffix: `${line.suffix}\n` } };
+  if (line.splits) return { kind: "lines", lines: [line] };
+  return { kind: "text", text: { ...line, suffix: `${line.suffix}\n` } };
 }
 
 /** The arguments, if none of them is an option. */
@@ -85,41 +78,39 @@ function basename(_: Call, args: readonly Word[]): Word | undefined {
 
 /** The name is random, but it is new and its directory is known. So any name that is free will do for it. */
 function mktemp(call: Call, args: readonly Word[]): Word | undefined {
-  const words = args.filter(
-    (word) => typeof word !== "string" || !/^(?:-[dqu]+|--directory|--quiet)$/.test(word),
-  );
-  const option =
-    typeof words[0] === "string" && /^-(?:[dqu]*[tp]|-tmpdir)$/.test(words[0]) ? words.shift() : undefined;
-  const given = String(option).endsWith("p") ? words.shift() : undefined;
-  const [template = "tmp.XXXXXXXXXX", ...more] = words;
-  if (typeof template !== "string" || template.startsWith("-") || more.length > 0) return undefined;
-  const directory =
-    given ?? (option || words.length === 0 ? scalarOf(call.expander, "TMPDIR") || "/tmp" : undefined);
+  const { given, operands } = optionsOf(["mktemp", ...args], "p");
+  const [template = "tmp.XXXXXXXXXX", ...more] = operands;
+  const isPlain = more.length === 0 && [...given.keys()].every((letter) => "dqutp".includes(letter));
+  if (typeof template !== "string" || !isPlain) return undefined;
   const name = template.includes(STAND_IN) ? template : `${template}.XXXXXXXX`;
+  const isTemporary = given.has("t") || operands.length === 0;
+  const directory = given.get("p") ?? (isTemporary ? scalarOf(call.expander, "TMPDIR") || "/tmp" : ".");
   const path =
-    directory === undefined
-      ? name
-      : concat([directory, typeof directory === "string" && directory.endsWith("/") ? "" : "/", name]);
+    directory === "." ? name : concat([directory, endOf(directory).endsWith("/") ? "" : "/", name]);
   const target = targetOf(call.context.walk.world.paths, path, call.directory, false);
   return target.kind === "known" && target.entry !== "missing" ? undefined : path;
 }
 
-function realpath({ context, directory }: Call, operands: readonly Word[] | undefined): Word | undefined {
-  const [path] = operands?.length === 1 ? operands : [];
-  const target = path ? targetOf(context.walk.world.paths, path, directory) : undefined;
+function realpath({ context, directory }: Call, args: readonly Word[]): Word | undefined {
+  const [path, ...more] = operandsOf(args) ?? [];
+  const target = path && more.length === 0 ? targetOf(context.walk.world.paths, path, directory) : undefined;
   return target?.kind === "known" ? target.real : undefined;
 }
 
-function workTree({ context, directory }: Call): Word | undefined {
+function date({ typed }: Call, args: readonly Word[]): Word | undefined {
+  const [format, ...more] = args.filter((word) => word !== "-u");
+  const isNumeric =
+    typeof format === "string" && /^\+(?:%\d?[sYymdHMSNFT]|[.:_TZ-](?!\.)){1,40}$/.test(format);
+  return isNumeric && more.length === 0 ? someNumber(typed) : undefined;
+}
+
+/** `git rev-parse --show-toplevel`. */
+function workTree({ context, directory }: Call, args: readonly Word[]): Word | undefined {
   const { paths } = context.walk.world;
-  for (
-    let path = directory.real, last: string | undefined;
-    path !== undefined && path !== last;
-    path = paths.flavour.path.dirname(path)
-  ) {
+  if (args.map(spell).join(" ") !== "rev-parse --show-toplevel" || directory.real === undefined)
+    return undefined;
+  return ancestorsOf(paths, directory.real).find((path) => {
     const marker = paths.resolve(".git", path);
-    if (marker.kind === "resolved" && marker.entry !== "missing") return path;
-    last = path;
-  }
-  return undefined;
+    return marker.kind === "resolved" && marker.entry !== "missing";
+  });
 }

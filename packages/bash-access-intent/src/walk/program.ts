@@ -1,6 +1,6 @@
 import type { Role, Word } from "../analysis.ts";
 import { spell } from "../partial.ts";
-import type { Behaviour, Inner, Stream } from "../programs/behaviour.ts";
+import type { Behaviour, Inner } from "../programs/behaviour.ts";
 import { behaviourOf } from "../programs/index.ts";
 import { either, type Flow, type State } from "../state/state.ts";
 import { addAttributes, assign } from "./assign.ts";
@@ -34,45 +34,39 @@ export function runProgram(call: Call, lookup: Lookup): Flow {
   const { context, state, span, words, directory } = call;
   const { walk } = context;
   const [name = ""] = words;
-  const isBuiltIn = lookup !== "program" && BUILT_IN.has(name);
   if (typeof name !== "string")
     walk.report.addUnseen(span, name, "the program's name is only known at run time");
+  const isBuiltIn = lookup !== "program" && BUILT_IN.has(name);
+  const behaviour = consultRow(call, isBuiltIn);
+  const hijack = isBuiltIn ? undefined : hijackOf(state);
+  const { role, readOnly, aliases, hazards, passesLines } = behaviour;
+  const command = record(call, { role, readOnly, aliases, hazards, hijack }, passesLines && !hijack);
+  for (const use of behaviour.uses) {
+    reportUse(walk, { span, directory, command }, hijack ? { ...use, namesFiles: false } : use);
+  }
+  if (isOpaque(behaviour)) disturb(walk);
+  const [inner, ...others] = behaviour.runs.map((inner) => runInner(call, { wrapper: command, role }, inner));
+  if (!context.captured) return either(state);
+  if (role === "transparent" && inner && others.length === 0)
+    return either({ ...state, output: inner.output });
+  const stdout = hijack ? undefined : printedBy(call, behaviour.stdout);
+  return either(print(context, state, stdout ?? { kind: "unknown", source: call.typed }));
+}
+
+function consultRow(call: Call, isBuiltIn: boolean): Behaviour {
+  const { context, words, directory } = call;
+  const { paths, env, commandEffects } = context.walk.world;
   const behaviour = behaviourOf({
     words,
     cwd: directory.real,
-    stdin: isBuiltIn
-      ? context.input.stream
-      : readInput(context, name === "head" || name === "dd" ? "bytes" : "lines"),
+    stdin: isBuiltIn ? context.input.stream : readInput(context, "lines"),
     entryAt: (spelling) => entryAt(call, spelling),
-    home: walk.world.paths.home,
-    env: walk.world.env,
-    commandEffects: walk.world.commandEffects,
+    home: paths.home,
+    env,
+    commandEffects,
   });
-  const hijack = isBuiltIn ? undefined : hijackOf(state);
-  const { role, readOnly, aliases, hazards } = behaviour;
-  const command = record(
-    call,
-    { role, readOnly, aliases, hazards, hijack },
-    behaviour.passesLines && !hijack,
-  );
-  for (const use of behaviour.uses)
-    reportUse(walk, { span, directory, command }, hijack ? { ...use, namesFiles: false } : use);
-  if (isOpaque(behaviour)) disturb(walk);
-  const outputs = behaviour.runs.map((inner) => runInner(call, { wrapper: command, role }, inner));
-  if (!context.captured) return either(state);
-  if (role === "transparent" && outputs.length === 1 && outputs[0])
-    return either({ ...state, output: outputs[0].output });
-  // Whether `echo` expands escapes depends on the shell.
-  const isUnsure =
-    hijack || (name === "echo" && context.mayBePosix && words.some((word) => spell(word).includes("\\")));
-  const stdout = isUnsure ? undefined : (printedBy(call) ?? behaviour.stdout);
-  return either(print(context, state, stdout ?? silenceOf(name) ?? { kind: "unknown", source: call.typed }));
-}
-
-function silenceOf(name: Word): Stream | undefined {
-  return typeof name === "string" && /^(?::|true|false|test|\[|sleep|wait)$/.test(name)
-    ? { kind: "text", text: "" }
-    : undefined;
+  if ((words[0] === "head" || words[0] === "dd") && behaviour.uses.length === 0) readInput(context, "bytes");
+  return behaviour;
 }
 
 function entryAt({ context, directory }: Call, spelling: string): "file" | "directory" | "missing" {

@@ -56,18 +56,20 @@ function open(
   const words = expandWords(expander, [target]);
   const [word = ""] = words;
   const isDuplicate = operator.endsWith("&") && isDescriptor(word);
-  if (!isDuplicate)
-    for (const file of words)
-      redirection.files.push({ span, word: file, use: USES[operator] ?? "overwrite" });
+  const use = USES[operator] ?? "overwrite";
+  if (!isDuplicate) for (const file of words) redirection.files.push({ span, word: file, use });
   const isOutput = descriptor === "" ? !operator.startsWith("<") : Number(descriptor) === 1;
-  if (isOutput)
-    redirection.stdout = isDuplicate || (isDevice(word) && word !== "/dev/null") ? "descriptor" : "file";
+  const isStream = isDuplicate || (isDevice(word) && word !== "/dev/null");
+  if (isOutput) redirection.stdout = isStream ? "descriptor" : "file";
+  return contentOf(context, redirect, word);
+}
+
+function contentOf({ walk }: Context, { operator, target }: Redirect, word: Word): Stream | undefined {
   const [part] = target.parts;
-  const piped = part?.kind === "process_substitution" ? context.walk.pipes.get(part.body) : undefined;
+  const piped = part?.kind === "process_substitution" ? walk.pipes.get(part.body) : undefined;
   if (piped) return mergeStreams(piped);
-  return word === "/dev/null" || (isDuplicate && word === "-")
-    ? undefined
-    : { kind: "unknown", source: `${operator} ${spell(word)}` };
+  const isEmpty = word === "/dev/null" || (operator === "<&" && word === "-");
+  return isEmpty ? undefined : { kind: "unknown", source: `${operator} ${spell(word)}` };
 }
 
 function isDescriptor(word: Word): boolean {
@@ -102,7 +104,10 @@ export function underRedirects(
   const command = isOwn ? met[first] : undefined;
   for (const { span, word, use } of opened)
     reportUse(context.walk, { span, directory, command }, { word, use });
-  if (stdout === "descriptor" || (stdout && written)) report.divertSearches(searches);
+  if (stdout === "descriptor" || (stdout && written)) {
+    report.divertSearches(searches);
+    report.transformers++;
+  }
   // What goes to another descriptor may find its way back into the pipe.
   const printed = stdout === "descriptor" ? mapFlow(flow, (state) => printStray(context, state)) : flow;
   // If a file cannot be opened, the command fails without running.

@@ -84,3 +84,10 @@ export function enter(paths: Paths, start: Directory, steps: readonly Word[] = [
     };
   }, start);
 }
+
+/** A real path and each directory above it, the nearest first. */
+export function ancestorsOf({ flavour }: Paths, real: string): string[] {
+  const ancestors: string[] = [];
+  for (let path = real; path !== ancestors.at(-1); path = flavour.path.dirname(path)) ancestors.push(path);
+  return ancestors;
+}

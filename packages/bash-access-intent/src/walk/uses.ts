@@ -63,6 +63,8 @@ function targetsOf(walk: Walk, word: Word, directory: Directory, follow: boolean
   const numbered = typeof path !== "string" && isNumeric(path) ? numberedIn(walk, root, target) : undefined;
   // Rules do not tell one number from another, so any number stands for the files that are not there yet.
   if (numbered) return [...new Set([`${prefix}0${suffix}`, ...numbered])].map(known);
+  // There is no link in a directory that is not on disk.
+  if (!directory.exists && path !== word) return [target];
   return [target, ...throughLinks(walk, root, target).map(known)];
 }
 

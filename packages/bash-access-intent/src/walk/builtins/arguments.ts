@@ -16,13 +16,20 @@ export function optionsOf(words: readonly Word[], valued = "", signs = "-"): Opt
   let at = 1;
   for (let word = words[at]; word !== undefined && isOption(word, signs); word = words[++at]) {
     if (word === "--") return { given, removed, operands: words.slice(at + 1) };
-    const letters = [...startOf(word).slice(1)];
-    const last = letters.findIndex((letter) => valued.includes(letter));
-    if (startOf(word).startsWith("+")) removed += letters.join("");
-    else for (const letter of last < 0 ? letters : letters.slice(0, last)) given.set(letter, "");
-    if (last >= 0) given.set(letters[last] ?? "", trim(word, last + 2) || (words[++at] ?? ""));
+    if (startOf(word).startsWith("+")) removed += startOf(word).slice(1);
+    else at += readCluster(word, words[at + 1] ?? "", valued, given);
   }
   return { given, removed, operands: words.slice(at) };
+}
+
+/** Reads a word such as `-rd`, and returns how many of the words after it that takes. */
+function readCluster(word: Word, next: Word, valued: string, given: Map<string, Word>): number {
+  for (const [index, letter] of startOf(word).slice(1).split("").entries()) {
+    const glued = valued.includes(letter) ? trim(word, index + 2) : undefined;
+    given.set(letter, glued === "" ? next : (glued ?? ""));
+    if (glued !== undefined) return glued === "" ? 1 : 0;
+  }
+  return 0;
 }
 
 function isOption(word: Word, signs: string): boolean {

@@ -5,16 +5,14 @@ import { spell, startOf, trim, unknownWords } from "../../partial.ts";
 import { either, type Flow, type State, variableOf, withVariable } from "../../state/state.ts";
 import { get, set } from "../../state/table.ts";
 import { joinVariables, seepThrough } from "../../state/variable.ts";
-import { addAttributes, assign, assignUnknownName, localise, store } from "../assign.ts";
-import type { Call } from "../context.ts";
+import { addAttributes, assign, assignUnknownName, type How, localise, store } from "../assign.ts";
+import type { ArrayValue, Call } from "../context.ts";
 import { record } from "../record.ts";
 import { print, runText } from "../shell.ts";
 import { type Options, optionsOf } from "./arguments.ts";
 
 /** `name`, `name[index]`, either of them with `=` or `+=`. */
 const DECLARATION = /^([A-Za-z_]\w*)(?:\[(.*?)\](?=\+?=|$))?(\+?=|$)/s;
-
-const IMPLIED: Readonly<Record<string, string>> = { export: "x", readonly: "r" };
 
 /** `declare`, `typeset`, `local`, `export` and `readonly`. */
 export function declare(call: Call): Flow {
@@ -37,46 +35,62 @@ export function declare(call: Call): Flow {
 }
 
 function declareOne(call: Call, options: Options, operand: Word): void {
-  const { expander, words, lists } = call;
+  const { expander, words } = call;
   const [head = "", name, index, operator] = DECLARATION.exec(startOf(operand)) ?? [];
-  if (typeof operand !== "string" && (!operator || operand.splits))
+  const hidesName = typeof operand !== "string" && !operator;
+  if (typeof operand !== "string" && (hidesName || operand.splits))
     assignUnknownName(call, operand.sources.join(" "));
-  if (name === undefined || (typeof operand !== "string" && !operator)) return;
-  const builtin = String(words[0]);
+  if (name === undefined || hidesName) return;
   const isLocal = makeLocal(call, options, name);
-  const letters =
-    builtin in IMPLIED ? [] : [...options.given.keys()].filter((letter) => "Ailucnx".includes(letter));
-  const removed = builtin === "export" && options.given.has("n") ? "x" : options.removed;
-  expander.state = addAttributes(
-    expander.state,
-    name,
-    letters.join("") + (builtin === "export" ? "x" : ""),
-    removed,
-  );
-  const value = trim(operand, head.length);
-  const typed = `${name}=${spell(value)}`;
-  if (letters.includes("n")) store(expander, name, operator ? [value] : [unknownWords(`$${name}`)]);
-  else if (operator) {
+  const { added, removed } = attributesOf(words[0], options);
+  expander.state = addAttributes(expander.state, name, added.replace("r", ""), removed);
+  const value = operator ? trim(operand, head.length) : undefined;
+  if (added.includes("n")) makeReference(call, name, value);
+  else if (value !== undefined) {
     // Outside a function `local` fails, and with `-g` a local of the same name keeps its value.
-    const isSure = isLocal || (builtin !== "local" && !options.given.has("g") && !options.given.has("p"));
-    const how = { appends: operator === "+=", index, typed, certainty: isSure ? "surely" : "maybe" } as const;
-    assign(call, name, lists?.get(name) ?? value, how);
-    if (options.given.has("g"))
-      expander.state = withVariable(
-        expander.state,
-        name,
-        seepThrough(variableOf(expander.state, name), name, true),
-      );
-    if (!lists?.has(name)) followListInText(call, options, name, value);
+    const mayFail = !isLocal && (words[0] === "local" || options.given.has("g") || options.given.has("p"));
+    setValue(call, options, name, value, {
+      appends: operator === "+=",
+      index,
+      certainty: mayFail ? "maybe" : "surely",
+    });
   }
-  if (letters.includes("n")) evaluateArithmetic(expander, /\[.*/s.exec(startOf(value))?.[0] ?? "");
-  if (builtin === "readonly" || options.given.has("r"))
-    expander.state = addAttributes(expander.state, name, "r");
+  expander.state = addAttributes(expander.state, name, added);
+}
+
+function attributesOf(
+  builtin: Word | undefined,
+  { given, removed }: Options,
+): { added: string; removed: string } {
+  if (builtin === "export") return given.has("n") ? { added: "", removed: "x" } : { added: "x", removed: "" };
+  const added = [...given.keys()].filter((letter) => "Ailucnrx".includes(letter)).join("");
+  return { added: builtin === "readonly" ? `${added}r` : added, removed };
+}
+
+function makeReference({ expander }: Call, name: string, target: Word | undefined): void {
+  store(expander, name, [target ?? unknownWords(`$${name}`)]);
+  const subscript = startOf(target ?? "").indexOf("[");
+  if (target && subscript >= 0) evaluateArithmetic(expander, trim(target, subscript));
+}
+
+function setValue(call: Call, options: Options, name: string, value: Word, how: How): void {
+  const { expander } = call;
+  const list = call.lists?.get(name);
+  assign(call, name, list ?? value, { ...how, typed: `${name}=${spell(value)}` });
+  if (options.given.has("g")) {
+    expander.state = withVariable(
+      expander.state,
+      name,
+      seepThrough(variableOf(expander.state, name), name, true),
+    );
+  }
+  if (!list) followListInText(call, options, name, value);
 }
 
 function makeLocal({ expander, context, words }: Call, { given }: Options, name: string): boolean {
   const { frame } = context;
-  if (!frame || String(words[0]) in IMPLIED || given.has("g") || given.has("p")) return false;
+  if (!frame || words[0] === "export" || words[0] === "readonly" || given.has("g") || given.has("p"))
+    return false;
   const before = expander.state;
   frame.locals.add(name);
   expander.state = localise(before, name, frame.depth);
@@ -89,9 +103,11 @@ function makeLocal({ expander, context, words }: Call, { given }: Options, name:
 /** `declare -a 'x=(…)'` parses its value as a list, and expands it again. */
 function followListInText(call: Call, { given }: Options, name: string, value: Word): void {
   const { expander, context, span } = call;
-  const mayBeArray =
-    given.has("a") || given.has("A") || (typeof value === "string" && /^\(.*\)$/s.test(value));
-  if (!mayBeArray || !(typeof value !== "string" || value.startsWith("("))) return;
+  const mayBeList =
+    typeof value === "string"
+      ? /^\(.*\)$/s.test(value) && call.words[0] !== "export"
+      : given.has("a") || given.has("A");
+  if (!mayBeList) return;
   const { ok } = runText(
     context,
     span,
@@ -159,7 +175,7 @@ function unsetVariable(call: Call, operand: string, isReference: boolean): void 
 export function assignTo(
   call: Call,
   target: Word,
-  value: Parameters<typeof assign>[2],
+  value: Word | ArrayValue,
   certainty: "surely" | "maybe" = "surely",
 ): void {
   const [, name, index] = typeof target === "string" ? (DECLARATION.exec(target) ?? []) : [];

@@ -19,7 +19,7 @@ import { INHERITED, type List } from "../../state/variable.ts";
 import type { Call, Walk } from "../context.ts";
 import { record } from "../record.ts";
 import { print } from "../shell.ts";
-import { enter, isAbsolute } from "../targets.ts";
+import { ancestorsOf, enter, isAbsolute } from "../targets.ts";
 import { reportUse } from "../uses.ts";
 import { optionsOf } from "./arguments.ts";
 
@@ -153,11 +153,8 @@ function destinations(paths: Paths, from: Directory, spelling: Word, isPhysical:
 /** Whether the directory is there, may be entered, and nothing so far could have changed that. */
 function isCertain({ disturbed, world }: Walk, { logical, real, exists }: Directory): boolean {
   if (!exists || real === undefined || disturbed.has("")) return false;
-  const { dirname } = world.paths.flavour.path;
-  if (disturbed.size > 0 && logical !== real) return false;
-  for (let path = real, last = ""; disturbed.size > 0 && path !== last; last = path, path = dirname(path)) {
-    if (disturbed.has(path)) return false;
-  }
+  const isDisturbed = (): boolean => ancestorsOf(world.paths, real).some((path) => disturbed.has(path));
+  if (disturbed.size > 0 && (logical !== real || isDisturbed())) return false;
   try {
     accessSync(real, constants.X_OK);
     return true;

@@ -1,6 +1,6 @@
 import type { Word } from "../../analysis.ts";
 import { listOf } from "../../expand/variables.ts";
-import { blur, startOf, unknown } from "../../partial.ts";
+import { blur, unknown } from "../../partial.ts";
 import { ARGUMENTS, either, type Flow, join, type State, withList, withOption } from "../../state/state.ts";
 import { GLOB_OPTIONS } from "../child.ts";
 import type { Call } from "../context.ts";
@@ -31,7 +31,18 @@ const UNFOLLOWED = new Set([
 export function set(call: Call): Flow {
   const { words, context, typed } = call;
   record(call, { readOnly: words.length > 1 });
-  let state = words.length > 1 ? call.state : print(context, call.state, { kind: "unknown", source: typed });
+  if (words.length === 1) return either(print(context, call.state, { kind: "unknown", source: typed }));
+  const { state, rest } = setOptions(call);
+  const [first] = rest;
+  if (first === undefined) return either(state);
+  const mayBeOption = typeof first !== "string" && !/^[^-+]/.test(first.prefix);
+  const args = first === "--" || first === "-" ? rest.slice(1) : rest;
+  return { ok: withList(mayBeOption ? switched(call, state, first, true) : state, ARGUMENTS, args) };
+}
+
+function setOptions(call: Call): { state: State; rest: readonly Word[] } {
+  const { words } = call;
+  let { state } = call;
   let at = 1;
   for (let word = words[at]; typeof word === "string" && /^[-+][^-]/.test(word); word = words[++at]) {
     for (const letter of word.slice(1)) {
@@ -39,11 +50,7 @@ export function set(call: Call): Flow {
       if (option !== undefined) state = switched(call, state, option, word.startsWith("-"));
     }
   }
-  const first = words[at];
-  if (first === undefined) return either(state);
-  const isMarker = first === "--" || first === "-";
-  if (typeof first !== "string" && !/^[^-+]/.test(startOf(first))) state = switched(call, state, first, true);
-  return { ok: withList(state, ARGUMENTS, words.slice(isMarker ? at + 1 : at)) };
+  return { state, rest: words.slice(at) };
 }
 
 export function shopt(call: Call): Flow {
