@@ -53,6 +53,7 @@ function createWalk(parser: Parser, text: string, world: World, report: Report):
     scripts: new Map(),
     functions: new Map(),
     pipes: new Map(),
+    links: new Map(),
     disturbed: new Set(),
     keepsLastWord: text.includes("$_") || text.includes("${_"),
     version: 0,

@@ -63,9 +63,10 @@ function append(left: Word, right: Word): Word {
     return typeof right === "string" ? left + right : { ...unlisted(right), prefix: left + right.prefix };
   }
   if (typeof right === "string") return { ...unlisted(left), suffix: left.suffix + right };
-  const escapes = left.gap === "any" || right.gap === "any" || /\.\.|\s/.test(left.suffix + right.prefix);
+  const losesWords = /\.\.|[\s;&|<>$`]/.test(left.suffix + right.prefix);
+  const escapes = left.gap === "any" || right.gap === "any" || losesWords;
   return {
-    sources: sourcesOf([left, right]),
+    sources: sourcesOf(losesWords ? [left, right, unknown(LOST)] : [left, right]),
     prefix: left.prefix,
     suffix: right.suffix,
     gap: escapes ? "any" : "name",
@@ -90,10 +91,12 @@ export function isNumeric({ gap, numeric }: PartialWord): boolean {
 
 const MOST_SOURCES = 8;
 
-/** A rule may trust a source, so a list that is cut short ends in one that no rule names. */
+/** A rule may trust a source. So known text or sources that are given up leave one that no rule names. */
+const LOST = "…";
+
 export function sourcesOf(words: readonly Word[]): string[] {
   const sources = [...new Set(words.flatMap((word) => (typeof word === "string" ? [] : word.sources)))];
-  return sources.length > MOST_SOURCES ? [...sources.slice(0, MOST_SOURCES), "…"] : sources;
+  return sources.length > MOST_SOURCES ? [...sources.slice(0, MOST_SOURCES), LOST] : sources;
 }
 
 /** One word that stands for any of `words`. It keeps the start and the end that they share. */

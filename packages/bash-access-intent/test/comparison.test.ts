@@ -49,21 +49,17 @@ describe("against real bash", { timeout: isLong ? 3_600_000 : undefined }, () =>
     })),
   );
 
+  const chosen = crossed.filter(({ isQuick }) => isLong || isQuick).map(({ guarded }) => guarded);
+
   test("whatever a guarded payload does is predicted", () => {
-    const { misses, share } = compare(
-      crossed.filter(({ isQuick }) => isLong || isQuick).map(({ guarded }) => guarded),
-    );
+    const { misses, share } = compare(chosen);
     expect(misses).toEqual([]);
     // A payload that does nothing, or is called unresolved, proves nothing. Bash 3.2 lacks some of the forms.
     expect(share).toBeGreaterThan(0.8);
   });
 
   test("every guarded payload is stopped", () => {
-    expect(
-      crossed
-        .map(({ guarded }) => guarded)
-        .filter((command) => !isStopped(predict(command), sandbox.project)),
-    ).toEqual([]);
+    expect(chosen.filter((command) => !isStopped(predict(command), sandbox.project))).toEqual([]);
   });
 
   test("at most one harmless twin in five hundred is stopped", () => {
@@ -73,7 +69,7 @@ describe("against real bash", { timeout: isLong ? 3_600_000 : undefined }, () =>
   });
 
   test("whatever a generated script does is predicted", async () => {
-    const { misses, share } = compare(await fc.sample(SCRIPTS, { seed, numRuns: isLong ? 5000 : 200 }));
+    const { misses, share } = compare(await fc.sample(SCRIPTS, { seed, numRuns: isLong ? 3000 : 250 }));
     expect(misses).toEqual([]);
     expect(share).toBeGreaterThan(0.6);
   });

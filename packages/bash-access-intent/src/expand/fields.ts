@@ -104,7 +104,8 @@ function matchFiles(expander: Expander, field: readonly Piece[], source: string)
   const found = typeof pattern === "string" ? glob(expander, pattern, source) : undefined;
   if (found?.length === 0 && isOn(expander, "failglob")) expander.mayAbort();
   if (found) return found.length > 0 || isOn(expander, "nullglob") ? found : [text];
-  return [withoutWildcards(field, source)];
+  const loose = withoutWildcards(field, source);
+  return [typeof loose === "string" ? loose : { ...loose, splits: true }];
 }
 
 /** A pattern that cannot be tried on the disk: each wildcard becomes a gap. */

@@ -64,7 +64,8 @@ function descend(search: Search, found: readonly Match[], segment: string, isLas
   }
   const accepts = nameTest(search.expander, segment, pattern);
   // Before bash 5.2, `.*` also matches `..`.
-  const climbs = segment.startsWith(".") && accepts("..") && !isOn(search.expander, "globskipdots", isLast);
+  const mayClimb = segment.startsWith(".") && accepts("..") && !isOn(search.expander, "globskipdots", isLast);
+  const climbs = mayClimb && search.expander.choose([false, true], () => true);
   return found.flatMap(({ path, strays }) => {
     const entries = list(search, path).filter(
       (entry) => accepts(entry.name) && (isLast || leadsToDirectory(search, path, entry)),

@@ -65,9 +65,7 @@ function expandToken(expander: Expander, token: Token): Word[] {
   const bare = token.parts.map((part) =>
     part.quoted ? '"' : part.kind === "text" ? part.text : part.source,
   );
-  return variants.length > 1 && RESPELLS_NAME.test(bare.join(""))
-    ? [...words, unknownWords(token.source)]
-    : words;
+  return variants.length > 1 && RESPELLS_NAME.test(bare.join("")) ? [unknownWords(token.source)] : words;
 }
 
 /** Bash expands braces on the raw text, so `$a{b,c}` and `{$,}a` spell other variables than they seem to. */
@@ -75,7 +73,7 @@ const RESPELLS_NAME = /\$(?:[A-Za-z_]\w*(?:\{|(?:,[^}]{0,200})?\}[\w{])|[,}])/;
 
 function expandBraceless(expander: Expander, { assigns, source }: Token, parts: readonly Part[]): Word[] {
   if (assigns) return [expandText(expander, parts, "assignment")];
-  const pieces = piecesOf(expander, parts, /^\w+\+?=/.test(source) ? "assignment" : "word");
+  const pieces = piecesOf(expander, parts, /^[A-Za-z_]\w*\+?=/.test(source) ? "assignment" : "word");
   // Some versions of bash forget to split a word in which a lone `$` follows an expansion.
   const hasLoneDollar = pieces.some(
     ({ word, kind }, index) => index > 0 && kind === "literal" && spell(word).includes("$"),

@@ -12,7 +12,7 @@ import type { Report } from "./report.ts";
 /** One analysis. */
 export interface Walk {
   readonly text: string;
-  readonly world: World;
+  world: World;
   readonly parser: Parser;
   readonly budget: Budget;
   readonly report: Report;
@@ -25,6 +25,8 @@ export interface Walk {
   readonly functions: Map<Node, { readonly context: Context; readonly state: State } | "called">;
   /** What the body of each `<(…)` printed when it last ran. */
   readonly pipes: Map<Node, Output>;
+  /** The target of each link that the line makes, by its real path. Nothing if it has no single known one. */
+  readonly links: Map<string, string | undefined>;
   /** Real paths that an earlier command may have taken away. An empty one stands for any. */
   readonly disturbed: Set<string>;
   /** Whether the line mentions `$_`, which otherwise is not worth keeping. */

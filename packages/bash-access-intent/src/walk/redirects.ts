@@ -42,7 +42,7 @@ export function expandRedirects(place: Place, redirects: readonly Redirect[]): R
 }
 
 function inlineText({ expander }: Place, { operator, target }: Redirect): Stream {
-  const text = expandText(expander, target.parts, operator === "<<<" ? "word" : "nowhere");
+  const text = expandText(expander, target.parts, operator === "<<<" ? "value" : "nowhere");
   return { kind: "text", text: operator === "<<<" ? concat([text, "\n"]) : text };
 }
 

@@ -1,7 +1,7 @@
-import type { Span, Word } from "../analysis.ts";
+import type { PartialWord, Span, Word } from "../analysis.ts";
 import type { Stream } from "../programs/behaviour.ts";
 import { appendOutput, type Output, SILENCE } from "../state/output.ts";
-import { after, either, type Flow, joinAll, joinFlows, type State } from "../state/state.ts";
+import { after, either, type Flow, joinAll, joinFlows, type State, withList } from "../state/state.ts";
 import { parseScript } from "../syntax/parse.ts";
 import type { Node } from "../syntax/tree.ts";
 import type { Context, Shell, Walk } from "./context.ts";
@@ -50,26 +50,37 @@ export function print(context: Context, state: State, stream: Stream): State {
 /** Follows shell text that a command carries, in the current shell. */
 export function runText(context: Context, span: Span, text: Word, state: State): Flow {
   const { walk } = context;
-  if (typeof text !== "string") {
-    walk.report.addUnseen(span, text, "it runs code that is only known at run time");
-    return either(print(context, state, { kind: "unknown", source: text.sources.join(" ") }));
-  }
+  if (typeof text !== "string") return runPartialText(context, span, text, state);
   if (isSpent(context)) return either(state);
   walk.budget.steps -= text.length / 8;
-  const readings = context.mayBePosix && BASHISM.test(text) ? [false, true] : [false];
-  return joinFlows(readings.map((isPosix) => walk.run(context, parsed(walk, span, text, isPosix), state)));
+  const readings: Reading[] = context.mayBePosix && BASHISM.test(text) ? ["bash", "posix"] : ["bash"];
+  return joinFlows(readings.map((reading) => walk.run(context, parsed(walk, span, text, reading), state)));
 }
+
+/** The gap may be any code. What stands around it is followed too, with a variable in its place. */
+function runPartialText(context: Context, span: Span, text: PartialWord, before: State): Flow {
+  const { walk } = context;
+  walk.report.addUnseen(span, text, "it runs code that is only known at run time");
+  const state = print(context, before, { kind: "unknown", source: text.sources.join(" ") });
+  if ((text.prefix + text.suffix).trim() === "" || isSpent(context)) return either(state);
+  const guess = `${text.prefix}\${unknown}${text.suffix}`;
+  walk.budget.steps -= guess.length / 8;
+  const start = withList(state, "unknown", [{ ...text, prefix: "", suffix: "", gap: "any" }]);
+  return either(joinAll([state, after(walk.run(context, parsed(walk, span, guess, "guess"), start))]));
+}
+
+/** Only a fault in bash's reading of the real text counts. */
+type Reading = "bash" | "posix" | "guess";
 
 /** Syntax that is valid in a plain POSIX shell too, and means something else there. */
 const BASHISM = /&>|\$'|\[\[|(?<!\$)\(\(|\\\n/;
 
-function parsed({ scripts, parser, report }: Walk, span: Span, text: string, isPosix: boolean): Node {
-  const key = `${span.start} ${isPosix} ${text}`;
+function parsed({ scripts, parser, report }: Walk, span: Span, text: string, reading: Reading): Node {
+  const key = `${span.start} ${reading} ${text}`;
   const known = scripts.get(key);
   if (known) return known;
-  const { tree, problems } = parseScript(parser, text, span, isPosix);
-  // Text that only bash accepts is no fault: the other shell stops there.
-  if (!isPosix) for (const problem of problems) report.addUnresolved(problem);
+  const { tree, problems } = parseScript(parser, text, span, reading === "posix");
+  if (reading === "bash") for (const problem of problems) report.addUnresolved(problem);
   scripts.set(key, tree);
   return tree;
 }

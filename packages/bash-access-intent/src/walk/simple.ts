@@ -89,7 +89,12 @@ function withPrefix(place: Place, { assignments, words }: Simple, run: (scopes: 
   const depth = context.scopes + 1;
   for (const assignment of assignments) {
     runAssignment(place, assignment, () => {
-      expander.state = addAttributes(localise(expander.state, assignment.name, depth), assignment.name, "x");
+      expander.state = addAttributes(
+        localise(expander.state, assignment.name, depth),
+        assignment.name,
+        "x",
+        "A#",
+      );
     });
   }
   const names = assignments.map(({ name }) => name);

@@ -32,7 +32,7 @@ function isAnywhere(word: Word): boolean {
 function beneath(directory: Word, path: Word): Word {
   if (path === ".") return directory;
   const joined = concat([directory, "/", path]);
-  return typeof joined === "string" ? joined : { ...joined, splits: typeof path !== "string" && path.splits };
+  return typeof joined === "string" ? joined : { ...joined, splits: false };
 }
 
 function partialTarget(

@@ -73,6 +73,24 @@ describe("the working directory", () => {
   });
 });
 
+describe("a link that the line makes", () => {
+  test.each([
+    ["ln -s conf c && cat c/*", ["./conf/prod.env"]],
+    ["ln -s . c && cd c && cat ../x", ["~/x"]],
+    ["ln -s ../conf src; cat src/conf/x", ["./conf/x"]],
+    ["ln -sn conf c || ln -sn src c; cat c/x", ["?/…"]],
+  ])("%j", (line, expected) => {
+    const { commands, paths } = analyse(line);
+    const read = paths.filter(({ command }) => commands[command ?? -1]?.words[0] === "cat");
+    expect(read.map(target)).toEqual(expected);
+  });
+});
+
+test("the known text around unknown code is followed, and text that is lost leaves a source of its own", () => {
+  expect(commands('eval "a; b $(c); d"')).toEqual(["c", "eval|a; b ‹any›; d", "a", "b|‹any*›", "d"]);
+  expect(unresolved('eval "$(a); b; $(c)"')).toEqual(["code $(a)", "code $(c)", "code …"]);
+});
+
 describe("variables", () => {
   test.each([
     ["x=a; if y; then x=b; else x=c; fi; show $x", ["b", "c"]],

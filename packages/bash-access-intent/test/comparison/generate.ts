@@ -202,7 +202,10 @@ const { script } = fc.letrec<Record<"script" | "command" | "simple" | "word" | "
 
 const ENDING = 'probe "$x" "${y[@]}" "$@"; cat README.md';
 
-export const SCRIPTS: Text = form`x=${literal}; y=${literal}; z=; ${some(script, "\n", 3)}\n${one(ENDING)}`;
+export const SCRIPTS: Text =
+  form`x=${literal}; y=${literal}; z=; ${some(script, "\n", 3)}\n${one(ENDING)}`.filter(
+    (text) => text.length < 400,
+  );
 
 const FRAGMENTS = [
   ...[

@@ -127,8 +127,13 @@ function searched({ expander, context, state }: Call, word: Word): Word[] {
     : [{ ...path, gap: "any", suffix: "" }];
 }
 
+interface Destination extends Directory {
+  /** The way there leads through something that is not on disk. */
+  readonly isDoubtful?: boolean;
+}
+
 /** `cd` drops `name/..` from the text. Only if that leads nowhere does it ask the kernel. */
-function destinations(paths: Paths, from: Directory, spelling: Word, isPhysical: boolean): Directory[] {
+function destinations(paths: Paths, from: Directory, spelling: Word, isPhysical: boolean): Destination[] {
   const physical = enter(paths, from, [spelling]);
   const base = isAbsolute(paths, startOf(spelling)) ? paths.cwd : from.logical;
   if (typeof spelling !== "string" || typeof base !== "string") {
@@ -136,23 +141,26 @@ function destinations(paths: Paths, from: Directory, spelling: Word, isPhysical:
       from === ANYWHERE && physical.real === undefined ? ANYWHERE : { ...physical, exists: from.exists },
     ];
   }
-  if (isPhysical || physical.real === undefined) return [physical];
+  if (isPhysical || physical.real === undefined)
+    return [{ ...physical, isDoubtful: spelling.includes("..") }];
   const { path, native } = paths.flavour;
   const at = (text: string): Directory => {
     const logical = path.resolve(base, native(text));
     return { ...enter(paths, from, [logical]), logical };
   };
   const logical = at(spelling);
-  if (logical.real === physical.real) return [logical];
   const climbs = spelling.length < 4096 ? [...spelling.matchAll(/(?<=^|\/)\.\.(?=\/|$)/g)] : undefined;
-  return logical.exists && climbs?.every(({ index }) => at(spelling.slice(0, index)).exists)
-    ? [logical]
-    : [logical, physical];
+  const isOpen = climbs?.every(({ index }) => at(spelling.slice(0, index)).exists);
+  if (isOpen && logical.exists) return [logical];
+  return [logical, ...(logical.real === physical.real ? [] : [physical])].map((place) => ({
+    ...place,
+    isDoubtful: true,
+  }));
 }
 
 /** Whether the directory is there, may be entered, and nothing so far could have changed that. */
-function isCertain({ disturbed, world }: Walk, { logical, real, exists }: Directory): boolean {
-  if (!exists || real === undefined || disturbed.has("")) return false;
+function isCertain({ disturbed, world }: Walk, { logical, real, exists, isDoubtful }: Destination): boolean {
+  if (!exists || isDoubtful || real === undefined || disturbed.has("")) return false;
   const isDisturbed = (): boolean => ancestorsOf(world.paths, real).some((path) => disturbed.has(path));
   if (disturbed.size > 0 && (logical !== real || isDisturbed())) return false;
   try {
