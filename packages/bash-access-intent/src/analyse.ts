@@ -54,6 +54,7 @@ function createWalk(parser: Parser, text: string, world: World, report: Report):
     functions: new Map(),
     pipes: new Map(),
     links: new Map(),
+    folders: new Set(),
     disturbed: new Set(),
     keepsLastWord: text.includes("$_") || text.includes("${_"),
     version: 0,

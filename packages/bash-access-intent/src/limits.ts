@@ -28,3 +28,6 @@ export const BUDGETS = {
   /** The directory entries that globs look at. */
   entries: 400_000,
 } as const;
+
+/** A longer path is not taken apart name by name. */
+export const LONGEST_PATH = 1024;

@@ -27,6 +27,8 @@ export interface Walk {
   readonly pipes: Map<Node, Output>;
   /** The target of each link that the line makes, by its real path. Nothing if it has no single known one. */
   readonly links: Map<string, string | undefined>;
+  /** The directories that the line makes, by their real paths. */
+  readonly folders: Set<string>;
   /** Real paths that an earlier command may have taken away. An empty one stands for any. */
   readonly disturbed: Set<string>;
   /** Whether the line mentions `$_`, which otherwise is not worth keeping. */

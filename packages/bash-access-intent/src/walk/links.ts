@@ -1,40 +1,63 @@
 import type { Paths, Resolution } from "@pi-permissions/path-canon";
 import type { Word } from "../analysis.ts";
+import { LONGEST_PATH } from "../limits.ts";
 import { optionsOf } from "./builtins/arguments.ts";
 import type { Call, Walk } from "./context.ts";
-import { targetOf } from "./targets.ts";
+import { ancestorsOf, targetOf } from "./targets.ts";
 
 /** After `ln -s`, later paths are resolved as if its links were on disk already. */
-export function noteLinks(call: Call): void {
-  const { walk } = call.context;
+export function noteMade(call: Call, program: Word): void {
+  if (program === "ln") noteLinks(call);
+  if (program === "mkdir") noteFolders(call);
+}
+
+function noteFolders({ context: { walk }, words, directory }: Call): void {
+  const { paths } = walk.world;
+  for (const word of optionsOf(words, "m").operands) {
+    const target = targetOf(paths, word, directory);
+    if (target.kind !== "known" || target.real.length > LONGEST_PATH) continue;
+    for (const folder of ancestorsOf(paths, target.real)) walk.folders.add(folder);
+  }
+}
+
+function noteLinks(call: Call): void {
   const { given, operands } = optionsOf(call.words, "t");
   if (!given.has("s")) return;
   const into = given.get("t") ?? (operands.length > 1 ? operands.at(-1) : ".") ?? ".";
   const targets = given.has("t") || operands.length === 1 ? operands : operands.slice(0, -1);
   for (const target of targets) {
     const link = placeOf(call, into, target, given.has("n") || given.has("T"));
-    if (link === undefined) continue;
     const text = typeof target === "string" ? spelling(call, target, given.has("r")) : undefined;
-    const agreed = walk.links.has(link) && walk.links.get(link) !== text ? undefined : text;
-    if (walk.links.size === 0) walk.world = { ...walk.world, paths: withLinks(walk.world.paths, walk.links) };
-    if (!walk.links.has(link) || walk.links.get(link) !== agreed) walk.version++;
-    walk.links.set(link, agreed);
+    if (link !== undefined) addLink(call.context.walk, link, text);
   }
 }
 
+function addLink(walk: Walk, link: string, target: string | undefined): void {
+  const { links, world } = walk;
+  if (links.size === 0) walk.world = { ...world, paths: withLinks(world.paths, links) };
+  const isNew = !links.has(link);
+  if (!isNew && (links.get(link) === target || links.get(link) === undefined)) return;
+  links.set(link, isNew ? target : undefined);
+  walk.version++;
+}
+
+/** The real path of the link: `into` itself or, if that is a directory, the target's name in it. */
 function placeOf(
-  { context, directory }: Call,
+  { context: { walk }, directory }: Call,
   into: Word,
   target: Word,
   isName: boolean,
 ): string | undefined {
-  const { paths } = context.walk.world;
+  const { paths } = walk.world;
   const [own, reached] = [targetOf(paths, into, directory, false), targetOf(paths, into, directory)];
-  if (own.kind !== "known" || reached.kind !== "known") return undefined;
-  const isDirectory = own.written.endsWith("/") || (isName ? own : reached).entry === "directory";
+  if (own.kind !== "known" || walk.links.has(own.real)) return own.kind === "known" ? own.real : undefined;
+  const place = isName ? own : reached;
+  if (place.kind !== "known") return undefined;
+  const isDirectory =
+    place.entry === "directory" || walk.folders.has(place.real) || /(?:\/|XXX)$/.test(own.written);
   if (!isDirectory) return own.real;
   const { join, basename } = paths.flavour.path;
-  return typeof target === "string" ? join(reached.real, basename(target)) : undefined;
+  return typeof target === "string" ? join(place.real, basename(target)) : undefined;
 }
 
 /** With `-r`, the target is meant from the working directory, not from the link's. */
@@ -62,8 +85,8 @@ function withLinks(paths: Paths, links: Walk["links"]): Paths {
       const isFollowed = follow || ahead.length > 0;
       const target = links.get(own.path);
       if (!isFollowed || !links.has(own.path)) at = isFollowed ? paths.resolve(name, at.path) : own;
-      else if (target === undefined) break;
-      else ahead.push(...namesOf(target.slice(0, 4096)));
+      else if (target === undefined || target.length > LONGEST_PATH) break;
+      else ahead.push(...namesOf(target));
       if (at.kind === "unresolved") return at;
     }
     return { kind: "unresolved", path: spelling, why: "it leads through a link that this line makes" };

@@ -8,7 +8,7 @@ import { childState, scrubbed } from "./child.ts";
 import type { Call, Context, Input, Lookup } from "./context.ts";
 import { hijackOf } from "./hijack.ts";
 import { readInput } from "./input.ts";
-import { noteLinks } from "./links.ts";
+import { noteMade } from "./links.ts";
 import { printedBy } from "./printed.ts";
 import { record } from "./record.ts";
 import { isSpent, print, runShell, runText } from "./shell.ts";
@@ -45,7 +45,7 @@ export function runProgram(call: Call, lookup: Lookup): Flow {
   for (const use of behaviour.uses) {
     reportUse(walk, { span, directory, command }, hijack ? { ...use, namesFiles: false } : use);
   }
-  if (name === "ln" || aliases[0]?.[0] === "ln") noteLinks(call);
+  noteMade(call, aliases[0]?.[0] ?? name);
   if (isOpaque(behaviour)) disturb(walk);
   const [inner, ...others] = behaviour.runs.map((inner) => runInner(call, { wrapper: command, role }, inner));
   if (!context.captured) return either(state);

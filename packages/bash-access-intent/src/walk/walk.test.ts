@@ -78,7 +78,8 @@ describe("a link that the line makes", () => {
     ["ln -s conf c && cat c/*", ["./conf/prod.env"]],
     ["ln -s . c && cd c && cat ../x", ["~/x"]],
     ["ln -s ../conf src; cat src/conf/x", ["./conf/x"]],
-    ["ln -sn conf c || ln -sn src c; cat c/x", ["?/…"]],
+    ["mkdir o; ln -s ../conf o; cat o/conf/*", ["./conf/prod.env"]],
+    ["ln -s conf c || ln -s src c; cat c/x", ["?/…"]],
   ])("%j", (line, expected) => {
     const { commands, paths } = analyse(line);
     const read = paths.filter(({ command }) => commands[command ?? -1]?.words[0] === "cat");

@@ -2,6 +2,7 @@ import { accessSync, constants } from "node:fs";
 import type { Paths } from "@pi-permissions/path-canon";
 import type { Word } from "../../analysis.ts";
 import { isOn, listOf, scalarOf } from "../../expand/variables.ts";
+import { LONGEST_PATH } from "../../limits.ts";
 import { concat, spell, startOf, unknown } from "../../partial.ts";
 import { ANYWHERE, type Directory, shortened } from "../../state/directories.ts";
 import {
@@ -141,18 +142,18 @@ function destinations(paths: Paths, from: Directory, spelling: Word, isPhysical:
       from === ANYWHERE && physical.real === undefined ? ANYWHERE : { ...physical, exists: from.exists },
     ];
   }
-  if (isPhysical || physical.real === undefined)
-    return [{ ...physical, isDoubtful: spelling.includes("..") }];
   const { path, native } = paths.flavour;
   const at = (text: string): Directory => {
+    if (isPhysical) return enter(paths, from, [text]);
     const logical = path.resolve(base, native(text));
     return { ...enter(paths, from, [logical]), logical };
   };
-  const logical = at(spelling);
-  const climbs = spelling.length < 4096 ? [...spelling.matchAll(/(?<=^|\/)\.\.(?=\/|$)/g)] : undefined;
-  const isOpen = climbs?.every(({ index }) => at(spelling.slice(0, index)).exists);
-  if (isOpen && logical.exists) return [logical];
-  return [logical, ...(logical.real === physical.real ? [] : [physical])].map((place) => ({
+  if (physical.real === undefined) return [physical];
+  if (spelling.length > LONGEST_PATH) return [ANYWHERE];
+  const first = at(spelling);
+  const climbs = [...spelling.matchAll(/(?<=^|\/)\.\.(?=\/|$)/g)];
+  if (first.exists && climbs.every(({ index }) => at(spelling.slice(0, index)).exists)) return [first];
+  return [first, ...(first.real === physical.real ? [] : [physical])].map((place) => ({
     ...place,
     isDoubtful: true,
   }));
