@@ -39,7 +39,12 @@ test.each([
     "deny",
     ".env conf/prod.env .env.local api/.env.production ~/.ssh/id_rsa ~/.aws/credentials ~/.pi/agent/auth.json",
   ],
-  ["read", "allow", ".env.example api/.env.sample src/env.ts src/app.env.ts .git/config /tmp/a.log"],
+  ["read", "deny", "~/.pi/agent/mcp-auth.json deploy/id_rsa id_ed25519 /tmp/id_ecdsa"],
+  [
+    "read",
+    "allow",
+    "deploy/id_rsa.pub .env.example api/.env.sample src/env.ts src/app.env.ts .git/config /tmp/a.log",
+  ],
   ["read", "ask", "/etc/hosts ~/notes.txt /tmpfile"],
   ["write", "allow", "src/a.ts .gitignore .github/hooks/a.ts /private/tmp/a /private/var/folders/x/T/a"],
   [

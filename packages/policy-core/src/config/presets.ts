@@ -10,6 +10,9 @@ const SECRETS = `    // Secrets are out of reach of every tool and command. The 
       "*.env.template": "allow",
       "~/.ssh": "deny",
       "~/.ssh/*": "deny",
+      "*/id_rsa": "deny",
+      "*/id_ecdsa": "deny",
+      "*/id_ed25519": "deny",
       "~/.gnupg/*": "deny",
       "~/.aws/*": "deny",
       "~/.azure/*": "deny",
@@ -17,10 +20,11 @@ const SECRETS = `    // Secrets are out of reach of every tool and command. The 
       "~/.kube/config": "deny",
       "~/.docker/config.json": "deny",
       "~/.config/gh/hosts.yml": "deny",
+      "~/.pi/agent/auth.json": "deny",
+      "~/.pi/agent/mcp-auth.json": "deny",
       "~/.git-credentials": "deny",
       "~/.netrc": "deny",
-      "~/.npmrc": "deny",
-      "~/.pi/agent/auth.json": "deny"
+      "~/.npmrc": "deny"
     },`;
 
 const GIT_INTERNALS = `    // Whoever writes these chooses what git runs.

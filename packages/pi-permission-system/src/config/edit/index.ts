@@ -1,9 +1,9 @@
 import { mkdirSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { type Grant, PRESETS, type PresetName } from "@pi-permissions/policy-core";
+import { dirname } from "node:path";
+import type { Grant, PresetName } from "@pi-permissions/policy-core";
 import { encode } from "../encoding.ts";
 import type { Files } from "../files.ts";
-import { agentDirectory, type ConfigScope } from "../layout.ts";
+import type { ConfigScope } from "../layout.ts";
 import { agentSlots, configSlot, type Slot } from "../slot.ts";
 import { isFault, parseSource, type Source, sourceOf } from "../source.ts";
 import type { Version } from "../state.ts";
@@ -12,6 +12,7 @@ import { type Content, MAX_CONFIG_BYTES, readContent, textOf } from "../watch.ts
 import { addGrant, dropGrant, type Setting } from "./grant.ts";
 import { removeValue, setValue } from "./json.ts";
 import { withLock } from "./lock.ts";
+import { presetFor } from "./preset.ts";
 import { replaceFile } from "./replace.ts";
 
 interface Saved {
@@ -56,12 +57,7 @@ export function saveSettings(files: Files, settings: Record<string, boolean | un
 }
 
 export function init(files: Files, preset: PresetName, scope: ConfigScope): Promise<Saved> {
-  const { agentDir, home } = files.place;
-  const credentials = JSON.stringify(join(agentDir, "auth.json")).slice(1, -1);
-  const moved = agentDir !== agentDirectory({}, home);
-  const text = moved
-    ? PRESETS[preset].replaceAll("~/.pi/agent/auth.json", () => credentials)
-    : PRESETS[preset];
+  const text = presetFor(preset, files.place);
   const slot = configSlot(files.place, scope);
   return locked(slot, (real, content) => {
     if (content.kind !== "missing") throw new Error("it already exists, and a preset never overwrites");
