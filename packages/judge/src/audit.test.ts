@@ -72,6 +72,15 @@ test.each([
   expect(records().map(({ blockedBy }) => blockedBy)).toEqual(["audit_health", null]);
 });
 
+test("putting the old file back mends a replacement, and is not taken for another", async () => {
+  const { hear, auditFile, warnings } = scratchJudge();
+  await hear();
+  fs.renameSync(auditFile, `${auditFile}.old`);
+  const refused = await hear();
+  fs.renameSync(`${auditFile}.old`, auditFile);
+  expect([refused.kind, (await hear()).kind, warnings.length]).toEqual(["defer", "allow", 1]);
+});
+
 test("with no room left nothing is allowed, no half record stays, and room mends it", async () => {
   const { hear, auditFile, records } = scratchJudge();
   const limited = ["-c", 'ulimit -f 2; exec "$@"', "bash", process.execPath, WRITER, auditFile, "w", "20"];

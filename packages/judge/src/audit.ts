@@ -53,25 +53,23 @@ const FLAGS = O_RDWR | O_APPEND | O_NOFOLLOW | O_NONBLOCK;
 const TAIL_BYTES = 64 * 1024;
 
 export function openAudit(file: string): Audit {
-  /** The file as it last was. Forgotten at a fault, since mending a file often replaces it. */
+  /** The file as it last was. Forgotten from a fault until a check passes, since mending a file often replaces it. */
   let known: Stats | undefined;
-  const use = (work: (descriptor: number) => void): Health =>
+  const use = (line?: string): Health =>
     healthOf(() => {
       const before = known;
       known = undefined;
-      known = withSoundFile(file, O_CREAT, (descriptor, stats) => {
+      const after = withSoundFile(file, O_CREAT, (descriptor, stats) => {
         if (before && (!isSameFile(before, stats) || stats.size < before.size)) {
           throw new Error("it was replaced, emptied or deleted while in use");
         }
         if (stats.mode & 0o077) fchmodSync(descriptor, 0o600);
         if (!before) syncDirectory(file);
-        work(descriptor);
+        if (line) write(descriptor, file, Buffer.from(line));
       });
+      if (before || !line) known = after;
     });
-  return {
-    check: () => use(() => {}),
-    append: (record) => use((descriptor) => write(descriptor, file, Buffer.from(jsonLine(record)))),
-  };
+  return { check: () => use(), append: (record) => use(jsonLine(record)) };
 }
 
 /** Whether the Judge could use this file now. Changes nothing, and a file that is not there yet is healthy. */

@@ -1,10 +1,13 @@
 import { type DecisionSource, maskAndCut } from "@pi-permissions/review-log";
 import { withDeadline } from "./deadline.ts";
 
-export type LinkVerdict =
-  | { readonly kind: "allow" | "deny" | "defer"; readonly reason?: string | undefined }
+export type LinkVerdict = { readonly reason?: string | undefined } & (
+  | { readonly kind: "allow" | "deny" }
+  /** While the link is still `looking` at the disk, the next may be asked, but an approved call has to wait. */
+  | { readonly kind: "defer"; readonly looking?: Promise<unknown> | undefined }
   /** Clears the parts with these units. The others go on asking. */
-  | { readonly kind: "allow_units"; readonly units: readonly string[]; readonly reason?: string | undefined };
+  | { readonly kind: "allow_units"; readonly units: readonly string[] }
+);
 
 export interface Link<Request> {
   /** The signal aborts when its answer is no longer awaited. What it returns is checked, whatever its type says. */
@@ -56,6 +59,17 @@ export async function runChain<Request, Final extends Ruling>(
   request: Request,
   chain: Chain<Request, Final>,
 ): Promise<Final | Ruling> {
+  const looks: Promise<unknown>[] = [];
+  const ruling = await rule(request, chain, looks);
+  if (ruling.approved) await withDeadline(() => Promise.all(looks), LINK_TIMEOUT_MS, chain.signal);
+  return ruling;
+}
+
+async function rule<Request, Final extends Ruling>(
+  request: Request,
+  chain: Chain<Request, Final>,
+  looks: Promise<unknown>[],
+): Promise<Final | Ruling> {
   const notes: string[] = [];
   const helpers: string[] = [];
   let open = chain.parts;
@@ -65,6 +79,7 @@ export async function runChain<Request, Final extends Ruling>(
     if (verdict.kind === "deny") {
       return { approved: false, decidedBy: by(name, "deny", verdict.reason), reason: verdict.reason };
     }
+    if (verdict.kind === "defer" && verdict.looking) looks.push(verdict.looking);
     const left = open.filter((part) => part.beyondLinks || !covers(verdict, part));
     const cleared = left.length < open.length;
     if (left.length === 0 && (cleared || verdict.kind === "allow")) {
@@ -124,8 +139,10 @@ async function consult<Request>(
 }
 
 function checked(answer: unknown): LinkVerdict {
-  const { kind, units, reason: given } = Object(answer) as Record<string, unknown>;
+  const { kind, units, looking, reason: given } = Object(answer) as Record<string, unknown>;
   const reason = typeof given === "string" && given.trim() ? maskAndCut(given, REASON_WIDTH) : undefined;
+  if (kind === "defer" && looking instanceof Promise)
+    return { kind, reason, looking: looking.catch(() => {}) };
   if (kind === "allow" || kind === "deny" || kind === "defer") return { kind, reason };
   if (kind === "allow_units" && Array.isArray(units) && units.every((unit) => typeof unit === "string")) {
     return { kind, units: [...units], reason };

@@ -141,6 +141,7 @@ test("shadow mode defers before the model answers, and records the answer though
   const controller = new AbortController();
   expect(await hear({ mode: "shadow", model: scripted(() => promise), signal: controller.signal })).toEqual({
     kind: "defer",
+    looking: expect.any(Promise),
   });
   await hear({ mode: "shadow", model: scripted(never), requestId: "r2" });
   controller.abort();

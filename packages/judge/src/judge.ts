@@ -32,7 +32,10 @@ export interface Hearing {
 }
 
 /** The Judge has no way to deny. */
-export type Opinion = { readonly kind: "allow" | "defer"; readonly reason?: string };
+export type Opinion =
+  | { readonly kind: "allow"; readonly reason: string }
+  /** In shadow mode, the call must not run while the preflight is still `looking` at what it would change. */
+  | { readonly kind: "defer"; readonly reason?: string; readonly looking?: Promise<void> };
 
 export interface Judge {
   /** In shadow mode it defers at once, and forms its opinion in the background. */
@@ -63,11 +66,11 @@ export function createJudge({ auditFile, warn }: JudgeOptions): Judge {
     return health;
   };
 
-  const decide = async (hearing: Hearing, signal: AbortSignal): Promise<Opinion> => {
+  const decide = async (hearing: Hearing, signal: AbortSignal, looked?: () => void): Promise<Opinion> => {
     const started = performance.now();
     const health = heed(audit.check());
     const result = health.healthy
-      ? await deliberate(hearing, pause, signal)
+      ? await deliberate(hearing, pause, signal, looked)
       : noJudgment("not_asked", `its audit log is unhealthy: ${health.problem}`);
     const rowFailing = (recorded: boolean): Row | null =>
       blockedBy({
@@ -100,12 +103,17 @@ export function createJudge({ auditFile, warn }: JudgeOptions): Judge {
         );
       }
       // The human's answer must not cut a shadow hearing short, or there would be nothing to compare.
-      const shadow: Promise<unknown> = setImmediate()
-        .then(() => decide(hearing, closing.signal))
-        .catch(() => {})
-        .finally(() => shadows.delete(shadow));
-      shadows.add(shadow);
-      return { kind: "defer" };
+      const looking = new Promise<void>((looked) => {
+        const shadow: Promise<unknown> = setImmediate()
+          .then(() => decide(hearing, closing.signal, looked))
+          .catch(() => {})
+          .finally(() => {
+            looked();
+            shadows.delete(shadow);
+          });
+        shadows.add(shadow);
+      });
+      return { kind: "defer", looking };
     },
     async close() {
       await withDeadline(() => Promise.all(shadows), CLOSING_GRACE_MS, undefined);
@@ -115,12 +123,18 @@ export function createJudge({ auditFile, warn }: JudgeOptions): Judge {
   };
 }
 
-async function deliberate(hearing: Hearing, pause: Pause, signal: AbortSignal): Promise<Result> {
+async function deliberate(
+  hearing: Hearing,
+  pause: Pause,
+  signal: AbortSignal,
+  looked: (() => void) | undefined,
+): Promise<Result> {
   const { call, model, userMessages } = hearing;
   const paused = pause.reason(model.name);
   if (paused) return noJudgment("not_asked", paused);
 
   const settled = await withDeadline((inner) => preflight(call, inner), PREFLIGHT_TIMEOUT_MS, signal);
+  looked?.();
   if (settled.kind === "aborted")
     return noJudgment("withdrawn", "the request ended before the model was asked");
   if (settled.kind === "failed")

@@ -60,7 +60,7 @@ test("an enforcing Judge spares the dialog on an allow, and on nothing else", as
       "judge: leaves it to you: scripted defer",
       "judge: the model failed: overloaded",
       "judge: the model's reply was not one JSON object",
-      "judge: not asked, as part of this is not a link's to allow",
+      "judge: not asked, because only a human may allow part of this call",
       "judge: may be irreversible: it removes untracked or ignored files",
       "notes.txt is untracked",
     ].map((note) => expect.stringContaining(note)),
@@ -160,6 +160,19 @@ test("a shadow Judge delays no dialog, and is compared with the human afterwards
     agreed: 1,
     wrongAllows: [{ call: "touch cue-wait" }],
   });
+});
+
+test("a shadow Judge sees the disk as it was, however fast the human says yes", async () => {
+  const { world, evidence } = courtroom({ mode: "shadow" });
+  world.write("readme.txt", "changed");
+  await rpcPi(world).play([bash("rm old.txt"), bash("git reset --hard"), bash("rm notes.txt")], yes);
+  const results = () => Object.fromEntries(world.log(AUDIT).map(({ call, result }) => [call, result]));
+  await expect.poll(results, { timeout: 100_000 }).toEqual({
+    "rm old.txt": "judgment",
+    "git reset --hard": "preflight_stop",
+    "rm notes.txt": "preflight_stop",
+  });
+  expect(evidence()).toHaveLength(1);
 });
 
 test("a subagent's ask is judged in the root session, on its own directory and without its task", async () => {

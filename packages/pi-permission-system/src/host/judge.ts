@@ -43,7 +43,7 @@ export function createJudgeLink(host: JudgeHost): JudgeLink {
     const { mode, model, timeoutMs } = config.settings.judge;
     const call = callOf(request, config, host);
     if (typeof call === "string")
-      return { kind: "defer", reason: mode === "enforce" ? `not asked, as ${call}` : undefined };
+      return { kind: "defer", reason: mode === "enforce" ? `not asked, because ${call}` : undefined };
 
     const context = host.context();
     const sessionId = context.sessionManager.getSessionId();
@@ -70,7 +70,7 @@ export function createJudgeLink(host: JudgeHost): JudgeLink {
 function callOf(request: Request, config: Config, { place, analyse }: JudgeHost): JudgedCall | string {
   const { subject, toolName: tool } = request;
   if (request.findings.some(({ clearedBy }) => clearedBy !== "link"))
-    return "part of this is not a link's to allow";
+    return "only a human may allow part of this call";
   if (tool === "powershell") return "what PowerShell would destroy cannot be checked";
   // A subagent sends only the start of a very large change.
   const isChangeKnown = subject.kind === "file" && subject.change !== undefined;
