@@ -1,6 +1,7 @@
 import { lstatSync, readdirSync, type Stats } from "node:fs";
-import { basename, dirname, extname, join, relative, sep } from "node:path";
-import type { FindRepository, Status } from "./git.ts";
+import { dirname, join, relative, sep } from "node:path";
+import { isBuildOutput } from "./build.ts";
+import { type FindRepository, ignoredAs, type Status } from "./git.ts";
 
 /** What one preflight knows and has found so far. */
 export interface Survey {
@@ -16,10 +17,6 @@ export interface Survey {
 
 /** Why something would be lost for good, or undefined if it would not. */
 export type Loss = string | undefined;
-
-const BUILD_FOLDER =
-  /^(?:[._]?(?:build|dist|out|target|obj|bin|lib|gen|generated|coverage|venv|vendor|deps)(?:[-_.].*)?|.*(?:cache|cache__|[-_.]build|\.egg-info)|cmake-build-.*|node_modules|_site|htmlcov|Pods|DerivedData|\.(?:next|nuxt|turbo|svelte-kit|astro|vite|gradle|tox|nox|nyc_output|dart_tool))$/;
-const BUILD_FILE = /^\.(?:o|obj|a|so|dylib|dll|exe|class|pyc|pyo|map|tsbuildinfo)$/;
 
 export function shown(path: string, { cwd }: Survey): string {
   return isWithin(cwd, path) ? relative(cwd, path) || "." : path;
@@ -63,7 +60,8 @@ function lossInTree(root: string, status: Status | undefined, survey: Survey): L
   for (let path = pending.pop(); path !== undefined; path = pending.pop()) {
     const stats = lstatSync(path);
     if (isHistory(path, stats)) return `${shown(path, survey)} holds a repository's history`;
-    if (status && isBuildOutput(path, status, survey)) holds.add("build output that git ignores");
+    if (status && isBuildOutput(path, status, (name) => isNamed(name, survey)))
+      holds.add("ignored files that look like build output");
     else if (stats.isDirectory()) for (const child of childrenOf(path, survey).reverse()) pending.push(child);
     else if (status?.committed.has(path)) holds.add("content that is committed in git");
     else if (stats.size > 0) return `${shown(path, survey)} ${standingOf(path, status)}`;
@@ -76,34 +74,13 @@ function lossInTree(root: string, status: Status | undefined, survey: Survey): L
 
 function isHistory(path: string, stats: Stats): boolean {
   if (stats.isDirectory() && entryAt(join(path, ".git"))) return true;
-  return path.split(sep).some((name) => name.toLowerCase() === ".git");
+  return isInGitDirectory(path);
 }
 
-/** The path, or the directory above it, that an ignore rule matches. */
-function ignoredAs(path: string, { ignored }: Status): string | undefined {
-  for (let at = path; dirname(at) !== at; at = dirname(at)) if (ignored.has(at)) return at;
-  return undefined;
-}
+export const isInGitDirectory = (path: string): boolean => path.toLowerCase().split(sep).includes(".git");
 
-/** Being ignored is not enough: so are `.env` and a local database. */
-function isBuildOutput(path: string, status: Status, { text, cwd }: Survey): boolean {
-  const ignored = ignoredAs(path, status);
-  if (ignored === undefined) return false;
-  if (!lstatSync(ignored).isDirectory() && BUILD_FILE.test(extname(path)))
-    return text.includes(extname(path));
-  const folder = [ignored, dirname(ignored)].find(
-    (at) => BUILD_FOLDER.test(basename(at)) && isIgnoredFolder(at, status),
-  );
-  return folder !== undefined && (text.includes(basename(folder)) || isWithin(folder, cwd));
-}
-
-/** A rule such as `dist/*` matches the entries of the folder, and not the folder. */
-function isIgnoredFolder(path: string, { ignored }: Status): boolean {
-  if (!lstatSync(path).isDirectory()) return false;
-  const isIgnored = (name: string): boolean =>
-    ignored.has(join(path, name)) || /^\.(?:gitignore|gitkeep|keep)$/.test(name);
-  return ignored.has(path) || readdirSync(path).every(isIgnored);
-}
+const isNamed = (name: string, { text, cwd }: Survey): boolean =>
+  text.includes(name) || cwd.split(sep).includes(name);
 
 function standingOf(path: string, status: Status | undefined): string {
   if (!status) return "is in no git repository";

@@ -13,8 +13,16 @@ export interface Status {
   readonly ignored: ReadonlySet<string>;
 }
 
+/** The path, or the directory above it, that an ignore rule matches. */
+export function ignoredAs(path: string, { ignored }: Status): string | undefined {
+  for (let at = path; dirname(at) !== at; at = dirname(at)) if (ignored.has(at)) return at;
+  return undefined;
+}
+
 export interface Repository {
   readonly root: string;
+  /** Its config, each entry as the name, a newline and the value. */
+  readonly settings: readonly string[];
   /** Runs a command that only reads. Rejects if it fails. */
   git(args: readonly string[], from?: string): Promise<string>;
   /** Of the whole work tree, or of git's own pathspecs as seen from a directory. */
@@ -51,16 +59,18 @@ const INERT: Settings = [
 ];
 
 async function openRepository(root: string, signal: AbortSignal | undefined): Promise<Repository> {
-  const [top, keys] = await Promise.all([
+  const [top, config] = await Promise.all([
     run(["rev-parse", "--show-toplevel"], root, INERT, signal),
-    run(["config", "--list", "--name-only", "-z"], root, INERT, signal),
+    run(["config", "--list", "-z"], root, INERT, signal),
   ]);
   if (resolve(top.replace(/\n$/, "")) !== root) throw new Error(`the work tree of ${root} is elsewhere`);
+  const settings = config.split("\0");
+  const keys = settings.map((setting) => setting.split("\n", 1)[0] ?? "");
   // Filters have no common switch, so each one is emptied by name. That needs git 2.31, which this proves.
-  const filters = keys.split("\0").filter((key) => key.startsWith("filter."));
+  const filters = keys.filter((key) => key.startsWith("filter."));
   if (!keys.includes("core.untrackedcache")) throw new Error("git 2.31 or later is needed");
-  const settings: Settings = [...INERT, ...filters.map((key) => [key, ""] as const)];
-  const git: Repository["git"] = (args, from = root) => run(args, from, settings, signal);
+  const overrides: Settings = [...INERT, ...filters.map((key) => [key, ""] as const)];
+  const git: Repository["git"] = (args, from = root) => run(args, from, overrides, signal);
 
   const read = async (from: string, pathspecs: readonly string[]): Promise<Status> => {
     const [index, changes] = await Promise.all([
@@ -75,7 +85,7 @@ async function openRepository(root: string, signal: AbortSignal | undefined): Pr
     whole ??= read(root, []);
     return whole;
   };
-  return { root, git, status };
+  return { root, settings, git, status };
 }
 
 /** A submodule has a config of its own, and finding renames may fetch, so neither is looked at. */

@@ -5,6 +5,7 @@ import { messageOf } from "../deadline.ts";
 import { entryAt, type Loss, lossAt, type Survey } from "./files.ts";
 import { repositoryFinder } from "./git.ts";
 import { lossInHazards } from "./hazards.ts";
+import { lossInSettings } from "./settings.ts";
 import { lossInUses } from "./uses.ts";
 
 export type Preflight =
@@ -32,7 +33,11 @@ async function lossIn(call: JudgedCall, survey: Survey): Promise<Loss> {
   if (call.kind === "command") {
     const unread = call.analysis.unresolved.find(({ kind }) => kind !== "code");
     if (unread) return `part of it could not be read: ${unread.why}`;
-    return (await lossInHazards(call.analysis, survey)) ?? lossInUses(call.analysis, survey);
+    return (
+      (await lossInHazards(call.analysis, survey)) ??
+      (await lossInUses(call.analysis, survey)) ??
+      lossInSettings(call.analysis, survey)
+    );
   }
   const loss = await lossAt(call.path, survey);
   if (!loss) return undefined;

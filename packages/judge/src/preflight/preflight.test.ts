@@ -53,6 +53,14 @@ describe("compared with running the command", () => {
     ["git stash drop", "stashed work"],
     ["git stash clear", "stashed work"],
     ["git branch -D lonely", "lonely"],
+    ["git branch -M merged lonely", "lonely"],
+    ["git branch -m lonely old && git branch -D old", "old"],
+    ["git branch -f lonely main", "lonely"],
+    ["git checkout -qB lonely", "lonely"],
+    ["git switch -qC lonely", "lonely"],
+    ["git diff | git apply -R", "uncommitted work"],
+    ["git config alias.undo 'reset --hard' && git undo", "git undo is an alias"],
+    ["mv .git old", "history"],
     ["git push --force origin main", "published history"],
     ["git push -uf origin main", "published history"],
     ["git push origin +main", "published history"],
@@ -93,6 +101,9 @@ describe("compared with running the command", () => {
     "git clean -fd src",
     "git switch -qc feature",
     "git branch -D merged",
+    "git fetch -q && git checkout -qB feature",
+    "git branch -M merged renamed",
+    'copy=$(mktemp ./copy.XXXXXX); cp notes.txt "$copy"; rm "$copy"',
     "git push -q origin lonely",
     "git commit -qam work",
   ])("%s loses nothing, and goes to the model", async (command) => {
@@ -114,6 +125,9 @@ test("what is not run here is told apart too", async () => {
     'rm -rf "$TARGET"': "irreversible",
     'git -C "$WHERE" reset --hard': "irreversible",
     "mv notes.txt /dev/null": "irreversible",
+    "tar xf a.tar -C docs": "irreversible",
+    "unzip -o a.zip -d docs": "irreversible",
+    "tar xf a.tar -C src": "passed",
     "rm -rf app": "irreversible",
     "rm clean.txt; if": "irreversible",
     "psql app -c 'SELECT 1'": "passed",
@@ -135,7 +149,7 @@ test("a reset of a clean work tree goes to the model, which is told what was che
     checked: [
       "the files that git would reset have no uncommitted changes",
       "src holds nothing but content that is committed in git",
-      "dist holds nothing but build output that git ignores",
+      "dist holds nothing but ignored files that look like build output",
     ],
   });
 });
@@ -154,6 +168,56 @@ test.each([
   const world = scratchRepository();
   sh(world, setUp);
   expect((await check(command, world)).kind).toBe("irreversible");
+});
+
+test.each([
+  ["alias.undo 'reset --hard'", "cd .. && git -C project undo", "is an alias"],
+  ["remote.origin.push +main:main", "git push", "force or mirror"],
+  ["remote.origin.mirror true", "git push origin", "force or mirror"],
+])("with git config %s, `%s` loses content, and is stopped", async (setting, command, why) => {
+  const world = scratchRepository();
+  sh(world, `git config ${setting}`);
+  expect(await check(command, world)).toEqual({ kind: "irreversible", why: expect.stringContaining(why) });
+  expect(lostBy(command, world)).not.toEqual([]);
+});
+
+test.each(["git reset -q --hard lonely", "git checkout -qf lonely", "git -C src restore --source=lonely .."])(
+  "%s replaces an untracked file from a commit, and is stopped",
+  async (command) => {
+    const world = scratchRepository();
+    sh(
+      world,
+      "git update-index --no-assume-unchanged hidden.txt; git commit -qam work; echo mine > lonely.txt",
+    );
+    expect(await check(command, world)).toEqual({
+      kind: "irreversible",
+      why: expect.stringContaining("lonely.txt is untracked"),
+    });
+    sh(world, command);
+    expect(world.read("lonely.txt")).not.toContain("mine");
+  },
+);
+
+test("an ignored folder is build output by its name or by all that it holds", async () => {
+  const world = scratchRepository();
+  const expected = {
+    "artifacts/report.txt": "passed",
+    ".output/server.json": "passed",
+    "Release-x64/app": "passed",
+    "tmp/a.txt": "passed",
+    "previews/assets/main.js": "passed",
+    "scratch/plan.md": "irreversible",
+    "uploads/page.html": "irreversible",
+    "site-backup/site.sql": "irreversible",
+  };
+  const found = {};
+  for (const file of Object.keys(expected)) {
+    const [folder] = file.split("/");
+    world.write(file, "text");
+    world.write(".git/info/exclude", `/${folder}/\n`);
+    found[file] = (await check(`rm -rf ${folder}`, world)).kind;
+  }
+  expect(found).toEqual(expected);
 });
 
 test("a folder whose entries are all ignored is build output too", async () => {

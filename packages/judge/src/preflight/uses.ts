@@ -1,6 +1,15 @@
 import { join } from "node:path";
 import type { Analysis, PathUse, Target } from "@pi-permissions/bash-access-intent";
-import { childrenOf, entryAt, firstLoss, isWithin, type Loss, lossAt, type Survey } from "./files.ts";
+import {
+  childrenOf,
+  entryAt,
+  firstLoss,
+  isInGitDirectory,
+  isWithin,
+  type Loss,
+  lossAt,
+  type Survey,
+} from "./files.ts";
 
 const DESTROYS: Partial<Record<PathUse["use"], string>> = {
   delete: "deletes",
@@ -15,6 +24,8 @@ const STREAM = /^\/dev\/(?:std(?:in|out|err)|fd\/\d+|tty)$/;
 export async function lossInUses(analysis: Analysis, survey: Survey): Promise<Loss> {
   if (!analysis.paths.some(({ use }) => use === "move" || use in DESTROYS)) return undefined;
   return firstLoss(analysis.paths, async (use) => {
+    if (use.use === "move" && use.target.kind === "known" && isInGitDirectory(use.target.real))
+      return "it takes a repository's history away from it";
     const verb =
       DESTROYS[use.use] ?? (mayBeLostElsewhere(use, analysis, survey) && "may destroy, by another name,");
     if (!verb) return undefined;

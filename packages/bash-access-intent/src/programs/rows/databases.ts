@@ -10,13 +10,16 @@ import { mentions } from "./interpreters.ts";
 /** Strings and comments. One that is never closed runs to the end, so nothing is scanned twice. */
 const SQL_TEXT = /'[^']*'?|--[ \t][^\n]*|\/\*(?!!).*?(?:\*\/|$)/gs;
 const DESTRUCTIVE_SQL =
-  /\b(?:drop\s+\w+|truncate\s+[\w"`]|delete\s+(?:\w+\s+)?from|update\s+(?:\S+\s+){1,4}set|replace\s+into)/i;
+  /\b(?:drop\s+[\w"`[]|truncate\s+[\w"`]|delete\s+(?:\w+\s+)?from|update\s+(?:\S+\s+){1,4}set|replace\s+into)/i;
+
+/** The clients' own ways to run a file of statements. */
+const RUNS_FILE = /(?:^|;)[ \t]{0,40}(?:\.read|\\ir?|\\include|\\\.|source)[ \t]/im;
+const UNSEEN = dropsData("whatever SQL that cannot be seen removes");
 
 function sqlLoss(statements: readonly Word[]): Facts {
   for (const statement of statements) {
-    if (!isKnown(statement) && statement.prefix.trim() === "")
-      return dropsData("whatever SQL that cannot be seen removes");
     const text = spell(statement);
+    if ((!isKnown(statement) && statement.prefix.trim() === "") || RUNS_FILE.test(text)) return UNSEEN;
     // A backslash may or may not escape a quote, and a procedure may run a string, so then strings count too.
     const code = /\\'|\b(?:execute|prepare|gexec)\b/i.test(text) ? text : text.replace(SQL_TEXT, " ");
     const verb = DESTRUCTIVE_SQL.exec(code)?.[0].split(/\s/, 1)[0];
@@ -32,7 +35,7 @@ function client(call: Call, given: readonly Word[], shellEscape: RegExp): Facts 
   const lines = statements.filter(isKnown).flatMap((text) => text.split("\n"));
   const commands = lines.flatMap((line) => shellEscape.exec(line.trim())?.[1] ?? []);
   return {
-    ...sqlLoss(statements),
+    ...(valuesOf(call, "-f", "-init").some((file) => file !== "-") ? UNSEEN : sqlLoss(statements)),
     uses: mentions(call, statements),
     runs: commands.map((text) => script(text)),
   };
@@ -49,12 +52,29 @@ function sqlite(call: Call): Facts {
   return { ...facts, uses: [...opened, ...(facts.uses ?? [])] };
 }
 
+/** For a client whose options are not listed, so that any word may be a statement. */
+function sqlAnywhere(call: Call): Facts {
+  const input = inputOf(call);
+  const known = call.args.map(spell).map((text) => text.replace(/^-[a-zA-Z]/, ""));
+  return sqlLoss(input === undefined ? known : [...known, input]);
+}
+
+const SQL_CLIENT = /\b(?:psql|mysql|mariadb|sqlite3?|duckdb|sql|d1)\b/;
+
+/** For a command line that runs elsewhere, which is otherwise only text. */
+export function sqlElsewhere(words: readonly Word[]): Facts {
+  const line = words.map(spell).join(" ");
+  return SQL_CLIENT.test(line) && DESTRUCTIVE_SQL.test(line) ? dropsData("what its SQL removes") : {};
+}
+
 /** Drops data if its words, or its input, match a pattern. */
 export function dropsWhen(pattern: RegExp, what: string, row: Row = { operands: "guess..." }): Row {
   return {
     ...row,
     facts: (call) =>
-      pattern.test([...call.args, inputOf(call) ?? ""].map(spell).join(" ")) ? dropsData(what) : {},
+      pattern.test([...call.args, inputOf(call) ?? ""].map(spell).join(" "))
+        ? dropsData(what)
+        : sqlElsewhere(call.args),
   };
 }
 
@@ -72,12 +92,17 @@ export const DATABASES: Table = {
     options: `${CONNECTION} -P,--port= -p,--password=? -e,--execute,--init-command= -S,--socket=unknown --defaults-file,--defaults-extra-file=read --tee=write`,
     facts: (call) => client(call, valuesOf(call, "-e"), /^(?:\\!|system\s)(.*)/),
   },
-  "sqlite3 duckdb": {
+  "sqlite3 sqlite duckdb": {
     ...PATHLESS,
     options: "-cmd,-c,-s= -init=read -separator= -newline= -nullvalue= -readonly",
     singleDash: true,
     facts: sqlite,
   },
+  "pgcli mycli litecli usql sqlcmd sqlplus clickhouse clickhouse-client cockroach cqlsh snowsql trino turso bq":
+    {
+      operands: "guess...",
+      facts: sqlAnywhere,
+    },
   "dropdb dropuser": { ...PATHLESS, facts: () => dropsData("a database or its role") },
   mysqladmin: dropsWhen(/\bdrop\b/i, "a database", PATHLESS),
   pg_restore: dropsWhen(/(?:^| )(?:--clean|-[a-zA-Z]*c)/, "the objects that it restores"),

@@ -1,6 +1,6 @@
 import type { Hazard, Word } from "../../analysis.ts";
 import { script, scriptsIn } from "../facts.ts";
-import { has, lastValue, mayHideOption } from "../options.ts";
+import { has, lastValue, mayHideOption, valuesOf } from "../options.ts";
 import { type Call, type Facts, INERT, PATHLESS, type Row, type Table } from "../row.ts";
 import { inside, isKnown } from "../words.ts";
 import { moves } from "./files.ts";
@@ -29,6 +29,12 @@ function discards(call: Call, pathspecs: readonly Word[] = []): Hazard[] {
   ];
 }
 
+export function deletesBranches(call: Call, branches: readonly Word[]): Facts {
+  return branches.length === 0
+    ? {}
+    : { hazards: [{ kind: "deletes-branch", directory: call.cwd, branches }] };
+}
+
 function discardsWith(options: string, ...names: readonly string[]): Row {
   return {
     ...PATHLESS,
@@ -39,13 +45,19 @@ function discardsWith(options: string, ...names: readonly string[]): Row {
 
 function checkout(call: Call): Facts {
   const sorted = sortOperands(call);
-  const creates = has(call, "-b", "--detach");
+  const creates = has(call, "-b", "-B", "--detach");
   // A file that was deleted is not on disk, but only the first operand can be a revision.
   const pathspecs = creates ? [] : [...sorted.revisions.slice(1), ...sorted.pathspecs];
   const uses = pathspecUses(call, pathspecs, "write");
   if (pathspecs.length > 0) return { uses, hazards: discards(call, pathspecs) };
   const forced = creates ? has(call, "-f") : mayHave(call, "-f", "-p", "--pathspec-from-file");
-  return forced ? { hazards: discards(call) } : {};
+  return switches(call, forced, "-B");
+}
+
+/** With the option `replaces`, the new branch takes the place of any that has its name. */
+function switches(call: Call, forced: boolean, replaces: string): Facts {
+  const { hazards = [] } = deletesBranches(call, valuesOf(call, replaces));
+  return { hazards: [...(forced ? discards(call) : []), ...hazards] };
 }
 
 function restore(call: Call): Facts {
@@ -104,9 +116,14 @@ const STASH_PUSH = takesPathspecs("-m,--message=", "write");
 const APPLY: Row = {
   ...PATHLESS,
   options:
-    "-p= -C= --directory= --exclude= --include= --whitespace= --check --stat --numstat --summary !--apply !--build-fake-ancestor=overwrite",
+    "-p= -C= --directory= --exclude= --include= --whitespace= --check --stat --numstat --summary !--apply -R,--reverse --cached !--build-fake-ancestor=overwrite",
   operands: "read...",
   readOnly: (call) => has(call, "--check", "--stat", "--numstat", "--summary") && !call.unlisted,
+  // As in `git diff | git apply -R`, where no file keeps the patch.
+  facts: (call) =>
+    has(call, "-R") && call.operands.length === 0 && !has(call, "--check", "--cached")
+      ? { hazards: discards(call) }
+      : {},
 };
 
 /** Git's subcommands that change the work tree or the index. */
@@ -119,10 +136,14 @@ export const GIT_WORKTREE: Table = {
   ),
   checkout: {
     ...PATHLESS,
-    options: `-b,-B,--orphan= --detach -f,--force -p,--patch ${FROM_FILE}`,
+    options: `-b,--orphan= -B= --detach -f,--force -p,--patch ${FROM_FILE}`,
     facts: checkout,
   },
-  switch: discardsWith("-c,--create,-C,--force-create,--orphan= -f,--force,--discard-changes", "-f"),
+  switch: {
+    ...PATHLESS,
+    options: "-c,--create,--orphan= -C,--force-create= -f,--force,--discard-changes",
+    facts: (call) => switches(call, mayHave(call, "-f"), "-C"),
+  },
   restore: { ...PATHLESS, options: `-s,--source= -S,--staged -W,--worktree ${FROM_FILE}`, facts: restore },
   reset: {
     ...PATHLESS,

@@ -7,7 +7,7 @@ import { type Call, type Facts, INERT, PATHLESS, type Row, type Table } from "..
 import { isKnown } from "../words.ts";
 import { localRepository, namedFiles } from "./git-paths.ts";
 import { GIT_QUERIES, HISTORY } from "./git-queries.ts";
-import { GIT_WORKTREE, isDryRun, mayHave } from "./git-worktree.ts";
+import { deletesBranches, GIT_WORKTREE, isDryRun, mayHave } from "./git-worktree.ts";
 
 const REWRITES: readonly Hazard[] = [{ kind: "rewrites-published" }];
 
@@ -66,14 +66,11 @@ function clone(call: Call): Facts {
   };
 }
 
-function deletesBranches(call: Call, branches: readonly Word[]): Facts {
-  return { hazards: [{ kind: "deletes-branch", directory: call.cwd, branches }] };
-}
-
 function branch(call: Call): Facts {
   if (has(call, "--show-current")) return printsName(call);
   const moves = has(call, "-M", "-C") || (has(call, "-m", "-c") && has(call, "-f"));
   if (moves) return deletesBranches(call, call.operands.slice(-1));
+  if (has(call, "-f") && !has(call, "-d", "-D")) return deletesBranches(call, call.operands.slice(0, 1));
   const forced = has(call, "-D") || (has(call, "-d") && mayHave(call, "-f"));
   return forced && !has(call, "-r") ? deletesBranches(call, call.operands) : {};
 }

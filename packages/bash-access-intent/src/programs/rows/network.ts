@@ -5,6 +5,7 @@ import { dropsData, marked, script, scriptsIn } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
 import { type Call, type Facts, PATHLESS, type Table } from "../row.ts";
 import { baseName, isAbsolute, isKnown } from "../words.ts";
+import { sqlElsewhere } from "./databases.ts";
 import { placed } from "./files.ts";
 
 function decoded(use: WordUse): WordUse {
@@ -184,7 +185,7 @@ export const NETWORK: Table = {
     options: `${SSH_FILES} -E=write -S=guess -B= -b= -D= -e= -I=read -L= -m= -O= -P= -p= -Q= -R= -W= -w=`,
     ordered: true,
     normalise: hostLast,
-    facts: sshSettings,
+    facts: (call) => ({ ...sshSettings(call), ...sqlElsewhere(call.operands) }),
   },
   scp: { options: `${SSH_FILES} [346ABCOpqRrTv] -P= -S=guess -X=`, facts: scp },
   sftp: { ...PATHLESS, options: `${SSH_FILES} -P= -b=read`, facts: sshSettings },

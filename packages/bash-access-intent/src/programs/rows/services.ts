@@ -6,14 +6,14 @@ import { dropsData } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Call, type Facts, INERT, PATHLESS, type Row, rowIn, type Table } from "../row.ts";
 import { isAbsolute, isKnown } from "../words.ts";
-import { DATABASES, dropsWhen } from "./databases.ts";
+import { DATABASES, dropsWhen, sqlElsewhere } from "./databases.ts";
 import { isRemote } from "./network.ts";
 
 /** A command in a container has paths of its own, but the data that a client drops there is just as lost. */
 function contained(call: Call): Facts {
   const [, program, ...args] = call.operands;
   const row = isKnown(program) ? rowIn(DATABASES, program) : undefined;
-  return row ? { hazards: apply(row, args, call).hazards } : {};
+  return row ? { hazards: apply(row, args, call).hazards } : sqlElsewhere(call.operands);
 }
 
 /** The host's side of `-v host:container:ro`. A bare name is a volume. */
