@@ -3,9 +3,9 @@ import { matchEnd, phraseAt, type QuoteAt, quoteTracker, runEnd, type Span, word
 export const REDACTED = "[redacted]";
 
 const SECRET_WORD =
-  /authorization|secret|token|passw(?:or)?d|passphrase|credential|cookie|(?:api|private)[-_]?key/i;
+  /authorization|secret|token|passw(?:or)?d|passphrase|credential|cookie|(?:api|private|access)[-_]?key/i;
 const SECRET_ENDING =
-  /(?:^|[-_.])(?:key|Key|KEY)$|[a-z\d]Key$|\w[-_](?:pass|PASS|pwd|PWD|auth|AUTH)$|^_auth$/;
+  /(?:^|[-_.])(?:key|Key|KEY)$|[a-z\d]Key$|\w[-_](?:pass|PASS|pwd|PWD|auth|AUTH|PAT)$|^(?:_auth|PASS|--(?:pass|pwd|auth|oauth2-bearer))$/;
 
 /** Whether a field, variable, header or option of this name is taken to hold a secret. */
 export function isSecretName(name: string): boolean {
@@ -14,7 +14,7 @@ export function isSecretName(name: string): boolean {
 
 /** Text that matches none of this holds nothing that we could mask, and most text does not. */
 const HINT =
-  /auth|secret|token|pass|pwd|credential|cookie|key|bearer|@|curl|mysql|mariadb|login|redis|sk[-_]|k_live|gh[pousr]_|_pat_|glpat|xox|A[KS]IA|AIza|npm_|hf_|pypi-|eyJ/i;
+  /auth|secret|token|pass|pwd|credential|cookie|key|sig|bearer|@|curl|mysql|mariadb|login|redis|sk[-_]|k_live|gh[pousr]_|_pat|glpat|xox|xapp-|whsec_|ya29|hvs\.|SG\.|hooks\.slack|A[KS]IA|AIza|npm_|hf_|pypi-|eyJ/i;
 
 /**
  * Replaces the secrets in a command, or in any text, with `[redacted]`. A secret is known by the name that it
@@ -57,7 +57,8 @@ function secretSpans(text: string): Span[] {
 const TOKENS = [
   /sk-[\w-]{20,}|[sr]k_(?:live|test)_\w{10,}/,
   /gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}/,
-  /xox[abeprs]-[\w-]{10,}/,
+  /(?:xox[abeprs]|xapp)-[\w-]{10,}/,
+  /whsec_\w{20,}|(?:ya29|hvs)\.[\w-]{20,}|SG\.[\w-]{20,}\.[\w-]{20,}/,
   /A[KS]IA[A-Z\d]{16}\b|AIza[\w-]{30,}/,
   /npm_[A-Za-z\d]{30,}|hf_[A-Za-z\d]{30,}|pypi-[\w-]{50,}/,
   /eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/,
@@ -68,7 +69,11 @@ const SHAPES = [
   new RegExp(`(?<![\\w-])(${TOKENS.map((token) => token.source).join("|")})`, "g"),
   /\bBearer ((?=[a-z]{0,16}[A-Z\d_-])[\w.~+/=-]{8,})/g,
   /:\/\/[^\s/:'"`]*:(?!\$[{(A-Z_])([^\s/'"`]+)(?=@)/g,
-  /https?:\/\/([\w-]{16,})(?=[:@])(?!:\d)/g,
+  /https?:\/\/([\w-]{16,}(?=:(?!\d))|[\w-]{8,}(?=@))/g,
+  /[?&](?:sig|signature|X-Amz-Signature)=([\w%+/=-]+)/gi,
+  /hooks\.slack\.com\/services\/([\w/]+)/g,
+  /\b(?:PASSWORD|IDENTIFIED BY) '([^\s'"`$;&|<>()]+)(?=')/g,
+  /\becho (?:-n )?["']?([^\s'"`$;&|<>()]+)(?=["']? ?\|[^\n;|&]{0,200}--(?:password-stdin|with-token))/g,
   /PRIVATE KEY(?: BLOCK)?-----((?:(?:Proc-Type|DEK-Info): \S{0,60}(?=\s)|[A-Za-z\d+/=\\]|\r?\n *|(?<=\S{40}|-) ){16,16384})(?=\s?-----|['"]|$)/g,
 ];
 
@@ -87,6 +92,8 @@ const PLACES = [
   /\b(?:mysql|mariadb)\w{0,8} (?:[^\n;|&]{0,200}? )?-p/,
   /\bsshpass -p ?/,
   /\b(?:docker|podman|registry|az) login (?:[^\n;|&]{0,200}? )?-p ?/,
+  /\bgh secret set [^\n;|&]{0,200}? (?:-b ?|--body[ =])/,
+  /\bcurl (?:[^\n;|&]{0,200}? )?-b /,
   /\bredis-cli (?:[^\n;|&]{0,200}? )?-a /,
   /\bcurl (?:[^\n;|&]{0,200}? )?(?:-[a-zA-Z]{0,6}u ?|--(?:proxy-)?user[ =])(["']?)[^\s:'"]{0,100}:/,
   / -(?:pass(?:in|out|word)?) pass:/,
@@ -105,12 +112,13 @@ function placedSecrets(text: string): Span[] {
   return spans;
 }
 
-const NAME = /(?<![\w-])[\w-]*?(?:auth|secret|token|pass|pwd|credential|cookie|key)[\w-]*/gi;
+const NAME = /(?<![\w-])[\w-]*?(?:auth|secret|token|pass|pwd|credential|cookie|key|_pat)[\w-]*/gi;
 /** Names that are followed by something else than the secret: its file, or a column for `sort`. */
-const NO_SECRET = /--no-|--key[= ]\d[\d.,a-z]{0,6}\s|[\w-]*[-_](?:file|path|dir|stdin)(?![\w-])/iy;
+const NO_SECRET =
+  /--no-|--max-tokens|--key[= ]\d[\d.,a-z]{0,6}\s|[\w-]*[-_](?:file|path|dir|stdin)(?![\w-])/iy;
 
 /** What may stand between a name and its value. The value starts where the match ends. */
-const ASSIGNMENT = /\+?=(?![=~])|\\?["']?\]? {0,8}[:=] {0,8}(?=\\?["'])/y;
+const ASSIGNMENT = /[+:]?=(?![=~])|\\?["']?\]? {0,8}[:=] {0,8}(?=\\?["'])/y;
 const SETTING = / {0,8}[:=] {1,8}(?=[^\s(]+(?:\r?\n|$))/y;
 const ARGUMENT = /[ \t]+(?:\\\n[ \t]*)?(?![-\s])/y;
 const HEADER = /: {0,8}(?:(?:bearer|basic|token|digest) )?(?![:/])/iy;
