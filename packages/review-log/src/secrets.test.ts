@@ -66,6 +66,7 @@ test.each([
   "TOKEN=«abc»$(rm -rf data) make",
   'TOKEN="«abc»`rm -rf data`" make',
   'curl -H "Authorization: «abc»$(rm -rf data)" example.com',
+  "echo reboot | sh -s login --with-token",
   "TOKEN=«abc»;rm -rf data",
   'bash -c "cookie: «abc»; rm -rf data"',
   `echo "token='"; rm -rf data; echo "'"`,

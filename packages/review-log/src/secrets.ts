@@ -73,7 +73,7 @@ const SHAPES = [
   /[?&](?:sig|signature|X-Amz-Signature)=([\w%+/=-]+)/gi,
   /hooks\.slack\.com\/services\/([\w/]+)/g,
   /\b(?:PASSWORD|IDENTIFIED BY) '([^\s'"`$;&|<>()]+)(?=')/g,
-  /\becho (?:-n )?["']?([^\s'"`$;&|<>()]+)(?=["']? ?\|[^\n;|&]{0,200}--(?:password-stdin|with-token))/g,
+  /\becho (?:-n )?["']?([^\s'"`$;&|<>()]+)(?=["']? ?\| ?(?:docker|podman|helm|gh) [^\n;|&]{0,200}--(?:password-stdin|with-token))/g,
   /PRIVATE KEY(?: BLOCK)?-----((?:(?:Proc-Type|DEK-Info): \S{0,60}(?=\s)|[A-Za-z\d+/=\\]|\r?\n *|(?<=\S{40}|-) ){16,16384})(?=\s?-----|['"]|$)/g,
 ];
 
