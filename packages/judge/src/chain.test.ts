@@ -61,7 +61,7 @@ test("the terminal gets the reasons of those that deferred", async () => {
 });
 
 test.each([
-  [{ kind: "allow" }, "a would allow this, but part of it is not a link's to allow"],
+  [{ kind: "allow" }, "a would allow this, but only a human may allow part of it"],
   [
     { kind: "allow_units", units: ["make", "git push", "/etc/hosts"] },
     "a would allow only: make; git push; /etc/hosts",

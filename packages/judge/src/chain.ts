@@ -106,7 +106,7 @@ function withHelpers(reason: string | undefined, helpers: readonly string[]): st
 }
 
 function notesOn(name: string, verdict: LinkVerdict): string[] {
-  if (verdict.kind === "allow") return [`${name} would allow this, but part of it is not a link's to allow`];
+  if (verdict.kind === "allow") return [`${name} would allow this, but only a human may allow part of it`];
   if (verdict.kind === "allow_units" && verdict.units.length > 0) {
     return [maskAndCut(`${name} would allow only: ${verdict.units.join("; ")}`, REASON_WIDTH)];
   }
