@@ -40,6 +40,20 @@ test.skipIf(!hasRipgrep)("so they are from the grep tool and from rg", async () 
   ]);
 });
 
+test("nor do they show while the command runs", async () => {
+  const { events, results } = await runPi(scratch({ files, config }), [bash("grep -r KEY app; sleep 0.3")]);
+  expect(raw(results)).toEqual([`app/a.txt:KEY=plain\n\n${withheld("1 line")}`]);
+  expect(events.filter((event) => JSON.stringify(event).includes("SECRET"))).toEqual([]);
+});
+
+test.skipIf(!hasRipgrep)("a file that the grep tool may not name is withheld from its searches", async () => {
+  const permission = { grep: { "*": "deny", app: "allow", "*.env": "deny" } };
+  const { results } = await runPi(scratch({ files, config: { permission } }), [
+    ["grep", { pattern: "KEY", path: "app" }],
+  ]);
+  expect(raw(results)).toEqual([`a.txt:1: KEY=plain\n\n${withheld("1 line")}`]);
+});
+
 test("nothing leaks through a long output's saved file, a cut line or codemode's structured result", async () => {
   const long = { "many/a.txt": "KEY=plain\n".repeat(5000), "many/b.env": "KEY=SECRET\n".repeat(5000) };
   const wide = { "wide/a.env": `KEY=${"SECRET ".repeat(200_000)}\n` };

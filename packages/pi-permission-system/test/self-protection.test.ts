@@ -31,6 +31,7 @@ test("changing the gate's own files needs a human, under yolo and an all-allow p
     bash("echo '{}' | tee ~/.pi/agent/trust.json"),
     bash("cd door && sed -i s/ask/allow/ conf*"),
     bash(`: > ${OWN}/logs/judge-audit.jsonl`),
+    bash("git -C ~/.pi/agent clean -fdx"),
     bash("rm -r .pi"),
     bash("rm -r ~/.pi"),
     bash("mv ~/.pi/agent ~/gone"),
@@ -58,6 +59,15 @@ test("changing the gate's own files needs a human, under yolo and an all-allow p
   const isStopped = results.map(({ text }) => /Approval is needed for .*it may change/.test(text));
   expect([...guarded, ...harmless].filter((_call, index) => isStopped[index])).toEqual(guarded);
   expect(texts(world, results).slice(guarded.length)).toEqual(harmless.map(() => "not run"));
+});
+
+test("unpacking into the project is everyday work, unless the project holds the agent directory", async () => {
+  const world = scratch({ extensions: [GATE, STOP], config: { permission: OPEN } });
+  const { results } = await runPi(world, [bash("tar xf dotfiles.tar"), bash("touch a")], { cwd: world.home });
+  expect(texts(world, results)).toEqual([
+    expect.stringContaining("it may change the permission policy"),
+    "not run",
+  ]);
 });
 
 test("a human may allow such a change once, and no grant covers the next", async () => {

@@ -125,7 +125,7 @@ test("a link and the bus are told of an ask in the documented form, with one dec
   await rpcPi(world).play([bash(command)], () => 1);
   const [{ requestId, toolCallId, sessionId }] = finals(world);
 
-  const [surface, value] = ["external_directory_read", "~/shelf/a"];
+  const [surface, value, real] = ["external_directory_read", "../shelf/a", "~/shelf/a"];
   const message =
     'Allow reading `~/shelf/a` outside the project (external_directory_read rule "*"), and 1 more?';
   const requester = { agentName: null, forwarded: false, sessionId };
@@ -135,7 +135,7 @@ test("a link and the bus are told of an ask in the documented form, with one dec
     toolName: "bash",
     invokedToolName: null,
     value,
-    matchedPattern: "*",
+    matchedPattern: null,
     commandContext: null,
     executedUnit: null,
   };
@@ -156,7 +156,7 @@ test("a link and the bus are told of an ask in the documented form, with one dec
         request,
         evidence: [
           { label: "bash", text: "cat ../shelf/a", detail: null },
-          { label: surface, text: value, detail: null },
+          { label: surface, text: real, detail: null },
         ],
         annotations: [],
       },
@@ -164,9 +164,9 @@ test("a link and the bus are told of an ask in the documented form, with one dec
       sessionApproval: { surface: "bash", patterns: ["cat *"], grants },
       accessIntent: {
         surface,
-        matchValues: ["../shelf/a", value],
-        boundaryValue: value,
-        askingUnits: [{ command: "cat ../shelf/a" }, { command: value }],
+        matchValues: [value, real],
+        boundaryValue: real,
+        askingUnits: [{ command: "cat ../shelf/a" }, { command: real }],
       },
     },
   ]);
@@ -180,9 +180,32 @@ test("a link and the bus are told of an ask in the documented form, with one dec
     matchedPattern: "*",
   };
   expect(heard(world, "decision")).toEqual([
-    { ...decision, surface, value },
+    { ...decision, surface, value, matchedPattern: null },
     { ...decision, surface: "bash", value: "cat ../shelf/a" },
   ]);
+});
+
+test("the bus knows a path as written and a tool by its name, and hears nothing of a path that passes", async () => {
+  const world = scratch({
+    extensions,
+    config: { permission: { read: "allow", bash: "allow", path: { "*": "allow", "*.env": "deny" } } },
+  });
+  await runPi(world, [
+    ["read", { path: "a" }],
+    ["read", { path: "./a.env" }],
+    bash("cat b.env"),
+    ["look", {}],
+  ]);
+
+  expect(
+    heard(world, "decision").map(({ surface, value, matchedPattern }) => [surface, value, matchedPattern]),
+  ).toEqual([
+    ["read", "a", "*"],
+    ["path_read", "./a.env", "*.env"],
+    ["path_read", "b.env", "*.env"],
+    ["look", "look", null],
+  ]);
+  expect(finals(world).map(({ path }) => path)).toEqual(["a", "./a.env", "b.env", undefined]);
 });
 
 test("an extractor brings a tool under the path rules, and a formatter previews it", async () => {

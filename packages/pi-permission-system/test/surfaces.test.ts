@@ -105,6 +105,7 @@ test("a tool in shellTools is judged as bash, and any other by its name and path
       shellTools: { exec_command: { commandArgument: "cmd", workdirArgument: "workdir" } },
       permission: {
         bash: { "*": "allow", "rm *": "deny" },
+        exec_command: "ask",
         notebook: "allow",
         path: { "app/a": "deny" },
         powershell: { "*": "ask", "Get-*": "allow", "Remove-Item *": "deny" },
@@ -126,6 +127,7 @@ test("a tool in shellTools is judged as bash, and any other by its name and path
     ["deny", ["powershell", { command: "Remove-Item x" }]],
     ["ask", ["powershell", { command: "rm x" }]],
   ]);
+  expect(finals(world)[0].invokedToolName).toEqual("exec_command");
 });
 
 test("pi's own files may be read from outside the project, but not its secrets or the logs", async () => {

@@ -11,17 +11,13 @@ export interface Assessment extends Reading {
 }
 
 /** What the policy says of a call, as the disk is now. It runs nothing and asks nobody. */
-export function assess(call: ToolCall, scene: Scene): Assessment {
-  const moment = momentOf(scene);
+export function assess(call: ToolCall, scene: Scene, moment: Moment = momentOf(scene)): Assessment {
   return judge(readShellCall(call, moment) ?? readToolCall(call, moment), moment);
 }
 
 /** What the policy says of a skill that was invoked by name. */
-export function assessSkill(name: string, scene: Scene): Assessment {
-  return judge(
-    { gist: { kind: "skill", name }, accesses: [{ kind: "skill", name }], keys: [] },
-    momentOf(scene),
-  );
+export function assessSkill(name: string, scene: Scene, moment: Moment = momentOf(scene)): Assessment {
+  return judge({ gist: { kind: "skill", name }, accesses: [{ kind: "skill", name }], keys: [] }, moment);
 }
 
 export function momentOf(scene: Scene): Moment {

@@ -1,6 +1,6 @@
 /** The files that decide what the agent may do. Only a human may let it change them. */
 import { join } from "node:path";
-import { contains, type Paths } from "@pi-permissions/path-canon";
+import { contains } from "@pi-permissions/path-canon";
 import type { CautionAccess, PartialPathAccess, PathName } from "@pi-permissions/policy-core";
 import { configFile, forwardingRoot, legacyFile, logsDirectory, scopeDirectory } from "../config/index.ts";
 import type { Moment } from "./scene.ts";
@@ -17,6 +17,7 @@ export interface Guard {
 const POLICY = "the permission policy";
 const AGENTS = "an agent definition";
 const EXTENSION = "an extension of pi";
+const PIS_FILES = "pi's files";
 const SETTINGS = "pi's settings";
 
 /** By their names in pi's agent directory, and in the `.pi` of any project, where a subagent may start. */
@@ -49,18 +50,19 @@ interface Guarded {
 /** It looks at the disk when it is first used, since most calls change nothing. */
 export function createGuard(moment: Moment): Guard {
   let places: Guarded[] | undefined;
+  const agentDirectory = (): string => moment.paths.resolve(moment.place.agentDir).path;
   const whatIsAt = (path: PathName, change: Change): string | undefined => {
     places ??= guardedPlaces(moment);
-    const place = places.find((guarded) => touches(path, change, guarded, moment.paths));
-    return place?.what ?? inAnyProject(path.real) ?? inAnyProject(path.absolute);
+    const place = places.find((guarded) => touches(path, change, guarded, moment));
+    const whole = path.real === agentDirectory() ? PIS_FILES : undefined;
+    return place?.what ?? whole ?? inAnyProject(path.real) ?? inAnyProject(path.absolute);
   };
   return {
     check: (path, change, span) => caution(path.real, whatIsAt(path, change), span),
     checkPartial({ root, prefix, sources, suffix, span }) {
       const start = root ? `${root.real}/${prefix}` : prefix;
       const named = OWN_DIRECTORY.test(suffix) ? POLICY : (inAnyProject(suffix) ?? inAnyProject(start));
-      const isAgentDirectory = root?.real === moment.paths.resolve(moment.place.agentDir).path;
-      const what = named ?? (root && whatIsAt(root, isAgentDirectory ? "writes-tree" : "entry"));
+      const what = named ?? (root && whatIsAt(root, "entry"));
       return caution(start + sources.join("") + suffix, what, span);
     },
   };
@@ -70,21 +72,25 @@ function caution(value: string, what: string | undefined, span: CautionAccess["s
   return what ? [{ kind: "caution", caution: "protected", span, value, why: `it may change ${what}` }] : [];
 }
 
-function touches(path: PathName, change: Change, place: Guarded, { flavour, realCwd }: Paths): boolean {
+function touches(path: PathName, change: Change, place: Guarded, moment: Moment): boolean {
+  const { paths } = moment;
+  const { flavour, realCwd } = paths;
   const holds = (outer: string, inner: string): boolean =>
     contains(outer.toLowerCase(), inner.toLowerCase(), flavour);
   if (holds(place.real, path.real) || holds(place.spelt, path.absolute)) return true;
   if (!holds(path.real, place.real) && !holds(path.absolute, place.spelt)) return false;
   if (change === "removes-tree") return place.exists;
-  // Unpacking or checking out into the project is everyday work. A project file that changes so only tightens.
-  if (change === "writes-tree") return path.real !== realCwd;
+  // Unpacking or checking out into the project is everyday work. A project file that changes so only tightens,
+  // but a project that holds the agent directory has no such net.
+  if (change === "writes-tree")
+    return path.real !== realCwd || holds(paths.resolve(moment.place.agentDir).path, place.real);
   // A link or a directory that takes the place of a missing ancestor brings its own files along.
   return !path.directory;
 }
 
 function inAnyProject(path: string): string | undefined {
   for (const [, name] of path.matchAll(IN_ANY_PROJECT)) {
-    if (name === undefined) return "pi's files";
+    if (name === undefined) return PIS_FILES;
     if (Object.hasOwn(IN_EITHER, name.toLowerCase())) return IN_EITHER[name.toLowerCase()];
   }
   return undefined;

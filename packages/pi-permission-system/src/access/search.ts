@@ -1,5 +1,5 @@
 /** Keeps the lines of denied files out of a search's results. */
-import { pathName } from "@pi-permissions/policy-core";
+import { lookup, type PathName, pathName } from "@pi-permissions/policy-core";
 import { momentOf } from "./assess.ts";
 import type { Scene } from "./scene.ts";
 import { childrenOf } from "./tree.ts";
@@ -10,7 +10,11 @@ const LONGEST_PATH = 4096;
 const COLOUR = new RegExp(`${"\u001b"}\\[[\\d;]*[mK]`, "g");
 
 /** Tells whether a line starts with the name of a denied file, spelt from one of the directories. */
-export function deniedLineTest(directories: readonly string[], scene: Scene): (line: string) => boolean {
+export function deniedLineTest(
+  toolName: string,
+  directories: readonly string[],
+  scene: Scene,
+): (line: string) => boolean {
   const moment = momentOf(scene);
   const listings = new Map<string, ReadonlySet<string>>();
   const verdicts = new Map<string, boolean>();
@@ -23,9 +27,16 @@ export function deniedLineTest(directories: readonly string[], scene: Scene): (l
     listings.set(key, names);
     return names;
   };
+  // The catch-all on `grep` is about where a search may start, and has had its say.
+  const isDeniedToGrep = (path: PathName): boolean => {
+    const { action, rule } = lookup(moment.policy, "grep", path);
+    return action === "deny" && rule.pattern !== "*";
+  };
+  const isWithheld = (path: PathName): boolean =>
+    isDenied(path, "read", moment) || (toolName === "grep" && isDeniedToGrep(path));
   const isDeniedFile = (from: string, written: string): boolean => {
     const key = `${from}\0${written}`;
-    const denied = verdicts.get(key) ?? isDenied(pathName(moment.paths, written, { from }), "read", moment);
+    const denied = verdicts.get(key) ?? isWithheld(pathName(moment.paths, written, { from }));
     verdicts.set(key, denied);
     return denied;
   };

@@ -6,6 +6,7 @@ import {
   type CommandAccess,
   type CommandText,
   catchAll,
+  type Policy,
   pathName,
   type Word,
 } from "@pi-permissions/policy-core";
@@ -33,8 +34,7 @@ export function readShellCall(call: ToolCall, moment: Moment): Reading | undefin
 
   const before: Access[] = [];
   const { toolName } = call;
-  if (toolName !== "bash" && catchAll(policy, toolName).surface !== "*")
-    before.push({ kind: "tool", tool: toolName });
+  if (toolName !== "bash" && isDeniedByName(policy, toolName)) before.push({ kind: "tool", tool: toolName });
   if (cwd)
     before.push({
       kind: "path",
@@ -52,6 +52,12 @@ export function readShellCall(call: ToolCall, moment: Moment): Reading | undefin
     keys: [tool.commandArgument, tool.workdirArgument ?? "cwd"],
     searches,
   };
+}
+
+/** The rules of `bash` govern a shell tool of another name. A key of its own can only switch it off. */
+export function isDeniedByName(policy: Policy, tool: string): boolean {
+  const { surface, action } = catchAll(policy, tool);
+  return surface !== "*" && action === "deny";
 }
 
 function shellTool({ toolName, input }: ToolCall, { config, host }: Moment): ShellTool | undefined {

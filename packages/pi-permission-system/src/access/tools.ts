@@ -44,7 +44,7 @@ function readFileCall({ toolName, input }: ToolCall, direction: Direction, momen
   const path = { ...pathName(moment.paths, opened.path), written };
   const skill = toolName === "read" ? skillHolding(path, moment) : undefined;
   const infrastructure = direction === "read" && path.outside && isInfrastructure(path, toolName, moment);
-  const mayLeak = toolName === "grep" && path.directory && mayDenyBeneath(moment.policy, path, "read");
+  const mayLeak = toolName === "grep" && path.directory && mayMeetDenied(path, moment);
   return {
     gist: { kind: "file", path: written, real: path.real, skill },
     accesses: [
@@ -55,6 +55,11 @@ function readFileCall({ toolName, input }: ToolCall, direction: Direction, momen
     keys: ["path"],
     searches: mayLeak ? [opened.path] : [],
   };
+}
+
+function mayMeetDenied(root: PathName, { policy }: Moment): boolean {
+  const deniesByName = policy.rules.some(({ surface, action }) => surface === "grep" && action === "deny");
+  return deniesByName || mayDenyBeneath(policy, root, "read");
 }
 
 /** PowerShell is not Bash, so its text is matched whole and its paths are not analysed. */

@@ -1,7 +1,7 @@
 /** A request in the form that other extensions know: for their links, on the event bus and on the wire. */
 import type { Finding, Grant } from "@pi-permissions/policy-core";
 import { describeFinding } from "./denial.ts";
-import { eventValue } from "./record.ts";
+import { eventPattern, eventValue } from "./record.ts";
 import type { Request, Subject } from "./request.ts";
 
 /** What a link is told of an ask. Where one value is given, it is that of the first finding that no link may allow. */
@@ -155,7 +155,7 @@ function payloadOf(request: Request, lead: Finding): PromptPayload {
       toolName: subject.kind === "skill" ? null : isAlias ? "bash" : toolName,
       invokedToolName: isAlias ? toolName : null,
       value: eventValue(lead),
-      matchedPattern: lead.rule.pattern,
+      matchedPattern: eventPattern(lead),
       commandContext: command?.context ?? null,
       executedUnit: command?.wrappers ? lead.value : null,
     },

@@ -43,7 +43,8 @@ export async function admit(arrival: Arrival, assess: () => Assessment, desk: De
       now.verdict,
       "it changed while it waited for approval, so try it again",
     );
-    return conclude(arrival, lapse ? now : assessment, lapse ?? outcome, desk, grants);
+    const asked = { ...assessment, searches: now.searches ?? [] };
+    return conclude(arrival, lapse ? now : asked, lapse ?? outcome, desk, grants);
   } catch (error) {
     const reason = error instanceof Error ? error.message : String(error);
     return conclude(
@@ -89,9 +90,11 @@ function conclude(
           stops: assessment ? stopsOf(assessment.verdict) : [],
           grants,
         };
+  const wasAsked = assessment?.verdict.action === "ask";
   desk.log.review({
     ...endingOf(outcome),
     ...loggedCall(arrival, assessment, grants),
+    toolInputPreview: wasAsked && assessment.gist.kind === "other" ? desk.formatInput(arrival) : undefined,
     denialReason: outcome.approved ? undefined : outcome.reason,
     decidedBy: outcome.decidedBy,
     sessionId: desk.sessionId,
@@ -100,8 +103,14 @@ function conclude(
   if (assessment)
     desk.log.debug("permission_request.assessed", { ...about, findings: assessment.verdict.findings });
   if (assessment) announce(desk, about, assessment.verdict.findings, outcome);
-  else desk.emit("permissions:decision", { ...about, ...FAILED, surface: arrival.toolName });
+  else
+    desk.emit("permissions:decision", {
+      ...about,
+      ...FAILED,
+      surface: arrival.toolName,
+      value: arrival.toolName,
+    });
   return decision;
 }
 
-const FAILED = { value: "*", result: "deny", resolution: "gate_error", origin: null, matchedPattern: null };
+const FAILED = { result: "deny", resolution: "gate_error", origin: null, matchedPattern: null };

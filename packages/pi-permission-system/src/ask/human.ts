@@ -1,5 +1,6 @@
 /** Puts a request to the human, and makes the answer take effect. */
 import type { Grant, Verdict } from "@pi-permissions/policy-core";
+import { wouldPiTrust } from "../config/index.ts";
 import { type Desk, grantsOf } from "./desk.ts";
 import { promptEventOf } from "./details.ts";
 import { outcomeByPolicy, unavailable } from "./provenance.ts";
@@ -60,6 +61,11 @@ async function remember(
     const { file } = await desk.store.saveGrants(choice.scope, choice.grants);
     // A file that only tightens at present cannot lift an ask.
     if (rejudge().action === "ask") desk.grants.add(choice.grants);
+    if (choice.scope === "project" && !wouldPiTrust(desk.place)) {
+      desk.warn(
+        `Saved in ${file}. A new pi reads it only once you trust this project: /trust, or --approve.`,
+      );
+    }
     return file;
   } catch (error) {
     desk.grants.add(choice.grants);

@@ -27,7 +27,7 @@ function byRule(finding: Finding | undefined): DecisionSource {
 }
 
 /** Whether it is about the tool's own surface, rather than a path or a skill on the way. */
-export function isOnTool({ access, surface }: Finding): boolean {
+function isOnTool({ access, surface }: Finding): boolean {
   return (
     surface !== "unresolved" && (access.kind === "command" || access.kind === "tool" || access.kind === "mcp")
   );

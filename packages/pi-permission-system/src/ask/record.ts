@@ -3,7 +3,7 @@ import type { Finding, Grant, Verdict } from "@pi-permissions/policy-core";
 import type { Call, LoggedFinding } from "@pi-permissions/review-log";
 import type { Assessment, Gist, ToolCall } from "../access/index.ts";
 import type { Desk } from "./desk.ts";
-import { isOnTool, outcomeByPolicy, resolutionOf } from "./provenance.ts";
+import { outcomeByPolicy, resolutionOf } from "./provenance.ts";
 import type { Outcome, Request } from "./request.ts";
 
 /** A call at the gate. */
@@ -41,6 +41,7 @@ function stopFields(stops: readonly Finding[]): Partial<Call> | undefined {
   if (!first) return undefined;
   const command = first.surface === "bash" && first.access.kind === "command" ? first.access : undefined;
   return {
+    ...(first.access.kind === "path" && { path: first.access.path.written }),
     surface: first.surface,
     matchedPattern: first.rule.pattern,
     executedUnit: command && first.value,
@@ -54,10 +55,14 @@ export function stopsOf(verdict: Verdict): Finding[] {
   return verdict.action === "allow" ? [] : verdict.findings.filter(({ action }) => action === verdict.action);
 }
 
-function gistFields(gist: Gist, { input }: ToolCall): Partial<Call> {
+function gistFields(gist: Gist, { toolName, input }: ToolCall): Partial<Call> {
   switch (gist.kind) {
     case "command":
-      return { command: gist.command, commandCwd: gist.cwd?.given };
+      return {
+        command: gist.command,
+        commandCwd: gist.cwd?.given,
+        invokedToolName: toolName === "bash" || toolName === "powershell" ? undefined : toolName,
+      };
     case "file":
       return { path: gist.path, skillName: gist.skill };
     case "skill":
@@ -86,6 +91,11 @@ function gateOf({ surface }: Finding): number {
   return index < 0 ? GATE_ORDER.length : index;
 }
 
+/** The catch-all that lets a path through decides nothing: without it, the path would pass too. */
+function isNews({ surface, rule }: Finding): boolean {
+  return !(rule.action === "allow" && rule.pattern === "*" && /^path(?:_read|_write)?$/.test(surface));
+}
+
 interface Announcement {
   readonly requestId: string;
   readonly agentName: string | null;
@@ -99,7 +109,7 @@ export function announce(
   findings: readonly Finding[],
   outcome: Outcome,
 ): void {
-  const gates = [...Map.groupBy(findings, gateOf)].sort(([a], [b]) => a - b);
+  const gates = [...Map.groupBy(findings.filter(isNews), gateOf)].sort(([a], [b]) => a - b);
   const isDenied = findings.some(({ action }) => action === "deny");
   let refused = false;
   for (const [, own] of gates) {
@@ -115,13 +125,19 @@ export function announce(
       result: result.approved ? "allow" : "deny",
       resolution: resolutionOf(result),
       origin: result.decidedBy.kind === "yolo" ? "yolo" : finding.rule.origin,
-      matchedPattern: finding.rule.pattern,
+      matchedPattern: eventPattern(finding),
     });
   }
 }
 
-/** Siblings know a tool's path as the agent wrote it. */
-export function eventValue(finding: Finding): string {
-  const { access } = finding;
-  return (isOnTool(finding) && access.kind === "tool" ? access.path?.written : undefined) ?? finding.value;
+/** Siblings know a path as the agent wrote it, and a tool with no value by its name. */
+export function eventValue({ access, surface, value }: Finding): string {
+  if (surface === "unresolved") return value;
+  if (access.kind === "tool") return access.path?.written ?? access.text ?? access.tool;
+  return access.kind === "path" ? access.path.written : value;
+}
+
+/** To siblings the top-level `*` is a default, not a pattern. */
+export function eventPattern({ rule }: Finding): string | null {
+  return rule.surface === "*" ? null : rule.pattern;
 }

@@ -48,8 +48,10 @@ function remedyFor({ outcome, stops: [first], grants }: Refusal): string {
   if (first.action === "deny")
     return file ? `To allow it, change the rule at ${file}:${line}` : "No rule can allow it.";
   if (grants.length === 0) return "Only a human can allow it: run pi with a terminal.";
-  const rules = grants
-    .slice(0, 3)
-    .map(({ surface, pattern }) => `"${surface}": {${JSON.stringify(pattern)}: "allow"}`);
-  return `To allow it, add ${maskAndCut(rules.join(", "), RULE_WIDTH * rules.length)}`;
+  const shown = grants.slice(0, 3);
+  const rules = [...Map.groupBy(shown, ({ surface }) => surface)].map(([surface, own]) => {
+    const entries = own.map(({ pattern }) => `${JSON.stringify(pattern)}: "allow"`);
+    return `${JSON.stringify(surface)}: {${entries.join(", ")}}`;
+  });
+  return `To allow it, add ${maskAndCut(rules.join(", "), RULE_WIDTH * shown.length)}`;
 }

@@ -19,7 +19,8 @@ export function watchPulse(): (beat: number | undefined, pid: number | undefined
 
 /** Whether a first look finds somebody there. The pid alone would miss a process in another container. */
 export function seemsAlive(beat: number, pid: number): boolean {
-  return Date.now() - beat < LOOKS_UNTIL_DEAD * POLL_MS || isRunning(pid);
+  const silentLooks = (Date.now() - beat) / POLL_MS;
+  return silentLooks < LOOKS_UNTIL_DEAD || (silentLooks < LOOKS_UNTIL_HUNG && isRunning(pid));
 }
 
 function isRunning(pid: number | undefined): boolean {

@@ -6,6 +6,7 @@ import type {
   InputEventResult,
   ToolCallEvent,
   ToolCallEventResult,
+  ToolExecutionUpdateEvent,
   ToolResultEvent,
   ToolResultEventResult,
 } from "@earendil-works/pi-coding-agent";
@@ -37,18 +38,31 @@ export async function onToolCall(
   }
 
   const { accesses, keys, verdict, gist, searches: directories } = decision.assessment;
-  if (directories?.length) searches.set(input, directories);
+  const watchResults = (from: readonly string[] | undefined): void => {
+    if (!from?.length) return;
+    searches.set(input, from);
+    session.searching.add(toolCallId);
+  };
+  watchResults(directories);
   // A tool that is not pi's own may start a subagent, which must find any change to the project's policy on record.
   if (gist.kind === "other") session.desk.store.pending();
   guardInput(input, keys, () => {
     const now = assessNow();
     if (JSON.stringify(now.accesses) === JSON.stringify(accesses)) return;
     const again = readmit({ ...arrival, id: randomUUID() }, verdict, now, session.desk);
-    if (again.allowed) return void searches.set(input, now.searches ?? []);
+    if (again.allowed) return watchResults(now.searches);
     session.summary.add(again);
     throw new Error(again.reason);
   });
   return undefined;
+}
+
+/** Output in passing cannot be replaced, only edited. It reaches the screen, pi's JSON stream and a parent agent. */
+export function onToolUpdate(
+  { toolCallId, partialResult }: ToolExecutionUpdateEvent,
+  session: Session,
+): void {
+  if (session.searching.has(toolCallId)) Object.assign(partialResult, { content: [], details: undefined });
 }
 
 export async function onToolResult(
@@ -56,7 +70,7 @@ export async function onToolResult(
   session: Session,
 ): Promise<ToolResultEventResult | undefined> {
   const directories = searches.get(event.input);
-  if (!directories?.length) return undefined;
+  if (!directories) return undefined;
   try {
     return await (await withholding()).withhold(event, directories, session.scene());
   } catch (error) {

@@ -3,7 +3,7 @@ import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-a
 import { loadAnalyser } from "@pi-permissions/bash-access-intent";
 import { lazy } from "../ask/lazy.ts";
 import { watchSpawners } from "../forwarding/index.ts";
-import { onSkillInput, onToolCall, onToolResult } from "./calls.ts";
+import { onSkillInput, onToolCall, onToolResult, onToolUpdate } from "./calls.ts";
 import type { Live } from "./command/live.ts";
 import { hideSkills, hideTools } from "./hiding.ts";
 import type { Loader } from "./loader.ts";
@@ -21,6 +21,7 @@ export async function installGate(pi: ExtensionAPI, loader: Loader): Promise<voi
   let isFirstRun = true;
 
   pi.on("tool_call", (event, context) => onToolCall(event, context, sessionOf(context)));
+  pi.on("tool_execution_update", (event) => session && onToolUpdate(event, session));
   pi.on("tool_result", (event, context) => onToolResult(event, sessionOf(context)));
 
   pi.on("input", async (event, context) => {
@@ -40,12 +41,15 @@ export async function installGate(pi: ExtensionAPI, loader: Loader): Promise<voi
     isFirstRun = false;
     current.agent.notePrompt(event.systemPrompt);
     const { config } = current.scene();
-    hideTools(pi, config, current.hiddenTools);
+    hideTools(pi, context, config);
     hideSkills(event, config);
   });
   // By now every extension has had its say in the prompt.
   pi.on("agent_start", (_event, context) => sessionOf(context).agent.notePrompt(context.getSystemPrompt()));
-  pi.on("agent_end", (_event, context) => void sessionOf(context).desk.store.pending());
+  pi.on("agent_end", () => {
+    session?.desk.store.pending();
+    session?.searching.clear();
+  });
 
   pi.on("session_shutdown", async () => {
     const ending = session;
@@ -66,7 +70,7 @@ export async function installGate(pi: ExtensionAPI, loader: Loader): Promise<voi
     description: "Explain, check and change what the agent may do",
     getArgumentCompletions: async (typed) => (await commands()).completeCommand(typed),
     handler: async (args, context) =>
-      (await commands()).runCommand(args, context, liveOf(pi, sessionOf(context))),
+      (await commands()).runCommand(args, context, liveOf(pi, context, sessionOf(context))),
   });
 }
 
@@ -95,7 +99,7 @@ function announceReady(pi: ExtensionAPI, { desk }: Session): void {
   pi.events.emit("permissions:ready", { sessionId: desk.sessionId, adjudicatesLocally: !desk.parent() });
 }
 
-function liveOf(pi: ExtensionAPI, session: Session): Live {
+function liveOf(pi: ExtensionAPI, context: ExtensionContext, session: Session): Live {
   const { place, store, grants } = session.desk;
   return {
     place,
@@ -103,6 +107,6 @@ function liveOf(pi: ExtensionAPI, session: Session): Live {
     grants,
     isChild: session.authorities.isChild(),
     scene: async () => session.scene(),
-    changed: () => hideTools(pi, session.scene().config, session.hiddenTools),
+    changed: () => hideTools(pi, context, session.scene().config),
   };
 }

@@ -1,14 +1,21 @@
-import type { BeforeAgentStartEvent, ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { BeforeAgentStartEvent, ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { isFullyDenied, lookup } from "@pi-permissions/policy-core";
-import type { Config } from "../config/index.ts";
+import { isDeniedByName } from "../access/index.ts";
+import { type Config, EXTENSION_ID } from "../config/index.ts";
+
+/** pi remembers that a tool is off across a reload, a fork and a resume, so the reason is kept in the session too. */
+const HIDDEN = `${EXTENSION_ID}.hidden-tools`;
 
 /**
  * Keeps what could only be denied out of the model's sight. That saves it the attempt; the gate still
- * judges every call. `hidden` holds the tools that were taken away here, and only those are given back.
+ * judges every call. Only the tools that were taken away here are given back.
  */
-export function hideTools(pi: ExtensionAPI, { policy, settings }: Config, hidden: Set<string>): void {
+export function hideTools(pi: ExtensionAPI, context: ExtensionContext, { policy, settings }: Config): void {
   const isDenied = (tool: string): boolean =>
-    isFullyDenied(policy, Object.hasOwn(settings.shellTools, tool) ? "bash" : tool);
+    tool !== "bash" && Object.hasOwn(settings.shellTools, tool)
+      ? isFullyDenied(policy, "bash") || isDeniedByName(policy, tool)
+      : isFullyDenied(policy, tool);
+  const hidden = new Set(hiddenIn(context));
   const active = pi.getActiveTools();
   const leaving = active.filter(isDenied);
   const returning = [...hidden].filter((tool) => !isDenied(tool));
@@ -16,6 +23,12 @@ export function hideTools(pi: ExtensionAPI, { policy, settings }: Config, hidden
   for (const tool of leaving) hidden.add(tool);
   for (const tool of returning) hidden.delete(tool);
   pi.setActiveTools([...new Set([...active, ...returning])].filter((tool) => !hidden.has(tool)));
+  pi.appendEntry(HIDDEN, [...hidden]);
+}
+
+function hiddenIn({ sessionManager }: ExtensionContext): string[] {
+  const entry = sessionManager.getBranch().findLast((it) => it.type === "custom" && it.customType === HIDDEN);
+  return entry?.type === "custom" && Array.isArray(entry.data) ? entry.data.map(String) : [];
 }
 
 export function hideSkills(

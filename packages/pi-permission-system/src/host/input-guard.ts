@@ -15,7 +15,7 @@ export function guardInput(
     if (isRecord(value)) guardInput(value, [...new Set([...Object.keys(value), "path"])], recheck);
     Object.defineProperty(input, key, {
       enumerable: own !== undefined,
-      configurable: false,
+      configurable: own === undefined,
       get: () => value,
       set(next: unknown) {
         const judged = value;
@@ -28,6 +28,8 @@ export function guardInput(
           value = judged;
           throw error;
         }
+        // A key that was absent now shows, as it would have without the guard.
+        Object.defineProperty(input, key, { enumerable: true, configurable: false });
         if (isRecord(next)) guardInput(next, ["path"], recheck);
       },
     });

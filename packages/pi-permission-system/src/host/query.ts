@@ -34,7 +34,7 @@ function onCommand(command: string, scene: Scene): Finding {
 function onSurface(surface: string, value: string | undefined, scene: Scene): Finding {
   const { paths, policy, grants } = momentOf(scene);
   if (!value || !(PATH_SURFACE.test(surface) || FILE_TOOL.test(surface))) {
-    return lookup(policy, surface, value || "*", grants);
+    return lookup(policy, surface, value || (surface === "mcp" ? "mcp_status" : "*"), grants);
   }
   return lookup(policy, surface, pathName(paths, expandHome(value, paths.home)), grants);
 }

@@ -14,6 +14,7 @@ import {
   openConfig,
   reviewLogFile,
 } from "../config/index.ts";
+import { closeAbandoned, whenAbandoned } from "./abandoned.ts";
 import { type AgentName, trackAgentName } from "./agent-name.ts";
 import { type Authorities, createAuthorities } from "./authorities.ts";
 import { hostFacts } from "./facts.ts";
@@ -27,7 +28,8 @@ export interface Session {
   readonly agent: AgentName;
   readonly notices: Notices;
   readonly summary: Summary;
-  readonly hiddenTools: Set<string>;
+  /** The ids of this run's calls whose results are to be filtered. */
+  readonly searching: Set<string>;
   /** With no name, for the agent that is active. */
   scene(agentName?: string | null): Scene;
   close(): Promise<void>;
@@ -40,6 +42,7 @@ export function openSession(
   analyse: Analyse,
   loader: Loader,
 ): Session {
+  closeAbandoned();
   const home = homeDirectory();
   const place = { agentDir: agentDirectory(process.env, home), cwd: context.cwd, home };
   const sessionId = context.sessionManager.getSessionId();
@@ -102,17 +105,23 @@ export function openSession(
   const withdraw = publish(service, sessionId, !authorities.isChild());
   authorities.open(desk);
 
+  const end = (): Promise<void> => {
+    forget();
+    withdraw();
+    return authorities.close();
+  };
+  const forget = whenAbandoned(context, end);
+
   return {
     desk,
     authorities,
     agent,
     notices,
     summary,
-    hiddenTools: new Set(),
+    searching: new Set(),
     scene,
     async close() {
-      withdraw();
-      await authorities.close();
+      await end();
       const lines = summary.lines(configFile(place, "global"));
       if (!hasUI && lines.length > 0) notices.print(lines);
     },

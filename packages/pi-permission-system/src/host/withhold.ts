@@ -18,7 +18,7 @@ export async function withhold(
   directories: readonly string[],
   scene: Scene,
 ): Promise<ToolResultEventResult | undefined> {
-  const isDenied = deniedLineTest(directories, scene);
+  const isDenied = deniedLineTest(event.toolName, directories, scene);
   const sift = (text: string): { text: string; withheld: number } => {
     const lines = text.split("\n");
     const kept = lines.filter((line) => !isDenied(line));
