@@ -156,6 +156,13 @@ test("the log is listed, summed up and replayed", async () => {
   ]);
 });
 
+test("replay names the rule that makes the difference", async () => {
+  const world = scratch({ config: bashRules({ "*": "ask", "tail *": "allow" }) });
+  await runPi(world, [bash("make | tail")]);
+  world.configure(bashRules({ "*": "ask", "tail *": "allow", make: "allow" }));
+  expect((await run(world, "replay")).out).toContain('make | tail  · bash "make", global line 6');
+});
+
 test("an unchanged policy replays every kind of call to the same verdict", async () => {
   const world = scratch({
     config: {

@@ -4,7 +4,7 @@ import type { Reply } from "./queue.ts";
 import { describePlace, type Showing } from "./view/facts.ts";
 import { describeGrant, editable, revise } from "./view/grants.ts";
 import { denied, granted, labelOf, type Option, optionsOf } from "./view/options.ts";
-import { abridge, count, newlinesIn, type Passage, remark } from "./view/passage.ts";
+import { abridge, counted, newlinesIn, type Passage, remark } from "./view/passage.ts";
 import { visible } from "./visible.ts";
 
 /** The plain dialogs that every pi with a UI has. They give `undefined` when cancelled. */
@@ -116,5 +116,7 @@ function plainLines(passages: readonly Passage[], settings: PromptSettings): str
     for (const [index, line] of shown.entries()) lines.push(gutter(index) + visible(abridge(line, width)));
     total += multiline ? newlinesIn(text) + 1 : 1;
   }
-  return total > lines.length ? [...lines, `… ${count(total - lines.length, "more line")} not shown`] : lines;
+  return total > lines.length
+    ? [...lines, `… ${counted(total - lines.length, "more line")} not shown`]
+    : lines;
 }

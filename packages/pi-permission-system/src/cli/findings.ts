@@ -1,6 +1,7 @@
 import type { Action, Finding } from "@pi-permissions/policy-core";
 import { tilde } from "../ask/view/passage.ts";
-import { badge, cut, type Line, located, quiet, ruleText } from "./report.ts";
+import { reasonsOf, ruleSources, ruleText } from "../ask/view/rules.ts";
+import { badge, cut, type Line, quiet } from "./report.ts";
 
 const ORDER: readonly Action[] = ["deny", "ask", "allow"];
 
@@ -14,25 +15,22 @@ export function findingJson({ action, surface, value, rule, note, clearedBy }: F
   return { action, surface, value, rule, note, clearedBy: action === "ask" ? clearedBy : undefined };
 }
 
-const ORIGINS: Readonly<Record<string, string>> = {
-  builtin: "built in",
-  baseline: "implied by an mcp allow",
-  session: "granted for this session",
-};
+const INDENT = " ".repeat(9);
+const WIDTH = 80;
 
 export function findingLines(findings: readonly Finding[], home: string): Line[] {
-  const detail = (text: string): Line => [" ".repeat(9), quiet(text)];
-  return findings.flatMap(({ action, surface, value, rule, note, clearedBy }) => {
-    const remarks = [
-      note,
-      rule.reason,
-      rule.origin === "fail-closed" ? "a policy file has a fault, so this allow asks" : undefined,
-      action === "ask" && clearedBy === "human-once" ? "only a human can allow it, each time" : undefined,
-    ];
+  const detail = (text: string): Line => [INDENT, quiet(text)];
+  const sourceOf = ruleSources(home);
+  return findings.flatMap((finding) => {
+    const { action, surface, value, rule, clearedBy } = finding;
+    const isOnce = action === "ask" && clearedBy === "human-once";
+    const remarks = [...reasonsOf(finding), ...(isOnce ? ["only a human can allow it, each time"] : [])];
+    const parts = [ruleText(rule), sourceOf(rule)];
+    const joined = parts.join(" · ");
     return [
       ["  ", badge(action), "  ", quiet(`${surface}  `), cut(tilde(value, home), 200)],
-      detail(`${ruleText(rule)} · ${located(rule, home) ?? ORIGINS[rule.origin] ?? rule.origin}`),
-      ...remarks.filter((remark) => remark !== undefined).map((remark) => detail(cut(remark, 500))),
+      ...(INDENT.length + joined.length <= WIDTH ? [joined] : parts).map(detail),
+      ...remarks.map((remark) => detail(cut(remark, 500))),
     ];
   });
 }

@@ -6,9 +6,10 @@ import {
   type LoggedDecision,
   readLog,
 } from "@pi-permissions/review-log";
+import { ruleText } from "../ask/view/rules.ts";
 import { reviewLogFile } from "../config/index.ts";
 import { type Desk, existingFile } from "./desk.ts";
-import { ruleText, UsageError } from "./report.ts";
+import { UsageError } from "./report.ts";
 
 export const DECIDERS = {
   user: "user",

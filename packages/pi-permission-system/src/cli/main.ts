@@ -1,9 +1,13 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
 import { addCommands } from "./commands/index.ts";
 import { createProgram } from "./program.ts";
 import { EXIT, UsageError } from "./report.ts";
 import { shellDesk } from "./shell.ts";
+
+// Reading a long log makes much garbage, to which V8 would otherwise give over 100 MB more.
+setFlagsFromString("--semi-space-growth-factor=1");
 
 // A reader such as `head` may leave early, which changes nothing about the answer.
 process.stderr.on("error", () => {});

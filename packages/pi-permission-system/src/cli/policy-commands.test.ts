@@ -42,11 +42,22 @@ describe("init", () => {
     expect(world.read(GLOBAL)).toBe("");
   });
 
-  test("guards pi's credentials where they really are", () => {
-    const world = configWorld();
-    const env = { PI_CODING_AGENT_DIR: "~/elsewhere" };
-    spawnProgram(world, ["init", "open"], env);
-    expect(spawnProgram(world, ["explain", "read", "~/elsewhere/auth.json"], env).code).toBe(4);
+  test.each([
+    ["~/scratch", "allow"],
+    // It holds the project, so allowing it would allow the whole home.
+    ["~/", "ask"],
+  ])("follows pi's directory, and a temp directory at %s", (temp, inTemp) => {
+    const world = configWorld({ files: { "~/scratch/a": "" } });
+    const env = { PI_CODING_AGENT_DIR: "~/elsewhere", TMPDIR: world.path(temp) };
+    spawnProgram(world, ["init", "balanced"], env);
+    const files = "~/elsewhere/auth.json ~/elsewhere/mcp-auth.json ~/.pi/agent/auth.json ~/scratch/a";
+    const { findings, problems } = JSON.parse(
+      spawnProgram(world, ["explain", `cat ${files}`, "--json"], env).out,
+    );
+    const on = (surface: string) => findings.filter((finding) => finding.surface === surface);
+    expect(on("path_read").map(({ action }) => action)).toEqual(["deny", "deny", "deny"]);
+    expect(on("external_directory_read").find(({ value }) => value.endsWith("/a")).action).toBe(inTemp);
+    expect(problems).toEqual([]);
   });
 });
 
@@ -55,13 +66,15 @@ describe("explain", () => {
     const world = configWorld({ config: POLICY });
     const { out, code } = await run(world, "explain", "touch made; cat .env | sh");
     expect(code).toBe(4);
-    expect(out.split("\n").slice(0, 5)).toEqual([
+    expect(out.split("\n").slice(0, 6)).toEqual([
       "deny   touch made; cat .env | sh",
       "",
       "  deny   path_read  ~/project/.env",
-      `         path "*.env" · ${GLOBAL}:5`,
+      '         path "*.env"',
+      `         ${GLOBAL}:5`,
       "         Secrets.",
     ]);
+    expect(out).toContain('  allow  bash  touch made\n         bash "touch *" · config.json:6');
     expect(existsSync(world.path("made"))).toBe(false);
   });
 

@@ -44,20 +44,12 @@ export const quiet = (text: string): Piece => ({ tone: "quiet", text });
 /** Padded, so that what follows lines up. */
 export const badge = (action: Action): Piece => ({ tone: action, text: action.padEnd(5) });
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 export function cut(text: string, width = 120): string {
   return text.length > width ? `${text.slice(0, width - 1).toWellFormed()}…` : text;
 }
 
 export function located({ file, line }: Pick<Rule, "file" | "line">, home: string): string | undefined {
   return file === undefined ? undefined : `${tilde(file, home)}${line === undefined ? "" : `:${line}`}`;
-}
-
-export function ruleText({ surface, pattern }: Pick<Rule, "surface" | "pattern">): string {
-  return surface === "*" && pattern === "*" ? 'the default "*"' : `${surface} "${cut(pattern)}"`;
 }
 
 const PROBLEM_TONES: Readonly<Record<Problem["severity"], Tone>> = {

@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, readSync, statSync } from "node:fs";
 import { diffLines } from "diff";
 import type { Change } from "../request.ts";
-import { count, type Ink, newlinesIn, type Passage, quote, remark } from "./passage.ts";
+import { counted, type Ink, newlinesIn, type Passage, quote, remark } from "./passage.ts";
 
 /** A run of whole lines. */
 interface Run {
@@ -46,11 +46,11 @@ function contentsOf(file: string): Contents {
     if (!statSync(file).isFile()) return { why: "something that is not a regular file" };
     descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
     const { size } = fstatSync(descriptor);
-    if (size > LARGEST_FILE) return { why: `a file of ${count(size, "byte")}, too large to compare` };
+    if (size > LARGEST_FILE) return { why: `a file of ${counted(size, "byte")}, too large to compare` };
     const buffer = Buffer.alloc(size);
     const bytes = buffer.subarray(0, readSync(descriptor, buffer));
     return bytes.includes(0)
-      ? { why: `a binary file of ${count(size, "byte")}` }
+      ? { why: `a binary file of ${counted(size, "byte")}` }
       : { text: bytes.toString() };
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
@@ -129,8 +129,8 @@ function unnumbered(run: Run): Passage {
 function summary(runs: readonly Run[], aside: string): Passage {
   const [added, removed] = [linesOf(runs, "+"), linesOf(runs, "-")];
   const sizes = [
-    added > 0 && `${count(added, "line")} added`,
-    removed > 0 && `${count(removed, "line")} removed`,
+    added > 0 && `${counted(added, "line")} added`,
+    removed > 0 && `${counted(removed, "line")} removed`,
   ];
   const said = sizes.filter(Boolean).join(", ") || "no lines change";
   return remark("diff", aside === "" ? said : `${said} (${aside})`);

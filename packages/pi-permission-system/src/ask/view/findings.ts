@@ -1,6 +1,6 @@
-import { basename } from "node:path";
-import type { Access, Direction, Finding, PathName, Rule } from "@pi-permissions/policy-core";
+import type { Access, Direction, Finding, PathName } from "@pi-permissions/policy-core";
 import { abridge, type Passage, remark, type Span, tilde } from "./passage.ts";
+import { reasonsOf, ruleSources, ruleText } from "./rules.ts";
 
 export interface Wording {
   readonly home: string;
@@ -44,28 +44,20 @@ const FILE_TOOLS = new Map([
 /** Each part that needs approval: what it does, to which real path, and under which rules. */
 export function describeFindings(findings: readonly Finding[], wording: Wording): Passage[] {
   const { home, fieldWidth } = wording;
-  let lastFile: string | undefined;
-  const source = ({ file, line, origin }: Rule): string => {
-    if (file === undefined) return origin === "builtin" ? "built in" : origin;
-    const name = file === lastFile ? basename(file) : tilde(file, home);
-    lastFile = file;
-    return line === undefined ? name : `${name}:${line}`;
-  };
+  const source = ruleSources(home);
   const detail = (label: string, text: string): Passage => remark(`  ${label}`, text, "quiet");
 
   return partsOf(findings).flatMap((part) => {
     const { verb, path, findings } = part;
     const rules = new Map(findings.map(({ rule }) => [JSON.stringify(rule), rule]));
-    const notes = new Set(findings.flatMap(({ note, rule }) => [note ?? [], rule.reason ?? []].flat()));
+    const notes = new Set(findings.flatMap(reasonsOf));
     return [
       remark(verb, nameOf(part, wording) + asides(findings, path), "strong", "marked"),
       ...(path === undefined || path.absolute === path.real
         ? []
         : [detail("link", abridge(tilde(path.absolute, home), fieldWidth))]),
       ...[...notes].map((note) => detail("why", abridge(note, fieldWidth))),
-      ...[...rules.values()].map((rule) =>
-        detail("rule", `${rule.surface} "${abridge(rule.pattern, fieldWidth)}" · ${source(rule)}`),
-      ),
+      ...[...rules.values()].map((rule) => detail("rule", `${ruleText(rule, fieldWidth)} · ${source(rule)}`)),
     ];
   });
 }

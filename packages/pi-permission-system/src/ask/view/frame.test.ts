@@ -146,3 +146,26 @@ test("promptMaxRows bounds the part that scrolls, and promptFieldMaxWidth each v
     `${"─".repeat(54)} ↓ 1 more line (PgDn) ──`.padStart(80, "─"),
   ]);
 });
+
+test("a long list of grants follows the one that is being edited", async () => {
+  const grants = Array.from({ length: 30 }, (_, n) => ({ surface: "bash", pattern: `tool${n} *` }));
+  const at = await desk(question("tool0", { grants }));
+  at.wait(1000);
+  at.press(["e", "e"]);
+  at.wait(1000);
+  const pointedAt = () => at.screen(60, 15).find((line) => line.startsWith(" › grant"));
+  at.press(Array(25).fill(KEYS.down));
+  expect(pointedAt()).toBe(" › grant  run tool25 *");
+  at.press(Array(20).fill(KEYS.up));
+  expect(pointedAt()).toBe(" › grant  run tool5 *");
+});
+
+test("an allow that asks because of a faulty config says so", async () => {
+  const finding = running("ls");
+  const rule = { ...finding.rule, surface: "*", origin: "fail-closed" } as const;
+  const at = await desk(question("ls", { findings: [{ ...finding, rule }] }));
+  expect(at.screen().slice(5, 7)).toEqual([
+    "   why    a policy file has a fault, so this allow asks",
+    '   rule   the default "*" · ~/config.json:4',
+  ]);
+});

@@ -3,7 +3,7 @@ import { draftLine, hintLine, optionLines } from "./controls.ts";
 import type { DialogState, GrantScreen } from "./dialog.ts";
 import { describePlace, type Showing } from "./facts.ts";
 import { describeGrant } from "./grants.ts";
-import { count, type Ink, type Passage, remark } from "./passage.ts";
+import { counted, type Ink, type Passage, remark } from "./passage.ts";
 import { joinSheets, type Line, layOut, type Measure, type Sheet } from "./sheet.ts";
 import { createViewport, type Scroll } from "./viewport.ts";
 
@@ -61,8 +61,13 @@ export function createFrame(showing: Showing, { measure, field }: Canvas): Frame
 
   // The screen changes in place, so what changes in it is passed too.
   const listed = latest(
-    (screen: GrantScreen, _index: number, _typed: unknown, grants: readonly Grant[], width: number) =>
-      layOut(grantList(screen, grants, home), width, measure),
+    (screen: GrantScreen, index: number, _typed: unknown, grants: readonly Grant[], width: number) => {
+      const list = grantList(screen, grants, home);
+      return {
+        sheet: layOut(list, width, measure),
+        focus: layOut(list.slice(0, index), width, measure).length,
+      };
+    },
   );
 
   const grantLines = (grants: readonly Grant[], width: number, spare: number): Line[] => {
@@ -70,7 +75,7 @@ export function createFrame(showing: Showing, { measure, field }: Canvas): Frame
     areGrantsWhole = sheet.length <= Math.max(1, Math.min(spare, MOST_GRANT_ROWS));
     if (areGrantsWhole) return rowsOf(sheet, sheet.length);
     const room = spare > 1 ? 2 : 1;
-    const rest = `${count(sheet.length - room + 1, room > 1 ? "more line" : "line")}, shown before it is granted`;
+    const rest = `${counted(sheet.length - room + 1, room > 1 ? "more line" : "line")}, shown before it is granted`;
     return [
       ...rowsOf(sheet, room - 1),
       ...remarkLines(remark(room > 1 ? "" : "grant", rest, "quiet"), width, 1),
@@ -108,13 +113,14 @@ export function createFrame(showing: Showing, { measure, field }: Canvas): Frame
       const fixed = controls(state, inner);
       const { screen, grants } = state;
       const isListing = screen.kind === "grant";
-      const sheet = isListing
+      const { sheet, focus } = isListing
         ? listed(screen, screen.index, screen.typed[screen.index], grants, inner.width)
-        : content(inner.width, height);
+        : { sheet: content(inner.width, height), focus: undefined };
       viewport = isListing ? viewports.grants : viewports.facts;
       const body = viewport.show(
         sheet,
         Math.max(1, Math.min(settings.promptMaxRows, height - RULES - fixed.length)),
+        focus,
       );
       const status = [
         ...(secondsLeft === undefined ? [] : [`${secondsLeft} s left`]),

@@ -60,10 +60,10 @@ export function quote(text: string, { label, labelWidth, ink = "plain", marks = 
 export function abridge(text: string, limit: number): string {
   if (text.length <= limit) return text;
   const end = (text.codePointAt(limit - 1) ?? 0) > 0xffff ? limit - 1 : limit;
-  return `${text.slice(0, end)}… (${count(text.length - end, "more character")})`;
+  return `${text.slice(0, end)}… (${counted(text.length - end, "more character")})`;
 }
 
-export function count(amount: number, noun: string): string {
+export function counted(amount: number, noun: string): string {
   return `${amount.toLocaleString("en-US")} ${noun}${amount === 1 ? "" : "s"}`;
 }
 

@@ -1,4 +1,4 @@
-import { count } from "./passage.ts";
+import { counted } from "./passage.ts";
 import type { Line, Sheet } from "./sheet.ts";
 
 export type Scroll =
@@ -6,8 +6,8 @@ export type Scroll =
 
 /** A window on a sheet. */
 export interface Viewport {
-  /** Fits it to a sheet and a height, and returns what shows. */
-  show(sheet: Sheet, height: number): Line[];
+  /** Fits it to a sheet and a height, and returns what shows. A new sheet is shown with row `focus` in view. */
+  show(sheet: Sheet, height: number, focus?: number): Line[];
   scroll(how: Scroll): void;
   /** What is out of sight, and the keys that lead there. Empty if all of it shows. */
   describe(): string[];
@@ -35,9 +35,10 @@ export function createViewport(): Viewport {
   };
 
   return {
-    show(next, rows) {
+    show(next, rows, focus) {
       // Another width wraps differently, so it is the share above the window that is kept.
       if (next !== sheet && sheet.length > 0) top = Math.round((top * next.length) / sheet.length);
+      if (next !== sheet && focus !== undefined) top = Math.min(focus, Math.max(top, focus - rows + 1));
       sheet = next;
       height = rows;
       top = clamp(top);
@@ -51,9 +52,9 @@ export function createViewport(): Viewport {
       const unseen = markedAbove().length + markedBelow().length;
       return [
         ...(top > 0
-          ? [below > 0 ? `↑ ${top.toLocaleString("en-US")}` : `↑ ${count(top, "more line")} (PgUp)`]
+          ? [below > 0 ? `↑ ${top.toLocaleString("en-US")}` : `↑ ${counted(top, "more line")} (PgUp)`]
           : []),
-        ...(below > 0 ? [`↓ ${count(below, "more line")} (PgDn)`] : []),
+        ...(below > 0 ? [`↓ ${counted(below, "more line")} (PgDn)`] : []),
         ...(unseen > 0 ? [`${unseen} marked (Tab)`] : []),
       ];
     },

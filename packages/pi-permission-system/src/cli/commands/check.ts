@@ -1,6 +1,6 @@
-import { tilde } from "../../ask/view/passage.ts";
+import { counted, tilde } from "../../ask/view/passage.ts";
 import type { View } from "../desk.ts";
-import { counted, EXIT, problemLine, quiet, type Report, section } from "../report.ts";
+import { EXIT, problemLine, quiet, type Report, section } from "../report.ts";
 
 /** Checks every policy file, those of agents that are not running too. */
 export function check(view: View, { strict }: { readonly strict?: boolean | undefined }): Report {

@@ -1,20 +1,11 @@
 import { loadAnalyser } from "@pi-permissions/bash-access-intent";
 import type { Example } from "@pi-permissions/policy-core";
 import { assess, assessSkill, type Scene } from "../../access/index.ts";
+import { counted } from "../../ask/view/passage.ts";
 import { openConfig } from "../../config/index.ts";
 import { honouringCwd, type View } from "../desk.ts";
 import { distinct, findingJson, findingLines } from "../findings.ts";
-import {
-  counted,
-  cut,
-  EXIT,
-  type Line,
-  located,
-  problemLine,
-  quiet,
-  type Report,
-  section,
-} from "../report.ts";
+import { cut, EXIT, type Line, located, problemLine, quiet, type Report, section } from "../report.ts";
 
 /**
  * Runs the examples of each config against the rules up to its own scope, so that a project that allows

@@ -1,5 +1,6 @@
 import { type Finding, suggestGrants } from "@pi-permissions/policy-core";
 import { assess, assessSkill, type ToolCall } from "../../access/index.ts";
+import { ruleText } from "../../ask/view/rules.ts";
 import type { Config } from "../../config/index.ts";
 import type { View } from "../desk.ts";
 import { distinct, findingJson, findingLines } from "../findings.ts";
@@ -11,7 +12,6 @@ import {
   problemLine,
   quiet,
   type Report,
-  ruleText,
   section,
   strong,
   UsageError,
@@ -39,7 +39,8 @@ export async function explain(
   const problems = [...config.problems, ...view.caveats];
   const remarks: Line[] = [];
   if (yolo) remarks.push(["yoloMode is on, so it runs without asking."]);
-  if (grants.length > 0) remarks.push([quiet("A grant would cover: "), grants.map(ruleText).join(", ")]);
+  if (grants.length > 0)
+    remarks.push([quiet("A grant would cover: "), grants.map((grant) => ruleText(grant)).join(", ")]);
   if (config.unconfigured)
     remarks.push([quiet('There is no config yet, so everything asks. "init" writes one.')]);
   return {

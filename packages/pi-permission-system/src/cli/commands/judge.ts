@@ -1,8 +1,9 @@
 import { auditHealth, type ShadowReport, shadowReport } from "@pi-permissions/judge";
+import { counted } from "../../ask/view/passage.ts";
 import { judgeAuditFile, reviewLogFile } from "../../config/index.ts";
 import type { View } from "../desk.ts";
 import { damageNote } from "../history.ts";
-import { counted, cut, EXIT, type Line, quiet, type Report, section } from "../report.ts";
+import { cut, EXIT, type Line, quiet, type Report, section } from "../report.ts";
 
 export async function judgeStatus({ place, config }: View): Promise<Report> {
   const { judge, authorizerChain } = config.settings;

@@ -1,7 +1,8 @@
 import type { LoggedDecision } from "@pi-permissions/review-log";
+import { counted } from "../../ask/view/passage.ts";
 import type { Desk } from "../desk.ts";
 import { damageNote, describeDecider, eachDecision, type Filters, subjectOf } from "../history.ts";
-import { badge, counted, cut, type Line, quiet, type Report, section } from "../report.ts";
+import { badge, cut, type Line, quiet, type Report, section } from "../report.ts";
 
 export async function recentDecisions(
   desk: Desk,

@@ -1,4 +1,7 @@
-import type { Action, Rule } from "@pi-permissions/policy-core";
+import type { Action, Finding, Rule } from "@pi-permissions/policy-core";
+import type { LoggedDecision } from "@pi-permissions/review-log";
+import { counted } from "../../ask/view/passage.ts";
+import { ruleText } from "../../ask/view/rules.ts";
 import type { Desk, View } from "../desk.ts";
 import {
   damageNote,
@@ -10,18 +13,7 @@ import {
 } from "../history.ts";
 import { createRanking } from "../ranking.ts";
 import { createRejudge } from "../rejudge.ts";
-import {
-  badge,
-  counted,
-  cut,
-  EXIT,
-  type Line,
-  problemLine,
-  quiet,
-  type Report,
-  ruleText,
-  section,
-} from "../report.ts";
+import { badge, cut, EXIT, type Line, problemLine, quiet, type Report, section } from "../report.ts";
 
 interface Change {
   readonly from: Action;
@@ -74,7 +66,7 @@ export async function replay(
       from: group.from,
       to: group.to,
       call,
-      rule: now.deciding.at(-1)?.rule,
+      rule: causeOf(entry, now.deciding),
       count: 0,
       refused: 0,
     };
@@ -103,6 +95,12 @@ export async function replay(
       ...section(notes),
     ],
   };
+}
+
+/** Of the rules that give the new verdict, one that rules on a part which was stopped before. */
+function causeOf({ findings = [] }: LoggedDecision, deciding: readonly Finding[]): Rule | undefined {
+  const stopped = new Set(findings.filter(({ action }) => action !== "allow").map(({ value }) => value));
+  return (deciding.find(({ value }) => stopped.has(value)) ?? deciding.at(-1))?.rule;
 }
 
 function changeLine({ count, call, rule, refused }: Change): Line {

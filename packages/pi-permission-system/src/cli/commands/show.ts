@@ -1,19 +1,10 @@
 import { existsSync } from "node:fs";
 import { DEFAULT_SETTINGS, type Settings } from "@pi-permissions/policy-core";
 import { tilde } from "../../ask/view/passage.ts";
+import { ruleText } from "../../ask/view/rules.ts";
 import { configFile, debugLogFile, judgeAuditFile, type Place, reviewLogFile } from "../../config/index.ts";
 import type { View } from "../desk.ts";
-import {
-  badge,
-  cut,
-  type Line,
-  problemLine,
-  quiet,
-  type Report,
-  ruleText,
-  section,
-  strong,
-} from "../report.ts";
+import { badge, cut, type Line, problemLine, quiet, type Report, section, strong } from "../report.ts";
 
 export function show({ config, place, caveats }: View): Report {
   const { settings, policy, files } = config;

@@ -1,5 +1,7 @@
 import { type Grant, overlappingRules, type Policy } from "@pi-permissions/policy-core";
 import { finalDecider, type LoggedDecision } from "@pi-permissions/review-log";
+import { counted } from "../../ask/view/passage.ts";
+import { ruleText } from "../../ask/view/rules.ts";
 import type { Desk, View } from "../desk.ts";
 import {
   damageNote,
@@ -11,7 +13,7 @@ import {
 } from "../history.ts";
 import { createRanking } from "../ranking.ts";
 import { createRejudge, type Rejudged } from "../rejudge.ts";
-import { counted, cut, type Line, quiet, type Report, ruleText, section } from "../report.ts";
+import { cut, type Line, quiet, type Report, section } from "../report.ts";
 
 /** The prompts that the same rules would remove. */
 interface Prompt {
@@ -80,7 +82,7 @@ function grantsFor({ altered, suggestedGrants = [] }: LoggedDecision, now: Rejud
 
 function promptLine({ count, grants, example, refused }: Prompt): Line {
   return [
-    `${String(count).padStart(7)}  ${grants.length > 0 ? cut(grants.map(ruleText).join(" + "), 200) : cut(example, 80)}`,
+    `${String(count).padStart(7)}  ${grants.length > 0 ? cut(grants.map((grant) => ruleText(grant)).join(" + "), 200) : cut(example, 80)}`,
     quiet(grants.length > 0 ? `  · as in ${cut(example, 60)}` : "  · no rule to suggest"),
     ...(refused > 0 ? [{ tone: "deny", text: `  you refused ${refused}` } as const] : []),
   ];

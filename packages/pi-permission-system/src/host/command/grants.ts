@@ -1,6 +1,7 @@
 import { type Grant, SURFACES } from "@pi-permissions/policy-core";
+import { ruleText } from "../../ask/view/rules.ts";
 import { type Desk, requireHuman } from "../../cli/desk.ts";
-import { type Line, located, quiet, type Report, ruleText, section, UsageError } from "../../cli/report.ts";
+import { type Line, located, quiet, type Report, section, UsageError } from "../../cli/report.ts";
 import type { ConfigScope } from "../../config/index.ts";
 import type { Live } from "./live.ts";
 
