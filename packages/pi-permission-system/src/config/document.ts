@@ -52,7 +52,7 @@ export function buildDocument(): DocumentBuilder {
       const known = positions.get(parent) ?? new Map<string, Position>();
       const earlier = known.get(key);
       if (earlier) {
-        const effect = `so what line ${earlier.line} says is ignored. Merge the two or remove one.`;
+        const effect = `so the first, on line ${earlier.line}, is ignored. Merge the two or remove one.`;
         warn(position.line, `${JSON.stringify(key)} is given twice, ${effect}`);
       }
       positions.set(parent, known.set(key, { line: position.line, offset: (earlier ?? position).offset }));

@@ -82,7 +82,7 @@ describe("a config", () => {
 
   test("warns of a duplicate key", () => {
     expect(said(config('{"permission": {\n"bash": "deny",\n"bash": "ask"}}'))).toEqual([
-      '3 warning: "bash" is given twice, so what line 2 says is ignored. Merge the two or remove one.',
+      '3 warning: "bash" is given twice, so the first, on line 2, is ignored. Merge the two or remove one.',
     ]);
   });
 

@@ -60,7 +60,8 @@ export function init(files: Files, preset: PresetName, scope: ConfigScope): Prom
   const text = presetFor(preset, files.place);
   const slot = configSlot(files.place, scope);
   return locked(slot, (real, content) => {
-    if (content.kind !== "missing") throw new Error("it already exists, and a preset never overwrites");
+    if (content.kind !== "missing")
+      throw new Error("it already exists, and a preset never overwrites. To start afresh, move it away");
     replaceFile(real, Buffer.from(text), () => {
       if (scope === "project") files.acceptance?.accept(slot, { text });
     });
