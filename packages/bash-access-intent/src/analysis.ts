@@ -147,6 +147,8 @@ export type Target =
       readonly sources: readonly string[];
       /** A real directory that it is certain to be beneath. Without one it may be anywhere. */
       readonly root: string | undefined;
+      /** With no root: how it is spelt up to the unknown part, made absolute. That part may lead anywhere else. */
+      readonly seeming?: string | undefined;
       /** How the rest after `root` starts. */
       readonly prefix: string;
       readonly suffix: string;

@@ -1,7 +1,7 @@
 import type { Word } from "../analysis.ts";
 import { BUDGETS } from "../limits.ts";
 import { someNumber, sourcesOf, spell, unknown, unknownWords } from "../partial.ts";
-import type { Part, Token } from "../syntax/tree.ts";
+import { bareText, type Part, type Token } from "../syntax/tree.ts";
 import { evaluate } from "./arithmetic.ts";
 import { expandBraces } from "./braces.ts";
 import type { Expander, Operands, Piece } from "./expander.ts";
@@ -62,18 +62,20 @@ function expandToken(expander: Expander, token: Token): Word[] {
   if (variants.length * token.source.length > BUDGETS.characters * 64)
     return [tooManyBraces(expander, token)];
   const words = variants.flatMap((parts) => expandBraceless(expander, token, parts));
-  const bare = token.parts.map((part) =>
-    part.quoted ? '"' : part.kind === "text" ? part.text : part.source,
-  );
+  const bare = token.parts.map((part) => {
+    if (part.quoted) return '"';
+    return part.kind === "text" ? part.text : part.source.replace(/^\$[{([].*/s, '"');
+  });
   return variants.length > 1 && RESPELLS_NAME.test(bare.join("")) ? [unknownWords(token.source)] : words;
 }
 
 /** Bash expands braces on the raw text, so `$a{b,c}` and `{$,}a` spell other variables than they seem to. */
-const RESPELLS_NAME = /\$(?:[A-Za-z_]\w*(?:\{|(?:,[^}]{0,200})?\}[\w{])|[,}])/;
+const RESPELLS_NAME = /\$(?:[A-Za-z_]\w*(?:\{|(?:,[^}]{0,200})?\}[\w{])|[{,}])/;
 
 function expandBraceless(expander: Expander, { assigns, source }: Token, parts: readonly Part[]): Word[] {
   if (assigns) return [expandText(expander, parts, "assignment")];
-  const pieces = piecesOf(expander, parts, /^[A-Za-z_]\w*\+?=/.test(source) ? "assignment" : "word");
+  const looksAssigned = /^[A-Za-z_]\w*\+?=/.test(bareText(parts.slice(0, 1)) ?? "");
+  const pieces = piecesOf(expander, parts, looksAssigned ? "assignment" : "word");
   // Some versions of bash forget to split a word in which a lone `$` follows an expansion.
   const hasLoneDollar = pieces.some(
     ({ word, kind }, index) => index > 0 && kind === "literal" && spell(word).includes("$"),

@@ -114,7 +114,8 @@ function substitute(outer: Context, { kind, source, body }: Substitution, state:
   walk.report.divertSearches(searches);
   if (kind === "command_substitution") return distinct(output.flatMap((stream) => wordsOf(stream, source)));
   if (source.startsWith("<")) walk.pipes.set(body, output);
-  return ["/dev/fd/63"];
+  // One with no command in it vanishes.
+  return body.kind === "sequence" && body.nodes.length === 0 ? ["", "/dev/fd/63"] : ["/dev/fd/63"];
 }
 
 /** What a substitution yields. Its gaps are named after it, as a rule for `unresolved` would name them. */

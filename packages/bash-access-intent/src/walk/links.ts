@@ -71,25 +71,38 @@ function spelling({ context, directory }: Call, target: string, isRelative: bool
 const MOST_STEPS = 256;
 
 function withLinks(paths: Paths, links: Walk["links"]): Paths {
-  const namesOf = (path: string): string[] => [
-    ...path.split("/").reverse(),
-    ...(path.startsWith("/") ? ["/"] : []),
-  ];
-  const resolve: Paths["resolve"] = (spelling, from = paths.cwd, { follow = true } = {}) => {
-    const ahead = namesOf(paths.flavour.path.isAbsolute(spelling) ? spelling : `${from}/${spelling}`);
-    let at: Resolution = { kind: "resolved", path: paths.realCwd, entry: "directory" };
-    for (let steps = 0; steps < MOST_STEPS; steps++) {
-      const name = ahead.pop();
-      if (name === undefined) return at;
-      const own: Resolution = paths.resolve(name, at.path, { follow: false });
-      const isFollowed = follow || ahead.length > 0;
-      const target = links.get(own.path);
-      if (!isFollowed || !links.has(own.path)) at = isFollowed ? paths.resolve(name, at.path) : own;
-      else if (target === undefined || target.length > LONGEST_PATH) break;
-      else ahead.push(...namesOf(target));
-      if (at.kind === "unresolved") return at;
-    }
-    return { kind: "unresolved", path: spelling, why: "it leads through a link that this line makes" };
+  return {
+    ...paths,
+    resolve(spelling, from = paths.cwd, { follow = true } = {}) {
+      const path = paths.flavour.path.isAbsolute(spelling) ? spelling : `${from}/${spelling}`;
+      const why = "it leads through a link that this line makes";
+      return resolveThrough(paths, links, path, follow) ?? { kind: "unresolved", path, why };
+    },
   };
-  return { ...paths, resolve };
+}
+
+function resolveThrough(
+  paths: Paths,
+  links: Walk["links"],
+  path: string,
+  follow: boolean,
+): Resolution | undefined {
+  const ahead = namesOf(path);
+  let at: Resolution = { kind: "resolved", path: paths.realCwd, entry: "directory" };
+  for (let steps = 0; steps < MOST_STEPS; steps++) {
+    const name = ahead.pop();
+    if (name === undefined || at.kind === "unresolved") return at;
+    const own: Resolution = paths.resolve(name, at.path, { follow: false });
+    if (!follow && ahead.length === 0) return own;
+    const target = links.get(own.path);
+    if (!links.has(own.path)) at = paths.resolve(name, at.path);
+    else if (target === undefined || target.length > LONGEST_PATH) return undefined;
+    else ahead.push(...namesOf(target));
+  }
+  return undefined;
+}
+
+/** The names of a path, the last one first. */
+function namesOf(path: string): string[] {
+  return [...path.split("/").reverse(), ...(path.startsWith("/") ? ["/"] : [])];
 }

@@ -89,12 +89,7 @@ function withPrefix(place: Place, { assignments, words }: Simple, run: (scopes: 
   const depth = context.scopes + 1;
   for (const assignment of assignments) {
     runAssignment(place, assignment, () => {
-      expander.state = addAttributes(
-        localise(expander.state, assignment.name, depth),
-        assignment.name,
-        "x",
-        "A#",
-      );
+      expander.state = exportedAt(expander.state, assignment.name, depth);
     });
   }
   const names = assignments.map(({ name }) => name);
@@ -106,6 +101,12 @@ function withPrefix(place: Place, { assignments, words }: Simple, run: (scopes: 
   if (!JUMPS.has(builtin)) return mapFlow(run(depth), settle);
   expander.state = settle(expander.state);
   return run(context.scopes);
+}
+
+function exportedAt(state: State, name: string, depth: number): State {
+  const exported = addAttributes(localise(state, name, depth), name, "x", "A#");
+  // The assignment fails on a read-only variable, and then exports nothing.
+  return variableOf(state, name).attributes.includes("r") ? addAttributes(exported, name, "?") : exported;
 }
 
 /** These do not come back, so their scope ends before they run. */

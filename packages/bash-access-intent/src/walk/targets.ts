@@ -48,8 +48,10 @@ function partialTarget(
   const root = gap === "any" || climbs ? undefined : paths.resolve(prefix.slice(0, slash) || ".", from);
   // Text that is split may end its first word anywhere.
   const ending = gap === "any" && splits ? "" : plainEnding(suffix);
-  if (root?.kind !== "resolved")
-    return { kind: "partial", sources, root: undefined, prefix: "", suffix: ending, listed: false };
+  if (root?.kind !== "resolved") {
+    const seeming = prefix === "" ? undefined : paths.flavour.path.resolve(from, prefix);
+    return { kind: "partial", sources, root: undefined, seeming, prefix: "", suffix: ending, listed: false };
+  }
   return {
     kind: "partial",
     sources,

@@ -92,6 +92,12 @@ test("the known text around unknown code is followed, and text that is lost leav
   expect(unresolved('eval "$(a); b; $(c)"')).toEqual(["code $(a)", "code $(c)", "code …"]);
 });
 
+test("a path that may be anywhere tells where it seems to lead", () => {
+  expect(analyse('cat "conf/$(a)"').paths).toMatchObject([
+    { target: { root: undefined, seeming: scratch.path("conf") } },
+  ]);
+});
+
 describe("variables", () => {
   test.each([
     ["x=a; if y; then x=b; else x=c; fi; show $x", ["b", "c"]],
@@ -115,6 +121,11 @@ describe("variables", () => {
     ["x=a; : $((x = 1)); show $x", ["a", "‹name›"]],
     ["x=a\n: $((1 / 0)); x=b\nshow $x", ["b", "a"]],
     ["trap 'show $x' EXIT; x=a", ["a"]],
+    ["x=a; trap x=b INT; kill -INT $$; show $x", ["a", "b"]],
+    ["x=(a b c); x[1]=d; show ${x[@]}", ["a|d|c"]],
+    ["x=([5]=a [2]=b); show ${x[@]}", ["a|b", "‹name*›"]],
+    ["for i in 1; do show $(continue; echo a); done", ["a", ""]],
+    ["readonly x=a; x=b sh -c 'show $x'", ["a", "b", ""]],
     ["mkdir d && show $_", ["d"]],
   ])("%j", (line, expected) => {
     expect(shown(line)).toEqual(expected);

@@ -49,6 +49,7 @@ const REAL_PROGRAMS = "bash sh env xargs find dirname basename head tail sort ni
 
 /** Dummies report on this descriptor. The run is over when all who hold it have ended, background jobs too. */
 const LOG = 7;
+const [START, END] = ["<run>", "</run>"];
 
 export function createSandbox(): Sandbox {
   const scratch = createWorld({ links: LINKS });
@@ -57,7 +58,7 @@ export function createSandbox(): Sandbox {
   for (const [path, content] of contents) scratch.write(path, content);
 
   for (const name of ["rm", "probe"]) {
-    const script = `r=${name}; for a; do r="$r\x1f$a"; done; printf '\x1e%s\x1d' "$r" >&${LOG}`;
+    const script = `r=${name}; for a; do r="$r\x1f$a"; done; printf '${START}%s${END}' "$r" >&${LOG}`;
     scratch.write(`~/bin/${name}`, `#!/bin/sh\n${script}\n`, 0o755);
   }
   const cat = `t=$(${locate("cat")} "$@"; s=$?; echo .; exit $s); s=$?; printf %s "\${t%.}" >&${LOG}; printf %s "\${t%.}"; exit $s`;
@@ -81,9 +82,9 @@ export function createSandbox(): Sandbox {
       for (const [path, content] of changed) scratch.write(path, content);
       return {
         runs: log
-          .split("\x1e")
+          .split(START)
           .slice(1)
-          .map((record) => record.split("\x1d")[0].split("\x1f")),
+          .map((record) => record.split(END)[0].split("\x1f")),
         reads: [...contents].filter(([, content]) => log.includes(content.trim())).map(([path]) => path),
         writes: [...made, ...changed.map(([path]) => path)],
       };

@@ -141,5 +141,7 @@ export function jump(call: Call): Flow {
     (name === "break" ? loop.breaks : loop.continues).push(state);
     if (count !== "1") loop.breaks.push(state);
   }
+  // In a subshell inside a loop, it may end the subshell.
+  if (!context.loop) context.shell.exits.push(state);
   return context.loop && !context.frame ? {} : either(state);
 }
