@@ -40,6 +40,27 @@ test.skipIf(!hasRipgrep)("so they are from the grep tool and from rg", async () 
   ]);
 });
 
+test("so are results that start in mid-line, or whose name is quoted or holds a newline", async () => {
+  const more = { "odd/é.env": "KEY=SECRET\n", "odd/a\nb.env": "KEY=SECRET\n", "one/k.env": "KEY=SECRET\n" };
+  const world = scratch({ files: { ...more, "doc/a": "see one/k.env: KEY\n" }, config });
+  const { results } = await runPi(world, [
+    bash("printf 'hits: '; grep -r KEY one"),
+    bash("cd one && printf x && grep -r KEY ."),
+    bash("printf doc/a:; grep -r KEY $PWD/one"),
+    bash("git grep --no-index KEY odd"),
+    bash("grep -r --exclude='é*' KEY odd"),
+    bash("cd . && grep -r KEY doc | head"),
+  ]);
+  expect(raw(results)).toEqual([
+    withheld("1 line"),
+    withheld("1 line"),
+    withheld("1 line"),
+    withheld("2 lines"),
+    `odd/a\n\n${withheld("1 line")}`,
+    "doc/a:see one/k.env: KEY\n",
+  ]);
+});
+
 test("nor do they show while the command runs", async () => {
   const { events, results } = await runPi(scratch({ files, config }), [bash("grep -r KEY app; sleep 0.3")]);
   expect(raw(results)).toEqual([`app/a.txt:KEY=plain\n\n${withheld("1 line")}`]);

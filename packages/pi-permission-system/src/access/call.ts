@@ -14,6 +14,8 @@ export interface Reading {
   readonly keys: readonly string[];
   /** Where the file names in a search's results start from, if some of those files may be denied. */
   readonly searches?: readonly string[];
+  /** Whether other commands print too, so that a result may start in the middle of a line. */
+  readonly sharesOutput?: boolean;
 }
 
 /** The part of the input that says what the call is about. */

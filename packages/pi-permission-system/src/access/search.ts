@@ -1,18 +1,21 @@
 /** Keeps the lines of denied files out of a search's results. */
 import { lookup, type PathName, pathName } from "@pi-permissions/policy-core";
 import { momentOf } from "./assess.ts";
+import type { Reading } from "./call.ts";
 import type { Scene } from "./scene.ts";
 import { childrenOf } from "./tree.ts";
 import { isDenied } from "./uses.ts";
 
 const LONGEST_PATH = 4096;
+/** What may follow a name. */
+const MARK = /[-:/\0]/g;
 /** A terminal's colour codes, which a config file or `GREP_OPTIONS` can switch on unseen. */
 const COLOUR = new RegExp(`${"\u001b"}\\[[\\d;]*[mK]`, "g");
 
-/** Tells whether a line starts with the name of a denied file, spelt from one of the directories. */
+/** Tells, of each line of the output in turn, whether it is a search's result from a denied file. */
 export function deniedLineTest(
   toolName: string,
-  directories: readonly string[],
+  { searches = [], sharesOutput }: Reading,
   scene: Scene,
 ): (line: string) => boolean {
   const moment = momentOf(scene);
@@ -44,7 +47,7 @@ export function deniedLineTest(
   // The `:` or `-` that ends the name may also stand inside one, so each is tried against the disk.
   const startsWithDenied = (from: string, line: string): boolean => {
     let directory = "";
-    for (const { 0: mark, index } of line.matchAll(/[-:/\0]/g)) {
+    for (const { 0: mark, index } of line.matchAll(MARK)) {
       const name = line.slice(directory.length, index);
       const exists = namesIn(from, directory).has(name);
       if (mark !== "/" && exists && isDeniedFile(from, directory + name)) return true;
@@ -54,9 +57,50 @@ export function deniedLineTest(
     }
     return false;
   };
+  const openings = (from: string): ReadonlySet<string> =>
+    new Set([...namesIn(from, ""), "..", ...[...namesIn(from, "/")].map((name) => `/${name}`)]);
+  const searched = searches.map((from) => ({
+    from,
+    laterStarts: startFinder(sharesOutput ? openings(from) : new Set()),
+  }));
+
+  let before = "";
   return (line) => {
-    const start = line.slice(0, LONGEST_PATH).replace(COLOUR, "");
-    const spelling = moment.paths.flavour.name === "windows" ? start.replaceAll("\\", "/") : start;
-    return directories.some((from) => startsWithDenied(from, spelling));
+    const plain = unquoted(line.slice(0, LONGEST_PATH).replace(COLOUR, ""));
+    const text = moment.paths.flavour.name === "windows" ? plain.replaceAll("\\", "/") : plain;
+    // A name may hold a newline, and then its start is the line before.
+    const readings = before === "" ? [text] : [text, `${before}\n${text}`];
+    before = text.includes(":") ? "" : text.trimEnd();
+    return searched.some(({ from, laterStarts }) =>
+      [...readings, ...laterStarts(text)].some((reading) => startsWithDenied(from, reading)),
+    );
   };
+}
+
+/** Finds each tail of a line that starts with one of the names that a path can open with. */
+function startFinder(openings: ReadonlySet<string>): (line: string) => string[] {
+  const lengths = [...new Set([...openings].map(({ length }) => length))];
+  if (lengths.length === 0) return () => [];
+  return (line) =>
+    [...line.matchAll(MARK)].flatMap(({ index }) =>
+      lengths
+        .filter((length) => length < index && openings.has(line.slice(index - length, index)))
+        .map((length) => line.slice(index - length)),
+    );
+}
+
+/** git puts an unusual name in quotes, with the escapes of C. */
+function unquoted(line: string): string {
+  return line.replace(/^"((?:[^"\\]|\\.)*)"/, (_quoted, name: string) =>
+    name.replace(/(?:\\[0-3][0-7]{2})+|\\(.)/g, (escapes, letter?: string) =>
+      letter === undefined
+        ? Buffer.from(
+            escapes
+              .split("\\")
+              .slice(1)
+              .map((octal) => Number.parseInt(octal, 8)),
+          ).toString()
+        : ("\u0007\b\t\n\v\f\r"["abtnvfr".indexOf(letter)] ?? letter),
+    ),
+  );
 }

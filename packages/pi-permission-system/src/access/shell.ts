@@ -51,7 +51,16 @@ export function readShellCall(call: ToolCall, moment: Moment): Reading | undefin
     ],
     keys: [tool.commandArgument, tool.workdirArgument ?? "cwd"],
     searches,
+    sharesOutput: searches.length > 0 && sharesOutput(analysis),
   };
+}
+
+function sharesOutput({ commands, paths }: Analysis): boolean {
+  const search = paths.findLast(({ namesFiles }) => namesFiles)?.command ?? 0;
+  const isFilter = (name: Word | undefined): boolean => name === "head" || name === "tail" || name === "grep";
+  return commands.some(
+    ({ words: [name] }, index) => name !== "cd" && (index < search || (index > search && !isFilter(name))),
+  );
 }
 
 /** The rules of `bash` govern a shell tool of another name. A key of its own can only switch it off. */

@@ -43,7 +43,7 @@ export async function admit(arrival: Arrival, assess: () => Assessment, desk: De
       now.verdict,
       "it changed while it waited for approval, so try it again",
     );
-    const asked = { ...assessment, searches: now.searches ?? [] };
+    const asked = { ...now, verdict: assessment.verdict };
     return conclude(arrival, lapse ? now : asked, lapse ?? outcome, desk, grants);
   } catch (error) {
     const reason = error instanceof Error ? error.message : String(error);

@@ -10,7 +10,7 @@ import type {
   ToolResultEvent,
   ToolResultEventResult,
 } from "@earendil-works/pi-coding-agent";
-import { type Assessment, assess, assessSkill } from "../access/index.ts";
+import { type Assessment, assess, assessSkill, type Reading } from "../access/index.ts";
 import { admit, readmit } from "../ask/gate.ts";
 import { lazy } from "../ask/lazy.ts";
 import type { Arrival } from "../ask/record.ts";
@@ -19,7 +19,7 @@ import { guardInput } from "./input-guard.ts";
 import type { Session } from "./session.ts";
 
 /** By input, which is the one object that pi hands to both events. A call that never runs leaves nothing behind. */
-const searches = new WeakMap<object, readonly string[]>();
+const searches = new WeakMap<object, Reading>();
 
 const withholding = lazy(() => import("./withhold.ts"));
 
@@ -37,20 +37,20 @@ export async function onToolCall(
     return { block: true, reason: decision.reason };
   }
 
-  const { accesses, keys, verdict, gist, searches: directories } = decision.assessment;
-  const watchResults = (from: readonly string[] | undefined): void => {
-    if (!from?.length) return;
-    searches.set(input, from);
+  const { accesses, keys, verdict, gist } = decision.assessment;
+  const watchResults = (reading: Reading): void => {
+    if (!reading.searches?.length) return;
+    searches.set(input, reading);
     session.searching.add(toolCallId);
   };
-  watchResults(directories);
+  watchResults(decision.assessment);
   // A tool that is not pi's own may start a subagent, which must find any change to the project's policy on record.
   if (gist.kind === "other") session.desk.store.pending();
   guardInput(input, keys, () => {
     const now = assessNow();
     if (JSON.stringify(now.accesses) === JSON.stringify(accesses)) return;
     const again = readmit({ ...arrival, id: randomUUID() }, verdict, now, session.desk);
-    if (again.allowed) return watchResults(now.searches);
+    if (again.allowed) return watchResults(now);
     session.summary.add(again);
     throw new Error(again.reason);
   });
@@ -69,10 +69,10 @@ export async function onToolResult(
   event: ToolResultEvent,
   session: Session,
 ): Promise<ToolResultEventResult | undefined> {
-  const directories = searches.get(event.input);
-  if (!directories) return undefined;
+  const reading = searches.get(event.input);
+  if (!reading) return undefined;
   try {
-    return await (await withholding()).withhold(event, directories, session.scene());
+    return await (await withholding()).withhold(event, reading, session.scene());
   } catch (error) {
     // pi lets the original through if this throws.
     const text = `[${EXTENSION_ID}] The results are withheld, because they could not be checked for denied files: ${error}`;

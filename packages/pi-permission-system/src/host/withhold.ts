@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { basename, dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { ToolResultEvent, ToolResultEventResult } from "@earendil-works/pi-coding-agent";
-import type { Scene } from "../access/index.ts";
+import type { Reading, Scene } from "../access/index.ts";
 import { deniedLineTest } from "../access/search.ts";
 import { EXTENSION_ID } from "../config/index.ts";
 
@@ -15,10 +15,10 @@ const SAVED_OUTPUT = /Full output: ([^\n\]]+\.log)\]/g;
 
 export async function withhold(
   event: ToolResultEvent,
-  directories: readonly string[],
+  reading: Reading,
   scene: Scene,
 ): Promise<ToolResultEventResult | undefined> {
-  const isDenied = deniedLineTest(event.toolName, directories, scene);
+  const isDenied = deniedLineTest(event.toolName, reading, scene);
   const sift = (text: string): { text: string; withheld: number } => {
     const lines = text.split("\n");
     const kept = lines.filter((line) => !isDenied(line));
