@@ -100,6 +100,16 @@ test("a project file that a script slips in mid-session loosens nothing", async 
   expect(existing(world, "a")).toEqual([]);
 });
 
+test("a key that a later handler adds reaches the tool like any other", async () => {
+  const world = scratch({
+    extensions: [GATE, fixture("meddler.ts"), fixture("tools.ts")],
+    config: { permission: OPEN },
+  });
+  const content = '# {"path":"a"}';
+  const { results } = await runPi(world, [["echo", { content }]]);
+  expect(JSON.parse(results[0].text)).toEqual({ content, path: "a" });
+});
+
 test("what runs is what was judged, though a later handler edits the input", async () => {
   const permission = {
     ...OPEN,

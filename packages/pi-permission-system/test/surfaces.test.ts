@@ -173,6 +173,24 @@ test("a fully denied tool is hidden and comes back, and one that pi left off sta
   expect(await tools()).toEqual(["look", "write"]);
 });
 
+test.each([
+  ["before", [fixture("postscript.ts"), ...extensions]],
+  ["after", [...extensions, fixture("postscript.ts")]],
+])("what is denied leaves a prompt that an extension %s the gate rewrites", async (_order, extensions) => {
+  const files = Object.fromEntries(
+    ["free", "banned"].map((name) => [`~/.pi/agent/skills/${name}/SKILL.md`, skill(name)]),
+  );
+  const config = { permission: { ...OPEN, write: "deny", skill: { banned: "deny" } } };
+  const { results } = await runPi(scratch({ extensions, files, config }), [["prompt", {}]]);
+
+  const words = ["- read:", "- write:", "About free", "About banned", "Be brief."];
+  expect(words.filter((word) => results[0].text.includes(word))).toEqual([
+    "- read:",
+    "About free",
+    "Be brief.",
+  ]);
+});
+
 test("the active agent is that of the latest entry, else that of the system prompt", async () => {
   const agent = (action) => `---\npermission:\n  notebook: ${action}\n---\n`;
   const files = {

@@ -30,6 +30,8 @@ export async function installGate(pi: ExtensionAPI, loader: Loader): Promise<voi
     // A subagent's task is written by a model, though pi calls it interactive.
     const isHuman = event.source !== "extension" && !current.authorities.isChild();
     if (isHuman && !refusal) current.authorities.hear(event.text);
+    // Before the turn's prompt is drawn up, since another extension may fix its text.
+    hideTools(pi, context, current.scene().config);
     return refusal;
   });
 

@@ -31,9 +31,16 @@ function hiddenIn({ sessionManager }: ExtensionContext): string[] {
   return entry?.type === "custom" && Array.isArray(entry.data) ? entry.data.map(String) : [];
 }
 
+const LISTED_SKILL = / {2}<skill>\n {4}<name>([^<]*)<\/name>(?:\s*<\w+>[^<]*<\/\w+>)*\n {2}<\/skill>\n/g;
+
 export function hideSkills(
   { systemPromptOptions: options }: BeforeAgentStartEvent,
   { policy }: Config,
 ): void {
-  options.skills = options.skills.filter(({ name }) => lookup(policy, "skill", name).action !== "deny");
+  const isDenied = (name: string): boolean => lookup(policy, "skill", name).action === "deny";
+  options.skills = options.skills.filter(({ name }) => !isDenied(name));
+  // An earlier extension may have turned the prompt into fixed text.
+  options.forceSystemPrompt &&= options.forceSystemPrompt.replace(LISTED_SKILL, (entry, name) =>
+    isDenied(name) ? "" : entry,
+  );
 }
