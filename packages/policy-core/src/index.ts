@@ -16,7 +16,6 @@ export type {
   UnresolvedAccess,
   Word,
 } from "./access.ts";
-export { likelyName } from "./config/likely.ts";
 export { PRESETS, type PresetName } from "./config/presets.ts";
 export type { Config, Example, Permission } from "./config/schema.ts";
 export { DEFAULT_SETTINGS, type Settings, settingsOf } from "./config/settings.ts";
