@@ -26,7 +26,7 @@ program.root
   .option("-C, --cwd <directory>", "run as if started in this directory", enter)
   .addHelpText(
     "after",
-    "\nExit codes: 0 success, 1 failure, 2 wrong usage. explain adds 3 for ask and 4 for deny.",
+    "\nExit codes: 0 success, 1 failure, 2 wrong usage. explain --exit-code adds 3 for ask and 4 for deny.",
   );
 process.exitCode = await program.run(process.argv.slice(2), desk);
 

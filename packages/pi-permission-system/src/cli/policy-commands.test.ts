@@ -65,7 +65,7 @@ describe("explain", () => {
   test("gives each finding with its rule, file and line, and runs nothing", async () => {
     const world = configWorld({ config: POLICY });
     const { out, code } = await run(world, "explain", "touch made; cat .env | sh");
-    expect(code).toBe(4);
+    expect(code).toBe(0);
     expect(out.split("\n").slice(0, 6)).toEqual([
       "deny   touch made; cat .env | sh",
       "",
@@ -93,7 +93,13 @@ describe("explain", () => {
     [["--agent", "x", "cat a"], "deny", 4],
   ])("%j is %s", async (args, verdict, code) => {
     const files = { "~/.pi/agent/agents/x.md": agentFile("permission:", "  bash: deny") };
-    const result = await run(configWorld({ config: POLICY, files }), "--json", "explain", ...args);
+    const result = await run(
+      configWorld({ config: POLICY, files }),
+      "--json",
+      "explain",
+      "--exit-code",
+      ...args,
+    );
     expect([JSON.parse(result.out).verdict, result.code]).toEqual([verdict, code]);
   });
 

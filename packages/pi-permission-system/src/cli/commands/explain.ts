@@ -20,6 +20,7 @@ import {
 export interface ExplainOptions {
   readonly tool?: string | undefined;
   readonly input?: string | undefined;
+  readonly exitCode?: boolean | undefined;
 }
 
 export async function explain(
@@ -44,7 +45,7 @@ export async function explain(
   if (config.unconfigured)
     remarks.push([quiet('There is no config yet, so everything asks. "init" writes one.')]);
   return {
-    code: action === "allow" ? EXIT.ok : EXIT[action],
+    code: options.exitCode && action !== "allow" ? EXIT[action] : EXIT.ok,
     json: { verdict: action, yolo, call, findings: findings.map(findingJson), grants, problems },
     lines: [
       [badge(action), "  ", strong(cut(label, 200))],

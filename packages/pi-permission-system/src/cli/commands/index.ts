@@ -35,8 +35,9 @@ export function addCommands<Where extends Desk>({ add }: Program<Where>): void {
     .option("--agent <name>", "as this agent")
     .option("--tool <name>", "the tool, if it is not one of pi's own")
     .option("--input <json>", "more of the tool's arguments")
+    .option("--exit-code", "exit with 3 for ask and 4 for deny")
     .showHelpAfterError("(Put a command that has options in quotes: explain 'git push --force'.)")
-    .addHelpText("after", notes("It runs nothing. Exit code 0: allow, 3: ask, 4: deny."));
+    .addHelpText("after", notes("It runs nothing."));
 
   const checking = add(
     "check [file]",
