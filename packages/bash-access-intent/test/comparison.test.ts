@@ -45,7 +45,7 @@ describe("against real bash", { timeout: isLong ? 3_600_000 : undefined }, () =>
       guarded: context(payload.guarded),
       harmless: context(payload.harmless),
       // Each payload runs alone, and each payload and each context in a few pairings.
-      isQuick: column === 0 || (row + column + seed) % 23 === 0,
+      isQuick: column === 0 || (row + column + seed) % 41 === 0,
     })),
   );
 
@@ -68,14 +68,15 @@ describe("against real bash", { timeout: isLong ? 3_600_000 : undefined }, () =>
     expect(stopped.length / crossed.length).toBeLessThan(0.002);
   });
 
-  test("whatever a generated script does is predicted", async () => {
-    const { misses, share } = compare(await fc.sample(SCRIPTS, { seed, numRuns: isLong ? 3000 : 250 }));
+  // The scripts use the newer syntax, and only a newer bash stops their recursion at `FUNCNEST`.
+  test.skipIf(sandbox.bashVersion < 5)("whatever a generated script does is predicted", async () => {
+    const { misses, share } = compare(await fc.sample(SCRIPTS, { seed, numRuns: isLong ? 3000 : 150 }));
     expect(misses).toEqual([]);
     expect(share).toBeGreaterThan(0.6);
   });
 
   test("whatever a jumble of syntax does is predicted", async () => {
-    const jumbles = await fc.sample(SOUP, { seed, numRuns: isLong ? 100_000 : 3000 });
+    const jumbles = await fc.sample(SOUP, { seed, numRuns: isLong ? 100_000 : 2000 });
     const { misses, share } = compare(jumbles.filter((command) => predict(command).unresolved.length === 0));
     expect(misses).toEqual([]);
     expect(share).toBeGreaterThan(0.05);

@@ -16,6 +16,7 @@ export interface Trace {
 
 export interface Sandbox {
   readonly project: string;
+  readonly bashVersion: number;
   world(): World;
   run(command: string): Trace;
   remove(): void;
@@ -70,6 +71,7 @@ export function createSandbox(): Sandbox {
   const known = new Set(filesIn(home));
   return {
     project,
+    bashVersion: Number(spawnSync(locate("bash"), ["-c", "echo $BASH_VERSINFO"]).stdout),
     world: () => ({ paths: createPaths({ cwd: project, home }), env }),
     remove: scratch.remove,
     run(command) {
