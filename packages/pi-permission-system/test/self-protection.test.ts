@@ -32,6 +32,8 @@ test("changing the gate's own files needs a human, under yolo and an all-allow p
     bash("cd door && sed -i s/ask/allow/ conf*"),
     bash(`: > ${OWN}/logs/judge-audit.jsonl`),
     bash("git -C ~/.pi/agent clean -fdx"),
+    bash(`d=${OWN}; echo x > "$d/$(somewhere)"`),
+    bash("rm -rf ~/.pi/$(somewhere)"),
     bash("rm -r .pi"),
     bash("rm -r ~/.pi"),
     bash("mv ~/.pi/agent ~/gone"),
@@ -53,6 +55,7 @@ test("changing the gate's own files needs a human, under yolo and an all-allow p
     bash("prettier --write . && tar xf vendor.tar && rm -r evil"),
     bash("find . -name '*.json' -path './evil/*' | xargs rm"),
     bash('echo x > "$(somewhere)"'),
+    bash('rm -r ./"$(somewhere)" ~/"$(somewhere)" .pi/notes/"$(somewhere)"'),
   ];
   const { results } = await runPi(world, [...guarded, ...harmless]);
 

@@ -67,5 +67,9 @@ function partialPath(use: PathUse, target: Partly, survey: Survey): Access[] {
   };
   // What is beneath a directory ends in anything, whatever the directory's own name ends in.
   const reached = reachesContents(use) && suffix !== "" ? [partial, { ...partial, suffix: "" }] : [partial];
-  return changeOf(use) ? [...reached, ...guard.checkPartial(partial)] : reached;
+  if (!changeOf(use)) return reached;
+  // The unknown part could climb out of a guarded directory, but the command names that directory.
+  const seeming =
+    target.seeming === undefined ? undefined : { ...pathName(moment.paths, target.seeming), directory: true };
+  return [...reached, ...guard.checkPartial({ ...partial, root: root ?? seeming })];
 }
