@@ -87,7 +87,7 @@ function loggedFinding({ action, surface, value, rule }: Finding): LoggedFinding
 const GATE_ORDER = ["skill", "path", "external_directory", "unresolved"];
 
 function gateOf({ surface }: Finding): number {
-  const index = GATE_ORDER.findIndex((gate) => surface.replace(/_(?:read|write)$/, "") === gate);
+  const index = GATE_ORDER.indexOf(surface.replace(/_(?:read|write)$/, ""));
   return index < 0 ? GATE_ORDER.length : index;
 }
 
