@@ -72,9 +72,11 @@ function expandToken(expander: Expander, token: Token): Word[] {
 /** Bash expands braces on the raw text, so `$a{b,c}` and `{$,}a` spell other variables than they seem to. */
 const RESPELLS_NAME = /\$(?:[A-Za-z_]\w*(?:\{|(?:,[^}]{0,200})?\}[\w{])|[{,}])/;
 
-function expandBraceless(expander: Expander, { assigns, source }: Token, parts: readonly Part[]): Word[] {
+function expandBraceless(expander: Expander, token: Token, parts: readonly Part[]): Word[] {
+  const { assigns, source } = token;
   if (assigns) return [expandText(expander, parts, "assignment")];
-  const looksAssigned = /^[A-Za-z_]\w*\+?=/.test(bareText(parts.slice(0, 1)) ?? "");
+  // A word that braces have made is no longer taken for an assignment.
+  const looksAssigned = parts === token.parts && /^[A-Za-z_]\w*\+?=/.test(bareText(parts.slice(0, 1)) ?? "");
   const pieces = piecesOf(expander, parts, looksAssigned ? "assignment" : "word");
   // Some versions of bash forget to split a word in which a lone `$` follows an expansion.
   const hasLoneDollar = pieces.some(
