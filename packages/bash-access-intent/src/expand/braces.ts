@@ -23,7 +23,9 @@ export function expandBraces(parts: readonly Part[]): (readonly Part[])[] | unde
     units.includes(",") || parts.some((part) => part.kind === "text" && part.text.includes(".."));
   if (!mayExpand) return [parts];
   const closed = units.length <= BUDGETS.words * 4 ? closedBraces(units) : undefined;
-  return closed && wordsOf(units, closed)?.map(partsOf);
+  const words = closed && wordsOf(units, closed);
+  const isUnchanged = words?.length === 1 && words[0]?.length === units.length;
+  return isUnchanged ? [parts] : words?.map(partsOf);
 }
 
 function wordsOf(units: readonly Unit[], closed: ReadonlySet<number>): Words | undefined {

@@ -20,7 +20,7 @@ const EXACT = [
   ["x=abab; show ${x/b/_} ${x//b/_} ${x/#a/_} ${x/%b} ${x:1:2} ${x: -1}", "a_ab|a_a_|_bab|aba|ba|b"],
   ["x=; unset y; show ${x:-a b} ${x-c} ${y-d} ${x+e} ${y:=f} $y", "a|b|d|e|f|f"],
   ["x=y; y=z; show ${!x}", "z"],
-  ["show {a,b}=~ {~,b}/x", "a=~|b=~|~/x|b/x"],
+  ["show {a,b}=~ {~,b}/x {1..1}", "a=~|b=~|~/x|b/x|1"],
   [
     "show src/*.ts */*/*.ts 'src/*' none* .e[m-o]? */",
     "src/a.ts|src/b.ts|src/deep/c.ts|src/*|none*|.env|conf/|inner/|link/|src/",
