@@ -12,12 +12,25 @@ export type Entry =
 export type Disk = (path: string) => Entry;
 
 const MISSING: Entry = { kind: "missing" };
+const DIRECTORY: Entry = { kind: "directory" };
 const IF_PRESENT = { throwIfNoEntry: false } as const;
 const LONGEST_NAME = 255;
 const SHORTEST_PATH_LIMIT = 1024;
 const REALPATH_KNOWS_CASE = process.platform === "darwin" || process.platform === "win32";
 
-export function hostDisk(path: string): Entry {
+/** The real disk, for one decision of a process that works in `cwd`. */
+export function openDisk(cwd: string): Disk {
+  const prefix = `${cwd}/`;
+  let isPlain: boolean | undefined;
+  return (path) => {
+    if (prefix[path.length] !== "/" || !prefix.startsWith(path)) return lookUp(path);
+    // Nearly every path starts with the directories of `cwd`, and one call clears them all.
+    isPlain ??= realPath(prefix) === cwd;
+    return isPlain ? DIRECTORY : lookUp(path);
+  };
+}
+
+function lookUp(path: string): Entry {
   try {
     const stats = lstatSync(path, IF_PRESENT);
     if (!stats) return MISSING;
@@ -43,7 +56,7 @@ function failedLookup(path: string, code: string | undefined): Entry {
 function nameOnDisk(path: string, stats: Stats): string | undefined {
   // Of a link, or of a file with several names, `realpath` may give another name altogether.
   const hasOneName = stats.isDirectory() || (stats.isFile() && stats.nlink === 1);
-  if (REALPATH_KNOWS_CASE && hasOneName) return realName(path);
+  if (REALPATH_KNOWS_CASE && hasOneName) return basename(realPath(path) ?? path);
   // Linux mounts such disks too (WSL, Docker Desktop). They show by finding the other case as well.
   const name = basename(path);
   const other = inOtherCase(name);
@@ -62,11 +75,11 @@ function inOtherCase(name: string): string | undefined {
   return undefined;
 }
 
-function realName(path: string): string | undefined {
+function realPath(path: string): string | undefined {
   try {
-    return basename(realpathSync.native(path));
+    return realpathSync.native(path);
   } catch {
-    // Some Windows volumes, such as RAM disks, can be read but cannot name their files.
+    // It may be missing. And some Windows volumes, such as RAM disks, can be read but cannot name their files.
     return undefined;
   }
 }

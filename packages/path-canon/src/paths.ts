@@ -1,4 +1,4 @@
-import { type Disk, type Entry, hostDisk, isStream, lookUpForAnother } from "./disk.ts";
+import { type Disk, type Entry, isStream, lookUpForAnother, openDisk } from "./disk.ts";
 import { contains, type Flavour, hostFlavour, posixRoute, type Route, windowsRoute } from "./flavour.ts";
 import { homeDirectory } from "./spelling.ts";
 
@@ -22,7 +22,11 @@ export interface Paths {
 interface Place {
   path: string;
   entry: "file" | "directory" | "missing";
-  parent?: Place;
+  parent: Place | undefined;
+  /** Set if it is a link. */
+  target: string | undefined;
+  /** The names in it that have been looked up. */
+  children: Map<string, Arrival> | undefined;
 }
 type Arrival = Place | { why: string };
 
@@ -30,17 +34,16 @@ interface View {
   flavour: Flavour;
   lookUp: Disk;
   route(spelling: string, from: string): Route;
+  root(path: string): Place;
   /** Where relative spellings start, for a process whose working directory is `from`. */
   start(from: string): Arrival;
 }
-
-const ROOT: Place = { path: "/", entry: "directory" };
 
 /** Linux gives up after 40 links, macOS after 32 and Windows after 63. */
 const MOST_LINKS = 63;
 
 export function createPaths(options: { cwd: string; home?: string; flavour?: Flavour; disk?: Disk }): Paths {
-  const { cwd, home = homeDirectory(), flavour = hostFlavour, disk = hostDisk } = options;
+  const { cwd, home = homeDirectory(), flavour = hostFlavour, disk = openDisk(cwd) } = options;
   const view =
     flavour.name === "posix" ? posixView(flavour, disk, cwd) : windowsView(flavour, disk, cwd, home);
 
@@ -67,9 +70,10 @@ export function createPaths(options: { cwd: string; home?: string; flavour?: Fla
 function posixView(flavour: Flavour, disk: Disk, cwd: string): View {
   const view: View = {
     flavour,
-    lookUp: remembering((path) => lookUpForAnother(disk, path)),
+    lookUp: (path) => lookUpForAnother(disk, path),
+    root: remembering(directoryAt),
     route: posixRoute,
-    start: remembering((from) => walk(view, from === cwd ? ROOT : view.start(cwd), from, true)),
+    start: remembering((from) => walk(view, from === cwd ? view.root("/") : view.start(cwd), from, true)),
   };
   return view;
 }
@@ -77,7 +81,8 @@ function posixView(flavour: Flavour, disk: Disk, cwd: string): View {
 function windowsView(flavour: Flavour, disk: Disk, cwd: string, home: string): View {
   return {
     flavour,
-    lookUp: remembering(disk),
+    lookUp: disk,
+    root: remembering(directoryAt),
     route(spelling, from) {
       const route = windowsRoute(spelling, from);
       if ("why" in route || !route.root?.startsWith("\\\\")) return route;
@@ -86,17 +91,28 @@ function windowsView(flavour: Flavour, disk: Disk, cwd: string, home: string): V
       const isInUse = [cwd, home].some((path) => contains(share, `${path}\\`, flavour));
       return isInUse ? route : { why: `${share} is on another machine` };
     },
-    start: (from) => ({ path: flavour.path.resolve(cwd, flavour.native(from)), entry: "directory" }),
+    start: (from) => directoryAt(flavour.path.resolve(cwd, flavour.native(from))),
   };
 }
 
 function remembering<T extends object>(compute: (key: string) => T): (key: string) => T {
   const known = new Map<string, T>();
   return (key) => {
-    const value = known.get(key) ?? compute(key);
-    known.set(key, value);
+    let value = known.get(key);
+    if (!value) {
+      value = compute(key);
+      known.set(key, value);
+    }
     return value;
   };
+}
+
+function placeAt(path: string, entry: Place["entry"], parent?: Place, target?: string): Place {
+  return { path, entry, parent, target, children: undefined };
+}
+
+function directoryAt(path: string): Place {
+  return placeAt(path, "directory");
 }
 
 /** Takes one name at a time, as the kernel does, so that a link is followed before the `..` after it. */
@@ -119,7 +135,7 @@ function setOut(view: View, from: Arrival, spelling: string, ahead: string[]): A
   const route = view.route(spelling, "why" in from ? "" : from.path);
   if ("why" in route) return route;
   for (const name of route.names.reverse()) ahead.push(name);
-  return route.root === undefined ? from : { path: route.root, entry: "directory" };
+  return route.root === undefined ? from : view.root(route.root);
 }
 
 /** Returns where `name` leads, or the target of the link that has to be followed first. */
@@ -128,14 +144,22 @@ function step(view: View, at: Place, name: string, follow: boolean): Arrival | s
   if (name === "" || name === ".") return at;
   // Lookups resume after `missing/..`, because `mkdir -p` makes such a path real as it goes.
   if (name === "..") return at.parent ?? at;
-  return descend(view, at, name, follow);
+  at.children ??= new Map();
+  let child = at.children.get(name);
+  if (!child) {
+    child = childOf(view, at, name);
+    at.children.set(name, child);
+  }
+  return follow && "target" in child ? (child.target ?? child) : child;
 }
 
-function descend(view: View, parent: Place, name: string, follow: boolean): Arrival | string {
+function childOf(view: View, parent: Place, name: string): Arrival {
   const prefix = parent.parent ? parent.path + view.flavour.path.sep : parent.path;
   const entry: Entry = parent.entry === "directory" ? view.lookUp(prefix + name) : { kind: "missing" };
   if (entry.kind === "unknown") return { why: entry.why };
-  if (entry.kind === "missing") return { path: prefix + name, entry: "missing", parent };
-  if (entry.kind === "link" && follow) return entry.target;
-  return { path: prefix + (entry.name ?? name), entry: entry.kind === "link" ? "file" : entry.kind, parent };
+  if (entry.kind === "missing") return placeAt(prefix + name, "missing", parent);
+  const path = prefix + (entry.name ?? name);
+  return entry.kind === "link"
+    ? placeAt(path, "file", parent, entry.target)
+    : placeAt(path, entry.kind, parent);
 }

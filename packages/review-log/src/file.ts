@@ -1,5 +1,4 @@
 import {
-  appendFileSync,
   chmodSync,
   closeSync,
   constants,
@@ -10,6 +9,7 @@ import {
   renameSync,
   rmSync,
   statSync,
+  writeSync,
 } from "node:fs";
 import { dirname, join, parse } from "node:path";
 
@@ -21,8 +21,8 @@ export interface Rotation {
 }
 
 const { O_APPEND, O_CREAT, O_NONBLOCK, O_WRONLY } = constants;
-// Node takes numeric flags although its types do not say so. O_NONBLOCK keeps a FIFO from hanging the caller.
-const APPEND = { flag: (O_WRONLY | O_APPEND | O_CREAT | O_NONBLOCK) as unknown as string, mode: 0o600 };
+// O_NONBLOCK keeps a FIFO from hanging the caller.
+const APPEND = O_WRONLY | O_APPEND | O_CREAT | O_NONBLOCK;
 
 /** The file is inspected this many times on its way to the size limit. */
 const INSPECTIONS = 256;
@@ -51,12 +51,22 @@ export function appender(file: string, rotation: Rotation): (line: string) => vo
 }
 
 function append(file: string, line: string): void {
+  const descriptor = open(file);
   try {
-    appendFileSync(file, line, APPEND);
+    if (writeSync(descriptor, line) < Buffer.byteLength(line))
+      throw new Error("only part of an entry was written");
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function open(file: string): number {
+  try {
+    return openSync(file, APPEND, 0o600);
   } catch (error) {
     if (!isMissing(error)) throw error;
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    appendFileSync(file, line, APPEND);
+    return openSync(file, APPEND, 0o600);
   }
 }
 

@@ -47,6 +47,8 @@ interface Copying {
   readonly ancestors: object[];
   /** Whether the keys in hand are ours, and not a tool's or a link's. */
   own: boolean;
+  /** A text that is known to hold no secret. */
+  readonly clean: string | undefined;
   /** Set within a field that may repeat parts of the command. */
   scrub?: ((text: string) => string) | undefined;
   budget: number;
@@ -60,9 +62,12 @@ export function addFields(
   width: number,
   own: boolean,
 ): void {
-  const copying: Copying = { width, ancestors: [fields], own, budget: 0, altered: false };
   const { command } = fields as { command?: unknown };
-  const scrub = own && typeof command === "string" ? scrubberFor(command) : undefined;
+  const isCommand = own && typeof command === "string";
+  // Most commands hold no secret, and are then searched only once.
+  const clean = isCommand && maskSecrets(command) === command ? command : undefined;
+  const scrub = isCommand && clean === undefined ? scrubberFor(command) : undefined;
+  const copying: Copying = { width, ancestors: [fields], own, clean, scrub, budget: 0, altered: false };
   const altered: string[] = [];
   for (const key of Object.keys(fields).slice(0, MAX_ITEMS)) {
     if (Object.hasOwn(record, key)) continue;
@@ -124,6 +129,7 @@ function firstItems<Item>(items: readonly Item[], copying: Copying): readonly It
 }
 
 function copyText(text: string, copying: Copying, width: number): string {
+  if (text === copying.clean && text.length <= width) return text;
   const copy = maskAndCut(copying.scrub?.(text) ?? text, width);
   return copy === text ? text : replaced(copy, copying);
 }

@@ -1,5 +1,5 @@
 /** The files that decide what the agent may do. Only a human may let it change them. */
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { contains } from "@pi-permissions/path-canon";
 import type { CautionAccess, PartialPathAccess, PathName } from "@pi-permissions/policy-core";
 import { configFile, forwardingRoot, legacyFile, logsDirectory, scopeDirectory } from "../config/index.ts";
@@ -76,7 +76,7 @@ function touches(path: PathName, change: Change, place: Guarded, moment: Moment)
   const { paths } = moment;
   const { flavour, realCwd } = paths;
   const holds = (outer: string, inner: string): boolean =>
-    contains(outer.toLowerCase(), inner.toLowerCase(), flavour);
+    outer.length <= inner.length && contains(outer.toLowerCase(), inner.toLowerCase(), flavour);
   if (holds(place.real, path.real) || holds(place.spelt, path.absolute)) return true;
   if (!holds(path.real, place.real) && !holds(path.absolute, place.spelt)) return false;
   if (change === "removes-tree") return place.exists;
@@ -108,7 +108,7 @@ function guardedPlaces({ place, paths, host }: Moment): Guarded[] {
     };
   };
   const beneath = (directory: string, names: Readonly<Record<string, string>>): Guarded[] =>
-    Object.entries(names).map(([name, what]) => locate(join(directory, name), what));
+    Object.entries(names).map(([name, what]) => locate(directory + sep + name, what));
   const ownPlaces = [
     ...beneath(place.agentDir, IN_AGENT_DIRECTORY),
     ...beneath(scopeDirectory(place, "project"), IN_EITHER),
