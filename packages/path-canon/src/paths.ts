@@ -53,18 +53,7 @@ export function createPaths(options: { cwd: string; home?: string; flavour?: Fla
     const path = flavour.path.resolve(cwd, flavour.native(from), flavour.native(spelling));
     return { kind: "unresolved", path, why: end.why };
   };
-  let realCwd: string | undefined;
-  return {
-    cwd,
-    home,
-    flavour,
-    resolve,
-    // Many decisions name no path, and should cost no lookup.
-    get realCwd() {
-      realCwd ??= resolve(".").path;
-      return realCwd;
-    },
-  };
+  return { cwd, realCwd: resolve(".").path, home, flavour, resolve };
 }
 
 function posixView(flavour: Flavour, disk: Disk, cwd: string): View {

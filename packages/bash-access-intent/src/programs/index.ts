@@ -28,7 +28,7 @@ function ofProgram(invocation: Invocation): Applied {
   if (row && args.length === 1 && (args[0] === "--version" || args[0] === "--help")) {
     found = { ...found, role: "plain", readOnly: true, uses: [], runs: [], hazards: [] };
   }
-  if (invocation.commandEffects && found.role === "plain") {
+  if (invocation.commandEffects?.[name] !== undefined && found.role === "plain") {
     found = { ...found, uses: restate(found.uses, invocation.words, invocation.commandEffects) };
   }
   return name === program ? found : calledByPath(found, program, args, invocation);

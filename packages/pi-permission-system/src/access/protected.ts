@@ -1,6 +1,5 @@
 /** The files that decide what the agent may do. Only a human may let it change them. */
 import { join, sep } from "node:path";
-import { contains } from "@pi-permissions/path-canon";
 import type { CautionAccess, PartialPathAccess, PathName } from "@pi-permissions/policy-core";
 import { configFile, forwardingRoot, legacyFile, logsDirectory, scopeDirectory } from "../config/index.ts";
 import type { Moment } from "./scene.ts";
@@ -40,6 +39,7 @@ const IN_AGENT_DIRECTORY: Readonly<Record<string, string>> = {
 const IN_ANY_PROJECT = /(?:^|[/\\])\.pi(?:[/\\]+([^/\\]+)|[/\\]*$)/gi;
 const OWN_DIRECTORY = /pi-permission-system[/\\](?:config\.json|logs|state)|permission-forwarding/i;
 
+/** Its two paths are keys: see `keyOf`. */
 interface Guarded {
   readonly spelt: string;
   readonly real: string;
@@ -53,7 +53,7 @@ export function createGuard(moment: Moment): Guard {
   const agentDirectory = (): string => moment.paths.resolve(moment.place.agentDir).path;
   const whatIsAt = (path: PathName, change: Change): string | undefined => {
     places ??= guardedPlaces(moment);
-    const place = places.find((guarded) => touches(path, change, guarded, moment));
+    const place = placeTouched(path, change, places, moment);
     const whole = path.real === agentDirectory() ? PIS_FILES : undefined;
     return place?.what ?? whole ?? inAnyProject(path.real) ?? inAnyProject(path.absolute);
   };
@@ -72,18 +72,39 @@ function caution(value: string, what: string | undefined, span: CautionAccess["s
   return what ? [{ kind: "caution", caution: "protected", span, value, why: `it may change ${what}` }] : [];
 }
 
-function touches(path: PathName, change: Change, place: Guarded, moment: Moment): boolean {
-  const { paths } = moment;
-  const { flavour, realCwd } = paths;
-  const holds = (outer: string, inner: string): boolean =>
-    outer.length <= inner.length && contains(outer.toLowerCase(), inner.toLowerCase(), flavour);
-  if (holds(place.real, path.real) || holds(place.spelt, path.absolute)) return true;
-  if (!holds(path.real, place.real) && !holds(path.absolute, place.spelt)) return false;
+/** With its case folded and a separator at its end, so that one holds another if it is that one's start. */
+function keyOf(path: string): string {
+  return path.toLowerCase() + (path.endsWith(sep) ? "" : sep);
+}
+
+function placeTouched(
+  path: PathName,
+  change: Change,
+  places: readonly Guarded[],
+  moment: Moment,
+): Guarded | undefined {
+  const [real, spelt] = [keyOf(path.real), keyOf(path.absolute)];
+  return places.find((place) => {
+    if (real.startsWith(place.real) || spelt.startsWith(place.spelt)) return true;
+    return (
+      (place.real.startsWith(real) || place.spelt.startsWith(spelt)) &&
+      reachesDown(path, change, place, moment)
+    );
+  });
+}
+
+/** Whether a change to an ancestor of the place reaches it. */
+function reachesDown(
+  path: PathName,
+  change: Change,
+  place: Guarded,
+  { paths, place: { agentDir } }: Moment,
+): boolean {
   if (change === "removes-tree") return place.exists;
   // Unpacking or checking out into the project is everyday work. A project file that changes so only tightens,
   // but a project that holds the agent directory has no such net.
   if (change === "writes-tree")
-    return path.real !== realCwd || holds(paths.resolve(moment.place.agentDir).path, place.real);
+    return path.real !== paths.realCwd || place.real.startsWith(keyOf(paths.resolve(agentDir).path));
   // A link or a directory that takes the place of a missing ancestor brings its own files along.
   return !path.directory;
 }
@@ -98,41 +119,41 @@ function inAnyProject(path: string): string | undefined {
 
 /** The most specific come first, because the first that is touched gives the reason. */
 function guardedPlaces({ place, paths, host }: Moment): Guarded[] {
-  const locate = (spelt: string, what: string): Guarded => {
-    const found = paths.resolve(spelt);
-    return {
-      spelt,
-      real: found.path,
-      exists: found.kind === "unresolved" || found.entry !== "missing",
-      what,
-    };
+  const locate = (spelt: string, what: string, found = paths.resolve(spelt)): Guarded => {
+    const exists = found.kind === "unresolved" || found.entry !== "missing";
+    return { spelt: keyOf(spelt), real: keyOf(found.path), exists, what };
   };
   const beneath = (directory: string, names: Readonly<Record<string, string>>): Guarded[] =>
-    Object.entries(names).map(([name, what]) => locate(directory + sep + name, what));
-  const ownPlaces = [
-    ...beneath(place.agentDir, IN_AGENT_DIRECTORY),
-    ...beneath(scopeDirectory(place, "project"), IN_EITHER),
-  ];
-
-  const linked = ownPlaces
-    .filter(({ exists, spelt }) => exists && /[/\\](?:agents|extensions)$/.test(spelt))
-    .flatMap(({ spelt, what }) =>
-      childrenOf(spelt).flatMap((child) =>
-        child.isSymbolicLink() ? locate(join(spelt, child.name), what) : [],
-      ),
+    Object.entries(names).map(([name, what]) =>
+      locate(directory + sep + name, what, paths.resolve(name, directory)),
     );
-  const loaded = (host?.extensionPaths() ?? []).map((path) => locate(path, EXTENSION));
+  const linksIn = (directory: string, name: string, what: string): Guarded[] => {
+    const found = paths.resolve(name, directory);
+    const children = found.kind === "resolved" && found.entry === "directory" ? childrenOf(found.path) : [];
+    return children
+      .filter((child) => child.isSymbolicLink())
+      .map((link) => locate(join(directory, name, link.name), what));
+  };
+  const [global, project] = [place.agentDir, scopeDirectory(place, "project")];
+  const extensions = [
+    ...linksIn(global, "extensions", EXTENSION),
+    ...linksIn(project, "extensions", EXTENSION),
+    ...(host?.extensionPaths() ?? []).map((path) => locate(path, EXTENSION)),
+  ];
   // Whoever develops an extension in this project means the agent to edit it.
-  const isOwnWork = ({ real, what }: Guarded): boolean =>
-    what === EXTENSION && (contains(real, paths.realCwd) || contains(paths.realCwd, real));
+  const here = keyOf(paths.realCwd);
+  const isOwnWork = ({ real }: Guarded): boolean => here.startsWith(real) || real.startsWith(here);
 
   return [
     locate(configFile(place, "global"), POLICY),
     locate(configFile(place, "project"), POLICY),
     locate(legacyFile(place, "global"), POLICY),
-    locate(logsDirectory(place.agentDir), "the permission logs"),
-    locate(forwardingRoot(place.agentDir), "the requests of subagents"),
-    ...ownPlaces,
-    ...[...linked, ...loaded].filter((guarded) => !isOwnWork(guarded)),
+    locate(logsDirectory(global), "the permission logs"),
+    locate(forwardingRoot(global), "the requests of subagents"),
+    ...beneath(global, IN_AGENT_DIRECTORY),
+    ...beneath(project, IN_EITHER),
+    ...linksIn(global, "agents", AGENTS),
+    ...linksIn(project, "agents", AGENTS),
+    ...extensions.filter((extension) => !isOwnWork(extension)),
   ];
 }
