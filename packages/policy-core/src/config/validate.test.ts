@@ -2,8 +2,9 @@ import * as fc from "fast-check";
 import { Check } from "typebox/value";
 import { expect, test } from "vitest";
 import { SEEDED } from "../../test/build.ts";
-import { type Config, DEFAULT_SETTINGS, likelyName, settingsOf, validateConfig } from "../index.ts";
+import { type Config, DEFAULT_SETTINGS, settingsOf, validateConfig } from "../index.ts";
 import shipped from "./config.schema.json" with { type: "json" };
+import { likelyName } from "./likely.ts";
 import { ConfigSchema } from "./schema.ts";
 
 const FULL: Config = {
