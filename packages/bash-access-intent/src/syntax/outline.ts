@@ -34,6 +34,8 @@ interface Lexer extends Outline {
   /** Whether a whole command has just ended, so that only an operator or a closing keyword may follow. */
   ended: boolean;
   parentheses: number;
+  /** What has to follow the end of the compound command at a depth, for the grammar to accept it. */
+  readonly closers: Map<number, string>;
 }
 
 const OPERATORS = [";;&", ";;", ";&", ";", "&&", "&", "||", "|&", "|"];
@@ -43,7 +45,7 @@ const COPROC_NAME = /[ \t]+\w+[ \t]+(?=[({]|(?:if|for|while|until|case|select|\[
 
 /** Reads a complete line or, if `enclosed`, everything up to the closing parenthesis. */
 export function readOutline(scanner: Scanner, enclosed: boolean): Outline {
-  const lexer: Lexer = { scanner, tokens: [], details: [], ended: false, parentheses: 0 };
+  const lexer: Lexer = { scanner, tokens: [], details: [], ended: false, parentheses: 0, closers: new Map() };
   const { depth } = scanner.parse;
   for (let next = skipBlanks(scanner); next !== ""; next = skipBlanks(scanner)) {
     if (next === ")" && enclosed && lexer.parentheses === 0) break;
@@ -149,7 +151,9 @@ function readPrefix(lexer: Lexer, keyword: "!" | "time" | "coproc", start: numbe
   if (keyword !== "!") takeRun(scanner, keyword === "time" ? TIME_OPTIONS : COPROC_NAME);
   count(scanner);
   emit(lexer, "c |", { kind: "prefix", keyword, span: spanOf(scanner, start) });
-  if (skipBlanks(scanner) === "\n") reject(scanner, start, `no command follows ${keyword}`);
+  if (!/^[\n;]?$/.test(skipBlanks(scanner))) return;
+  if (keyword === "coproc") reject(scanner, start, "no command follows coproc");
+  else emitCommand(lexer, { kind: "sequence", nodes: [] }, start);
 }
 
 function readFunction(lexer: Lexer): void {
@@ -216,6 +220,18 @@ function open(lexer: Lexer, token: string, detail?: Detail): void {
   const { scanner } = lexer;
   if (lexer.ended) reject(scanner, scanner.at - 1, "an operator is missing before this command");
   descend(scanner);
+  // The grammar lacks `for x; { …; }`, and a loop or a `case` as the body of a function.
+  const last = lexer.tokens.at(-1);
+  const [opener, closer] =
+    last === "for v ;" && token === "{"
+      ? ["do", "done"]
+      : last === "f ( )" && /^[fwuc]/.test(token)
+        ? ["{", "}"]
+        : [];
+  if (opener && closer) {
+    emit(lexer, opener);
+    lexer.closers.set(scanner.parse.depth, closer);
+  }
   emit(lexer, token, detail);
 }
 
@@ -227,7 +243,14 @@ function divide(lexer: Lexer, keyword: string): void {
 function close(lexer: Lexer, keyword: string): void {
   const { scanner } = lexer;
   divide(lexer, keyword);
-  scanner.parse.depth--;
+  const closer = lexer.closers.get(scanner.parse.depth);
+  lexer.closers.delete(scanner.parse.depth--);
+  if (closer === "done") {
+    lexer.ended = true;
+    close(lexer, closer);
+    return;
+  }
+  if (closer) lexer.tokens.push(";", closer);
   const redirects: Redirect[] = [];
   for (;;) {
     skipBlanks(scanner);
