@@ -17,7 +17,8 @@ export interface Invocation {
 }
 
 export type Stream =
-  | { readonly kind: "text"; readonly text: Word }
+  /** With `mayFail`, there may be no output at all instead. */
+  | { readonly kind: "text"; readonly text: Word; readonly mayFail?: boolean }
   /** Any number of lines, each of which is one of these words. */
   | { readonly kind: "lines"; readonly lines: readonly Word[] }
   | { readonly kind: "unknown"; readonly source: string };
@@ -34,6 +35,8 @@ export interface Behaviour {
   readonly hazards: readonly Hazard[];
   /** What it prints, where that is known. */
   readonly stdout?: Stream | undefined;
+  /** The file that a shell takes its commands from, and then the arguments that they get. */
+  readonly script?: readonly Word[] | undefined;
   /** It prints some of the lines on standard input, whole and unchanged: `head`, `tail`, `grep`. */
   readonly passesLines?: boolean | undefined;
 }
@@ -60,6 +63,11 @@ export type Inner = {
   readonly env?: readonly (readonly [name: string, value: Word])[];
 } & (
   | { readonly kind: "command"; readonly words: readonly Word[] }
-  /** Shell text run by a new shell, with `$0`, `$1` and so on. */
-  | { readonly kind: "script"; readonly text: Word; readonly args: readonly Word[] }
+  /** Shell text run by a new shell, with `$0`, `$1` and so on. What is unknown of a file is out of sight. */
+  | {
+      readonly kind: "script";
+      readonly text: Word;
+      readonly args: readonly Word[];
+      readonly isFile?: boolean;
+    }
 );

@@ -1,6 +1,6 @@
 /** Small facts that many rows share. */
 import type { Use, Word } from "../analysis.ts";
-import { spell, startOf, trim, unknown } from "../partial.ts";
+import { someNumber, spell, startOf, trim, unknown } from "../partial.ts";
 import type { Inner, Stream, WordUse } from "./behaviour.ts";
 import { valuesOf } from "./options.ts";
 import type { Call, Facts } from "./row.ts";
@@ -41,9 +41,21 @@ export function someLines(call: Call): Stream | undefined {
   return lines && { kind: "lines", lines };
 }
 
-/** For a program that prints one line which is no path, such as a count, a date or a hash. */
+/** For a program that prints one line which is no path, such as a date or the name of a branch. */
 export function printsName(call: Call): Facts {
-  return { stdout: { kind: "text", text: { ...unknown(sourceOf(call), "name"), suffix: "\n" } } };
+  return {
+    stdout: { kind: "text", text: { ...unknown(sourceOf(call), "name"), suffix: "\n" }, mayFail: true },
+  };
+}
+
+/** For a program that prints a count, a process id or a hash, none of which can pass for an option. */
+export function printsNumber(call: Call): Facts {
+  return { stdout: { kind: "text", text: { ...someNumber(sourceOf(call)), suffix: "\n" }, mayFail: true } };
+}
+
+/** For a program that reads files whose names it finds in a list or works out itself. */
+export function readsListed(call: Call): { uses: WordUse[] } {
+  return { uses: [{ word: unknown(sourceOf(call)), use: "read" }] };
 }
 
 export function dropsData(what: string): Facts {

@@ -25,13 +25,18 @@ function ofProgram(invocation: Invocation): Applied {
   const name = plainName(program);
   const row = rowIn(GENERAL, name) ?? developmentRow(name);
   let found = apply(row ?? UNKNOWN, args, invocation);
-  if (row && args.length === 1 && (args[0] === "--version" || args[0] === "--help")) {
+  if (row && args.length === 1 && asksAbout(name, args[0])) {
     found = { ...found, role: "plain", readOnly: true, uses: [], runs: [], hazards: [] };
   }
   if (invocation.commandEffects?.[name] !== undefined && found.role === "plain") {
     found = { ...found, uses: restate(found.uses, invocation.words, invocation.commandEffects) };
   }
   return name === program ? found : calledByPath(found, program, args, invocation);
+}
+
+function asksAbout(name: string, option: Word | undefined): boolean {
+  if (option === "-v") return name === "node" || name === "npm";
+  return option === "--version" || option === "--help" || (option === "-V" && name.startsWith("python"));
 }
 
 function plainName(program: string): string {

@@ -1,5 +1,5 @@
 import type { Word } from "../analysis.ts";
-import { startOf, trim } from "../partial.ts";
+import { isNumeric, startOf, trim } from "../partial.ts";
 
 import type { Grammar, Option } from "./grammar.ts";
 
@@ -72,7 +72,8 @@ function isOption(word: Word): boolean {
 }
 
 export function mayHideOption(word: Word): boolean {
-  return typeof word !== "string" && (word.prefix === "" || word.prefix[0] === "-" || spills(word));
+  if (typeof word === "string") return false;
+  return (word.prefix === "" && !isNumeric(word)) || word.prefix[0] === "-" || spills(word);
 }
 
 /** Whether a word may bring other words of any shape with it. */

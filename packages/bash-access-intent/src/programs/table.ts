@@ -8,6 +8,7 @@ import { FIND } from "./rows/find.ts";
 import { GH } from "./rows/gh.ts";
 import { GIT } from "./rows/git.ts";
 import { INTERPRETERS } from "./rows/interpreters.ts";
+import { LAUNCHERS } from "./rows/launchers.ts";
 import { MACHINE } from "./rows/machine.ts";
 import { NETWORK } from "./rows/network.ts";
 import { PACKAGES } from "./rows/packages.ts";
@@ -31,6 +32,7 @@ export const GENERAL: Table = {
   ...FD,
   ...ARCHIVES,
   ...WRAPPERS,
+  ...LAUNCHERS,
   ...XARGS,
   ...GIT,
   ...GH,

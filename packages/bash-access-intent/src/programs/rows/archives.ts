@@ -1,7 +1,7 @@
 import type { Use, Word } from "../../analysis.ts";
 import { concat, spell, startOf, unknown } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
-import { MOST_DIRECTORIES, MOST_WORDS, marked, script, scriptsIn, sourceOf } from "../facts.ts";
+import { MOST_DIRECTORIES, MOST_WORDS, marked, readsListed, script, scriptsIn, sourceOf } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
 import type { Call, Facts, Row, Table } from "../row.ts";
 import { isKnown } from "../words.ts";
@@ -75,14 +75,20 @@ function zip(call: Call): Facts {
   if (archive === undefined) return {};
   // Every word after -x or -i is a pattern.
   const cut =
-    call.options.find(({ option }) => option.names[0] === "-x")?.position ?? Number.POSITIVE_INFINITY;
+    call.options.find(({ option }) => /^-[xi]$/.test(option.names[0] ?? ""))?.position ??
+    Number.POSITIVE_INFINITY;
   const files = has(call, "-@")
     ? [unknown(sourceOf(call))]
     : members.slice(0, Math.max(0, cut - 1) || undefined);
   const use = has(call, "-m") ? "move" : "read";
+  const exclude = call.operands
+    .slice(cut)
+    .filter((glob) => /^\*[^/]*$/.test(spell(glob)))
+    .filter(isKnown);
+  const sweep = exclude.length > 0 && !has(call, "-i") ? { exclude } : undefined;
   const sources = has(call, "-d")
     ? []
-    : files.map((word): WordUse => ({ word, use, recursive: has(call, "-r") }));
+    : files.map((word): WordUse => ({ word, use, recursive: has(call, "-r"), sweep }));
   const target: WordUse[] = archive === "-" ? [] : [{ word: archive, use: "write" }];
   return { uses: [...target, ...sources], runs: scriptsIn(call, "-TT") };
 }
@@ -152,7 +158,7 @@ export const ARCHIVES: Table = {
   },
   zip: {
     options:
-      "[@DefFgjqTuvXy] -r,-R,--recurse-paths -m,--move -d,--delete -x,--exclude,-i,--include -P= -n= -t= -b=write -TT,--unzip-command= -O,--out=overwrite",
+      "[@DefFgjqTuvXy] -r,-R,--recurse-paths -m,--move -d,--delete -x,--exclude -i,--include -P= -n= -t= -b=write -TT,--unzip-command= -O,--out=overwrite",
     facts: zip,
   },
   unzip: {
@@ -175,7 +181,7 @@ export const ARCHIVES: Table = {
   cpio: {
     options: "-i,--extract -u,--unconditional -D,--directory=enter -F,--file=unknown -H,--format=",
     operands: "guess...",
-    facts: (call) => (has(call, "-i") ? unpacksInto() : {}),
+    facts: (call) => (has(call, "-i") ? unpacksInto() : readsListed(call)),
   },
   zipinfo: { operands: "read text...", readOnly: true },
   "gzip gunzip pigz": compressor(".gz"),

@@ -17,7 +17,7 @@ examples([
   ["awk '{print | \"sort\"}'", "wrapper, script [sort]"],
   ["awk 'BEGIN {\"date\" | getline d}'", "wrapper, script [date]"],
   ['awk \'BEGIN {"cat " x ".y" | getline d}\'', "wrapper, script [<any>]"],
-  ["awk 'BEGIN {ARGV[1] = x} 1'", ""],
+  ["awk 'BEGIN {ARGV[1] = x} 1'", "read <any>"],
   ["awk -f prog.awk a.txt", "read prog.awk, read a.txt"],
   ["gawk -i inplace 1 a.txt", "edit a.txt"],
 ]);

@@ -85,6 +85,8 @@ function readAwk(text: string, given: ReadonlyMap<string, Word>): ScriptEffects 
   const tokens = tokenise(text);
   if (!tokens) return { uses: [], commands: [], doubt: true };
   const effects: ScriptEffects = { uses: [], commands: [], doubt: isDoubtful(text, tokens) };
+  if (tokens.some((token, at) => token === "ARGV" && tokens[at + 4] === "=" && tokens[at + 5] !== "="))
+    effects.uses.push({ word: unknown("ARGV"), use: "read" });
   const variables = unchanged(given, tokens);
   const statement: Statement = { depth: 0, print: undefined, getline: false };
   for (const [at, token] of tokens.entries()) {

@@ -161,10 +161,14 @@ export const FILES: Table = {
   },
   "du gdu": {
     ...inspector(
-      "-d,--max-depth= -B,--block-size= -t,--threshold= -I= --exclude= -X,--exclude-from=read --files0-from=read",
+      "-L,-H,-D,--dereference,--dereference-args -d,--max-depth= -B,--block-size= -t,--threshold= -I= --exclude= -X,--exclude-from=read --files0-from=read",
     ),
     recursive: true,
-    facts: inspectsHere,
+    noFollow: true,
+    facts: (call) =>
+      has(call, "-L") && call.operands.length > 0
+        ? { uses: call.operands.map((word) => ({ word, use: "inspect" })) }
+        : inspectsHere(call),
   },
   df: inspector("-t,--type=guess -x,--exclude-type= -B,--block-size="),
   "stat gstat": inspector("-c,--format,--printf= -f=guess -t=guess"),

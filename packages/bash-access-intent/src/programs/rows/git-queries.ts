@@ -1,7 +1,7 @@
 import type { Word } from "../../analysis.ts";
 import { startOf } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
-import { printsName, scriptsIn, sourceOf } from "../facts.ts";
+import { printsName, printsNumber, scriptsIn, sourceOf } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Call, type Facts, INERT, type Row, type Table } from "../row.ts";
 import { beneath, globTail, isKnown } from "../words.ts";
@@ -88,6 +88,16 @@ function blame(call: Call): Facts {
   return { uses: pathspecUses(call, pathspecs.length > 0 ? pathspecs : call.operands.slice(-1), "read") };
 }
 
+/** It echoes a word that is no revision, which may be any path. */
+function revParse(call: Call): Facts {
+  if (call.unlisted || call.dashes !== undefined) return {};
+  if (!call.operands.every((word) => isKnown(word) && /^[\w@](?!.*\.\.)/.test(word))) return {};
+  const isHash =
+    has(call, "--verify", "--short") ||
+    call.operands.every((word) => /^(?:HEAD|@)[~^\d]*$/.test(startOf(word)));
+  return isHash && !has(call, "--abbrev-ref") ? printsNumber(call) : printsName(call);
+}
+
 function lsRemote(call: Call): Facts {
   const [remote = "origin"] = call.operands;
   const uses: WordUse[] = localRepository(remote, "read");
@@ -135,9 +145,10 @@ export const GIT_QUERIES: Table = {
   "rev-parse": {
     ...INERT,
     options: "--short=? --abbrev-ref=? --verify -q,--quiet",
-    facts: (call) => (call.unlisted ? {} : printsName(call)),
+    facts: revParse,
   },
-  "merge-base describe": { ...INERT, facts: printsName },
+  "merge-base": { ...INERT, facts: printsNumber },
+  describe: { ...INERT, facts: printsName },
   "name-rev show-ref for-each-ref count-objects check-ref-format var version verify-commit verify-tag patch-id":
     INERT,
   fsck: { ...INERT, options: "!--lost-found" },

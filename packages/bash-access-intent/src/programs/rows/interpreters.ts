@@ -13,7 +13,12 @@ const MOST_CANDIDATES = 5000;
 export function mentions(call: Call, code: readonly Word[]): WordUse[] {
   const texts = code.flatMap((word) => (isKnown(word) ? [word] : [word.prefix, word.suffix]));
   // Cutting at every quote needs no knowledge of the language, and an apostrophe in a comment cannot derail it.
-  const pieces = texts.flatMap((text) => text.split(/\\?["'`]/).slice(1, -1));
+  const pieces = texts.flatMap((text) =>
+    text
+      .split(/\\?["'`]/)
+      .slice(1, -1)
+      .map((piece) => piece.replace(/^[<>]{1,2} ?/, "")),
+  );
   const names = new Set(
     pieces.filter((piece) => piece.length < 1024 && /^[^\s,;:(){}=][^\n\0;(){}=]*$/.test(piece)),
   );

@@ -1,6 +1,6 @@
 import type { Word } from "../../analysis.ts";
 import { joinWords, spell, startOf } from "../../partial.ts";
-import { dropsData, printsName, script, scriptsIn } from "../facts.ts";
+import { dropsData, printsName, printsNumber, script, scriptsIn } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Call, type Facts, INERT, PATHLESS, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
@@ -49,10 +49,14 @@ const TMUX: Table = {
 
 /** Programs that tell or change the state of the machine. */
 export const MACHINE: Table = {
-  "ps pstree whoami id groups uname arch uptime free vm_stat sw_vers printenv getconf tty who w logname lscpu lsblk netstat":
+  "ps pstree whoami id groups uname uptime free vm_stat sw_vers printenv getconf tty who w logname lscpu lsblk netstat":
     INERT,
   "which whereis type wait times help umask ulimit": INERT,
-  "pgrep pidof": { ...INERT, facts: printsName },
+  "pgrep pidof": {
+    ...INERT,
+    options: "-a,-l,--list-name,--list-full",
+    facts: (call) => (has(call, "-l") ? {} : printsNumber(call)),
+  },
   "kill pkill killall disown clear reset sync pbcopy pbpaste": PATHLESS,
   lsof: { ...INERT, options: "-i=? -p= -c= -u= -s=? -t !-D=", operands: "guess..." },
   ss: { ...INERT, options: "!-K,--kill -D,--diag=overwrite -F,--filter=read" },

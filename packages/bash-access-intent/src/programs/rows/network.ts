@@ -127,7 +127,7 @@ function rsync(call: Call): Facts {
   const sources = call.operands.length > 1 ? call.operands.slice(0, -1) : call.operands;
   const destination = call.operands.length > 1 ? call.operands.at(-1) : undefined;
   const dry = has(call, "-n") || destination === undefined;
-  const recursive = has(call, "-r", "-a");
+  const recursive = has(call, "-r", "-a", "--files-from");
   const skipped = has(call, "--include", "-f")
     ? []
     : valuesOf(call, "--exclude")

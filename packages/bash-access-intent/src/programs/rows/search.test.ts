@@ -24,7 +24,7 @@ examples([
   ["rg --json x src", "read-only, read src tree"],
   ["rg --heading x src", "read-only, read src tree"],
   ["rg --files src", "read-only, inspect src tree"],
-  ["rg --pre ./run x a.txt", "read a.txt"],
+  ["rg --pre ./run x a.txt", "wrapper, read a.txt, script [./run]"],
   ['rg "$X" a.txt', "read a.txt"],
   ['rg -e "$X" a.txt', "read-only, read a.txt"],
   ["ag x src", "read-only, read src tree"],

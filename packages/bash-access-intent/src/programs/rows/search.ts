@@ -1,6 +1,6 @@
 import type { Sweep, Word } from "../../analysis.ts";
 import type { Stream, WordUse } from "../behaviour.ts";
-import { MOST_WORDS, printsName, someLines, sourceOf } from "../facts.ts";
+import { MOST_WORDS, printsNumber, scriptsIn, someLines, sourceOf } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
 import type { Call, Facts, Table } from "../row.ts";
 import { beneath, globTail, isKnown, mayBeSeveral } from "../words.ts";
@@ -22,11 +22,33 @@ export interface Search {
 export function searched(call: Call, search: Search): Facts {
   const roots = search.files.length === 0 && search.fallback === "" ? [""] : search.files;
   if (roots.every((word) => word === "-")) {
-    if (search.prints === "counts") return printsName(call);
-    return search.verbatim && search.prints === "lines" ? { passesLines: true, stdout: someLines(call) } : {};
+    if (search.prints === "counts") return count(call);
+    return search.verbatim && search.prints === "lines"
+      ? { passesLines: true, stdout: matchingLines(call) }
+      : {};
   }
   const uses = roots.filter((word) => word !== "-").map((word) => rootUse(call, search, word || "."));
+  const countsOne =
+    search.prints === "counts" && !search.recursive && roots.length === 1 && isKnown(roots[0]);
+  if (countsOne) return { uses, ...count(call) };
   return { uses, stdout: search.prints === "names" ? listed(call, search, roots) : undefined };
+}
+
+function count(call: Call): Facts {
+  return has(call, "-H") ? {} : printsNumber(call);
+}
+
+/** `grep '\.ts$'` narrows a listing as `-name '*.ts'` does. */
+function matchingLines(call: Call): Stream | undefined {
+  const all = someLines(call);
+  const [pattern] = call.operands;
+  const isPlain = isKnown(pattern) && call.args.every((word) => word === pattern || word === "-E");
+  const ending = isPlain ? /^\\(\.\w+)\$$/.exec(pattern)?.[1] : undefined;
+  if (all?.kind !== "lines" || ending === undefined) return all;
+  const lines = all.lines.map((line) =>
+    isKnown(line) || line.suffix !== "" ? line : { ...line, suffix: ending },
+  );
+  return { kind: "lines", lines };
 }
 
 function rootUse(call: Call, { recursive, prints, namesFiles, sweep }: Search, word: Word): WordUse {
@@ -94,7 +116,9 @@ function sweepOf(fields: Sweep): Sweep | undefined {
 
 function grep(call: Call): Facts {
   const recursive =
-    has(call, "-r", "-R") || valuesOf(call, "-d").some((action) => action !== "skip" && action !== "read");
+    call.words[0] === "rgrep" ||
+    has(call, "-r", "-R") ||
+    valuesOf(call, "-d").some((action) => action !== "skip" && action !== "read");
   const mangles = call.unlisted || has(call, "-z", "-Z", "-T", "--group-separator") || forcesColour(call);
   return searched(call, {
     files: filesOf(call, has(call, "-e", "-f")),
@@ -185,7 +209,7 @@ const CONTEXT = "-A,--after-context= -B,--before-context= -m,--max-count=";
 
 /** Programs that search the contents of files. */
 export const SEARCH: Table = {
-  "grep egrep fgrep ggrep zgrep zegrep bzgrep xzgrep": {
+  "grep egrep fgrep ggrep rgrep zgrep zegrep bzgrep xzgrep": {
     options: `${CONTEXT} -C= --context=? -e,--regexp= -f,--file=read -d,--directories= -D,--devices= --label=
       --include= --exclude= --exclude-dir= --exclude-from=read --binary-files= --color,--colour=? --group-separator=
       -r,--recursive -R,--dereference-recursive -l,--files-with-matches -L,--files-without-match -c,--count
@@ -210,7 +234,7 @@ export const SEARCH: Table = {
       --no-config --no-hidden --binary --crlf --stats --sort-files --line-buffered --one-file-system --include-zero
       --max-columns-preview --glob-case-insensitive --no-context-separator --no-unicode --debug`,
     readOnly: true,
-    facts: rg,
+    facts: (call) => ({ ...rg(call), runs: scriptsIn(call, "--pre", "--hostname-bin") }),
   },
   "ag ack": {
     options: `${CONTEXT} -C,--context=? -G,--file-search-regex= -g= --match= --ignore= --ignore-dir= --depth=

@@ -1,5 +1,5 @@
-import type { Word } from "../../analysis.ts";
-import { concat, joinWords, startOf } from "../../partial.ts";
+import type { PartialWord, Word } from "../../analysis.ts";
+import { concat, isNumeric, joinWords, startOf } from "../../partial.ts";
 import type { Inner, WordUse } from "../behaviour.ts";
 import { script, unknownCode } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
@@ -118,12 +118,17 @@ export function scriptFacts(call: Call, source: Word, read: (text: string) => Sc
     (text): Inner => (text === undefined ? unknownCode(call) : script(restore(text))),
   );
   return {
-    readOnly: !doubt && isKnown(source) && runs.length === 0,
+    readOnly: !doubt && (isKnown(source) || picksLines(source)) && runs.length === 0,
     uses: uses
       .filter(({ word }) => !/^(?:\/dev\/std(?:in|out|err)|-|)$/.test(isKnown(word) ? word : "?"))
       .map((each) => ({ ...each, word: isKnown(each.word) ? restore(each.word) : each.word })),
     runs: runs.map((inner) => ({ ...inner, detached: true })),
   };
+}
+
+/** As in `sed -n "${count}p"`. */
+function picksLines(source: PartialWord): boolean {
+  return isNumeric(source) && /^[\d,+]*$/.test(source.prefix) && /^[\d,+$]*[pdq]$/.test(source.suffix);
 }
 
 function sed(call: Call): Facts {

@@ -19,7 +19,7 @@ function contained(call: Call): Facts {
 /** The host's side of `-v host:container:ro`. A bare name is a volume. */
 function volumeUse(volume: Word): WordUse[] {
   const text = startOf(volume);
-  const colon = text.indexOf(":", 2 * Number(isAbsolute(text)));
+  const colon = text.indexOf(":", 2 * Number(/^[A-Za-z]:[\\/]/.test(text)));
   const use = /:ro\b/.test(isKnown(volume) ? volume : volume.suffix) ? "read" : "unknown";
   if (colon >= 0)
     return isAbsolute(text) || text.startsWith(".") ? [{ word: text.slice(0, colon), use }] : [];

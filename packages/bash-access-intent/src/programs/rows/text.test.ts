@@ -14,7 +14,7 @@ examples([
   ["cut -d / -f 2 a.txt", "read-only, read a.txt"],
   ["nl -ba a.txt", "read-only, read a.txt"],
   ["wc -l --files0-from=list", "read-only, read list"],
-  ["sort --compress-program=gzip a.txt", "read a.txt"],
+  ["sort --compress-program=gzip a.txt", "wrapper, read a.txt, script [gzip]"],
   ["uniq -c a.txt", "read-only, read a.txt"],
   ["uniq a.txt b.txt", "read a.txt, overwrite b.txt"],
   ["uniq $X", "read <any>"],

@@ -2,10 +2,11 @@ import type { Word } from "../../analysis.ts";
 import { concat, joinWords, startOf, trim } from "../../partial.ts";
 import { decodeEscapes } from "../../syntax/escapes.ts";
 import type { WordUse } from "../behaviour.ts";
-import { printsName, scriptsIn, someLines } from "../facts.ts";
+import { printsNumber, readsListed, scriptsIn, someLines } from "../facts.ts";
 import { has, lastValue } from "../options.ts";
 import { type Call, type Facts, INERT, type Row, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
+import { mentions } from "./interpreters.ts";
 
 function reader(options = ""): Row {
   return { options, operands: "read...", readOnly: true };
@@ -105,7 +106,8 @@ const CHECKSUM = reader("-a,--algorithm= -l,--length=");
 
 /** Programs that print, filter and compare text. */
 export const TEXT: Table = {
-  "true false : pwd basename dirname seq yes sleep expr tr factor cal tput locale nproc uuidgen": INERT,
+  "true false : pwd basename dirname seq yes sleep expr tr factor cal tput locale uuidgen": INERT,
+  nproc: { ...INERT, facts: printsNumber },
   echo: { ...INERT, facts: echo },
   printf: { ...INERT, options: "-v=", ordered: true, readOnly: (call) => !has(call, "-v"), facts: printf },
   "test [": { ...INERT, facts: test },
@@ -128,7 +130,7 @@ export const TEXT: Table = {
   },
   wc: {
     ...reader("--files0-from=read --total="),
-    facts: (call) => (call.operands.length === 0 ? printsName(call) : {}),
+    facts: (call) => (call.operands.length === 0 && !has(call, "--files0-from") ? printsNumber(call) : {}),
   },
   nl: reader(
     "-b,--body-numbering= -d= -f= -h= -i= -l= -n,--number-format= -s,--number-separator= -v= -w,--number-width=",
@@ -165,7 +167,10 @@ export const TEXT: Table = {
       --reverse --unique --numeric-sort --version-sort --human-numeric-sort --general-numeric-sort --stable
       --ignore-case --ignore-leading-blanks --zero-terminated --check=? --ignore-nonprinting,-i
       --files0-from=read --random-source=read -o,--output=overwrite -T,--temporary-directory=write !--compress-program=`),
-    facts: reorder,
+    facts: (call) => ({
+      ...(has(call, "--files0-from") ? readsListed(call) : reorder(call)),
+      runs: scriptsIn(call, "--compress-program"),
+    }),
   },
   uniq: {
     options: "-f,--skip-fields= -s,--skip-chars= -w,--check-chars= -c,--count",
@@ -225,6 +230,7 @@ export const TEXT: Table = {
         lastValue(call, "--from-file", "--expression") ?? (isKnown(first) && call.entryAt(first) === "file");
       return isFile ? `${files}...` : `text ${files}...`;
     },
+    facts: (call) => ({ uses: mentions(call, call.operands.slice(0, 1)) }),
     readOnly: (call) => !call.args.some((word) => /\b(?:system|load|split_?doc)/.test(startOf(word))),
   },
 };

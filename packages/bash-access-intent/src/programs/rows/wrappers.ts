@@ -1,13 +1,13 @@
 import type { Role, Word } from "../../analysis.ts";
-import { joinWords, startOf, trim } from "../../partial.ts";
+import { startOf, trim } from "../../partial.ts";
 import type { Inner } from "../behaviour.ts";
 import { inputOf, script, unknownCode } from "../facts.ts";
-import { has, lastValue, spills, valuesOf } from "../options.ts";
+import { has, lastValue, spills } from "../options.ts";
 import { type Call, type Facts, INERT, type Row, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
 
 /** Runs the operands that follow the first few as a command. */
-function runs(call: Call, role: Role, skip = 0): Facts {
+export function runs(call: Call, role: Role, skip = 0): Facts {
   const words = call.operands.slice(skip);
   const own = call.args.slice(0, call.args.length - words.length);
   const command: Inner[] = words.length > 0 ? [{ kind: "command", words }] : [];
@@ -19,10 +19,12 @@ function runs(call: Call, role: Role, skip = 0): Facts {
       runs: [...command, unknownCode(call)],
     };
   }
-  return command.length > 0 || role === "elevating" ? { role, runs: command } : {};
+  // A transparent wrapper needs no rule, so one that writes a file of its own is not.
+  const writes = role === "transparent" && call.options.some(({ option }) => option.unsafe);
+  return command.length > 0 || role === "elevating" ? { role: writes ? "wrapper" : role, runs: command } : {};
 }
 
-function wrapper(role: Role, options: string, skip = 0): Row {
+export function wrapper(role: Role, options: string, skip = 0): Row {
   return {
     options,
     ordered: true,
@@ -33,7 +35,7 @@ function wrapper(role: Role, options: string, skip = 0): Row {
 }
 
 /** Runs a command after any number of `NAME=value` words. */
-function withAssignments(call: Call, role: Role): Facts {
+export function withAssignments(call: Call, role: Role): Facts {
   const first = call.operands.findIndex((word) => word !== "-" && !startOf(word).includes("="));
   const skip = first < 0 ? call.operands.length : first;
   const env = call.operands.slice(0, skip).flatMap((word) => {
@@ -82,7 +84,7 @@ function shell(call: Call): Facts {
   if (file !== undefined) {
     // The script may be the output of a process substitution, or the word may turn out to be -c.
     const hidden = isKnown(file) ? file.startsWith("/dev/fd/") : file.prefix + file.suffix === "";
-    return { readOnly: false, runs: hidden ? [unknownCode(call)] : [] };
+    return { readOnly: false, runs: hidden ? [unknownCode(call)] : [], script: call.operands };
   }
   const inner = shellText(call);
   if (!inner) return { readOnly: false };
@@ -128,18 +130,6 @@ function sudo(call: Call): Facts {
   return call.operands.length === 0 && has(call, "-s", "-i") ? su(call) : withAssignments(call, "elevating");
 }
 
-function flock(call: Call): Facts {
-  const [lock, next, text] = call.operands;
-  const uses = lock === undefined || next === undefined ? [] : [{ word: lock, use: "write" } as const];
-  if ((next === "-c" || next === "--command") && text !== undefined)
-    return { role: "wrapper", uses, runs: [script(text)] };
-  return { ...runs(call, "wrapper", 1), uses };
-}
-
-function scripts(texts: readonly Word[]): Facts {
-  return texts.length > 0 ? { role: "wrapper", runs: texts.map((text) => script(text)) } : {};
-}
-
 /** Programs that run another command. */
 export const WRAPPERS: Table = {
   "timeout gtimeout": wrapper(
@@ -156,21 +146,12 @@ export const WRAPPERS: Table = {
   nohup: wrapper("transparent", ""),
   "stdbuf gstdbuf": wrapper("transparent", "-i,--input= -o,--output= -e,--error="),
   setsid: wrapper("transparent", "-c,--ctty -f,--fork -w,--wait"),
-  ionice: wrapper("wrapper", "-c,--class= -n,--classdata= -t,--ignore -p,--pid="),
-  "taskset chrt": wrapper("wrapper", "[abcfiopr] --cpu-list", 1),
   jobs: {
     ...INERT,
     options: "-x",
     ordered: true,
     facts: (call) => (has(call, "-x") ? runs(call, "wrapper") : {}),
   },
-  caffeinate: wrapper("wrapper", "[dimsu] -t= -w="),
-  "busybox toybox unbuffer chronic": wrapper("wrapper", "[pev]"),
-  "strace ltrace": wrapper(
-    "wrapper",
-    "[cCdDfFiknqrtTvwxyzZ] -e= -s= -p= -a= -P= -u= -E= -o,--output=overwrite",
-  ),
-  "xvfb-run": wrapper("wrapper", "-a,--auto-servernum -n,--server-num= -s,--server-args="),
   "env genv": {
     options:
       "-i,--ignore-environment -0,--null -v,--debug -u,--unset= -a,--argv0= -C,--chdir=enter !-P= !-S,--split-string=",
@@ -179,7 +160,7 @@ export const WRAPPERS: Table = {
     readOnly: true,
     facts: env,
   },
-  "bash sh dash zsh ksh ash mksh": {
+  "bash rbash sh dash zsh ksh ash mksh": {
     options: `[abcefhiklmnprstuvxBCEHPT] --login --noprofile --norc --posix --noediting --restricted --verbose
       --rcfile,--init-file=read`,
     ordered: true,
@@ -194,27 +175,6 @@ export const WRAPPERS: Table = {
     operands: "guess...",
     facts: (call) => (has(call, "-c") || call.stdin ? { role: "wrapper", runs: [unknownCode(call)] } : {}),
   },
-  watch: {
-    options: "[bcCegprtw] -d,--differences=? -n,--interval= -q,--equexit= -x,--exec",
-    ordered: true,
-    facts: (call) => (has(call, "-x") ? runs(call, "wrapper") : scripts([joinWords(call.operands, " ")])),
-  },
-  flock: {
-    options: "[sxeunoF] --shared --exclusive --nonblock,--nb --close -w,--timeout,--wait= -E=",
-    ordered: true,
-    facts: flock,
-  },
-  script: {
-    options: "[aefqFk] -c,--command=",
-    operands: "overwrite text...",
-    facts: (call) => (has(call, "-c") ? scripts(valuesOf(call, "-c")) : runs(call, "wrapper", 1)),
-  },
-  hyperfine: {
-    options: `-w,--warmup= -r,--runs= -m,--min-runs= -M,--max-runs= -n,--command-name= -S,--shell= -p,--prepare=
-      -s,--setup= -c,--cleanup= -L,--parameter-list=text+text -P,--parameter-scan=text+text+text [Ni]
-      --export-json,--export-csv,--export-markdown=overwrite`,
-    facts: (call) => scripts([...valuesOf(call, "-p", "-s", "-c"), ...call.operands]),
-  },
   "sudo doas pkexec run0": {
     options: `[ABbHKkLlNnPSvV] -E,--preserve-env=? --non-interactive --stdin -e,--edit -s,--shell -i,--login
       -u,--user= -g,--group= -h,--host= -p,--prompt= -C= -r= -t= -T= -U= -R,--chroot=inspect -D,--chdir=enter`,
@@ -225,7 +185,7 @@ export const WRAPPERS: Table = {
     facts: sudo,
   },
   sudoedit: { operands: "edit...", facts: () => ({ role: "elevating" }) },
-  "su runuser": {
+  "su runuser sg": {
     options: "[flmpP] --login -c,--command,--session-command= -s,--shell= -g,--group= -G= -w= -u,--user=",
     restHarmless: true,
     facts: (call) => (has(call, "-u") ? runs(call, "elevating") : su(call)),
