@@ -141,6 +141,8 @@ export type Target =
       /** What the kernel reaches. For a link that is itself deleted or moved, the link. */
       readonly real: string;
       readonly entry: "file" | "directory" | "missing";
+      /** Set if the word is partly unknown, and this is only a link on disk that it may name. */
+      readonly possible?: boolean | undefined;
     }
   | {
       readonly kind: "partial";

@@ -18,6 +18,8 @@ export interface Expander {
   readonly budget: Budget;
   /** Whether a script that is out of sight has run in this shell, and may have set any variable. */
   readonly sourced: boolean;
+  /** The real paths that the line has created so far. */
+  readonly created: ReadonlySet<string>;
   /** The whole command line. */
   readonly text: string;
   /** Expansions can assign, as `${x:=y}` and `$((i++))` do. */

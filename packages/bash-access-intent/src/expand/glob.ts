@@ -1,5 +1,5 @@
 import { type Dirent, existsSync } from "node:fs";
-import { extname } from "node:path";
+import { basename, dirname, extname } from "node:path";
 import type { Word } from "../analysis.ts";
 import { BUDGETS } from "../limits.ts";
 import { blur, unknownWords } from "../partial.ts";
@@ -15,6 +15,8 @@ interface Match {
   /** Whether a link or `..` is on the way, so that it may be elsewhere than its spelling suggests. */
   readonly strays: boolean;
 }
+
+type Entry = Pick<Dirent, "name" | "isSymbolicLink" | "isDirectory">;
 
 interface Search {
   readonly expander: Expander;
@@ -109,15 +111,22 @@ function everythingIn(search: Search, roots: readonly Match[], withFiles: boolea
   return found;
 }
 
-function list(search: Search, directory: string): Dirent[] {
-  const { budget, world } = search.expander;
+function list(search: Search, directory: string): Entry[] {
+  const { budget, world, created } = search.expander;
   if (budget.entries <= 0) return [];
   const { kind, path } = world.paths.resolve(directory || ".", search.from);
   search.isBlind ||= kind === "unresolved";
-  return kind === "resolved" ? entriesOf(budget, path) : [];
+  if (kind === "unresolved") return [];
+  budget.entries -= created.size;
+  const made = [...created].filter((file) => dirname(file) === path);
+  // Any of those may be a link, so each is taken for one.
+  return [
+    ...entriesOf(budget, path),
+    ...made.map((file) => ({ name: basename(file), isSymbolicLink: () => true, isDirectory: () => false })),
+  ];
 }
 
-function leadsToDirectory({ expander, from }: Search, directory: string, entry: Dirent): boolean {
+function leadsToDirectory({ expander, from }: Search, directory: string, entry: Entry): boolean {
   if (!entry.isSymbolicLink()) return entry.isDirectory();
   const target = expander.world.paths.resolve(directory + entry.name, from);
   return target.kind === "resolved" ? target.entry === "directory" : existsSync(target.path);

@@ -1,6 +1,6 @@
 import type { Span, Word } from "../analysis.ts";
 import { integerOf } from "../expand/arithmetic.ts";
-import type { Expander } from "../expand/expander.ts";
+import { directoryOf, type Expander } from "../expand/expander.ts";
 import { dereference, listToExtend } from "../expand/variables.ts";
 import { evaluateArithmetic, evaluatePrompt, expandText, expandWords } from "../expand/words.ts";
 import { BUDGETS } from "../limits.ts";
@@ -10,8 +10,9 @@ import { mapValues } from "../state/table.ts";
 import { joinVariables, type List, outside, seepThrough, type Variable } from "../state/variable.ts";
 import type { Assignment, Token } from "../syntax/tree.ts";
 import type { ArrayValue, Context } from "./context.ts";
-import { ANY_NAME, hijacks, holdsCommand } from "./hijack.ts";
+import { ANY_NAME, FILE_VARIABLES, hijacks, holdsCommand } from "./hijack.ts";
 import { runShell, runText } from "./shell.ts";
+import { isDevice, reportUse } from "./uses.ts";
 
 /** Where an assignment happens. It changes the state of the expander. */
 export interface Place {
@@ -74,7 +75,10 @@ export function assign(place: Place, name: string, value: Word | ArrayValue, how
           list: [...(how.appends ? listToExtend(expander, target) : []), ...value.list.map(convert)],
         }
       : withElement(expander, target, convert(value), how);
-  followValue(place, target, list[0]);
+  if (list[0] !== undefined) {
+    followPath(place, target, list[0]);
+    followCode(place, target, list[0]);
+  }
   store(expander, target, list, { ...how, isSparse });
 }
 
@@ -103,16 +107,28 @@ function withElement(expander: Expander, name: string, word: Word, { appends, in
   return { list: [...old, word, ...(appends ? [unknown(`$${name}`)] : [])], isSparse: true };
 }
 
+function followPath({ context, span, expander }: Place, name: string, value: Word): void {
+  const use = FILE_VARIABLES.get(name);
+  if (use)
+    reportUse(
+      context.walk,
+      { span, directory: directoryOf(expander), command: undefined },
+      { word: value, use },
+    );
+  if (name === "BASH_ENV" && isDevice(value) && value !== "/dev/null")
+    expander.unseen(name, "it names a stream of code");
+}
+
 /** Some values are code. */
-function followValue({ context, span, expander }: Place, name: string, value: Word | undefined): void {
-  if (value === undefined) return;
+function followCode({ context, span, expander }: Place, name: string, value: Word): void {
   if (name === "PS4" || name === "BASH_ENV") {
     if (typeof value === "string" || name === "PS4") evaluatePrompt(expander, value);
   } else if (name === "BASH_CMDS" || name === "BASH_ALIASES") {
     expander.unseen(name, "it changes what a command's name stands for");
   } else if (typeof value === "string" && holdsCommand(name, value)) {
     const { state } = expander;
-    runShell({ ...context, captured: false }, state, (inner) => runText(inner, span, value, state));
+    const text = name.startsWith("BASH_FUNC_") ? `exported ${value}` : value;
+    runShell({ ...context, captured: false }, state, (inner) => runText(inner, span, text, state));
   }
 }
 

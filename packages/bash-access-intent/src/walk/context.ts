@@ -1,7 +1,7 @@
 import type { Parser } from "web-tree-sitter";
 import type { Command, Span, Word, World } from "../analysis.ts";
 import type { Budget, Expander } from "../expand/expander.ts";
-import type { Stream } from "../programs/behaviour.ts";
+import type { Stream, WordUse } from "../programs/behaviour.ts";
 import type { Directory } from "../state/directories.ts";
 import type { Output } from "../state/output.ts";
 import type { Flow, State } from "../state/state.ts";
@@ -27,8 +27,13 @@ export interface Walk {
   readonly pipes: Map<Node, Output>;
   /** The target of each link that the line makes, by its real path. Nothing if it has no single known one. */
   readonly links: Map<string, string | undefined>;
+  /** The real paths that the line writes to and that are not on disk. */
+  readonly created: Set<string>;
   /** The directories that the line makes, by their real paths. */
   readonly folders: Set<string>;
+  /** The known texts that the line writes to each real path, and the redirect that the last went through. */
+  readonly written: Map<string, Word[]>;
+  lastSink: WordUse | undefined;
   /** Real paths that an earlier command may have taken away. An empty one stands for any. */
   readonly disturbed: Set<string>;
   /** Whether the line mentions `$_`, which otherwise is not worth keeping. */
@@ -102,11 +107,13 @@ export interface Context {
   readonly tested: boolean;
   /** Whether an enclosing redirect writes a file. */
   readonly writes: boolean;
+  /** The file that standard output was last redirected to. */
+  readonly sink: WordUse | undefined;
   /** Whether the shell may be another than bash: `sh` is often dash. */
   readonly mayBePosix: boolean;
   readonly wrapper: number | undefined;
   readonly construct: Command["context"];
-  /** The aliases and traps being expanded, which do not apply to themselves. */
+  /** The aliases, traps and written scripts being followed, which do not apply to themselves. */
   readonly expanding: readonly string[];
 }
 

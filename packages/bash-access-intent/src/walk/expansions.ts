@@ -58,6 +58,7 @@ function createExpander(expansions: Expansions, state: State, isLast: boolean): 
     world: walk.world,
     budget: walk.budget,
     sourced: walk.sourced,
+    created: walk.created,
     text: walk.text,
     state,
     choose<T>(options: readonly T[], any: () => T): T {
@@ -122,7 +123,7 @@ function substitute(outer: Context, { kind, source, body }: Substitution, state:
 function wordsOf(stream: Stream, source: string): Word[] {
   if (stream.kind === "unknown") return [unknown(source)];
   const named = (word: Word): Word => (typeof word === "string" ? word : { ...word, sources: [source] });
-  if (stream.kind === "text") return [named(withoutNewlines(stream.text))];
+  if (stream.kind === "text") return [named(withoutNewlines(stream.text)), ...(stream.mayFail ? [""] : [])];
   const { lines } = stream;
   const words = lines.map((line) =>
     typeof line === "string" ? line : { ...line, sources: [source], splits: true },
@@ -130,7 +131,10 @@ function wordsOf(stream: Stream, source: string): Word[] {
   // Known lines in an unknown order could spell any command.
   const isOrdered = lines.length < 2 || lines.every((line) => typeof line !== "string");
   if (words.length > BUDGETS.alternatives) return [{ ...blur(words, source), splits: true }, ""];
-  return isOrdered ? [...words, ""] : [...words, unknownWords(source)];
+  if (isOrdered) return [...words, ""];
+  // Unless they are plain names, which can only be the arguments of one.
+  const areNames = lines.every((line) => /^\w[\w./-]*$/.test(typeof line === "string" ? line : " "));
+  return [...words, areNames ? { ...blur(words, source), splits: true } : unknownWords(source)];
 }
 
 function withoutNewlines(text: Word): Word {

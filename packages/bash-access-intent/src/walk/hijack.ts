@@ -1,14 +1,14 @@
-import type { Word } from "../analysis.ts";
+import type { Use, Word } from "../analysis.ts";
 import { type State, variableOf } from "../state/state.ts";
 
 /** Variables that hold a command for some program to run. */
 const COMMANDS =
-  /^(?:\w*PAGER|\w*EDITOR|VISUAL|BROWSER|\w*ASKPASS|GIT_(?:SSH|SSH_COMMAND|EXTERNAL_DIFF|PROXY_COMMAND)|RSYNC_RSH|PROMPT_COMMAND)$/;
+  /^(?:\w*PAGER|\w*EDITOR|VISUAL|BROWSER|\w*ASKPASS|GIT_(?:SSH|SSH_COMMAND|EXTERNAL_DIFF|PROXY_COMMAND)|RSYNC_RSH|PROMPT_COMMAND|BASH_FUNC_.*)$/;
 
 /** Variables that decide where code, or configuration that can name code, is found. */
 const LOADERS = new RegExp(
   `^(?:${[
-    "PATH|EXECIGNORE|SHELL|ENV|BASH_ENV|BASH_FUNC_.*|BASHOPTS|SHELLOPTS|ZDOTDIR|HOME|XDG_CONFIG_HOME",
+    "PATH|EXECIGNORE|SHELL|ENV|BASH_ENV|BASHOPTS|SHELLOPTS|ZDOTDIR|HOME|XDG_CONFIG_HOME",
     "LD_\\w+|DYLD_\\w+|GCONV_PATH|LESS(?:OPEN|CLOSE)|MANOPT|AWK(?:LIB)?PATH",
     "GIT_(?:CONFIG\\w*|EXEC_PATH|DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|TEMPLATE_DIR|ALLOW_PROTOCOL|TRACE\\w*)",
     "NODE_(?:OPTIONS|PATH)|(?:npm_config|NPM_CONFIG)_(?:script_shell|SCRIPT_SHELL|node_options|NODE_OPTIONS|userconfig|USERCONFIG)",
@@ -16,6 +16,14 @@ const LOADERS = new RegExp(
     "RUSTC(?:_\\w*WRAPPER)?|GOFLAGS|MAKEFILES|MAKEFLAGS|CC|CXX|TAR_OPTIONS|RIPGREP_CONFIG_PATH|CURL_HOME|WGETRC",
   ].join("|")})$`,
 );
+
+/** Variables that do the work of an option which takes a path. */
+export const FILE_VARIABLES: ReadonlyMap<string, Use> = new Map([
+  ["BASH_ENV", "read"],
+  ["GIT_DIR", "unknown"],
+  ["GIT_WORK_TREE", "unknown"],
+  ["GIT_INDEX_FILE", "unknown"],
+]);
 
 /** `GIT_PAGER=cat` and `GIT_EDITOR=true` are how agents keep a program from waiting. */
 const INERT_COMMANDS = new Set<Word>(["", "cat", "true", "false", ":"]);

@@ -1,13 +1,15 @@
+import { readlinkSync } from "node:fs";
 import type { Paths, Resolution } from "@pi-permissions/path-canon";
 import type { Word } from "../analysis.ts";
 import { LONGEST_PATH } from "../limits.ts";
+import { startOf } from "../partial.ts";
 import { optionsOf } from "./builtins/arguments.ts";
 import type { Call, Walk } from "./context.ts";
 import { ancestorsOf, targetOf } from "./targets.ts";
 
-/** After `ln -s`, later paths are resolved as if its links were on disk already. */
+/** Later paths are resolved as if the links and directories that a command makes were on disk already. */
 export function noteMade(call: Call, program: Word): void {
-  if (program === "ln") noteLinks(call);
+  if (program === "ln" || program === "mv") noteLinks(call, program);
   if (program === "mkdir") noteFolders(call);
 }
 
@@ -20,15 +22,33 @@ function noteFolders({ context: { walk }, words, directory }: Call): void {
   }
 }
 
-function noteLinks(call: Call): void {
-  const { given, operands } = optionsOf(call.words, "t");
-  if (!given.has("s")) return;
+function noteLinks(call: Call, program: "ln" | "mv"): void {
+  const words = call.words.map((word) => (word === "--symbolic" ? "-s" : word));
+  const { given, operands } = optionsOf(
+    words.filter((word) => !/^--\w/.test(startOf(word))),
+    "t",
+  );
+  if (program === "ln" && !given.has("s")) return;
   const into = given.get("t") ?? (operands.length > 1 ? operands.at(-1) : ".") ?? ".";
   const targets = given.has("t") || operands.length === 1 ? operands : operands.slice(0, -1);
   for (const target of targets) {
+    const text = program === "ln" ? spelling(call, target, given.has("r")) : linkText(call, target);
+    if (program === "mv" && text === undefined) continue;
     const link = placeOf(call, into, target, given.has("n") || given.has("T"));
-    const text = typeof target === "string" ? spelling(call, target, given.has("r")) : undefined;
     if (link !== undefined) addLink(call.context.walk, link, text);
+  }
+}
+
+/** Where a word points, if it names a link. */
+function linkText({ context: { walk }, directory }: Call, word: Word): string | undefined {
+  const own = targetOf(walk.world.paths, word, directory, false);
+  if (own.kind !== "known") return undefined;
+  const reached = targetOf(walk.world.paths, word, directory);
+  if (reached.kind === "known" && reached.real === own.real) return undefined;
+  try {
+    return walk.links.get(own.real) ?? readlinkSync(own.real);
+  } catch {
+    return undefined;
   }
 }
 
@@ -61,7 +81,8 @@ function placeOf(
 }
 
 /** With `-r`, the target is meant from the working directory, not from the link's. */
-function spelling({ context, directory }: Call, target: string, isRelative: boolean): string | undefined {
+function spelling({ context, directory }: Call, target: Word, isRelative: boolean): string | undefined {
+  if (typeof target !== "string") return undefined;
   if (!isRelative) return target;
   const resolved = targetOf(context.walk.world.paths, target, directory);
   return resolved.kind === "known" ? resolved.real : undefined;

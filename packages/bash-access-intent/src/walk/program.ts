@@ -1,6 +1,6 @@
 import type { Role, Word } from "../analysis.ts";
 import { spell } from "../partial.ts";
-import type { Behaviour, Inner } from "../programs/behaviour.ts";
+import type { Behaviour, Inner, WordUse } from "../programs/behaviour.ts";
 import { behaviourOf } from "../programs/index.ts";
 import { either, type Flow, type State } from "../state/state.ts";
 import { addAttributes, assign } from "./assign.ts";
@@ -14,6 +14,7 @@ import { record } from "./record.ts";
 import { isSpent, print, runShell, runText } from "./shell.ts";
 import { enter, targetOf } from "./targets.ts";
 import { disturb, reportUse } from "./uses.ts";
+import { noteWritten, runWritten, writtenScripts } from "./written.ts";
 
 /** These have rows, but the shell runs them itself, so that `PATH` and its kin have no say. */
 const BUILT_IN = new Set<Word>([
@@ -42,10 +43,12 @@ export function runProgram(call: Call, lookup: Lookup): Flow {
   const hijack = isBuiltIn ? undefined : hijackOf(state);
   const { role, readOnly, aliases, hazards, passesLines } = behaviour;
   const command = record(call, { role, readOnly, aliases, hazards, hijack }, passesLines && !hijack);
-  for (const use of behaviour.uses) {
+  for (const use of usesOf(call, behaviour)) {
     reportUse(walk, { span, directory, command }, hijack ? { ...use, namesFiles: false } : use);
   }
   noteMade(call, aliases[0]?.[0] ?? name);
+  noteWritten(call, behaviour);
+  for (const script of writtenScripts(call, behaviour)) runInner(call, { wrapper: command, role }, script);
   if (isOpaque(behaviour)) disturb(walk);
   const [inner, ...others] = behaviour.runs.map((inner) => runInner(call, { wrapper: command, role }, inner));
   if (!context.captured) return either(state);
@@ -53,6 +56,12 @@ export function runProgram(call: Call, lookup: Lookup): Flow {
     return either({ ...state, output: inner.output });
   const stdout = hijack ? undefined : printedBy(call, behaviour.stdout);
   return either(print(context, state, stdout ?? { kind: "unknown", source: call.typed }));
+}
+
+/** What git changes is the repository that it is in, after `cd` as after `-C`. */
+function usesOf({ words, directory, context }: Call, { uses, readOnly }: Behaviour): readonly WordUse[] {
+  const isAway = words[0] === "git" && !readOnly && directory.real !== context.walk.world.paths.realCwd;
+  return isAway ? [...uses, { word: ".", use: "write" }] : uses;
 }
 
 function consultRow(call: Call, isBuiltIn: boolean): Behaviour {
@@ -75,6 +84,7 @@ function entryAt({ context, directory }: Call, spelling: string): "file" | "dire
   const { paths } = context.walk.world;
   const target = targetOf(paths, spelling, directory);
   if (target.kind === "known" && target.entry !== "missing") return target.entry;
+  if (target.kind === "known" && context.walk.folders.has(target.real)) return "directory";
   // A link that dangles or loops is there all the same.
   const link = targetOf(paths, spelling, directory, false);
   return link.kind === "known" ? link.entry : "missing";
@@ -116,7 +126,8 @@ function runInner(
   if (inner.kind === "script") {
     const start = childState(call, state, inner.args);
     const mayBePosix = !spell(call.words[0] ?? "").endsWith("bash");
-    return runShell({ ...context, mayBePosix }, start, (shell) => runText(shell, span, inner.text, start));
+    const run = inner.isFile ? runWritten : runText;
+    return runShell({ ...context, mayBePosix }, start, (shell) => run(shell, span, inner.text, start));
   }
   walk.budget.steps -= inner.words.length;
   const typed = inner.words.map(spell).join(" ");

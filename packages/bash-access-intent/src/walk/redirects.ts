@@ -2,7 +2,7 @@ import type { Span, Use, Word } from "../analysis.ts";
 import { directoryOf } from "../expand/expander.ts";
 import { expandText, expandWords } from "../expand/words.ts";
 import { concat, spell, unknown } from "../partial.ts";
-import type { Stream } from "../programs/behaviour.ts";
+import type { Stream, WordUse } from "../programs/behaviour.ts";
 import { mergeStreams } from "../state/output.ts";
 import { type Flow, joinFlows, mapFlow, type State } from "../state/state.ts";
 import type { Redirect } from "../syntax/tree.ts";
@@ -16,7 +16,7 @@ export interface Redirection {
   readonly files: { readonly span: Span; readonly word: Word; readonly use: Use }[];
   stdin: Input | undefined;
   /** Where standard output goes, if not where it went before. */
-  stdout: "file" | "descriptor" | undefined;
+  stdout: WordUse | "descriptor" | undefined;
 }
 
 const USES: Readonly<Record<string, Use>> = {
@@ -60,7 +60,7 @@ function open(
   if (!isDuplicate) for (const file of words) redirection.files.push({ span, word: file, use });
   const isOutput = descriptor === "" ? !operator.startsWith("<") : Number(descriptor) === 1;
   const isStream = isDuplicate || (isDevice(word) && word !== "/dev/null");
-  if (isOutput) redirection.stdout = isStream ? "descriptor" : "file";
+  if (isOutput) redirection.stdout = isStream ? "descriptor" : { word, use };
   return contentOf(context, redirect, word);
 }
 
@@ -97,6 +97,7 @@ export function underRedirects(
     ...context,
     input: stdin ?? context.input,
     captured: context.captured && stdout === undefined,
+    sink: stdout === "descriptor" ? undefined : (stdout ?? context.sink),
     writes: context.writes || written !== undefined,
   });
   const directory = directoryOf(expander);

@@ -1,4 +1,5 @@
 import type { PartialWord, Span, Word } from "../analysis.ts";
+import { isNumeric } from "../partial.ts";
 import type { Stream } from "../programs/behaviour.ts";
 import { appendOutput, type Output, SILENCE } from "../state/output.ts";
 import { after, either, type Flow, joinAll, joinFlows, type State, withList } from "../state/state.ts";
@@ -57,15 +58,23 @@ export function runText(context: Context, span: Span, text: Word, state: State):
   return joinFlows(readings.map((reading) => walk.run(context, parsed(walk, span, text, reading), state)));
 }
 
-/** The gap may be any code. What stands around it is followed too, with a variable in its place. */
+/** The gap may be any code, unless it is a number that starts a word, as in `trap "kill $!" EXIT`. */
 function runPartialText(context: Context, span: Span, text: PartialWord, before: State): Flow {
-  const { walk } = context;
-  walk.report.addUnseen(span, text, "it runs code that is only known at run time");
+  if (isNumeric(text) && text.prefix.endsWith(" ")) return runKnownText(context, span, text, before);
+  context.walk.report.addUnseen(span, text, "it runs code that is only known at run time");
   const state = print(context, before, { kind: "unknown", source: text.sources.join(" ") });
-  if ((text.prefix + text.suffix).trim() === "" || isSpent(context)) return either(state);
-  const guess = `${text.prefix}\${unknown}${text.suffix}`;
+  return runKnownText(context, span, { ...text, gap: "any" }, state);
+}
+
+/** Follows as much of some shell text as can be read, with a variable in the place of its gap. */
+export function runKnownText(context: Context, span: Span, text: Word, state: State): Flow {
+  const { walk } = context;
+  if (isSpent(context)) return either(state);
+  const isWhole = typeof text === "string";
+  const guess = isWhole ? text : `${text.prefix}\${unknown}${text.suffix}`;
+  if (!isWhole && (text.prefix + text.suffix).trim() === "") return either(state);
   walk.budget.steps -= guess.length / 8;
-  const start = withList(state, "unknown", [{ ...text, prefix: "", suffix: "", gap: "any" }]);
+  const start = isWhole ? state : withList(state, "unknown", [{ ...text, prefix: "", suffix: "" }]);
   return either(joinAll([state, after(walk.run(context, parsed(walk, span, guess, "guess"), start))]));
 }
 

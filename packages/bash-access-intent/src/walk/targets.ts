@@ -49,7 +49,8 @@ function partialTarget(
   // Text that is split may end its first word anywhere.
   const ending = gap === "any" && splits ? "" : plainEnding(suffix);
   if (root?.kind !== "resolved") {
-    const seeming = prefix === "" ? undefined : paths.flavour.path.resolve(from, prefix);
+    const seeming =
+      prefix === "" && from === paths.realCwd ? undefined : paths.flavour.path.resolve(from, prefix);
     return { kind: "partial", sources, root: undefined, seeming, prefix: "", suffix: ending, listed: false };
   }
   return {

@@ -36,6 +36,7 @@ export function reportUse(walk: Walk, { span, directory, command }: Site, wordUs
 /** A change of mode can lock a directory as surely as its removal. */
 function noteChange(walk: Walk, { use }: WordUse, target: Target): void {
   const isKnown = target.kind === "known";
+  if (isKnown && target.entry === "missing" && use.endsWith("write")) walk.created.add(target.real);
   const mayLock = use === "write" && (!isKnown || target.entry === "directory");
   if (mayLock || use === "delete" || use === "move" || use === "unknown") {
     disturb(walk, isKnown ? target.real : target.root);
@@ -65,7 +66,7 @@ function targetsOf(walk: Walk, word: Word, directory: Directory, follow: boolean
   if (numbered) return [...new Set([`${prefix}0${suffix}`, ...numbered])].map(known);
   // There is no link in a directory that is not on disk.
   if (!directory.exists && path !== word) return [target];
-  return [target, ...throughLinks(walk, root, target).map(known)];
+  return [target, ...throughLinks(walk, root, target).map((link) => ({ ...known(link), possible: true }))];
 }
 
 const MOST_NUMBERED = 100;

@@ -36,6 +36,8 @@ function knownPath(use: PathUse, target: Known, survey: Survey, searches: Set<st
       ? [reachesDenied(use, real, "inline code names a file that is denied")]
       : cautions;
   }
+  if (target.possible && isDenied(path, DIRECTIONS[use.use], moment))
+    return [reachesDenied(use, real, "it may reach a file that is denied"), ...cautions];
   const accesses = [pathAccess(use, path), ...cautions];
   if (!path.directory || !reachesContents(use)) return accesses;
 

@@ -7,6 +7,7 @@ import { readInput } from "../input.ts";
 import { record } from "../record.ts";
 import { print, runShell, runText } from "../shell.ts";
 import { disturb, reportUse } from "../uses.ts";
+import { runWritten, writtenTo } from "../written.ts";
 import { optionsOf } from "./arguments.ts";
 
 /** Reports a builtin that only runs other code, and returns the call as that code sees it. */
@@ -25,21 +26,18 @@ export function evaluate(call: Call): Flow {
 export function source(call: Call): Flow {
   const { context, span, directory, state } = call;
   const [file, ...args] = optionsOf(call.words, "p").operands;
+  const start = args.length > 0 ? join(state, withList(state, ARGUMENTS, args)) : state;
   if (typeof file === "string" && /^\/(?:dev\/stdin|(?:dev|proc\/self)\/fd\/\d+)$/.test(file)) {
     const stream = /(?:stdin|\/0)$/.test(file) ? readInput(context, "bytes") : undefined;
     const text = stream?.kind === "text" ? stream.text : unknown(stream ? sourceOf(stream) : call.typed);
-    return runText(
-      asWrapper(call).context,
-      span,
-      text,
-      args.length > 0 ? join(state, withList(state, ARGUMENTS, args)) : state,
-    );
+    return runText(asWrapper(call).context, span, text, start);
   }
   const command = record(call, { readOnly: false });
   if (file !== undefined) reportUse(context.walk, { span, directory, command }, { word: file, use: "read" });
   context.walk.sourced = true;
   disturb(context.walk);
-  return either(print(context, state, { kind: "unknown", source: call.typed }));
+  const ends = writtenTo(call, file).map((text) => runWritten(context, span, text, start).ok);
+  return either(print(context, joinAll([state, ...ends]) ?? state, { kind: "unknown", source: call.typed }));
 }
 
 export function trap(call: Call): Flow {

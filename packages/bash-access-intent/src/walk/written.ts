@@ -1,0 +1,52 @@
+/** Scripts that a line writes and then runs. Any other script is out of sight. */
+import type { Span, Word } from "../analysis.ts";
+import { BUDGETS } from "../limits.ts";
+import { concat, keyOf, startOf } from "../partial.ts";
+import type { Behaviour, Inner, WordUse } from "../programs/behaviour.ts";
+import { either, type Flow, type State } from "../state/state.ts";
+import type { Call, Context } from "./context.ts";
+import { runKnownText } from "./shell.ts";
+import { targetOf } from "./targets.ts";
+
+/** Keeps the known text that a command prints into a file, by a redirect or through `tee`. */
+export function noteWritten({ context, words, directory }: Call, { stdout, uses }: Behaviour): void {
+  if (stdout?.kind !== "text") return;
+  const { walk, sink, captured } = context;
+  const files: readonly WordUse[] = words[0] === "tee" ? uses : sink && !captured ? [sink] : [];
+  for (const { word, use } of files) {
+    const target = targetOf(walk.world.paths, word, directory);
+    if (target.kind !== "known") continue;
+    const texts = walk.written.get(target.real) ?? [];
+    // The commands of a group share one redirect, which empties the file only once.
+    const appends = use === "write" || (sink !== undefined && sink === walk.lastSink);
+    texts.push(concat([(appends && texts.pop()) || "", stdout.text]));
+    walk.written.set(target.real, texts);
+  }
+  walk.lastSink = sink ?? walk.lastSink;
+}
+
+/** The latest texts that the line has put in a file. */
+export function writtenTo({ context: { walk }, directory }: Call, file: Word | undefined): readonly Word[] {
+  if (file === undefined || walk.written.size === 0) return [];
+  const target = targetOf(walk.world.paths, file, directory);
+  return (target.kind === "known" && walk.written.get(target.real)?.slice(-BUDGETS.alternatives)) || [];
+}
+
+const OTHER_LANGUAGE = /^#!(?!.{0,200}\b(?:ba|da|k|z)?sh\b)/;
+
+/** What a program runs if it is a written script, or a shell that is given one. */
+export function writtenScripts(call: Call, { script }: Behaviour): Inner[] {
+  const args = script ?? call.words;
+  const [file = ""] = args;
+  if (!script && !startOf(file).includes("/")) return [];
+  return writtenTo(call, file)
+    .filter((text) => script || !OTHER_LANGUAGE.test(startOf(text)))
+    .map((text) => ({ kind: "script", text, args, isFile: true }));
+}
+
+/** A script that calls itself is followed once. */
+export function runWritten(context: Context, span: Span, text: Word, state: State): Flow {
+  const key = ` script ${keyOf(text)}`;
+  if (context.expanding.includes(key)) return either(state);
+  return runKnownText({ ...context, expanding: [...context.expanding, key] }, span, text, state);
+}
