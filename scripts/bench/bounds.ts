@@ -6,7 +6,7 @@ import { admit } from "../../packages/pi-permission-system/src/ask/gate.ts";
 import { openConfig, reviewLogFile } from "../../packages/pi-permission-system/src/config/index.ts";
 import { openLog } from "../../packages/review-log/src/index.ts";
 import { createWorld, type ScratchWorld } from "../../testkit/world.ts";
-import { OWN_CASES, readCommands } from "./commands.ts";
+import { readCorpus } from "./corpus.ts";
 import { configFor, EXTREMES, type Extreme } from "./extremes.ts";
 import { quantile } from "./measure.ts";
 
@@ -74,7 +74,7 @@ async function costs(extreme: Extreme, size: number): Promise<number[]> {
 /** `external` holds the parser's wasm memory, where a tree that was not deleted would stay. */
 async function memory(): Promise<Record<string, object>> {
   const world = createWorld({ config: { permission: { "*": "allow", external_directory: "ask" } } });
-  const [gate, commands] = [gateIn(world), readCommands(OWN_CASES)];
+  const [gate, commands] = [gateIn(world), readCorpus().commands];
   const readings: Record<string, object> = {};
   const megabytes = (bytes: number): number => Number((bytes / 2 ** 20).toFixed(1));
   try {

@@ -1,22 +1,16 @@
 /** What the gate costs in the real pi, beside the existing extension: `npm run bench -- [commands.jsonl]`. */
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { cpus } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { join } from "node:path";
 import { npmInstall, packAll } from "../../testkit/install.ts";
 import { createWorld, GATE } from "../../testkit/world.ts";
-import { OWN_CASES, readCommands } from "./commands.ts";
+import { readCorpus } from "./corpus.ts";
 import { type Measured, measure, quantile, type Trial } from "./measure.ts";
 
 const PEER = "@gotgenes/pi-permission-system";
 const ROUNDS = { calls: 3, start: 11, cold: 3 };
 
-const given = process.argv[2];
-const corpus = given ? resolve(process.env.INIT_CWD ?? ".", given) : OWN_CASES;
-const commands = readCommands(corpus);
-const policy = [dirname(corpus), import.meta.dirname]
-  .map((directory) => join(directory, "policy.json"))
-  .find(existsSync);
-const config = { ...JSON.parse(readFileSync(policy ?? "", "utf8")), permissionReviewLog: true };
+const { commands, config } = readCorpus(process.argv[2]);
 
 const scratch = createWorld();
 try {

@@ -2,15 +2,13 @@ import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { runPi } from "../../testkit/pi.ts";
 import { bash, type Turn } from "../../testkit/script.ts";
-import { createWorld, SCRIPTED_MODEL, STOP } from "../../testkit/world.ts";
+import { SCRIPTED_MODEL, STOP } from "../../testkit/world.ts";
+import { type Corpus, stage } from "./corpus.ts";
 import type { Sample } from "./probe.ts";
 
-export interface Trial {
+export interface Trial extends Corpus {
   /** The extension's entry file or package directory. */
   readonly extension: string;
-  /** They assume the home `/home/dev`, which is mapped to the scratch one. */
-  readonly commands: readonly string[];
-  readonly config: object;
   /** With an empty cache of compiled extensions, as on the first start after an install. */
   readonly cold?: boolean;
 }
@@ -20,19 +18,13 @@ export interface Measured extends Sample {
   readonly stopped: number;
 }
 
-const FILES = [".env", "conf/prod.env", "README.md", "package.json", "src/a.ts", "src/b.ts", "docs/guide.md"];
 const CALLS_PER_TURN = 250;
 
 /** One run of the real pi. Nothing is executed: the last handler blocks every call, and the shell is a dummy. */
-export async function measure({ extension, commands, config, cold }: Trial): Promise<Measured> {
-  const world = createWorld({
-    files: Object.fromEntries(FILES.map((name) => [name, "text\n"])),
-    config,
-    settings: { shellPath: "~/bin/no-shell", extensions: [] },
-  });
+export async function measure({ extension, cold, ...corpus }: Trial): Promise<Measured> {
+  const { world, commands } = stage(corpus);
   try {
-    world.write("~/bin/no-shell", "#!/bin/sh\nexit 1\n", 0o755);
-    const calls = commands.map((command) => bash(command.replaceAll("/home/dev", world.home)));
+    const calls = commands.map((command) => bash(command));
     const turns: Turn[] = [bash("cd src && grep -n text a.ts | head -5")];
     for (let at = 0; at < calls.length; at += CALLS_PER_TURN)
       turns.push({ calls: calls.slice(at, at + CALLS_PER_TURN) });

@@ -1,0 +1,62 @@
+/** The commands that a benchmark judges, their policy, and the project that they are judged in. None is ever run. */
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { createWorld, type ScratchWorld } from "../../testkit/world.ts";
+
+export interface Corpus {
+  readonly commands: readonly string[];
+  readonly config: { readonly permission: object };
+}
+
+const OWN_CASES = join(import.meta.dirname, "../../packages/pi-permission-system/test/cases.jsonl");
+const FILES = [
+  ".env",
+  "conf/prod.env",
+  "README.md",
+  "package.json",
+  "src/a.ts",
+  "docs/guide.md",
+  "~/notes/a.txt",
+];
+
+/** With no file, the project's own cases. The config is the `policy.json` beside the file, or else our own. */
+export function readCorpus(given?: string): Corpus {
+  const file = given ? resolve(process.env.INIT_CWD ?? ".", given) : OWN_CASES;
+  const beside = join(dirname(file), "policy.json");
+  const policy = existsSync(beside) ? beside : join(import.meta.dirname, "policy.json");
+  return {
+    commands: readCommands(file),
+    config: { ...JSON.parse(readText(policy)), permissionReviewLog: true },
+  };
+}
+
+/** Each line holds a `command`, by itself or in an `input`. Lines about other tools are passed over. */
+function readCommands(file: string): string[] {
+  return readText(file)
+    .split("\n")
+    .flatMap((line, index) => {
+      if (line.trim() === "") return [];
+      try {
+        const entry = JSON.parse(line);
+        return (entry.command ?? entry.input.command)?.toString() ?? [];
+      } catch {
+        throw new Error(`${file}:${index + 1}: expected a JSON object with a "command"`);
+      }
+    });
+}
+
+function readText(file: string): string {
+  return readFileSync(file, "utf8").replace(/^\uFEFF/, "");
+}
+
+/** A small project with secrets in it and a link out of it. Its home takes the place of `/home/dev`. */
+export function stage({ commands, config }: Corpus): { world: ScratchWorld; commands: string[] } {
+  const world = createWorld({
+    files: Object.fromEntries(FILES.map((name) => [name, "text\n"])),
+    links: { link: "~/notes" },
+    config,
+    settings: { shellPath: "~/bin/no-shell", extensions: [] },
+  });
+  world.write("~/bin/no-shell", "#!/bin/sh\nexit 1\n", 0o755);
+  return { world, commands: commands.map((command) => command.replaceAll("/home/dev", world.home)) };
+}
