@@ -39,5 +39,6 @@ function homeOf(expander: Expander, user: string): Word | undefined {
   const variable = Object.hasOwn(VARIABLES, user) ? VARIABLES[user] : undefined;
   if (variable) return scalarOf(expander, variable) ?? paths.home;
   if (user === env?.USER) return paths.home;
-  return /^[\w.+@-]+$/.test(user) ? unknown(`~${user}`) : undefined;
+  // Whether `=~` ends the name depends on what bash has expanded before.
+  return /^[\w.+@-]+$|=~/.test(user) ? unknown(`~${user}`) : undefined;
 }

@@ -68,18 +68,19 @@ export function assign(place: Place, name: string, value: Word | ArrayValue, how
   if (how.index !== undefined && !attributes.includes("A")) evaluateArithmetic(expander, how.index);
   if (attributes.includes("r")) expander.mayAbort();
   const convert = (word: Word): Word => converted(expander, target, attributes, word);
-  const { list, isSparse } =
-    typeof value === "object" && "list" in value
-      ? {
-          ...value,
-          list: [...(how.appends ? listToExtend(expander, target) : []), ...value.list.map(convert)],
-        }
-      : withElement(expander, target, convert(value), how);
+  const isList = typeof value === "object" && "list" in value;
+  const { list, isSparse } = isList
+    ? {
+        ...value,
+        list: [...(how.appends ? listToExtend(expander, target) : []), ...value.list.map(convert)],
+      }
+    : withElement(expander, target, convert(value), how);
   if (list[0] !== undefined) {
     followPath(place, target, list[0]);
     followCode(place, target, list[0]);
   }
   store(expander, target, list, { ...how, isSparse });
+  if (isList || how.index !== undefined) expander.state = addAttributes(expander.state, target, "a");
 }
 
 function converted(expander: Expander, name: string, attributes: string, word: Word): Word {
@@ -94,11 +95,17 @@ function converted(expander: Expander, name: string, attributes: string, word: W
 function withElement(expander: Expander, name: string, word: Word, { appends, index }: How): ArrayValue {
   const { values, attributes } = variableOf(expander.state, name);
   const position = /[A#]/.test(attributes) ? undefined : integerOf(expander, index ?? "0");
-  const isScalar = position === 0 && !appends && values.every((list) => !list || list.length < 2);
+  const isScalar =
+    position === 0 &&
+    !appends &&
+    values.every((list) => !list || (list.length < 2 && !attributes.includes("a")));
   if (isScalar) return { list: [word], isSparse: false };
   const old = listToExtend(expander, name);
   const isPlain = position !== undefined && position >= 0 && position <= old.length;
-  if (isPlain && old.slice(0, position).every((element) => typeof element === "string" || !element.splits)) {
+  if (
+    isPlain &&
+    old.slice(0, position + 1).every((element) => typeof element === "string" || !element.splits)
+  ) {
     return {
       list: old.toSpliced(position, 1, appends ? concat([old[position] ?? "", word]) : word),
       isSparse: false,

@@ -48,8 +48,11 @@ function passedOn(variable: Variable, name: string, isFromOutside: boolean): Var
   if (name === "IFS" || name === "PWD") return undefined;
   const { attributes, values, hijack, saturated } = variable;
   const own: Variable = { values, attributes: "x", hijack, saturated };
-  if (isFromOutside || (attributes.includes("x") && !attributes.includes("?"))) return own;
-  return attributes.includes("x") || hijack
+  // An array is never exported, but a variable may be one in some branches only.
+  const isCertain =
+    (isFromOutside || (attributes.includes("x") && !attributes.includes("?"))) && !/[aA]/.test(attributes);
+  if (isCertain) return own;
+  return isFromOutside || attributes.includes("x") || hijack
     ? joinVariables(own, { ...INHERITED, attributes: "x" }, name)
     : undefined;
 }

@@ -69,6 +69,9 @@ function basename(_: Call, args: readonly Word[]): Word | undefined {
   const name = typeof path === "string" ? posix.basename(path) || path.slice(0, 1) : baseName(path);
   if (typeof name === "string")
     return ending !== "" && name !== ending && name.endsWith(ending) ? name.slice(0, -ending.length) : name;
+  // If it splits, the name is that of its first word.
+  if (typeof path !== "string" && path.splits && path.gap === "any")
+    return { ...name, prefix: "", suffix: "" };
   if (ending === "") return name;
   return {
     ...unlisted(name),

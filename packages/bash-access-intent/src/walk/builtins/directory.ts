@@ -35,7 +35,9 @@ export function cd(call: Call): Flow {
   const isPhysical = given.has("P") || isOn(expander, "physical");
   const state =
     operand === "-" ? print(context, call.state, { kind: "text", text: concat([word, "\n"]) }) : call.state;
-  const flow = change({ ...call, state }, command, word, isPhysical);
+  const changed = change({ ...call, state }, command, word, isPhysical);
+  // `cd -` prints the directory only if it gets there.
+  const flow = operand === "-" && changed.failed ? joinFlows([changed, { failed: call.state }]) : changed;
   // With a second operand or an option that bash does not know, it stays where it is.
   const isPlain =
     operands.length < 2 &&
