@@ -115,6 +115,7 @@ function readBraced(scanner: Scanner, start: number, quoted: boolean, read: Read
   expect(scanner, "}", start);
   if (!isValid) reject(scanner, start, "bash has no such form of ${…}");
   const source = scanner.text.slice(start, scanner.at);
+  if (source.includes("$${")) reject(scanner, start, "bash reads $${ in two ways inside ${…}");
   return { kind: "parameter", source, quoted, name, sigil, index, ...operation };
 }
 

@@ -124,3 +124,10 @@ test("arbitrary text never breaks the analysis", async () => {
   });
   expect(failures).toEqual([]);
 });
+
+test("a form that bash's parser and its expansion read differently is reported", () => {
+  expect(analyse('echo "${a=$${b}}"').unresolved.map(({ why }) => why)).toEqual([
+    "bash reads $${ in two ways inside ${…}",
+  ]);
+  expect(analyse('echo "$${b}" "${a=$$}"').unresolved).toEqual([]);
+});
