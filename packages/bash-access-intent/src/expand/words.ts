@@ -74,9 +74,10 @@ const RESPELLS_NAME = /\$(?:[A-Za-z_]\w*(?:\{|(?:,[^}]{0,200})?\}[\w{])|[{,}])/;
 
 function expandBraceless(expander: Expander, token: Token, parts: readonly Part[]): Word[] {
   const { assigns, source } = token;
-  if (assigns) return [expandText(expander, parts, "assignment")];
   // A word that braces have made is no longer taken for an assignment.
-  const looksAssigned = parts === token.parts && /^[A-Za-z_]\w*\+?=/.test(bareText(parts.slice(0, 1)) ?? "");
+  const isAsTyped = parts === token.parts;
+  if (assigns && isAsTyped) return [expandText(expander, parts, "assignment")];
+  const looksAssigned = isAsTyped && /^[A-Za-z_]\w*\+?=/.test(bareText(parts.slice(0, 1)) ?? "");
   const pieces = piecesOf(expander, parts, looksAssigned ? "assignment" : "word");
   // Some versions of bash forget to split a word in which a lone `$` follows an expansion.
   const hasLoneDollar = pieces.some(

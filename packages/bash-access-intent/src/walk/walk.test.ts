@@ -119,6 +119,7 @@ describe("variables", () => {
     ["export x; x=(a); sh -c 'show \"$x\"'", ["a", ""]],
     ['show ~=~ "$(basename $(a)b)"', ["‹any›|‹name›"]],
     ['y=($(a) b); y=c; show "${y[@]}"', ["‹any*›|b|c", "‹any*›"]],
+    ['declare x=~/{a,b} y=~/{a}; show "${x#"$HOME"}" "${y#"$HOME"}"', ["~/b|/{a}"]],
     ['show "$(cd -; echo a)"', ["‹any›\na", "a"]],
     ["export x=a; env -i sh -c 'show $x'", ["a", ""]],
     ["printf -v x %s a; mapfile -t y <<< b; show $x $y", ["a|b"]],
