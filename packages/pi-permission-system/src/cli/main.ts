@@ -6,6 +6,11 @@ import { createProgram } from "./program.ts";
 import { EXIT, UsageError } from "./report.ts";
 import { shellDesk } from "./shell.ts";
 
+if (Number.parseInt(process.versions.node, 10) < 22) {
+  process.stderr.write(`pi-permissions needs Node 22.19 or later, as pi does. This is ${process.version}.\n`);
+  process.exit(EXIT.failed);
+}
+
 // Reading a long log makes much garbage, to which V8 would otherwise give over 100 MB more.
 setFlagsFromString("--semi-space-growth-factor=1");
 

@@ -20,7 +20,7 @@ export function searchByContent<Item>(filed: readonly Filed<Item>[]): Search<Ite
   const uses = new Map<number, number>();
   for (const { keys } of needs) for (const key of keys) uses.set(key, (uses.get(key) ?? 0) + 1);
   const rarer = (a: number, b: number): number => ((uses.get(b) ?? 0) < (uses.get(a) ?? 0) ? b : a);
-  const buckets = Map.groupBy(needs, ({ keys }) => (keys.length > 0 ? keys.reduce(rarer) : undefined));
+  const buckets = groupBy(needs, ({ keys }) => (keys.length > 0 ? keys.reduce(rarer) : undefined));
   return (texts) => {
     const hit = new Set([buckets.get(undefined)]);
     for (const text of texts) {
@@ -30,6 +30,18 @@ export function searchByContent<Item>(filed: readonly Filed<Item>[]): Search<Ite
     for (const bucket of hit) for (const { item } of bucket ?? []) found.push(item);
     return found;
   };
+}
+
+/** A tool that only needs the policy may run on Node 20, which has no `Map.groupBy`. */
+function groupBy<Key, Item>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
 }
 
 function keysOf({ text, openEnded }: Pattern): number[] {
@@ -43,7 +55,7 @@ function keyAt(text: string, at: number): number {
 
 /** Finds what may match a value of which only the start is known. */
 export function searchByStart<Item>(filed: readonly Filed<Item>[]): Search<Item> {
-  const groups = Map.groupBy(filed, ({ pattern }) => pattern?.head ?? "");
+  const groups = groupBy(filed, ({ pattern }) => pattern?.head ?? "");
   const heads = [...groups.keys()].sort();
   const lengths = [...new Set(heads.map((head) => head.length))];
   const headsLike = (start: string): string[] => {
