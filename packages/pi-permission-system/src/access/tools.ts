@@ -15,7 +15,8 @@ import { configuredServers } from "./mcp-servers.ts";
 import { createGuard } from "./protected.ts";
 import type { Moment } from "./scene.ts";
 
-const FILE_TOOLS = new Map<string, Direction>([
+/** pi's own tools that take a path, and what each does with it. */
+export const FILE_TOOLS: ReadonlyMap<string, Direction> = new Map<string, Direction>([
   ["read", "read"],
   ["grep", "read"],
   ["find", "read"],

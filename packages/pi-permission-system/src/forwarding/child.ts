@@ -1,6 +1,7 @@
 /** The asking end: find who serves, post the request, and wait while they live. */
 import { lutimesSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { unavailable } from "../ask/provenance.ts";
 import type { Outcome, Request } from "../ask/request.ts";
 import { ancestors, servingRegistry } from "./family.ts";
 import {
@@ -58,10 +59,6 @@ export async function askParent(request: Request, options: ForwardOptions): Prom
     remove(box.responses, name);
     tidy(box);
   }
-}
-
-function unavailable(reason: string): Outcome {
-  return { approved: false, decidedBy: { kind: "unavailable", reason } };
 }
 
 const heartbeatFile = record({ pid: count, updatedAt: count });

@@ -3,6 +3,7 @@
  * Most sessions never do either, so both ends are loaded on first use.
  */
 import type { Entry } from "@pi-permissions/review-log";
+import { unavailable } from "../ask/provenance.ts";
 import type { Outcome, Request } from "../ask/request.ts";
 import { announceServing } from "./family.ts";
 
@@ -34,7 +35,7 @@ export async function forward(request: Request, options: ForwardOptions): Promis
     const reason = options.signal?.aborted
       ? "the call was aborted before the parent session answered"
       : `the parent session could not be asked: ${(error as Error).message}`;
-    return { approved: false, decidedBy: { kind: "unavailable", reason } };
+    return unavailable(reason);
   }
 }
 

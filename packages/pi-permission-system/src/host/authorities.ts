@@ -64,7 +64,7 @@ export function createAuthorities(surroundings: Surroundings): Authorities {
     const made = createJudgeLink({
       place,
       analyse: scene().analyse,
-      context: () => context,
+      context,
       config: (agentName) => scene(agentName).config,
       humanInput: () => humanInput,
       warn: notices.say,

@@ -18,7 +18,7 @@ import { type Config, judgeAuditFile, type Place } from "../config/index.ts";
 export interface JudgeHost {
   readonly place: Place;
   readonly analyse: Analyse;
-  context(): ExtensionContext;
+  readonly context: ExtensionContext;
   /** The same object for as long as nothing has changed. */
   config(agentName: string | null): Config;
   /** What a human typed in this session, oldest first. */
@@ -45,13 +45,11 @@ export function createJudgeLink(host: JudgeHost): JudgeLink {
     if (typeof call === "string")
       return { kind: "defer", reason: mode === "enforce" ? `not asked, because ${call}` : undefined };
 
-    const context = host.context();
+    const { context } = host;
     const sessionId = context.sessionManager.getSessionId();
     const isCurrent = (): boolean => {
       try {
-        return (
-          host.context().sessionManager.getSessionId() === sessionId && host.config(agentName) === config
-        );
+        return context.sessionManager.getSessionId() === sessionId && host.config(agentName) === config;
       } catch {
         // pi's context throws once its session has been replaced.
         return false;

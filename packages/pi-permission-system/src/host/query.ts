@@ -1,12 +1,11 @@
 /** Answers other extensions' questions about the policy, on the same code as the gate. */
 import { expandHome } from "@pi-permissions/path-canon";
 import { catchAll, type Finding, lookup, pathName } from "@pi-permissions/policy-core";
-import { assess, momentOf, type Scene } from "../access/index.ts";
+import { assess, FILE_TOOLS, momentOf, type Scene } from "../access/index.ts";
 import { isYoloClearable } from "../ask/provenance.ts";
 import type { PermissionCheck, PermissionQuery } from "./api.ts";
 
 const PATH_SURFACE = /^(?:path|external_directory)(?:_read|_write)?$/;
-const FILE_TOOL = /^(?:read|write|edit|grep|find|ls)$/;
 
 export function createQuery(sceneOf: (agentName?: string) => Scene): PermissionQuery {
   return {
@@ -33,7 +32,7 @@ function onCommand(command: string, scene: Scene): Finding {
 
 function onSurface(surface: string, value: string | undefined, scene: Scene): Finding {
   const { paths, policy, grants } = momentOf(scene);
-  if (!value || !(PATH_SURFACE.test(surface) || FILE_TOOL.test(surface))) {
+  if (!value || !(PATH_SURFACE.test(surface) || FILE_TOOLS.has(surface))) {
     return lookup(policy, surface, value || (surface === "mcp" ? "mcp_status" : "*"), grants);
   }
   return lookup(policy, surface, pathName(paths, expandHome(value, paths.home)), grants);
@@ -63,7 +62,7 @@ function checkOf(
 function sourceOf(surface: string, isDefault: boolean): PermissionCheck["source"] {
   if (surface === "bash" || surface === "skill") return surface;
   if (PATH_SURFACE.test(surface) || surface === "unresolved") return "special";
-  if (FILE_TOOL.test(surface)) return "tool";
+  if (FILE_TOOLS.has(surface)) return "tool";
   if (isDefault) return "default";
   return surface === "mcp" ? "mcp" : "tool";
 }

@@ -1,5 +1,7 @@
-import { type Finding, suggestGrants } from "@pi-permissions/policy-core";
-import { assess, assessSkill, type ToolCall } from "../../access/index.ts";
+import { suggestGrants } from "@pi-permissions/policy-core";
+import { assess, assessSkill, FILE_TOOLS, type ToolCall } from "../../access/index.ts";
+import { isYoloClearable } from "../../ask/provenance.ts";
+import { stopsOf } from "../../ask/record.ts";
 import { ruleText } from "../../ask/view/rules.ts";
 import type { Config } from "../../config/index.ts";
 import type { View } from "../desk.ts";
@@ -34,7 +36,8 @@ export async function explain(
   const { verdict, moment } =
     call.toolName === "skill" ? assessSkill(String(call.input.name), scene) : assess(call, scene);
   const findings = distinct(verdict.findings);
-  const yolo = verdict.action === "ask" && config.settings.yoloMode && findings.every(yieldsToYolo);
+  const yolo =
+    verdict.action === "ask" && config.settings.yoloMode && stopsOf(verdict).every(isYoloClearable);
   const action = yolo ? "allow" : verdict.action;
   const grants = action === "ask" ? suggestGrants(findings, moment.paths) : [];
   const problems = [...config.problems, ...view.caveats];
@@ -56,10 +59,6 @@ export async function explain(
   };
 }
 
-function yieldsToYolo({ action, clearedBy }: Finding): boolean {
-  return action === "allow" || clearedBy === "link" || clearedBy === "yolo";
-}
-
 /** The argument that a tool's second word stands for, where that is not `path`. */
 const MAIN_ARGUMENTS = new Map([
   ["bash", "command"],
@@ -68,7 +67,7 @@ const MAIN_ARGUMENTS = new Map([
   ["mcp", "tool"],
 ]);
 
-const TOOLS: readonly string[] = ["read", "write", "edit", "grep", "find", "ls", ...MAIN_ARGUMENTS.keys()];
+const TOOLS: readonly string[] = [...FILE_TOOLS.keys(), ...MAIN_ARGUMENTS.keys()];
 
 /** Whether `explain <word> <argument>` is about a tool, rather than a command of two words. */
 export function namesTool(word: string, { settings, policy }: Config): boolean {
