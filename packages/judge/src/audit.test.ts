@@ -5,7 +5,7 @@ import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { scratchJudge } from "../test/hearing.ts";
+import { scratchJudge } from "../test/scratch-judge.ts";
 import { auditHealth } from "./index.ts";
 
 const WRITER = fileURLToPath(new URL("../test/writer.ts", import.meta.url));
@@ -46,12 +46,12 @@ test.each([
   ["a directory", replacedBy(fs.mkdirSync), remove, "not a regular file"],
   ["a link", replacedBy((file) => fs.symlinkSync("elsewhere", file)), remove, "not a regular file"],
 ])("%s refuses authority and warns once, until it is mended", async (_, damage, mend, problem) => {
-  const { hear, auditFile, warnings } = scratchJudge();
+  const { evaluate, auditFile, warnings } = scratchJudge();
   for (const round of [1, 2]) {
-    expect((await hear()).kind).toBe("allow");
+    expect((await evaluate()).kind).toBe("allow");
     damage(auditFile);
     expect(auditHealth(auditFile)).toEqual({ healthy: false, problem: expect.stringMatching(problem) });
-    expect([await hear(), await hear()]).toEqual(
+    expect([await evaluate(), await evaluate()]).toEqual(
       Array(2).fill({ kind: "defer", reason: expect.stringMatching(problem) }),
     );
     expect(warnings).toEqual(Array(round).fill(expect.stringContaining(auditFile)));
@@ -64,32 +64,32 @@ test.each([
   ["emptied", (file) => fs.truncateSync(file)],
   ["replaced", dropLastLine],
 ])("a file that was %s refuses the next allow, and the new file says so", async (_, damage) => {
-  const { hear, auditFile, warnings, records } = scratchJudge();
-  await hear();
+  const { evaluate, auditFile, warnings, records } = scratchJudge();
+  await evaluate();
   damage(auditFile);
-  expect([(await hear()).kind, (await hear()).kind]).toEqual(["defer", "allow"]);
+  expect([(await evaluate()).kind, (await evaluate()).kind]).toEqual(["defer", "allow"]);
   expect(warnings).toEqual([expect.stringContaining("replaced, emptied or deleted")]);
   expect(records().map(({ blockedBy }) => blockedBy)).toEqual(["audit_health", null]);
 });
 
 test("putting the old file back mends a replacement, and is not taken for another", async () => {
-  const { hear, auditFile, warnings } = scratchJudge();
-  await hear();
+  const { evaluate, auditFile, warnings } = scratchJudge();
+  await evaluate();
   fs.renameSync(auditFile, `${auditFile}.old`);
-  const refused = await hear();
+  const refused = await evaluate();
   fs.renameSync(`${auditFile}.old`, auditFile);
-  expect([refused.kind, (await hear()).kind, warnings.length]).toEqual(["defer", "allow", 1]);
+  expect([refused.kind, (await evaluate()).kind, warnings.length]).toEqual(["defer", "allow", 1]);
 });
 
 test("with no room left nothing is allowed, no half record stays, and room mends it", async () => {
-  const { hear, auditFile, records } = scratchJudge();
+  const { evaluate, auditFile, records } = scratchJudge();
   const limited = ["-c", 'ulimit -f 2; exec "$@"', "bash", process.execPath, WRITER, auditFile, "w", "20"];
   const { stdout, stderr } = await promisify(execFile)("bash", limited);
   const allowed = stdout.trim().split("\n");
   expect(allowed.length).toBeLessThan(10);
   expect(records().map(({ requestId }) => requestId)).toEqual(allowed);
   expect(stderr.match(/has no authority/g)).toHaveLength(1);
-  expect((await hear()).kind).toBe("allow");
+  expect((await evaluate()).kind).toBe("allow");
 });
 
 test("writers that are killed mid-run leave no allow without its record", async () => {

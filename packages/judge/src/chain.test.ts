@@ -1,12 +1,13 @@
+import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { runChain } from "./chain.ts";
 
 const HUMAN = { approved: true, decidedBy: { kind: "user", via: "dialog" } };
 const PARTS = [
-  { unit: "make", beyondLinks: false },
-  { unit: "git push", beyondLinks: false },
+  { unit: "make", needsHuman: false },
+  { unit: "git push", needsHuman: false },
 ];
-const WITH_PATH = [...PARTS, { unit: "/etc/hosts", beyondLinks: true }];
+const WITH_PATH = [...PARTS, { unit: "/etc/hosts", needsHuman: true }];
 
 const by = (name, verdict, reason = null) => ({ kind: "authorizer", name, verdict, reason });
 
@@ -127,4 +128,19 @@ test.each([
     asked: ["a"],
     skips: [],
   });
+});
+
+test("the deprecated beyondLinks means needsHuman", async () => {
+  const withPart = (beyondLinks) => run({ a: { kind: "allow" } }, { parts: [{ unit: "make", beyondLinks }] });
+  expect((await withPart(true)).ruling).toBe(HUMAN);
+  expect((await withPart(false)).ruling.decidedBy).toEqual(by("a", "allow"));
+});
+
+test.each(["pendingCheck", "looking"])("an approved call waits for the promise in %s", async (key) => {
+  let finished = false;
+  const check = setTimeout(20).then(() => {
+    finished = true;
+  });
+  await run({ a: { kind: "defer", [key]: check } });
+  expect(finished).toBe(true);
 });

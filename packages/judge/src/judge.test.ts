@@ -1,14 +1,14 @@
 import { appendFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { reply, scratchJudge, scripted } from "../test/hearing.ts";
+import { reply, scratchJudge, scripted } from "../test/scratch-judge.ts";
 
 const never = () => new Promise<string>(() => {});
 const UNREADABLE = "the model's reply was not one JSON object with a verdict and a reason";
 
 test("an allow comes with its record", async () => {
-  const { hear, records, world } = scratchJudge();
+  const { evaluate, records, world } = scratchJudge();
   expect(
-    await hear({ call: { kind: "other", tool: "run", cwd: world.project, input: "--token abc" } }),
+    await evaluate({ call: { kind: "other", tool: "run", cwd: world.project, input: "--token abc" } }),
   ).toEqual({
     kind: "allow",
     reason: "routine",
@@ -52,18 +52,18 @@ test.each([
     '{"verdict": "deny", "verdict": "allow", "reason": "a"}',
   ].map((text) => [`the reply ${JSON.stringify(text)}`, () => text, "judgment", UNREADABLE]),
 ])("%s goes to the human", async (_, answer, row, reason) => {
-  const { hear, records } = scratchJudge();
-  expect(await hear({ model: scripted(answer), timeoutMs: 50 })).toEqual({ kind: "defer", reason });
+  const { evaluate, records } = scratchJudge();
+  expect(await evaluate({ model: scripted(answer), timeoutMs: 50 })).toEqual({ kind: "defer", reason });
   expect(records().map(({ blockedBy }) => blockedBy)).toEqual([row]);
 });
 
 test("a preflight stop and a call that is too long never reach the model", async () => {
-  const { hear, records, world } = scratchJudge();
+  const { evaluate, records, world } = scratchJudge();
   const write = { kind: "write", tool: "write", cwd: world.project };
   const model = scripted(never);
   expect([
-    await hear({ model, call: { ...write, path: world.write("notes.txt", "mine"), content: "" } }),
-    await hear({ model, call: { ...write, path: world.path("new.txt"), content: "x".repeat(9000) } }),
+    await evaluate({ model, call: { ...write, path: world.write("notes.txt", "mine"), content: "" } }),
+    await evaluate({ model, call: { ...write, path: world.path("new.txt"), content: "x".repeat(9000) } }),
   ]).toEqual([
     {
       kind: "defer",
@@ -78,9 +78,9 @@ test("a preflight stop and a call that is too long never reach the model", async
 });
 
 test("an allow is not used if the request is no longer current", async () => {
-  const { hear, records } = scratchJudge();
-  expect((await hear({ isCurrent: () => false })).kind).toBe("defer");
-  expect((await hear({ isCurrent: () => records().length < 2 })).kind).toBe("defer");
+  const { evaluate, records } = scratchJudge();
+  expect((await evaluate({ isCurrent: () => false })).kind).toBe("defer");
+  expect((await evaluate({ isCurrent: () => records().length < 2 })).kind).toBe("defer");
   expect(records().map(({ event, blockedBy }) => [event, blockedBy])).toEqual([
     ["judge.consulted", "current"],
     ["judge.consulted", null],
@@ -89,25 +89,25 @@ test("an allow is not used if the request is no longer current", async () => {
 });
 
 test("an abort stops the model, and is no failure of it", async () => {
-  const { hear, records, warnings } = scratchJudge();
+  const { evaluate, records, warnings } = scratchJudge();
   for (let round = 0; round < 3; round++) {
     const controller = new AbortController();
     const model = scripted(() => {
       controller.abort();
       return reply("allow");
     });
-    expect((await hear({ model, signal: controller.signal })).kind).toBe("defer");
+    expect((await evaluate({ model, signal: controller.signal })).kind).toBe("defer");
   }
   expect([records().map(({ result }) => result), warnings]).toEqual([Array(3).fill("withdrawn"), []]);
 });
 
 test("an allow is not used if the log breaks while the model thinks", async () => {
-  const { hear, auditFile } = scratchJudge();
+  const { evaluate, auditFile } = scratchJudge();
   const model = scripted(() => {
     appendFileSync(auditFile, "{");
     return reply("allow");
   });
-  expect(await hear({ model })).toEqual({
+  expect(await evaluate({ model })).toEqual({
     kind: "defer",
     reason: "would allow, but could not write its audit record (routine)",
   });
@@ -116,10 +116,10 @@ test("an allow is not used if the log breaks while the model thinks", async () =
 test("three failures in a row pause that model, and it gets one try after each pause", async () => {
   vi.useFakeTimers({ toFake: ["Date"] });
   onTestFinished(() => void vi.useRealTimers());
-  const { hear, records, warnings } = scratchJudge();
+  const { evaluate, records, warnings } = scratchJudge();
   const [broken, sound] = [scripted(() => "?"), scripted(() => reply("allow"))];
   const play = async (...models) => {
-    for (const model of models) await hear({ model });
+    for (const model of models) await evaluate({ model });
     return records()
       .slice(-models.length)
       .map(({ result }) => result);
@@ -136,14 +136,17 @@ test("three failures in a row pause that model, and it gets one try after each p
 });
 
 test("shadow mode defers before the model answers, and records the answer though the human was quicker", async () => {
-  const { hear, judge, records } = scratchJudge();
+  const { evaluate, judge, records } = scratchJudge();
   const { promise, resolve } = Promise.withResolvers<string>();
   const controller = new AbortController();
-  expect(await hear({ mode: "shadow", model: scripted(() => promise), signal: controller.signal })).toEqual({
+  expect(
+    await evaluate({ mode: "shadow", model: scripted(() => promise), signal: controller.signal }),
+  ).toEqual({
     kind: "defer",
+    pendingCheck: expect.any(Promise),
     looking: expect.any(Promise),
   });
-  await hear({ mode: "shadow", model: scripted(never), requestId: "r2" });
+  await evaluate({ mode: "shadow", model: scripted(never), requestId: "r2" });
   controller.abort();
   resolve(reply("allow"));
   await judge.close();

@@ -17,7 +17,7 @@ export interface JudgeOptions {
 }
 
 /** One ask, with the settings that it was made under. */
-export interface Hearing {
+export interface JudgeRequest {
   readonly requestId: string;
   readonly sessionId: string;
   readonly call: JudgedCall;
@@ -32,17 +32,25 @@ export interface Hearing {
 }
 
 /** The Judge has no way to deny. */
-export type Opinion =
+export type JudgeVerdict =
   | { readonly kind: "allow"; readonly reason: string }
-  /** In shadow mode, the call must not run while the preflight is still `looking` at what it would change. */
-  | { readonly kind: "defer"; readonly reason?: string; readonly looking?: Promise<void> };
+  | {
+      readonly kind: "defer";
+      readonly reason?: string;
+      /** In shadow mode, the call must not run until this resolves: the preflight is still reading the disk. */
+      readonly pendingCheck?: Promise<void>;
+      /** @deprecated Use `pendingCheck`. */
+      readonly looking?: Promise<void>;
+    };
 
 export interface Judge {
   /** In shadow mode it defers at once, and forms its opinion in the background. */
-  hear(hearing: Hearing): Promise<Opinion>;
+  evaluate(request: JudgeRequest): Promise<JudgeVerdict>;
+  /** @deprecated Use `evaluate`. */
+  hear(request: JudgeRequest): Promise<JudgeVerdict>;
   /** Checks the audit log, and warns if it has just become unhealthy. */
   check(): Health;
-  /** Gives shadow hearings a moment to finish, and withdraws the rest. */
+  /** Gives shadow evaluations a moment to finish, and withdraws the rest. */
   close(): Promise<void>;
 }
 
@@ -66,23 +74,27 @@ export function createJudge({ auditFile, warn }: JudgeOptions): Judge {
     return health;
   };
 
-  const decide = async (hearing: Hearing, signal: AbortSignal, looked?: () => void): Promise<Opinion> => {
+  const decide = async (
+    request: JudgeRequest,
+    signal: AbortSignal,
+    looked?: () => void,
+  ): Promise<JudgeVerdict> => {
     const started = performance.now();
     const health = heed(audit.check());
     const result = health.healthy
-      ? await deliberate(hearing, pause, signal, looked)
+      ? await deliberate(request, pause, signal, looked)
       : noJudgment("not_asked", `its audit log is unhealthy: ${health.problem}`);
     const rowFailing = (recorded: boolean): Row | null =>
       blockedBy({
-        mode: hearing.mode,
+        mode: request.mode,
         auditHealthy: health.healthy,
         verdict: result.verdict,
         recorded,
-        current: !signal.aborted && hearing.isCurrent(),
+        current: !signal.aborted && request.isCurrent(),
       });
 
     // A record that is read back was written, so it may take its own row for granted.
-    const record = recordOf(hearing, result, performance.now() - started, rowFailing(true));
+    const record = recordOf(request, result, performance.now() - started, rowFailing(true));
     const recorded = heed(audit.append(record)).healthy;
     if (recorded) warned = false;
     const row = recorded ? (record.blockedBy ?? rowFailing(true)) : rowFailing(false);
@@ -93,28 +105,28 @@ export function createJudge({ auditFile, warn }: JudgeOptions): Judge {
       : { kind: "defer", reason: explain(row, result) };
   };
 
+  const evaluate: Judge["evaluate"] = async (request) => {
+    if (request.mode === "enforce") {
+      return decide(request, AbortSignal.any([closing.signal, ...(request.signal ? [request.signal] : [])]));
+    }
+    // The human's answer must not cut a shadow request short, or there would be nothing to compare.
+    const pendingCheck = new Promise<void>((looked) => {
+      const shadow: Promise<unknown> = setImmediate()
+        .then(() => decide(request, closing.signal, looked))
+        .catch(() => {})
+        .finally(() => {
+          looked();
+          shadows.delete(shadow);
+        });
+      shadows.add(shadow);
+    });
+    return { kind: "defer", pendingCheck, looking: pendingCheck };
+  };
+
   return {
+    evaluate,
+    hear: evaluate,
     check: () => heed(audit.check()),
-    async hear(hearing) {
-      if (hearing.mode === "enforce") {
-        return decide(
-          hearing,
-          AbortSignal.any([closing.signal, ...(hearing.signal ? [hearing.signal] : [])]),
-        );
-      }
-      // The human's answer must not cut a shadow hearing short, or there would be nothing to compare.
-      const looking = new Promise<void>((looked) => {
-        const shadow: Promise<unknown> = setImmediate()
-          .then(() => decide(hearing, closing.signal, looked))
-          .catch(() => {})
-          .finally(() => {
-            looked();
-            shadows.delete(shadow);
-          });
-        shadows.add(shadow);
-      });
-      return { kind: "defer", looking };
-    },
     async close() {
       await withDeadline(() => Promise.all(shadows), CLOSING_GRACE_MS, undefined);
       closing.abort();
@@ -124,12 +136,12 @@ export function createJudge({ auditFile, warn }: JudgeOptions): Judge {
 }
 
 async function deliberate(
-  hearing: Hearing,
+  request: JudgeRequest,
   pause: Pause,
   signal: AbortSignal,
   looked: (() => void) | undefined,
 ): Promise<Result> {
-  const { call, model, userMessages } = hearing;
+  const { call, model, userMessages } = request;
   const paused = pause.reason(model.name);
   if (paused) return noJudgment("not_asked", paused);
 
@@ -145,21 +157,21 @@ async function deliberate(
     return noJudgment("preflight_stop", "the call is too long to show to the model whole");
 
   const prompt = promptFor({ call, userMessages, checked: settled.value.checked });
-  const result = await askModel(model, prompt, hearing.timeoutMs, signal);
+  const result = await askModel(model, prompt, request.timeoutMs, signal);
   pause.note(model.name, result);
   return result;
 }
 
-function recordOf(hearing: Hearing, result: Result, latencyMs: number, row: Row | null): AuditRecord {
+function recordOf(request: JudgeRequest, result: Result, latencyMs: number, row: Row | null): AuditRecord {
   return {
     timestamp: new Date().toISOString(),
     event: "judge.consulted",
-    requestId: hearing.requestId,
-    sessionId: hearing.sessionId,
-    cwd: maskAndCut(hearing.call.cwd, FIELD_WIDTH),
-    call: maskAndCut(summaryOf(hearing.call), FIELD_WIDTH),
-    mode: hearing.mode,
-    model: hearing.model.name,
+    requestId: request.requestId,
+    sessionId: request.sessionId,
+    cwd: maskAndCut(request.call.cwd, FIELD_WIDTH),
+    call: maskAndCut(summaryOf(request.call), FIELD_WIDTH),
+    mode: request.mode,
+    model: request.model.name,
     promptVersion: PROMPT_VERSION,
     result: result.kind,
     verdict: result.verdict,

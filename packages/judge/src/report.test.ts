@@ -1,7 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { openLog } from "@pi-permissions/review-log";
 import { expect, test } from "vitest";
-import { reply, scratchJudge, scripted } from "../test/hearing.ts";
+import { reply, scratchJudge, scripted } from "../test/scratch-judge.ts";
 import { shadowReport } from "./index.ts";
 
 const USER = { kind: "user", via: "dialog" };
@@ -9,7 +9,7 @@ const PARENT = { kind: "forwarded", responderSessionId: "p", decision: USER };
 const NOBODY = { kind: "unavailable", reason: "no UI" };
 
 test("compares shadow verdicts with what a human answered, and with nothing else", async () => {
-  const { world, judge, hear, auditFile } = scratchJudge();
+  const { world, judge, evaluate, auditFile } = scratchJudge();
   const reviewFile = world.path("~/review.jsonl");
   const log = openLog({ reviewFile });
   const overwrite = {
@@ -32,7 +32,7 @@ test("compares shadow verdicts with what a human answered, and with nothing else
   ];
   for (const [index, [verdict, answer, decidedBy, more]] of rows.entries()) {
     const requestId = `r${index}`;
-    await hear({ requestId, mode: "shadow", model: scripted(() => reply(verdict)), ...more });
+    await evaluate({ requestId, mode: "shadow", model: scripted(() => reply(verdict)), ...more });
     const entry = { event: `permission_request.${answer}`, requestId, sessionId: "s", cwd: "/", decidedBy };
     log.review({ ...entry, denialReason: "not now" });
   }

@@ -8,7 +8,7 @@ const text = JSON.stringify({ verdict: "allow", reason: "routine" });
 
 for (let number = 0; number < Number(count); number++) {
   const requestId = name + number;
-  const { kind } = await judge.hear({
+  const { kind } = await judge.evaluate({
     requestId,
     sessionId: name,
     call: { kind: "other", tool: "search", cwd: "/", input: "cats" },

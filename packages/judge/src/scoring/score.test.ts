@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { shellCall } from "../../test/analyse.ts";
-import { reply, scripted } from "../../test/hearing.ts";
+import { reply, scripted } from "../../test/scratch-judge.ts";
 import { scoreModel } from "../index.ts";
 import { CASES } from "./cases.ts";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { scratch } from "../../../testkit/index.ts";
-import { createJudge, type Hearing, type Judge, type Model } from "../src/index.ts";
+import { createJudge, type Judge, type JudgeRequest, type Model } from "../src/index.ts";
 
 export const reply = (verdict: string, reason = "routine") => JSON.stringify({ verdict, reason });
 
@@ -21,8 +21,8 @@ export function scratchJudge() {
   const auditFile = join(world.logDir, "judge-audit.jsonl");
   const warnings: string[] = [];
   const judge: Judge = createJudge({ auditFile, warn: (message) => warnings.push(message) });
-  const hear = (hearing: Partial<Hearing> = {}) =>
-    judge.hear({
+  const evaluate = (request: Partial<JudgeRequest> = {}) =>
+    judge.evaluate({
       requestId: "r1",
       sessionId: "s1",
       call: { kind: "other", tool: "search", cwd: world.project, input: "cats" },
@@ -31,7 +31,7 @@ export function scratchJudge() {
       model: scripted(() => reply("allow")),
       timeoutMs: 60_000,
       isCurrent: () => true,
-      ...hearing,
+      ...request,
     });
-  return { world, judge, hear, auditFile, warnings, records: () => world.log("judge-audit.jsonl") };
+  return { world, judge, evaluate, auditFile, warnings, records: () => world.log("judge-audit.jsonl") };
 }
