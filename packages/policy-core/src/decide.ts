@@ -1,6 +1,6 @@
 import type { Access } from "./access.ts";
 import type { Policy } from "./policy.ts";
-import { familyOf } from "./rules/surface.ts";
+import { pathKindOf } from "./rules/surface.ts";
 import { judgeCommand } from "./surfaces/command.ts";
 import { type Court, createCourt, SEVERITY, stricter } from "./surfaces/court.ts";
 import { judgeMcp } from "./surfaces/mcp.ts";
@@ -63,9 +63,9 @@ function joinDirections(findings: Finding[]): Finding[] {
   const joined: Finding[] = [];
   for (const finding of findings) {
     const previous = joined.at(-1);
-    const family = previous && isSameRule(previous, finding) && familyOf(finding.surface);
-    if (family && family === familyOf(previous.surface))
-      joined[joined.length - 1] = { ...finding, surface: family };
+    const kind = previous && isSameRule(previous, finding) && pathKindOf(finding.surface);
+    if (kind && kind === pathKindOf(previous.surface))
+      joined[joined.length - 1] = { ...finding, surface: kind };
     else joined.push(finding);
   }
   return joined;

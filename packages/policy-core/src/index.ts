@@ -27,6 +27,6 @@ export { pathAccess, pathName } from "./path-name.ts";
 export { createPolicy, followLinks, type Policy } from "./policy.ts";
 export { catchAll, isFullyDenied, lookup, mayDenyBeneath, overlappingRules } from "./query.ts";
 export type { Layer } from "./rules/merge.ts";
-export { SURFACES } from "./rules/surface.ts";
+export { SURFACES, type Surface, surfaceOf } from "./rules/surface.ts";
 export { mcpTargets, mcpToolTargets } from "./surfaces/mcp.ts";
 export type { Action, Clearance, Finding, Grant, Origin, Rule, Scope, Verdict } from "./verdict.ts";

@@ -6,7 +6,7 @@ import { localeOf, type PolicyOptions } from "./policy.ts";
 import { createBook, isTargeted } from "./rules/book.ts";
 import { type Layer, merge, SCOPES } from "./rules/merge.ts";
 import { templatesOf } from "./rules/pattern.ts";
-import { SURFACES, takesPaths } from "./rules/surface.ts";
+import { pathPrefixOf, rowOf, SURFACES } from "./rules/surface.ts";
 import { coversAny, createTable, type Entry, type Locale, READ_ONLY } from "./rules/table.ts";
 import type { Rule } from "./verdict.ts";
 
@@ -60,7 +60,7 @@ function misspeltSurfaces({ permission, file, locate }: Layer, known: readonly s
   return Object.keys(permission).flatMap((surface) => {
     const likely = meantSurface(surface, known);
     // Validation has already called a misspelt direction a fault.
-    if (!likely || /^(?:path|external_directory)_/.test(surface)) return [];
+    if (!likely || pathPrefixOf(surface)) return [];
     const message = `${quoted(surface)} is not a known surface or tool. Did you mean "${likely}"?`;
     return [{ message, file, line: locate?.([surface])?.line }];
   });
@@ -71,10 +71,11 @@ function impossibility(rule: Rule, known: readonly string[]): string | undefined
   if (!isTargeted(rule) || /[*?]/.test(surface) || meantSurface(surface, known)) return undefined;
   if (pattern === "") return "never matches: it is empty";
   if (pattern === "action") return 'is read as a pattern. Write {"*": {"action": …}}';
-  if (surface === "bash") return onBash(pattern);
+  const { kind, mode } = rowOf(surface);
+  if (kind === "bash") return onBash(pattern);
   if (pattern === READ_ONLY) return 'never matches: it only has a meaning on "bash"';
-  if (takesPaths(surface)) return onPaths(rule);
-  if (SURFACES.includes(surface) || surface === "powershell") return undefined;
+  if (mode === "path") return onPaths(rule);
+  if (kind !== "tool" || surface === "powershell") return undefined;
   return 'never matches: this tool is judged as a whole. Use "*", or a rule on "path" or "bash"';
 }
 
@@ -100,7 +101,7 @@ function onPaths({ pattern, action }: Rule): string | undefined {
 
 /** A later scope is there to override an earlier one, so only a rule's own or an earlier scope counts. */
 function shadowed(rules: readonly Rule[], locale: Locale): Warning[] {
-  const table = createTable(rules, takesPaths(rules[0]?.surface ?? "") ? "path" : "text", locale);
+  const table = createTable(rules, rowOf(rules[0]?.surface ?? "").mode, locale);
   return table.entries.toReversed().flatMap((entry) => {
     const { rule, patterns } = entry;
     const later = table
@@ -136,7 +137,7 @@ function maskedMcpAllows(layers: readonly Layer[], locale: Locale): Warning[] {
 
 function unguardedBash(layers: readonly Layer[], locale: Locale): Warning[] {
   const rule = createBook(layers, locale)
-    .table("bash", "text")
+    .table("bash")
     .entries.find((entry) => entry.catchAll)?.rule;
   if (rule?.surface !== "*" || rule.action !== "allow") return [];
   const message =

@@ -2,13 +2,13 @@
 import type { Access, Direction, PathName } from "./access.ts";
 import { decide } from "./decide.ts";
 import type { Policy } from "./policy.ts";
-import { type Book, builtin, DEFAULT_RULE } from "./rules/book.ts";
+import type { Book } from "./rules/book.ts";
 import { templatesOf } from "./rules/pattern.ts";
-import { directed, directionOf, familyOf, takesPaths } from "./rules/surface.ts";
+import { builtin, DEFAULT_RULE, directed, pathKindOf, rowOf } from "./rules/surface.ts";
 import { createTable, type Entry, isRelative, overlapsAny, READ_ONLY } from "./rules/table.ts";
 import { createCourt, stricter } from "./surfaces/court.ts";
 import { pathContenders } from "./surfaces/partial-path.ts";
-import { familiesOf } from "./surfaces/path.ts";
+import { pathKindsOf } from "./surfaces/path.ts";
 import { judgeSources } from "./surfaces/unresolved.ts";
 import type { Finding, Grant, Rule } from "./verdict.ts";
 
@@ -21,13 +21,11 @@ export function lookup(
 ): Finding {
   const text = typeof value === "string" ? value : value.real;
   const access = accessOn(surface, text, typeof value === "string" ? bareName(value) : value);
-  const family = familyOf(surface);
+  const kind = pathKindOf(surface);
   const findings =
-    surface === "unresolved"
-      ? policy.books.flatMap((book) =>
-          judgeSources(createCourt(book, grants), access, [text], "it is unresolved"),
-        )
-      : decide(policy, [access], grants).findings.filter((finding) => familyOf(finding.surface) === family);
+    access.kind === "unresolved"
+      ? policy.books.flatMap((book) => judgeSources(createCourt(book, grants), access, [text], access.why))
+      : decide(policy, [access], grants).findings.filter((finding) => pathKindOf(finding.surface) === kind);
   if (findings.length > 0) return findings.reduce(stricter);
   return {
     action: "allow",
@@ -44,17 +42,24 @@ function bareName(path: string): PathName {
 }
 
 function accessOn(surface: string, text: string, path: PathName): Access {
-  const family = familyOf(surface);
-  if (family) {
-    const outside = path.outside || family === "external_directory";
-    return { kind: "path", direction: directionOf(surface), path: { ...path, outside } };
+  const { kind, direction = "both" } = rowOf(surface);
+  switch (kind) {
+    case "path":
+      return { kind: "path", direction, path };
+    case "external_directory":
+      return { kind: "path", direction, path: { ...path, outside: true } };
+    case "bash":
+      return { kind: "command", typed: text, words: text.split(" ") };
+    case "mcp":
+      return { kind, tool: "mcp", targets: [text] };
+    case "skill":
+      return { kind, name: text };
+    case "unresolved":
+      return { kind, source: text, why: "it is unresolved" };
+    case "file-tool":
+    case "tool":
+      return { kind: "tool", tool: surface, ...(kind === "file-tool" && text !== "*" ? { path } : { text }) };
   }
-  if (surface === "bash") return { kind: "command", typed: text, words: text.split(" ") };
-  if (surface === "mcp") return { kind: "mcp", tool: "mcp", targets: [text] };
-  if (surface === "skill") return { kind: "skill", name: text };
-  if (surface === "unresolved") return { kind: "unresolved", source: text, why: "it is unresolved" };
-  const isPath = takesPaths(surface) && text !== "*";
-  return isPath ? { kind: "tool", tool: surface, path } : { kind: "tool", tool: surface, text };
 }
 
 /** The rule that decides a use of the tool that no targeted rule matches. */
@@ -78,12 +83,12 @@ export function isFullyDenied(policy: Policy, tool: string): boolean {
 function entriesOf(book: Book, tool: string): readonly Entry[] {
   const { entries } = book.table(tool, "text");
   const isNamed = entries.some((entry) => entry.catchAll && entry.rule.surface !== "*");
-  return tool.startsWith("mcp__") && !isNamed ? book.table("mcp", "text").entries : entries;
+  return tool.startsWith("mcp__") && !isNamed ? book.table("mcp").entries : entries;
 }
 
 /** Whether some file beneath `root` could be denied. If not, a search of it needs no look at its files. */
 export function mayDenyBeneath(policy: Policy, root: PathName, direction: Direction): boolean {
-  const surfaces = familiesOf(root).flatMap((family) => directed(family, direction));
+  const surfaces = pathKindsOf(root).flatMap((kind) => directed(kind, direction));
   const beneath = { root, prefix: "", suffix: "" };
   const rules = policy.books.flatMap((book) =>
     surfaces.flatMap((surface) => pathContenders(book, surface, beneath)),
@@ -93,17 +98,17 @@ export function mayDenyBeneath(policy: Policy, root: PathName, direction: Direct
 
 /** The rules that may meet an access that the grant covers, and that a plain allow in its place could override. */
 export function overlappingRules(policy: Policy, { surface, pattern }: Grant): Rule[] {
-  const family = familyOf(surface);
-  const reading = takesPaths(surface) ? "path" : "text";
-  const surfaces = family ? directed(family, directionOf(surface)) : [surface];
+  const kind = pathKindOf(surface);
+  const { mode, direction = "both" } = rowOf(surface);
+  const surfaces = kind ? directed(kind, direction) : [surface];
   // An access has several names, so a rule can meet it by another one than the grant does.
   const meetsOtherwise = ({ rule }: Entry): boolean =>
-    surface === "mcp" || rule.pattern === READ_ONLY || (reading === "path" && isRelative(rule.pattern));
+    surface === "mcp" || rule.pattern === READ_ONLY || (mode === "path" && isRelative(rule.pattern));
   const entries = policy.books.flatMap((book) => {
-    const granted = createTable([builtin(surface, pattern, "allow")], reading, book.locale).entries;
+    const granted = createTable([builtin(surface, pattern, "allow")], mode, book.locale).entries;
     const values = granted.flatMap((entry) => entry.patterns.flatMap(templatesOf));
     return surfaces
-      .flatMap((name) => book.table(name, reading).entries.toReversed())
+      .flatMap((name) => book.table(name).entries.toReversed())
       .filter((entry) => meetsOtherwise(entry) || overlapsAny(entry, values));
   });
   return [...new Set(entries.map((entry) => entry.rule))];

@@ -1,4 +1,4 @@
-import { SURFACES } from "../rules/surface.ts";
+import { pathPrefixOf, SURFACES } from "../rules/surface.ts";
 import schema from "./config.schema.json" with { type: "json" };
 import { conform, type JsonPath, type Misfit, quoted } from "./conform.ts";
 import { likelyName } from "./likely.ts";
@@ -35,10 +35,10 @@ function withAdvice({ path, cause }: Misfit): Misfit {
 
 function misspeltDirections({ permission = {} }: Config): Misfit[] {
   return Object.keys(permission).flatMap((surface) => {
-    const family = /^(path|external_directory)_[^*?]*$/.exec(surface)?.[1];
-    if (family === undefined || SURFACES.includes(surface)) return [];
+    const kind = pathPrefixOf(surface);
+    if (kind === undefined || /[*?]/.test(surface) || SURFACES.includes(surface)) return [];
     const likely = likelyName(surface, SURFACES);
-    const fix = likely ? `Did you mean "${likely}"?` : `Use "${family}_read" or "${family}_write"`;
+    const fix = likely ? `Did you mean "${likely}"?` : `Use "${kind}_read" or "${kind}_write"`;
     return [{ path: ["permission", surface], cause: `is not a surface. ${fix}` }];
   });
 }

@@ -1,7 +1,7 @@
 import { contains, createPaths, homeDirectory, type Paths } from "@pi-permissions/path-canon";
 import type { PathName } from "../access.ts";
 import { literal } from "../rules/pattern.ts";
-import { familyOf } from "../rules/surface.ts";
+import { pathKindOf } from "../rules/surface.ts";
 import type { Finding, Grant } from "../verdict.ts";
 import { commandPattern } from "./command-pattern.ts";
 
@@ -33,7 +33,9 @@ function patternsFor(finding: Finding, paths: Paths): string[] {
       return [access.text === undefined ? "*" : literal(access.text)];
     case "mcp":
       return surface === "mcp" ? mcpPatterns(access.targets) : ["*"];
-    default:
+    case "skill":
+    case "unresolved":
+    case "caution":
       return [literal(value)];
   }
 }
@@ -46,7 +48,7 @@ function pathPatterns({ real, directory }: PathName, { surface, rule }: Finding,
     [paths.home, paths.resolve(paths.home).path].some((home) => contains(folder, home, flavour));
   // A rule such as `*.pem` singles files out, and leave for one is not leave for its neighbours.
   const isSingledOut =
-    !directory && familyOf(surface) !== "external_directory" && !rule.pattern.endsWith("*");
+    !directory && pathKindOf(surface) !== "external_directory" && !rule.pattern.endsWith("*");
   if (isTooWide || isSingledOut) return [literal(real)];
   return directory ? [literal(real), beneath(real, paths)] : [beneath(folder, paths)];
 }

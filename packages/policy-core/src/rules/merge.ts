@@ -1,6 +1,6 @@
 import type { Permission, Ruling } from "../config/schema.ts";
 import type { Origin, Rule, Scope } from "../verdict.ts";
-import { directed, familyOf } from "./surface.ts";
+import { directed, pathKindOf } from "./surface.ts";
 
 /** The rules of one file. */
 export interface Layer {
@@ -103,10 +103,9 @@ function ruleOf(layer: Layer, path: readonly [string, string?], ruling: Ruling):
 function withDirections(sections: ReadonlyMap<string, Section>): Map<string, Section> {
   const expanded = new Map<string, Section>();
   for (const [surface, section] of sections) {
-    const family = familyOf(surface);
-    if (family === surface) {
-      for (const name of directed(family, "both"))
-        expanded.set(name, followedBy(section, sections.get(name)));
+    const kind = pathKindOf(surface);
+    if (kind === surface) {
+      for (const name of directed(kind, "both")) expanded.set(name, followedBy(section, sections.get(name)));
     } else if (!expanded.has(surface)) {
       expanded.set(surface, section);
     }

@@ -1,44 +1,106 @@
+/** The table of surfaces. A surface is a key of `permission`: one kind of thing that rules can be about. */
 import type { Direction } from "../access.ts";
+import type { Action, Clearance, Origin, Rule } from "../verdict.ts";
 
-export type Family = "path" | "external_directory";
+export interface Surface {
+  readonly kind: "tool" | "file-tool" | "bash" | "mcp" | "skill" | "unresolved" | PathKind;
+  /** What is done to the file. Only file tools and the two path kinds have one. */
+  readonly direction?: Direction;
+  /** What a grant on the surface lets the agent do, worded so that a pattern can follow: "run". */
+  readonly verb: string;
+}
 
-const FILE_TOOLS: readonly string[] = ["read", "write", "edit", "grep", "find", "ls"];
+/** Each of these names a surface that stands for both its `_read` and its `_write` surface. */
+export type PathKind = "path" | "external_directory";
 
-const DIRECTED = {
-  path: { read: "path_read", write: "path_write" },
-  external_directory: { read: "external_directory_read", write: "external_directory_write" },
-} as const;
+/** Whether patterns are compared with the names of a file or with plain text. */
+export type MatchMode = "text" | "path";
+
+interface Row extends Surface {
+  readonly mode: MatchMode;
+  /** Who may clear an ask. */
+  readonly clearedBy: Clearance;
+  /** Which keys with a wildcard apply to the surface. `partial` means keys like `path_*`, but not `*`. */
+  readonly wildcardKeys: "all" | "partial" | "none";
+  /** The rule that decides when no other matches. Without one, the surface then has no finding. */
+  readonly fallback: Rule | undefined;
+}
+
+export function builtin(surface: string, pattern: string, action: Action, origin: Origin = "builtin"): Rule {
+  return { surface, pattern, action, origin };
+}
+
+/** Stands in for the top-level `*` in a policy that has none. */
+export const DEFAULT_RULE: Rule = builtin("*", "*", "ask");
+
+export const TOOL = { mode: "text", clearedBy: "link", wildcardKeys: "all", fallback: DEFAULT_RULE } as const;
+const OUTSIDE = { ...TOOL, kind: "external_directory", mode: "path", clearedBy: "yolo" } as const;
+const PATH = { ...OUTSIDE, kind: "path", wildcardKeys: "partial", fallback: undefined } as const;
+
+const READ = { direction: "read", verb: "read" } as const;
+const WRITE = { direction: "write", verb: "write" } as const;
+const BOTH = { direction: "both", verb: "read and write" } as const;
+
+function tool(name: string): Row {
+  return { ...TOOL, kind: "tool", verb: `use the ${name} tool on` };
+}
+
+function fileTool(name: string, direction: Direction): [string, Row] {
+  return [name, { ...tool(name), kind: "file-tool", mode: "path", direction }];
+}
+
+const ROWS: ReadonlyMap<string, Row> = new Map([
+  fileTool("read", "read"),
+  fileTool("write", "write"),
+  fileTool("edit", "both"),
+  fileTool("grep", "read"),
+  fileTool("find", "read"),
+  fileTool("ls", "read"),
+  ["bash", { ...TOOL, kind: "bash", verb: "run" }],
+  ["mcp", { ...TOOL, kind: "mcp", verb: "call the MCP tool" }],
+  ["skill", { ...TOOL, kind: "skill", verb: "load the skill" }],
+  [
+    "unresolved",
+    {
+      kind: "unresolved",
+      verb: "accept the unresolved",
+      mode: "text",
+      clearedBy: "yolo",
+      wildcardKeys: "none",
+      fallback: builtin("unresolved", "*", "ask"),
+    },
+  ],
+  ["path", { ...PATH, ...BOTH }],
+  ["path_read", { ...PATH, ...READ }],
+  ["path_write", { ...PATH, ...WRITE }],
+  ["external_directory", { ...OUTSIDE, ...BOTH }],
+  ["external_directory_read", { ...OUTSIDE, ...READ }],
+  ["external_directory_write", { ...OUTSIDE, ...WRITE }],
+]);
 
 /** Every surface that exists without any extension. */
-export const SURFACES: readonly string[] = [
-  ...FILE_TOOLS,
-  "bash",
-  "mcp",
-  "skill",
-  "unresolved",
-  "path",
-  "path_read",
-  "path_write",
-  "external_directory",
-  "external_directory_read",
-  "external_directory_write",
-];
+export const SURFACES: readonly string[] = [...ROWS.keys()];
 
-export function directed(family: Family, direction: Direction): string[] {
-  const { read, write } = DIRECTED[family];
-  return direction === "both" ? [read, write] : [DIRECTED[family][direction]];
+export function rowOf(name: string): Row {
+  return ROWS.get(name) ?? tool(name);
 }
 
-/** The family of `path`, `path_read` and the like. */
-export function familyOf(surface: string): Family | undefined {
-  return /^(path|external_directory)(?:_read|_write)?$/.exec(surface)?.[1] as Family | undefined;
+/** Describes a surface. Any name that is not in `SURFACES` is the surface of the tool with that name. */
+export const surfaceOf: (name: string) => Surface = rowOf;
+
+export const PATH_KINDS: readonly PathKind[] = ["path", "external_directory"];
+
+export function pathKindOf(surface: string): PathKind | undefined {
+  const kind = ROWS.get(surface)?.kind;
+  return kind === "path" || kind === "external_directory" ? kind : undefined;
 }
 
-export function takesPaths(surface: string): boolean {
-  return FILE_TOOLS.includes(surface) || familyOf(surface) !== undefined;
+/** The surfaces that decide an access in this direction, such as `path_read` and `path_write` for "both". */
+export function directed(kind: PathKind, direction: Direction): string[] {
+  return direction === "both" ? [`${kind}_read`, `${kind}_write`] : [`${kind}_${direction}`];
 }
 
-export function directionOf(surface: string): Direction {
-  if (surface.endsWith("_read")) return "read";
-  return surface.endsWith("_write") ? "write" : "both";
+/** The path kind of a key that is spelt like one of its directions, even a misspelt one: `path_raed`. */
+export function pathPrefixOf(key: string): PathKind | undefined {
+  return PATH_KINDS.find((kind) => key.startsWith(`${kind}_`));
 }

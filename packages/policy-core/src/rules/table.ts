@@ -4,6 +4,7 @@ import { holdsDotDot } from "../path-name.ts";
 import type { Rule } from "../verdict.ts";
 import { compile, covers, isCatchAll, matches, overlaps, type Pattern, type Template } from "./pattern.ts";
 import { type Filed, type Search, searchByContent, searchByStart } from "./search.ts";
+import type { MatchMode } from "./surface.ts";
 
 export const READ_ONLY = "@read-only";
 
@@ -34,18 +35,16 @@ export interface Locale {
   readonly links: ReadonlyMap<string, string>;
 }
 
-export type Reading = "text" | "path";
-
 /** Up to this many rules, trying each is quicker than an index. */
 const FEW = 24;
 
-export function createTable(rules: readonly Rule[], reading: Reading, locale: Locale): Table {
+export function createTable(rules: readonly Rule[], mode: MatchMode, locale: Locale): Table {
   const entries = rules
     .map((rule, rank) => ({
       rule,
       rank,
       catchAll: isCatchAll(rule.pattern),
-      ...(reading === "path" ? pathPatterns(rule, locale) : textPatterns(rule, locale)),
+      ...(mode === "path" ? pathPatterns(rule, locale) : textPatterns(rule, locale)),
     }))
     .reverse();
   return {

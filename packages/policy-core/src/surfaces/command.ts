@@ -1,7 +1,8 @@
 /** Shell commands, on `bash`. */
 import type { CommandAccess, Word } from "../access.ts";
-import { builtin, DEFAULT_RULE, isTargeted } from "../rules/book.ts";
+import { isTargeted } from "../rules/book.ts";
 import { literal, startOf } from "../rules/pattern.ts";
+import { builtin, DEFAULT_RULE } from "../rules/surface.ts";
 import { coversAny, type Entry, matchesAny, overlapsAny, READ_ONLY, type Table } from "../rules/table.ts";
 import type { Finding, Rule } from "../verdict.ts";
 import {
@@ -26,7 +27,7 @@ const NO_RULE_NEEDED: Ruling = { rule: builtin("bash", "*", "allow") };
 
 /** `alone` says that the call runs nothing but transparent wrappers, so nothing inside them is judged. */
 export function judgeCommand(court: Court, access: CommandAccess, alone: boolean): Finding[] {
-  const table = court.book.table("bash", "text");
+  const table = court.book.table("bash");
   const command = commandOf(access);
   const entry = decidingEntry(table, command);
   if (access.role === "transparent" && access.hijack === undefined && !alone) {
@@ -42,18 +43,10 @@ export function judgeCommand(court: Court, access: CommandAccess, alone: boolean
 function concludeCommand(court: Court, command: Command, { rule, note }: Ruling): Finding {
   const { access } = command;
   const granted = (): Rule | undefined => {
-    const grants = court.grants("bash", "text").candidates(everyText(command));
+    const grants = court.grants("bash").candidates(everyText(command));
     return grants.find((entry) => applies(entry, command) && !elevatesUnnamed(access, entry))?.rule;
   };
-  return conclude(court, {
-    access,
-    surface: "bash",
-    value: access.typed,
-    rule,
-    note,
-    clearedBy: "link",
-    granted,
-  });
+  return conclude(court, { access, surface: "bash", value: access.typed, rule, note, granted });
 }
 
 function elevatesUnnamed(access: CommandAccess, entry: Entry): boolean {

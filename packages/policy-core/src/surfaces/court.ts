@@ -1,14 +1,15 @@
 /** What every surface needs in order to turn a rule into a finding. */
 import type { Access } from "../access.ts";
 import { appliesTo, type Book } from "../rules/book.ts";
-import { createTable, type Reading, type Table } from "../rules/table.ts";
+import { type MatchMode, rowOf } from "../rules/surface.ts";
+import { createTable, type Table } from "../rules/table.ts";
 import type { Action, Clearance, Finding, Grant, Rule } from "../verdict.ts";
 
 /** One book and the session's grants, for the length of one decision. */
 export interface Court {
   readonly book: Book;
   /** The grants on a surface, those of the session and those saved in the book. */
-  grants(surface: string, reading: Reading): Table;
+  grants(surface: string, mode?: MatchMode): Table;
 }
 
 export const SEVERITY: Readonly<Record<Action, number>> = { allow: 0, ask: 1, deny: 2 };
@@ -17,10 +18,10 @@ export function createCourt(book: Book, grants: readonly Grant[]): Court {
   let tables: Map<string, Table> | undefined;
   return {
     book,
-    grants(surface, reading) {
+    grants(surface, mode = rowOf(surface).mode) {
       tables ??= new Map();
-      const key = `${reading} ${surface}`;
-      const table = tables.get(key) ?? createTable(grantsOn(surface, book, grants), reading, book.locale);
+      const key = `${mode} ${surface}`;
+      const table = tables.get(key) ?? createTable(grantsOn(surface, book, grants), mode, book.locale);
       tables.set(key, table);
       return table;
     },
@@ -31,9 +32,7 @@ function grantsOn(surface: string, book: Book, grants: readonly Grant[]): Rule[]
   const session = grants.map(
     ({ surface, pattern }): Rule => ({ surface, pattern, action: "allow", origin: "session" }),
   );
-  return [...book.savedGrants, ...session].filter((rule) =>
-    surface === "unresolved" ? rule.surface === surface : appliesTo(rule.surface, surface),
-  );
+  return [...book.savedGrants, ...session].filter((rule) => appliesTo(rule.surface, surface));
 }
 
 export interface Hearing {
@@ -42,7 +41,8 @@ export interface Hearing {
   readonly value: string;
   readonly rule: Rule;
   readonly note?: string | undefined;
-  readonly clearedBy: Clearance;
+  /** Defaults to what the surface's row says. */
+  readonly clearedBy?: Clearance;
   /** Looks for a grant that covers it. Only called if it would ask. */
   granted(): Rule | undefined;
 }
@@ -52,7 +52,7 @@ export function conclude({ book }: Court, hearing: Hearing): Finding {
   const { access, surface, value, note } = hearing;
   const doubted = book.faulty && hearing.rule.action !== "deny";
   const rule = doubted ? failedClosed(hearing.rule) : hearing.rule;
-  const clearedBy = doubted ? "human" : hearing.clearedBy;
+  const clearedBy = doubted ? "human" : (hearing.clearedBy ?? rowOf(surface).clearedBy);
   const grant = rule.action === "ask" ? hearing.granted() : undefined;
   if (grant) return { action: "allow", surface, value, access, rule: grant, clearedBy };
   return {

@@ -1,6 +1,7 @@
 /** MCP calls: the names that a call goes by, and the rule that decides it. */
 import type { McpAccess } from "../access.ts";
-import { DEFAULT_RULE, isTargeted } from "../rules/book.ts";
+import { isTargeted } from "../rules/book.ts";
+import { DEFAULT_RULE } from "../rules/surface.ts";
 import { lastMatch, matchesAny, type Table } from "../rules/table.ts";
 import type { Finding, Rule } from "../verdict.ts";
 import { type Court, conclude, SEVERITY } from "./court.ts";
@@ -66,9 +67,9 @@ export function mcpToolTargets(name: string, server?: string): string[] {
 }
 
 export function judgeMcp(court: Court, access: McpAccess): Finding[] {
-  const { rule, value } = ruleOnTargets(court.book.table("mcp", "text"), access.targets);
-  const granted = (): Rule | undefined => lastMatch(court.grants("mcp", "text"), access.targets)?.rule;
-  const finding = conclude(court, { access, surface: "mcp", value, rule, clearedBy: "link", granted });
+  const { rule, value } = ruleOnTargets(court.book.table("mcp"), access.targets);
+  const granted = (): Rule | undefined => lastMatch(court.grants("mcp"), access.targets)?.rule;
+  const finding = conclude(court, { access, surface: "mcp", value, rule, granted });
   const own = access.tool === "mcp" ? undefined : lastMatch(court.book.table(access.tool, "text"), ["*"]);
   if (!own || own.rule.surface === "*") return [finding];
   // A key that names the tool is more specific than a catch-all on `mcp`.

@@ -1,13 +1,13 @@
 /** Paths of which only a directory, a start or an end is known. */
 import { contains } from "@pi-permissions/path-canon";
 import type { PartialPathAccess } from "../access.ts";
-import { type Book, builtin, DEFAULT_RULE, isTargeted } from "../rules/book.ts";
+import { type Book, isTargeted } from "../rules/book.ts";
 import { ANYTHING, startOf, type Template } from "../rules/pattern.ts";
-import { directed, type Family, familyOf } from "../rules/surface.ts";
+import { builtin, directed, type PathKind, pathKindOf, rowOf } from "../rules/surface.ts";
 import { coversAny, type Entry, fold, isRelative, type Locale, overlapsAny } from "../rules/table.ts";
 import type { Finding, Rule } from "../verdict.ts";
 import { type Court, conclude, SEVERITY, stricter } from "./court.ts";
-import { familiesOf, namesOf } from "./path.ts";
+import { namesOf, pathKindsOf } from "./path.ts";
 import { contenders, judgeSources, mayMeet, type Reach } from "./unresolved.ts";
 import { spelt } from "./words.ts";
 
@@ -17,13 +17,13 @@ const INERT = builtin("path", "*", "allow");
 
 /** What holds for every value is a finding like any other. What only some value would meet is unresolved. */
 export function judgePartialPath(court: Court, access: PartialPathAccess): Finding[] {
-  const surfaces = familiesOf(access.root).flatMap((family) => directed(family, access.direction));
+  const surfaces = pathKindsOf(access.root).flatMap((kind) => directed(kind, access.direction));
   const outcomes = surfaces.map((surface) => judgeOn(court, access, surface));
   const findings = outcomes.flatMap(({ finding }) => finding ?? []);
   const threat = outcomes.find((outcome) => outcome.threat)?.threat;
   if (!threat || findings.some((finding) => finding.action === "deny")) return findings;
   const note =
-    isTargeted(threat) || familyOf(threat.surface) === "path"
+    isTargeted(threat) || pathKindOf(threat.surface) === "path"
       ? mayMeet(threat)
       : "it may be outside the project";
   return [...findings, ...judgeSources(court, access, access.sources, note)];
@@ -37,14 +37,12 @@ function judgeOn(
   const { locale } = court.book;
   const rules = pathContenders(court.book, surface, access);
   const worst = rules.reduce(stricter);
-  const rule = certainRule(rules, access, familyOf(surface), locale);
+  const rule = certainRule(rules, access, pathKindOf(surface), locale);
   const granted = (): Rule | undefined => {
     const { real } = formsOf(access, locale);
-    return court.grants(surface, "path").entries.find((entry) => coversAny(entry, real))?.rule;
+    return court.grants(surface).entries.find((entry) => coversAny(entry, real))?.rule;
   };
-  const finding =
-    rule &&
-    conclude(court, { access, surface, value: shown(access, locale), rule, clearedBy: "yolo", granted });
+  const finding = rule && conclude(court, { access, surface, value: shown(access, locale), rule, granted });
   const isSettled =
     worst.action === (rule?.action ?? "allow") || (worst.action === "ask" && granted() !== undefined);
   return { finding, threat: isSettled ? undefined : worst };
@@ -59,10 +57,10 @@ function shown({ root, prefix, sources, suffix }: PartialPathAccess, { flavour }
 function certainRule(
   rules: readonly Rule[],
   { root }: Shape,
-  family: Family | undefined,
+  kind: PathKind | undefined,
   locale: Locale,
 ): Rule | undefined {
-  if (family === "external_directory" && (!root || root.aboveProject)) return undefined;
+  if (kind === "external_directory" && (!root || root.aboveProject)) return undefined;
   const mildest = rules.reduce((a, b) => (SEVERITY[b.action] <= SEVERITY[a.action] ? b : a));
   // With no directory that is fit to be granted, the question is put about the source instead.
   const home = locale.links.get(locale.home) ?? locale.home;
@@ -79,10 +77,8 @@ export function pathContenders(book: Book, surface: string, shape: Shape): Rule[
     if (!overlapsAny(entry, isRelative(entry.rule.pattern) ? relative.all : forms.all)) return "none";
     return coversAny(entry, forms.real) ? "all" : "some";
   };
-  const entries = book
-    .table(surface, "path")
-    .candidatesStarting([...forms.all, ...relative.all].map(startOf));
-  return contenders(entries, reach, familyOf(surface) === "path" ? INERT : DEFAULT_RULE);
+  const entries = book.table(surface).candidatesStarting([...forms.all, ...relative.all].map(startOf));
+  return contenders(entries, reach, rowOf(surface).fallback ?? INERT);
 }
 
 function formsOf({ root, prefix, suffix }: Shape, locale: Locale): { real: Template[]; all: Template[] } {

@@ -1,9 +1,9 @@
 /** Files, on `path`, `external_directory` and the surface of a tool. */
 import type { Access, PathAccess, PathName } from "../access.ts";
 import { holdsDotDot } from "../path-name.ts";
-import { builtin, DEFAULT_RULE, isTargeted } from "../rules/book.ts";
+import { isTargeted } from "../rules/book.ts";
 import { matches } from "../rules/pattern.ts";
-import { directed, type Family } from "../rules/surface.ts";
+import { builtin, directed, type PathKind, rowOf } from "../rules/surface.ts";
 import { type Entry, fold, type Locale, matchesAny, type Table } from "../rules/table.ts";
 import type { Clearance, Finding, Rule } from "../verdict.ts";
 import { type Court, conclude } from "./court.ts";
@@ -66,7 +66,7 @@ export function pathRule(court: Court, surface: string, names: Names): Rule | un
 
 export function concludePath(
   court: Court,
-  hearing: { access: Access; surface: string; value: string; rule: Rule; clearedBy: Clearance },
+  hearing: { access: Access; surface: string; value: string; rule: Rule; clearedBy?: Clearance },
   names: Names,
 ): Finding {
   const granted = (): Rule | undefined => entryFor(court.grants(hearing.surface, "path"), names)?.rule;
@@ -76,21 +76,21 @@ export function concludePath(
 export function judgePath(court: Court, access: PathAccess): Finding[] {
   const names = namesOf(access.path, court.book.locale);
   const value = access.path.real;
-  const on = (family: Family, surface: string): Finding[] => {
-    const rule = pathRule(court, surface, names) ?? (family === "path" ? undefined : DEFAULT_RULE);
+  const on = (surface: string): Finding[] => {
+    const rule = pathRule(court, surface, names) ?? rowOf(surface).fallback;
     if (!rule) return [];
     const isExempt = access.infrastructure && surface === "external_directory_read";
     if (isExempt && !(rule.action === "deny" && isTargeted(rule))) {
       const exemption = builtin(surface, "<infrastructure-read>", "allow");
-      return [{ action: "allow", surface, value, access, rule: exemption, clearedBy: "yolo" }];
+      return [
+        { action: "allow", surface, value, access, rule: exemption, clearedBy: rowOf(surface).clearedBy },
+      ];
     }
-    return [concludePath(court, { access, surface, value, rule, clearedBy: "yolo" }, names)];
+    return [concludePath(court, { access, surface, value, rule }, names)];
   };
-  return familiesOf(access.path).flatMap((family) =>
-    directed(family, access.direction).flatMap((surface) => on(family, surface)),
-  );
+  return pathKindsOf(access.path).flatMap((kind) => directed(kind, access.direction).flatMap(on));
 }
 
-export function familiesOf(path: PathName | undefined): Family[] {
+export function pathKindsOf(path: PathName | undefined): PathKind[] {
   return path?.outside === false ? ["path"] : ["path", "external_directory"];
 }

@@ -1,8 +1,8 @@
 /** What could not be computed: a finding, but only where some value that it may have would be stopped. */
 import type { Access, CautionAccess, UnresolvedAccess } from "../access.ts";
-import { builtin, DEFAULT_RULE, isTargeted } from "../rules/book.ts";
-import { directed } from "../rules/surface.ts";
-import { type Entry, lastMatch, type Table } from "../rules/table.ts";
+import { isTargeted } from "../rules/book.ts";
+import { builtin, DEFAULT_RULE, directed, PATH_KINDS, rowOf } from "../rules/surface.ts";
+import { type Entry, lastMatch } from "../rules/table.ts";
 import type { Finding, Rule } from "../verdict.ts";
 import { type Court, conclude, stricter } from "./court.ts";
 
@@ -35,30 +35,30 @@ export function judgeSources(
   sources: readonly string[],
   note: string,
 ): Finding[] {
-  const table = court.book.table("unresolved", "text");
+  const table = court.book.table("unresolved");
   return [...new Set(sources.length > 0 ? sources : [""])].map((source) => {
-    const rule = lastMatch(table, [source])?.rule ?? builtin("unresolved", "*", "ask");
+    const rule = lastMatch(table, [source])?.rule ?? rowOf("unresolved").fallback ?? DEFAULT_RULE;
     return concludeSource(court, access, source, rule, note);
   });
 }
 
 function concludeSource(court: Court, access: Access, value: string, rule: Rule, note: string): Finding {
-  const granted = (): Rule | undefined => lastMatch(court.grants("unresolved", "text"), [value])?.rule;
-  return conclude(court, { access, surface: "unresolved", value, rule, note, clearedBy: "yolo", granted });
+  const granted = (): Rule | undefined => lastMatch(court.grants("unresolved"), [value])?.rule;
+  return conclude(court, { access, surface: "unresolved", value, rule, note, granted });
 }
+
+const OPEN_TO_CODE = ["bash", ...PATH_KINDS.flatMap((kind) => directed(kind, "both"))];
 
 /** Unseen code may do anything, so it matters unless no command and no path could be stopped. */
 export function judgeUnseen(court: Court, access: UnresolvedAccess): Finding[] {
   const { book } = court;
-  const stops = (table: Table, otherwise: boolean): boolean => {
-    const first = table.entries.find((entry) => entry.catchAll || entry.rule.action !== "allow");
-    return first ? first.rule.action !== "allow" : otherwise;
+  const canBlock = (surface: string): boolean => {
+    const first = book
+      .table(surface)
+      .entries.find((entry) => entry.catchAll || entry.rule.action !== "allow");
+    return ((first?.rule ?? rowOf(surface).fallback)?.action ?? "allow") !== "allow";
   };
-  const matters =
-    book.faulty ||
-    stops(book.table("bash", "text"), true) ||
-    directed("path", "both").some((surface) => stops(book.table(surface, "path"), false)) ||
-    directed("external_directory", "both").some((surface) => stops(book.table(surface, "path"), true));
+  const matters = book.faulty || OPEN_TO_CODE.some(canBlock);
   return matters ? judgeSources(court, access, [access.source], access.why) : [];
 }
 
@@ -76,7 +76,7 @@ export function judgeCaution(court: Court, access: CautionAccess): Finding[] {
       return [askUnlessNamed(court, access, "<reaches-denied>")];
     case "syntax": {
       // Text that could not be taken apart must not get further than the same text would as one command.
-      const whole = lastMatch(court.book.table("bash", "text"), [value])?.rule ?? DEFAULT_RULE;
+      const whole = lastMatch(court.book.table("bash"), [value])?.rule ?? DEFAULT_RULE;
       if (whole.action !== "deny") return [askUnlessNamed(court, access, "<unparseable-bash-command>")];
       return [{ action: "deny", surface: "bash", value, access, rule: whole, note, clearedBy: "yolo" }];
     }
@@ -86,7 +86,7 @@ export function judgeCaution(court: Court, access: CautionAccess): Finding[] {
 /** A catch-all on `unresolved` can make a caution stricter, but only a targeted rule can lift it. */
 function askUnlessNamed(court: Court, access: CautionAccess, label: string): Finding {
   const caution = builtin("unresolved", label, "ask");
-  const own = lastMatch(court.book.table("unresolved", "text"), [access.value])?.rule ?? caution;
+  const own = lastMatch(court.book.table("unresolved"), [access.value])?.rule ?? caution;
   return concludeSource(
     court,
     access,
