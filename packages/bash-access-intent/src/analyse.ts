@@ -1,5 +1,5 @@
 import type { Parser } from "web-tree-sitter";
-import type { Analysis, Unresolved, World } from "./analysis.ts";
+import type { AnalyseOptions, Analysis, Unresolved } from "./analysis.ts";
 import { BUDGETS, LIMITS, LimitExceeded } from "./limits.ts";
 import { unknown } from "./partial.ts";
 import type { Directory } from "./state/directories.ts";
@@ -14,14 +14,14 @@ import { Report } from "./walk/report.ts";
 import { runShell } from "./walk/shell.ts";
 
 /** Tells what a command line may do. It runs nothing and never throws. */
-export type Analyse = (command: string, world: World) => Analysis;
+export type Analyse = (command: string, options: AnalyseOptions) => Analysis;
 
 export async function loadAnalyser(): Promise<Analyse> {
   const parser = await loadGrammar();
-  return (command, world) => {
+  return (command, options) => {
     const report = new Report();
     try {
-      follow(createWalk(parser, command, world, report));
+      follow(createWalk(parser, command, options, report));
     } catch (error) {
       const span = { start: 0, end: command.length };
       const failure: Unresolved = { ...causeOf(error), span, source: command.slice(0, 100) };
@@ -39,12 +39,12 @@ function causeOf(error: unknown): Pick<Unresolved, "kind" | "why"> {
   return { kind: "syntax", why: `the analysis failed: ${String(error)}` };
 }
 
-function createWalk(parser: Parser, text: string, world: World, report: Report): Walk {
+function createWalk(parser: Parser, text: string, options: AnalyseOptions, report: Report): Walk {
   if (text.length > LIMITS.bytes / 3 && Buffer.byteLength(text) > LIMITS.bytes)
     throw new LimitExceeded("bytes");
   return {
     text,
-    world,
+    options,
     parser,
     report,
     run,
@@ -71,7 +71,7 @@ function createWalk(parser: Parser, text: string, world: World, report: Report):
 function follow(walk: Walk): void {
   const { tree, problems } = parseScript(walk.parser, walk.text);
   for (const problem of problems) walk.report.addUnresolved(problem);
-  const directories = [startOf(walk.world)];
+  const directories = [startOf(walk.options)];
   const state: State = {
     directories,
     variables: undefined,
@@ -97,7 +97,7 @@ function follow(walk: Walk): void {
   }
 }
 
-function startOf({ paths, cwd = paths.cwd }: World): Directory {
+function startOf({ paths, cwd = paths.cwd }: AnalyseOptions): Directory {
   const resolution = paths.resolve(".", cwd);
   if (resolution.kind === "unresolved") return { logical: unknown(cwd), real: undefined, exists: true };
   // A new shell takes its `$PWD` from the kernel, so it has no link in it.

@@ -1,7 +1,7 @@
 import type { Paths } from "@pi-permissions/path-canon";
 
 /** Where a command line starts, and what it inherits. */
-export interface World {
+export interface AnalyseOptions {
   /** The disk, the home directory and the project. */
   readonly paths: Paths;
   /** The directory that the shell starts in. Defaults to the project. */
@@ -27,6 +27,8 @@ export interface Analysis {
   readonly commands: readonly Command[];
   readonly paths: readonly PathUse[];
   readonly unresolved: readonly Unresolved[];
+  /** Set if some path has `namesFiles`: whether other commands may print along with the last such search. */
+  readonly sharesOutput?: boolean | undefined;
 }
 
 /** Offsets into the analysed text. Inside `bash -c '…'` it is the span of the command that carries it. */
@@ -98,13 +100,15 @@ export interface PathUse {
   /** Set on a recursive read whose output reaches the caller as whole lines that start with their file. */
   readonly namesFiles: boolean;
   /** Which entries of the tree a recursive use reaches, if not simply all. */
-  readonly sweep?: Sweep | undefined;
+  readonly filter?: TreeFilter | undefined;
+  /** @deprecated Use `filter`. */
+  readonly sweep?: TreeFilter | undefined;
   /** The index in `commands` of its user. `[[ ]]`, `$(<file)` and the redirects of a group have none. */
   readonly command: number | undefined;
 }
 
 /** The patterns are globs on base names. */
-export interface Sweep {
+export interface TreeFilter {
   /** Only files that match one of these are reached. */
   readonly include?: readonly string[] | undefined;
   readonly exclude?: readonly string[] | undefined;
@@ -150,6 +154,8 @@ export type Target =
       /** A real directory that it is certain to be beneath. Without one it may be anywhere. */
       readonly root: string | undefined;
       /** With no root: how it is spelt up to the unknown part, made absolute. That part may lead anywhere else. */
+      readonly apparentPath?: string | undefined;
+      /** @deprecated Use `apparentPath`. */
       readonly seeming?: string | undefined;
       /** How the rest after `root` starts. */
       readonly prefix: string;

@@ -1,6 +1,7 @@
 /** Tells which commands a Bash line runs and which paths it touches, without running it. */
 export { type Analyse, loadAnalyser } from "./analyse.ts";
 export type {
+  AnalyseOptions,
   Analysis,
   Command,
   CommandEffect,
@@ -11,11 +12,12 @@ export type {
   PathUse,
   Role,
   Span,
-  Sweep,
   Target,
+  TreeFilter,
   Unresolved,
   Use,
   Word,
-  World,
 } from "./analysis.ts";
-export { inSweep } from "./sweep.ts";
+export { inSweep, type Sweep, type World } from "./deprecated.ts";
+export { shellQuote } from "./syntax/escapes.ts";
+export { passesFilter } from "./tree-filter.ts";

@@ -2,7 +2,7 @@
 import { createPaths } from "@pi-permissions/path-canon";
 import { afterAll } from "vitest";
 import { createWorld } from "../../../testkit/world.ts";
-import { type Analysis, loadAnalyser, type PathUse, type Word, type World } from "../src/index.ts";
+import { type AnalyseOptions, type Analysis, loadAnalyser, type PathUse, type Word } from "../src/index.ts";
 
 const FILES = [".env", "README.md", "conf/prod.env", "src/a.ts", "src/b.ts", "src/deep/c.ts", ".git/HEAD"];
 
@@ -14,7 +14,7 @@ afterAll(scratch.remove);
 
 const analyser = await loadAnalyser();
 
-export function analyse(command: string, more: Partial<World> = {}): Analysis {
+export function analyse(command: string, more: Partial<AnalyseOptions> = {}): Analysis {
   const { home, project } = scratch;
   const env = { HOME: home, USER: "dev", TMPDIR: `${home}/tmp`, NOTES: `${home}/notes`, TOKEN: "hunter2" };
   return analyser(command, { paths: createPaths({ cwd: project, home }), env, ...more });

@@ -1,4 +1,4 @@
-import type { Word, World } from "../analysis.ts";
+import type { AnalyseOptions, Word } from "../analysis.ts";
 import { ANYWHERE, type Directory } from "../state/directories.ts";
 import type { State } from "../state/state.ts";
 import type { Part, Substitution } from "../syntax/tree.ts";
@@ -14,7 +14,7 @@ export interface Budget {
  * picks one, and the command is expanded again for each other choice. So all the code here sees one value.
  */
 export interface Expander {
-  readonly world: World;
+  readonly options: AnalyseOptions;
   readonly budget: Budget;
   /** Whether a script that is out of sight has run in this shell, and may have set any variable. */
   readonly sourced: boolean;

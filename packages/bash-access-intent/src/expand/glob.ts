@@ -112,9 +112,9 @@ function everythingIn(search: Search, roots: readonly Match[], withFiles: boolea
 }
 
 function list(search: Search, directory: string): Entry[] {
-  const { budget, world, created } = search.expander;
+  const { budget, options, created } = search.expander;
   if (budget.entries <= 0) return [];
-  const { kind, path } = world.paths.resolve(directory || ".", search.from);
+  const { kind, path } = options.paths.resolve(directory || ".", search.from);
   search.isBlind ||= kind === "unresolved";
   if (kind === "unresolved") return [];
   budget.entries -= created.size;
@@ -128,13 +128,13 @@ function list(search: Search, directory: string): Entry[] {
 
 function leadsToDirectory({ expander, from }: Search, directory: string, entry: Entry): boolean {
   if (!entry.isSymbolicLink()) return entry.isDirectory();
-  const target = expander.world.paths.resolve(directory + entry.name, from);
+  const target = expander.options.paths.resolve(directory + entry.name, from);
   return target.kind === "resolved" ? target.entry === "directory" : existsSync(target.path);
 }
 
 function ifPresent(search: Search, match: Match): Match[] {
   if (!mayLook(search.expander.budget)) return [];
-  const { paths } = search.expander.world;
+  const { paths } = search.expander.options;
   const own = paths.resolve(match.path, search.from, { follow: false });
   if (own.kind === "unresolved") return [{ ...match, strays: true }];
   if (own.entry === "missing" || (match.path.endsWith("/") && own.entry !== "directory")) return [];

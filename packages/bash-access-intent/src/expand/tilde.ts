@@ -35,7 +35,7 @@ export function expandTildes(
 }
 
 function homeOf(expander: Expander, user: string): Word | undefined {
-  const { paths, env } = expander.world;
+  const { paths, env } = expander.options;
   const variable = Object.hasOwn(VARIABLES, user) ? VARIABLES[user] : undefined;
   if (variable) return scalarOf(expander, variable) ?? paths.home;
   if (user === env?.USER) return paths.home;

@@ -78,7 +78,7 @@ function ownList(expander: Expander, name: string): List {
 }
 
 function inherited(expander: Expander, name: string, isAssignedElsewhere: boolean): List {
-  const { paths, env } = expander.world;
+  const { paths, env } = expander.options;
   if (name === ARGUMENTS || name === DIRECTORY_STACK) return [];
   if (name === "HOME") return [paths.home];
   if (name === "PWD") return [directoryOf(expander).logical];
@@ -90,12 +90,12 @@ function inherited(expander: Expander, name: string, isAssignedElsewhere: boolea
   return [unknownWords(`$${name}`)];
 }
 
-function isCertainlyUnset({ world: { env }, sourced }: Expander, name: string): boolean {
+function isCertainlyUnset({ options: { env }, sourced }: Expander, name: string): boolean {
   const isShellsOwn = /^(?:HOME|PWD|IFS|PATH|SHELL|BASH|_|0)$/.test(name);
   return env !== undefined && !sourced && !isShellsOwn && !Object.hasOwn(env, name);
 }
 
-function isExistingPath({ world: { paths } }: Expander, value: string): boolean {
+function isExistingPath({ options: { paths } }: Expander, value: string): boolean {
   if (!paths.flavour.path.isAbsolute(value)) return false;
   const resolution = paths.resolve(value);
   return resolution.kind === "resolved" && resolution.entry !== "missing";

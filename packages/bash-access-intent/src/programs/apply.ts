@@ -94,14 +94,13 @@ function relocate(own: Applied, entered: readonly Word[]): Applied {
 
 function describe(row: Row, call: Call): Applied {
   const facts = row.facts?.(call) ?? NO_FACTS;
-  const { runs = NONE, aliases = NONE, hazards = NONE, stdout, passesLines, launches, script } = facts;
-  const { role = runs.length > 0 ? "wrapper" : "plain" } = facts;
+  const { runs = NONE, aliases = NONE, hazards = NONE, role = runs.length > 0 ? "wrapper" : "plain" } = facts;
   const claimed = claimsReadOnly(row, call) && facts.readOnly !== false;
   const guessed = claimed ? "read" : "unknown";
   const listed = usesOf(row, call, guessed).concat(facts.uses ?? NONE);
   const uses = listed.concat(strayUses(row, call, listed, guessed));
   const readOnly = claimed && uses.every(({ use }) => isHarmless(use));
-  return { role, readOnly, uses, runs, aliases, hazards, stdout, passesLines, launches, script };
+  return { ...facts, role, readOnly, uses, runs, aliases, hazards };
 }
 
 function claimsReadOnly(row: Row, call: Call): boolean {

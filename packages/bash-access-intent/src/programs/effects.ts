@@ -5,18 +5,13 @@ import { isHarmless } from "./grammar.ts";
 import { mayHideOption } from "./options.ts";
 import { isKnown } from "./words.ts";
 
-/** The programs that a user's claim cannot redefine. */
-const PURE_READERS =
-  /^(?:basename|cat|diff|dirname|echo|[ef]?grep|head|ls|pwd|realpath|rg|stat|tail|wc|which|:|true|false|find|fd|sort|sed|awk)$/;
-
 /** Path uses as the user's `commandEffects` restate them. */
 export function restate(
   uses: readonly WordUse[],
   words: readonly Word[],
   claims: Readonly<Record<string, CommandEffect>>,
 ): readonly WordUse[] {
-  const [name, ...args] = words;
-  const effects = isKnown(name) && !PURE_READERS.test(name) ? claimed(claims, words, args) : undefined;
+  const effects = claimed(claims, words);
   if (effects === undefined) return uses;
   const reads = effects.includes("read");
   const writes = effects.includes("write");
@@ -34,8 +29,8 @@ function restated(use: Use, reads: boolean, writes: boolean): Use {
 function claimed(
   claims: Readonly<Record<string, CommandEffect>>,
   words: readonly Word[],
-  args: readonly Word[],
 ): Effects | undefined {
+  const args = words.slice(1);
   let effects: Effects | undefined;
   let table: CommandEffect["subcommands"] = claims;
   for (const word of words) {

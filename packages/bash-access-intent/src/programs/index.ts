@@ -24,19 +24,18 @@ function ofProgram(invocation: Invocation): Applied {
   if (!isKnown(program)) return apply(UNKNOWN, args, invocation);
   const name = plainName(program);
   const row = rowIn(GENERAL, name) ?? developmentRow(name);
-  let found = apply(row ?? UNKNOWN, args, invocation);
-  if (row && args.length === 1 && asksAbout(name, args[0])) {
+  let found: Applied = { ...apply(row ?? UNKNOWN, args, invocation), traits: row };
+  if (row && args.length === 1 && asksForHelp(row, args[0])) {
     found = { ...found, role: "plain", readOnly: true, uses: [], runs: [], hazards: [] };
   }
-  if (invocation.commandEffects?.[name] !== undefined && found.role === "plain") {
+  if (invocation.commandEffects?.[name] !== undefined && found.role === "plain" && !row?.fixedEffects) {
     found = { ...found, uses: restate(found.uses, invocation.words, invocation.commandEffects) };
   }
   return name === program ? found : calledByPath(found, program, args, invocation);
 }
 
-function asksAbout(name: string, option: Word | undefined): boolean {
-  if (option === "-v") return name === "node" || name === "npm";
-  return option === "--version" || option === "--help" || (option === "-V" && name.startsWith("python"));
+function asksForHelp({ versionOption = "--version" }: Row, option: Word | undefined): boolean {
+  return option === "--version" || option === "--help" || option === versionOption;
 }
 
 function plainName(program: string): string {
@@ -45,7 +44,8 @@ function plainName(program: string): string {
 }
 
 function developmentRow(name: string): Row | undefined {
-  return rowIn(DEVELOPMENT, /^(python|pip|ruby|php|lua)[\d.]+$/.exec(name)?.[1] ?? name);
+  const unversioned = rowIn(DEVELOPMENT, /^([a-z]+)[\d.]+$/.exec(name)?.[1] ?? "");
+  return unversioned?.versioned ? unversioned : rowIn(DEVELOPMENT, name);
 }
 
 function calledByPath(
@@ -57,7 +57,9 @@ function calledByPath(
   const name = plainName(program);
   const renamed = found.aliases.map((alias) => [name, ...alias.slice(1)]);
   const aliases = [[name, ...args], ...found.aliases, ...renamed];
-  if (!program.includes("/") || SYSTEM_DIRECTORY.test(program)) return { ...found, aliases };
+  // The walk relies on a program's output only if it is called by its plain name.
+  const traits = { ...found.traits, prints: undefined, selectsLines: false };
+  if (!program.includes("/") || SYSTEM_DIRECTORY.test(program)) return { ...found, aliases, traits };
   const installed = INSTALLED.test(program) && !program.includes("/../");
   return {
     ...found,
@@ -67,6 +69,7 @@ function calledByPath(
       ? found.uses
       : [{ word: program, use: "read" }, ...found.uses, ...unexplained(found, args, invocation)],
     aliases,
+    traits,
     stdout: undefined,
     passesLines: false,
   };

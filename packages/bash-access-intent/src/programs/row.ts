@@ -1,9 +1,9 @@
 import type { Word } from "../analysis.ts";
-import type { Behaviour, Invocation } from "./behaviour.ts";
+import type { Behaviour, Invocation, Traits } from "./behaviour.ts";
 import type { Arguments, Syntax } from "./options.ts";
 
 /** What is known about one program, or one subcommand. */
-export interface Row extends Syntax {
+export interface Row extends Syntax, Traits {
   /** See `compile` in grammar.ts. Options that take no value may be left out, at the cost of some doubt. */
   readonly options?: string;
   /** The meaning of each operand, such as `text read...`. One may repeat. The default is all text. */
@@ -27,6 +27,14 @@ export interface Row extends Syntax {
   readonly facts?: (call: Call) => Facts;
   /** Chosen by the first operand. `*` stands for the rest, and without it their words are guessed at. */
   readonly subcommands?: Table;
+  /** A short option that, given alone, only prints the version. */
+  readonly versionOption?: string;
+  /** It is also installed with a version after its name, such as `python3.12`. */
+  readonly versioned?: boolean;
+  /** The user's `commandEffects` cannot change what it does to its paths. */
+  readonly fixedEffects?: boolean;
+  /** Further fields for only some of the names that share this row. */
+  readonly byName?: Table;
 }
 
 /** Rows by name. A key lists the names that share its row, separated by white space. */
@@ -60,16 +68,24 @@ export const INERT: Row = { readOnly: true, restHarmless: true };
 /** A program that takes no path, but may change something. */
 export const PATHLESS: Row = { restHarmless: true };
 
+export const FIXED_EFFECTS: Row = { fixedEffects: true };
+
 const indexes = new WeakMap<Table, Map<string, Row>>();
 
 export function rowIn(table: Table, name: string): Row | undefined {
-  let index = indexes.get(table);
-  if (!index) {
-    index = new Map();
-    for (const [names, row] of Object.entries(table)) {
-      for (const each of names.split(/\s+/)) index.set(each, row);
-    }
-    indexes.set(table, index);
-  }
+  const index = indexes.get(table) ?? rowsByName(table);
+  indexes.set(table, index);
   return index.get(name);
+}
+
+/** The row of each name in a table, with its `byName` fields applied. */
+export function rowsByName(table: Table): Map<string, Row> {
+  const rows = new Map<string, Row>();
+  for (const [names, row] of Object.entries(table)) {
+    for (const name of names.split(/\s+/)) rows.set(name, row);
+    for (const [some, fields] of Object.entries(row.byName ?? {})) {
+      for (const name of some.split(/\s+/)) rows.set(name, { ...(rows.get(name) ?? row), ...fields });
+    }
+  }
+  return rows;
 }

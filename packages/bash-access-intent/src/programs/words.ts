@@ -68,3 +68,7 @@ export function parentOf(word: Word): Word {
     return { ...word, suffix: word.suffix.slice(0, Math.max(0, word.suffix.lastIndexOf("/"))) };
   return word.includes("/") ? word.slice(0, word.lastIndexOf("/") + 1) : ".";
 }
+
+export function endLine(word: Word): Word {
+  return isKnown(word) ? `${word}\n` : { ...word, suffix: `${word.suffix}\n` };
+}

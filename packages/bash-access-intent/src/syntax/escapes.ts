@@ -37,3 +37,8 @@ function bytesOf(sequence: string): string {
   if (/\d/.test(letter)) return String.fromCharCode(Number.parseInt(sequence.slice(1), 8) & 0xff);
   return LETTERS[letter] ?? letter;
 }
+
+/** Writes text as one shell word, in single quotes unless it needs none. */
+export function shellQuote(word: string): string {
+  return /^[\w./:@%+,=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

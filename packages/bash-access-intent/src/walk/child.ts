@@ -9,11 +9,16 @@ import type { Call } from "./context.ts";
 export const GLOB_OPTIONS = ["dotglob", "globstar", "nocaseglob", "nullglob"];
 
 /** The state that a new shell starts in. It gets what is exported, and `args` from `$0` on. */
-export function childState({ context, words }: Call, parent: State, args: readonly Word[]): State {
-  const { budget, world } = context.walk;
+export function childState(
+  { context, words }: Call,
+  parent: State,
+  args: readonly Word[],
+  isZsh: boolean,
+): State {
+  const { budget, options } = context.walk;
   const variables = mapValues(parent.variables, (variable, name) => {
     budget.steps--;
-    const isFromOutside = name === "HOME" || (world.env !== undefined && Object.hasOwn(world.env, name));
+    const isFromOutside = name === "HOME" || (options.env !== undefined && Object.hasOwn(options.env, name));
     return passedOn(variable, name, isFromOutside);
   });
   // Which functions are exported is not tracked, so each may or may not be there.
@@ -36,12 +41,11 @@ export function childState({ context, words }: Call, parent: State, args: readon
   const isCounted = zero === undefined || typeof zero === "string" || !zero.splits;
   const named = zero === undefined ? child : withList(child, "0", [zero]);
   const state = withList(named, ARGUMENTS, isCounted ? rest : args);
-  const isZsh = typeof words[0] === "string" && words[0].endsWith("zsh");
   const isTuned =
     variableOf(parent, "BASHOPTS") !== INHERITED ||
     words.some((word) => typeof word === "string" && /^-\w*O$/.test(word));
-  const options = isTuned ? GLOB_OPTIONS : isZsh ? ["globstar"] : [];
-  return options.reduce((tuned, option) => join(tuned, withOption(tuned, option, true)), state);
+  const enabled = isTuned ? GLOB_OPTIONS : isZsh ? ["globstar"] : [];
+  return enabled.reduce((tuned, option) => join(tuned, withOption(tuned, option, true)), state);
 }
 
 function passedOn(variable: Variable, name: string, isFromOutside: boolean): Variable | undefined {

@@ -1,5 +1,5 @@
 import type { Parser } from "web-tree-sitter";
-import type { Command, Span, Word, World } from "../analysis.ts";
+import type { AnalyseOptions, Command, Span, Word } from "../analysis.ts";
 import type { Budget, Expander } from "../expand/expander.ts";
 import type { Stream, WordUse } from "../programs/behaviour.ts";
 import type { Directory } from "../state/directories.ts";
@@ -12,7 +12,7 @@ import type { Report } from "./report.ts";
 /** One analysis. */
 export interface Walk {
   readonly text: string;
-  world: World;
+  options: AnalyseOptions;
   readonly parser: Parser;
   readonly budget: Budget;
   readonly report: Report;

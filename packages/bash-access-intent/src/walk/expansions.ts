@@ -55,7 +55,7 @@ function createExpander(expansions: Expansions, state: State, isLast: boolean): 
   const { walk } = context;
   let chosen: Map<readonly unknown[], number> | undefined;
   const expander: Expander = {
-    world: walk.world,
+    options: walk.options,
     budget: walk.budget,
     sourced: walk.sourced,
     created: walk.created,

@@ -47,7 +47,8 @@ function callFunction(call: Call, body: Node): Flow {
   }
   context.walk.functions.set(body, "called");
   context.walk.report.transformers++;
-  if (context.walk.world.env?.FUNCNEST || get(state.variables, "FUNCNEST")) context.shell.aborts.push(state);
+  if (context.walk.options.env?.FUNCNEST || get(state.variables, "FUNCNEST"))
+    context.shell.aborts.push(state);
   const depth = context.scopes + 1;
   const frame: Frame = { body, entry, depth, locals: new Set(), returns: [], outer: context.frame };
   const flow = context.walk.run({ ...context, frame, scopes: depth }, body, entry);

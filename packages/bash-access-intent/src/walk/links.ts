@@ -2,48 +2,35 @@ import { readlinkSync } from "node:fs";
 import type { Paths, Resolution } from "@pi-permissions/path-canon";
 import type { Word } from "../analysis.ts";
 import { LONGEST_PATH } from "../limits.ts";
-import { startOf } from "../partial.ts";
-import { optionsOf } from "./builtins/arguments.ts";
+import type { Behaviour, Links } from "../programs/behaviour.ts";
+import { ancestorsOf, targetOf } from "../state/targets.ts";
 import type { Call, Walk } from "./context.ts";
-import { ancestorsOf, targetOf } from "./targets.ts";
 
 /** Later paths are resolved as if the links and directories that a command makes were on disk already. */
-export function noteMade(call: Call, program: Word): void {
-  if (program === "ln" || program === "mv") noteLinks(call, program);
-  if (program === "mkdir") noteFolders(call);
-}
-
-function noteFolders({ context: { walk }, words, directory }: Call): void {
-  const { paths } = walk.world;
-  for (const word of optionsOf(words, "m").operands) {
-    const target = targetOf(paths, word, directory);
+export function noteCreated(call: Call, { links, directories = [] }: Behaviour): void {
+  const { walk } = call.context;
+  if (links) noteLinks(call, links);
+  for (const word of directories) {
+    const target = targetOf(walk.options.paths, word, call.directory);
     if (target.kind !== "known" || target.real.length > LONGEST_PATH) continue;
-    for (const folder of ancestorsOf(paths, target.real)) walk.folders.add(folder);
+    for (const folder of ancestorsOf(walk.options.paths, target.real)) walk.folders.add(folder);
   }
 }
 
-function noteLinks(call: Call, program: "ln" | "mv"): void {
-  const words = call.words.map((word) => (word === "--symbolic" ? "-s" : word));
-  const { given, operands } = optionsOf(
-    words.filter((word) => !/^--\w/.test(startOf(word))),
-    "t",
-  );
-  if (program === "ln" && !given.has("s")) return;
-  const into = given.get("t") ?? (operands.length > 1 ? operands.at(-1) : ".") ?? ".";
-  const targets = given.has("t") || operands.length === 1 ? operands : operands.slice(0, -1);
-  for (const target of targets) {
-    const text = program === "ln" ? spelling(call, target, given.has("r")) : linkText(call, target);
-    if (program === "mv" && text === undefined) continue;
-    const link = placeOf(call, into, target, given.has("n") || given.has("T"));
+function noteLinks(call: Call, { action, sources, destination, noFollow, fromCwd }: Links): void {
+  for (const source of sources) {
+    const text = action === "create" ? spelling(call, source, fromCwd) : linkText(call, source);
+    if (action === "move" && text === undefined) continue;
+    const link = placeOf(call, destination, source, noFollow);
     if (link !== undefined) addLink(call.context.walk, link, text);
   }
 }
 
 /** Where a word points, if it names a link. */
 function linkText({ context: { walk }, directory }: Call, word: Word): string | undefined {
-  const own = targetOf(walk.world.paths, word, directory, false);
+  const own = targetOf(walk.options.paths, word, directory, false);
   if (own.kind !== "known") return undefined;
-  const reached = targetOf(walk.world.paths, word, directory);
+  const reached = targetOf(walk.options.paths, word, directory);
   if (reached.kind === "known" && reached.real === own.real) return undefined;
   try {
     return walk.links.get(own.real) ?? readlinkSync(own.real);
@@ -53,8 +40,8 @@ function linkText({ context: { walk }, directory }: Call, word: Word): string | 
 }
 
 function addLink(walk: Walk, link: string, target: string | undefined): void {
-  const { links, world } = walk;
-  if (links.size === 0) walk.world = { ...world, paths: withLinks(world.paths, links) };
+  const { links, options } = walk;
+  if (links.size === 0) walk.options = { ...options, paths: withLinks(options.paths, links) };
   const isNew = !links.has(link);
   if (!isNew && (links.get(link) === target || links.get(link) === undefined)) return;
   links.set(link, isNew ? target : undefined);
@@ -68,7 +55,7 @@ function placeOf(
   target: Word,
   isName: boolean,
 ): string | undefined {
-  const { paths } = walk.world;
+  const { paths } = walk.options;
   const [own, reached] = [targetOf(paths, into, directory, false), targetOf(paths, into, directory)];
   if (own.kind !== "known" || walk.links.has(own.real)) return own.kind === "known" ? own.real : undefined;
   const place = isName ? own : reached;
@@ -84,7 +71,7 @@ function placeOf(
 function spelling({ context, directory }: Call, target: Word, isRelative: boolean): string | undefined {
   if (typeof target !== "string") return undefined;
   if (!isRelative) return target;
-  const resolved = targetOf(context.walk.world.paths, target, directory);
+  const resolved = targetOf(context.walk.options.paths, target, directory);
   return resolved.kind === "known" ? resolved.real : undefined;
 }
 

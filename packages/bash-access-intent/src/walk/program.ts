@@ -1,18 +1,17 @@
-import type { Role, Word } from "../analysis.ts";
+import type { Word } from "../analysis.ts";
 import { spell } from "../partial.ts";
-import type { Behaviour, Inner, WordUse } from "../programs/behaviour.ts";
+import type { Behaviour, Inner, Stream, WordUse } from "../programs/behaviour.ts";
 import { behaviourOf } from "../programs/index.ts";
 import { either, type Flow, type State } from "../state/state.ts";
+import { enter, targetOf } from "../state/targets.ts";
 import { addAttributes, assign } from "./assign.ts";
 import { childState, scrubbed } from "./child.ts";
 import type { Call, Context, Input, Lookup } from "./context.ts";
 import { hijackOf } from "./hijack.ts";
 import { readInput } from "./input.ts";
-import { noteMade } from "./links.ts";
-import { printedBy } from "./printed.ts";
+import { noteCreated } from "./links.ts";
 import { record } from "./record.ts";
 import { isSpent, print, runShell, runText } from "./shell.ts";
-import { enter, targetOf } from "./targets.ts";
 import { disturb, reportUse } from "./uses.ts";
 import { noteWritten, runWritten, writtenScripts } from "./written.ts";
 
@@ -41,32 +40,41 @@ export function runProgram(call: Call, lookup: Lookup): Flow {
   const isBuiltIn = lookup !== "program" && BUILT_IN.has(name);
   const behaviour = consultRow(call, isBuiltIn);
   const hijack = isBuiltIn ? undefined : hijackOf(state);
-  const { role, readOnly, aliases, hazards, passesLines } = behaviour;
+  const { role, readOnly, aliases, hazards, passesLines, traits } = behaviour;
   const command = record(call, { role, readOnly, aliases, hazards, hijack }, passesLines && !hijack);
+  if (traits?.selectsLines) walk.report.lineSelectors.add(command);
   for (const use of usesOf(call, behaviour)) {
     reportUse(walk, { span, directory, command }, hijack ? { ...use, namesFiles: false } : use);
   }
-  noteMade(call, aliases[0]?.[0] ?? name);
+  noteCreated(call, behaviour);
   noteWritten(call, behaviour);
-  for (const script of writtenScripts(call, behaviour)) runInner(call, { wrapper: command, role }, script);
+  for (const script of writtenScripts(call, behaviour)) runInner(call, behaviour, command, script);
   if (isOpaque(behaviour)) disturb(walk);
-  const [inner, ...others] = behaviour.runs.map((inner) => runInner(call, { wrapper: command, role }, inner));
+  const [inner, ...others] = behaviour.runs.map((inner) => runInner(call, behaviour, command, inner));
   if (!context.captured) return either(state);
   if (role === "transparent" && inner && others.length === 0)
     return either({ ...state, output: inner.output });
-  const stdout = hijack ? undefined : printedBy(call, behaviour.stdout);
+  const stdout = hijack ? undefined : outputOf(call, behaviour);
   return either(print(context, state, stdout ?? { kind: "unknown", source: call.typed }));
 }
 
-/** What git changes is the repository that it is in, after `cd` as after `-C`. */
-function usesOf({ words, directory, context }: Call, { uses, readOnly }: Behaviour): readonly WordUse[] {
-  const isAway = words[0] === "git" && !readOnly && directory.real !== context.walk.world.paths.realCwd;
+function outputOf(
+  { words, typed, expander, directory, context }: Call,
+  { stdout, traits }: Behaviour,
+): Stream | undefined {
+  const { mayBePosix } = context;
+  return traits?.prints?.({ args: words.slice(1), typed, expander, directory, mayBePosix }) ?? stdout;
+}
+
+/** A write to the working directory is reported only after a `cd` has left the project's own directory. */
+function usesOf({ directory, context }: Call, { uses, readOnly, traits }: Behaviour): readonly WordUse[] {
+  const isAway = traits?.writesCwd && !readOnly && directory.real !== context.walk.options.paths.realCwd;
   return isAway ? [...uses, { word: ".", use: "write" }] : uses;
 }
 
 function consultRow(call: Call, isBuiltIn: boolean): Behaviour {
   const { context, words, directory } = call;
-  const { paths, env, commandEffects } = context.walk.world;
+  const { paths, env, commandEffects } = context.walk.options;
   const behaviour = behaviourOf({
     words,
     cwd: directory.real,
@@ -76,12 +84,12 @@ function consultRow(call: Call, isBuiltIn: boolean): Behaviour {
     env,
     commandEffects,
   });
-  if ((words[0] === "head" || words[0] === "dd") && behaviour.uses.length === 0) readInput(context, "bytes");
+  if (behaviour.traits?.readsBytes && behaviour.uses.length === 0) readInput(context, "bytes");
   return behaviour;
 }
 
 function entryAt({ context, directory }: Call, spelling: string): "file" | "directory" | "missing" {
-  const { paths } = context.walk.world;
+  const { paths } = context.walk.options;
   const target = targetOf(paths, spelling, directory);
   if (target.kind === "known" && target.entry !== "missing") return target.entry;
   if (target.kind === "known" && context.walk.folders.has(target.real)) return "directory";
@@ -101,21 +109,20 @@ function isOpaque({ readOnly, uses, runs, hazards }: Behaviour): boolean {
 /** Follows what a wrapper runs, in a process of its own, and returns the state that it ends in. */
 function runInner(
   call: Call,
-  { wrapper, role }: { wrapper: number; role: Role },
+  { role, clearsEnvironment, traits }: Behaviour,
+  wrapper: number,
   inner: Inner,
 ): State | undefined {
   const { span, expander } = call;
   const { walk } = call.context;
   if (isSpent(call.context)) return undefined;
-  const directory = enter(walk.world.paths, call.directory, inner.within);
+  const directory = enter(walk.options.paths, call.directory, inner.within);
   const input: Input = inner.detached
     ? { stream: { kind: "unknown", source: call.typed }, taken: "bytes" }
     : call.context.input;
   const context: Context = { ...call.context, wrapper, input, frame: undefined, tested: false };
   const before = expander.state;
-  const scrubs =
-    role === "elevating" ||
-    (role === "wrapper" && /\benv -/.test(call.words.slice(0, 2).map(spell).join(" ")));
+  const scrubs = role === "elevating" || clearsEnvironment;
   expander.state = { ...(scrubs ? scrubbed(call, call.state) : call.state), directories: [directory] };
   for (const [name, value] of inner.env ?? []) {
     assign({ context, span, expander }, name, value);
@@ -124,8 +131,9 @@ function runInner(
   const state = expander.state;
   expander.state = before;
   if (inner.kind === "script") {
-    const start = childState(call, state, inner.args);
-    const mayBePosix = !spell(call.words[0] ?? "").endsWith("bash");
+    const dialect = inner.dialect ?? traits?.dialect;
+    const start = childState(call, state, inner.args, dialect === "zsh");
+    const mayBePosix = dialect !== "bash";
     const run = inner.isFile ? runWritten : runText;
     return runShell({ ...context, mayBePosix }, start, (shell) => run(shell, span, inner.text, start));
   }

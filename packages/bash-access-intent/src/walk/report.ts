@@ -1,4 +1,5 @@
 import type { Analysis, Command, PathUse, Span, Unresolved, Word } from "../analysis.ts";
+import { withDeprecatedFields } from "../deprecated.ts";
 import { keyOf } from "../partial.ts";
 
 /** Gathers the analysis. Loops and alternatives meet the same command many times, and it is kept once. */
@@ -17,6 +18,8 @@ export class Report {
   readonly met: number[] = [];
   /** How many of those may do more to their input than drop lines. */
   transformers = 0;
+  /** The indexes of the commands whose rows have `selectsLines`. */
+  readonly lineSelectors = new Set<number>();
 
   addCommand(command: Command): number {
     const index = this.#commandIndex.add(command);
@@ -55,7 +58,16 @@ export class Report {
   }
 
   finish(): Analysis {
-    return { commands: this.#commands, paths: this.#paths, unresolved: [...this.#unresolved.values()] };
+    const paths = this.#paths.map(withDeprecatedFields);
+    const analysis = { commands: this.#commands, paths, unresolved: [...this.#unresolved.values()] };
+    const search = paths.findLast(({ namesFiles }) => namesFiles);
+    return search ? { ...analysis, sharesOutput: this.#sharesOutput(search.command) } : analysis;
+  }
+
+  #sharesOutput(search = 0): boolean {
+    const addsOutput = (index: number): boolean =>
+      index < search || (index > search && !this.lineSelectors.has(index));
+    return this.#commands.some(({ words }, index) => words[0] !== "cd" && addsOutput(index));
   }
 }
 

@@ -3,8 +3,8 @@ import { entriesOf } from "../expand/listing.ts";
 import { DIGITS, isNumeric } from "../partial.ts";
 import type { WordUse } from "../programs/behaviour.ts";
 import type { Directory } from "../state/directories.ts";
+import { anchored, enter, targetOf } from "../state/targets.ts";
 import type { Walk } from "./context.ts";
-import { anchored, enter, targetOf } from "./targets.ts";
 
 /** Opening one of these touches no file. */
 const DEVICE = /^\/dev\/(?:null|zero|full|u?random|tty|std(?:in|out|err)|fd\/\d+)$/;
@@ -21,14 +21,14 @@ export interface Site {
 
 /** Resolves a word that is used as a path, and reports it. */
 export function reportUse(walk: Walk, { span, directory, command }: Site, wordUse: WordUse): void {
-  const { word, use, recursive = false, sweep, noFollow, within } = wordUse;
+  const { word, use, recursive = false, filter, noFollow, within } = wordUse;
   const removes = use === "delete" || use === "move";
   if (word === "" || (isDevice(word) && !removes)) return;
   const namesFiles = wordUse.namesFiles === true && !walk.rewired;
-  for (const target of targetsOf(walk, word, enter(walk.world.paths, directory, within), !noFollow)) {
+  for (const target of targetsOf(walk, word, enter(walk.options.paths, directory, within), !noFollow)) {
     if (target.kind === "known" && isDevice(target.real) && !removes) continue;
     walk.budget.steps--;
-    walk.report.addPath({ span, use, target, recursive, namesFiles, command, ...(sweep && { sweep }) });
+    walk.report.addPath({ span, use, target, recursive, namesFiles, command, ...(filter && { filter }) });
     noteChange(walk, wordUse, target);
   }
 }
@@ -54,7 +54,7 @@ type Partly = Extract<Target, { kind: "partial" }>;
 
 /** A gap that cannot leave its directory may still name a link there. So the disk is asked what fits. */
 function targetsOf(walk: Walk, word: Word, directory: Directory, follow: boolean): Target[] {
-  const { paths } = walk.world;
+  const { paths } = walk.options;
   const target = targetOf(paths, word, directory, follow);
   if (target.kind === "known" || target.root === undefined || target.listed) return [target];
   const { root, prefix, suffix } = target;

@@ -94,7 +94,7 @@ test("the known text around unknown code is followed, and text that is lost leav
 
 test("a path that may be anywhere tells where it seems to lead", () => {
   expect(analyse('cat "conf/$(a)"').paths).toMatchObject([
-    { target: { root: undefined, seeming: scratch.path("conf") } },
+    { target: { root: undefined, apparentPath: scratch.path("conf") } },
   ]);
 });
 

@@ -1,20 +1,20 @@
 /** Scripts that a line writes and then runs. Any other script is out of sight. */
 import type { Span, Word } from "../analysis.ts";
 import { BUDGETS } from "../limits.ts";
-import { concat, keyOf, startOf } from "../partial.ts";
+import { concat, endOf, keyOf, startOf } from "../partial.ts";
 import type { Behaviour, Inner, WordUse } from "../programs/behaviour.ts";
 import { either, type Flow, type State } from "../state/state.ts";
+import { targetOf } from "../state/targets.ts";
 import type { Call, Context } from "./context.ts";
 import { runKnownText } from "./shell.ts";
-import { targetOf } from "./targets.ts";
 
 /** Keeps the known text that a command prints into a file, by a redirect or through `tee`. */
-export function noteWritten({ context, words, directory }: Call, { stdout, uses }: Behaviour): void {
+export function noteWritten({ context, directory }: Call, { stdout, uses, traits }: Behaviour): void {
   if (stdout?.kind !== "text") return;
   const { walk, sink, captured } = context;
-  const files: readonly WordUse[] = words[0] === "tee" ? uses : sink && !captured ? [sink] : [];
+  const files: readonly WordUse[] = traits?.copiesOutput ? uses : sink && !captured ? [sink] : [];
   for (const { word, use } of files) {
-    const target = targetOf(walk.world.paths, word, directory);
+    const target = targetOf(walk.options.paths, word, directory);
     if (target.kind !== "known") continue;
     const texts = walk.written.get(target.real) ?? [];
     // The commands of a group share one redirect, which empties the file only once.
@@ -28,7 +28,7 @@ export function noteWritten({ context, words, directory }: Call, { stdout, uses 
 /** The latest texts that the line has put in a file. */
 export function writtenTo({ context: { walk }, directory }: Call, file: Word | undefined): readonly Word[] {
   if (file === undefined || walk.written.size === 0) return [];
-  const target = targetOf(walk.world.paths, file, directory);
+  const target = targetOf(walk.options.paths, file, directory);
   return (target.kind === "known" && walk.written.get(target.real)?.slice(-BUDGETS.alternatives)) || [];
 }
 
@@ -39,9 +39,13 @@ export function writtenScripts(call: Call, { script }: Behaviour): Inner[] {
   const args = script ?? call.words;
   const [file = ""] = args;
   if (!script && !startOf(file).includes("/")) return [];
+  // A script that is run directly is taken to be for the shell that its name ends with.
+  const dialect = script
+    ? undefined
+    : (["bash", "zsh"] as const).find((shell) => endOf(file).endsWith(shell));
   return writtenTo(call, file)
     .filter((text) => script || !OTHER_LANGUAGE.test(startOf(text)))
-    .map((text) => ({ kind: "script", text, args, isFile: true }));
+    .map((text) => ({ kind: "script", text, args, isFile: true, dialect }));
 }
 
 /** A script that calls itself is followed once. */

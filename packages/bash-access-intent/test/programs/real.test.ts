@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { createPaths } from "@pi-permissions/path-canon";
 import { afterAll, describe, expect, test } from "vitest";
 import { createWorld } from "../../../../testkit/world.ts";
-import { inSweep, loadAnalyser } from "../../src/index.ts";
+import { loadAnalyser, passesFilter } from "../../src/index.ts";
 
 const analyse = await loadAnalyser();
 const FILES = ["a.txt", "b.txt", ".env", "src/a.ts", "src/.b.ts", "src/c.go", "out/a.txt", ".cache/d.ts"];
@@ -151,10 +151,10 @@ for (const command of [
   "rg -t go word .",
   "rg --hidden -g '!src' word .",
 ]) {
-  test.skipIf(isAbsent(command))(`${command} shows just the files of its sweep`, () => {
-    const { sweep = {} } = analysed(command).paths[0] ?? {};
+  test.skipIf(isAbsent(command))(`${command} shows just the files of its filter`, () => {
+    const { filter = {} } = analysed(command).paths[0] ?? {};
     const isSwept = (file: string) =>
-      file.split("/").every((name, at, all) => inSweep(sweep, name, at < all.length - 1));
+      file.split("/").every((name, at, all) => passesFilter(filter, name, at < all.length - 1));
     const { stdout } = bash(command);
     expect(FILES.filter(isSwept)).toEqual(FILES.filter((file) => stdout.includes(`./${file}:word ${file}`)));
   });

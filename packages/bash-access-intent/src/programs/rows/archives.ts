@@ -29,7 +29,7 @@ function packed(call: Call): WordUse[] {
   const exclude = valuesOf(call, "--exclude")
     .filter(isKnown)
     .filter((glob) => !glob.includes("/"));
-  const sweep =
+  const filter =
     exclude.length > 0 || has(call, "-h")
       ? { exclude, excludeDirectories: exclude, followsLinks: has(call, "-h") }
       : undefined;
@@ -42,7 +42,7 @@ function packed(call: Call): WordUse[] {
     word,
     use,
     recursive: true,
-    sweep,
+    filter,
     within: moves > 0 ? within(index) : [],
   }));
 }
@@ -85,10 +85,10 @@ function zip(call: Call): Facts {
     .slice(cut)
     .filter((glob) => /^\*[^/]*$/.test(spell(glob)))
     .filter(isKnown);
-  const sweep = exclude.length > 0 && !has(call, "-i") ? { exclude } : undefined;
+  const filter = exclude.length > 0 && !has(call, "-i") ? { exclude } : undefined;
   const sources = has(call, "-d")
     ? []
-    : files.map((word): WordUse => ({ word, use, recursive: has(call, "-r"), sweep }));
+    : files.map((word): WordUse => ({ word, use, recursive: has(call, "-r"), filter }));
   const target: WordUse[] = archive === "-" ? [] : [{ word: archive, use: "write" }];
   return { uses: [...target, ...sources], runs: scriptsIn(call, "-TT") };
 }

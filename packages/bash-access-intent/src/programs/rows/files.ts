@@ -1,10 +1,11 @@
 import type { Use, Word } from "../../analysis.ts";
 import { concat, startOf } from "../../partial.ts";
-import type { WordUse } from "../behaviour.ts";
+import type { Links, ShellCall, Stream, WordUse } from "../behaviour.ts";
 import { sourceOf } from "../facts.ts";
 import { has, lastValue } from "../options.ts";
-import type { Call, Facts, Row, Table } from "../row.ts";
+import { type Call, type Facts, FIXED_EFFECTS, type Row, type Table } from "../row.ts";
 import { baseName, beneath, inside, isKnown, parentOf } from "../words.ts";
+import { printsRealPath, printsTemporaryPath } from "./printers.ts";
 
 /** The sources and the destination of a copy, and whether that is a directory to put them in. */
 interface Transfer {
@@ -84,9 +85,18 @@ function transfer(call: Call, source: Omit<WordUse, "word">, use = targetUse(cal
 
 function cp(call: Call): Facts {
   const recursive = has(call, "-r", "-a");
-  const sweep = recursive && has(call, "-L") ? { followsLinks: true } : undefined;
+  const filter = recursive && has(call, "-L") ? { followsLinks: true } : undefined;
   // A hard link is a second name through which the source can be written.
-  return transfer(call, { use: has(call, "--link") ? "unknown" : "read", recursive, sweep });
+  return transfer(call, { use: has(call, "--link") ? "unknown" : "read", recursive, filter });
+}
+
+function linksOf(call: Call, action: Links["action"], found: Transfer | undefined): Links | undefined {
+  const noFollow = has(call, "--no-dereference", "--no-target-directory");
+  return found && { ...found, action, noFollow, fromCwd: has(call, "--relative") };
+}
+
+function readlink({ args: [option, ...args], ...call }: ShellCall): Stream | undefined {
+  return option === "-f" ? printsRealPath({ ...call, args }) : undefined;
 }
 
 function ln(call: Call): Facts {
@@ -101,7 +111,8 @@ function ln(call: Call): Facts {
     return { uses: [...found.sources.map((word) => ({ word, use: "unknown" }) as const), ...links] };
   const parent = found.into ? found.destination : parentOf(found.destination);
   const within = has(call, "-r") || parent === "." ? undefined : [parent];
-  return { uses: [...found.sources.map((word) => ({ word, use: "inspect", within }) as const), ...links] };
+  const sources = found.sources.map((word): WordUse => ({ word, use: "inspect", within }));
+  return { uses: [...sources, ...links], links: linksOf(call, "create", found) };
 }
 
 function ls(call: Call): Facts {
@@ -151,6 +162,7 @@ export const FILES: Table = {
       --time-style= --time= --format=guess --block-size=`),
     recursive: ["-R"],
     facts: ls,
+    byName: { ls: FIXED_EFFECTS },
   },
   "eza exa lsd": inspector("-L,--level= -I,--ignore-glob= -s,--sort="),
   tree: {
@@ -171,17 +183,26 @@ export const FILES: Table = {
         : inspectsHere(call),
   },
   df: inspector("-t,--type=guess -x,--exclude-type= -B,--block-size="),
-  "stat gstat": inspector("-c,--format,--printf= -f=guess -t=guess"),
-  "realpath readlink greadlink grealpath": inspector("--relative-to=inspect --relative-base=inspect"),
+  "stat gstat": { ...inspector("-c,--format,--printf= -f=guess -t=guess"), byName: { stat: FIXED_EFFECTS } },
+  "realpath readlink greadlink grealpath": {
+    ...inspector("--relative-to=inspect --relative-base=inspect"),
+    byName: { realpath: { ...FIXED_EFFECTS, prints: printsRealPath }, readlink: { prints: readlink } },
+  },
   file: {
     options: `[bcdEhiIkLlNnprsvzZ0] --brief --mime --mime-type --mime-encoding --dereference -e,--exclude= -F,--separator=
       -P,--parameter= -f,--files-from=read -m,--magic-file=read !-C,--compile`,
     operands: "read...",
     readOnly: true,
   },
-  "mkdir mkfifo": { options: "-m,--mode=", operands: "write..." },
+  mkdir: { options: "-m,--mode=", operands: "write...", facts: (call) => ({ directories: call.operands }) },
+  mkfifo: { options: "-m,--mode=", operands: "write..." },
   touch: { options: "-d,--date= -t= -A= -r,--reference=inspect", operands: "write..." },
-  mktemp: { options: "[dqtu] --directory -p= --tmpdir=? --suffix=", restHarmless: true, facts: mktemp },
+  mktemp: {
+    options: "[dqtu] --directory -p= --tmpdir=? --suffix=",
+    restHarmless: true,
+    facts: mktemp,
+    prints: printsTemporaryPath,
+  },
   "rm grm": { options: "-r,-R,--recursive", operands: "delete...", recursive: ["-r"], noFollow: true },
   "rmdir unlink": { operands: "delete...", noFollow: true },
   "trash trash-put": { operands: "move...", recursive: true, noFollow: true },
@@ -195,7 +216,7 @@ export const FILES: Table = {
   },
   "mv gmv": {
     options: `${TARGET} [biuh] -n,--no-clobber --update=?`,
-    facts: (call) => moves(call, targetUse(call)),
+    facts: (call) => ({ ...moves(call, targetUse(call)), links: linksOf(call, "move", transferOf(call)) }),
   },
   "install ginstall": {
     options: `${TARGET} [bcCDps] -d,--directory -m,--mode= -o,--owner= -g,--group=`,

@@ -65,7 +65,7 @@ function grep(call: Call): Facts {
     namesFiles:
       revisions.length === 0 && !has(call, "-h", "--heading", "-z", "--full-name") && !forcesColour(call),
     verbatim: false,
-    sweep: narrowed ? { include: tails.map((tail) => `*${tail}`) } : undefined,
+    filter: narrowed ? { include: tails.map((tail) => `*${tail}`) } : undefined,
   });
   const blobs = namedFiles({ ...call, operands: revisions, dashes: revisions.length }, "read");
   return {

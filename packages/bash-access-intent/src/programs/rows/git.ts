@@ -8,6 +8,7 @@ import { isKnown } from "../words.ts";
 import { localRepository, namedFiles } from "./git-paths.ts";
 import { GIT_QUERIES, HISTORY } from "./git-queries.ts";
 import { deletesBranches, GIT_WORKTREE, isDryRun, mayHave } from "./git-worktree.ts";
+import { printsWorkTree } from "./printers.ts";
 
 const REWRITES: readonly Hazard[] = [{ kind: "rewrites-published" }];
 
@@ -230,5 +231,7 @@ export const GIT: Table = {
     // The place of its losses is unknown when the repository or work tree is named apart.
     movesAway: ["--git-dir", "--work-tree"],
     facts: git,
+    writesCwd: true,
+    prints: printsWorkTree,
   },
 };

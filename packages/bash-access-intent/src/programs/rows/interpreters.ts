@@ -78,12 +78,16 @@ export const INTERPRETERS: Table = {
       return has(call, "-c", "-m") ? "text guess..." : "read guess...";
     },
     facts: python,
+    byName: { python: { versioned: true, versionOption: "-V" } },
   },
-  "node nodejs tsx ts-node": interpreter(NODE_OPTIONS),
+  "node nodejs tsx ts-node": { ...interpreter(NODE_OPTIONS), byName: { node: { versionOption: "-v" } } },
   perl: interpreter("[aclnpsStTuwW] -e,-E= -i=? -I=guess -M,-m=? -F=? -C=? -x=?", lineFiles),
-  ruby: interpreter("[aclnpsSwv] -e= -i=? -I=guess -r=guess -F=? -W=? -E= -C=enter", lineFiles),
-  php: interpreter("[alnq] -e,-r= -d= -c=read -S= -t=read"),
-  "lua luajit Rscript julia osascript": interpreter("-e= -l="),
+  ruby: {
+    ...interpreter("[aclnpsSwv] -e= -i=? -I=guess -r=guess -F=? -W=? -E= -C=enter", lineFiles),
+    versioned: true,
+  },
+  php: { ...interpreter("[alnq] -e,-r= -d= -c=read -S= -t=read"), versioned: true },
+  "lua luajit Rscript julia osascript": { ...interpreter("-e= -l="), byName: { lua: { versioned: true } } },
   deno: {
     subcommands: {
       eval: { operands: "text guess...", facts: (call) => inline(call, call.operands.slice(0, 1)) },

@@ -4,6 +4,7 @@ import { dropsData, printsName, printsNumber, script, scriptsIn } from "../facts
 import { has, valuesOf } from "../options.ts";
 import { type Call, type Facts, INERT, PATHLESS, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
+import { printsDate, printsUser } from "./printers.ts";
 
 /** An operand that is not a format sets the clock, unless BSD's -j says not to. */
 function onlyTellsTime(call: Call): boolean {
@@ -49,9 +50,10 @@ const TMUX: Table = {
 
 /** Programs that tell or change the state of the machine. */
 export const MACHINE: Table = {
-  "ps pstree whoami id groups uname uptime free vm_stat sw_vers printenv getconf tty who w logname lscpu lsblk netstat":
+  "ps pstree id groups uname uptime free vm_stat sw_vers printenv getconf tty who w logname lscpu lsblk netstat":
     INERT,
-  "which whereis type wait times help umask ulimit": INERT,
+  whoami: { ...INERT, prints: printsUser },
+  "which whereis type times help umask ulimit": INERT,
   "pgrep pidof": {
     ...INERT,
     options: "-a,-l,--list-name,--list-full",
@@ -70,6 +72,7 @@ export const MACHINE: Table = {
     readOnly: onlyTellsTime,
     facts: (call) =>
       call.operands.every((word) => isKnown(word) && !/^\+\/|\.\./.test(word)) ? printsName(call) : {},
+    byName: { date: { prints: printsDate } },
   },
   "mount ifconfig": { operands: "guess...", readOnly: (call) => call.args.length === 0 },
   man: {

@@ -133,14 +133,14 @@ function rsync(call: Call): Facts {
     : valuesOf(call, "--exclude")
         .filter(isKnown)
         .filter((glob) => !glob.includes("/"));
-  const sweep =
+  const filter =
     skipped.length > 0 || has(call, "-L")
       ? { exclude: skipped, excludeDirectories: skipped, followsLinks: has(call, "-L") }
       : undefined;
   const taken = has(call, "--remove-source-files") ? "move" : "read";
   const read = sources
     .filter((word) => !isRemote(word))
-    .map((word): WordUse => ({ word, use: dry ? "inspect" : taken, recursive, sweep }));
+    .map((word): WordUse => ({ word, use: dry ? "inspect" : taken, recursive, filter }));
   // Plain `ssh` with options that name no file is what rsync would run anyway.
   const runs = valuesOf(call, "-e")
     .filter((shell) => !/^ssh(?: -p ?\d+)?$/.test(spell(shell)))

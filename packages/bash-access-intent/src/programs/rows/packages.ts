@@ -86,6 +86,7 @@ export const PACKAGES: Table = {
   npm: {
     options: `${WORKSPACE} -w= --workspaces -C,--prefix=enter`,
     subcommands: { ...JAVASCRIPT, exec: NPX },
+    versionOption: "-v",
   },
   "pnpm yarn": {
     options: `${WORKSPACE} -w,--workspace-root --stream -C,--dir,--cwd=enter`,
@@ -99,7 +100,7 @@ export const PACKAGES: Table = {
     },
     facts: (call) => ({ uses: mentions(call, valuesOf(call, "-e")) }),
   },
-  pip: { options: "-q,--quiet -v,--verbose", subcommands: PIP },
+  pip: { options: "-q,--quiet -v,--verbose", subcommands: PIP, versioned: true },
   uvx: UV_RUN,
   uv: {
     options: "-q,--quiet --directory=enter --project=inspect",

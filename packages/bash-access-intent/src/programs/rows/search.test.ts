@@ -60,6 +60,6 @@ test.each([
   ["rg -g !*.env -g conf/* x", undefined],
   ["rg --iglob *.ENV x", undefined],
   ["git grep x -- *.ts", { include: ["*.ts"] }],
-])("%s sweeps %j", (line, sweep) => {
-  expect(behaviour(line).uses.map((use) => use.sweep)).toEqual([sweep]);
+])("%s has the filter %j", (line, filter) => {
+  expect(behaviour(line).uses.map((use) => use.filter)).toEqual([filter]);
 });

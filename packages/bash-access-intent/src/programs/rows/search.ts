@@ -1,8 +1,8 @@
-import type { Sweep, Word } from "../../analysis.ts";
+import type { TreeFilter, Word } from "../../analysis.ts";
 import type { Stream, WordUse } from "../behaviour.ts";
 import { MOST_WORDS, printsNumber, scriptsIn, someLines, sourceOf } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
-import type { Call, Facts, Table } from "../row.ts";
+import { type Call, type Facts, FIXED_EFFECTS, type Table } from "../row.ts";
 import { beneath, globTail, isKnown, mayBeSeveral } from "../words.ts";
 
 /** How a search was asked to run, whatever the program. */
@@ -16,7 +16,7 @@ export interface Search {
   readonly namesFiles: boolean;
   /** As a filter it prints lines whole, with nothing added. */
   readonly verbatim: boolean;
-  readonly sweep: Sweep | undefined;
+  readonly filter: TreeFilter | undefined;
 }
 
 export function searched(call: Call, search: Search): Facts {
@@ -51,17 +51,17 @@ function matchingLines(call: Call): Stream | undefined {
   return { kind: "lines", lines };
 }
 
-function rootUse(call: Call, { recursive, prints, namesFiles, sweep }: Search, word: Word): WordUse {
+function rootUse(call: Call, { recursive, prints, namesFiles, filter }: Search, word: Word): WordUse {
   const entry = recursive && isKnown(word) ? call.entryAt(word) : undefined;
   if (!recursive || entry === "file") return { word, use: "read" };
   if (prints !== "lines")
-    return entry === "directory" ? { word, use: "inspect", recursive, sweep } : { word, use: "read" };
-  return { word, use: "read", recursive, namesFiles, sweep };
+    return entry === "directory" ? { word, use: "inspect", recursive, filter } : { word, use: "read" };
+  return { word, use: "read", recursive, namesFiles, filter };
 }
 
-function listed(call: Call, { recursive, sweep }: Search, roots: readonly Word[]): Stream | undefined {
-  if (sweep?.followsLinks || call.unlisted) return undefined;
-  const globs = sweep?.include ?? ["*"];
+function listed(call: Call, { recursive, filter }: Search, roots: readonly Word[]): Stream | undefined {
+  if (filter?.followsLinks || call.unlisted) return undefined;
+  const globs = filter?.include ?? ["*"];
   const tails = globs.length * roots.length > MOST_WORDS ? [""] : globs.map(globTail);
   const lines = roots.flatMap((root): Word[] =>
     recursive && !(isKnown(root) && root !== "" && call.entryAt(root) === "file")
@@ -95,13 +95,13 @@ function plainGlobs(words: readonly Word[]): string[] | undefined {
   return globs.length > 0 && globs.every((glob) => !glob.includes("/")) ? globs : undefined;
 }
 
-function grepSweep(call: Call): Sweep | undefined {
+function grepFilter(call: Call): TreeFilter | undefined {
   const filters = call.options.filter(({ option }) => /^--(?:in|ex)clude$/.test(option.names[0] ?? ""));
   const kinds = filters.map(({ option }) => option.names[0]).join(" ");
   // The last filter that matches wins, and a file that matches none is searched unless --include came first.
   const include = kinds.startsWith("--include") ? plainGlobs(valuesOf(call, "--include")) : undefined;
   const exclude = kinds.includes("--exclude --include") ? undefined : plainGlobs(valuesOf(call, "--exclude"));
-  return sweepOf({
+  return filterOf({
     include,
     exclude,
     excludeDirectories: plainGlobs(valuesOf(call, "--exclude-dir")),
@@ -109,7 +109,7 @@ function grepSweep(call: Call): Sweep | undefined {
   });
 }
 
-function sweepOf(fields: Sweep): Sweep | undefined {
+function filterOf(fields: TreeFilter): TreeFilter | undefined {
   const given = Object.entries(fields).filter(([, value]) => value !== undefined);
   return given.length > 0 ? Object.fromEntries(given) : undefined;
 }
@@ -127,7 +127,7 @@ function grep(call: Call): Facts {
     prints: printsOf(call, ["-l", "-L"], ["-c", "-q"]),
     namesFiles: !mangles && !has(call, "-h"),
     verbatim: !mangles && !has(call, "-o", "-n", "-b", "-H"),
-    sweep: recursive ? grepSweep(call) : undefined,
+    filter: recursive ? grepFilter(call) : undefined,
   });
 }
 
@@ -148,7 +148,7 @@ function alternativesOf(glob: Word): Word[] {
   return parts?.[2]?.split(",").map((middle) => `${parts[1]}${middle}${parts[3]}`) ?? [glob];
 }
 
-function rgSweep(call: Call): Sweep | undefined {
+function rgFilter(call: Call): TreeFilter | undefined {
   const globs = valuesOf(call, "-g", "--iglob").flatMap(alternativesOf);
   const isNegated = (glob: Word): glob is string => isKnown(glob) && glob.startsWith("!");
   const wanted = [...globs.filter((glob) => !isNegated(glob)), ...valuesOf(call, "-t").flatMap(typeGlobs)];
@@ -161,7 +161,7 @@ function rgSweep(call: Call): Sweep | undefined {
   // A glob or type that matches a hidden name brings it back, so all of them must be known.
   const hidden =
     has(call, "--hidden") || unrestricted > 1 || (wanted.length > 0 && !include) || call.unlisted;
-  return sweepOf({
+  return filterOf({
     include,
     exclude,
     excludeDirectories: exclude,
@@ -189,7 +189,7 @@ function rg(call: Call): Facts {
     prints: printsOf(call, ["-l", "--files", "--files-without-match"], ["-c", "-q", "--count-matches"]),
     namesFiles: !mangles && !has(call, "-I", "-r", "--field-match-separator", "--field-context-separator"),
     verbatim: !mangles && !has(call, "-o", "-n", "-b", "-H", "-r", "--column", "--vimgrep", "--trim", "-M"),
-    sweep: rgSweep(call),
+    filter: rgFilter(call),
   });
 }
 
@@ -201,7 +201,7 @@ function ack(call: Call): Facts {
     prints: printsOf(call, ["-l", "-L", "-g"], ["-c"]),
     namesFiles: false,
     verbatim: false,
-    sweep: undefined,
+    filter: undefined,
   });
 }
 
@@ -219,6 +219,7 @@ export const SEARCH: Table = {
       --binary --line-buffered --no-group-separator`,
     readOnly: true,
     facts: grep,
+    byName: { "grep egrep fgrep": FIXED_EFFECTS, grep: { selectsLines: true } },
   },
   rg: {
     options: `${CONTEXT} -C,--context= -e,--regexp= -f,--file=read -g,--glob= --iglob= -t,--type= -T,--type-not=
@@ -235,6 +236,7 @@ export const SEARCH: Table = {
       --max-columns-preview --glob-case-insensitive --no-context-separator --no-unicode --debug`,
     readOnly: true,
     facts: (call) => ({ ...rg(call), runs: scriptsIn(call, "--pre", "--hostname-bin") }),
+    ...FIXED_EFFECTS,
   },
   "ag ack": {
     options: `${CONTEXT} -C,--context=? -G,--file-search-regex= -g= --match= --ignore= --ignore-dir= --depth=

@@ -1,12 +1,13 @@
 import type { Word } from "../../analysis.ts";
-import { concat, joinWords, startOf, trim } from "../../partial.ts";
+import { concat, joinWords, spell, startOf, trim } from "../../partial.ts";
 import { decodeEscapes } from "../../syntax/escapes.ts";
-import type { WordUse } from "../behaviour.ts";
+import type { ShellCall, Stream, WordUse } from "../behaviour.ts";
 import { printsNumber, readsListed, scriptsIn, someLines } from "../facts.ts";
 import { has, lastValue } from "../options.ts";
-import { type Call, type Facts, INERT, type Row, type Table } from "../row.ts";
-import { isKnown } from "../words.ts";
+import { type Call, type Facts, FIXED_EFFECTS, INERT, type Row, type Table } from "../row.ts";
+import { endLine, isKnown } from "../words.ts";
 import { mentions } from "./interpreters.ts";
+import { printsBasename, printsCwd, printsDirname, printsNothing, printsSequence } from "./printers.ts";
 
 function reader(options = ""): Row {
   return { options, operands: "read...", readOnly: true };
@@ -20,6 +21,11 @@ function readsInputOnly(call: Call): boolean {
 function slice(call: Call): Facts {
   const whole = readsInputOnly(call) && !call.unlisted && !has(call, "-c", "-b", "-z", "-v");
   return whole ? { passesLines: true, stdout: someLines(call) } : {};
+}
+
+function cat(call: Call): Facts {
+  const isCopy = readsInputOnly(call) && call.args.length <= call.operands.length;
+  return isCopy ? { stdout: call.stdin, passesLines: true } : {};
 }
 
 function reorder(call: Call): Facts {
@@ -37,8 +43,10 @@ function echo({ args }: Call): Facts {
   return { stdout: { kind: "text", text: switches.includes("n") ? shown : endLine(shown) } };
 }
 
-function endLine(word: Word): Word {
-  return isKnown(word) ? `${word}\n` : { ...word, suffix: `${word.suffix}\n` };
+/** Whether `echo` expands escapes depends on the shell. */
+function echoInPosixShell({ args, typed, mayBePosix }: ShellCall): Stream | undefined {
+  const hasEscape = mayBePosix && args.some((word) => spell(word).includes("\\"));
+  return hasEscape ? { kind: "unknown", source: typed } : undefined;
 }
 
 /** A `\c` cuts the output short, which leaves it unknown here. */
@@ -106,30 +114,33 @@ const CHECKSUM = reader("-a,--algorithm= -l,--length=");
 
 /** Programs that print, filter and compare text. */
 export const TEXT: Table = {
-  "true false : pwd basename dirname seq yes sleep expr tr factor cal tput locale uuidgen": INERT,
+  "yes expr tr factor cal tput locale uuidgen": INERT,
+  "true false : sleep wait": { ...INERT, prints: printsNothing },
+  pwd: { ...INERT, prints: printsCwd },
+  basename: { ...INERT, prints: printsBasename },
+  dirname: { ...INERT, prints: printsDirname },
+  seq: { ...INERT, prints: printsSequence },
   nproc: { ...INERT, facts: printsNumber },
-  echo: { ...INERT, facts: echo },
+  echo: { ...INERT, facts: echo, prints: echoInPosixShell },
   printf: { ...INERT, options: "-v=", ordered: true, readOnly: (call) => !has(call, "-v"), facts: printf },
-  "test [": { ...INERT, facts: test },
-  cat: {
-    ...reader(),
-    facts: (call) =>
-      readsInputOnly(call) && call.args.length <= call.operands.length
-        ? { stdout: call.stdin, passesLines: true }
-        : {},
-  },
+  "test [": { ...INERT, facts: test, prints: printsNothing },
+  cat: { ...reader(), ...FIXED_EFFECTS, facts: cat },
   "head ghead": {
     ...reader("-n,--lines= -c,--bytes= -q,--quiet,--silent -v,--verbose -z,--zero-terminated"),
     facts: slice,
+    readsBytes: true,
+    byName: { head: { ...FIXED_EFFECTS, selectsLines: true } },
   },
   "tail gtail": {
     ...reader(`-n,--lines= -c,--bytes= -b= -s,--sleep-interval= --pid= -f -F -r --follow=? --retry
       -q,--quiet,--silent -v,--verbose -z,--zero-terminated`),
     operands: (call) => (/^\+\d+$/.test(startOf(call.operands[0] ?? "")) ? "guess read..." : "read..."),
     facts: slice,
+    byName: { tail: { ...FIXED_EFFECTS, selectsLines: true } },
   },
   wc: {
     ...reader("--files0-from=read --total="),
+    ...FIXED_EFFECTS,
     facts: (call) => (call.operands.length === 0 && !has(call, "--files0-from") ? printsNumber(call) : {}),
   },
   nl: reader(
@@ -171,6 +182,7 @@ export const TEXT: Table = {
       ...(has(call, "--files0-from") ? readsListed(call) : reorder(call)),
       runs: scriptsIn(call, "--compress-program"),
     }),
+    byName: { sort: FIXED_EFFECTS },
   },
   uniq: {
     options: "-f,--skip-fields= -s,--skip-chars= -w,--check-chars= -c,--count",
@@ -188,15 +200,17 @@ export const TEXT: Table = {
       -L,--label= -F,--show-function-line= -X,--exclude-from=read --from-file=read --to-file=read --color=?`,
     readOnly: true,
     facts: diff,
+    ...FIXED_EFFECTS,
   },
   tee: {
     options: "-a,--append",
     operands: (call) => (has(call, "-a") ? "write..." : "overwrite..."),
     readOnly: (call) => call.operands.length === 0,
     facts: (call) => ({ stdout: call.stdin }),
+    copiesOutput: true,
   },
   sponge: { options: "-a", operands: (call) => (has(call, "-a") ? "write" : "overwrite") },
-  dd: { readOnly: (call) => call.operands.every(isKnown), facts: dd },
+  dd: { readOnly: (call) => call.operands.every(isKnown), facts: dd, readsBytes: true },
   "less more": { options: "-p,--pattern= -o,-O,--log-file,--LOG-FILE=overwrite", operands: "read..." },
   "bat batcat": {
     options: "-l,--language= -r,--line-range= -H,--highlight-line= --style= --theme= --pager=",

@@ -43,7 +43,9 @@ export function withAssignments(call: Call, role: Role): Facts {
     return equals < 0 ? [] : [[startOf(word).slice(0, equals), trim(word, equals + 1)] as const];
   });
   const facts = runs(call, role, skip);
-  return { ...facts, runs: facts.runs?.map((inner) => ({ ...inner, env })) ?? [] };
+  // An option such as `-i` or `-u` removes variables.
+  const clearsEnvironment = startOf(call.words[1] ?? "").startsWith("-");
+  return { ...facts, clearsEnvironment, runs: facts.runs?.map((inner) => ({ ...inner, env })) ?? [] };
 }
 
 /** `env -S` splits its value into more arguments. Plain words are split here, and the rest is unknown. */
@@ -168,6 +170,7 @@ export const WRAPPERS: Table = {
     operands: (call) => (scriptFile(call) === undefined ? "text..." : "read guess..."),
     readOnly: true,
     facts: shell,
+    byName: { "bash rbash": { dialect: "bash" }, zsh: { dialect: "zsh" } },
   },
   // Their languages are not Bash, so their code cannot be read.
   "fish csh tcsh nu pwsh powershell": {

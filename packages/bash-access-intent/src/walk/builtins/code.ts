@@ -1,4 +1,5 @@
 import type { Word } from "../../analysis.ts";
+import { optionsOf } from "../../getopt.ts";
 import { concat, joinWords, spell, startOf, trim, unknown } from "../../partial.ts";
 import { sourceOf } from "../../state/output.ts";
 import { ARGUMENTS, aliasName, either, type Flow, join, joinAll, withList } from "../../state/state.ts";
@@ -8,7 +9,6 @@ import { record } from "../record.ts";
 import { print, runShell, runText } from "../shell.ts";
 import { disturb, reportUse } from "../uses.ts";
 import { runWritten, writtenTo } from "../written.ts";
-import { optionsOf } from "./arguments.ts";
 
 /** Reports a builtin that only runs other code, and returns the call as that code sees it. */
 function asWrapper(call: Call): Call {

@@ -1,6 +1,7 @@
 import type { Word } from "../../analysis.ts";
 import { dereference } from "../../expand/variables.ts";
 import { evaluateArithmetic } from "../../expand/words.ts";
+import { type Options, optionsOf } from "../../getopt.ts";
 import { spell, startOf, trim, unknownWords } from "../../partial.ts";
 import { either, type Flow, type State, variableOf, withVariable } from "../../state/state.ts";
 import { get, set } from "../../state/table.ts";
@@ -9,7 +10,6 @@ import { addAttributes, assign, assignUnknownName, type How, localise, store } f
 import type { ArrayValue, Call } from "../context.ts";
 import { record } from "../record.ts";
 import { print, runText } from "../shell.ts";
-import { type Options, optionsOf } from "./arguments.ts";
 
 /** `name`, `name[index]`, either of them with `=` or `+=`. */
 const DECLARATION = /^([A-Za-z_]\w*)(?:\[(.*?)\](?=\+?=|$))?(\+?=|$)/s;

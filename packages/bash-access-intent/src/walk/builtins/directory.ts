@@ -2,6 +2,7 @@ import { accessSync, constants } from "node:fs";
 import type { Paths } from "@pi-permissions/path-canon";
 import type { Word } from "../../analysis.ts";
 import { isOn, listOf, scalarOf } from "../../expand/variables.ts";
+import { optionsOf } from "../../getopt.ts";
 import { LONGEST_PATH } from "../../limits.ts";
 import { concat, spell, startOf, unknown } from "../../partial.ts";
 import { ANYWHERE, type Directory, shortened } from "../../state/directories.ts";
@@ -16,13 +17,12 @@ import {
   withList,
   withVariable,
 } from "../../state/state.ts";
+import { ancestorsOf, enter, isAbsolute } from "../../state/targets.ts";
 import { INHERITED, type List } from "../../state/variable.ts";
 import type { Call, Walk } from "../context.ts";
 import { record } from "../record.ts";
 import { print } from "../shell.ts";
-import { ancestorsOf, enter, isAbsolute } from "../targets.ts";
 import { reportUse } from "../uses.ts";
-import { optionsOf } from "./arguments.ts";
 
 export function cd(call: Call): Flow {
   const { expander, context } = call;
@@ -89,7 +89,7 @@ function shuffled(call: Call, command: number): Flow {
 function change(call: Call, command: number | undefined, word: Word, isPhysical: boolean): Flow {
   const { context, span, directory, state } = call;
   const { walk } = context;
-  const { paths } = walk.world;
+  const { paths } = walk.options;
   const spellings = [word === "" ? "." : word, ...searched(call, word)];
   const flows = spellings.flatMap((spelling) =>
     destinations(paths, directory, spelling, isPhysical).map((destination): Flow => {
@@ -120,9 +120,10 @@ function arrive(state: State, from: Directory, to: Directory): State {
 
 /** Where else `CDPATH` or `cdable_vars` may lead. */
 function searched({ expander, context, state }: Call, word: Word): Word[] {
-  if (isAbsolute(context.walk.world.paths, startOf(word)) || /^\.\.?(?:\/|$)/.test(startOf(word))) return [];
+  if (isAbsolute(context.walk.options.paths, startOf(word)) || /^\.\.?(?:\/|$)/.test(startOf(word)))
+    return [];
   if (optionIs(state, "cdable_vars", "some")) return [unknown(spell(word))];
-  const inherited = context.walk.world.env?.CDPATH;
+  const inherited = context.walk.options.env?.CDPATH;
   const path = variableOf(state, "CDPATH") === INHERITED ? inherited : scalarOf(expander, "CDPATH");
   if (path === undefined) return [];
   return typeof path === "string"
@@ -162,9 +163,12 @@ function destinations(paths: Paths, from: Directory, spelling: Word, isPhysical:
 }
 
 /** Whether the directory is there, may be entered, and nothing so far could have changed that. */
-function isCertain({ disturbed, world }: Walk, { logical, real, exists, isDoubtful }: Destination): boolean {
+function isCertain(
+  { disturbed, options }: Walk,
+  { logical, real, exists, isDoubtful }: Destination,
+): boolean {
   if (!exists || isDoubtful || real === undefined || disturbed.has("")) return false;
-  const isDisturbed = (): boolean => ancestorsOf(world.paths, real).some((path) => disturbed.has(path));
+  const isDisturbed = (): boolean => ancestorsOf(options.paths, real).some((path) => disturbed.has(path));
   if (disturbed.size > 0 && (logical !== real || isDisturbed())) return false;
   try {
     accessSync(real, constants.X_OK);

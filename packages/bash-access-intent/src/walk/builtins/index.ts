@@ -1,6 +1,6 @@
+import { optionsOf } from "../../getopt.ts";
 import { type Flow, joinFlows } from "../../state/state.ts";
 import type { Call } from "../context.ts";
-import { optionsOf } from "./arguments.ts";
 import {
   alias,
   command,

@@ -1,6 +1,7 @@
 import type { Word } from "../../analysis.ts";
 import { DEFAULT_IFS, scalarOf } from "../../expand/variables.ts";
 import { evaluateArithmetic } from "../../expand/words.ts";
+import { type Options, optionsOf } from "../../getopt.ts";
 import { BUDGETS } from "../../limits.ts";
 import { blur, concat, unknown, unknownWords } from "../../partial.ts";
 import type { Stream } from "../../programs/behaviour.ts";
@@ -12,7 +13,6 @@ import { readInput } from "../input.ts";
 import { runProgram } from "../program.ts";
 import { record } from "../record.ts";
 import { runText } from "../shell.ts";
-import { type Options, optionsOf } from "./arguments.ts";
 import { assignTo } from "./declare.ts";
 
 export function read(call: Call): Flow {

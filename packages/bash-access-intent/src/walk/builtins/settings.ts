@@ -1,12 +1,12 @@
 import type { Word } from "../../analysis.ts";
 import { listOf } from "../../expand/variables.ts";
+import { optionsOf } from "../../getopt.ts";
 import { blur, unknown } from "../../partial.ts";
 import { ARGUMENTS, either, type Flow, join, type State, withList, withOption } from "../../state/state.ts";
 import { GLOB_OPTIONS } from "../child.ts";
 import type { Call } from "../context.ts";
 import { record } from "../record.ts";
 import { print } from "../shell.ts";
-import { optionsOf } from "./arguments.ts";
 
 const LETTERS: Readonly<Record<string, string>> = {
   a: "allexport",

@@ -1,5 +1,5 @@
-import type { Word } from "../../analysis.ts";
-import { startOf, trim } from "../../partial.ts";
+import type { Word } from "./analysis.ts";
+import { startOf, trim } from "./partial.ts";
 
 export interface Options {
   /** The letters given after `-`, each with its value if it takes one. */

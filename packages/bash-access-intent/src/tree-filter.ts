@@ -1,4 +1,4 @@
-import type { Sweep } from "./analysis.ts";
+import type { TreeFilter } from "./analysis.ts";
 import { expandBraces } from "./expand/braces.ts";
 import { compilePattern, matches, type Pattern } from "./expand/pattern.ts";
 import { bareText } from "./syntax/tree.ts";
@@ -9,9 +9,9 @@ const compiled = new WeakMap<readonly string[], readonly Pattern[]>();
  * Whether a recursive use reaches an entry, by its base name. A directory that is not reached is not entered.
  * Where a pattern is not fully understood, the entry counts as reached.
  */
-export function inSweep(sweep: Sweep, name: string, isDirectory: boolean): boolean {
-  const { include, skipsHidden } = sweep;
-  const excluded = isDirectory ? sweep.excludeDirectories : sweep.exclude;
+export function passesFilter(filter: TreeFilter, name: string, isDirectory: boolean): boolean {
+  const { include, skipsHidden } = filter;
+  const excluded = isDirectory ? filter.excludeDirectories : filter.exclude;
   if (excluded && patternsOf(excluded, false).some((pattern) => !pattern.isLoose && matches(pattern, name)))
     return false;
   const isIncluded = include?.length

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { inSweep } from "./index.ts";
+import { passesFilter } from "./index.ts";
 
 test.each([
   [{}, ".env", false, true],
@@ -14,6 +14,6 @@ test.each([
   [{ excludeDirectories: ["node_*"] }, "node_modules", true, false],
   [{ skipsHidden: true }, ".git", true, false],
   [{ skipsHidden: true, include: [".e*"] }, ".env", false, true],
-])("%j reaches %s (a directory: %s): %s", (sweep, name, isDirectory, expected) => {
-  expect(inSweep(sweep, name, isDirectory)).toBe(expected);
+])("%j reaches %s (a directory: %s): %s", (filter, name, isDirectory, expected) => {
+  expect(passesFilter(filter, name, isDirectory)).toBe(expected);
 });

@@ -1,8 +1,7 @@
 import type { Paths } from "@pi-permissions/path-canon";
 import type { PartialWord, Target, Word } from "../analysis.ts";
 import { concat, startOf, unknown } from "../partial.ts";
-
-import type { Directory } from "../state/directories.ts";
+import type { Directory } from "./directories.ts";
 
 /** What the kernel reaches when a process in `directory` opens `word`. */
 export function targetOf(paths: Paths, word: Word, directory: Directory, follow = true): Target {
@@ -49,9 +48,17 @@ function partialTarget(
   // Text that is split may end its first word anywhere.
   const ending = gap === "any" && splits ? "" : plainEnding(suffix);
   if (root?.kind !== "resolved") {
-    const seeming =
+    const apparentPath =
       prefix === "" && from === paths.realCwd ? undefined : paths.flavour.path.resolve(from, prefix);
-    return { kind: "partial", sources, root: undefined, seeming, prefix: "", suffix: ending, listed: false };
+    return {
+      kind: "partial",
+      sources,
+      root: undefined,
+      apparentPath,
+      prefix: "",
+      suffix: ending,
+      listed: false,
+    };
   }
   return {
     kind: "partial",
