@@ -237,6 +237,9 @@ importers:
       '@pi-permissions/path-canon':
         specifier: ^0.1.0
         version: link:../path-canon
+      minimatch:
+        specifier: ^11.0.9
+        version: 11.0.9
       web-tree-sitter:
         specifier: ^0.27.2
         version: 0.27.2

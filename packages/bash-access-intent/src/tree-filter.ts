@@ -1,9 +1,25 @@
+import { createRequire } from "node:module";
+import type { Minimatch, MinimatchOptions } from "minimatch";
 import type { TreeFilter } from "./analysis.ts";
-import { expandBraces } from "./expand/braces.ts";
-import { compilePattern, matches, type Pattern } from "./expand/pattern.ts";
-import { bareText } from "./syntax/tree.ts";
+import { BUDGETS } from "./limits.ts";
 
-const compiled = new WeakMap<readonly string[], readonly Pattern[]>();
+/** To the programs, `*` matches a leading dot, and `#` and `!` are plain text. */
+const OPTIONS: MinimatchOptions = {
+  dot: true,
+  nocomment: true,
+  nonegate: true,
+  nobrace: true,
+  platform: "linux",
+};
+
+/** Programs differ on extended globs, collating symbols, the rarer classes and a trailing backslash. */
+const UNCERTAIN =
+  /[?*+@!]\(|\[(?!:(?:alnum|alpha|digit|lower|space|upper|xdigit):)([:.=]).+\1\]|\\$|^.{256}/s;
+/** Braces that are nested, unpaired or mixed with escapes. */
+const UNCERTAIN_BRACES = /\}[^{]*\}|\{.*\\|\\.*\{/s;
+
+let library: typeof import("minimatch") | undefined;
+const compiled = new WeakMap<readonly string[], readonly Minimatch[]>();
 
 /**
  * Whether a recursive use reaches an entry, by its base name. A directory that is not reached is not entered.
@@ -11,26 +27,32 @@ const compiled = new WeakMap<readonly string[], readonly Pattern[]>();
  */
 export function passesFilter(filter: TreeFilter, name: string, isDirectory: boolean): boolean {
   const { include, skipsHidden } = filter;
-  const excluded = isDirectory ? filter.excludeDirectories : filter.exclude;
-  if (excluded && patternsOf(excluded, false).some((pattern) => !pattern.isLoose && matches(pattern, name)))
-    return false;
-  const isIncluded = include?.length
-    ? patternsOf(include, true).some((pattern) => matches(pattern, name))
-    : undefined;
-  // A pattern that names a hidden entry brings it back in.
+  const exclude = isDirectory ? filter.excludeDirectories : filter.exclude;
+  if (exclude && matchesAny(exclude, name, (glob) => (UNCERTAIN.test(glob) ? [] : [glob]))) return false;
+  const isIncluded = include?.length ? matchesAny(include, name, includedBy) : undefined;
+  // A hidden entry is reached after all if an include pattern matches it.
   if (skipsHidden && name.startsWith(".")) return isIncluded === true;
   return isDirectory || isIncluded !== false;
 }
 
-/** Some programs expand braces and some do not, so they may only widen what is reached. */
-function patternsOf(globs: readonly string[], withBraces: boolean): readonly Pattern[] {
-  const patterns =
-    compiled.get(globs) ?? [...globs, ...(withBraces ? globs.flatMap(variantsOf) : [])].map(compilePattern);
-  compiled.set(globs, patterns);
-  return patterns;
+/** Only some programs expand braces, so an include pattern counts both as it is and expanded. */
+function includedBy(glob: string): string[] {
+  if (UNCERTAIN.test(glob) || UNCERTAIN_BRACES.test(glob)) return ["*"];
+  const expanded = minimatch().braceExpand(glob, { braceExpandMax: BUDGETS.words });
+  return expanded.length < BUDGETS.words ? [...new Set([glob, ...expanded])] : ["*"];
 }
 
-function variantsOf(glob: string): string[] {
-  const variants = expandBraces([{ kind: "text", text: glob, quoted: false }]);
-  return variants?.map((parts) => bareText(parts) ?? "") ?? ["*"];
+function matchesAny(globs: readonly string[], name: string, interpret: (glob: string) => string[]): boolean {
+  const patterns =
+    compiled.get(globs) ?? globs.flatMap(interpret).map((glob) => new (minimatch().Minimatch)(glob, OPTIONS));
+  compiled.set(globs, patterns);
+  return patterns.some((pattern) => pattern.match(name));
+}
+
+/** Loading takes over 10 ms, so it waits for first use. In a bundle, only this package's own folder finds it. */
+function minimatch(): typeof import("minimatch") {
+  library ??= createRequire(createRequire(import.meta.url).resolve("@pi-permissions/bash-access-intent"))(
+    "minimatch",
+  );
+  return library as typeof import("minimatch");
 }

@@ -22,7 +22,7 @@ export function strip(value: Word, operator: string, pattern: Pattern, spelling:
     return (fromEnd ? characters.slice(0, characters.length - length) : characters.slice(length)).join("");
   };
   if (typeof value === "string") return remove(value) ?? value;
-  if (operator === "##" && spelling === "*/") return baseName(value);
+  if (operator === "##" && spelling === "*/") return partialBaseName(value);
   const end = fromEnd ? "suffix" : "prefix";
   const rest = isLongest ? undefined : remove(value[end]);
   if (rest !== undefined) return { ...unlisted(value), [end]: rest };
@@ -32,7 +32,7 @@ export function strip(value: Word, operator: string, pattern: Pattern, spelling:
 }
 
 /** What follows the last slash of a partly known path. */
-export function baseName(path: PartialWord): Word {
+export function partialBaseName(path: PartialWord): Word {
   const slash = path.suffix.lastIndexOf("/");
   if (slash >= 0) return path.suffix.slice(slash + 1);
   // Only `..` could lead elsewhere, and a name that ends in something else is not that.

@@ -1,4 +1,4 @@
-/** A shell pattern. It is matched by tracking all positions at once, so no pattern can make it backtrack. */
+/** A shell pattern. It has a matcher of its own because `${x#pattern}` needs the length of each match. */
 export interface Pattern {
   readonly atoms: readonly Atom[];
   /** It holds a form such as `@(a|b)` that is taken for a wildcard, and so matches more than bash would. */

@@ -33,9 +33,20 @@ export interface Row extends Syntax, Traits {
   readonly versioned?: boolean;
   /** The user's `commandEffects` cannot change what it does to its paths. */
   readonly fixedEffects?: boolean;
+  /** The default is the program's name alone. `scripts/grant-table.ts` copies this into policy-core. */
+  readonly grant?: Grant | undefined;
   /** Further fields for only some of the names that share this row. */
   readonly byName?: Table;
 }
+
+/** How many words of a command name its action, and so are kept in a suggested grant. */
+type Grant =
+  /** Only the exact command, because its arguments are code or another command, or are destroyed. */
+  | "exact"
+  | 2
+  | 3
+  /** Two words, or three after one of the subcommands in `groups`. An argument like `exactWith` makes it exact. */
+  | { readonly groups: string; readonly exactWith?: RegExp };
 
 /** Rows by name. A key lists the names that share its row, separated by white space. */
 export type Table = Readonly<Record<string, Row>>;
@@ -69,6 +80,7 @@ export const INERT: Row = { readOnly: true, restHarmless: true };
 export const PATHLESS: Row = { restHarmless: true };
 
 export const FIXED_EFFECTS: Row = { fixedEffects: true };
+export const EXACT: Row = { grant: "exact" };
 
 const indexes = new WeakMap<Table, Map<string, Row>>();
 

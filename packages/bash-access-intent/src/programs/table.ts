@@ -1,4 +1,4 @@
-import type { Table } from "./row.ts";
+import { EXACT, type Table } from "./row.ts";
 import { ARCHIVES } from "./rows/archives.ts";
 import { AWK } from "./rows/awk.ts";
 import { DATABASES } from "./rows/databases.ts";
@@ -7,7 +7,7 @@ import { FILES } from "./rows/files.ts";
 import { FIND } from "./rows/find.ts";
 import { GH } from "./rows/gh.ts";
 import { GIT } from "./rows/git.ts";
-import { INTERPRETERS } from "./rows/interpreters.ts";
+import { INTERPRETERS, SCRIPT_RUNNER } from "./rows/interpreters.ts";
 import { LAUNCHERS } from "./rows/launchers.ts";
 import { MACHINE } from "./rows/machine.ts";
 import { NETWORK } from "./rows/network.ts";
@@ -43,3 +43,10 @@ export const GENERAL: Table = {
 
 /** What a project brings or needs, which a package runner is the usual way to start. */
 export const DEVELOPMENT: Table = { ...INTERPRETERS, ...PACKAGES, ...TOOLCHAINS, ...DATABASES, ...PI };
+
+/** Rows that only shape a suggested grant. The analysis ignores them, and a name may be a regular expression. */
+export const GRANT_ONLY: Table = {
+  "eval source \\. exec trap command builtin cmd python[\\d.]+ mkfs[.\\w]+": EXACT,
+  "hg svn jj pip3 rustup dotnet mvn gradle gradlew swift mix systemctl just turbo nx": { grant: 2 },
+  composer: SCRIPT_RUNNER,
+};

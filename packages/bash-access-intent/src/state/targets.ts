@@ -15,11 +15,11 @@ export function targetOf(paths: Paths, word: Word, directory: Directory, follow 
 
 /** A path with its directory put before it, if that is only partly known. */
 export function anchored(paths: Paths, word: Word, { logical }: Directory): Word {
-  const isAnchored = typeof logical === "string" || isAbsolute(paths, startOf(word)) || isAnywhere(word);
+  const isAnchored = typeof logical === "string" || isAbsoluteIn(paths, startOf(word)) || isAnywhere(word);
   return isAnchored ? word : beneath(logical, word);
 }
 
-export function isAbsolute({ flavour }: Paths, path: string): boolean {
+export function isAbsoluteIn({ flavour }: Paths, path: string): boolean {
   return path.startsWith("/") || flavour.path.isAbsolute(path);
 }
 
@@ -85,7 +85,7 @@ export function enter(paths: Paths, start: Directory, steps: readonly Word[] = [
     const target = targetOf(paths, step === "" ? "." : step, directory);
     if (target.kind === "known")
       return { logical: target.real, real: target.real, exists: target.entry === "directory" };
-    const isAnchored = isAnywhere(step) || isAbsolute(paths, startOf(step));
+    const isAnchored = isAnywhere(step) || isAbsoluteIn(paths, startOf(step));
     const logical = isAnchored ? step : beneath(directory.logical, step);
     return {
       logical: typeof logical === "string" ? unknown(logical) : logical,

@@ -2,45 +2,39 @@
 import type { CommandAccess, Word } from "../access.ts";
 import { literal } from "../rules/pattern.ts";
 import { isPartial, unquoted } from "../surfaces/words.ts";
+import table from "./programs.json" with { type: "json" };
 
-const oneOf = (names: string): RegExp => new RegExp(`^(?:${names.trim().split(/\s+/).join("|")})$`);
+const whole = (pattern: string): RegExp => new RegExp(`^(?:${pattern})$`);
 
-/** Programs whose arguments are code or another command, or which destroy what their arguments name. */
-const EXACT = oneOf(`
-  (?:ba|da|z|k|c|tc|fi|a)?sh pwsh powershell cmd eval source \\. exec trap command builtin busybox
-  python[\\d.]* pypy3? node(?:js)? tsx ts-node ruby perl php lua(?:jit)? Rscript osascript [gmn]?awk g?sed
-  sudo doas su env xargs find fd(?:find)? parallel watch flock timeout time nice nohup setsid stdbuf ssh
-  psql mysql sqlite3 mongosh redis-cli
-  rm rmdir unlink shred mv dd truncate mkfs[.\\w]* chmod chown chgrp kill pkill killall rsync
-`);
+interface ProgramGrant {
+  readonly programs: RegExp;
+  /** How many words name the action, or `exact` if only the whole command may be granted. */
+  readonly words: number | string;
+  /** The subcommands after which one more word is kept. */
+  readonly groups: RegExp | undefined;
+  /** An argument that matches this allows only the whole command to be granted. */
+  readonly exactWith: RegExp | undefined;
+}
 
-/** Programs whose second word says what they do. */
-const TWO_WORDS = oneOf(`
-  git hg svn jj npm pnpm yarn bun deno npx pnpx bunx uvx pipx pip3? uv poetry pdm conda cargo rustup go dotnet
-  mvn gradle gradlew swift gem bundle composer mix docker podman kubectl helm terraform tofu pulumi
-  brew apt apt-get dnf yum apk systemctl gh glab just turbo nx
-`);
-
-const THREE_WORDS = oneOf(`
-  (?:npm|pnpm|yarn|bun|uv|poetry|pdm|deno|bundle|composer|conda):(?:run|run-script|exec|dlx|x|task|tool|pip)
-  (?:docker|podman):(?:compose|container|image|volume|network|system|buildx)
-  git:(?:stash|remote|submodule|worktree|config) kubectl:(?:rollout|config) terraform:(?:state|workspace)
-  (?:gh|glab|aws|gcloud|az):.*
-`);
+/** `scripts/grant-table.ts` generates the table from the programs' rows in bash-access-intent. */
+const GRANTS: readonly ProgramGrant[] = table.map(({ programs, words, groups, exactWith }) => ({
+  programs: whole(programs),
+  words,
+  groups: groups === undefined ? undefined : whole(groups),
+  exactWith: exactWith === undefined ? undefined : whole(exactWith),
+}));
 
 /** A subcommand that destroys, or that runs whatever follows it. */
-const EXACT_SUBCOMMAND = oneOf(
-  "rm rmi rb remove delete destroy drop clear prune purge clean reset restore uninstall unpublish eval exec",
+const EXACT_SUBCOMMAND = whole(
+  "rm|rmi|rb|remove|delete|destroy|drop|clear|prune|purge|clean|reset|restore|uninstall|unpublish|eval|exec",
 );
-
-const FORCING = /^(?:-[fDd]|--force.*|--hard|--delete|--mirror|\+.+)$/;
 
 export function commandPattern(access: CommandAccess): string {
   const pattern = widePattern(access) ?? literal(exactText(access));
   return access.hijack === undefined ? pattern : `${literal(access.hijack)} ${pattern}`;
 }
 
-/** As typed where that says what runs. `rm $file` does not: the next `$file` may be anything. */
+/** The command as typed, unless it has expansions: a grant for `rm $file` would cover any later `$file`. */
 function exactText({ typed, words }: CommandAccess): string {
   const isPlain =
     !/[$`]/.test(typed) && !words.some(isPartial) && typed.startsWith(unquoted(words.slice(0, 1)));
@@ -53,7 +47,7 @@ function widePattern({
   role = "plain",
   destructive,
 }: CommandAccess): string | undefined {
-  // `git -C docs commit` is weighed as `git commit`, and keeps the words between.
+  // `git -C docs commit` is counted as `git commit`, but the grant keeps the words in between.
   const plain = aliases.reduce((a, b) => (b.length < a.length ? b : a), words);
   const count = wordsToKeep(plain);
   if (destructive || role !== "plain" || count === undefined || plain.length < Math.max(count, 2))
@@ -66,10 +60,15 @@ function widePattern({
 function wordsToKeep(words: readonly Word[]): number | undefined {
   const [path = "", ...rest] = words.map((word) => (isPartial(word) ? "" : word));
   const program = path.slice(path.lastIndexOf("/") + 1).replace(/\.exe$/i, "");
-  if (EXACT.test(program) || (program === "git" && rest.some((word) => FORCING.test(word)))) return undefined;
-  const count = THREE_WORDS.test(`${program}:${rest[0]}`) ? 3 : TWO_WORDS.test(program) ? 2 : 1;
-  const runsNext = (word: string, index: number): boolean => index === 1 && EXACT.test(word);
+  const { words: own = 1, groups, exactWith } = grantOf(program) ?? {};
+  if (typeof own !== "number" || rest.some((word) => exactWith?.test(word))) return undefined;
+  const count = groups?.test(rest[0] ?? "") ? own + 1 : own;
+  const runsNext = (word: string, index: number): boolean => index === 1 && grantOf(word)?.words === "exact";
   const isUnsafe = (word: string, index: number): boolean =>
     /^[-+]/.test(word) || EXACT_SUBCOMMAND.test(word) || runsNext(word, index);
   return rest.slice(0, count - 1).some(isUnsafe) ? undefined : count;
+}
+
+function grantOf(program: string): ProgramGrant | undefined {
+  return GRANTS.find(({ programs }) => programs.test(program));
 }

@@ -2,7 +2,7 @@ import type { Word } from "../../analysis.ts";
 import { joinWords, startOf, trim, unknown } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { has, spills, valuesOf } from "../options.ts";
-import { type Call, type Facts, FIXED_EFFECTS, type Table } from "../row.ts";
+import { type Call, EXACT, type Facts, FIXED_EFFECTS, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
 import { type ScriptEffects, scriptFacts, skipDelimited } from "./sed.ts";
 
@@ -150,6 +150,7 @@ export const AWK: Table = {
     ordered: true,
     readOnly: true,
     facts: awk,
+    ...EXACT,
     byName: { awk: FIXED_EFFECTS },
   },
 };

@@ -3,7 +3,7 @@ import { spell } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { dropsData, inputOf, script } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
-import { type Call, type Facts, PATHLESS, type Row, type Table } from "../row.ts";
+import { type Call, EXACT, type Facts, PATHLESS, type Row, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
 import { mentions } from "./interpreters.ts";
 
@@ -83,6 +83,7 @@ const CONNECTION = "-h,--host=guess -U,-u,--username,--user= -d,--dbname,-D,--da
 /** Clients of databases, and tools that migrate them. */
 export const DATABASES: Table = {
   psql: {
+    ...EXACT,
     ...PATHLESS,
     options: `${CONNECTION} -p,--port= -c,--command= -v,--set,--variable= -P,--pset= -F= -R= -f,--file=read -o,--output=overwrite -L,--log-file=write`,
     facts: (call) => client(call, valuesOf(call, "-c"), /^\\!(.*)/),
@@ -91,12 +92,14 @@ export const DATABASES: Table = {
     ...PATHLESS,
     options: `${CONNECTION} -P,--port= -p,--password=? -e,--execute,--init-command= -S,--socket=unknown --defaults-file,--defaults-extra-file=read --tee=write`,
     facts: (call) => client(call, valuesOf(call, "-e"), /^(?:\\!|system\s)(.*)/),
+    byName: { mysql: EXACT },
   },
   "sqlite3 sqlite duckdb": {
     ...PATHLESS,
     options: "-cmd,-c,-s= -init=read -separator= -newline= -nullvalue= -readonly",
     singleDash: true,
     facts: sqlite,
+    byName: { sqlite3: EXACT },
   },
   "pgcli mycli litecli usql sqlcmd sqlplus clickhouse clickhouse-client cockroach cqlsh snowsql trino turso bq":
     {
@@ -109,9 +112,11 @@ export const DATABASES: Table = {
   "redis-cli valkey-cli": dropsWhen(/\b(?:flushall|flushdb|del|unlink)\b/i, "keys in Redis", {
     ...PATHLESS,
     options: "--eval=read --rdb=overwrite",
+    byName: { "redis-cli": EXACT },
   }),
   "mongo mongosh": dropsWhen(/\.(?:drop\w*|delete(?:One|Many)|remove)\s*\(/, "documents in MongoDB", {
     options: "--eval=",
+    byName: { mongosh: EXACT },
     operands: "guess...",
   }),
   "prisma supabase drizzle-kit rails rake sequelize typeorm": dropsWhen(

@@ -2,7 +2,7 @@ import type { Word } from "../../analysis.ts";
 import { unknown } from "../../partial.ts";
 import { MOST_WORDS, runsFor, sourceOf } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
-import { type Call, type Facts, FIXED_EFFECTS, type Table } from "../row.ts";
+import { type Call, EXACT, type Facts, FIXED_EFFECTS, type Table } from "../row.ts";
 import { beneath, globTail, isKnown, several, substitute } from "../words.ts";
 
 /** The option that starts a command, with any switches before it and any program glued to it. */
@@ -77,6 +77,7 @@ export const FD: Table = {
     normalise: (args) => splitFd(args).own,
     readOnly: true,
     facts: fd,
+    ...EXACT,
     byName: { fd: FIXED_EFFECTS },
   },
 };

@@ -3,7 +3,7 @@ import { concat, startOf } from "../../partial.ts";
 import type { Links, ShellCall, Stream, WordUse } from "../behaviour.ts";
 import { sourceOf } from "../facts.ts";
 import { has, lastValue } from "../options.ts";
-import { type Call, type Facts, FIXED_EFFECTS, type Row, type Table } from "../row.ts";
+import { type Call, EXACT, type Facts, FIXED_EFFECTS, type Row, type Table } from "../row.ts";
 import { baseName, beneath, inside, isKnown, parentOf } from "../words.ts";
 import { printsRealPath, printsTemporaryPath } from "./printers.ts";
 
@@ -203,11 +203,17 @@ export const FILES: Table = {
     facts: mktemp,
     prints: printsTemporaryPath,
   },
-  "rm grm": { options: "-r,-R,--recursive", operands: "delete...", recursive: ["-r"], noFollow: true },
-  "rmdir unlink": { operands: "delete...", noFollow: true },
+  "rm grm": {
+    options: "-r,-R,--recursive",
+    operands: "delete...",
+    recursive: ["-r"],
+    noFollow: true,
+    byName: { rm: EXACT },
+  },
+  "rmdir unlink": { ...EXACT, operands: "delete...", noFollow: true },
   "trash trash-put": { operands: "move...", recursive: true, noFollow: true },
-  shred: { options: "-n,--iterations= -s,--size= --random-source=read", operands: "overwrite..." },
-  truncate: { options: "-s,--size= -r,--reference=inspect", operands: "overwrite..." },
+  shred: { ...EXACT, options: "-n,--iterations= -s,--size= --random-source=read", operands: "overwrite..." },
+  truncate: { ...EXACT, options: "-s,--size= -r,--reference=inspect", operands: "overwrite..." },
   fallocate: { options: "-l,--length= -o,--offset=", operands: "overwrite..." },
   "cp gcp": {
     options: `${TARGET} [bcdipuxHPX] -r,-R,--recursive -a,--archive -L,--dereference -n,--no-clobber -l,--link
@@ -217,6 +223,7 @@ export const FILES: Table = {
   "mv gmv": {
     options: `${TARGET} [biuh] -n,--no-clobber --update=?`,
     facts: (call) => ({ ...moves(call, targetUse(call)), links: linksOf(call, "move", transferOf(call)) }),
+    byName: { mv: EXACT },
   },
   "install ginstall": {
     options: `${TARGET} [bcCDps] -d,--directory -m,--mode= -o,--owner= -g,--group=`,
@@ -229,11 +236,12 @@ export const FILES: Table = {
   },
   chmod: {
     ...OWNER,
+    ...EXACT,
     // A mode such as -x is not an option.
     normalise: (args) =>
       args.map((word) => (/^-[rwxXst]+(?:,|$)/.test(startOf(word)) ? `a${startOf(word)}` : word)),
   },
-  "chown chgrp chflags": OWNER,
+  "chown chgrp chflags": { ...OWNER, byName: { "chown chgrp": EXACT } },
   patch: {
     options: `[bEflNRstu] -p,--strip= -F,--fuzz= -i,--input=read -o,--output=overwrite -r,--reject-file=overwrite
       -d,--directory=enter --dry-run`,

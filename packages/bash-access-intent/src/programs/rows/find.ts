@@ -4,7 +4,7 @@ import type { Inner, WordUse } from "../behaviour.ts";
 import { MOST_WORDS, runsFor, sourceOf } from "../facts.ts";
 import { guessPath } from "../guess.ts";
 import { mayHideOption, spills } from "../options.ts";
-import { type Call, type Facts, FIXED_EFFECTS, type Table } from "../row.ts";
+import { type Call, EXACT, type Facts, FIXED_EFFECTS, type Table } from "../row.ts";
 import { beneath, globTail, inside, isKnown, parentOf, several, substitute } from "../words.ts";
 
 /** What an entry that gets this far in an expression may be: how its name ends, or `ANY`, even a root. */
@@ -205,5 +205,10 @@ function find(call: Call): Facts {
 }
 
 export const FIND: Table = {
-  "find gfind": { restHarmless: true, readOnly: true, facts: find, byName: { find: FIXED_EFFECTS } },
+  "find gfind": {
+    restHarmless: true,
+    readOnly: true,
+    facts: find,
+    byName: { find: { ...FIXED_EFFECTS, ...EXACT } },
+  },
 };

@@ -65,6 +65,7 @@ function api(call: Call): Facts {
 
 export const GH: Table = {
   gh: {
+    grant: 3,
     options: "-R,--repo=",
     subcommands: {
       api: {

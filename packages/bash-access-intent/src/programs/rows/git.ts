@@ -222,6 +222,8 @@ const REPOSITORY: Table = {
   "help credential merge-tree commit-tree write-tree": PATHLESS,
 };
 
+const FORCING = /^(?:-[fDd]|--force.*|--hard|--delete|--mirror|\+.+)$/;
+
 export const GIT: Table = {
   git: {
     options: `-C=enter !-c= !--config-env= !--exec-path=?guess --git-dir=guess --work-tree=guess --namespace= -P,--no-pager
@@ -232,6 +234,7 @@ export const GIT: Table = {
     movesAway: ["--git-dir", "--work-tree"],
     facts: git,
     writesCwd: true,
+    grant: { groups: "stash remote submodule worktree config", exactWith: FORCING },
     prints: printsWorkTree,
   },
 };

@@ -3,7 +3,7 @@ import { startOf, trim } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { inputOf } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
-import type { Call, Facts, Row, Table } from "../row.ts";
+import { type Call, EXACT, type Facts, type Row, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
 
 /** Each candidate costs a look at the disk, and a script that quotes more is data. */
@@ -39,6 +39,7 @@ function inline(call: Call, code: readonly Word[]): Facts {
 /** An interpreter that takes inline code as the value of its option `-e`. */
 function interpreter(options: string, files: (call: Call) => string = () => "guess..."): Row {
   return {
+    ...EXACT,
     options,
     ordered: true,
     operands: (call) => (has(call, "-e") ? files(call) : `read ${files(call)}`),
@@ -65,11 +66,15 @@ function python(call: Call): Facts {
   return inline(call, has(call, "-c") ? call.operands.slice(0, 1) : []);
 }
 
+/** After one of these subcommands, the next word names the script or tool that runs. */
+export const SCRIPT_RUNNER: Row = { grant: { groups: "run run-script exec dlx x task tool pip" } };
+
 export const NODE_OPTIONS = `-e,--eval,-p,--print,-pe= -r,--require,--import,--loader,--experimental-loader=guess
   --env-file,--env-file-if-exists=read --input-type= -C,--conditions= --test-name-pattern= --test-reporter= --tsconfig=read`;
 
 export const INTERPRETERS: Table = {
   "python pypy pypy3": {
+    ...EXACT,
     options: "[bBcdEiImOPqsSuvV] -W= -X=",
     ordered: true,
     normalise: unglue,
@@ -87,8 +92,12 @@ export const INTERPRETERS: Table = {
     versioned: true,
   },
   php: { ...interpreter("[alnq] -e,-r= -d= -c=read -S= -t=read"), versioned: true },
-  "lua luajit Rscript julia osascript": { ...interpreter("-e= -l="), byName: { lua: { versioned: true } } },
+  "lua luajit Rscript julia osascript": {
+    ...interpreter("-e= -l="),
+    byName: { lua: { versioned: true }, julia: { grant: undefined } },
+  },
   deno: {
+    ...SCRIPT_RUNNER,
     subcommands: {
       eval: { operands: "text guess...", facts: (call) => inline(call, call.operands.slice(0, 1)) },
     },

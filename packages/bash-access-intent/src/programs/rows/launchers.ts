@@ -2,7 +2,7 @@ import type { Word } from "../../analysis.ts";
 import { joinWords } from "../../partial.ts";
 import { inputOf, script } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
-import type { Call, Facts, Table } from "../row.ts";
+import { type Call, EXACT, type Facts, type Table } from "../row.ts";
 import { runs, withAssignments, wrapper } from "./wrappers.ts";
 
 function flock(call: Call): Facts {
@@ -22,7 +22,7 @@ export const LAUNCHERS: Table = {
   ionice: wrapper("wrapper", "-c,--class= -n,--classdata= -t,--ignore -p,--pid="),
   "taskset chrt": wrapper("wrapper", "[abcfiopr] --cpu-list", 1),
   caffeinate: wrapper("wrapper", "[dimsu] -t= -w="),
-  "busybox toybox unbuffer chronic": wrapper("wrapper", "[pev]"),
+  "busybox toybox unbuffer chronic": { ...wrapper("wrapper", "[pev]"), byName: { busybox: EXACT } },
   "strace ltrace": wrapper(
     "wrapper",
     "[cCdDfFiknqrtTvwxyzZ] -e= -s= -p= -a= -P= -u= -E= -o,--output=overwrite",
@@ -50,11 +50,13 @@ export const LAUNCHERS: Table = {
     facts: (call) => scripts(valuesOf(call, "--run")),
   },
   watch: {
+    ...EXACT,
     options: "[bcCegprtw] -d,--differences=? -n,--interval= -q,--equexit= -x,--exec",
     ordered: true,
     facts: (call) => (has(call, "-x") ? runs(call, "wrapper") : scripts([joinWords(call.operands, " ")])),
   },
   flock: {
+    ...EXACT,
     options: "[sxeunoF] --shared --exclusive --nonblock,--nb --close -w,--timeout,--wait= -E=",
     ordered: true,
     facts: flock,

@@ -2,7 +2,7 @@ import type { Word } from "../../analysis.ts";
 import { joinWords, spell, startOf } from "../../partial.ts";
 import { dropsData, printsName, printsNumber, script, scriptsIn } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
-import { type Call, type Facts, INERT, PATHLESS, type Table } from "../row.ts";
+import { type Call, EXACT, type Facts, INERT, PATHLESS, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
 import { printsDate, printsUser } from "./printers.ts";
 
@@ -59,7 +59,8 @@ export const MACHINE: Table = {
     options: "-a,-l,--list-name,--list-full",
     facts: (call) => (has(call, "-l") ? {} : printsNumber(call)),
   },
-  "kill pkill killall disown clear reset sync pbcopy pbpaste": PATHLESS,
+  "kill pkill killall": { ...PATHLESS, ...EXACT },
+  "disown clear reset sync pbcopy pbpaste": PATHLESS,
   lsof: { ...INERT, options: "-i=? -p= -c= -u= -s=? -t !-D=", operands: "guess..." },
   ss: { ...INERT, options: "!-K,--kill -D,--diag=overwrite -F,--filter=read" },
   hostname: {
@@ -90,6 +91,7 @@ export const MACHINE: Table = {
   "mkfs mkfs.ext4 mkfs.xfs mkfs.vfat mkswap wipefs blkdiscard": {
     operands: "guess...",
     facts: (call) => dropsData(`the file system on ${spell(call.operands.at(-1) ?? "a device")}`),
+    byName: { "mkfs mkfs.ext4 mkfs.xfs mkfs.vfat": EXACT },
   },
   tmux: { options: "[2u] -L= -S=guess !-f=read", subcommands: TMUX },
 };

@@ -3,7 +3,7 @@ import { concat, spell, startOf, unknown } from "../../partial.ts";
 import type { Inner, WordUse } from "../behaviour.ts";
 import { dropsData, marked, script, scriptsIn } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
-import { type Call, type Facts, PATHLESS, type Table } from "../row.ts";
+import { type Call, EXACT, type Facts, PATHLESS, type Table } from "../row.ts";
 import { baseName, isAbsolute, isKnown } from "../words.ts";
 import { sqlElsewhere } from "./databases.ts";
 import { placed } from "./files.ts";
@@ -186,6 +186,7 @@ export const NETWORK: Table = {
     ordered: true,
     normalise: hostLast,
     facts: (call) => ({ ...sshSettings(call), ...sqlElsewhere(call.operands) }),
+    byName: { ssh: EXACT },
   },
   scp: { options: `${SSH_FILES} [346ABCOpqRrTv] -P= -S=guess -X=`, facts: scp },
   sftp: { ...PATHLESS, options: `${SSH_FILES} -P= -b=read`, facts: sshSettings },
@@ -196,6 +197,7 @@ export const NETWORK: Table = {
       --link-dest,--compare-dest,--copy-dest=read --backup-dir=write -T,--temp-dir=write --rsync-path= --chmod= --chown=
       --info= --port= --timeout= --bwlimit= --max-size= --min-size= --suffix= --progress --verbose --compress --stats`,
     facts: rsync,
+    ...EXACT,
   },
   "ssh-keygen": { options: "-f=unknown -t= -b= -C= -N= -P= -F= -R= -E=" },
   "ping ping6 traceroute host nslookup whois telnet ssh-keyscan": PATHLESS,

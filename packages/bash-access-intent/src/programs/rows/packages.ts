@@ -3,7 +3,7 @@ import { dropsData, marked, script, scriptsIn } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Call, type Facts, PATHLESS, type Row, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
-import { mentions, NODE_OPTIONS } from "./interpreters.ts";
+import { mentions, NODE_OPTIONS, SCRIPT_RUNNER } from "./interpreters.ts";
 
 /** `prettier@3` runs `prettier`. */
 function withoutVersion([program, ...args]: readonly Word[]): readonly Word[] {
@@ -82,17 +82,20 @@ const UV_RUN =
 
 /** Package managers, and the runners that start a project's tools. */
 export const PACKAGES: Table = {
-  "npx pnpx bunx": NPX,
+  "npx pnpx bunx": { ...NPX, grant: 2 },
   npm: {
+    ...SCRIPT_RUNNER,
     options: `${WORKSPACE} -w= --workspaces -C,--prefix=enter`,
     subcommands: { ...JAVASCRIPT, exec: NPX },
     versionOption: "-v",
   },
   "pnpm yarn": {
+    ...SCRIPT_RUNNER,
     options: `${WORKSPACE} -w,--workspace-root --stream -C,--dir,--cwd=enter`,
     subcommands: { ...JAVASCRIPT, exec: runner(`${WORKSPACE} -c,--shell-mode`) },
   },
   bun: {
+    ...SCRIPT_RUNNER,
     options: `${WORKSPACE} ${NODE_OPTIONS} -b,--bun --watch --hot --cwd=enter`,
     subcommands: {
       ...JAVASCRIPT,
@@ -100,9 +103,10 @@ export const PACKAGES: Table = {
     },
     facts: (call) => ({ uses: mentions(call, valuesOf(call, "-e")) }),
   },
-  pip: { options: "-q,--quiet -v,--verbose", subcommands: PIP, versioned: true },
-  uvx: UV_RUN,
+  pip: { options: "-q,--quiet -v,--verbose", subcommands: PIP, versioned: true, grant: 2 },
+  uvx: { ...UV_RUN, grant: 2 },
   uv: {
+    ...SCRIPT_RUNNER,
     options: "-q,--quiet --directory=enter --project=inspect",
     subcommands: {
       run: UV_RUN,
@@ -114,11 +118,13 @@ export const PACKAGES: Table = {
   "poetry pipenv pdm hatch pipx rye pixi": {
     options: "-q,--quiet -C,--directory=enter",
     subcommands: { run: runner("--spec="), "add install": installer() },
+    byName: { "poetry pdm": SCRIPT_RUNNER, pipx: { grant: 2 } },
   },
   "conda mamba micromamba": {
     subcommands: { run: runner("-n,--name= -p,--prefix=read --cwd=enter --no-capture-output") },
+    byName: { conda: SCRIPT_RUNNER },
   },
-  "bundle rbenv pyenv asdf": { subcommands: { exec: runner() } },
+  "bundle rbenv pyenv asdf": { subcommands: { exec: runner() }, byName: { bundle: SCRIPT_RUNNER } },
   corepack: runner(),
   direnv: {
     subcommands: {
@@ -141,5 +147,6 @@ export const PACKAGES: Table = {
       read: { options: "-l,--level= -m,--max-lines=", operands: "read..." },
     },
   },
-  "brew apt apt-get apt-cache dnf yum apk gem": installer(),
+  "brew apt apt-get dnf yum apk gem": { ...installer(), grant: 2 },
+  "apt-cache": installer(),
 };

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import type { Word } from "../../analysis.ts";
 import { STAND_IN } from "../../expand/expander.ts";
-import { baseName } from "../../expand/operators.ts";
+import { partialBaseName } from "../../expand/operators.ts";
 import { isOn, scalarOf } from "../../expand/variables.ts";
 import { optionsOf } from "../../getopt.ts";
 import { concat, endOf, someNumber, spell, unknown, unlisted } from "../../partial.ts";
@@ -54,7 +54,7 @@ export function printsDirname({ args, expander }: ShellCall): Stream | undefined
 export function printsBasename({ args }: ShellCall): Stream | undefined {
   const [path, ending = "", ...more] = operandsOf(args) ?? [];
   if (path === undefined || typeof ending !== "string" || more.length > 0) return undefined;
-  const name = typeof path === "string" ? posix.basename(path) || path.slice(0, 1) : baseName(path);
+  const name = typeof path === "string" ? posix.basename(path) || path.slice(0, 1) : partialBaseName(path);
   const stem = (text: string): string => text.slice(0, text.length - ending.length);
   if (typeof name === "string") return line(name !== ending && name.endsWith(ending) ? stem(name) : name);
   // If the path splits into several words, the result is the base name of the first.

@@ -3,7 +3,7 @@ import { concat, isNumeric, joinWords, startOf } from "../../partial.ts";
 import type { Inner, WordUse } from "../behaviour.ts";
 import { script, unknownCode } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
-import { type Call, type Facts, FIXED_EFFECTS, type Table } from "../row.ts";
+import { type Call, EXACT, type Facts, FIXED_EFFECTS, type Table } from "../row.ts";
 import { isKnown, substitute } from "../words.ts";
 
 /** What a sed or awk script does besides printing. */
@@ -169,6 +169,7 @@ export const SED: Table = {
     operands: (call) => `${has(call, "-e", "-f") ? "" : "text "}${has(call, "-i") ? "edit" : "read"}...`,
     readOnly: true,
     facts: sed,
+    ...EXACT,
     byName: { sed: FIXED_EFFECTS },
   },
 };

@@ -4,7 +4,7 @@ import { apply } from "../apply.ts";
 import type { WordUse } from "../behaviour.ts";
 import { dropsData } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
-import { type Call, type Facts, INERT, PATHLESS, type Row, rowIn, type Table } from "../row.ts";
+import { type Call, type Facts, INERT, PATHLESS, type Row, rowIn, type Table, UNKNOWN } from "../row.ts";
 import { isAbsolute, isKnown } from "../words.ts";
 import { DATABASES, dropsWhen, sqlElsewhere } from "./databases.ts";
 import { isRemote } from "./network.ts";
@@ -86,6 +86,9 @@ const CLUSTER = "-n,--namespace= --context= !--kubeconfig=read !-s,--server=";
 /** Containers, clusters and clouds. */
 export const SERVICES: Table = {
   "docker podman nerdctl": {
+    byName: {
+      "docker podman": { grant: { groups: "compose container image volume network system buildx" } },
+    },
     options: "-c,--context= !-H,--host= !--config=read -D,--debug",
     subcommands: {
       ...CONTAINER,
@@ -105,6 +108,7 @@ export const SERVICES: Table = {
   "docker-compose podman-compose": COMPOSE,
   "kubectl oc": {
     options: CLUSTER,
+    byName: { kubectl: { grant: { groups: "rollout config" } } },
     subcommands: {
       "get describe logs top explain version": {
         ...INERT,
@@ -122,6 +126,10 @@ export const SERVICES: Table = {
   "aws gcloud gsutil az rclone doctl fly flyctl heroku wrangler vercel helm glab": dropsWhen(
     /(?:^| )(?:(?:\w+:|--)?(?:delete|destroy|terminate|purge)[\w-]*|rm|rb|uninstall|pg:reset)(?: |$)/,
     "resources in a cloud",
+    { ...UNKNOWN, byName: { "aws gcloud az glab": { grant: 3 }, helm: { grant: 2 } } },
   ),
-  "terraform tofu terragrunt pulumi cdk": dropsWhen(/(?:^| )-{0,2}destroy\b/, "infrastructure"),
+  "terraform tofu terragrunt pulumi cdk": dropsWhen(/(?:^| )-{0,2}destroy\b/, "infrastructure", {
+    ...UNKNOWN,
+    byName: { terraform: { grant: { groups: "state workspace" } }, "tofu pulumi": { grant: 2 } },
+  }),
 };

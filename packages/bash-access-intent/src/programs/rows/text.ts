@@ -4,7 +4,7 @@ import { decodeEscapes } from "../../syntax/escapes.ts";
 import type { ShellCall, Stream, WordUse } from "../behaviour.ts";
 import { printsNumber, readsListed, scriptsIn, someLines } from "../facts.ts";
 import { has, lastValue } from "../options.ts";
-import { type Call, type Facts, FIXED_EFFECTS, INERT, type Row, type Table } from "../row.ts";
+import { type Call, EXACT, type Facts, FIXED_EFFECTS, INERT, type Row, type Table } from "../row.ts";
 import { endLine, isKnown } from "../words.ts";
 import { mentions } from "./interpreters.ts";
 import { printsBasename, printsCwd, printsDirname, printsNothing, printsSequence } from "./printers.ts";
@@ -210,7 +210,7 @@ export const TEXT: Table = {
     copiesOutput: true,
   },
   sponge: { options: "-a", operands: (call) => (has(call, "-a") ? "write" : "overwrite") },
-  dd: { readOnly: (call) => call.operands.every(isKnown), facts: dd, readsBytes: true },
+  dd: { readOnly: (call) => call.operands.every(isKnown), facts: dd, readsBytes: true, ...EXACT },
   "less more": { options: "-p,--pattern= -o,-O,--log-file,--LOG-FILE=overwrite", operands: "read..." },
   "bat batcat": {
     options: "-l,--language= -r,--line-range= -H,--highlight-line= --style= --theme= --pager=",

@@ -55,7 +55,7 @@ function testRunner(patterns: string): Row {
 
 /** Tools that build, test and check a project. What they do to files that they find themselves is out of sight. */
 export const TOOLCHAINS: Table = {
-  go: { options: "-C=enter", singleDash: true, subcommands: GO },
+  go: { options: "-C=enter", singleDash: true, subcommands: GO, grant: 2 },
   "gofmt goimports gofumpt": {
     options: "[ldes] -r= -local= -extra !-w -cpuprofile=overwrite",
     singleDash: true,
@@ -67,6 +67,7 @@ export const TOOLCHAINS: Table = {
     facts: (call) => ({ uses: packageUses(call.operands) }),
   },
   cargo: {
+    grant: 2,
     options: "-q,--quiet -v,--verbose --locked --offline --frozen -C=enter -Z= --config=guess",
     normalise: (args) => (startOf(args[0] ?? "").startsWith("+") ? args.slice(1) : args),
     subcommands: {

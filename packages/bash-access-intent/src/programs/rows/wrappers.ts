@@ -3,7 +3,7 @@ import { startOf, trim } from "../../partial.ts";
 import type { Inner } from "../behaviour.ts";
 import { inputOf, script, unknownCode } from "../facts.ts";
 import { has, lastValue, spills } from "../options.ts";
-import { type Call, type Facts, INERT, type Row, type Table } from "../row.ts";
+import { type Call, EXACT, type Facts, INERT, type Row, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
 
 /** Runs the operands that follow the first few as a command. */
@@ -134,20 +134,29 @@ function sudo(call: Call): Facts {
 
 /** Programs that run another command. */
 export const WRAPPERS: Table = {
-  "timeout gtimeout": wrapper(
-    "transparent",
-    "-k,--kill-after= -s,--signal= -f,--foreground -p,--preserve-status -v,--verbose",
-    1,
-  ),
-  "time gtime": wrapper(
-    "transparent",
-    "[alpqvh] --append --portability --verbose --quiet -f,--format= -o,--output=overwrite",
-  ),
-  nice: wrapper("transparent", "-n,--adjustment="),
+  "timeout gtimeout": {
+    ...wrapper(
+      "transparent",
+      "-k,--kill-after= -s,--signal= -f,--foreground -p,--preserve-status -v,--verbose",
+      1,
+    ),
+    byName: { timeout: EXACT },
+  },
+  "time gtime": {
+    ...wrapper(
+      "transparent",
+      "[alpqvh] --append --portability --verbose --quiet -f,--format= -o,--output=overwrite",
+    ),
+    byName: { time: EXACT },
+  },
+  nice: { ...wrapper("transparent", "-n,--adjustment="), ...EXACT },
   // It writes nohup.out only if its output is a terminal, which an agent's never is.
-  nohup: wrapper("transparent", ""),
-  "stdbuf gstdbuf": wrapper("transparent", "-i,--input= -o,--output= -e,--error="),
-  setsid: wrapper("transparent", "-c,--ctty -f,--fork -w,--wait"),
+  nohup: { ...wrapper("transparent", ""), ...EXACT },
+  "stdbuf gstdbuf": {
+    ...wrapper("transparent", "-i,--input= -o,--output= -e,--error="),
+    byName: { stdbuf: EXACT },
+  },
+  setsid: { ...wrapper("transparent", "-c,--ctty -f,--fork -w,--wait"), ...EXACT },
   jobs: {
     ...INERT,
     options: "-x",
@@ -161,6 +170,7 @@ export const WRAPPERS: Table = {
     normalise: splitString,
     readOnly: true,
     facts: env,
+    byName: { env: EXACT },
   },
   "bash rbash sh dash zsh ksh ash mksh": {
     options: `[abcefhiklmnprstuvxBCEHPT] --login --noprofile --norc --posix --noediting --restricted --verbose
@@ -170,13 +180,14 @@ export const WRAPPERS: Table = {
     operands: (call) => (scriptFile(call) === undefined ? "text..." : "read guess..."),
     readOnly: true,
     facts: shell,
-    byName: { "bash rbash": { dialect: "bash" }, zsh: { dialect: "zsh" } },
+    byName: { "bash rbash": { dialect: "bash" }, zsh: { dialect: "zsh" }, "bash sh dash zsh ksh ash": EXACT },
   },
   // Their languages are not Bash, so their code cannot be read.
   "fish csh tcsh nu pwsh powershell": {
     options: "-c,--command,--commands,-Command=",
     operands: "guess...",
     facts: (call) => (has(call, "-c") || call.stdin ? { role: "wrapper", runs: [unknownCode(call)] } : {}),
+    byName: { "fish csh tcsh pwsh powershell": EXACT },
   },
   "sudo doas pkexec run0": {
     options: `[ABbHKkLlNnPSvV] -E,--preserve-env=? --non-interactive --stdin -e,--edit -s,--shell -i,--login
@@ -186,11 +197,13 @@ export const WRAPPERS: Table = {
     ordered: true,
     restHarmless: true,
     facts: sudo,
+    byName: { "sudo doas": EXACT },
   },
   sudoedit: { operands: "edit...", facts: () => ({ role: "elevating" }) },
   "su runuser sg": {
     options: "[flmpP] --login -c,--command,--session-command= -s,--shell= -g,--group= -G= -w= -u,--user=",
     restHarmless: true,
     facts: (call) => (has(call, "-u") ? runs(call, "elevating") : su(call)),
+    byName: { su: EXACT },
   },
 };

@@ -3,7 +3,7 @@ import { joinWords, spell, unknown } from "../../partial.ts";
 import type { Inner } from "../behaviour.ts";
 import { linesOf, MOST_WORDS, runsFor, script, sourceOf, unknownCode } from "../facts.ts";
 import { has, lastValue, spills } from "../options.ts";
-import type { Call, Facts, Table } from "../row.ts";
+import { type Call, EXACT, type Facts, type Table } from "../row.ts";
 import { isKnown, several, substitute } from "../words.ts";
 
 function unknownInput(call: Call): Word {
@@ -84,6 +84,7 @@ export const XARGS: Table = {
     restHarmless: true,
     readOnly: true,
     facts: xargs,
+    byName: { xargs: EXACT },
   },
   "parallel rust-parallel rush": {
     options: `[kuvXm] -0,--null --keep-order --bar --progress --eta --tag --line-buffer --will-cite -j,--jobs,-P= -n,-N,--max-args=
@@ -91,5 +92,6 @@ export const XARGS: Table = {
     ordered: true,
     restHarmless: true,
     facts: parallel,
+    byName: { parallel: EXACT },
   },
 };

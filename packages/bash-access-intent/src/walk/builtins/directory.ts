@@ -17,7 +17,7 @@ import {
   withList,
   withVariable,
 } from "../../state/state.ts";
-import { ancestorsOf, enter, isAbsolute } from "../../state/targets.ts";
+import { ancestorsOf, enter, isAbsoluteIn } from "../../state/targets.ts";
 import { INHERITED, type List } from "../../state/variable.ts";
 import type { Call, Walk } from "../context.ts";
 import { record } from "../record.ts";
@@ -120,7 +120,7 @@ function arrive(state: State, from: Directory, to: Directory): State {
 
 /** Where else `CDPATH` or `cdable_vars` may lead. */
 function searched({ expander, context, state }: Call, word: Word): Word[] {
-  if (isAbsolute(context.walk.options.paths, startOf(word)) || /^\.\.?(?:\/|$)/.test(startOf(word)))
+  if (isAbsoluteIn(context.walk.options.paths, startOf(word)) || /^\.\.?(?:\/|$)/.test(startOf(word)))
     return [];
   if (optionIs(state, "cdable_vars", "some")) return [unknown(spell(word))];
   const inherited = context.walk.options.env?.CDPATH;
@@ -139,7 +139,7 @@ interface Destination extends Directory {
 /** `cd` drops `name/..` from the text. Only if that leads nowhere does it ask the kernel. */
 function destinations(paths: Paths, from: Directory, spelling: Word, isPhysical: boolean): Destination[] {
   const physical = enter(paths, from, [spelling]);
-  const base = isAbsolute(paths, startOf(spelling)) ? paths.cwd : from.logical;
+  const base = isAbsoluteIn(paths, startOf(spelling)) ? paths.cwd : from.logical;
   if (typeof spelling !== "string" || typeof base !== "string") {
     return [
       from === ANYWHERE && physical.real === undefined ? ANYWHERE : { ...physical, exists: from.exists },
