@@ -20,11 +20,12 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 24
+          # With this set, the step writes an .npmrc that takes its token from NODE_AUTH_TOKEN.
+          registry-url: https://registry.npmjs.org
       - run: bash .ci/run
-      - uses: changesets/action@v1
+      - uses: changesets/action@v2
         with:
-          version: npm run release:version
-          publish: npm run release:publish
+          version-script: npm run release:version
+          publish-script: npm run release:publish
         env:
-          GITHUB_TOKEN: ${{ secrets.GITHUB_TOKEN }}
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
+          NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}
