@@ -181,6 +181,8 @@ settings:
   autoInstallPeers: false
   excludeLinksFromLockfile: false
 
+pnpmfileChecksum: sha256-aYOqJbTYyhX/b6bDMevIAwxNvAuLXIg3Nme+LuipP3A=
+
 importers:
 
   .:

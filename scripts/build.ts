@@ -1,6 +1,6 @@
 /** Builds the package in the working directory into a fresh `dist`. */
 import { execFileSync } from "node:child_process";
-import { chmodSync, copyFileSync, globSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, globSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, join, resolve } from "node:path";
 import { build } from "rolldown";
@@ -23,6 +23,22 @@ await build({
 
 for (const program of programs) chmodSync(program, 0o755);
 for (const schema of globSync("src/**/*.schema.json")) copyFileSync(schema, join("dist", basename(schema)));
+
+// pi names an extension after the directory of its entry, which would otherwise be "dist".
+if (manifest.pi) writeFileSync("index.js", 'export { default } from "./dist/index.js";\n');
+
+// pi's loader lets Node try a JavaScript file first, and supplies pi's packages only if Node fails on it. So
+// the entry for pi has to import pi at its top. Plain Node gets a copy without that import, through the
+// `module-sync` condition, which Node matches and pi's loader does not.
+const withoutPi: string | undefined = manifest.publishConfig.exports["."]["module-sync"];
+if (withoutPi) {
+  const pi = '"@earendil-works/pi-coding-agent"';
+  copyFileSync("dist/index.js", withoutPi);
+  writeFileSync("dist/index.js", `import ${pi};\n${readFileSync(withoutPi, "utf8")}`);
+  const types = readFileSync("dist/index.d.ts", "utf8");
+  const importOfPi = new RegExp(`^import .*${pi}`, "m");
+  writeFileSync("dist/index.d.ts", types.replace(importOfPi, "// @ts-ignore pi may not be installed.\n$&"));
+}
 
 // The grammar's own package is 20 MB and compiles native code on install. Only its wasm is needed.
 if (manifest.devDependencies?.["tree-sitter-bash"]) {

@@ -1,10 +1,13 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join, sep } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { bash, createWorld, REPOSITORY, runPi, scratch } from "../testkit/index.ts";
+import { HAS_TMUX, terminal } from "../packages/pi-permission-system/test/terminal.ts";
+import { bash, createWorld, GATE, PI, REPOSITORY, runPi, scratch } from "../testkit/index.ts";
 import { installFromGit, npmInstall, packAll, run } from "../testkit/install.ts";
 
 const SLOW = 600_000;
+const PACKAGES = join(REPOSITORY, "packages");
+const GATE_IN_REPOSITORY = "packages/pi-permission-system/src/index.ts";
 const config = {
   bashCwd: true,
   permission: { "*": "allow", bash: { "*": "allow", "touch *": "deny", id: "ask" } },
@@ -26,10 +29,59 @@ async function expectGated(world) {
   expect([code, existsSync(world.path("x"))]).toEqual([0, false]);
 }
 
+async function expectBashCwd(world) {
+  world.write("app/a", "");
+  const { results } = await runPi(world, [bash("ls", { cwd: "app" })]);
+  expect(results).toEqual([{ tool: "bash", text: "a\n", isError: false }]);
+}
+
+/** Checks the names under Extensions on pi's start screen. */
+async function expectListed(world, name) {
+  if (!HAS_TMUX) return;
+  const list = /\[Extensions\]\n(.+)\n/;
+  const names = (await terminal(world, [], 200, 60).see(list)).match(list)[1].trim().split(", ");
+  expect(names.filter((other) => other !== "scripted-model.ts")).toEqual([name]);
+}
+
+async function installedByPi(directory, options = {}) {
+  const world = scratch({ extensions: [], ...options });
+  await run(process.execPath, [PI, "install", directory], world.project, world.env);
+  return world;
+}
+
+describe("a checkout", { timeout: SLOW }, () => {
+  const gate = join(PACKAGES, "pi-permission-system");
+
+  test("gates a run, under the extension's name", async () => {
+    const world = await installedByPi(gate, { config });
+    await expectGated(world);
+    await expectListed(world, "pi-permission-system");
+  });
+
+  test("gives bash a cwd without the gate", async () => {
+    const world = await installedByPi(join(PACKAGES, "pi-bash-cwd"));
+    await expectBashCwd(world);
+    await expectListed(world, "pi-bash-cwd");
+  });
+
+  test.each([
+    ["in every way at once", { extensions: [GATE], settings: { packages: [REPOSITORY, gate] } }],
+    [
+      "by a package filter",
+      { settings: { packages: [{ source: REPOSITORY, extensions: [GATE_IN_REPOSITORY] }] } },
+    ],
+  ])("loads the gate once when the settings name it %s", async (_, options) => {
+    const world = scratch({ config, extensions: [], ...options });
+    await expectGated(world);
+    expect(world.log().filter(({ event }) => event === "config.resolved")).toHaveLength(1);
+  });
+});
+
 test("pi installs the repository from a git URL, and it gates a run", { timeout: SLOW }, async () => {
   const world = scratch({ config, extensions: [] });
   await installFromGit(world);
   await expectGated(world);
+  await expectListed(world, "owner/pi-permissions:packages/pi-permission-system/src");
 });
 
 describe("the packed tarballs, installed by npm", { timeout: SLOW }, () => {
@@ -45,20 +97,60 @@ describe("the packed tarballs, installed by npm", { timeout: SLOW }, () => {
   }, SLOW);
   afterAll(home.remove);
 
-  test("gate a run", async () => {
-    await expectGated(
-      scratch({ config, extensions: [], settings: { packages: [installed("pi-permission-system")] } }),
+  async function compileAndRun(name, source) {
+    home.write(`~/consumer/${name}.ts`, source);
+    const types = ["--types", "node", "--typeRoots", join(REPOSITORY, "node_modules/@types")];
+    const options = ["--strict", "--module", "nodenext", "--target", "es2024", ...types];
+    await run(bin("tsc"), [...options, `${name}.ts`], consumer);
+    return run(process.execPath, [`${name}.js`], consumer, home.env);
+  }
+
+  test("gate a run, under the extension's name", async () => {
+    const world = await installedByPi(installed("pi-permission-system"), { config });
+    await expectGated(world);
+    await expectListed(world, "pi-permission-system");
+  });
+
+  test("gate a run when another extension imports the factory, or the settings name its file", async () => {
+    const wrapper = home.write(
+      "~/consumer/wrapper.ts",
+      'export { default } from "@pi-permissions/pi-permission-system";',
     );
+    for (const entry of [wrapper, join(installed("pi-permission-system"), "dist/index.js")]) {
+      await expectGated(scratch({ config, extensions: [entry] }));
+    }
+  });
+
+  test("hold an extension that imports in plain Node, with types", async () => {
+    const source = `import { getPermissionsService } from "@pi-permissions/pi-permission-system";
+      // @ts-expect-error The types are real ones, and not any.
+      const wrong: number | undefined = getPermissionsService()?.isToolFullyDenied("bash");
+      console.log(wrong);`;
+    expect(existsSync(join(consumer, "node_modules/@earendil-works"))).toBe(false);
+    expect(await compileAndRun("sibling", source)).toEqual("undefined\n");
+  });
+
+  test.each(readdirSync(PACKAGES))("give %s its directory, and no path of this machine", (name) => {
+    const manifest = readFileSync(join(installed(name), "package.json"), "utf8");
+    expect(JSON.parse(manifest).repository).toMatchObject({ type: "git", directory: `packages/${name}` });
+    expect(manifest).not.toContain(REPOSITORY);
+  });
+
+  test.each(readdirSync(PACKAGES))("give %s a README whose relative links stay in the tarball", (name) => {
+    const readme = readFileSync(join(installed(name), "README.md"), "utf8");
+    const prose = readme.replace(/```.*?```|`[^`\n]*`/gs, "");
+    const targets = [...prose.matchAll(/(?:\]\(|^\[.+\]: +)([^)#\s]+)/gm)].map(([, target]) => target);
+    const isPacked = (file) => file.startsWith(installed(name) + sep) && existsSync(file);
+    const broken = targets.filter(
+      (target) => !URL.canParse(target) && !isPacked(join(installed(name), target)),
+    );
+    expect(broken).toEqual([]);
   });
 
   test("give bash a cwd without the gate", async () => {
-    const world = scratch({
-      files: { "app/a": "" },
-      extensions: [],
-      settings: { packages: [installed("pi-bash-cwd")] },
-    });
-    const { results } = await runPi(world, [bash("ls", { cwd: "app" })]);
-    expect(results).toEqual([{ tool: "bash", text: "a\n", isError: false }]);
+    const world = await installedByPi(installed("pi-bash-cwd"));
+    await expectBashCwd(world);
+    await expectListed(world, "pi-bash-cwd");
   });
 
   test("hold a program that runs without pi", async () => {
@@ -69,8 +161,8 @@ describe("the packed tarballs, installed by npm", { timeout: SLOW }, () => {
   });
 
   test("hold five libraries that import in plain Node, with types", async () => {
-    home.write(
-      "~/consumer/use.ts",
+    const output = await compileAndRun(
+      "use",
       `import { loadAnalyser } from "@pi-permissions/bash-access-intent";
       import { runChain } from "@pi-permissions/judge";
       import { createPaths } from "@pi-permissions/path-canon";
@@ -83,19 +175,11 @@ describe("the packed tarballs, installed by npm", { timeout: SLOW }, () => {
       const wrong: number = action;
       console.log(commands.length, wrong, typeof runChain, maskSecrets("TOKEN=abcdef x"));`,
     );
-    const types = ["--types", "node", "--typeRoots", join(REPOSITORY, "node_modules/@types")];
-    await run(
-      bin("tsc"),
-      ["--strict", "--module", "nodenext", "--target", "es2024", ...types, "use.ts"],
-      consumer,
-    );
-    expect(await run(process.execPath, ["use.js"], consumer, home.env)).toEqual(
-      "2 deny function TOKEN=[redacted] x\n",
-    );
+    expect(output).toEqual("2 deny function TOKEN=[redacted] x\n");
   });
 
   test("pass publint and arethetypeswrong", async () => {
-    expect(tarballs.length).toEqual(7);
+    expect(tarballs.length).toEqual(readdirSync(PACKAGES).length);
     for (const tarball of tarballs) {
       await run(bin("publint"), ["run", tarball, "--strict"], consumer);
       await run(bin("attw"), [tarball, "--profile", "esm-only", "--no-definitely-typed"], consumer);

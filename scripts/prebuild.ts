@@ -1,5 +1,5 @@
-/** Bundles the gate and its libraries after an install. The extension's `host/prebuilt.ts` says why. */
-import { rmSync, writeFileSync } from "node:fs";
+/** Prepares a checkout for pi after an install. The extension's `host/prebuilt.ts` says why it is bundled. */
+import { rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { join, relative } from "node:path";
 import { type Plugin, rolldown } from "rolldown";
@@ -41,4 +41,14 @@ if (!freshBundle(dir)) {
   const { output } = await bundle.write({ dir, entryFileNames: "[name]-[hash].js", comments: false });
   const manifest: Manifest = { entry: output[0].fileName, sources };
   writeFileSync(join(dir, MANIFEST), JSON.stringify(manifest));
+}
+
+// pi names an extension after the directory of its entry, which would otherwise be "src". Each manifest lists
+// this link and then its target. pi loads a file once, under the first of its paths that exists.
+for (const name of ["pi-permission-system", "pi-bash-cwd"]) {
+  try {
+    symlinkSync("src/index.ts", join(extension, "..", name, "index.ts"));
+  } catch {
+    // The link is there already, or this system does not allow one and pi will use the target.
+  }
 }

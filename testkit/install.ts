@@ -49,7 +49,7 @@ export async function npmInstall(
   await run("npm", ["install", ...args], directory, await npmEnvironment(world));
 }
 
-/** Returns the seven tarballs. Only pnpm applies `publishConfig`. */
+/** Returns one tarball for each package. Only pnpm applies `publishConfig`. */
 export async function packAll(directory: string): Promise<string[]> {
   mkdirSync(directory, { recursive: true });
   await run("npm", ["run", "-s", "pnpm", "--", "-r", "pack", "--pack-destination", directory], REPOSITORY);

@@ -12,7 +12,8 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 
 export const REPOSITORY: string = resolve(import.meta.dirname, "..");
-export const GATE: string = join(REPOSITORY, "packages/pi-permission-system/src/index.ts");
+export const GATE_PACKAGE: string = join(REPOSITORY, "packages/pi-permission-system");
+export const GATE: string = join(GATE_PACKAGE, "src/index.ts");
 export const PROGRAM: string = join(REPOSITORY, "packages/pi-permission-system/src/cli/main.ts");
 export const SCRIPTED_MODEL: string = join(import.meta.dirname, "scripted-model.ts");
 export const STOP: string = join(import.meta.dirname, "stop.ts");

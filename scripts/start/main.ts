@@ -5,7 +5,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { agentDirectory } from "../../packages/pi-permission-system/src/config/layout.ts";
 import { PI } from "../../testkit/pi.ts";
-import { createWorld, GATE } from "../../testkit/world.ts";
+import { createWorld, GATE_PACKAGE } from "../../testkit/world.ts";
 import { tour } from "./tour.ts";
 
 const args = process.argv.slice(2);
@@ -16,7 +16,7 @@ if (args[0] === "--tour" || (args.length === 0 && !(hasTerminal && hasModel())))
 } else {
   const cwd = process.env.INIT_CWD;
   process.exitCode =
-    spawnSync(process.execPath, [PI, "-e", GATE, ...args], { cwd, stdio: "inherit" }).status ?? 1;
+    spawnSync(process.execPath, [PI, "-e", GATE_PACKAGE, ...args], { cwd, stdio: "inherit" }).status ?? 1;
 }
 
 function hasModel(): boolean {

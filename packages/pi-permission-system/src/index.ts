@@ -1,9 +1,9 @@
 /**
- * When an extension fails to load on `/reload`, pi goes on without it. So this file imports nothing but
- * Node and pi, and blocks every call if the gate does not come up.
+ * When an extension fails to load on `/reload`, pi goes on without it. So this file loads the gate inside a
+ * `try`, and blocks every call if that fails. pi is imported there too, so that the file loads without pi.
  */
 import { fileURLToPath } from "node:url";
-import { type ExtensionAPI, getPackageDir } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import type { PermissionsService } from "./host/api.ts";
 
 export type { PromptDetails } from "./ask/details.ts";
@@ -11,6 +11,7 @@ export type { Authorizer, AuthorizerVerdict, PermissionCheck, PermissionsService
 
 export default async function permissionSystem(pi: ExtensionAPI): Promise<void> {
   try {
+    const { getPackageDir } = await import("@earendil-works/pi-coding-agent");
     const { freshBundle } = await import("./host/prebuilt.ts");
     const bundle = freshBundle(fileURLToPath(new URL("../prebuilt", import.meta.url)));
     const gate: typeof import("./host/extension.ts") = await (bundle

@@ -1,10 +1,10 @@
 /**
- * What only pi's loader can provide. It supplies pi's own packages, which Node cannot find, so the entry
- * file hands in whatever needs them, and the rest of the gate loads without it.
+ * Node cannot find pi's own packages: only pi's module loader can, and it loads only the entry file. So the
+ * entry file passes in everything that needs those packages, and Node loads the rest of the gate directly.
  */
 export interface Loader {
   readonly piDirectory: string;
-  /** Holds this package and its six siblings, in a checkout and in an install alike. */
+  /** The directory that holds all the `@pi-permissions` packages, in a checkout or an install. */
   readonly packagesDirectory: string;
   dialog(): Promise<typeof import("./dialog/index.ts")>;
   bashCwd(): Promise<typeof import("@pi-permissions/pi-bash-cwd")>;

@@ -7,7 +7,7 @@ import { join } from "node:path";
 
 export interface Manifest {
   readonly entry: string;
-  /** The stamp of each source that went in, by its path from the bundle's directory. */
+  /** The size and modification time of each bundled source, by its path from the bundle's directory. */
   readonly sources: Readonly<Record<string, string>>;
 }
 
