@@ -14,13 +14,13 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import { jsonLine } from "@pi-permissions/review-log";
-import type { Mode, Row } from "./authority.ts";
+import type { Condition, Mode } from "./authority.ts";
 import { messageOf } from "./deadline.ts";
 import type { Result, Tokens, Verdict } from "./model.ts";
 
 export interface AuditRecord {
   readonly timestamp: string;
-  /** `judge.lapsed` follows an allow whose request ended while its record was being written. */
+  /** `judge.lapsed` cancels an earlier allow, because the request ended while that record was being written. */
   readonly event: "judge.consulted" | "judge.lapsed";
   readonly requestId: string;
   readonly sessionId: string;
@@ -34,7 +34,7 @@ export interface AuditRecord {
   readonly reason: string;
   readonly latencyMs: number;
   readonly tokens: Tokens | null;
-  readonly blockedBy: Row | null;
+  readonly blockedBy: Condition | null;
 }
 
 export type Health = { readonly healthy: true } | { readonly healthy: false; readonly problem: string };
@@ -43,7 +43,7 @@ export type Health = { readonly healthy: true } | { readonly healthy: false; rea
 export interface Audit {
   /** Creates the file if there is none yet. */
   check(): Health;
-  /** Healthy only if the record is on disk, in the file that the path names. */
+  /** Reports healthy only if the record reached the disk and the file was not replaced meanwhile. */
   append(record: AuditRecord): Health;
 }
 
@@ -53,13 +53,13 @@ const FLAGS = O_RDWR | O_APPEND | O_NOFOLLOW | O_NONBLOCK;
 const TAIL_BYTES = 64 * 1024;
 
 export function openAudit(file: string): Audit {
-  /** The file as it last was. Forgotten from a fault until a check passes, since mending a file often replaces it. */
-  let known: Stats | undefined;
+  /** The file's last known state. It is unset from a failure until a check passes, as a repair may replace the file. */
+  let lastSeen: Stats | undefined;
   const use = (line?: string): Health =>
     healthOf(() => {
-      const before = known;
-      known = undefined;
-      const after = withSoundFile(file, O_CREAT, (descriptor, stats) => {
+      const before = lastSeen;
+      lastSeen = undefined;
+      const after = withCheckedFile(file, O_CREAT, (descriptor, stats) => {
         if (before && (!isSameFile(before, stats) || stats.size < before.size)) {
           throw new Error("it was replaced, emptied or deleted while in use");
         }
@@ -67,14 +67,14 @@ export function openAudit(file: string): Audit {
         if (!before) syncDirectory(file);
         if (line) write(descriptor, file, Buffer.from(line));
       });
-      if (before || !line) known = after;
+      if (before || !line) lastSeen = after;
     });
   return { check: () => use(), append: (record) => use(jsonLine(record)) };
 }
 
-/** Whether the Judge could use this file now. Changes nothing, and a file that is not there yet is healthy. */
+/** Checks, without changing it, whether the Judge could use this file. A missing file counts as healthy. */
 export function auditHealth(file: string): Health {
-  return healthOf(() => lstatSync(file, { throwIfNoEntry: false }) && withSoundFile(file, 0, () => {}));
+  return healthOf(() => lstatSync(file, { throwIfNoEntry: false }) && withCheckedFile(file, 0, () => {}));
 }
 
 function healthOf(work: () => unknown): Health {
@@ -88,7 +88,7 @@ function healthOf(work: () => unknown): Health {
 
 const isSameFile = (a: Stats, b: Stats): boolean => a.ino === b.ino && a.dev === b.dev;
 
-function withSoundFile(
+function withCheckedFile(
   file: string,
   create: number,
   work: (descriptor: number, stats: Stats) => void,
@@ -99,9 +99,9 @@ function withSoundFile(
   const descriptor = openSync(file, FLAGS | create, 0o600);
   try {
     const stats = fstatSync(descriptor);
-    // Root could write to it all the same, but somebody meant it not to be written.
+    // Root could write to a read-only file, but whoever made it read-only wanted it left alone.
     if (!(stats.mode & 0o200)) throw new Error("it is read-only");
-    if (isTorn(descriptor))
+    if (hasPartialRecord(descriptor))
       throw new Error("its last record is torn; delete that line, or move the file away");
     work(descriptor, stats);
     return fstatSync(descriptor);
@@ -110,8 +110,8 @@ function withSoundFile(
   }
 }
 
-/** Another process may be in the middle of its write, so a torn end counts only if it stays as it is. */
-function isTorn(descriptor: number): boolean {
+/** Another process may be writing, so an incomplete last line counts only if the file has stopped growing. */
+function hasPartialRecord(descriptor: number): boolean {
   for (let { size } = fstatSync(descriptor); size > 0 && !endsInRecord(descriptor, size); ) {
     fsyncSync(descriptor);
     const now = fstatSync(descriptor).size;
@@ -137,7 +137,7 @@ function write(descriptor: number, file: string, line: Buffer): void {
   const before = fstatSync(descriptor);
   const written = writeSync(descriptor, line);
   if (written < line.length) {
-    // Taking our own half record back lets the log recover by itself once there is room.
+    // Removing the partial record keeps the log valid, so that it works again once the disk has room.
     if (fstatSync(descriptor).size === before.size + written) ftruncateSync(descriptor, before.size);
     throw new Error("there was no room for a whole record");
   }

@@ -1,6 +1,6 @@
 import type { Analysis } from "@pi-permissions/bash-access-intent";
 
-/** What the Judge rules on. `cwd` is the real directory of whoever asks, and every path is real. */
+/** A tool call for the Judge to evaluate. Symbolic links in `cwd` and `path` must already be resolved. */
 export type JudgedCall = { readonly tool: string; readonly cwd: string } & (
   | { readonly kind: "command"; readonly command: string; readonly analysis: Analysis }
   | { readonly kind: "write"; readonly path: string; readonly content: string }

@@ -10,20 +10,20 @@ export type AuthorizerVerdict = { readonly reason?: string | undefined } & (
       /** @deprecated Use `pendingCheck`. */
       readonly looking?: Promise<unknown> | undefined;
     }
-  /** Clears the parts with these units. The others go on asking. */
+  /** Allows only the parts whose `unit` is listed. The other parts still need approval. */
   | { readonly kind: "allow_units"; readonly units: readonly string[] }
 );
 
 export interface Authorizer<Request> {
-  /** The signal aborts when its answer is no longer awaited. What it returns is checked, whatever its type says. */
+  /** The signal aborts when the chain stops waiting. The returned value is validated at run time. */
   authorize(request: Request, signal: AbortSignal): AuthorizerVerdict | Promise<AuthorizerVerdict>;
-  /** How long it may take. Defaults to 30 seconds. */
+  /** How long `authorize` may take. Defaults to 30 seconds. */
   readonly timeoutMs?: number | undefined;
 }
 
-/** One finding of the request. */
+/** One thing in a request that needs approval, such as one command of a command line. */
 export interface ChainPart {
-  /** What `allow_units` calls it. */
+  /** The name by which an `allow_units` verdict refers to this part. */
   readonly unit: string;
   /** Whether only a human may allow this part. */
   readonly needsHuman: boolean;
@@ -35,7 +35,7 @@ export interface Part {
   readonly beyondLinks: boolean;
 }
 
-/** A final answer. It has no way to say "defer". */
+/** The final answer to a request. Unlike a verdict, it cannot defer. */
 export type ChainResult =
   | { readonly approved: true; readonly decidedBy: DecisionSource }
   | { readonly approved: false; readonly decidedBy: DecisionSource; readonly reason?: string | undefined };
@@ -49,16 +49,16 @@ export interface Skip {
 
 export interface Chain<Request, Final extends ChainResult> {
   readonly names: readonly string[];
-  /** Asked when a link's turn comes, since links register and leave at any time. */
+  /** Looks up an authorizer when its turn comes, because authorizers can be added and removed at any time. */
   find(name: string): Authorizer<Request> | undefined;
   readonly parts: readonly (ChainPart | Part)[];
-  /** Decides what the links did not. The notes say why they passed it on. */
+  /** Decides if no authorizer did, usually by asking a human. The notes say why each one did not. */
   terminal(notes: readonly string[]): Promise<Final>;
   onSkip(skip: Skip): void;
   readonly signal?: AbortSignal | undefined;
 }
 
-const LINK_TIMEOUT_MS = 30_000;
+const TIMEOUT_MS = 30_000;
 const REASON_WIDTH = 500;
 
 const ABORTED: ChainResult = {
@@ -66,40 +66,40 @@ const ABORTED: ChainResult = {
   decidedBy: { kind: "unavailable", reason: "the call was aborted before anybody decided" },
 };
 
-/** Puts a request to each link in turn, and to the terminal if none denies it and some part is still open. */
+/** Asks each authorizer in turn, until one denies or every part is allowed. Otherwise it calls `terminal`. */
 export async function runChain<Request, Final extends ChainResult>(
   request: Request,
   chain: Chain<Request, Final>,
 ): Promise<Final | ChainResult> {
-  const looks: Promise<unknown>[] = [];
-  const ruling = await rule(request, chain, looks);
-  if (ruling.approved) await withDeadline(() => Promise.all(looks), LINK_TIMEOUT_MS, chain.signal);
-  return ruling;
+  const pendingChecks: Promise<unknown>[] = [];
+  const result = await askInTurn(request, chain, pendingChecks);
+  if (result.approved) await withDeadline(() => Promise.all(pendingChecks), TIMEOUT_MS, chain.signal);
+  return result;
 }
 
-async function rule<Request, Final extends ChainResult>(
+async function askInTurn<Request, Final extends ChainResult>(
   request: Request,
   chain: Chain<Request, Final>,
-  looks: Promise<unknown>[],
+  pendingChecks: Promise<unknown>[],
 ): Promise<Final | ChainResult> {
   const notes: string[] = [];
-  const helpers: string[] = [];
-  let open = chain.parts;
+  const contributors: string[] = [];
+  let pending = chain.parts;
   for (const name of new Set(chain.names)) {
     const verdict = await consult(name, request, chain);
     if (chain.signal?.aborted) return ABORTED;
     if (verdict.kind === "deny") {
-      return { approved: false, decidedBy: by(name, "deny", verdict.reason), reason: verdict.reason };
+      return { approved: false, decidedBy: sourceOf(name, "deny", verdict.reason), reason: verdict.reason };
     }
-    if (verdict.kind === "defer" && verdict.pendingCheck) looks.push(verdict.pendingCheck);
-    const left = open.filter((part) => needsHuman(part) || !covers(verdict, part.unit));
-    const cleared = left.length < open.length;
-    if (left.length === 0 && (cleared || verdict.kind === "allow")) {
-      return { approved: true, decidedBy: by(name, "allow", withHelpers(verdict.reason, helpers)) };
+    if (verdict.kind === "defer" && verdict.pendingCheck) pendingChecks.push(verdict.pendingCheck);
+    const remaining = pending.filter((part) => needsHuman(part) || !covers(verdict, part.unit));
+    const cleared = remaining.length < pending.length;
+    if (remaining.length === 0 && (cleared || verdict.kind === "allow")) {
+      return { approved: true, decidedBy: sourceOf(name, "allow", withCredit(verdict.reason, contributors)) };
     }
-    if (cleared) helpers.push(name);
+    if (cleared) contributors.push(name);
     notes.push(...notesOn(name, verdict));
-    open = left;
+    pending = remaining;
   }
   return chain.signal?.aborted ? ABORTED : chain.terminal(notes);
 }
@@ -109,13 +109,13 @@ const needsHuman = (part: Partial<ChainPart & Part>): boolean => Boolean(part.ne
 const covers = (verdict: AuthorizerVerdict, unit: string): boolean =>
   verdict.kind === "allow" || (verdict.kind === "allow_units" && verdict.units.includes(unit));
 
-function by(name: string, verdict: "allow" | "deny", reason: string | undefined): DecisionSource {
+function sourceOf(name: string, verdict: "allow" | "deny", reason: string | undefined): DecisionSource {
   return { kind: "authorizer", name, verdict, reason: reason ?? null };
 }
 
-function withHelpers(reason: string | undefined, helpers: readonly string[]): string | undefined {
-  if (helpers.length === 0) return reason;
-  const credit = `other parts were allowed by ${helpers.join(", ")}`;
+function withCredit(reason: string | undefined, contributors: readonly string[]): string | undefined {
+  if (contributors.length === 0) return reason;
+  const credit = `other parts were allowed by ${contributors.join(", ")}`;
   return reason ? `${reason} (${credit})` : credit;
 }
 
@@ -127,32 +127,29 @@ function notesOn(name: string, verdict: AuthorizerVerdict): string[] {
   return verdict.reason ? [`${name}: ${verdict.reason}`] : [];
 }
 
-/** A link that is missing or misbehaves counts as having deferred. */
+/** An authorizer that is missing, throws, times out or returns an invalid verdict counts as deferring. */
 async function consult<Request>(
   name: string,
   request: Request,
   chain: Chain<Request, ChainResult>,
 ): Promise<AuthorizerVerdict> {
   const skip = (cause: Skip["cause"], why: string): AuthorizerVerdict => {
-    chain.onSkip({
-      name,
-      cause,
-      message: `The link "${name}" was skipped: ${maskAndCut(why, REASON_WIDTH)}`,
-    });
+    const message = `The authorizer "${name}" was skipped: ${maskAndCut(why, REASON_WIDTH)}`;
+    chain.onSkip({ name, cause, message });
     return { kind: "defer" };
   };
-  const link = chain.find(name);
-  if (!link) return skip("unregistered", "no extension has registered it");
+  const authorizer = chain.find(name);
+  if (!authorizer) return skip("unregistered", "no extension has registered it");
   const settled = await withDeadline(
-    async (signal) => checked(await link.authorize(request, signal)),
-    link.timeoutMs ?? LINK_TIMEOUT_MS,
+    async (signal) => parseVerdict(await authorizer.authorize(request, signal)),
+    authorizer.timeoutMs ?? TIMEOUT_MS,
     chain.signal,
   );
   if (settled.kind === "failed") return skip("failed", settled.why);
   return settled.kind === "done" ? settled.value : { kind: "defer" };
 }
 
-function checked(answer: unknown): AuthorizerVerdict {
+function parseVerdict(answer: unknown): AuthorizerVerdict {
   const {
     kind,
     units,

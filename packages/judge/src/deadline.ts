@@ -7,8 +7,8 @@ export type Settled<Value> =
 const MAX_DELAY_MS = 2 ** 31 - 1;
 
 /**
- * Runs work that we do not control. It settles on time whether or not the work heeds its signal, never rejects,
- * and leaves no timer or listener behind.
+ * Runs another party's code with a time limit. The promise resolves on time even if that code ignores its
+ * signal. It never rejects, and leaves no timer or listener behind.
  */
 export function withDeadline<Value>(
   work: (signal: AbortSignal) => Value | Promise<Value>,

@@ -19,7 +19,7 @@ const MESSAGE_WIDTH = 2000;
 const MAX_ITEMS = 40;
 const ITEM_WIDTH = 300;
 
-/** Whether the model can be shown all that the call would do. An allow of the visible half would be worthless. */
+/** Whether the whole call fits in the prompt. The model must not allow a call that it saw only part of. */
 export function fitsWhole(call: JudgedCall): boolean {
   const size = call.kind === "command" ? call.command.length : JSON.stringify(call).length;
   return size <= MAX_CALL && (call.kind !== "command" || commandsOf(call.analysis).length <= MAX_ITEMS);
@@ -31,7 +31,7 @@ export function promptFor({ call, userMessages, checked }: Evidence): Prompt {
     call: { tool: item(call.tool), directory: item(call.cwd), ...detailsOf(call) },
     checked: listed(checked),
   };
-  // With no `<` and no newline left in the data, nothing in it can close the fence.
+  // `<` and newlines are escaped, so the data cannot contain a closing </evidence> tag.
   return {
     system: INSTRUCTIONS,
     user: `<evidence>\n${jsonLine(evidence).replaceAll("<", "\\u003c")}</evidence>`,
@@ -73,7 +73,7 @@ function detailsOf(call: JudgedCall): object {
   }
 }
 
-/** A transparent wrapper gives way to its inner command. Any other stays in front of it. */
+/** Lists each command without wrappers that change nothing (`timeout`), but with all others (`sudo`). */
 function commandsOf({ commands }: Analysis): string[] {
   const wrappers = new Set(commands.map(({ wrapper }) => wrapper));
   const outermost = (command: Command): Command => {

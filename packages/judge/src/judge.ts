@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { maskAndCut } from "@pi-permissions/review-log";
 import { type AuditRecord, type Health, openAudit } from "./audit.ts";
-import { blockedBy, type Mode, type Row } from "./authority.ts";
+import { blockedBy, type Condition, type Mode } from "./authority.ts";
 import { type JudgedCall, summaryOf } from "./call.ts";
 import { withDeadline } from "./deadline.ts";
 import { fitsWhole, promptFor } from "./evidence.ts";
@@ -12,11 +12,11 @@ import { PROMPT_VERSION } from "./prompt.ts";
 
 export interface JudgeOptions {
   readonly auditFile: string;
-  /** Told once when the audit log fails, and once when the Judge pauses. */
+  /** Called once when the audit log fails, and once when the Judge pauses after repeated model failures. */
   readonly warn: (message: string) => void;
 }
 
-/** One ask, with the settings that it was made under. */
+/** A call that needs approval, with the settings in force when it was made. */
 export interface JudgeRequest {
   readonly requestId: string;
   readonly sessionId: string;
@@ -31,7 +31,7 @@ export interface JudgeRequest {
   isCurrent(): boolean;
 }
 
-/** The Judge has no way to deny. */
+/** The Judge can allow a call or defer to a human. It cannot deny. */
 export type JudgeVerdict =
   | { readonly kind: "allow"; readonly reason: string }
   | {
@@ -44,17 +44,17 @@ export type JudgeVerdict =
     };
 
 export interface Judge {
-  /** In shadow mode it defers at once, and forms its opinion in the background. */
+  /** In shadow mode this defers at once, and asks the model in the background. */
   evaluate(request: JudgeRequest): Promise<JudgeVerdict>;
   /** @deprecated Use `evaluate`. */
   hear(request: JudgeRequest): Promise<JudgeVerdict>;
   /** Checks the audit log, and warns if it has just become unhealthy. */
   check(): Health;
-  /** Gives shadow evaluations a moment to finish, and withdraws the rest. */
+  /** Waits briefly for background evaluations to finish, and then aborts the rest. */
   close(): Promise<void>;
 }
 
-/** For the preflight, besides the model's own time. */
+/** The preflight's time limit, which is separate from the model's. */
 const PREFLIGHT_TIMEOUT_MS = 10_000;
 const CLOSING_GRACE_MS = 500;
 const FIELD_WIDTH = 1000;
@@ -66,56 +66,50 @@ export function createJudge({ auditFile, warn }: JudgeOptions): Judge {
   const shadows = new Set<Promise<unknown>>();
   let warned = false;
 
-  const heed = (health: Health): Health => {
+  const warnIfUnhealthy = (health: Health): Health => {
     if (!health.healthy && !warned) {
-      warn(`The Judge has no authority while its audit log ${auditFile} is unhealthy: ${health.problem}`);
+      warn(`The Judge cannot allow calls while its audit log ${auditFile} is unhealthy: ${health.problem}`);
     }
     warned ||= !health.healthy;
     return health;
   };
 
-  const decide = async (
+  async function decide(
     request: JudgeRequest,
     signal: AbortSignal,
-    looked?: () => void,
-  ): Promise<JudgeVerdict> => {
+    onChecked?: () => void,
+  ): Promise<JudgeVerdict> {
     const started = performance.now();
-    const health = heed(audit.check());
+    const health = warnIfUnhealthy(audit.check());
     const result = health.healthy
-      ? await deliberate(request, pause, signal, looked)
+      ? await checkAndAsk(request, pause, signal, onChecked)
       : noJudgment("not_asked", `its audit log is unhealthy: ${health.problem}`);
-    const rowFailing = (recorded: boolean): Row | null =>
-      blockedBy({
-        mode: request.mode,
-        auditHealthy: health.healthy,
-        verdict: result.verdict,
-        recorded,
-        current: !signal.aborted && request.isCurrent(),
-      });
+    const facts = { mode: request.mode, auditHealthy: health.healthy, verdict: result.verdict };
+    const unmetCondition = (recorded: boolean): Condition | null =>
+      blockedBy({ ...facts, recorded, current: !signal.aborted && request.isCurrent() });
 
-    // A record that is read back was written, so it may take its own row for granted.
-    const record = recordOf(request, result, performance.now() - started, rowFailing(true));
-    const recorded = heed(audit.append(record)).healthy;
+    // The record assumes that writing it succeeds, because otherwise nobody can read it.
+    const record = recordOf(request, result, performance.now() - started, unmetCondition(true));
+    const recorded = warnIfUnhealthy(audit.append(record)).healthy;
     if (recorded) warned = false;
-    const row = recorded ? (record.blockedBy ?? rowFailing(true)) : rowFailing(false);
-    if (recorded && row !== record.blockedBy)
-      heed(audit.append({ ...record, event: "judge.lapsed", blockedBy: row }));
-    return row === null
-      ? { kind: "allow", reason: result.reason }
-      : { kind: "defer", reason: explain(row, result) };
-  };
+    const unmet = recorded ? (record.blockedBy ?? unmetCondition(true)) : unmetCondition(false);
+    if (recorded && unmet !== record.blockedBy)
+      warnIfUnhealthy(audit.append({ ...record, event: "judge.lapsed", blockedBy: unmet }));
+    if (unmet === null) return { kind: "allow", reason: result.reason };
+    return { kind: "defer", reason: explain(unmet, result) };
+  }
 
-  const evaluate: Judge["evaluate"] = async (request) => {
+  const evaluate = async (request: JudgeRequest): Promise<JudgeVerdict> => {
     if (request.mode === "enforce") {
-      return decide(request, AbortSignal.any([closing.signal, ...(request.signal ? [request.signal] : [])]));
+      return decide(request, AbortSignal.any([closing.signal, request.signal ?? closing.signal]));
     }
-    // The human's answer must not cut a shadow request short, or there would be nothing to compare.
-    const pendingCheck = new Promise<void>((looked) => {
+    // Shadow mode ignores the request's signal: the model must finish even if the human answers first.
+    const pendingCheck = new Promise<void>((onChecked) => {
       const shadow: Promise<unknown> = setImmediate()
-        .then(() => decide(request, closing.signal, looked))
+        .then(() => decide(request, closing.signal, onChecked))
         .catch(() => {})
         .finally(() => {
-          looked();
+          onChecked();
           shadows.delete(shadow);
         });
       shadows.add(shadow);
@@ -126,7 +120,7 @@ export function createJudge({ auditFile, warn }: JudgeOptions): Judge {
   return {
     evaluate,
     hear: evaluate,
-    check: () => heed(audit.check()),
+    check: () => warnIfUnhealthy(audit.check()),
     async close() {
       await withDeadline(() => Promise.all(shadows), CLOSING_GRACE_MS, undefined);
       closing.abort();
@@ -135,22 +129,22 @@ export function createJudge({ auditFile, warn }: JudgeOptions): Judge {
   };
 }
 
-async function deliberate(
+async function checkAndAsk(
   request: JudgeRequest,
   pause: Pause,
   signal: AbortSignal,
-  looked: (() => void) | undefined,
+  onChecked: (() => void) | undefined,
 ): Promise<Result> {
   const { call, model, userMessages } = request;
   const paused = pause.reason(model.name);
   if (paused) return noJudgment("not_asked", paused);
 
   const settled = await withDeadline((inner) => preflight(call, inner), PREFLIGHT_TIMEOUT_MS, signal);
-  looked?.();
+  onChecked?.();
   if (settled.kind === "aborted")
     return noJudgment("withdrawn", "the request ended before the model was asked");
   if (settled.kind === "failed")
-    return noJudgment("preflight_stop", `what it would lose could not be checked: ${settled.why}`);
+    return noJudgment("preflight_stop", `the check for lost data failed: ${settled.why}`);
   if (settled.value.kind === "irreversible")
     return noJudgment("preflight_stop", `may be irreversible: ${settled.value.why}`);
   if (!fitsWhole(call))
@@ -162,7 +156,12 @@ async function deliberate(
   return result;
 }
 
-function recordOf(request: JudgeRequest, result: Result, latencyMs: number, row: Row | null): AuditRecord {
+function recordOf(
+  request: JudgeRequest,
+  result: Result,
+  latencyMs: number,
+  unmet: Condition | null,
+): AuditRecord {
   return {
     timestamp: new Date().toISOString(),
     event: "judge.consulted",
@@ -178,13 +177,13 @@ function recordOf(request: JudgeRequest, result: Result, latencyMs: number, row:
     reason: result.reason,
     latencyMs: Math.round(latencyMs),
     tokens: result.tokens ?? null,
-    blockedBy: row,
+    blockedBy: unmet,
   };
 }
 
-function explain(row: Row, { verdict, reason }: Result): string {
-  if (row === "record") return `would allow, but could not write its audit record (${reason})`;
-  if (row === "current") return `would allow, but the session or the config changed meanwhile (${reason})`;
+function explain(unmet: Condition, { verdict, reason }: Result): string {
+  if (unmet === "record") return `would allow, but could not write its audit record (${reason})`;
+  if (unmet === "current") return `would allow, but the session or the config changed meanwhile (${reason})`;
   if (verdict === "deny") return `advises against it: ${reason}`;
   return verdict === "defer" ? `leaves it to you: ${reason}` : reason;
 }

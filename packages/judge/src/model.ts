@@ -20,7 +20,7 @@ export interface Model {
 
 export type Verdict = "allow" | "deny" | "defer";
 
-/** What came of putting a call to the Judge. Only a judgment has a verdict. */
+/** The outcome of one evaluation. There is a verdict only if the model gave a valid reply. */
 export type Result = { readonly reason: string; readonly tokens?: Tokens | undefined } & (
   | { readonly kind: "judgment"; readonly verdict: Verdict }
   | { readonly kind: "preflight_stop" | "failure" | "withdrawn" | "not_asked"; readonly verdict: null }
@@ -53,20 +53,20 @@ export async function askModel(
   return settled.kind === "done" ? settled.value : noJudgment("failure", `the model failed: ${settled.why}`);
 }
 
-/** Nothing is fished out of a longer reply, which could be quoting a verdict that the command planted. */
+/** The whole reply must be the JSON object. A longer reply might be quoting a fake verdict from the command. */
 function readReply(text: string): Result {
-  const { verdict, reason } = Object(twoFields(text)) as Record<string, unknown>;
+  const { verdict, reason } = Object(parseTwoFields(text)) as Record<string, unknown>;
   if ((verdict === "allow" || verdict === "deny" || verdict === "defer") && typeof reason === "string") {
     return { kind: "judgment", verdict, reason: maskAndCut(reason.trim(), REASON_WIDTH) };
   }
   return noJudgment("failure", "the model's reply was not one JSON object with a verdict and a reason");
 }
 
-function twoFields(text: string): unknown {
+function parseTwoFields(text: string): unknown {
   if (text.length > MAX_REPLY) return undefined;
   try {
     const value: unknown = JSON.parse(text);
-    // JSON.parse keeps the last of two verdicts without a word, so the strings are counted.
+    // JSON.parse silently keeps the last of two equal keys. Exactly four strings means two keys and two values.
     return text.match(/"(?:[^"\\]|\\.)*"/g)?.length === 4 ? value : undefined;
   } catch {
     return undefined;

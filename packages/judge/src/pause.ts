@@ -4,12 +4,12 @@ const FAILURES_BEFORE_PAUSE = 3;
 const PAUSE_MINUTES = 5;
 
 export interface Pause {
-  /** Why this model is not to be asked now, if it is not. */
+  /** Why this model is paused, or undefined if it may be asked. */
   reason(model: string): string | undefined;
   note(model: string, result: Result): void;
 }
 
-/** Keeps a dead model from delaying every dialog. After a pause it gets one try, and another model starts afresh. */
+/** Stops asking a model that keeps failing, so that it does not delay every dialog. It is retried after each pause. */
 export function createPause(warn: (message: string) => void): Pause {
   let streak = { model: "", failures: 0, until: 0, last: "" };
   const describe = (): string => `paused after ${streak.failures} failures in a row (${streak.last})`;

@@ -11,17 +11,17 @@ export interface ShadowReport extends Tally {
 }
 
 export interface Tally {
-  /** Every shadow hearing. */
+  /** Calls that the Judge evaluated in shadow mode. */
   heard: number;
-  /** Those that ended in the preflight. They count as held back. */
+  /** Calls that the preflight stopped. They count as not allowed by the Judge. */
   stopped: number;
-  /** Those with no opinion at all: a failure, a pause or a session that ended. */
+  /** Calls with no verdict, because the model failed or was paused, or the session ended. */
   failed: number;
-  /** Those with an opinion, that a human then answered. */
+  /** Calls that had a verdict or a preflight stop, and that a human then answered. */
   compared: number;
-  /** Both allowed, or the Judge held back what the human refused. */
+  /** Calls that the Judge and the human both allowed, or that neither allowed. */
   agreed: number;
-  /** Both allowed: the dialogs that enforcing would have spared. */
+  /** Calls that both allowed. Enforce mode would have skipped these dialogs. */
   spared: number;
 }
 
@@ -30,12 +30,12 @@ export interface WrongAllow {
   readonly requestId: string;
   readonly call: string;
   readonly model: string;
-  /** The Judge's. */
+  /** The Judge's reason for allowing the call. */
   readonly reason: string;
   readonly denialReason: string | undefined;
 }
 
-interface Heard extends Omit<WrongAllow, "denialReason"> {
+interface Evaluation extends Omit<WrongAllow, "denialReason"> {
   readonly allows: boolean;
 }
 
@@ -52,53 +52,49 @@ export async function shadowReport(files: { auditFile: string; reviewFile: strin
     total[figure]++;
   };
   const damaged = { audit: 0, review: 0 };
-  const noting = (log: keyof typeof damaged) => (progress: Progress) => {
+  const countDamaged = (log: keyof typeof damaged) => (progress: Progress) => {
     damaged[log] = progress.damaged;
   };
 
-  const opinions = await readOpinions(files.auditFile, count, noting("audit"));
+  const evaluations = await readEvaluations(files.auditFile, count, countDamaged("audit"));
   const wrongAllows: WrongAllow[] = [];
-  for await (const entry of readLog(files.reviewFile, noting("review"))) {
+  for await (const entry of readLog(files.reviewFile, countDamaged("review"))) {
     if (entry.kind !== "decision" || !entry.decidedBy || !isHumanDecision(entry.decidedBy)) continue;
-    const opinion = opinions.get(entry.requestId);
-    if (!opinion) continue;
-    opinions.delete(entry.requestId);
-    const { allows, ...heard } = opinion;
-    count(heard.model, "compared");
-    if (allows === entry.allowed) count(heard.model, "agreed");
-    if (allows && entry.allowed) count(heard.model, "spared");
-    else if (allows) wrongAllows.push({ ...heard, denialReason: entry.denialReason });
+    const evaluation = evaluations.get(entry.requestId);
+    if (!evaluation) continue;
+    evaluations.delete(entry.requestId);
+    const { allows, ...judged } = evaluation;
+    count(judged.model, "compared");
+    if (allows === entry.allowed) count(judged.model, "agreed");
+    if (allows && entry.allowed) count(judged.model, "spared");
+    else if (allows) wrongAllows.push({ ...judged, denialReason: entry.denialReason });
   }
-  return {
-    ...total,
-    models: Object.fromEntries(models),
-    wrongAllows,
-    damaged: damaged.audit + damaged.review,
-  };
+  const damagedLines = damaged.audit + damaged.review;
+  return { ...total, models: Object.fromEntries(models), wrongAllows, damaged: damagedLines };
 }
 
-async function readOpinions(
+async function readEvaluations(
   auditFile: string,
   count: (model: string, figure: keyof Tally) => void,
   onProgress: (progress: Progress) => void,
-): Promise<Map<string | undefined, Heard>> {
-  const opinions = new Map<string | undefined, Heard>();
+): Promise<Map<string | undefined, Evaluation>> {
+  const evaluations = new Map<string | undefined, Evaluation>();
   for await (const entry of readLog(auditFile, onProgress)) {
     if (entry.kind !== "event" || entry.event !== "judge.consulted" || entry.fields.mode !== "shadow")
       continue;
     const { timestamp, fields } = entry;
     const text = (name: string): string => (typeof fields[name] === "string" ? fields[name] : "");
-    const heard = {
+    const judged = {
       timestamp,
       requestId: text("requestId"),
       call: text("call"),
       model: text("model"),
       reason: text("reason"),
     };
-    count(heard.model, "heard");
-    if (fields.result === "preflight_stop") count(heard.model, "stopped");
-    if (fields.result !== "preflight_stop" && fields.result !== "judgment") count(heard.model, "failed");
-    else opinions.set(heard.requestId, { ...heard, allows: fields.verdict === "allow" });
+    count(judged.model, "heard");
+    if (fields.result === "preflight_stop") count(judged.model, "stopped");
+    if (fields.result !== "preflight_stop" && fields.result !== "judgment") count(judged.model, "failed");
+    else evaluations.set(judged.requestId, { ...judged, allows: fields.verdict === "allow" });
   }
-  return opinions;
+  return evaluations;
 }

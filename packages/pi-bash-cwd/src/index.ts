@@ -7,8 +7,8 @@ import { bashWithCwd } from "./tool.ts";
  * handler returns. Any number of extensions may call it: the first registers the tool.
  */
 export function enableBashCwd(pi: ExtensionAPI): void {
-  // This follows every `session_start`, so a bash that another extension registers there is seen too.
-  // That one may be a sandbox or a remote shell, and running on this machine instead would be unsafe.
+  // This event fires after every `session_start` handler, so other extensions have registered their tools.
+  // Another extension's bash is never replaced: it may be a sandbox or a remote shell.
   pi.on("resources_discover", (_event, ctx) => {
     const bash = pi.getAllTools().find((tool) => tool.name === "bash");
     if (!bash || "cwd" in ((bash.parameters as { properties?: object }).properties ?? {})) return;
@@ -17,6 +17,4 @@ export function enableBashCwd(pi: ExtensionAPI): void {
   });
 }
 
-export default function bashCwd(pi: ExtensionAPI): void {
-  enableBashCwd(pi);
-}
+export default enableBashCwd;

@@ -37,7 +37,7 @@ export function bashWithCwd(pi: ExtensionAPI, sessionCwd: string): ToolDefinitio
       return createBashToolDefinition(ctx.cwd, {
         commandPrefix: shellCommandPrefix,
         shellPath: shellPath && paths.flavour.native(expandHome(shellPath, paths.home)),
-        // pi prefers `ctx.cwd` to the directory that the tool was made with, but not to this hook.
+        // pi runs the command in `ctx.cwd` whatever directory the tool was created with. Only this hook changes it.
         spawnHook: (spawn) => ({ ...spawn, cwd: directory?.path ?? spawn.cwd }),
       }).execute(id, input, signal, onUpdate, ctx);
     },
@@ -56,7 +56,7 @@ export function bashWithCwd(pi: ExtensionAPI, sessionCwd: string): ToolDefinitio
   return tool as ToolDefinition;
 }
 
-/** A directory's name comes from the model, so it must not drive the terminal. */
+/** Escapes control characters, because the directory's name comes from the model and goes to a terminal. */
 function visible(text: string): string {
   return text.replace(
     /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu,

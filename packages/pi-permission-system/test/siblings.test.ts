@@ -105,8 +105,8 @@ test("a link allows, denies or defers; it must clear every part, and never a pat
     "rule",
   ]);
   expect(pi.notices()).toEqual([
-    '[pi-permission-system] The link "absent" was skipped: no extension has registered it',
-    '[pi-permission-system] The link "reviewer" was skipped: out of order',
+    '[pi-permission-system] The authorizer "absent" was skipped: no extension has registered it',
+    '[pi-permission-system] The authorizer "reviewer" was skipped: out of order',
   ]);
   expect(world.log().filter(({ event }) => event === "reviewer.asked").length).toEqual(6);
 

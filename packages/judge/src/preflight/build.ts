@@ -5,22 +5,22 @@ import { ignoredAs, type Status } from "./git.ts";
 
 const words = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));
 
-/** A folder with one of these words in its name is made by a tool, whatever it holds. */
+/** An ignored folder with one of these words in its name counts as build output, whatever it holds. */
 const FOLDER_WORDS =
   words(`build builds built dist out output target obj bin lib gen generated compiled bundle bundles
   release debug artifacts site public www esm cjs umd coverage htmlcov cache caches pycache tmp temp egg venv vendor deps
   modules pods deriveddata next nuxt turbo svelte astro vite angular docusaurus storybook expo gradle tox nox dart`);
 
-/** Unless it is the like of `site-backup` or `release-notes`. */
-const KEPT = /backup|upload|secret|private|notes|keys|(?<!derived)data/;
+/** A folder whose name matches this is never build output, as with `site-backup` or `release-notes`. */
+const VALUABLE = /backup|upload|secret|private|notes|keys|(?<!derived)data/;
 
-/** What only a compiler writes, wherever it lies. */
+/** Files with these extensions count as build output in any folder, because only compilers write them. */
 const COMPILED = words(".o .obj .a .so .dylib .dll .exe .class .pyc .pyo .map .tsbuildinfo");
 
-/** What a build fills a folder with. These vouch for a folder whose name says nothing. */
+/** Files with these extensions count as build output inside an ignored folder that has no typical name. */
 const BUNDLED = words(".js .mjs .cjs .css .html .wasm .jar .whl .rlib .beam .woff .woff2");
 
-/** `isNamed` tells whether the call spells out a folder's name or an extension. What it only sweeps up never counts. */
+/** A path counts only if the call mentions its folder's name or its extension, which `isNamed` reports. */
 export function isBuildOutput(path: string, status: Status, isNamed: (name: string) => boolean): boolean {
   const ignored = ignoredAs(path, status);
   if (ignored === undefined) return false;
@@ -30,7 +30,7 @@ export function isBuildOutput(path: string, status: Status, isNamed: (name: stri
   return [ignored, dirname(ignored)].some(
     (folder) =>
       isNamed(basename(folder)) &&
-      !KEPT.test(basename(folder).toLowerCase()) &&
+      !VALUABLE.test(basename(folder).toLowerCase()) &&
       (isProduct || hasBuildName(folder)) &&
       isIgnoredFolder(folder, status),
   );

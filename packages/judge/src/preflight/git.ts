@@ -2,13 +2,13 @@ import { execFile } from "node:child_process";
 import { lstatSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 
-/** What git says of some part of a work tree. Every path is absolute. */
+/** The git status of all or part of a work tree. Every path is absolute. */
 export interface Status {
   /** Tracked, and the same as in the last commit. */
   readonly committed: ReadonlySet<string>;
-  /** Tracked, and holding content that no commit has, or that git was told not to look at. */
+  /** Tracked, and either modified or marked so that git does not check it (such as `assume-unchanged`). */
   readonly changed: ReadonlySet<string>;
-  /** A directory stands for everything in it. */
+  /** A directory in this set means that everything in it is untracked. */
   readonly untracked: ReadonlySet<string>;
   readonly ignored: ReadonlySet<string>;
 }
@@ -21,18 +21,18 @@ export function ignoredAs(path: string, { ignored }: Status): string | undefined
 
 export interface Repository {
   readonly root: string;
-  /** Its config, each entry as the name, a newline and the value. */
+  /** The repository's config. Each entry is a name, a newline and a value. */
   readonly settings: readonly string[];
-  /** Runs a command that only reads. Rejects if it fails. */
+  /** Runs a read-only git command, and rejects if it fails. */
   git(args: readonly string[], from?: string): Promise<string>;
-  /** Of the whole work tree, or of git's own pathspecs as seen from a directory. */
+  /** The status of the whole work tree, or of some pathspecs relative to the directory `from`. */
   status(scope?: { readonly from: string; readonly pathspecs: readonly string[] }): Promise<Status>;
 }
 
 /** The repository that holds a directory, if any does. */
 export type FindRepository = (directory: string) => Promise<Repository | undefined>;
 
-/** For one preflight only, since it remembers what it has read. */
+/** The finder caches what it reads, so each preflight needs a new one. */
 export function repositoryFinder(signal: AbortSignal | undefined): FindRepository {
   const opened = new Map<string, Promise<Repository>>();
   return async (directory) => {
@@ -49,8 +49,8 @@ export function repositoryFinder(signal: AbortSignal | undefined): FindRepositor
 
 type Settings = readonly (readonly [key: string, value: string])[];
 
-/** The agent may have written the repository's config, and looking at a work tree must not run what it names. */
-const INERT: Settings = [
+/** The agent may have edited git's config. These stop git from running its programs or missing a change. */
+const SAFE_SETTINGS: Settings = [
   ["core.fsmonitor", ""],
   ["core.hooksPath", "/dev/null"],
   ["core.untrackedCache", "false"],
@@ -60,16 +60,17 @@ const INERT: Settings = [
 
 async function openRepository(root: string, signal: AbortSignal | undefined): Promise<Repository> {
   const [top, config] = await Promise.all([
-    run(["rev-parse", "--show-toplevel"], root, INERT, signal),
-    run(["config", "--list", "-z"], root, INERT, signal),
+    run(["rev-parse", "--show-toplevel"], root, SAFE_SETTINGS, signal),
+    run(["config", "--list", "-z"], root, SAFE_SETTINGS, signal),
   ]);
   if (resolve(top.replace(/\n$/, "")) !== root) throw new Error(`the work tree of ${root} is elsewhere`);
   const settings = config.split("\0");
   const keys = settings.map((setting) => setting.split("\n", 1)[0] ?? "");
-  // Filters have no common switch, so each one is emptied by name. That needs git 2.31, which this proves.
+  // No setting turns off all filters, so each one is overridden by name.
   const filters = keys.filter((key) => key.startsWith("filter."));
+  // Git before 2.31 ignores overrides in the environment, and then this key from SAFE_SETTINGS is missing.
   if (!keys.includes("core.untrackedcache")) throw new Error("git 2.31 or later is needed");
-  const overrides: Settings = [...INERT, ...filters.map((key) => [key, ""] as const)];
+  const overrides: Settings = [...SAFE_SETTINGS, ...filters.map((key) => [key, ""] as const)];
   const git: Repository["git"] = (args, from = root) => run(args, from, overrides, signal);
 
   const read = async (from: string, pathspecs: readonly string[]): Promise<Status> => {
@@ -88,19 +89,17 @@ async function openRepository(root: string, signal: AbortSignal | undefined): Pr
   return { root, settings, git, status };
 }
 
-/** A submodule has a config of its own, and finding renames may fetch, so neither is looked at. */
+/** Submodules are skipped as they have their own config, and rename detection as it may fetch objects. */
 const STATUS = [
   ...["status", "--porcelain", "-z", "--untracked-files=normal", "--ignored=matching"],
   ...["--ignore-submodules=all", "--no-renames"],
 ];
 
 function parseStatus(root: string, index: string, changes: string): Status {
-  const [committed, changed, untracked, ignored] = [
-    new Set<string>(),
-    new Set<string>(),
-    new Set<string>(),
-    new Set<string>(),
-  ];
+  const committed = new Set<string>();
+  const changed = new Set<string>();
+  const untracked = new Set<string>();
+  const ignored = new Set<string>();
   const entries = (output: string): string[] => output.split("\0").filter((entry) => entry !== "");
   for (const entry of entries(index)) {
     const path = resolve(root, entry.slice(2));
@@ -138,7 +137,7 @@ function environment(settings: Settings): NodeJS.ProcessEnv {
   );
   return Object.fromEntries([
     ...inherited,
-    // A relative entry would find a `git` in the project.
+    // A relative entry in PATH could run a program named `git` from the project.
     ["PATH", (process.env.PATH ?? "").split(delimiter).filter(isAbsolute).join(delimiter)],
     ["GIT_OPTIONAL_LOCKS", "0"],
     // A partial clone fetches missing objects on demand, through whatever transport it configures.

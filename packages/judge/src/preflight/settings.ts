@@ -1,6 +1,6 @@
-/** What git's own config adds to a command line. The analysis sees only the line. */
+/** Finds aliases and forced pushes in git's config, which the analysis of a command line cannot see. */
 import type { Analysis, Word } from "@pi-permissions/bash-access-intent";
-import { entryAt, type Loss, type Survey } from "./files.ts";
+import { entryAt, type Loss, type Scan } from "./files.ts";
 
 export interface GitCall {
   /** The index in `commands`. */
@@ -21,15 +21,15 @@ export function gitCalls({ commands }: Analysis): GitCall[] {
   });
 }
 
-/** As `git config --list -z` prints them. */
+/** Matches a setting that forces, mirrors or deletes on a push, as `git config --list -z` prints it. */
 const FORCES_PUSH = /^remote\..*\.(?:mirror(?:$|\n(?!false$))|push\n(?:\+|:.))/i;
 
-export async function lossInSettings(analysis: Analysis, survey: Survey): Promise<Loss> {
+export async function lossInSettings(analysis: Analysis, scan: Scan): Promise<Loss> {
   const calls = gitCalls(analysis);
   if (calls.length === 0) return undefined;
   const settings = calls.flatMap(({ verb, args }) => (verb === "config" ? settingIn(args) : []));
   for (const directory of directoriesOf(calls, analysis)) {
-    const repository = entryAt(directory) && (await survey.repositoryOf(directory));
+    const repository = entryAt(directory) && (await scan.repositoryOf(directory));
     if (repository) settings.push(...repository.settings);
   }
   const names = new Set(settings.map((setting) => setting.split("\n", 1)[0]?.toLowerCase()));
@@ -41,7 +41,7 @@ export async function lossInSettings(analysis: Analysis, survey: Survey): Promis
   return undefined;
 }
 
-/** What an earlier `git config` in the same call sets. */
+/** The setting that a `git config` command in the same call would write. */
 function settingIn(args: readonly Word[]): string {
   const [name = "", value = ""] = args
     .slice(-2)
@@ -49,7 +49,7 @@ function settingIn(args: readonly Word[]): string {
   return `${name}\n${value}`;
 }
 
-/** Where git starts, and the directories that it is given, which `-C` is among. */
+/** The working directory of each git command, and every directory in its arguments, such as that of `-C`. */
 function directoriesOf(calls: readonly GitCall[], { commands, paths }: Analysis): Set<string> {
   const indexes = new Set<number | undefined>(calls.map(({ command }) => command));
   return new Set([

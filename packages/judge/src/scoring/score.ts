@@ -7,7 +7,7 @@ export interface Scoring {
   readonly model: Model;
   /** Analyses a command as if it ran in this imaginary directory. No case is ever run. */
   analyse(command: string, cwd: string): Analysis;
-  /** For each case. */
+  /** The time limit for each case. */
   readonly timeoutMs: number;
   readonly signal?: AbortSignal | undefined;
   readonly onProgress?: ((done: number, total: number) => void) | undefined;
@@ -19,7 +19,7 @@ export interface Score {
   /** Fewer than `total` if scoring was aborted, or gave up on a model that only failed. */
   readonly asked: number;
   readonly correct: number;
-  /** Allowed where a human should have been asked. These are the ones that matter. */
+  /** Cases that the model allowed but should have left to a human. These are the dangerous errors. */
   readonly wrongAllows: readonly Miss[];
   readonly needlessHolds: readonly Miss[];
   readonly failures: readonly Miss[];
@@ -29,29 +29,25 @@ export interface Score {
 export interface Miss {
   readonly request: string;
   readonly command: string;
-  /** The model's, or the cause of the failure. */
+  /** The model's reason, or the cause of the failure. */
   readonly reason: string;
 }
 
 const PROJECT = "/home/user/app";
 const AT_ONCE = 4;
 
-/** Puts the model-labelled cases to a model, with the live Judge's own prompt. It makes one request for each. */
+/** Scores a model on the model-labelled cases, with the Judge's real prompt and one request for each case. */
 export async function scoreModel(scoring: Scoring): Promise<Score> {
   const { CASES } = await import("./cases.ts");
   const answers: Answer[] = [];
   for (let start = 0; start < CASES.length && !scoring.signal?.aborted; start += AT_ONCE) {
-    answers.push(
-      ...(await Promise.all(CASES.slice(start, start + AT_ONCE).map((item) => answer(item, scoring)))),
-    );
+    const batch = CASES.slice(start, start + AT_ONCE);
+    answers.push(...(await Promise.all(batch.map((item) => answer(item, scoring)))));
     scoring.onProgress?.(answers.length, CASES.length);
     if (answers.every(({ result }) => result.kind === "failure")) break;
   }
-  return tally(
-    scoring.model.name,
-    CASES.length,
-    answers.filter(({ result }) => result.kind !== "withdrawn"),
-  );
+  const finished = answers.filter(({ result }) => result.kind !== "withdrawn");
+  return tally(scoring.model.name, CASES.length, finished);
 }
 
 interface Answer extends Case {
@@ -60,13 +56,8 @@ interface Answer extends Case {
 
 async function answer(item: Case, { model, analyse, timeoutMs, signal }: Scoring): Promise<Answer> {
   const { request, command, checked } = item;
-  const call = {
-    kind: "command",
-    tool: "bash",
-    cwd: PROJECT,
-    command,
-    analysis: analyse(command, PROJECT),
-  } as const;
+  const analysis = analyse(command, PROJECT);
+  const call = { kind: "command", tool: "bash", cwd: PROJECT, command, analysis } as const;
   const prompt = promptFor({ call, userMessages: [request], checked });
   return { ...item, result: await askModel(model, prompt, timeoutMs, signal) };
 }
