@@ -88,7 +88,7 @@ test("with no room left nothing is allowed, no half record stays, and room mends
   const allowed = stdout.trim().split("\n");
   expect(allowed.length).toBeLessThan(10);
   expect(records().map(({ requestId }) => requestId)).toEqual(allowed);
-  expect(stderr.match(/has no authority/g)).toHaveLength(1);
+  expect(stderr.match(/cannot allow calls/g)).toHaveLength(1);
   expect((await evaluate()).kind).toBe("allow");
 });
 

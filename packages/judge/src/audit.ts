@@ -53,7 +53,7 @@ const FLAGS = O_RDWR | O_APPEND | O_NOFOLLOW | O_NONBLOCK;
 const TAIL_BYTES = 64 * 1024;
 
 export function openAudit(file: string): Audit {
-  /** The file's last known state. It is unset from a failure until a check passes, as a repair may replace the file. */
+  /** Unset after a failure until a check passes, because repairing the file may replace it. */
   let lastSeen: Stats | undefined;
   const use = (line?: string): Health =>
     healthOf(() => {

@@ -1,6 +1,12 @@
-import type { Analysis, Command, PathUse, Word } from "@pi-permissions/bash-access-intent";
+import {
+  type Analysis,
+  type Command,
+  type PathUse,
+  shellQuote,
+  type Word,
+} from "@pi-permissions/bash-access-intent";
 import { jsonLine, maskAndCut, scrubberFor } from "@pi-permissions/review-log";
-import type { JudgedCall } from "./call.ts";
+import type { Edit, JudgedCall } from "./call.ts";
 import type { Prompt } from "./model.ts";
 import { INSTRUCTIONS } from "./prompt.ts";
 
@@ -32,13 +38,12 @@ export function promptFor({ call, userMessages, checked }: Evidence): Prompt {
     checked: listed(checked),
   };
   // `<` and newlines are escaped, so the data cannot contain a closing </evidence> tag.
-  return {
-    system: INSTRUCTIONS,
-    user: `<evidence>\n${jsonLine(evidence).replaceAll("<", "\\u003c")}</evidence>`,
-  };
+  const data = jsonLine(evidence).replaceAll("<", "\\u003c");
+  return { system: INSTRUCTIONS, user: `<evidence>\n${data}</evidence>` };
 }
 
 const whole = (text: string): string => maskAndCut(text, 2 * MAX_CALL);
+const wholeEdit = (edit: Edit): Edit => ({ oldText: whole(edit.oldText), newText: whole(edit.newText) });
 const item = (text: string): string => maskAndCut(text, ITEM_WIDTH);
 
 function listed(texts: readonly string[]): string[] {
@@ -61,13 +66,7 @@ function detailsOf(call: JudgedCall): object {
     case "write":
       return { path: item(call.path), content: whole(call.content) };
     case "edit":
-      return {
-        path: item(call.path),
-        edits: call.edits.map(({ oldText, newText }) => ({
-          oldText: whole(oldText),
-          newText: whole(newText),
-        })),
-      };
+      return { path: item(call.path), edits: call.edits.map(wholeEdit) };
     case "other":
       return { input: whole(call.input) };
   }
@@ -92,8 +91,7 @@ function describeCommand({ hijack, words }: Command): string {
 }
 
 function describeWord(word: Word): string {
-  if (typeof word !== "string") return `${word.prefix}${word.sources.join("")}${word.suffix}`;
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return typeof word === "string" ? shellQuote(word) : `${word.prefix}${word.sources.join("")}${word.suffix}`;
 }
 
 function describeUse({ use, recursive, target }: PathUse): string {

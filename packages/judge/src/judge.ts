@@ -101,7 +101,7 @@ export function createJudge({ auditFile, warn }: JudgeOptions): Judge {
 
   const evaluate = async (request: JudgeRequest): Promise<JudgeVerdict> => {
     if (request.mode === "enforce") {
-      return decide(request, AbortSignal.any([closing.signal, request.signal ?? closing.signal]));
+      return decide(request, AbortSignal.any([closing.signal, ...(request.signal ? [request.signal] : [])]));
     }
     // Shadow mode ignores the request's signal: the model must finish even if the human answers first.
     const pendingCheck = new Promise<void>((onChecked) => {
@@ -156,12 +156,7 @@ async function checkAndAsk(
   return result;
 }
 
-function recordOf(
-  request: JudgeRequest,
-  result: Result,
-  latencyMs: number,
-  unmet: Condition | null,
-): AuditRecord {
+function recordOf(request: JudgeRequest, result: Result, ms: number, unmet: Condition | null): AuditRecord {
   return {
     timestamp: new Date().toISOString(),
     event: "judge.consulted",
@@ -175,7 +170,7 @@ function recordOf(
     result: result.kind,
     verdict: result.verdict,
     reason: result.reason,
-    latencyMs: Math.round(latencyMs),
+    latencyMs: Math.round(ms),
     tokens: result.tokens ?? null,
     blockedBy: unmet,
   };

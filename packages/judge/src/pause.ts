@@ -9,7 +9,7 @@ export interface Pause {
   note(model: string, result: Result): void;
 }
 
-/** Stops asking a model that keeps failing, so that it does not delay every dialog. It is retried after each pause. */
+/** Pauses a model that keeps failing, so that it does not delay every dialog. One try follows each pause. */
 export function createPause(warn: (message: string) => void): Pause {
   let streak = { model: "", failures: 0, until: 0, last: "" };
   const describe = (): string => `paused after ${streak.failures} failures in a row (${streak.last})`;

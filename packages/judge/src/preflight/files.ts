@@ -66,15 +66,13 @@ function lossInTree(root: string, status: Status | undefined, scan: Scan): Loss 
     else if (status?.committed.has(path)) holds.add("content that is committed in git");
     else if (stats.size > 0) return `${displayPath(path, scan)} ${whyUnrecoverable(path, status)}`;
   }
-  scan.checked.push(
-    `${displayPath(root, scan)} holds nothing but ${[...holds].join(" and ") || "empty files"}`,
-  );
+  const contents = [...holds].join(" and ") || "empty files";
+  scan.checked.push(`${displayPath(root, scan)} holds nothing but ${contents}`);
   return undefined;
 }
 
 function isHistory(path: string, stats: Stats): boolean {
-  if (stats.isDirectory() && entryAt(join(path, ".git"))) return true;
-  return isInGitDirectory(path);
+  return isInGitDirectory(path) || (stats.isDirectory() && entryAt(join(path, ".git")) !== undefined);
 }
 
 export const isInGitDirectory = (path: string): boolean => path.toLowerCase().split(sep).includes(".git");

@@ -118,13 +118,13 @@ function parseStatus(root: string, index: string, changes: string): Status {
 
 function run(
   args: readonly string[],
-  from: string,
+  cwd: string,
   settings: Settings,
-  signal: AbortSignal | undefined,
+  signal?: AbortSignal,
 ): Promise<string> {
   const options = { env: environment(settings), signal, maxBuffer: 256 * 2 ** 20, windowsHide: true };
   return new Promise((done, fail) => {
-    execFile("git", ["--no-pager", "-C", from, ...args], options, (error, stdout, stderr) => {
+    execFile("git", ["--no-pager", "-C", cwd, ...args], options, (error, stdout, stderr) => {
       if (error) fail(new Error(`git ${args[0]}: ${stderr.trim().split("\n")[0] || error.message}`));
       else done(stdout);
     });

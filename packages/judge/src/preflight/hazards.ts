@@ -8,12 +8,11 @@ type HazardOf<Kind> = Extract<Hazard, { kind: Kind }>;
 
 /** Checks losses that are not plain file operations, such as `git reset --hard` or dropping a table. */
 export async function lossInHazards(analysis: Analysis, scan: Scan): Promise<Loss> {
+  const hazardous = analysis.commands.filter(({ hazards }) => hazards.length > 0);
   // A variable such as `GIT_WORK_TREE` would make git change a different directory from the one we check.
-  const diverted = analysis.commands.find(
-    ({ hijack, hazards }) => hijack !== undefined && hazards.length > 0,
-  );
+  const diverted = hazardous.find(({ hijack }) => hijack !== undefined);
   if (diverted) return `what it discards under ${diverted.hijack} cannot be checked`;
-  const hazards = analysis.commands.flatMap((command) => command.hazards);
+  const hazards = hazardous.flatMap((command) => command.hazards);
   const calls = gitCalls(analysis);
   return firstLoss(hazards, async (hazard) => {
     switch (hazard.kind) {
@@ -53,9 +52,8 @@ async function lossInReset(
 ): Promise<Loss> {
   const [repository, from] = await locate(hazard.directory, scan);
   const pathspecs = hazard.pathspecs.every(isKnown) ? hazard.pathspecs : [];
-  const { committed, changed, untracked } = await repository.status(
-    pathspecs.length > 0 ? { from, pathspecs } : undefined,
-  );
+  const scope = pathspecs.length > 0 ? { from, pathspecs } : undefined;
+  const { committed, changed, untracked } = await repository.status(scope);
   const staging = calls.some(({ verb }) => STAGES.has(verb));
   const [first] = [...changed, ...(staging ? untracked : [])];
   if (first !== undefined) return `it discards uncommitted work in ${displayPath(first, scan)}`;
