@@ -12,17 +12,19 @@ const tsc = join(import.meta.dirname, "../node_modules/typescript/bin/tsc");
 rmSync("dist", { recursive: true, force: true });
 execFileSync(process.execPath, [tsc, "--emitDeclarationOnly"], { stdio: "inherit" });
 
-// Every module costs time at each start of pi, so a package's own are joined. Its dependencies stay outside.
+// Every module costs time at each start of pi, so a package's own are joined. Its dependencies stay outside,
+// except valibot: all of it takes 10 ms to load, and we use a small part.
 const entries = ["index", ...programs.map((program) => program.replace(/^\.\/dist\/|\.js$/g, ""))];
 await build({
   input: Object.fromEntries(entries.map((name) => [name, `./src/${name}.ts`])),
-  external: /^(?:@|node:|[\w-]+(?:\/|$))/,
+  external: /^(?!valibot$)(?:@|node:|[\w-]+(?:\/|$))/,
   platform: "node",
   output: { dir: "dist" },
 });
 
 for (const program of programs) chmodSync(program, 0o755);
 for (const schema of globSync("src/**/*.schema.json")) copyFileSync(schema, join("dist", basename(schema)));
+if (manifest.dependencies?.valibot) copyFileSync("node_modules/valibot/LICENSE.md", "dist/valibot.LICENSE");
 
 // pi names an extension after the directory of its entry, which would otherwise be "dist".
 if (manifest.pi) writeFileSync("index.js", 'export { default } from "./dist/index.js";\n');

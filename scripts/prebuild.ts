@@ -18,6 +18,8 @@ const ownCodeOnly: Plugin = {
   name: "own-code-only",
   async resolveId(specifier, importer) {
     if (!importer || isBuiltin(specifier) || /^(?:\.|@pi-permissions\/)/.test(specifier)) return null;
+    // All of valibot takes 10 ms to load, so the small part that we use goes into the bundle.
+    if (specifier === "valibot") return null;
     // A library's dependency cannot be found by name from the bundle's directory.
     const found = await this.resolve(specifier, importer);
     if (!found) return null;
@@ -25,7 +27,7 @@ const ownCodeOnly: Plugin = {
     return { id: relative(dir, found.id).replaceAll("\\", "/"), external: true };
   },
   load(file) {
-    if (file.endsWith(".ts")) sources[relative(dir, file)] = stampOf(file);
+    if (/\.(?:ts|mjs)$/.test(file)) sources[relative(dir, file)] = stampOf(file);
   },
 };
 

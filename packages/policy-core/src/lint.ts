@@ -1,6 +1,7 @@
 /** Rules that load, but do not do what their writer meant. */
-import { quoted } from "./config/conform.ts";
+
 import { likelyName } from "./config/likely.ts";
+import { quoted } from "./config/messages.ts";
 import { holdsDotDot } from "./path-name.ts";
 import { localeOf, type PolicyOptions } from "./policy.ts";
 import { createBook, isTargeted } from "./rules/book.ts";

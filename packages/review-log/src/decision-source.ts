@@ -1,87 +1,62 @@
-/** Who or what made a final decision. Each variant is self-contained, so it survives a forwarding hop. */
+import * as v from "valibot";
+
+const Text = v.string();
+const TextOrNull = v.nullable(Text);
+
+/** Each variant is complete in itself, so it keeps its meaning when a parent session sends it to a child. */
+const DirectSource = v.variant("kind", [
+  v.object({
+    kind: v.literal("rule"),
+    surface: Text,
+    pattern: TextOrNull,
+    origin: Text,
+    file: v.optional(Text),
+    line: v.optional(v.pipe(v.number(), v.integer())),
+  }),
+  v.object({ kind: v.literal("user"), via: v.picklist(["dialog", "select"]) }),
+  // `pattern` is null when several grants covered the call.
+  v.object({ kind: v.literal("session_approval"), surface: Text, pattern: TextOrNull }),
+  v.object({ kind: v.literal("yolo"), pattern: TextOrNull }),
+  v.object({
+    kind: v.literal("authorizer"),
+    name: Text,
+    verdict: v.picklist(["allow", "deny"]),
+    reason: TextOrNull,
+  }),
+  v.object({ kind: v.literal("infrastructure_read") }),
+  // Nobody could be asked, or the call was withdrawn before anybody answered.
+  v.object({ kind: v.literal("unavailable"), reason: Text }),
+  v.object({ kind: v.literal("unanswered"), timeoutMs: v.pipe(v.number(), v.finite()) }),
+  v.object({ kind: v.literal("gate_error"), reason: Text }),
+]);
+
+/** Who or what made a final decision. */
 export type DecisionSource =
-  | { readonly kind: "user"; readonly via: "dialog" | "select" }
-  | {
-      readonly kind: "authorizer";
-      readonly name: string;
-      readonly verdict: "allow" | "deny";
-      readonly reason: string | null;
-    }
-  | {
-      readonly kind: "rule";
-      readonly surface: string;
-      readonly pattern: string | null;
-      readonly origin: string;
-      readonly file?: string | undefined;
-      readonly line?: number | undefined;
-    }
-  /** `pattern` is null when several grants covered the call. */
-  | { readonly kind: "session_approval"; readonly surface: string; readonly pattern: string | null }
-  | { readonly kind: "yolo"; readonly pattern: string | null }
-  | { readonly kind: "infrastructure_read" }
-  /** Nobody could be asked, or the call was withdrawn before anybody answered. */
-  | { readonly kind: "unavailable"; readonly reason: string }
-  | { readonly kind: "unanswered"; readonly timeoutMs: number }
-  | { readonly kind: "gate_error"; readonly reason: string }
+  | Readonly<v.InferOutput<typeof DirectSource>>
   | {
       readonly kind: "forwarded";
       readonly responderSessionId: string;
       readonly decision: DecisionSource | null;
     };
 
-const MAX_HOPS = 4;
-
-type Fields = Readonly<Record<string, unknown>>;
-type Check = (value: unknown) => boolean;
-
-export const isFields = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
-const text: Check = (value) => typeof value === "string";
-const textOrNull: Check = (value) => value === null || text(value);
-
-/** The fields of each variant, except the nested `decision`. */
-const SHAPES: Record<DecisionSource["kind"], Readonly<Record<string, Check>>> = {
-  user: { via: (value) => value === "dialog" || value === "select" },
-  authorizer: { name: text, verdict: (value) => value === "allow" || value === "deny", reason: textOrNull },
-  rule: {
-    surface: text,
-    pattern: textOrNull,
-    origin: text,
-    file: (value) => value === undefined || text(value),
-    line: (value) => value === undefined || Number.isInteger(value),
-  },
-  session_approval: { surface: text, pattern: textOrNull },
-  yolo: { pattern: textOrNull },
-  infrastructure_read: {},
-  unavailable: { reason: text },
-  unanswered: { timeoutMs: Number.isFinite },
-  gate_error: { reason: text },
-  forwarded: { responderSessionId: text },
-};
-
-/**
- * Reads a `decidedBy` that came from disk, keeping only the known fields. One that is malformed anywhere, or
- * forwarded more than four times, is dropped whole: half of an attribution would mislead.
- */
-export function parseDecisionSource(value: unknown): DecisionSource | undefined {
-  return parseWithin(value, MAX_HOPS);
+function forwardedAtMost(times: number): v.GenericSchema<DecisionSource> {
+  if (times === 0) return DirectSource;
+  const decision = v.nullable(forwardedAtMost(times - 1));
+  return v.union([
+    DirectSource,
+    v.object({ kind: v.literal("forwarded"), responderSessionId: Text, decision }),
+  ]);
 }
 
-function parseWithin(value: unknown, hops: number): DecisionSource | undefined {
-  if (!isFields(value) || typeof value.kind !== "string" || !Object.hasOwn(SHAPES, value.kind))
-    return undefined;
-  const source: Record<string, unknown> = { kind: value.kind };
-  for (const [name, holds] of Object.entries(SHAPES[value.kind as DecisionSource["kind"]])) {
-    if (!holds(value[name])) return undefined;
-    if (value[name] !== undefined) source[name] = value[name];
-  }
-  if (value.kind === "forwarded") {
-    if (hops === 0) return undefined;
-    source.decision = value.decision === null ? null : parseWithin(value.decision, hops - 1);
-    if (source.decision === undefined) return undefined;
-  }
-  return source as DecisionSource;
+const Source = forwardedAtMost(4);
+
+/**
+ * Reads a `decidedBy` that came from disk, keeping only the known fields. If any part is malformed, or it was
+ * forwarded more than four times, the result is undefined, because a partial answer could name the wrong decider.
+ */
+export function parseDecisionSource(value: unknown): DecisionSource | undefined {
+  const result = v.safeParse(Source, value);
+  return result.success ? result.output : undefined;
 }
 
 /** The decider at the far end of any forwarding, or null if the parent did not say who that was. */

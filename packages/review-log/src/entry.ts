@@ -1,7 +1,11 @@
+import type { Call, LoggedGrant } from "./call.ts";
 import type { DecisionSource } from "./decision-source.ts";
 
 /** Whatever the gate writes to the review log. */
-export type Entry = FinalEntry | WaitingEntry | ForwardingEntry | ChainEntry | SessionEntry;
+export type LogEntry = FinalEntry | WaitingEntry | ForwardingEntry | ChainEntry | SessionEntry;
+
+/** @deprecated Use `LogEntry`. */
+export type Entry = LogEntry;
 
 export type FinalEvent = `permission_request.${
   | "allowed"
@@ -27,50 +31,6 @@ interface WaitingEntry extends Call {
   readonly event: "permission_request.waiting";
   readonly sessionId: string;
   readonly cwd: string;
-}
-
-/** What was asked for. `toolName` with `command`, `commandCwd`, `path` and `input` is enough to replay it. */
-export interface Call {
-  readonly requestId: string;
-  readonly source?: string | undefined;
-  readonly agentName?: string | null | undefined;
-  readonly toolCallId?: string | undefined;
-  readonly toolName?: string | undefined;
-  readonly invokedToolName?: string | undefined;
-  readonly skillName?: string | undefined;
-  readonly path?: string | undefined;
-  readonly command?: string | undefined;
-  /** The shell tool's own working directory argument, as given. */
-  readonly commandCwd?: string | undefined;
-  readonly target?: string | undefined;
-  /** The input of a tool that a command or a path does not describe, such as an MCP call. */
-  readonly input?: Readonly<Record<string, unknown>> | undefined;
-  readonly toolInputPreview?: string | undefined;
-  readonly surface?: string | undefined;
-  readonly matchedPattern?: string | null | undefined;
-  readonly executedUnit?: string | undefined;
-  readonly commandContext?: string | undefined;
-  readonly forwarded?: boolean | undefined;
-  readonly requesterSessionId?: string | undefined;
-  /** The findings that stopped the call. */
-  readonly findings?: readonly LoggedFinding[] | undefined;
-  /** Rules that would have let it through. */
-  readonly suggestedGrants?: readonly LoggedGrant[] | undefined;
-}
-
-export interface LoggedFinding {
-  readonly action: "allow" | "ask" | "deny";
-  readonly surface: string;
-  readonly value: string;
-  readonly pattern: string;
-  readonly origin: string;
-  readonly file?: string | undefined;
-  readonly line?: number | undefined;
-}
-
-export interface LoggedGrant {
-  readonly surface: string;
-  readonly pattern: string;
 }
 
 type ForwardingEntry = Partial<Call> & {

@@ -2,6 +2,7 @@
 import type { LoggedEntry } from "./entry.ts";
 import type { Progress } from "./reader.ts";
 
+export type { Call, LoggedFinding, LoggedGrant } from "./call.ts";
 export {
   type DecisionSource,
   finalDecider,
@@ -9,15 +10,13 @@ export {
   parseDecisionSource,
 } from "./decision-source.ts";
 export type {
-  Call,
   Entry,
   FinalEntry,
   FinalEvent,
+  LogEntry,
   LoggedDecision,
   LoggedEntry,
   LoggedEvent,
-  LoggedFinding,
-  LoggedGrant,
 } from "./entry.ts";
 export { jsonLine, maskAndCut } from "./line.ts";
 export { type LinkLog, type Log, type LogOptions, type LogSettings, openLog } from "./log.ts";

@@ -1,5 +1,5 @@
 import { constants, type FileHandle, open } from "node:fs/promises";
-import { isFields } from "./decision-source.ts";
+import { isFields } from "./call.ts";
 import type { LoggedEntry } from "./entry.ts";
 import { isMissing, rotatedFiles } from "./file.ts";
 import { parseEntry } from "./parse.ts";

@@ -1,145 +1,113 @@
-/** The config file. typebox is slow to load, so other modules import only the types from here. */
-import Type, { type Static } from "typebox";
+/** The config file. Its types, its defaults, its validation and its JSON Schema all come from this schema. */
+import * as v from "valibot";
 
-const CLOSED = { additionalProperties: false } as const;
+type Key<T, Default extends T | undefined> = v.ExactOptionalSchema<v.GenericSchema<T>, Default>;
 
-const flag = (description: string, value: boolean): Type.TOptional<Type.TBoolean> =>
-  Type.Optional(Type.Boolean({ description, default: value }));
+function optional<T>(schema: v.GenericSchema<T>, description: string): Key<T, undefined> {
+  return v.exactOptional(v.pipe(schema, v.description(description)));
+}
 
-const count = (description: string, value?: number): Type.TOptional<Type.TInteger> =>
-  Type.Optional(Type.Integer({ description, minimum: 1, default: value }));
+function setting<T>(schema: v.GenericSchema<T>, fallback: NoInfer<T>, description: string): Key<T, T> {
+  return v.exactOptional(v.pipe(schema, v.description(description)), fallback);
+}
 
-const text = (description: string): Type.TOptional<Type.TString> =>
-  Type.Optional(Type.String({ description, minLength: 1 }));
+function mapOf<T>(value: v.GenericSchema<T>): v.GenericSchema<Record<string, T>> {
+  return v.record(v.string(), value);
+}
 
-const names = (description: string): Type.TOptional<Type.TArray<Type.TString>> =>
-  Type.Optional(Type.Array(Type.String({ minLength: 1 }), { description, default: [] }));
+const Flag = v.boolean();
+const Count = v.pipe(v.number("a whole number of at least 1"), v.integer(), v.minValue(1));
+const Name = v.pipe(v.string(), v.minLength(1, "must not be empty"));
+const Names = v.array(Name);
+const Action = v.picklist(["allow", "ask", "deny"]);
+const Reason = v.pipe(v.string(), v.maxCodePoints(500, "is longer than 500 characters"));
 
-/** The default key pattern, `^.*$`, would leave a key that holds a newline unchecked. */
-const mapOf = <Value extends Type.TSchema>(value: Value, description: string): Type.TRecord<"^.*$", Value> =>
-  Type.Record(Type.String(), value, { description, additionalProperties: value });
-
-const Action = Type.Enum(["allow", "ask", "deny"]);
-
-const Ruling = Type.Union([
+const RuleValue = v.union([
   Action,
-  Type.Object(
-    {
-      action: Type.Enum(["deny"]),
-      reason: Type.Optional(Type.String({ maxLength: 500, description: "Shown to the agent." })),
-    },
-    CLOSED,
-  ),
-  Type.Object(
-    {
-      action: Type.Enum(["allow"]),
-      unlessDenied: Type.Literal(true, {
-        description: "Clears an ask wherever it stands, but never a deny.",
-      }),
-    },
-    CLOSED,
-  ),
+  v.strictObject({ action: v.picklist(["deny"]), reason: optional(Reason, "Shown to the agent.") }),
+  v.strictObject({
+    action: v.picklist(["allow"]),
+    unlessDenied: v.pipe(v.literal(true), v.description("Clears an ask in any position, but never a deny.")),
+  }),
 ]);
 
-const Permission = mapOf(
-  Type.Union([Action, mapOf(Ruling, "Patterns and their actions. The last match wins.")]),
-  "For each surface, an action or a map of patterns. The surface * is the default.",
-);
+const Rules = v.pipe(mapOf(RuleValue), v.description("Patterns and their actions. The last match wins."));
+const Permission = mapOf(v.union([Action, Rules]));
 
-const Effect = Type.Enum(["read", "write"]);
-const Effects = Type.Union([Effect, Type.Array(Effect)]);
+const Effect = v.picklist(["read", "write"]);
+const Effects = v.union([Effect, v.array(Effect)]);
 
-const CommandEffect = Type.Cyclic(
-  {
-    CommandEffect: Type.Object(
-      {
-        effects: Type.Optional(Effects),
-        unlessOption: names("Any of these options cancels the claim."),
-        subcommands: Type.Optional(
-          mapOf(Type.Union([Effects, Type.Ref("CommandEffect")]), "Claims by the exact next word."),
-        ),
-      },
-      CLOSED,
-    ),
-  },
-  "CommandEffect",
-);
+/** Written out because TypeScript cannot infer a recursive type. */
+export type CommandEffect = {
+  effects?: v.InferOutput<typeof Effects>;
+  unlessOption?: string[];
+  subcommands?: Record<string, v.InferOutput<typeof Effects> | CommandEffect>;
+};
 
-const ShellTool = Type.Object(
-  {
-    commandArgument: Type.String({ minLength: 1, description: "The argument that holds the command." }),
-    workdirArgument: text("The argument that holds the working directory."),
-  },
-  CLOSED,
-);
+const CommandEffect: v.GenericSchema<CommandEffect> = v.strictObject({
+  effects: v.exactOptional(Effects),
+  unlessOption: optional(Names, "The effects do not apply if the command has one of these options."),
+  subcommands: optional(mapOf(v.union([Effects, v.lazy(() => CommandEffect)])), "Effects by the next word."),
+});
 
-const Judge = Type.Object(
-  {
-    mode: Type.Optional(Type.Enum(["shadow", "enforce"], { default: "shadow" })),
-    model: text("provider/id. Defaults to the session's model."),
-    timeoutMs: count("How long the model may take.", 15_000),
-  },
-  { ...CLOSED, description: "The link named judge in authorizerChain. Global config only." },
-);
+const ShellTool = v.strictObject({
+  commandArgument: v.pipe(Name, v.description("The argument that holds the command.")),
+  workdirArgument: optional(Name, "The argument that holds the working directory."),
+});
 
-const expectation = { expect: Action, agent: text("The agent that makes the call.") };
+export const JudgeSchema = v.strictObject({
+  mode: setting(v.picklist(["shadow", "enforce"]), "shadow", "In shadow mode the Judge decides nothing."),
+  model: optional(Name, "provider/id. Defaults to the session's model."),
+  timeoutMs: setting(Count, 15_000, "How long the model may take."),
+});
 
-const Example = Type.Union([
-  Type.Object({ command: Type.String(), cwd: text("Where the command starts."), ...expectation }, CLOSED),
-  Type.Object(
-    {
-      tool: Type.String({ minLength: 1 }),
-      path: text("The tool's path argument."),
-      input: Type.Optional(mapOf(Type.Unknown(), "The tool's other arguments.")),
-      ...expectation,
-    },
-    CLOSED,
-  ),
+const expectation = { expect: Action, agent: optional(Name, "The agent that makes the call.") };
+
+const Example = v.union([
+  v.strictObject({ command: v.string(), cwd: optional(Name, "Where the command starts."), ...expectation }),
+  v.strictObject({
+    tool: Name,
+    path: optional(Name, "The tool's path argument."),
+    input: optional(mapOf(v.unknown()), "The tool's other arguments."),
+    ...expectation,
+  }),
 ]);
 
-const unsupported = Type.Optional(Type.Unknown({ deprecated: true, description: "Has no effect." }));
+const Signals = v.array(v.picklist(["bell", "osc9", "osc777"]));
 
-export const ConfigSchema = Type.Object(
-  {
-    $schema: Type.Optional(Type.String()),
-    permission: Type.Optional(Permission),
-    examples: Type.Optional(
-      Type.Array(Example, { description: "Calls and the verdicts that they must get." }),
-    ),
-    yoloMode: flag("Allow what would ask. Denies hold.", false),
-    debugLog: flag("Write the debug log.", false),
-    permissionReviewLog: flag("Write the review log.", true),
-    doublePressToConfirm: flag("A hotkey in the dialog needs two presses.", true),
-    bashCwd: flag("Give the bash tool an optional cwd argument.", false),
-    forwardingTimeoutMs: count("How long a subagent waits for its parent's answer.", 600_000),
-    promptMaxRows: count("The most rows of detail that the dialog shows at once.", 24),
-    promptFieldMaxWidth: count("The most characters of one field in the dialog.", 400),
-    promptTimeoutMs: count("How long a dialog stays open before it denies."),
-    promptNotifications: Type.Optional(
-      Type.Array(Type.Enum(["bell", "osc9", "osc777"]), {
-        description: "Signals for a new dialog.",
-        default: [],
-      }),
-    ),
-    reviewLogFieldMaxWidth: count("The most characters of one field in the review log.", 1000),
-    piInfrastructureReadPaths: names("Directories or patterns that the read tools may always reach."),
-    authorizerChain: names("The links that may answer an ask before the human, in order."),
-    shellTools: Type.Optional(mapOf(ShellTool, "Other tools whose input is a Bash command.")),
-    commandEffects: Type.Optional(mapOf(CommandEffect, "What a program does to its path arguments.")),
-    judge: Type.Optional(Judge),
-    toolInputPreviewMaxLength: unsupported,
-    toolTextSummaryMaxLength: unsupported,
-    permissionDialogKeys: unsupported,
-    wrapperFloors: unsupported,
-  },
-  {
-    ...CLOSED,
-    $schema: "https://json-schema.org/draft/2020-12/schema",
-    title: "pi-permission-system config",
-  },
-);
+export const SettingsSchema = v.strictObject({
+  yoloMode: setting(Flag, false, "Allow what would ask. Denies still apply."),
+  debugLog: setting(Flag, false, "Write the debug log."),
+  permissionReviewLog: setting(Flag, true, "Write the review log."),
+  doublePressToConfirm: setting(Flag, true, "A hotkey in the dialog needs two presses."),
+  bashCwd: setting(Flag, false, "Give the bash tool an optional cwd argument."),
+  forwardingTimeoutMs: setting(Count, 600_000, "How long a subagent waits for its parent's answer."),
+  promptMaxRows: setting(Count, 24, "The most rows of detail that the dialog shows at once."),
+  promptFieldMaxWidth: setting(Count, 400, "The most characters of one field in the dialog."),
+  promptTimeoutMs: optional(Count, "How long a dialog stays open before it denies."),
+  promptNotifications: setting(Signals, [], "Signals for a new dialog."),
+  reviewLogFieldMaxWidth: setting(Count, 1000, "The most characters of one field in the review log."),
+  piInfrastructureReadPaths: setting(Names, [], "Directories or patterns that read tools may always reach."),
+  authorizerChain: setting(Names, [], "The authorizers that may answer an ask before the human, in order."),
+  shellTools: setting(mapOf(ShellTool), {}, "Other tools whose input is a Bash command."),
+  commandEffects: setting(mapOf(CommandEffect), {}, "What a program does to its path arguments."),
+  judge: v.exactOptional(v.pipe(JudgeSchema, v.description("The Judge's settings. Global config only."))),
+});
 
-export type Config = Static<typeof ConfigSchema>;
-export type Permission = Static<typeof Permission>;
-export type Ruling = Static<typeof Ruling>;
-export type Example = Static<typeof Example>;
+const ignored = optional(v.pipe(v.unknown(), v.metadata({ deprecated: true })), "Has no effect.");
+
+export const ConfigSchema = v.strictObject({
+  $schema: v.exactOptional(v.string()),
+  permission: optional(Permission, "For each surface, an action or a map of patterns. * is the default."),
+  examples: optional(v.array(Example), "Calls and the verdicts that they must get."),
+  ...SettingsSchema.entries,
+  toolInputPreviewMaxLength: ignored,
+  toolTextSummaryMaxLength: ignored,
+  permissionDialogKeys: ignored,
+  wrapperFloors: ignored,
+});
+
+export type Config = v.InferInput<typeof ConfigSchema>;
+export type Permission = v.InferInput<typeof Permission>;
+export type RuleValue = v.InferInput<typeof RuleValue>;
+export type Example = v.InferInput<typeof Example>;

@@ -1,7 +1,8 @@
 import * as fc from "fast-check";
-import { Check } from "typebox/value";
+import * as v from "valibot";
 import { expect, test } from "vitest";
 import { SEEDED } from "../../test/build.ts";
+import { jsonSchema } from "../../test/json-schema.ts";
 import { type Config, DEFAULT_SETTINGS, settingsOf, validateConfig } from "../index.ts";
 import shipped from "./config.schema.json" with { type: "json" };
 import { likelyName } from "./likely.ts";
@@ -41,7 +42,7 @@ const messages = (value: unknown) =>
   validateConfig(value).issues.map(({ severity, message }) => `${severity}: ${message}`);
 
 test("the shipped JSON Schema is current. If not, run this package's schema script", () => {
-  expect(shipped).toEqual(JSON.parse(JSON.stringify(ConfigSchema)));
+  expect(shipped).toEqual(jsonSchema);
 });
 
 test("a valid config comes back whole", () => {
@@ -58,7 +59,7 @@ function follow(holder: Holder, key: string, [turn, ...rest]: number[]): [Holder
   return next === undefined ? [holder, key] : follow(child as Holder, next, rest);
 }
 
-test("faults agree with typebox on damaged configs, and what is kept is valid", async () => {
+test("whatever valibot rejects in a damaged config is a fault, and what is kept is valid", async () => {
   const junk = fc.oneof(
     fc.constantFrom<unknown>(
       "allow",
@@ -105,8 +106,9 @@ test("faults agree with typebox on damaged configs, and what is kept is valid", 
         else delete holder[key];
       }
       const { config, issues } = validateConfig(root.config);
-      expect(issues.length === 0).toBe(Check(ConfigSchema, root.config));
-      expect(Check(ConfigSchema, config)).toBe(true);
+      if (!v.is(ConfigSchema, root.config)) expect(issues).not.toEqual([]);
+      if (issues.length === 0) expect(config).toEqual(root.config);
+      expect([v.is(ConfigSchema, config), validateConfig(config)]).toEqual([true, { config, issues: [] }]);
     }),
     SEEDED,
   );
@@ -219,6 +221,17 @@ test("a key named __proto__ is data", () => {
   expect(Object.entries(config.permission?.bash ?? {})).toEqual([["__proto__", "deny"]]);
 });
 
+test("keys that valibot would skip are checked, and every key keeps its place", () => {
+  const text = '{"judge":{"timeoutMs":1,"mode":"shadow"},"permission":{"constructor":"deny","a":"ask"}}';
+  expect(JSON.stringify(validateConfig(JSON.parse(text)))).toBe(`{"config":${text},"issues":[]}`);
+  expect(messages({ permission: { prototype: "x" }, shellTools: [], a: 1, b: 1 })).toEqual([
+    `fault: permission.prototype must be ${ACTIONS}, not "x".`,
+    "fault: shellTools must be an object, not a list.",
+    "fault: a is not a known key.",
+    "fault: b is not a known key.",
+  ]);
+});
+
 test("endless nesting is a fault, not a crash", () => {
   let effect = {};
   for (let depth = 0; depth < 20_000; depth++) effect = { subcommands: { a: effect } };
@@ -241,12 +254,7 @@ test("the defaults are those that the schema states", () => {
       ),
     );
   const judge = stated(shipped.properties.judge.properties);
-  expect(DEFAULT_SETTINGS).toEqual({
-    ...stated(shipped.properties),
-    judge,
-    shellTools: {},
-    commandEffects: {},
-  });
+  expect(DEFAULT_SETTINGS).toEqual({ ...stated(shipped.properties), judge });
 });
 
 test("later settings replace earlier ones, but tools and effects merge by name", () => {

@@ -1,9 +1,8 @@
 import { pathPrefixOf, SURFACES } from "../rules/surface.ts";
-import schema from "./config.schema.json" with { type: "json" };
-import { conform, type JsonPath, type Misfit, quoted } from "./conform.ts";
 import { likelyName } from "./likely.ts";
-import type { Config } from "./schema.ts";
-import { IGNORED_KEYS } from "./settings.ts";
+import { quoted } from "./messages.ts";
+import { type Fault, type JsonPath, salvage } from "./salvage.ts";
+import { type Config, ConfigSchema } from "./schema.ts";
 
 export interface Issue {
   /** After a fault, the config may lack a restriction that its writer meant it to have. */
@@ -15,14 +14,14 @@ export interface Issue {
 
 /** Checks a parsed config file. `config` is the part that can be read, with its actions in lower case. */
 export function validateConfig(value: unknown): { config: Config; issues: Issue[] } {
-  const fit = conform(schema, value);
-  const config = (fit.value ?? {}) as Config;
-  const faults = [...fit.misfits.map(withAdvice), ...misspeltDirections(config)];
-  return { config, issues: [...faults.map((misfit) => issue("fault", misfit)), ...ignoredKeys(config)] };
+  const salvaged = salvage(ConfigSchema, value);
+  const config = (salvaged.value ?? {}) as Config;
+  const faults = [...salvaged.faults.map(withAdvice), ...misspeltDirections(config)];
+  return { config, issues: [...faults.map((fault) => issue("fault", fault)), ...ignoredKeys(config)] };
 }
 
 /** Advice for the mistakes that come from misreading the format rather than from a slip. */
-function withAdvice({ path, cause }: Misfit): Misfit {
+function withAdvice({ path, cause }: Fault): Fault {
   const [top, , third] = path;
   if (path.length === 1 && SURFACES.includes(String(top))) {
     return { path, cause: 'is a surface. Move it inside "permission"' };
@@ -33,7 +32,7 @@ function withAdvice({ path, cause }: Misfit): Misfit {
   return { path, cause };
 }
 
-function misspeltDirections({ permission = {} }: Config): Misfit[] {
+function misspeltDirections({ permission = {} }: Config): Fault[] {
   return Object.keys(permission).flatMap((surface) => {
     const kind = pathPrefixOf(surface);
     if (kind === undefined || /[*?]/.test(surface) || SURFACES.includes(surface)) return [];
@@ -43,13 +42,21 @@ function misspeltDirections({ permission = {} }: Config): Misfit[] {
   });
 }
 
+/** The keys that are accepted but have no effect, and what to tell the user who set them. */
+const IGNORED_KEYS: Partial<Record<keyof Config, string>> = {
+  toolInputPreviewMaxLength: "promptFieldMaxWidth sets the width of a preview",
+  toolTextSummaryMaxLength: "promptFieldMaxWidth sets the width of a preview",
+  permissionDialogKeys: "the dialog's keys are fixed",
+  wrapperFloors: "the command inside a wrapper is always judged",
+};
+
 function ignoredKeys(config: Config): Issue[] {
   return Object.entries(IGNORED_KEYS)
     .filter(([key]) => key in config)
     .map(([key, why]) => issue("notice", { path: [key], cause: `has no effect: ${why}` }));
 }
 
-function issue(severity: Issue["severity"], { path, cause }: Misfit): Issue {
+function issue(severity: Issue["severity"], { path, cause }: Fault): Issue {
   const place = path.map(step).join("").replace(/^\./, "") || "The config";
   return { severity, path, message: `${place} ${cause}${cause.endsWith("?") ? "" : "."}` };
 }

@@ -1,4 +1,4 @@
-import type { Permission, Ruling } from "../config/schema.ts";
+import type { Permission, RuleValue } from "../config/schema.ts";
 import type { Origin, Rule, Scope } from "../verdict.ts";
 import { directed, pathKindOf } from "./surface.ts";
 
@@ -52,7 +52,7 @@ export function savedGrants(layer: Layer): Rule[] {
   );
 }
 
-function isSavedGrant(ruling: Ruling): boolean {
+function isSavedGrant(ruling: RuleValue): boolean {
   return typeof ruling === "object" && ruling.action === "allow";
 }
 
@@ -85,7 +85,7 @@ function inFileOrder<T>(
   return entries.sort(([a], [b]) => offset(a) - offset(b));
 }
 
-function ruleOf(layer: Layer, path: readonly [string, string?], ruling: Ruling): Rule {
+function ruleOf(layer: Layer, path: readonly [string, string?], ruling: RuleValue): Rule {
   const [surface, pattern = "*"] = path;
   const reason = typeof ruling === "object" && "reason" in ruling ? ruling.reason : undefined;
   const line = layer.locate?.(path as readonly string[])?.line;
