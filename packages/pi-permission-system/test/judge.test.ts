@@ -117,7 +117,7 @@ test("a torn audit log is announced at the start, and costs the Judge its author
   world.write(judgeAuditFile(world.agentDir), "");
   await pi.play([bash("touch c")]);
   expect(deciders()).toEqual(["user", "user", "judge"]);
-  expect(pi.notices().filter((notice) => notice.includes("no authority"))).toHaveLength(1);
+  expect(pi.notices().filter((notice) => notice.includes("cannot allow calls"))).toHaveLength(1);
 });
 
 test("an unknown model is named, and pauses the Judge", async () => {
