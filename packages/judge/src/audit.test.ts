@@ -102,7 +102,7 @@ test("writers that are killed mid-run leave no allow without its record", async 
       if (printed.split("\n").length > allows) writer.kill("SIGKILL");
     });
     // A kill can tear a record, after which the others rightly allow nothing more.
-    writer.stderr.on("data", (chunk) => String(chunk).includes("no authority") && writer.kill("SIGKILL"));
+    writer.stderr.on("data", (chunk) => String(chunk).includes("cannot allow") && writer.kill("SIGKILL"));
     await once(writer, "close");
     return printed.split("\n").slice(0, -1);
   };
