@@ -17,4 +17,6 @@ export function enableBashCwd(pi: ExtensionAPI): void {
   });
 }
 
-export default enableBashCwd;
+export default function bashCwd(pi: ExtensionAPI): void {
+  enableBashCwd(pi);
+}

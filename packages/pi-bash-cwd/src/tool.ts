@@ -58,8 +58,6 @@ export function bashWithCwd(pi: ExtensionAPI, sessionCwd: string): ToolDefinitio
 
 /** Escapes control characters, because the directory's name comes from the model and goes to a terminal. */
 function visible(text: string): string {
-  return text.replace(
-    /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu,
-    (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`,
-  );
+  const hidden = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
+  return text.replace(hidden, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
 }
