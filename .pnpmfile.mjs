@@ -10,7 +10,7 @@ function beforePacking(manifest, directory) {
     ...manifest,
     ...(url && { repository: { ...manifest.repository, url } }),
     // A tarball has no sources. scripts/build.ts writes this entry.
-    ...(manifest.pi && { pi: { ...manifest.pi, extensions: ["./index.js"] } }),
+    ...(manifest.pi && { pi: { ...manifest.pi, extensions: ["./index.ts"] } }),
   };
 }
 

@@ -181,7 +181,7 @@ settings:
   autoInstallPeers: false
   excludeLinksFromLockfile: false
 
-pnpmfileChecksum: sha256-aYOqJbTYyhX/b6bDMevIAwxNvAuLXIg3Nme+LuipP3A=
+pnpmfileChecksum: sha256-79xabVq+bYiL3Ve5kJ5kEyjN8wU91xeC/Ax9MVqkTA4=
 
 importers:
 

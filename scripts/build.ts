@@ -26,8 +26,12 @@ for (const program of programs) chmodSync(program, 0o755);
 for (const schema of globSync("src/**/*.schema.json")) copyFileSync(schema, join("dist", basename(schema)));
 if (manifest.dependencies?.valibot) copyFileSync("node_modules/valibot/LICENSE.md", "dist/valibot.LICENSE");
 
-// pi names an extension after the directory of its entry, which would otherwise be "dist".
-if (manifest.pi) writeFileSync("index.js", 'export { default } from "./dist/index.js";\n');
+// pi names an extension after the directory of its entry, which would otherwise be "dist". This entry is
+// TypeScript because pi's loader would first let Node try a JavaScript file, which costs time.
+if (manifest.pi) {
+  rmSync("index.ts", { force: true });
+  writeFileSync("index.ts", 'export { default } from "./dist/index.js";\n');
+}
 
 // pi's loader lets Node try a JavaScript file first, and supplies pi's packages only if Node fails on it. So
 // the entry for pi has to import pi at its top. Plain Node gets a copy without that import, through the

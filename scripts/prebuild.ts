@@ -48,9 +48,12 @@ if (!freshBundle(dir)) {
 // pi names an extension after the directory of its entry, which would otherwise be "src". Each manifest lists
 // this link and then its target. pi loads a file once, under the first of its paths that exists.
 for (const name of ["pi-permission-system", "pi-bash-cwd"]) {
+  // The name index.ts belongs to the tarball's entry. pi resolves the link before it reads the file.
+  const link = join(extension, "..", name, "index.js");
+  rmSync(link, { force: true });
   try {
-    symlinkSync("src/index.ts", join(extension, "..", name, "index.ts"));
+    symlinkSync("src/index.ts", link);
   } catch {
-    // The link is there already, or this system does not allow one and pi will use the target.
+    // This system does not allow symbolic links, so pi will use the target.
   }
 }
