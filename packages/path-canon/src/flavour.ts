@@ -4,7 +4,7 @@ import path, { type PlatformPath } from "node:path";
 export interface Flavour {
   name: "posix" | "windows";
   path: PlatformPath;
-  /** Two spellings that the system takes for the same name fold to the same text. */
+  /** Normalises case and slashes, so that two spellings of the same name become equal. */
   fold(path: string): string;
   /** Rewrites the drive paths of Git Bash, Cygwin and WSL: `/c/x` is `C:\x`. */
   native(spelling: string): string;
@@ -40,15 +40,15 @@ export function contains(directory: string, path: string, flavour: Flavour = hos
   return inner === outer || inner.startsWith(outer.endsWith(sep) ? outer : outer + sep);
 }
 
-/** A spelling taken apart. With no `root`, the names start from the working directory. */
-export type Route = { root?: string; names: string[] } | { why: string };
+/** A path split into names, or why it cannot be. With no `root`, it starts from the working directory. */
+export type SplitPath = { root?: string; names: string[] } | { why: string };
 
-export function posixRoute(spelling: string): Route {
+export function splitPosix(spelling: string): SplitPath {
   return { root: spelling.startsWith("/") ? "/" : undefined, names: spelling.split("/") };
 }
 
 /** Unlike a POSIX kernel, Windows applies `..` to the text before it looks at any link. */
-export function windowsRoute(spelling: string, from: string): Route {
+export function splitWindows(spelling: string, from: string): SplitPath {
   const text = withoutAlias(windows.native(spelling).replaceAll("/", "\\"));
   if (/^\\[\\?][?.]\\/.test(text)) return { why: "it names a device, not a file" };
   if (/^[a-z]:(?!\\)/i.test(text) && windows.fold(text.slice(0, 2)) !== windows.fold(from.slice(0, 2))) {

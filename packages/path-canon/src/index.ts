@@ -1,5 +1,6 @@
 /** Turns a path as it was spelt into the file that the kernel would open. */
-export type { Disk, Entry } from "./disk.ts";
+export type { Disk, DiskEntry, Entry } from "./disk.ts";
 export { contains, type Flavour, hostFlavour, posix, windows } from "./flavour.ts";
+export { expandHome, homeDirectory } from "./home.ts";
 export { createPaths, type Paths, type Resolution } from "./paths.ts";
-export { expandHome, homeDirectory, toolPath, workingDirectory } from "./spelling.ts";
+export { toolPath, workingDirectory } from "./spelling.ts";

@@ -1,11 +1,13 @@
-import { type Disk, type Entry, isStream, lookUpForAnother, openDisk } from "./disk.ts";
-import { contains, type Flavour, hostFlavour, posixRoute, type Route, windowsRoute } from "./flavour.ts";
-import { homeDirectory } from "./spelling.ts";
+import { type Disk, type DiskEntry, isStream, lookUpAsOtherProcess, openDisk } from "./disk.ts";
+import { contains, type Flavour, hostFlavour, type SplitPath, splitPosix, splitWindows } from "./flavour.ts";
+import { homeDirectory } from "./home.ts";
+
+/** Anything that exists and is not a directory counts as a `file`. */
+type Kind = "file" | "directory" | "missing";
 
 export type Resolution =
-  /** Whatever exists and is not a directory is a `file`. */
-  | { kind: "resolved"; path: string; entry: "file" | "directory" | "missing" }
-  /** `path` is only the spelling made absolute: fit to show, but no proof of where it leads. */
+  | { kind: "resolved"; path: string; entry: Kind }
+  /** `path` is only the spelling made absolute. It can be shown, but may not be the file that is opened. */
   | { kind: "unresolved"; path: string; why: string };
 
 /** One view of the disk. It remembers its lookups, so make a new one for each decision. */
@@ -18,37 +20,37 @@ export interface Paths {
   resolve(spelling: string, from?: string, options?: { follow?: boolean }): Resolution;
 }
 
-/** A real path, linked to its directory so that `..` costs no lookup. */
-interface Place {
+/** A real path. It points to its parent so that `..` costs no lookup. */
+interface PathNode {
   path: string;
-  entry: "file" | "directory" | "missing";
-  parent: Place | undefined;
-  /** Set if it is a link. */
+  entry: Kind;
+  parent: PathNode | undefined;
+  /** The target, if this is a link. */
   target: string | undefined;
   /** The names in it that have been looked up. */
-  children: Map<string, Arrival> | undefined;
+  children: Map<string, NodeOrError> | undefined;
 }
-type Arrival = Place | { why: string };
+type NodeOrError = PathNode | { why: string };
 
-interface View {
+interface Resolver {
   flavour: Flavour;
   lookUp: Disk;
-  route(spelling: string, from: string): Route;
-  root(path: string): Place;
+  split(spelling: string, from: string): SplitPath;
+  root(path: string): PathNode;
   /** Where relative spellings start, for a process whose working directory is `from`. */
-  start(from: string): Arrival;
+  start(from: string): NodeOrError;
 }
 
 /** Linux gives up after 40 links, macOS after 32 and Windows after 63. */
-const MOST_LINKS = 63;
+const MAX_LINKS = 63;
 
 export function createPaths(options: { cwd: string; home?: string; flavour?: Flavour; disk?: Disk }): Paths {
   const { cwd, home = homeDirectory(), flavour = hostFlavour, disk = openDisk(cwd) } = options;
-  const view =
-    flavour.name === "posix" ? posixView(flavour, disk, cwd) : windowsView(flavour, disk, cwd, home);
+  const resolver =
+    flavour.name === "posix" ? posixResolver(flavour, disk, cwd) : windowsResolver(flavour, disk, cwd, home);
 
   const resolve: Paths["resolve"] = (spelling, from = cwd, { follow = true } = {}) => {
-    const end = walk(view, view.start(from), spelling, follow);
+    const end = walk(resolver, resolver.start(from), spelling, follow);
     if (!("why" in end)) return { kind: "resolved", path: end.path, entry: end.entry };
     const path = flavour.path.resolve(cwd, flavour.native(from), flavour.native(spelling));
     return { kind: "unresolved", path, why: end.why };
@@ -56,99 +58,91 @@ export function createPaths(options: { cwd: string; home?: string; flavour?: Fla
   return { cwd, realCwd: resolve(".").path, home, flavour, resolve };
 }
 
-function posixView(flavour: Flavour, disk: Disk, cwd: string): View {
-  const view: View = {
+function posixResolver(flavour: Flavour, disk: Disk, cwd: string): Resolver {
+  const resolver: Resolver = {
     flavour,
-    lookUp: (path) => lookUpForAnother(disk, path),
-    root: remembering(directoryAt),
-    route: posixRoute,
-    start: remembering((from) => walk(view, from === cwd ? view.root("/") : view.start(cwd), from, true)),
+    lookUp: (path) => lookUpAsOtherProcess(disk, path),
+    root: memoize(nodeAt),
+    split: splitPosix,
+    start: memoize((from) =>
+      walk(resolver, from === cwd ? resolver.root("/") : resolver.start(cwd), from, true),
+    ),
   };
-  return view;
+  return resolver;
 }
 
-function windowsView(flavour: Flavour, disk: Disk, cwd: string, home: string): View {
+function windowsResolver(flavour: Flavour, disk: Disk, cwd: string, home: string): Resolver {
   return {
     flavour,
     lookUp: disk,
-    root: remembering(directoryAt),
-    route(spelling, from) {
-      const route = windowsRoute(spelling, from);
-      if ("why" in route || !route.root?.startsWith("\\\\")) return route;
-      // Merely looking at a share signs in to its host, so only those already in use are looked at.
-      const share = route.root;
+    root: memoize(nodeAt),
+    split(spelling, from) {
+      const split = splitWindows(spelling, from);
+      if ("why" in split || !split.root?.startsWith("\\\\")) return split;
+      // Looking at a network share signs in to its host, so only shares that are already in use are looked at.
+      const share = split.root;
       const isInUse = [cwd, home].some((path) => contains(share, `${path}\\`, flavour));
-      return isInUse ? route : { why: `${share} is on another machine` };
+      return isInUse ? split : { why: `${share} is on another machine` };
     },
-    start: (from) => directoryAt(flavour.path.resolve(cwd, flavour.native(from))),
+    start: (from) => nodeAt(flavour.path.resolve(cwd, flavour.native(from))),
   };
 }
 
-function remembering<T extends object>(compute: (key: string) => T): (key: string) => T {
+function memoize<T extends object>(compute: (key: string) => T): (key: string) => T {
   const known = new Map<string, T>();
   return (key) => {
-    let value = known.get(key);
-    if (!value) {
-      value = compute(key);
-      known.set(key, value);
-    }
+    const value = known.get(key) ?? compute(key);
+    known.set(key, value);
     return value;
   };
 }
 
-function placeAt(path: string, entry: Place["entry"], parent?: Place, target?: string): Place {
+function nodeAt(path: string, entry: Kind = "directory", parent?: PathNode, target?: string): PathNode {
   return { path, entry, parent, target, children: undefined };
 }
 
-function directoryAt(path: string): Place {
-  return placeAt(path, "directory");
-}
-
 /** Takes one name at a time, as the kernel does, so that a link is followed before the `..` after it. */
-function walk(view: View, from: Arrival, spelling: string, follow: boolean): Arrival {
+function walk(resolver: Resolver, from: NodeOrError, spelling: string, follow: boolean): NodeOrError {
   if (spelling.includes("\0")) return { why: "it holds a NUL character" };
-  const ahead: string[] = [];
-  let at = setOut(view, from, spelling, ahead);
+  const pending: string[] = [];
+  let at = pushNames(resolver, from, spelling, pending);
   let links = 0;
-  for (let name = ahead.pop(); name !== undefined && !("why" in at); name = ahead.pop()) {
-    const next = step(view, at, name, follow || ahead.length > 0);
+  for (let name = pending.pop(); name !== undefined && !("why" in at); name = pending.pop()) {
+    const next = step(resolver, at, name, follow || pending.length > 0);
     if (typeof next !== "string") at = next;
-    else if (++links > MOST_LINKS) at = { why: "its links form a loop, or too long a chain" };
-    else at = setOut(view, at, next, ahead);
+    else if (++links > MAX_LINKS) at = { why: "its links form a loop, or too long a chain" };
+    else at = pushNames(resolver, at, next, pending);
   }
   return at;
 }
 
-/** Stacks the names of `spelling` on `ahead`, and returns the place that they start from. */
-function setOut(view: View, from: Arrival, spelling: string, ahead: string[]): Arrival {
-  const route = view.route(spelling, "why" in from ? "" : from.path);
-  if ("why" in route) return route;
-  for (const name of route.names.reverse()) ahead.push(name);
-  return route.root === undefined ? from : view.root(route.root);
+/** Pushes the names of `spelling` on `pending`, and returns the node that they start from. */
+function pushNames(resolver: Resolver, from: NodeOrError, spelling: string, pending: string[]): NodeOrError {
+  const split = resolver.split(spelling, "why" in from ? "" : from.path);
+  if ("why" in split) return split;
+  for (const name of split.names.reverse()) pending.push(name);
+  return split.root === undefined ? from : resolver.root(split.root);
 }
 
 /** Returns where `name` leads, or the target of the link that has to be followed first. */
-function step(view: View, at: Place, name: string, follow: boolean): Arrival | string {
+function step(resolver: Resolver, at: PathNode, name: string, follow: boolean): NodeOrError | string {
   if (isStream(at.path)) return { why: `${at.path} depends on the process that opens it` };
   if (name === "" || name === ".") return at;
-  // Lookups resume after `missing/..`, because `mkdir -p` makes such a path real as it goes.
+  // Lookups continue after `missing/..`, because `mkdir -p` creates the missing directory on its way.
   if (name === "..") return at.parent ?? at;
   at.children ??= new Map();
-  let child = at.children.get(name);
-  if (!child) {
-    child = childOf(view, at, name);
-    at.children.set(name, child);
-  }
+  const child = at.children.get(name) ?? childOf(resolver, at, name);
+  at.children.set(name, child);
   return follow && "target" in child ? (child.target ?? child) : child;
 }
 
-function childOf(view: View, parent: Place, name: string): Arrival {
-  const prefix = parent.parent ? parent.path + view.flavour.path.sep : parent.path;
-  const entry: Entry = parent.entry === "directory" ? view.lookUp(prefix + name) : { kind: "missing" };
+function childOf(resolver: Resolver, parent: PathNode, name: string): NodeOrError {
+  const prefix = parent.parent ? parent.path + resolver.flavour.path.sep : parent.path;
+  const entry: DiskEntry =
+    parent.entry === "directory" ? resolver.lookUp(prefix + name) : { kind: "missing" };
   if (entry.kind === "unknown") return { why: entry.why };
-  if (entry.kind === "missing") return placeAt(prefix + name, "missing", parent);
+  if (entry.kind === "missing") return nodeAt(prefix + name, "missing", parent);
   const path = prefix + (entry.name ?? name);
-  return entry.kind === "link"
-    ? placeAt(path, "file", parent, entry.target)
-    : placeAt(path, entry.kind, parent);
+  if (entry.kind === "link") return nodeAt(path, "file", parent, entry.target);
+  return nodeAt(path, entry.kind, parent);
 }

@@ -1,26 +1,12 @@
 import { existsSync } from "node:fs";
-import { homedir, userInfo } from "node:os";
 import { fileURLToPath } from "node:url";
 import type { Paths } from "./paths.ts";
-
-export function homeDirectory(): string {
-  return homedir() || userInfo().homedir;
-}
-
-const HOME = /^(?:~|\$HOME|\$\{HOME\})(?=$|[/\\])/;
-
-/** Replaces a leading `~`, `$HOME` or `${HOME}`. `~user` and `$HOMES` are other things, and stay. */
-export function expandHome(text: string, home: string): string {
-  const rest = text.replace(HOME, "");
-  if (rest === text) return text;
-  return /[/\\]$/.test(home) ? home + rest.slice(1) : home + rest;
-}
 
 const UNUSUAL_SPACES = /[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g;
 
 /**
- * The absolute path that pi's file tools hand the kernel. It is not the shell's: `link/..` cancels out.
- * pi does not export its routine, so this repeats it. `variants` is for `read`, which alone tries them.
+ * The absolute path that pi's file tools open. Unlike the shell, they drop `link/..` from the text. pi does
+ * not export its routine, so this repeats it. Set `variants` for `read`, which also tries similar names.
  */
 export function toolPath(
   paths: Paths,

@@ -1,4 +1,4 @@
-/** One thing that a tool call does. Plain data: it survives JSON, so another process can judge it. */
+/** One thing that a tool call does. It is plain data, so it can be sent to another process as JSON. */
 export type Access =
   | ToolAccess
   | CommandAccess
@@ -10,7 +10,7 @@ export type Access =
   | CautionAccess;
 
 interface Located {
-  /** Where in the command line it stands. The policy only hands it back. */
+  /** Its position in the command line. The policy does not read it. */
   readonly span?: { readonly start: number; readonly end: number } | undefined;
 }
 
@@ -22,7 +22,7 @@ export interface PathName {
   /** Made absolute without following links. */
   readonly absolute: string;
   readonly real: string;
-  /** The absolute and then the real path from the project, where they are inside it. */
+  /** `absolute` and then `real`, relative to the project. One that is outside the project is left out. */
   readonly relative: readonly string[];
   /** Whether the real path is outside the project. */
   readonly outside: boolean;
@@ -31,7 +31,7 @@ export interface PathName {
   readonly aboveProject?: boolean | undefined;
 }
 
-/** The use of a tool, judged on the surface of its name: by its path, else its text, else as `*`. */
+/** The use of a tool. Rules under the tool's name are matched against `path`, else `text`, else `*`. */
 export interface ToolAccess extends Located {
   readonly kind: "tool";
   readonly tool: string;
@@ -46,9 +46,9 @@ export interface PartialWord {
   readonly sources: readonly string[];
   readonly prefix: string;
   readonly suffix: string;
-  /** `name` holds no space, slash or leading dash. The others may be any text. */
+  /** What the unknown part may be. A `name` has no space, slash or leading dash. The others are any text. */
   readonly gap?: "any" | "name" | "listing" | undefined;
-  /** Whether it may become no word or several. */
+  /** Whether the shell may expand it to no word or to several. */
   readonly splits?: boolean | undefined;
 }
 
@@ -58,43 +58,43 @@ export interface CommandText {
   readonly words: readonly Word[];
 }
 
-/** One possible expansion of a shell command, judged on `bash`. */
+/** One possible expansion of a shell command. The rules on `bash` decide it. */
 export interface CommandAccess extends Located, CommandText {
   readonly kind: "command";
-  /** Other spellings, which can only tighten the verdict. */
+  /** Other spellings of the command, such as `rm x` for `/bin/rm x`. They can only tighten the verdict. */
   readonly aliases?: readonly (readonly Word[])[] | undefined;
-  /** The words with relative paths made absolute. They can only tighten, by a rule that names a directory. */
+  /** The words with paths made absolute. Only an ask or deny that names a directory is tried on them. */
   readonly absolute?: readonly Word[] | undefined;
   readonly readOnly?: boolean | undefined;
-  /** Whether it may lose data, so that no grant wider than itself is suggested. */
+  /** Whether the command may lose data. If so, only a grant for this exact command is suggested. */
   readonly destructive?: boolean | undefined;
-  /** Assignments that change which code runs. They cancel the allows that do not spell them out. */
+  /** Assignments that change which code runs (`PATH=./bin`). An allow then has to name them to apply. */
   readonly hijack?: string | undefined;
   /** A `transparent` wrapper needs no rule. An `elevating` one asks unless a rule names it. */
   readonly role?: "plain" | "transparent" | "wrapper" | "elevating" | undefined;
-  /** The wrappers around it, innermost first. A rule that spells out both covers both. */
+  /** The wrappers around it, innermost first. A rule that names both, like `xargs grep *`, covers both. */
   readonly wrappers?: readonly CommandText[] | undefined;
-  /** The construct that it stands in, such as a subshell. The policy only hands it back. */
+  /** The shell construct that contains it, such as a subshell. The policy does not read it. */
   readonly context?: string | undefined;
 }
 
-/** Judged on `path`, and on `external_directory` if it is outside. */
+/** The rules on `path` decide it, and also those on `external_directory` if it is outside the project. */
 export interface PathAccess extends Located {
   readonly kind: "path";
   readonly direction: Direction;
   readonly path: PathName;
-  /** The host's own files: only a targeted deny on `external_directory` stops their reading. */
+  /** Set for the agent's own files. Only a targeted deny on `external_directory` applies to reading them. */
   readonly infrastructure?: boolean | undefined;
 }
 
-/** A path that is not fully known. It yields a finding only if some possible value would be stopped. */
+/** A path that is not fully known. It has a finding only if some possible value would ask or be denied. */
 export interface PartialPathAccess extends Located {
   readonly kind: "partial-path";
   readonly direction: Direction;
   readonly sources: readonly string[];
-  /** The directory that it is certain to be beneath. Without one it may be anywhere. */
+  /** A directory that is certain to contain the path. Without one, the path may be anywhere. */
   readonly root?: PathName | undefined;
-  /** How the rest after `root` starts. */
+  /** The known start of the part after `root`. */
   readonly prefix: string;
   readonly suffix: string;
 }
@@ -103,7 +103,7 @@ export interface McpAccess extends Located {
   readonly kind: "mcp";
   /** The tool that was invoked: `mcp`, or a name such as `mcp__server__tool`. */
   readonly tool: string;
-  /** Most specific first. */
+  /** The names that rules on `mcp` are matched against, most specific first. */
   readonly targets: readonly string[];
 }
 
@@ -119,7 +119,7 @@ export interface UnresolvedAccess extends Located {
   readonly why: string;
 }
 
-/** Something that the caller found and that stops the call whatever the catch-all says. */
+/** A problem that the caller found. It asks or denies even where a `*` rule allows. */
 export interface CautionAccess extends Located {
   readonly kind: "caution";
   readonly caution: Caution;
@@ -128,11 +128,11 @@ export interface CautionAccess extends Located {
 }
 
 export type Caution =
-  /** The parser rejected or misread it. Asks, on `unresolved`. */
+  /** The parser rejected or misread the command. It asks on `unresolved`. */
   | "syntax"
-  /** A denied file is reached through a tree or named in inline code. Asks, on `unresolved`. */
+  /** The call reaches a denied file through its directory or in inline code. It asks on `unresolved`. */
   | "reaches-denied"
-  /** It changes the gate's own files. Only a human may allow it, one call at a time. */
+  /** The call changes the gate's own files. Only a human may allow it, one call at a time. */
   | "protected"
-  /** It is past a limit, or cannot be judged at all. Denied. */
+  /** The call exceeds a limit or cannot be evaluated at all. It is denied. */
   | "refused";

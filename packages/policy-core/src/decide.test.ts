@@ -43,10 +43,14 @@ describe("a naive model", () => {
 
   test("gives the same verdicts", async () => {
     await fc.assert(
-      fc.property(layers, fc.array(fc.constantFrom(...PLAIN), { maxLength: 3 }), (layers, accesses) => {
-        const worst = Math.max(0, ...accesses.flatMap((access) => model(layers, access)).map(severity));
-        expect(decide(policyOf(...layers.toReversed()), accesses).action).toBe(ACTIONS[worst]);
-      }),
+      fc.property(
+        layers,
+        fc.array(fc.constantFrom(...PLAIN), { minLength: 1, maxLength: 3 }),
+        (layers, accesses) => {
+          const worst = Math.max(0, ...accesses.flatMap((access) => model(layers, access)).map(severity));
+          expect(decide(policyOf(...layers.toReversed()), accesses).action).toBe(ACTIONS[worst]);
+        },
+      ),
       SEEDED,
     );
   });

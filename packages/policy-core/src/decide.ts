@@ -1,43 +1,57 @@
 import type { Access } from "./access.ts";
-import type { Policy } from "./policy.ts";
+import { ensureFollowed, type Policy } from "./policy.ts";
 import { pathKindOf } from "./rules/surface.ts";
-import { judgeCommand } from "./surfaces/command.ts";
-import { type Court, createCourt, SEVERITY, stricter } from "./surfaces/court.ts";
-import { judgeMcp } from "./surfaces/mcp.ts";
-import { judgePartialPath } from "./surfaces/partial-path.ts";
-import { judgePath } from "./surfaces/path.ts";
-import { judgeText, judgeTool } from "./surfaces/tool.ts";
-import { judgeCaution, judgeUnseen } from "./surfaces/unresolved.ts";
+import { evaluateCommand } from "./surfaces/command.ts";
+import { createEvaluator, type Evaluator, SEVERITY, stricter } from "./surfaces/evaluator.ts";
+import { evaluateMcp } from "./surfaces/mcp.ts";
+import { evaluatePartialPath } from "./surfaces/partial-path.ts";
+import { evaluatePath } from "./surfaces/path.ts";
+import { evaluateText, evaluateTool } from "./surfaces/tool.ts";
+import { evaluateCaution, evaluateUnresolved } from "./surfaces/unresolved.ts";
 import type { Clearance, Finding, Grant, Verdict } from "./verdict.ts";
 
-/** Judges everything that one call does. It is pure: the disk was read when the accesses were made. */
+/** Evaluates everything that one call does. It reads the disk only to follow links: see `followLinks`. */
 export function decide(policy: Policy, accesses: readonly Access[], grants: readonly Grant[] = []): Verdict {
-  const courts = policy.books.map((book) => createCourt(book, grants));
+  if (accesses.length === 0) return decideEmpty(policy, grants);
+  const { books } = accesses.some(isAboutPaths) ? ensureFollowed(policy) : policy;
+  const evaluators = books.map((ruleSet) => createEvaluator(ruleSet, grants));
   const onlyWrappers = accesses.every((access) => access.kind !== "command" || access.role === "transparent");
-  const findings = accesses.flatMap((access) =>
-    joinDirections(courts.map((court) => judge(court, access, onlyWrappers)).reduce(strictestOfEach)),
-  );
+  const findings = accesses.flatMap((access) => {
+    const byRuleSet = evaluators.map((evaluator) => evaluate(evaluator, access, onlyWrappers));
+    return joinDirections(byRuleSet.reduce(strictestOfEach));
+  });
   return { action: findings.reduce<Pick<Finding, "action">>(stricter, { action: "allow" }).action, findings };
 }
 
-function judge(court: Court, access: Access, onlyWrappers: boolean): Finding[] {
+/** A call with no accesses must not be allowed by default, so it counts as the use of a tool with no rules. */
+function decideEmpty(policy: Policy, grants: readonly Grant[]): Verdict {
+  const { action, findings } = decide(policy, [{ kind: "tool", tool: "*" }], grants);
+  const note = 'the call has no accesses, so the top-level "*" decides';
+  return { action, findings: findings.map((finding) => ({ ...finding, note })) };
+}
+
+function isAboutPaths(access: Access): boolean {
+  return access.kind === "partial-path" || ("path" in access && access.path !== undefined);
+}
+
+function evaluate(evaluator: Evaluator, access: Access, onlyWrappers: boolean): Finding[] {
   switch (access.kind) {
     case "tool":
-      return [judgeTool(court, access)];
+      return [evaluateTool(evaluator, access)];
     case "command":
-      return judgeCommand(court, access, onlyWrappers);
+      return evaluateCommand(evaluator, access, onlyWrappers);
     case "path":
-      return judgePath(court, access);
+      return evaluatePath(evaluator, access);
     case "partial-path":
-      return judgePartialPath(court, access);
+      return evaluatePartialPath(evaluator, access);
     case "mcp":
-      return judgeMcp(court, access);
+      return evaluateMcp(evaluator, access);
     case "skill":
-      return [judgeText(court, access, "skill", access.name)];
+      return [evaluateText(evaluator, access, "skill", access.name)];
     case "unresolved":
-      return judgeUnseen(court, access);
+      return evaluateUnresolved(evaluator, access);
     case "caution":
-      return judgeCaution(court, access);
+      return evaluateCaution(evaluator, access);
     default:
       throw new Error(`Unknown kind of access: ${JSON.stringify(access satisfies never)}`);
   }
@@ -45,7 +59,7 @@ function judge(court: Court, access: Access, onlyWrappers: boolean): Finding[] {
 
 const CLEARANCES: readonly Clearance[] = ["link", "yolo", "human", "human-once"];
 
-/** Of two books' findings on one access, the stricter for each surface and source. */
+/** Combines two rule sets' findings on one access, keeping the stricter for each surface and source. */
 function strictestOfEach(first: Finding[], second: Finding[]): Finding[] {
   const weight = ({ action, clearedBy }: Finding): number =>
     SEVERITY[action] * CLEARANCES.length + CLEARANCES.indexOf(clearedBy);
@@ -58,7 +72,7 @@ function strictestOfEach(first: Finding[], second: Finding[]): Finding[] {
   return [...kept.values()];
 }
 
-/** Where one rule decides both reading and writing, one finding on the family's surface says so. */
+/** Where one rule decides both `path_read` and `path_write`, reports a single finding on `path`. */
 function joinDirections(findings: Finding[]): Finding[] {
   const joined: Finding[] = [];
   for (const finding of findings) {

@@ -16,7 +16,7 @@ export type {
   UnresolvedAccess,
   Word,
 } from "./access.ts";
-export { PRESETS, type PresetName } from "./config/presets.ts";
+export { PRESETS, type PresetName, presetConfig } from "./config/presets.ts";
 export type { Config, Example, Permission } from "./config/schema.ts";
 export { DEFAULT_SETTINGS, type Settings, settingsOf } from "./config/settings.ts";
 export { type Issue, validateConfig } from "./config/validate.ts";
@@ -26,7 +26,7 @@ export { lintPolicy, type Warning } from "./lint.ts";
 export { pathAccess, pathName } from "./path-name.ts";
 export { createPolicy, followLinks, type Policy } from "./policy.ts";
 export { catchAll, isFullyDenied, lookup, mayDenyBeneath, overlappingRules } from "./query.ts";
-export type { Layer } from "./rules/merge.ts";
+export type { Layer, Trust } from "./rules/merge.ts";
 export { SURFACES, type Surface, surfaceOf } from "./rules/surface.ts";
 export { mcpTargets, mcpToolTargets } from "./surfaces/mcp.ts";
 export type { Action, Clearance, Finding, Grant, Origin, Rule, Scope, Verdict } from "./verdict.ts";

@@ -35,9 +35,9 @@ test.each<[Permission, string]>([
   [{ read: { "@read-only": "allow" } }, 'only has a meaning on "bash"'],
   [{ external_directory: { "../lib/*": "allow" } }, 'an allow cannot hold ".."'],
   [{ path: { "secrets/": "deny" } }, 'Write "secrets/*"'],
-  [{ fetch: { "https://*": "deny" } }, "this tool is judged as a whole"],
+  [{ fetch: { "https://*": "deny" } }, "rules cannot see the arguments of this tool"],
   [{ mcp: { "*": "ask", "gh:*": "allow" } }, 'Write it as "server_tool" or "server_*"'],
-  [{ mcp: { "*": "deny", gh: "allow" } }, 'does not lift "*"'],
+  [{ mcp: { "*": "deny", gh: "allow" } }, 'does not override "*"'],
   [{ "*": "allow", bash: { "rm *": "deny" } }, "also allows every shell command"],
 ])("%j is warned of", (permission, part) => {
   expect(lint(permission)).toEqual([expect.stringContaining(part)]);

@@ -9,11 +9,11 @@ interface Known {
   readonly directory?: boolean | undefined;
 }
 
-export function holdsDotDot(path: string): boolean {
+export function hasDotDot(path: string): boolean {
   return path.includes("..") && /(?:^|[/\\])\.\.(?:[/\\]|$)/.test(path);
 }
 
-/** Every name of a file. One that cannot be resolved, as in a loop of links, counts as outside. */
+/** Every name of a file. A path that cannot be resolved, as in a loop of links, counts as outside. */
 export function pathName(paths: Paths, written: string, known: Known = {}): PathName {
   const { flavour, realCwd } = paths;
   const { real, directory, certain } = locate(paths, written, known);
@@ -33,11 +33,9 @@ export function pathAccess(paths: Paths, direction: Direction, written: string):
   return { kind: "path", direction, path: pathName(paths, written) };
 }
 
-function locate(
-  paths: Paths,
-  written: string,
-  { from, real, directory }: Known,
-): { real: string; directory: boolean; certain: boolean } {
+type Location = { real: string; directory: boolean; certain: boolean };
+
+function locate(paths: Paths, written: string, { from, real, directory }: Known): Location {
   if (real !== undefined) return { real, directory: directory ?? false, certain: true };
   const found = paths.resolve(written, from);
   const certain = found.kind === "resolved";
@@ -47,7 +45,7 @@ function locate(
 function absoluteName(paths: Paths, written: string, from: string, real: string): string {
   const { flavour } = paths;
   const lexical = flavour.path.resolve(paths.cwd, flavour.native(from), flavour.native(written));
-  if (lexical === real || !holdsDotDot(written)) return lexical;
-  // Dropping `link/..` from the text names another file than the one that is opened.
+  if (lexical === real || !hasDotDot(written)) return lexical;
+  // If `link/..` was dropped from the text, the result may name a different file than the one that is opened.
   return paths.resolve(lexical).path === real ? lexical : real;
 }

@@ -88,3 +88,36 @@ test("a rule has no fields that its layer did not give", () => {
     { surface: "skill", pattern: "8", action: "ask", origin: "global" },
   ]);
 });
+
+test.each<[Partial<Layer>, string[]]>([
+  [{}, ["allow", "allow"]],
+  [{ trust: "tighten-only" }, ["ask", "allow"]],
+  [{ standing: "tighten-only" }, ["ask", "allow"]],
+  [{ trust: "faulty" }, ["ask", "ask"]],
+  [{ trust: "trusted", standing: "tighten-only" }, ["ask", "allow"]],
+  [{ trust: "tighten-only", standing: "faulty" }, ["ask", "ask"]],
+])("a layer with %j", (trust, expected) => {
+  const policy = policyOf({ b: "allow" }, { scope: "project", permission: { a: "allow" }, ...trust });
+  expect(["a", "b"].map((tool) => decide(policy, [{ kind: "tool", tool }]).action)).toEqual(expected);
+});
+
+test.each<[Permission, string, string]>([
+  [{ "*": "deny", bash: "allow" }, "deny", "global"],
+  [{ "*": "allow", bash: "deny" }, "allow", "global"],
+  [{ bash: "allow" }, "ask", "builtin"],
+])("with no accesses, the top-level * of %j decides", (permission, action, origin) => {
+  expect(decide(policyOf(permission), [])).toEqual({
+    action,
+    findings: [
+      {
+        action,
+        surface: "*",
+        value: "*",
+        access: { kind: "tool", tool: "*" },
+        rule: { surface: "*", pattern: "*", action, origin },
+        note: 'the call has no accesses, so the top-level "*" decides',
+        clearedBy: "link",
+      },
+    ],
+  });
+});

@@ -1,14 +1,15 @@
-import { type Flavour, homeDirectory, hostFlavour, type Paths } from "@pi-permissions/path-canon";
-import { type Book, createBook, inLocale } from "./rules/book.ts";
-import type { Layer } from "./rules/merge.ts";
-import { type Locale, namedPath } from "./rules/table.ts";
+import type { Flavour, Paths } from "@pi-permissions/path-canon";
+import { createPaths, homeDirectory, hostFlavour } from "@pi-permissions/path-canon";
+import { type Layer, trustOf } from "./rules/merge.ts";
+import { createRuleSet, type RuleSet, withContext } from "./rules/rule-set.ts";
+import { namedPath, type PathContext } from "./rules/table.ts";
 import type { Rule } from "./verdict.ts";
 
 export interface Policy {
   /** The rules that are left after merging, in order. */
   readonly rules: readonly Rule[];
-  /** Internal. An access is judged by each book, and the strictest answer holds. */
-  readonly books: readonly [Book, ...Book[]];
+  /** @internal Each rule set evaluates an access separately, and the strictest result wins. */
+  readonly books: readonly [RuleSet, ...RuleSet[]];
 }
 
 export interface PolicyOptions {
@@ -16,54 +17,63 @@ export interface PolicyOptions {
   readonly flavour?: Flavour | undefined;
 }
 
-export function localeOf({ home = homeDirectory(), flavour = hostFlavour }: PolicyOptions): Locale {
+export function pathContextOf({ home = homeDirectory(), flavour = hostFlavour }: PolicyOptions): PathContext {
   return { home, flavour, links: new Map() };
 }
 
 /**
- * The trusted layers make one book. Each other layer adds a book of its own, which is why it can never
- * loosen anything: the books that were there without it still have their say.
+ * The trusted layers are merged into one rule set. Each other layer adds a separate rule set. It cannot
+ * loosen anything, because the trusted set is still evaluated and the strictest result wins.
  */
 export function createPolicy(layers: readonly Layer[], options: PolicyOptions = {}): Policy {
-  const locale = localeOf(options);
-  const trusted = layers.filter(({ standing = "trusted" }) => standing === "trusted");
-  const doubted = layers
+  const context = pathContextOf(options);
+  const trusted = layers.filter((layer) => trustOf(layer) === "trusted");
+  const untrusted = layers
     .filter((layer) => !trusted.includes(layer))
-    .map((layer) => createBook([...trusted.filter(({ scope }) => scope !== layer.scope), layer], locale));
-  const books = [createBook(trusted, locale), ...doubted] as const;
-  const all = books.flatMap((book) => [...[...book.sections.values()].flat(), ...book.savedGrants]);
+    .map((layer) => createRuleSet([...trusted.filter(({ scope }) => scope !== layer.scope), layer], context));
+  const books = [createRuleSet(trusted, context), ...untrusted] as const;
+  const all = books.flatMap((ruleSet) => [...[...ruleSet.sections.values()].flat(), ...ruleSet.savedGrants]);
   return { rules: [...new Map(all.map((rule) => [JSON.stringify(rule), rule])).values()], books };
 }
 
-const followed = new WeakMap<Policy, { named: readonly string[]; links: string; policy: Policy }>();
+/** For each policy, the directories that its rules name, and the last result of `followLinks`. */
+const cache = new WeakMap<Policy, { named: readonly string[]; links: string; result: Policy }>();
+const followed = new WeakSet<Policy>();
 
 /**
- * The policy as it applies to the disk right now. Where a rule names a directory that is reached through a
- * link, such as `/tmp` on macOS or a linked `~/.ssh`, it also matches the real one. Call it for each decision
- * on paths: it costs a lookup per directory named, and compiles nothing while the links stay the same.
+ * Returns the policy for the disk as it is now. Where a rule names a directory that is reached through a
+ * link, such as `/tmp` on macOS, the rule then also matches the real directory. `decide` and the queries do
+ * this themselves, at one lookup for each directory. Call it to share those lookups among several questions,
+ * or to use a disk of your own. The result does not notice later changes to the links.
  */
 export function followLinks(policy: Policy, paths: Paths): Policy {
-  const { locale } = policy.books[0];
-  const last = followed.get(policy) ?? { named: namedPaths(policy, locale), links: "[]", policy };
-  const pairs: [string, string][] = [];
-  for (const path of last.named) {
+  const last = cache.get(policy) ?? { named: namedPaths(policy), links: "[]", result: { ...policy } };
+  const pairs = last.named.flatMap((path): [string, string][] => {
     const real = paths.resolve(path);
-    if (real.kind === "resolved" && real.path !== path) pairs.push([path, real.path]);
-  }
+    return real.kind === "resolved" && real.path !== path ? [[path, real.path]] : [];
+  });
   const links = JSON.stringify(pairs);
-  const now = links === last.links ? last : { ...last, links, policy: relocated(policy, new Map(pairs)) };
-  followed.set(policy, now);
-  return now.policy;
+  const now = links === last.links ? last : { ...last, links, result: withLinks(policy, new Map(pairs)) };
+  cache.set(policy, now);
+  followed.add(now.result);
+  return now.result;
 }
 
-function namedPaths({ rules }: Policy, locale: Locale): string[] {
+/** Follows links on this machine's disk, unless the caller already has or the policy is for another system. */
+export function ensureFollowed(policy: Policy): Policy {
+  const { home, flavour } = policy.books[0].context;
+  if (followed.has(policy) || flavour.name !== hostFlavour.name) return policy;
+  return followLinks(policy, createPaths({ cwd: home, home, flavour }));
+}
+
+function namedPaths({ rules, books: [{ context }] }: Policy): string[] {
   const named = rules
     .filter((rule) => rule.surface !== "bash")
-    .flatMap((rule) => namedPath(rule.pattern, locale) ?? []);
-  return named.length > 0 ? [...new Set([locale.home, ...named])] : [];
+    .flatMap((rule) => namedPath(rule.pattern, context) ?? []);
+  return named.length > 0 ? [...new Set([context.home, ...named])] : [];
 }
 
-function relocated({ rules, books: [first, ...rest] }: Policy, links: Locale["links"]): Policy {
-  const move = (book: Book): Book => inLocale(book, { ...book.locale, links });
+function withLinks({ rules, books: [first, ...rest] }: Policy, links: PathContext["links"]): Policy {
+  const move = (ruleSet: RuleSet): RuleSet => withContext(ruleSet, { ...ruleSet.context, links });
   return { rules, books: [move(first), ...rest.map(move)] };
 }

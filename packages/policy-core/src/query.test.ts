@@ -104,11 +104,11 @@ test.each([
   ["path_read", "/etc/hosts", ["keys/*", "/etc/*"]],
   ["external_directory_write", "~/notes/*", ["*"]],
   ["skill", "review", ["*"]],
-])("the rules that a grant on %s for %s may meet", (surface, pattern, expected) => {
+])("the rules that a grant on %s for %s may match", (surface, pattern, expected) => {
   expect(overlappingRules(policy, { surface, pattern }).map((rule) => rule.pattern)).toEqual(expected);
 });
 
-test("any rule on mcp may meet a grant, through another target", () => {
+test("any rule on mcp may match a grant, through another target", () => {
   const rules = overlappingRules(policyOf({ mcp: { gh: "deny" } }), { surface: "mcp", pattern: "gh_*" });
   expect(rules.map((rule) => rule.pattern)).toEqual(["gh"]);
 });

@@ -1,18 +1,18 @@
 /** Questions about a policy that are not about one whole call. */
 import type { Access, Direction, PathName } from "./access.ts";
 import { decide } from "./decide.ts";
-import type { Policy } from "./policy.ts";
-import type { Book } from "./rules/book.ts";
+import { ensureFollowed, type Policy } from "./policy.ts";
 import { templatesOf } from "./rules/pattern.ts";
+import type { RuleSet } from "./rules/rule-set.ts";
 import { builtin, DEFAULT_RULE, directed, pathKindOf, rowOf } from "./rules/surface.ts";
-import { createTable, type Entry, isRelative, overlapsAny, READ_ONLY } from "./rules/table.ts";
-import { createCourt, stricter } from "./surfaces/court.ts";
-import { pathContenders } from "./surfaces/partial-path.ts";
-import { pathKindsOf } from "./surfaces/path.ts";
-import { judgeSources } from "./surfaces/unresolved.ts";
+import { createTable, isRelative, overlapsAny, READ_ONLY, type TableEntry } from "./rules/table.ts";
+import { createEvaluator, failedClosed, stricter } from "./surfaces/evaluator.ts";
+import { possiblePathRules } from "./surfaces/partial-path.ts";
+import { surfacesFor } from "./surfaces/path.ts";
+import { evaluateSource } from "./surfaces/unresolved.ts";
 import type { Finding, Grant, Rule } from "./verdict.ts";
 
-/** What one surface says of one value. A string is taken as it is: it is neither parsed nor looked up on disk. */
+/** The finding for one value on one surface. A string is not parsed, and not resolved as a path. */
 export function lookup(
   policy: Policy,
   surface: string,
@@ -24,17 +24,13 @@ export function lookup(
   const kind = pathKindOf(surface);
   const findings =
     access.kind === "unresolved"
-      ? policy.books.flatMap((book) => judgeSources(createCourt(book, grants), access, [text], access.why))
+      ? policy.books.map((ruleSet) =>
+          evaluateSource(createEvaluator(ruleSet, grants), access, text, access.why),
+        )
       : decide(policy, [access], grants).findings.filter((finding) => pathKindOf(finding.surface) === kind);
   if (findings.length > 0) return findings.reduce(stricter);
-  return {
-    action: "allow",
-    surface,
-    value: text,
-    access,
-    rule: builtin(surface, "*", "allow"),
-    clearedBy: "yolo",
-  };
+  const rule = builtin(surface, "*", "allow");
+  return { action: "allow", surface, value: text, access, rule, clearedBy: "yolo" };
 }
 
 function bareName(path: string): PathName {
@@ -62,54 +58,55 @@ function accessOn(surface: string, text: string, path: PathName): Access {
   }
 }
 
-/** The rule that decides a use of the tool that no targeted rule matches. */
+/** The rule that decides a use of the tool when no more specific pattern matches. */
 export function catchAll(policy: Policy, tool: string): Rule {
-  const rules = policy.books.map((book): Rule => {
-    const rule = entriesOf(book, tool).find((entry) => entry.catchAll)?.rule ?? DEFAULT_RULE;
-    return book.faulty && rule.action === "allow" ? { ...rule, action: "ask", origin: "fail-closed" } : rule;
+  const rules = policy.books.map((ruleSet): Rule => {
+    const rule = entriesOf(ruleSet, tool).find((entry) => entry.catchAll)?.rule ?? DEFAULT_RULE;
+    return ruleSet.faulty ? failedClosed(rule) : rule;
   });
   return rules.reduce(stricter);
 }
 
 /** Whether every use of the tool is denied, so that nothing is lost by hiding it. */
 export function isFullyDenied(policy: Policy, tool: string): boolean {
-  return policy.books.some((book) => {
-    const first = entriesOf(book, tool).find((entry) => entry.catchAll || entry.rule.action !== "deny");
+  return policy.books.some((ruleSet) => {
+    const first = entriesOf(ruleSet, tool).find((entry) => entry.catchAll || entry.rule.action !== "deny");
     return first?.rule.action === "deny";
   });
 }
 
-/** A tool of an MCP server falls under `mcp` unless a key names it. */
-function entriesOf(book: Book, tool: string): readonly Entry[] {
-  const { entries } = book.table(tool, "text");
+/** The rules on `mcp` apply to a tool of an MCP server, unless a key names that tool. */
+function entriesOf(ruleSet: RuleSet, tool: string): readonly TableEntry[] {
+  const { entries } = ruleSet.table(tool, "text");
   const isNamed = entries.some((entry) => entry.catchAll && entry.rule.surface !== "*");
-  return tool.startsWith("mcp__") && !isNamed ? book.table("mcp").entries : entries;
+  return tool.startsWith("mcp__") && !isNamed ? ruleSet.table("mcp").entries : entries;
 }
 
-/** Whether some file beneath `root` could be denied. If not, a search of it needs no look at its files. */
+/** Whether any file beneath `root` could be denied. If not, a search there need not check each file. */
 export function mayDenyBeneath(policy: Policy, root: PathName, direction: Direction): boolean {
-  const surfaces = pathKindsOf(root).flatMap((kind) => directed(kind, direction));
+  const surfaces = surfacesFor(root, direction);
   const beneath = { root, prefix: "", suffix: "" };
-  const rules = policy.books.flatMap((book) =>
-    surfaces.flatMap((surface) => pathContenders(book, surface, beneath)),
+  const rules = ensureFollowed(policy).books.flatMap((ruleSet) =>
+    surfaces.flatMap((surface) => possiblePathRules(ruleSet, surface, beneath)),
   );
   return rules.some((rule) => rule.action === "deny");
 }
 
-/** The rules that may meet an access that the grant covers, and that a plain allow in its place could override. */
+/** The rules that may match something that the grant covers. Saved as a plain allow, it could override them. */
 export function overlappingRules(policy: Policy, { surface, pattern }: Grant): Rule[] {
   const kind = pathKindOf(surface);
   const { mode, direction = "both" } = rowOf(surface);
   const surfaces = kind ? directed(kind, direction) : [surface];
-  // An access has several names, so a rule can meet it by another one than the grant does.
-  const meetsOtherwise = ({ rule }: Entry): boolean =>
+  // An access has several names, so a rule and the grant may match it under different ones.
+  const mayMatchByOtherName = ({ rule }: TableEntry): boolean =>
     surface === "mcp" || rule.pattern === READ_ONLY || (mode === "path" && isRelative(rule.pattern));
-  const entries = policy.books.flatMap((book) => {
-    const granted = createTable([builtin(surface, pattern, "allow")], mode, book.locale).entries;
+  const { books } = mode === "path" ? ensureFollowed(policy) : policy;
+  const entries = books.flatMap((ruleSet) => {
+    const granted = createTable([builtin(surface, pattern, "allow")], mode, ruleSet.context).entries;
     const values = granted.flatMap((entry) => entry.patterns.flatMap(templatesOf));
     return surfaces
-      .flatMap((name) => book.table(name).entries.toReversed())
-      .filter((entry) => meetsOtherwise(entry) || overlapsAny(entry, values));
+      .flatMap((name) => ruleSet.table(name).entries.toReversed())
+      .filter((entry) => mayMatchByOtherName(entry) || overlapsAny(entry, values));
   });
   return [...new Set(entries.map((entry) => entry.rule))];
 }

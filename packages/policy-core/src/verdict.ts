@@ -2,54 +2,54 @@ import type { Access } from "./access.ts";
 
 export type Action = "allow" | "ask" | "deny";
 
-/** Later scopes win. */
+/** Which kind of file a rule comes from. A scope later in this list overrides an earlier one. */
 export type Scope = "global" | "project" | "agent" | "project-agent";
 
 export type Origin = Scope | "builtin" | "baseline" | "session" | "fail-closed";
 
 export interface Rule {
-  /** As written in its file, so it may be a wildcard or lack a direction. */
+  /** The key as written in the file, so it may hold a wildcard or lack a direction. */
   readonly surface: string;
   readonly pattern: string;
   readonly action: Action;
   readonly reason?: string | undefined;
-  /** Set on a grant that was saved to a file. It clears asks wherever it stands, and never a deny. */
+  /** Set on a grant that was saved to a file. It clears an ask in any position, but never a deny. */
   readonly unlessDenied?: boolean | undefined;
   readonly origin: Origin;
   readonly file?: string | undefined;
   readonly line?: number | undefined;
 }
 
-/** An allow rule that a human made in answer to an ask. It never outranks a deny. */
+/** An allow rule that a human made in answer to an ask. It never overrides a deny. */
 export interface Grant {
   readonly surface: string;
   readonly pattern: string;
 }
 
-/** What one surface says of one access. */
+/** The result for one access on one surface. */
 export interface Finding {
   readonly action: Action;
   /** Such as `bash`, `path_read`, `external_directory_write` or `unresolved`. */
   readonly surface: string;
-  /** What was judged: a command, a real path, a target, or the source of something unresolved. */
+  /** What the rules were matched against: a command, a real path, an MCP target or an unresolved source. */
   readonly value: string;
   readonly access: Access;
   /** The deciding rule. Defaults and cautions have one too, of origin `builtin`. */
   readonly rule: Rule;
-  /** Why, where the rule alone does not say: "may be outside the project", "PATH=./bin cancels …". */
+  /** An explanation, where the rule alone is not enough: "it may be outside the project". */
   readonly note?: string | undefined;
-  /** Who may turn an ask into an allow. Each step excludes the ones before it. */
+  /** Who may turn an ask into an allow. */
   readonly clearedBy: Clearance;
 }
 
 export type Clearance =
-  /** A link of the authority chain, yolo mode or a human. */
+  /** An authorizer, yolo mode or a human. The value means a link in `authorizerChain`, not a symbolic link. */
   | "link"
-  /** Yolo mode or a human: paths, outside paths and what is unresolved. */
+  /** Yolo mode or a human. This applies to asks about paths and about what is unresolved. */
   | "yolo"
-  /** A human, who may grant it for longer: an allow that a faulty file turned into an ask. */
+  /** Only a human, who may also give a grant. This applies to every ask while a policy file is faulty. */
   | "human"
-  /** A human, for this call only: a change to the gate's own files. */
+  /** Only a human, and for this call only. This applies to a change to the gate's own files. */
   | "human-once";
 
 export interface Verdict {

@@ -59,7 +59,7 @@ export function parseDecisionSource(value: unknown): DecisionSource | undefined 
   return result.success ? result.output : undefined;
 }
 
-/** The decider at the far end of any forwarding, or null if the parent did not say who that was. */
+/** The original decider behind any forwarding, or null if the parent session did not name one. */
 export function finalDecider(source: DecisionSource): Exclude<DecisionSource, { kind: "forwarded" }> | null {
   let decider: DecisionSource | null = source;
   while (decider?.kind === "forwarded") decider = decider.decision;

@@ -1,7 +1,7 @@
 import type { Call, LoggedGrant } from "./call.ts";
 import type { DecisionSource } from "./decision-source.ts";
 
-/** Whatever the gate writes to the review log. */
+/** Any entry that the gate writes to the review log. */
 export type LogEntry = FinalEntry | WaitingEntry | ForwardingEntry | ChainEntry | SessionEntry;
 
 /** @deprecated Use `LogEntry`. */
@@ -27,21 +27,15 @@ export interface FinalEntry extends Call {
   readonly denialReason?: string | undefined;
 }
 
-interface WaitingEntry extends Call {
+interface WaitingEntry extends Call, Pick<FinalEntry, "sessionId" | "cwd"> {
   readonly event: "permission_request.waiting";
-  readonly sessionId: string;
-  readonly cwd: string;
 }
 
-type ForwardingEntry = Partial<Call> & {
-  readonly sessionId?: string | undefined;
-  readonly cwd?: string | undefined;
+type ForwardingEntry = Partial<Omit<FinalEntry, "event" | "decidedBy">> & {
   readonly targetSessionId?: string | undefined;
   readonly responderSessionId?: string | undefined;
   readonly requesterAgentName?: string | null | undefined;
-  readonly resolution?: string | undefined;
   readonly reason?: string | undefined;
-  readonly denialReason?: string | undefined;
   readonly grants?: readonly LoggedGrant[] | undefined;
 } & (
     | {
@@ -69,7 +63,7 @@ interface ChainEntry {
   readonly event: `authorizer_chain_${"resolved" | "delegated" | "unregistered_link" | "link_failed"}`;
   readonly requestId?: string | undefined;
   readonly sessionId?: string | undefined;
-  /** The links that were consulted, in order. */
+  /** The authorizers that were consulted, in order. The stored format calls them links. */
   readonly links?: readonly string[] | undefined;
   readonly name?: string | undefined;
   readonly reason?: string | undefined;
@@ -99,7 +93,7 @@ export interface LoggedDecision extends Partial<Omit<FinalEntry, "event">> {
   readonly event: FinalEvent;
   /** Whether the call ran. */
   readonly allowed: boolean;
-  /** The fields in which something was masked or cut, so that they no longer say exactly what was asked. */
+  /** The fields in which something was masked or cut, so they no longer say exactly what was asked. */
   readonly altered: readonly string[];
 }
 

@@ -14,9 +14,9 @@ import {
 import { dirname, join, parse } from "node:path";
 
 export interface Rotation {
-  /** The size at which the file is set aside and a new one begun. */
+  /** The size at which the file is rotated: renamed, so that a new one is started. */
   readonly fileBytes: number;
-  /** Older files are deleted once the newer ones that were set aside add up to this. */
+  /** Older rotated files are deleted once the newer ones add up to this size. */
   readonly keptBytes: number;
 }
 
@@ -24,12 +24,12 @@ const { O_APPEND, O_CREAT, O_NONBLOCK, O_WRONLY } = constants;
 // O_NONBLOCK keeps a FIFO from hanging the caller.
 const APPEND = O_WRONLY | O_APPEND | O_CREAT | O_NONBLOCK;
 
-/** The file is inspected this many times on its way to the size limit. */
+/** The file's size and mode are checked about this many times before it reaches the size limit. */
 const INSPECTIONS = 256;
 
 /**
- * Returns a function that appends a line, or throws. Each line is one write to a file that is opened afresh
- * for appending. So processes need no lock, and one that is rotated or deleted is simply begun again.
+ * Returns a function that appends a line, or throws. Each line is a single write to a newly opened file, so
+ * processes need no lock, and a file that was rotated or deleted is simply created again.
  */
 export function appender(file: string, rotation: Rotation): (line: string) => void {
   let untilInspection = 0;
@@ -82,7 +82,7 @@ function endsMidLine(file: string): boolean {
     readSync(descriptor, last, 0, 1, stats.size - 1);
     closeSync(descriptor);
   } catch {
-    // Whether the file can be written is for the write to find out.
+    // If the file has a real problem, the write that follows reports it.
   }
   return last.toString() !== "\n";
 }
@@ -94,13 +94,13 @@ function inspect(file: string, rotation: Rotation): void {
     if (stats.mode & 0o077) chmodSync(file, stats.mode & 0o700);
     if (stats.size >= rotation.fileBytes) rotate(file, rotation);
   } catch {
-    // Another process got there first, or the file is not ours to move. It can still be appended to.
+    // Another process rotated the file first, or we may not rename it. Appending still works.
   }
 }
 
 let lastRotation = 0;
 
-/** Each file that is set aside gets a name of its own, so two processes that rotate at once overwrite nothing. */
+/** Each rotated file gets a unique name, so two processes that rotate at once overwrite nothing. */
 function rotate(file: string, { keptBytes }: Rotation): void {
   const { dir, name, ext } = parse(file);
   lastRotation = Math.max(Date.now(), lastRotation + 1);
@@ -113,7 +113,7 @@ function rotate(file: string, { keptBytes }: Rotation): void {
   }
 }
 
-/** The files that were set aside from this log, oldest first. */
+/** The rotated files of this log, oldest first. */
 export function rotatedFiles(file: string): string[] {
   const { dir, name, ext } = parse(file);
   const isRotated = (entry: string): boolean =>

@@ -1,36 +1,22 @@
 /** A masked, append-only log of permission decisions and who made them. */
-import type { LoggedEntry } from "./entry.ts";
-import type { Progress } from "./reader.ts";
+import type { LoggedDecision, LoggedEntry, LoggedEvent } from "./entry.ts";
+import type { OnProgress, Progress } from "./reader.ts";
 
 export type { Call, LoggedFinding, LoggedGrant } from "./call.ts";
-export {
-  type DecisionSource,
-  finalDecider,
-  isHumanDecision,
-  parseDecisionSource,
-} from "./decision-source.ts";
-export type {
-  Entry,
-  FinalEntry,
-  FinalEvent,
-  LogEntry,
-  LoggedDecision,
-  LoggedEntry,
-  LoggedEvent,
-} from "./entry.ts";
+export type { DecisionSource } from "./decision-source.ts";
+export { finalDecider, isHumanDecision, parseDecisionSource } from "./decision-source.ts";
+export type { Entry, FinalEntry, FinalEvent, LogEntry } from "./entry.ts";
 export { jsonLine, maskAndCut } from "./line.ts";
-export { type LinkLog, type Log, type LogOptions, type LogSettings, openLog } from "./log.ts";
+export type { AuthorizerLog, LinkLog, Log, LogOptions, LogSettings } from "./log.ts";
+export { openLog } from "./log.ts";
 export { maskSecrets, scrubberFor } from "./secrets.ts";
-export type { Progress };
+export type { LoggedDecision, LoggedEntry, LoggedEvent, Progress };
 
 /**
  * Streams a log, oldest entry first, through the files that were rotated out of it. A missing log is empty, and
  * a damaged line is skipped and counted. The reader is loaded on first use, since a gate only writes.
  */
-export async function* readLog(
-  file: string,
-  onProgress?: (progress: Progress) => void,
-): AsyncGenerator<LoggedEntry> {
+export async function* readLog(file: string, onProgress?: OnProgress): AsyncGenerator<LoggedEntry> {
   const { readEntries } = await import("./reader.ts");
   yield* readEntries(file, onProgress);
 }

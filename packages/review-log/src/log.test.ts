@@ -131,16 +131,16 @@ test("each stream follows its setting from one write to the next", () => {
 
 test("a link's entry cannot pass for a decision", async () => {
   const { log, lines, file } = scratchLog();
-  const link = log.forLink("helper");
-  link.review("helper.checked", {
+  const authorizer = log.forAuthorizer("helper");
+  authorizer.review("helper.checked", {
     ...ENTRY,
     timestamp: "then",
     stream: "x",
     link: "judge",
     toJSON: () => ENTRY,
   });
-  link.review("permission_request.approved", ENTRY);
-  link.review("helper.idle");
+  authorizer.review("permission_request.approved", ENTRY);
+  authorizer.review("helper.idle");
   const kept = { ...HEAD, link: "helper", requestId: "r1", sessionId: "s1", cwd: "/app" };
   expect(lines()).toEqual([
     { ...kept, event: "helper.checked" },
@@ -205,4 +205,9 @@ test("processes that append and rotate at once lose and tear nothing", async () 
     damaged: 0,
   });
   expect(readdirSync(directory).length).toBeGreaterThan(20);
+});
+
+test("the deprecated forLink is forAuthorizer", () => {
+  const log = openLog({ reviewFile: "never-written.jsonl" });
+  expect(log.forLink).toBe(log.forAuthorizer);
 });

@@ -1,4 +1,4 @@
-import type { Entry } from "./entry.ts";
+import type { LogEntry } from "./entry.ts";
 import { appender, type Rotation } from "./file.ts";
 import { addFields, jsonLine, maskAndCut } from "./line.ts";
 
@@ -7,9 +7,9 @@ export interface LogOptions {
   readonly debugFile?: string | undefined;
   /** Written on every line. Defaults to `pi-permission-system`. */
   readonly extension?: string | undefined;
-  /** Asked before each write, so that a change applies at once. */
+  /** Called before each write, so that a change applies at once. */
   readonly settings?: (() => LogSettings) | undefined;
-  /** Told when a file cannot be written: once, and not again until it has worked in between. */
+  /** Called when a file cannot be written. It is not called again until a write has succeeded. */
   readonly warn?: ((message: string) => void) | undefined;
   readonly rotation?: Rotation | undefined;
 }
@@ -25,16 +25,21 @@ export interface LogSettings {
 
 /** No method throws, and none leaves a file open. */
 export interface Log {
-  review(entry: Entry): void;
+  review(entry: LogEntry): void;
   debug(event: string, details?: object): void;
-  /** The log as another extension's link gets it. Its entries carry its name and cannot pass for the gate's. */
-  forLink(name: string): LinkLog;
+  /** The log for an authorizer. Its entries carry its name, and cannot be mistaken for the gate's. */
+  forAuthorizer(name: string): AuthorizerLog;
+  /** @deprecated Use `forAuthorizer`. */
+  forLink(name: string): AuthorizerLog;
 }
 
-export interface LinkLog {
+export interface AuthorizerLog {
   review(event: string, details?: object): void;
   debug(event: string, details?: object): void;
 }
+
+/** @deprecated Use `AuthorizerLog`. */
+export type LinkLog = AuthorizerLog;
 
 const DEFAULT_WIDTH = 1000;
 const DEBUG_WIDTH = 100_000;
@@ -45,19 +50,21 @@ const GATE_EVENT =
   /^\s*(?:permission_request|forwarded_permission|authorizer_|config\.|project_trust|child_node)/i;
 
 type Write = (event: string, details: unknown, author: Author) => void;
-type Author = "gate" | "free-form" | { readonly link: string };
+type Author = "gate" | "free-form" | { readonly authorizer: string };
 
 /** Touches no file until there is something to write. */
 export function openLog(options: LogOptions): Log {
   const review = stream("review", options.reviewFile, options);
   const debug = options.debugFile === undefined ? () => {} : stream("debug", options.debugFile, options);
+  const forAuthorizer = (authorizer: string): AuthorizerLog => ({
+    review: (event, details) => review(event, details, { authorizer }),
+    debug: (event, details) => debug(event, details, { authorizer }),
+  });
   return {
     review: (entry) => review(entry.event, entry, "gate"),
     debug: (event, details) => debug(event, details, "free-form"),
-    forLink: (link) => ({
-      review: (event, details) => review(event, details, { link }),
-      debug: (event, details) => debug(event, details, { link }),
-    }),
+    forAuthorizer,
+    forLink: forAuthorizer,
   };
 }
 
@@ -69,13 +76,9 @@ function stream(name: "review" | "debug", file: string, options: LogOptions): Wr
     try {
       const width = widthOf(name, options.settings?.() ?? {});
       if (width === undefined) return;
-      const record: Record<string, unknown> = {
-        timestamp: new Date().toISOString(),
-        extension,
-        stream: name,
-        event,
-      };
-      if (typeof author === "object") Object.assign(record, linkFields(author.link, String(event)));
+      const record = { timestamp: new Date().toISOString(), extension, stream: name, event };
+      if (typeof author === "object")
+        Object.assign(record, authorizerFields(author.authorizer, String(event)));
       const fields = typeof details === "object" && details !== null ? details : { details };
       addFields(record, fields, width, author === "gate");
       append(jsonLine(record));
@@ -91,24 +94,20 @@ function stream(name: "review" | "debug", file: string, options: LogOptions): Wr
 /** Undefined if the stream is switched off. */
 function widthOf(name: "review" | "debug", settings: LogSettings): number | undefined {
   if (name === "debug") return settings.debugLog ? DEBUG_WIDTH : undefined;
-  return settings.permissionReviewLog === false
-    ? undefined
-    : (settings.reviewLogFieldMaxWidth ?? DEFAULT_WIDTH);
+  if (settings.permissionReviewLog === false) return undefined;
+  return settings.reviewLogFieldMaxWidth ?? DEFAULT_WIDTH;
 }
 
-/** A field that the record already has is never taken from the details, which is how `decidedBy` is kept out. */
-function linkFields(link: string, event: string): object {
-  return {
-    event: maskAndCut(GATE_EVENT.test(event) ? `link.${event}` : event, EVENT_WIDTH),
-    link,
-    decidedBy: undefined,
-  };
+/** The details cannot overwrite a field that is set here, so an authorizer cannot supply `decidedBy`. */
+function authorizerFields(name: string, event: string): object {
+  const safeEvent = GATE_EVENT.test(event) ? `link.${event}` : event;
+  return { event: maskAndCut(safeEvent, EVENT_WIDTH), link: name, decidedBy: undefined };
 }
 
 function warn(options: LogOptions, message: string): void {
   try {
     options.warn?.(message);
   } catch {
-    // There is nobody left to tell, and a log must never change a verdict.
+    // There is no other way to report this, and logging must never change a verdict.
   }
 }

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { CallSchema } from "./call.ts";
 import { parseDecisionSource } from "./decision-source.ts";
-import type { FinalEvent, LoggedDecision, LoggedEntry } from "./entry.ts";
+import type { FinalEvent, LoggedEntry } from "./entry.ts";
 import { ELLIPSIS } from "./line.ts";
 import { REDACTED } from "./secrets.ts";
 
@@ -25,7 +25,7 @@ const FIELDS = new Map<string, v.GenericSchema>([
   ...["sessionId", "cwd", "resolution", "denialReason"].map((key) => [key, v.string()] as const),
 ]);
 
-/** Undefined if this is no log entry. In a decision, a field of the wrong type is left out. */
+/** Returns undefined if the record is not a log entry. In a decision, a field of the wrong type is left out. */
 export function parseEntry(record: Fields): LoggedEntry | undefined {
   const { timestamp, event } = record;
   if (!isText(timestamp) || !isText(event)) return undefined;
@@ -37,18 +37,12 @@ export function parseEntry(record: Fields): LoggedEntry | undefined {
     if (schema && value !== null && v.is(schema, value)) known[key] = value;
   }
   const decidedBy = parseDecisionSource(record.decidedBy);
-  const decision: LoggedDecision = {
-    kind: "decision",
-    timestamp,
-    event,
-    allowed: ALLOWS[event],
-    altered: alteredIn(record, known),
-    ...known,
-  };
-  return decidedBy ? { ...decision, decidedBy } : decision;
+  if (decidedBy) known.decidedBy = decidedBy;
+  const altered = alteredIn(record, known);
+  return { kind: "decision", timestamp, event, allowed: ALLOWS[event], altered, ...known };
 }
 
-/** An entry with no working directory is of the older format, which has only the marks themselves to go by. */
+/** An entry with no `cwd` is in the older format. It has no `altered`, so the marks in the text are used. */
 function alteredIn(record: Fields, known: Fields): string[] {
   if (Array.isArray(record.altered)) return record.altered.filter(isText);
   if (known.cwd !== undefined) return [];

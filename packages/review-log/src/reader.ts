@@ -11,6 +11,8 @@ export interface Progress {
   readonly damaged: number;
 }
 
+export type OnProgress = (progress: Progress) => void;
+
 interface OpenFile {
   readonly handle: FileHandle;
   readonly size: number;
@@ -22,10 +24,7 @@ const CHUNK_BYTES = 256 * 1024;
 const MAX_LINE_BYTES = 16 * 2 ** 20;
 const NEWLINE = 0x0a;
 
-export async function* readEntries(
-  file: string,
-  onProgress: ((progress: Progress) => void) | undefined,
-): AsyncGenerator<LoggedEntry> {
+export async function* readEntries(file: string, onProgress?: OnProgress): AsyncGenerator<LoggedEntry> {
   const files: OpenFile[] = [];
   try {
     await openAll(file, files);
@@ -33,11 +32,11 @@ export async function* readEntries(
     for (const opened of files) {
       for await (const { lines, bytes } of chunksOf(opened)) {
         const entries = lines.filter((line) => line?.trim() !== "").map(entryOf);
-        const sound = entries.filter((entry) => entry !== undefined);
+        const valid = entries.filter((entry) => entry !== undefined);
         progress.bytes += bytes;
-        progress.damaged += entries.length - sound.length;
+        progress.damaged += entries.length - valid.length;
         onProgress?.({ ...progress });
-        yield* sound;
+        yield* valid;
       }
     }
   } finally {
@@ -45,7 +44,7 @@ export async function* readEntries(
   }
 }
 
-/** Opens every file before any is read, the live one first, so that a rotation meanwhile loses or repeats nothing. */
+/** Opens all files before reading, the current one first, so that a rotation loses or repeats nothing. */
 async function openAll(file: string, files: OpenFile[]): Promise<void> {
   const add = async (path: string): Promise<void> => {
     const handle = await unlessMissing(() => open(path, constants.O_RDONLY | constants.O_NONBLOCK));
@@ -74,7 +73,7 @@ interface Chunk {
   readonly bytes: number;
 }
 
-/** Reads as far as the file went when it was opened. */
+/** Reads up to the size that the file had when it was opened. */
 async function* chunksOf({ handle, size }: OpenFile): AsyncGenerator<Chunk> {
   let pending: Buffer[] = [];
   let pendingBytes = 0;

@@ -12,13 +12,13 @@ export function isSecretName(name: string): boolean {
   return SECRET_WORD.test(name) || SECRET_ENDING.test(name);
 }
 
-/** Text that matches none of this holds nothing that we could mask, and most text does not. */
+/** A quick first test. Text that does not match holds nothing to mask, and most text does not match. */
 const HINT =
   /auth|secret|token|pass|pwd|credential|cookie|key|sig|bearer|@|curl|mysql|mariadb|login|redis|sk[-_]|k_live|gh[pousr]_|_pat|glpat|xox|xapp-|whsec_|ya29|hvs\.|SG\.|hooks\.slack|A[KS]IA|AIza|npm_|hf_|pypi-|eyJ/i;
 
 /**
- * Replaces the secrets in a command, or in any text, with `[redacted]`. A secret is known by the name that it
- * is given, by where it stands or by its shape. Takes time linear in the text.
+ * Replaces the secrets in a command, or in any text, with `[redacted]`. A secret is recognised by its name,
+ * by its position among a program's arguments or by its format. The time is linear in the text's length.
  */
 export function maskSecrets(text: string): string {
   const spans = secretSpans(text);
@@ -33,12 +33,12 @@ export function maskSecrets(text: string): string {
 }
 
 const MAX_KNOWN = 20;
-/** A shorter value is as likely to turn up by chance. */
+/** A shorter value could appear in other text by chance. */
 const MIN_KNOWN_LENGTH = 6;
 
 /**
- * Returns a function that removes this command's secrets from text that was derived from it. After expansion
- * a secret stands without the name that gave it away: `PASSWORD=…; login $PASSWORD`.
+ * Returns a function that removes this command's secrets from text that was derived from it. After the shell
+ * expands `PASSWORD=…; login $PASSWORD`, the secret appears without the name that identified it.
  */
 export function scrubberFor(command: string): (derived: string) => string {
   const known = secretSpans(command)
@@ -50,10 +50,10 @@ export function scrubberFor(command: string): (derived: string) => string {
 }
 
 function secretSpans(text: string): Span[] {
-  return HINT.test(text) ? [...namedSecrets(text), ...placedSecrets(text), ...shapedSecrets(text)] : [];
+  return HINT.test(text) ? [...namedSecrets(text), ...argumentSecrets(text), ...formatSecrets(text)] : [];
 }
 
-// Every unbounded run below starts at a boundary that the run itself cannot hold, so none is scanned twice.
+// Each unbounded repeat below starts after a character that it cannot match, so no text is scanned twice.
 const TOKENS = [
   /sk-[\w-]{20,}|[sr]k_(?:live|test)_\w{10,}/,
   /gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}/,
@@ -65,7 +65,7 @@ const TOKENS = [
 ];
 
 /** The secret is the first group, which ends the match. */
-const SHAPES = [
+const FORMATS = [
   new RegExp(`(?<![\\w-])(${TOKENS.map((token) => token.source).join("|")})`, "g"),
   /\bBearer ((?=[a-z]{0,16}[A-Z\d_-])[\w.~+/=-]{8,})/g,
   /:\/\/[^\s/:'"`]*:(?!\$[{(A-Z_])([^\s/'"`]+)(?=@)/g,
@@ -77,18 +77,18 @@ const SHAPES = [
   /PRIVATE KEY(?: BLOCK)?-----((?:(?:Proc-Type|DEK-Info): \S{0,60}(?=\s)|[A-Za-z\d+/=\\]|\r?\n *|(?<=\S{40}|-) ){16,16384})(?=\s?-----|['"]|$)/g,
 ];
 
-function shapedSecrets(text: string): Span[] {
+function formatSecrets(text: string): Span[] {
   const spans: Span[] = [];
-  for (const shape of SHAPES) {
-    for (let found = shape.exec(text); found; found = shape.exec(text)) {
-      spans.push([shape.lastIndex - (found[1]?.length ?? 0), shape.lastIndex]);
+  for (const format of FORMATS) {
+    for (let found = format.exec(text); found; found = format.exec(text)) {
+      spans.push([format.lastIndex - (found[1]?.length ?? 0), format.lastIndex]);
     }
   }
   return spans;
 }
 
 /** Arguments that hold a secret only for certain programs. The secret starts where the match ends. */
-const PLACES = [
+const SECRET_ARGUMENTS = [
   /\b(?:mysql|mariadb)\w{0,8} (?:[^\n;|&]{0,200}? )?-p/,
   /\bsshpass -p ?/,
   /\b(?:docker|podman|registry|az) login (?:[^\n;|&]{0,200}? )?-p ?/,
@@ -98,22 +98,23 @@ const PLACES = [
   /\bcurl (?:[^\n;|&]{0,200}? )?(?:-[a-zA-Z]{0,6}u ?|--(?:proxy-)?user[ =])(["']?)[^\s:'"]{0,100}:/,
   / -(?:pass(?:in|out|word)?) pass:/,
 ];
-const PLACE = new RegExp(PLACES.map((place) => place.source).join("|"), "g");
+const SECRET_ARGUMENT = new RegExp(SECRET_ARGUMENTS.map((pattern) => pattern.source).join("|"), "g");
 
-function placedSecrets(text: string): Span[] {
+function argumentSecrets(text: string): Span[] {
   const spans: Span[] = [];
   const quoteAt = quoteTracker(text);
-  for (let found = PLACE.exec(text); found; found = PLACE.exec(text)) {
+  for (let found = SECRET_ARGUMENT.exec(text); found; found = SECRET_ARGUMENT.exec(text)) {
     const isQuoted = Boolean(found[1]);
-    const value = (isQuoted ? phraseAt : wordAt)(text, PLACE.lastIndex, quoteAt(PLACE.lastIndex));
+    const start = SECRET_ARGUMENT.lastIndex;
+    const value = (isQuoted ? phraseAt : wordAt)(text, start, quoteAt(start));
     if (isLiteral(text, value)) spans.push(value);
-    PLACE.lastIndex = value[1];
+    SECRET_ARGUMENT.lastIndex = value[1];
   }
   return spans;
 }
 
 const NAME = /(?<![\w-])[\w-]*?(?:auth|secret|token|pass|pwd|credential|cookie|key|_pat)[\w-]*/gi;
-/** Names that are followed by something else than the secret: its file, or a column for `sort`. */
+/** Names that are not followed by the secret itself, but by its file or by a column for `sort`. */
 const NO_SECRET =
   /--no-|--max-tokens|--key[= ]\d[\d.,a-z]{0,6}\s|[\w-]*[-_](?:file|path|dir|stdin)(?![\w-])/iy;
 
@@ -145,22 +146,22 @@ function namedSecrets(text: string): Span[] {
 }
 
 function valueNamed(text: string, name: string, at: number, quoteAt: QuoteAt): Span | undefined {
-  const stands = (place: RegExp): boolean => matchEnd(place, text, at) !== undefined;
+  const isPrecededBy = (pattern: RegExp): boolean => matchEnd(pattern, text, at) !== undefined;
   const after = (separator: RegExp): number | undefined => matchEnd(separator, text, at + name.length);
   const header = after(HEADER);
-  if (header !== undefined && stands(IN_HEADER_OPTION) && quoteAt(header)) {
+  if (header !== undefined && isPrecededBy(IN_HEADER_OPTION) && quoteAt(header)) {
     return [header, runEnd(text, header, quoteAt(header))];
   }
   const start =
     (HEADER_NAME.test(name) ? header : undefined) ??
     after(ASSIGNMENT) ??
-    (stands(AT_LINE_START) ? after(SETTING) : undefined) ??
-    (name.startsWith("-") || stands(AFTER_SET) ? after(ARGUMENT) : undefined);
+    (isPrecededBy(AT_LINE_START) ? after(SETTING) : undefined) ??
+    (name.startsWith("-") || isPrecededBy(AFTER_SET) ? after(ARGUMENT) : undefined);
   if (start === undefined) return undefined;
-  return (stands(IN_OWN_QUOTES) ? phraseAt : wordAt)(text, start, quoteAt(start));
+  return (isPrecededBy(IN_OWN_QUOTES) ? phraseAt : wordAt)(text, start, quoteAt(start));
 }
 
-/** A variable's name is no secret, and masking it would only stop the entry from being replayed. */
+/** A reference such as `$TOKEN` is not a secret, and masking it would stop the entry from being replayed. */
 function isLiteral(text: string, [start, end]: Span): boolean {
   const isVariable = /^\$(?:[A-Z_][A-Z\d_]*|[a-z_]+|\d|\{\w+\})$/.test(text.slice(start, end));
   return end > start && (!isVariable || text[start - 1] === "'");

@@ -1,5 +1,5 @@
-// Finds where a value ends in text that is probably shell. No value runs past the quote that encloses it or into a
-// substitution, so that a fake secret cannot hide a command from whoever reads the masked text.
+// Finds where a value ends in text that is probably shell. A value never extends past its enclosing quote or
+// into a substitution. Otherwise a fake secret could hide a command from the reader of the masked text.
 
 export type Span = readonly [start: number, end: number];
 
@@ -13,7 +13,7 @@ export type QuoteAt = (position: number) => string;
 
 const APOSTROPHE = /(?<=[A-Za-z])'(?:s|t|d|m|ll|re|ve) /y;
 
-/** For a rising series of positions, so that the text is read once. */
+/** The returned function must be called with increasing positions, so that the text is read only once. */
 export function quoteTracker(text: string): QuoteAt {
   let open = "";
   let at = 0;

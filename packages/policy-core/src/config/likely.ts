@@ -1,4 +1,4 @@
-/** The name that `typed` is most likely a slip for, if any is close. */
+/** The name that `typed` is most likely a misspelling of, if any is close. */
 export function likelyName(typed: string, names: readonly string[]): string | undefined {
   const plain = withoutStyle(typed);
   let fewest = plain.length > 7 ? 3 : 2;

@@ -37,7 +37,7 @@ function expectations({ type, options, message, expects }: Schema): string[] {
   return options?.map(quoted) ?? [message ?? NOUNS.get(expects.toLowerCase()) ?? expects];
 }
 
-const SYNONYMS = {
+const SYNONYMS: Readonly<Record<string, RegExp>> = {
   deny: /^(?:block|reject|forbid|never|deni)/i,
   ask: /^(?:prompt|confirm)/i,
   allow: /^allow/i,
@@ -48,10 +48,7 @@ function hint({ type, options = [] }: Schema, text: string): string {
   if ((type === "boolean" || type === "literal") && /^(?:true|false)$/.test(text))
     return ". Remove the quotes";
   if (type === "number" && /^\d+$/.test(text)) return ". Remove the quotes";
-  const synonym = Object.entries(SYNONYMS).find(
-    ([name, words]) => options.includes(name) && words.test(text),
-  );
-  const likely = synonym?.[0] ?? likelyName(text, options);
+  const likely = options.find((name) => SYNONYMS[name]?.test(text)) ?? likelyName(text, options);
   return likely ? `. Did you mean "${likely}"?` : "";
 }
 

@@ -5,13 +5,13 @@ import {
   decide,
   type Grant,
   lintPolicy,
-  PRESETS,
   type PresetName,
+  presetConfig,
   suggestGrants,
   validateConfig,
 } from "../index.ts";
 
-const load = (name: PresetName) => validateConfig(JSON.parse(PRESETS[name].replace(/^\s*\/\/.*$/gm, "")));
+const load = (name: PresetName) => validateConfig(presetConfig(name));
 const policy = (name: PresetName) => policyOf(load(name).config.permission ?? {});
 const call = (tool: string, path: string): Access[] => [
   use(tool, path),

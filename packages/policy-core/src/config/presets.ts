@@ -1,6 +1,8 @@
+import type { Config } from "./schema.ts";
+
 export type PresetName = "strict" | "balanced" | "open";
 
-const SECRETS = `    // Secrets are out of reach of every tool and command. The last match wins.
+const SECRETS = `    // Secrets are out of coverage of every tool and command. The last match wins.
     "path": {
       "*.env": "deny",
       ".env.*": "deny",
@@ -131,5 +133,10 @@ ${ONLY_TEMP}
 }
 `;
 
-/** Whole config files, as JSON with comments. */
+/** The text of whole config files, as JSON with comments. `presetConfig` parses one. */
 export const PRESETS: Readonly<Record<PresetName, string>> = { strict, balanced, open };
+
+export function presetConfig(name: PresetName): Config {
+  // Every comment in a preset has a line to itself.
+  return JSON.parse(PRESETS[name].replace(/^ *\/\/.*$/gm, ""));
+}

@@ -19,9 +19,7 @@ export function settingsOf(configs: readonly Config[]): Settings {
 }
 
 function overlay(settings: Settings, config: Config): Settings {
-  const given = Object.entries(config).filter(
-    ([key, value]) => key in DEFAULT_SETTINGS && value !== undefined,
-  );
+  const given = Object.entries(config).filter(([key, value]) => key in settings && value !== undefined);
   return {
     ...settings,
     ...Object.fromEntries(given),

@@ -5,14 +5,14 @@ import { type Fault, type JsonPath, salvage } from "./salvage.ts";
 import { type Config, ConfigSchema } from "./schema.ts";
 
 export interface Issue {
-  /** After a fault, the config may lack a restriction that its writer meant it to have. */
+  /** After a fault, the config may lack a restriction that its author intended. */
   readonly severity: "fault" | "warning" | "notice";
   readonly path: JsonPath;
-  /** The place, the cause and the likely fix. */
+  /** Names the key, the cause and the likely fix. */
   readonly message: string;
 }
 
-/** Checks a parsed config file. `config` is the part that can be read, with its actions in lower case. */
+/** Checks a parsed config file. `config` is its valid part, with the actions in lower case. */
 export function validateConfig(value: unknown): { config: Config; issues: Issue[] } {
   const salvaged = salvage(ConfigSchema, value);
   const config = (salvaged.value ?? {}) as Config;
@@ -20,7 +20,7 @@ export function validateConfig(value: unknown): { config: Config; issues: Issue[
   return { config, issues: [...faults.map((fault) => issue("fault", fault)), ...ignoredKeys(config)] };
 }
 
-/** Advice for the mistakes that come from misreading the format rather than from a slip. */
+/** Gives better advice for two common misunderstandings of the format. */
 function withAdvice({ path, cause }: Fault): Fault {
   const [top, , third] = path;
   if (path.length === 1 && SURFACES.includes(String(top))) {

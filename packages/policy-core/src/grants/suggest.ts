@@ -46,7 +46,7 @@ function pathPatterns({ real, directory }: PathName, { surface, rule }: Finding,
   const isTooWide =
     folder === flavour.path.dirname(folder) ||
     [paths.home, paths.resolve(paths.home).path].some((home) => contains(folder, home, flavour));
-  // A rule such as `*.pem` singles files out, and leave for one is not leave for its neighbours.
+  // If a rule such as `*.pem` singled this file out, the grant covers only the file and not its directory.
   const isSingledOut =
     !directory && pathKindOf(surface) !== "external_directory" && !rule.pattern.endsWith("*");
   if (isTooWide || isSingledOut) return [literal(real)];
@@ -57,7 +57,7 @@ function beneath(directory: string, { flavour }: Paths): string {
   return flavour.path.join(literal(directory), "*");
 }
 
-/** It has to match the first target, or a catch-all would go on deciding once it is saved as a rule. */
+/** The pattern must match the first target. Otherwise, once saved as a rule, it would lose to a `*` rule. */
 function mcpPatterns(targets: readonly string[]): string[] {
   const [first = "mcp", second = ""] = targets;
   const server = second.slice(0, Math.max(second.indexOf(":"), 0));

@@ -7,16 +7,26 @@ export interface Layer {
   readonly scope: Scope;
   readonly permission: Permission;
   readonly file?: string | undefined;
-  /** Where `[surface]` or `[surface, pattern]` stands in the file. */
+  /** Finds the position of `[surface]` or `[surface, pattern]` in the file. */
   readonly locate?: ((path: readonly string[]) => { line: number; offset: number } | undefined) | undefined;
-  /**
-   * A `tighten-only` layer can only make verdicts stricter. So can a `faulty` one, and while there is one
-   * nothing is allowed without a human. Either is judged in place of the trusted layers of its scope.
-   */
-  readonly standing?: "trusted" | "tighten-only" | "faulty" | undefined;
+  /** Defaults to `trusted`. */
+  readonly trust?: Trust | undefined;
+  /** @deprecated Use `trust`. If both are given, the stricter applies. */
+  readonly standing?: Trust | undefined;
 }
 
-/** The rules under one surface key, by pattern and in order. */
+/**
+ * A `tighten-only` layer can only make verdicts stricter. So can a `faulty` one, which also makes every allow
+ * ask a human. Either kind is merged with the trusted layers of the other scopes, but not of its own.
+ */
+export type Trust = "trusted" | "tighten-only" | "faulty";
+
+export function trustOf({ trust, standing }: Layer): Trust {
+  if (trust === "faulty" || standing === "faulty") return "faulty";
+  return trust === undefined || trust === "trusted" ? (standing ?? "trusted") : trust;
+}
+
+/** The rules under one surface key, by pattern and in order. `bare` means an action in place of a map. */
 interface Section {
   readonly bare: boolean;
   readonly rules: ReadonlyMap<string, Rule>;
@@ -27,17 +37,14 @@ export type Sections = ReadonlyMap<string, readonly Rule[]>;
 
 export const SCOPES: readonly Origin[] = ["global", "project", "agent", "project-agent"];
 
-/** Two maps merge, and a restated pattern keeps its place. Where either is a bare action, the later stays. */
+/** Two maps merge, and a repeated pattern keeps its position. If either is a bare action, the later wins. */
 export function merge(layers: readonly Layer[]): Sections {
   const merged = new Map<string, Section>();
   for (const layer of layers.toSorted((a, b) => SCOPES.indexOf(a.scope) - SCOPES.indexOf(b.scope))) {
     for (const [surface, section] of withDirections(sectionsOf(layer))) {
       const earlier = merged.get(surface);
-      const merges = earlier !== undefined && !earlier.bare && !section.bare;
-      merged.set(
-        surface,
-        merges ? { bare: false, rules: new Map([...earlier.rules, ...section.rules]) } : section,
-      );
+      if (!earlier || earlier.bare || section.bare) merged.set(surface, section);
+      else merged.set(surface, { bare: false, rules: new Map([...earlier.rules, ...section.rules]) });
     }
   }
   return new Map([...merged].map(([surface, { rules }]) => [surface, [...rules.values()]]));
@@ -47,13 +54,13 @@ export function merge(layers: readonly Layer[]): Sections {
 export function savedGrants(layer: Layer): Rule[] {
   return Object.entries(layer.permission).flatMap(([surface, value]) =>
     Object.entries(typeof value === "string" ? {} : value)
-      .filter(([, ruling]) => isSavedGrant(ruling))
+      .filter(([, value]) => isSavedGrant(value))
       .map(([pattern]) => ({ ...ruleOf(layer, [surface, pattern], "allow"), unlessDenied: true })),
   );
 }
 
-function isSavedGrant(ruling: RuleValue): boolean {
-  return typeof ruling === "object" && ruling.action === "allow";
+function isSavedGrant(value: RuleValue): boolean {
+  return typeof value === "object" && value.action === "allow";
 }
 
 function sectionsOf(layer: Layer): Map<string, Section> {
@@ -65,34 +72,30 @@ function sectionsOf(layer: Layer): Map<string, Section> {
     }
     const entries = inFileOrder(layer, [surface], value);
     const rules = entries
-      .filter(([, ruling]) => !isSavedGrant(ruling))
-      .map(([pattern, ruling]) => [pattern, ruleOf(layer, [surface, pattern], ruling)] as const);
+      .filter(([, value]) => !isSavedGrant(value))
+      .map(([pattern, value]) => [pattern, ruleOf(layer, [surface, pattern], value)] as const);
     if (rules.length > 0 || entries.length === 0)
       sections.set(surface, { bare: false, rules: new Map(rules) });
   }
   return sections;
 }
 
-/** An object lists its integer-like keys first, wherever they were written. */
-function inFileOrder<T>(
-  { locate }: Layer,
-  path: readonly string[],
-  object: Record<string, T>,
-): [string, T][] {
+/** JavaScript lists an object's integer keys first, so this restores the order that they had in the file. */
+function inFileOrder<T>({ locate }: Layer, path: string[], object: Record<string, T>): [string, T][] {
   const entries = Object.entries(object);
   if (!locate || !/^\d+$/.test(entries[0]?.[0] ?? "")) return entries;
   const offset = (key: string): number => locate([...path, key])?.offset ?? 0;
   return entries.sort(([a], [b]) => offset(a) - offset(b));
 }
 
-function ruleOf(layer: Layer, path: readonly [string, string?], ruling: RuleValue): Rule {
+function ruleOf(layer: Layer, path: readonly [string, string?], value: RuleValue): Rule {
   const [surface, pattern = "*"] = path;
-  const reason = typeof ruling === "object" && "reason" in ruling ? ruling.reason : undefined;
+  const reason = typeof value === "object" && "reason" in value ? value.reason : undefined;
   const line = layer.locate?.(path as readonly string[])?.line;
   return {
     surface,
     pattern,
-    action: typeof ruling === "string" ? ruling : ruling.action,
+    action: typeof value === "string" ? value : value.action,
     origin: layer.scope,
     ...(reason !== undefined && { reason }),
     ...(layer.file !== undefined && { file: layer.file }),

@@ -1,12 +1,12 @@
 /**
- * Whole-value patterns: `*` is any run, `?` is one character, and a final ` *` also matches nothing.
- * Nothing here backtracks.
+ * A pattern matches a whole value: `*` is any text, `?` is one character, and a final ` *` may also match
+ * nothing. No matching here backtracks.
  */
 export interface Pattern {
   readonly text: string;
   /** The literal text that every match starts with. */
   readonly head: string;
-  /** The runs between the stars. */
+  /** The literal parts between the stars. */
   readonly runs: readonly string[];
   /** Whether it ends in ` *`. */
   readonly openEnded: boolean;
@@ -14,9 +14,9 @@ export interface Pattern {
   readonly narrow: boolean;
 }
 
-/** A stretch of a value that is not known. */
+/** An unknown part of a value. */
 export interface Gap {
-  /** A `name` holds no space or slash, and does not start a word with a dash. */
+  /** A `name` has no space or slash and does not start a word with a dash. `names` may have spaces. */
   readonly holds: "anything" | "name" | "names";
   /** Whether it may be absent, together with the space that follows it. */
   readonly vanishes?: boolean | undefined;
@@ -34,7 +34,7 @@ export function compile(source: string, narrow = false): Pattern {
   return { text, head, runs: text.split("*"), openEnded, narrow };
 }
 
-/** The narrow pattern that matches this text. There are no escapes, and a star left in would match anything. */
+/** The grant pattern for exactly this text. Patterns have no escapes, so each `*` is written as `?`. */
 export function literal(text: string): string {
   return text.replaceAll("*", "?");
 }
@@ -47,12 +47,12 @@ export function matches(pattern: Pattern, value: string): boolean {
   if (!value.startsWith(pattern.head)) return false;
   if (pattern.text.includes("?")) return covers(pattern, [value]);
   if (pattern.runs.length === 1) return value === pattern.text;
-  // With a space added, `git *` finds its own space in a bare `git`.
-  return holdsRuns(pattern.openEnded ? `${value} ` : value, pattern.runs);
+  // A space is added so that `git *` also matches a bare `git`.
+  return matchesRuns(pattern.openEnded ? `${value} ` : value, pattern.runs);
 }
 
-/** The leftmost place for each run leaves the most room for the rest, so no other needs trying. */
-function holdsRuns(text: string, runs: readonly string[]): boolean {
+/** The leftmost match of each run leaves the most room for the rest, so no other needs to be tried. */
+function matchesRuns(text: string, runs: readonly string[]): boolean {
   const first = runs[0] ?? "";
   const last = runs.at(-1) ?? "";
   if (!text.endsWith(last) || !text.startsWith(first)) return false;
@@ -65,22 +65,22 @@ function holdsRuns(text: string, runs: readonly string[]): boolean {
   return at <= text.length - last.length;
 }
 
-/** Whether the pattern may match some value of the template. It never errs towards no. */
+/** Whether the pattern may match some value of the template. When in doubt, the answer is yes. */
 export function overlaps(pattern: Pattern, template: Template): boolean {
   const start = startOf(template);
   if (!start.startsWith(pattern.head) && !pattern.head.startsWith(start)) return false;
   const isPlain = !pattern.openEnded && !pattern.text.includes("?");
   if (!isPlain || template[1] !== ANYTHING || template.length !== 3)
-    return accepts(pattern, template, acrossSome);
-  // The shape of every partial path: one gap, which can hold the whole middle of the pattern.
+    return accepts(pattern, template, consumeSomeValue);
+  // A shortcut for partial paths. They have one gap, which can match the whole middle of the pattern.
   const [end, last] = [startOf(template.slice(2)), pattern.runs.at(-1) ?? ""];
-  if (pattern.runs.length === 1) return holdsRuns(pattern.text, [start, end]);
+  if (pattern.runs.length === 1) return matchesRuns(pattern.text, [start, end]);
   return end.endsWith(last) || last.endsWith(end);
 }
 
-/** Whether the pattern is sure to match every value of the template. It never errs towards yes. */
+/** Whether the pattern matches every value of the template. When in doubt, the answer is no. */
 export function covers(pattern: Pattern, template: Template): boolean {
-  return startOf(template).startsWith(pattern.head) && accepts(pattern, template, acrossEvery);
+  return startOf(template).startsWith(pattern.head) && accepts(pattern, template, consumeEveryValue);
 }
 
 /** The text that every value of the template starts with. */
@@ -98,86 +98,87 @@ export function templatesOf({ text, openEnded }: Pattern): Template[] {
   return openEnded ? [gapped(text), gapped(text.slice(0, -2))] : [gapped(text)];
 }
 
-/** The places in a pattern that the text so far may have led to, in ascending order. */
-type Places = readonly number[];
+/** The pattern runs as an automaton. Its states are the positions that the text so far can reach, ascending. */
+type States = readonly number[];
 type Symbols = readonly string[];
 const ANY_CHARACTER = "any";
-type Across = (symbols: Symbols, places: Places, gap: Gap, startsWord: boolean) => Places;
+type ConsumeGap = (symbols: Symbols, states: States, gap: Gap, startsWord: boolean) => States;
 
-function accepts(pattern: Pattern, template: Template, across: Across): boolean {
+function accepts(pattern: Pattern, template: Template, consumeGap: ConsumeGap): boolean {
   // Both sides gain a final space, so that a missing last word is like any other missing word.
   const symbols = Array.from(pattern.openEnded ? pattern.text : `${pattern.text} `, (symbol) =>
     symbol === "?" && !pattern.narrow ? ANY_CHARACTER : symbol,
   );
-  let places = settle(symbols, [0]);
+  let states = normalise(symbols, [0]);
   let startsWord = true;
-  let skipping: Places | undefined;
+  let skipping: States | undefined;
   for (const part of [...template, " "]) {
     if (typeof part !== "string") {
-      if (part.vanishes) skipping = places;
-      places = across(symbols, places, part, startsWord);
+      if (part.vanishes) skipping = states;
+      states = consumeGap(symbols, states, part, startsWord);
       startsWord = false;
     } else if (skipping) {
-      const joined = join(symbols, along(symbols, places, " "), skipping, across === acrossEvery);
-      places = along(symbols, joined, part.slice(1));
+      const afterSpace = consumeText(symbols, states, " ");
+      const joined = join(symbols, afterSpace, skipping, consumeGap === consumeEveryValue);
+      states = consumeText(symbols, joined, part.slice(1));
       [skipping, startsWord] = [undefined, part.endsWith(" ")];
     } else {
-      places = along(symbols, places, part);
+      states = consumeText(symbols, states, part);
       startsWord = part.endsWith(" ");
     }
   }
-  return places.includes(symbols.length);
+  return states.includes(symbols.length);
 }
 
-function along(symbols: Symbols, from: Places, text: string): Places {
-  let places = from;
+function consumeText(symbols: Symbols, from: States, text: string): States {
+  let states = from;
   for (const character of text) {
-    const [first] = places;
+    const [first] = states;
     const isDecided = first === undefined || (first === symbols.length - 1 && symbols[first] === "*");
     if (isDecided) break;
-    places = step(symbols, places, character === "*" ? "?" : character);
+    states = step(symbols, states, character === "*" ? "?" : character);
   }
-  return places;
+  return states;
 }
 
-function step(symbols: Symbols, places: Places, symbol: string): Places {
+function step(symbols: Symbols, states: States, symbol: string): States {
   const next: number[] = [];
-  for (const at of places) {
+  for (const at of states) {
     if (symbols[at] === "*") next.push(at);
     else if (symbols[at] === symbol || symbols[at] === ANY_CHARACTER) next.push(at + 1);
   }
-  return settle(symbols, next);
+  return normalise(symbols, next);
 }
 
-/** Drops the places before the last star reached, which can do all that they can, and steps past that star. */
-function settle(symbols: Symbols, places: Places): Places {
-  const index = places.findLastIndex((at) => symbols[at] === "*");
-  const star = places[index];
-  if (star === undefined) return places;
-  return [star, star + 1, ...places.slice(index).filter((at) => at > star + 1)];
+/** Drops the states before the last star reached, which are redundant, and adds the state after that star. */
+function normalise(symbols: Symbols, states: States): States {
+  const index = states.findLastIndex((at) => symbols[at] === "*");
+  const star = states[index];
+  if (star === undefined) return states;
+  return [star, star + 1, ...states.slice(index).filter((at) => at > star + 1)];
 }
 
-function join(symbols: Symbols, a: Places, b: Places, both: boolean): Places {
-  const places = both ? a.filter((at) => b.includes(at)) : [...new Set([...a, ...b])].sort((x, y) => x - y);
-  return settle(symbols, places);
+function join(symbols: Symbols, a: States, b: States, both: boolean): States {
+  const states = both ? a.filter((at) => b.includes(at)) : [...new Set([...a, ...b])].sort((x, y) => x - y);
+  return normalise(symbols, states);
 }
 
-function acrossSome(symbols: Symbols, places: Places, gap: Gap, startsWord: boolean): Places {
+function consumeSomeValue(symbols: Symbols, states: States, gap: Gap, startsWord: boolean): States {
   const fits = (at: number, start: number): boolean => {
     const symbol = symbols[at];
     if (symbol === undefined || gap.holds === "anything") return symbol !== undefined;
     if (symbol === "-") return at === start ? !startsWord : symbols[at - 1] !== " ";
     return symbol === " " ? gap.holds === "names" : symbol !== "/";
   };
-  const reached = new Set(places);
-  for (const start of places) {
+  const reached = new Set(states);
+  for (const start of states) {
     for (let at = start; fits(at, start); at++) reached.add(at + 1);
   }
   return join(symbols, [...reached], [], false);
 }
 
-/** Only a star is sure to take a gap, whatever is in it. */
-function acrossEvery(symbols: Symbols, places: Places): Places {
-  const stars = places.filter((at) => symbols[at] === "*");
-  return settle(symbols, stars);
+/** Only a star is certain to match a gap, whatever the gap holds. */
+function consumeEveryValue(symbols: Symbols, states: States): States {
+  const stars = states.filter((at) => symbols[at] === "*");
+  return normalise(symbols, stars);
 }

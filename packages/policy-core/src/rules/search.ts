@@ -1,22 +1,22 @@
-/** Two ways to find the few patterns, among thousands, that are worth trying. Both may find too many. */
+/** Two indexes that narrow thousands of patterns to the few worth trying. Both may return extra items. */
 import type { Pattern } from "./pattern.ts";
 
 /** An item with no pattern is always found. */
-export interface Filed<Item> {
+export interface Indexed<Item> {
   readonly item: Item;
   readonly pattern: Pattern | undefined;
 }
 
 export type Search<Item> = (texts: readonly string[]) => Item[];
 
-const LONGEST_KEYED = 256;
+const MAX_INDEXED_LENGTH = 256;
 
 /**
- * Finds what may match any of the texts. Each pattern is filed under the rarest three characters that it
- * needs. Unlike an index by first word, this also spreads rules that share a program or start with a star.
+ * Finds what may match any of the texts. Each pattern is indexed by its rarest three consecutive characters.
+ * Unlike an index by first word, this also separates rules that share a program or start with a star.
  */
-export function searchByContent<Item>(filed: readonly Filed<Item>[]): Search<Item> {
-  const needs = filed.map(({ item, pattern }) => ({ item, keys: pattern ? keysOf(pattern) : [] }));
+export function searchByContent<Item>(items: readonly Indexed<Item>[]): Search<Item> {
+  const needs = items.map(({ item, pattern }) => ({ item, keys: pattern ? keysOf(pattern) : [] }));
   const uses = new Map<number, number>();
   for (const { keys } of needs) for (const key of keys) uses.set(key, (uses.get(key) ?? 0) + 1);
   const rarer = (a: number, b: number): number => ((uses.get(b) ?? 0) < (uses.get(a) ?? 0) ? b : a);
@@ -32,7 +32,7 @@ export function searchByContent<Item>(filed: readonly Filed<Item>[]): Search<Ite
   };
 }
 
-/** A tool that only needs the policy may run on Node 20, which has no `Map.groupBy`. */
+/** This package runs on Node 20, which has no `Map.groupBy`. */
 function groupBy<Key, Item>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
   for (const item of items) {
@@ -45,7 +45,7 @@ function groupBy<Key, Item>(items: readonly Item[], keyOf: (item: Item) => Key):
 }
 
 function keysOf({ text, openEnded }: Pattern): number[] {
-  const runs = (openEnded ? text.slice(0, -2) : text).slice(0, LONGEST_KEYED).split(/[*?]/);
+  const runs = (openEnded ? text.slice(0, -2) : text).slice(0, MAX_INDEXED_LENGTH).split(/[*?]/);
   return runs.flatMap((run) => Array.from({ length: run.length - 2 }, (_, at) => keyAt(run, at)));
 }
 
@@ -54,8 +54,8 @@ function keyAt(text: string, at: number): number {
 }
 
 /** Finds what may match a value of which only the start is known. */
-export function searchByStart<Item>(filed: readonly Filed<Item>[]): Search<Item> {
-  const groups = groupBy(filed, ({ pattern }) => pattern?.head ?? "");
+export function searchByStart<Item>(items: readonly Indexed<Item>[]): Search<Item> {
+  const groups = groupBy(items, ({ pattern }) => pattern?.head ?? "");
   const heads = [...groups.keys()].sort();
   const lengths = [...new Set(heads.map((head) => head.length))];
   const headsLike = (start: string): string[] => {

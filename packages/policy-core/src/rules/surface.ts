@@ -36,6 +36,7 @@ export const DEFAULT_RULE: Rule = builtin("*", "*", "ask");
 export const TOOL = { mode: "text", clearedBy: "link", wildcardKeys: "all", fallback: DEFAULT_RULE } as const;
 const OUTSIDE = { ...TOOL, kind: "external_directory", mode: "path", clearedBy: "yolo" } as const;
 const PATH = { ...OUTSIDE, kind: "path", wildcardKeys: "partial", fallback: undefined } as const;
+const UNRESOLVED = { kind: "unresolved", mode: "text", clearedBy: "yolo", wildcardKeys: "none" } as const;
 
 const READ = { direction: "read", verb: "read" } as const;
 const WRITE = { direction: "write", verb: "write" } as const;
@@ -61,14 +62,7 @@ const ROWS: ReadonlyMap<string, Row> = new Map([
   ["skill", { ...TOOL, kind: "skill", verb: "load the skill" }],
   [
     "unresolved",
-    {
-      kind: "unresolved",
-      verb: "accept the unresolved",
-      mode: "text",
-      clearedBy: "yolo",
-      wildcardKeys: "none",
-      fallback: builtin("unresolved", "*", "ask"),
-    },
+    { ...UNRESOLVED, verb: "accept the unresolved", fallback: builtin("unresolved", "*", "ask") },
   ],
   ["path", { ...PATH, ...BOTH }],
   ["path_read", { ...PATH, ...READ }],

@@ -1,34 +1,34 @@
 /** The rules of one surface, compiled and indexed. */
 import { expandHome, type Flavour } from "@pi-permissions/path-canon";
-import { holdsDotDot } from "../path-name.ts";
+import { hasDotDot } from "../path-name.ts";
 import type { Rule } from "../verdict.ts";
 import { compile, covers, isCatchAll, matches, overlaps, type Pattern, type Template } from "./pattern.ts";
-import { type Filed, type Search, searchByContent, searchByStart } from "./search.ts";
+import { type Indexed, type Search, searchByContent, searchByStart } from "./search.ts";
 import type { MatchMode } from "./surface.ts";
 
 export const READ_ONLY = "@read-only";
 
-export interface Entry {
+export interface TableEntry {
   readonly rule: Rule;
-  /** Its place in the table. The highest match wins. */
+  /** Its position in the table. The matching entry with the highest rank wins. */
   readonly rank: number;
   readonly catchAll: boolean;
   /** The pattern as it was written and with the home directory filled in. */
   readonly patterns: readonly Pattern[];
-  /** The same, where its directory is reached through a link: as the real directory. */
+  /** The pattern with the real directory filled in, if its directory is reached through a link. */
   readonly linked?: Pattern | undefined;
 }
 
 export interface Table {
-  readonly entries: readonly Entry[];
+  readonly entries: readonly TableEntry[];
   /** The entries that may match any of these values, highest rank first. */
-  candidates(values: readonly string[]): readonly Entry[];
+  candidates(values: readonly string[]): readonly TableEntry[];
   /** The same for values that start with any of these texts. */
-  candidatesStarting(starts: readonly string[]): readonly Entry[];
+  candidatesStarting(starts: readonly string[]): readonly TableEntry[];
 }
 
-/** What a pattern's text depends on. */
-export interface Locale {
+/** What is needed to turn a path pattern as written into the patterns that are matched. */
+export interface PathContext {
   readonly home: string;
   readonly flavour: Flavour;
   /** Real paths, by their spelling in a rule. */
@@ -36,15 +36,15 @@ export interface Locale {
 }
 
 /** Up to this many rules, trying each is quicker than an index. */
-const FEW = 24;
+const MAX_UNINDEXED = 24;
 
-export function createTable(rules: readonly Rule[], mode: MatchMode, locale: Locale): Table {
+export function createTable(rules: readonly Rule[], mode: MatchMode, context: PathContext): Table {
   const entries = rules
     .map((rule, rank) => ({
       rule,
       rank,
       catchAll: isCatchAll(rule.pattern),
-      ...(mode === "path" ? pathPatterns(rule, locale) : textPatterns(rule, locale)),
+      ...(mode === "path" ? pathPatterns(rule, context) : textPatterns(rule, context)),
     }))
     .reverse();
   return {
@@ -55,38 +55,38 @@ export function createTable(rules: readonly Rule[], mode: MatchMode, locale: Loc
 }
 
 function indexed(
-  entries: readonly Entry[],
-  build: (filed: Filed<Entry>[]) => Search<Entry>,
+  entries: readonly TableEntry[],
+  build: (items: Indexed<TableEntry>[]) => Search<TableEntry>,
 ): Table["candidates"] {
-  if (entries.length <= FEW) return () => entries;
-  const file = (item: Entry): Filed<Entry>[] =>
+  if (entries.length <= MAX_UNINDEXED) return () => entries;
+  const itemsOf = (item: TableEntry): Indexed<TableEntry>[] =>
     spellings(item).map((pattern) => ({ item, pattern: pattern.text === READ_ONLY ? undefined : pattern }));
-  let search: Search<Entry> | undefined;
+  let search: Search<TableEntry> | undefined;
   return (texts) => {
-    search ??= build(entries.flatMap(file));
+    search ??= build(entries.flatMap(itemsOf));
     return [...new Set(search(texts))].sort((a, b) => b.rank - a.rank);
   };
 }
 
-/** A grant for `rm -r *` has to be written `rm -r ?`, and must not cover `rm -r .` for that. */
+/** The grant for `rm -r *` is written `rm -r ?`. It must not cover `rm -r .`, so grants are `narrow`. */
 function isGrant(rule: Rule): boolean {
   return rule.origin === "session" || rule.unlessDenied === true;
 }
 
-function textPatterns(rule: Rule, { home }: Locale): Pick<Entry, "patterns"> {
+function textPatterns(rule: Rule, { home }: PathContext): Pick<TableEntry, "patterns"> {
   const texts = new Set([rule.pattern, expandHome(rule.pattern, home)]);
   return { patterns: [...texts].map((text) => compile(text, isGrant(rule))) };
 }
 
-function pathPatterns(rule: Rule, locale: Locale): Pick<Entry, "patterns" | "linked"> {
-  const { home, flavour, links } = locale;
+function pathPatterns(rule: Rule, context: PathContext): Pick<TableEntry, "patterns" | "linked"> {
+  const { home, flavour, links } = context;
   const spellings = [home, links.get(home) ?? home].map((directory) =>
     absolute(rule.pattern, directory, flavour),
   );
   const [written = ""] = spellings;
   // `./src/*` also means `src/*`. `./*` does not mean `*`, which would reach outside the project.
   if (/^\.[/\\][^*?/\\]/.test(written)) spellings.push(written.slice(2));
-  const directory = rule.action === "allow" && holdsDotDot(written) ? undefined : fixedPart(written, flavour);
+  const directory = rule.action === "allow" && hasDotDot(written) ? undefined : fixedPart(written, flavour);
   const real = directory === undefined ? undefined : links.get(directory);
   const folded = (text: string): Pattern => compile(fold(text, flavour), isGrant(rule));
   return {
@@ -100,7 +100,7 @@ function absolute(pattern: string, home: string, flavour: Flavour): string {
 }
 
 /** The path that a rule names before its first wildcard, if that is absolute. */
-export function namedPath(pattern: string, { home, flavour }: Locale): string | undefined {
+export function namedPath(pattern: string, { home, flavour }: PathContext): string | undefined {
   return fixedPart(absolute(pattern, home, flavour), flavour);
 }
 
@@ -121,25 +121,25 @@ export function fold(path: string, flavour: Flavour): string {
   return flavour.name === "windows" ? flavour.fold(path).replaceAll("\\", "/") : path;
 }
 
-function spellings({ patterns, linked }: Entry): readonly Pattern[] {
+function spellings({ patterns, linked }: TableEntry): readonly Pattern[] {
   return linked ? [...patterns, linked] : patterns;
 }
 
-export function matchesAny(entry: Entry, values: readonly string[]): boolean {
+export function matchesAny(entry: TableEntry, values: readonly string[]): boolean {
   for (const pattern of spellings(entry)) {
     for (const value of values) if (matches(pattern, value)) return true;
   }
   return false;
 }
 
-export function overlapsAny(entry: Entry, templates: readonly Template[]): boolean {
+export function overlapsAny(entry: TableEntry, templates: readonly Template[]): boolean {
   return spellings(entry).some((pattern) => templates.some((template) => overlaps(pattern, template)));
 }
 
-export function coversAny(entry: Entry, templates: readonly Template[]): boolean {
+export function coversAny(entry: TableEntry, templates: readonly Template[]): boolean {
   return spellings(entry).some((pattern) => templates.some((template) => covers(pattern, template)));
 }
 
-export function lastMatch(table: Table, values: readonly string[]): Entry | undefined {
+export function lastMatch(table: Table, values: readonly string[]): TableEntry | undefined {
   return table.candidates(values).find((entry) => matchesAny(entry, values));
 }

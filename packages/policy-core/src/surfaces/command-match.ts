@@ -1,7 +1,7 @@
 /** Whether a rule on `bash` applies to a command. */
 import type { CommandAccess, CommandText } from "../access.ts";
 import { literal } from "../rules/pattern.ts";
-import { type Entry, matchesAny, READ_ONLY, type Table } from "../rules/table.ts";
+import { matchesAny, READ_ONLY, type Table, type TableEntry } from "../rules/table.ts";
 import { unquoted } from "./words.ts";
 
 /** A command with the texts that rules are tried on. */
@@ -9,7 +9,7 @@ export interface Command {
   readonly access: CommandAccess;
   /** As typed, and unquoted if that differs. */
   readonly own: readonly string[];
-  /** The same, after the assignments that hijack it. */
+  /** The same texts, with the `hijack` assignments in front. */
   readonly prefixed: readonly string[];
   /** The texts of the wrappers around it. */
   readonly outer: readonly string[];
@@ -27,30 +27,25 @@ function textsOf({ typed, words }: CommandText): string[] {
   return plain === typed ? [typed] : [typed, plain];
 }
 
-export function decidingEntry(table: Table, command: Command): Entry | undefined {
-  return table.candidates(everyText(command)).find((entry) => applies(entry, command));
+/** The entries that may apply to the command, latest first. */
+export function candidatesIn(table: Table, { own, prefixed, outer }: Command): readonly TableEntry[] {
+  return table.candidates([...own, ...prefixed, ...outer]);
 }
 
-export function everyText({ own, prefixed, outer }: Command): string[] {
-  return [...own, ...prefixed, ...outer];
-}
-
-export function applies(entry: Entry, command: Command): boolean {
+export function applies(entry: TableEntry, command: Command): boolean {
   const { pattern, action } = entry.rule;
   const { access, own, prefixed } = command;
   if (entry.catchAll) return true;
   if (pattern === READ_ONLY) return access.readOnly === true && access.hijack === undefined;
   if (action !== "allow") return matchesAny(entry, own) || matchesAny(entry, prefixed);
-  if (access.hijack === undefined) return matchesAny(entry, own) || spellsOutBoth(entry, command);
+  if (access.hijack === undefined) return matchesAny(entry, own) || namesBoth(entry, command);
   const names = access.hijack.match(/(?<=^|\s)\w+\+?=/g) ?? [literal(access.hijack)];
-  return (
-    (matchesAny(entry, prefixed) || spellsOutBoth(entry, command)) &&
-    names.every((name) => pattern.includes(name))
-  );
+  const namesEveryVariable = names.every((name) => pattern.includes(name));
+  return namesEveryVariable && (matchesAny(entry, prefixed) || namesBoth(entry, command));
 }
 
-/** `xargs grep *` covers the grep that xargs runs. `xargs *` does not, nor `sh -c "* git status"` a `git push`. */
-export function spellsOutBoth(entry: Entry, { own, outer }: Command): boolean {
+/** Whether the rule names both the wrapper and the command in it: `xargs grep *` does, and `xargs *` does not. */
+export function namesBoth(entry: TableEntry, { own, outer }: Command): boolean {
   const { pattern } = entry.rule;
   if (!matchesAny(entry, outer) || /^\S*[*?]/.test(pattern)) return false;
   const stages = pattern
@@ -59,15 +54,15 @@ export function spellsOutBoth(entry: Entry, { own, outer }: Command): boolean {
     .map(wordsOf);
   return own
     .map(wordsOf)
-    .some((inner) => stages.some((stage) => stage.some((_, at) => spells(stage, at, inner))));
+    .some((inner) => stages.some((stage) => stage.some((_, at) => matchesFrom(stage, at, inner))));
 }
 
 function wordsOf(text: string): string[] {
   return text.split(/[\s'"()]+/).filter((word) => word !== "");
 }
 
-/** Whether the stage names the program at this word, and agrees with its arguments up to the first wildcard. */
-function spells(stage: readonly string[], start: number, inner: readonly string[]): boolean {
+/** Whether the words from `start` match the program and its arguments, up to the rule's first wildcard. */
+function matchesFrom(stage: readonly string[], start: number, inner: readonly string[]): boolean {
   if (stage[start]?.replace(/\*+$/, "") !== inner[0]) return false;
   for (const [at, word] of inner.entries()) {
     const written = stage[start + at];
@@ -77,7 +72,7 @@ function spells(stage: readonly string[], start: number, inner: readonly string[
   return true;
 }
 
-export function namesProgram({ rule }: Entry, { words }: CommandAccess): boolean {
+export function namesProgram({ rule }: TableEntry, { words }: CommandAccess): boolean {
   const program = unquoted(words.slice(0, 1));
   return wordsOf(rule.pattern).some((word) => word.replace(/\*+$/, "") === program);
 }

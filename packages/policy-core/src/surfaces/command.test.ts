@@ -224,7 +224,7 @@ test.each<[CommandAccess, string | undefined]>([
     "PATH=. changes which code runs, so the program's allow rules do not apply",
   ],
   [sudo, "it runs as another user, and no rule names it"],
-  [run([X, "x"]), 'its value is only known at run time, and may meet the rule "rm *" (ask) on bash'],
+  [run([X, "x"]), 'its value is only known at run time, and may match the rule "rm *" (ask) on bash'],
 ])("a finding says what the rule alone does not: %#", (command, note) => {
   expect(decide(policyOf({ bash: { "*": "allow", "rm *": "ask" } }), [command]).findings.at(-1)?.note).toBe(
     note,

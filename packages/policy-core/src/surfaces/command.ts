@@ -1,101 +1,98 @@
 /** Shell commands, on `bash`. */
 import type { CommandAccess, Word } from "../access.ts";
-import { isTargeted } from "../rules/book.ts";
 import { literal, startOf } from "../rules/pattern.ts";
+import { isTargeted } from "../rules/rule-set.ts";
 import { builtin, DEFAULT_RULE } from "../rules/surface.ts";
-import { coversAny, type Entry, matchesAny, overlapsAny, READ_ONLY, type Table } from "../rules/table.ts";
+import type { Table, TableEntry } from "../rules/table.ts";
+import { coversAny, matchesAny, overlapsAny, READ_ONLY } from "../rules/table.ts";
 import type { Finding, Rule } from "../verdict.ts";
-import {
-  applies,
-  type Command,
-  commandOf,
-  decidingEntry,
-  everyText,
-  namesProgram,
-  spellsOutBoth,
-} from "./command-match.ts";
-import { type Court, conclude, SEVERITY, stricter } from "./court.ts";
-import { contenders, judgeSources, mayMeet, type Reach } from "./unresolved.ts";
+import { applies, type Command, candidatesIn, commandOf, namesBoth, namesProgram } from "./command-match.ts";
+import { conclude, type Evaluator, SEVERITY, stricter } from "./evaluator.ts";
+import { type Coverage, evaluateSources, mayMatchNote, possibleRules } from "./unresolved.ts";
 import { isPartial, sourcesOf, templateOf, unquoted } from "./words.ts";
 
-interface Ruling {
-  readonly rule: Rule;
-  readonly note?: string | undefined;
-}
+type DecidingRule = Pick<Finding, "rule" | "note">;
 
-const NO_RULE_NEEDED: Ruling = { rule: builtin("bash", "*", "allow") };
+const NO_RULE_NEEDED: DecidingRule = { rule: builtin("bash", "*", "allow") };
 
-/** `alone` says that the call runs nothing but transparent wrappers, so nothing inside them is judged. */
-export function judgeCommand(court: Court, access: CommandAccess, alone: boolean): Finding[] {
-  const table = court.book.table("bash");
+/** A command, the rules on `bash`, and the last of those rules that applies to it. */
+type Matched = { readonly command: Command; readonly table: Table; readonly own: TableEntry | undefined };
+
+/** `alone` means that the call has only transparent wrappers, so even such a wrapper needs a rule. */
+export function evaluateCommand(evaluator: Evaluator, access: CommandAccess, alone: boolean): Finding[] {
+  const table = evaluator.ruleSet.table("bash");
   const command = commandOf(access);
-  const entry = decidingEntry(table, command);
+  const own = candidatesIn(table, command).find((entry) => applies(entry, command));
+  const matched = { command, table, own };
   if (access.role === "transparent" && access.hijack === undefined && !alone) {
-    const ruling = tightened(table, command, entry, entry?.catchAll === false ? entry : NO_RULE_NEEDED);
-    return ruling.rule.action === "allow" ? [] : [concludeCommand(court, command, ruling)];
+    const deciding = tightenByAliases(matched, own?.catchAll === false ? own : NO_RULE_NEEDED);
+    return deciding.rule.action === "allow" ? [] : [concludeCommand(evaluator, command, deciding)];
   }
-  const ruling = tightened(table, command, entry, ownRuling(command, entry));
-  const threat = worseValue(table, command, entry, ruling.rule);
-  const unresolved = threat ? judgeSources(court, access, sourcesOf(access.words), mayMeet(threat)) : [];
-  return [concludeCommand(court, command, ruling), ...unresolved];
+  const deciding = tightenByAliases(matched, ownRule(command, own));
+  const risk = riskOfUnknownWords(matched, deciding.rule);
+  const unresolved = risk
+    ? evaluateSources(evaluator, access, sourcesOf(access.words), mayMatchNote(risk))
+    : [];
+  return [concludeCommand(evaluator, command, deciding), ...unresolved];
 }
 
-function concludeCommand(court: Court, command: Command, { rule, note }: Ruling): Finding {
+function concludeCommand(evaluator: Evaluator, command: Command, { rule, note }: DecidingRule): Finding {
   const { access } = command;
   const granted = (): Rule | undefined => {
-    const grants = court.grants("bash").candidates(everyText(command));
-    return grants.find((entry) => applies(entry, command) && !elevatesUnnamed(access, entry))?.rule;
+    const grants = candidatesIn(evaluator.grants("bash"), command);
+    return grants.find((entry) => applies(entry, command) && !isUnnamedElevation(access, entry))?.rule;
   };
-  return conclude(court, { access, surface: "bash", value: access.typed, rule, note, granted });
+  return conclude(evaluator, { access, surface: "bash", value: access.typed, rule, note, granted });
 }
 
-function elevatesUnnamed(access: CommandAccess, entry: Entry): boolean {
+function isUnnamedElevation(access: CommandAccess, entry: TableEntry): boolean {
   return access.role === "elevating" && !namesProgram(entry, access);
 }
 
-function ownRuling(command: Command, entry: Entry | undefined): Ruling {
-  if (entry?.rule.action !== "allow") return { rule: entry?.rule ?? DEFAULT_RULE, note: surprise(command) };
-  if (!elevatesUnnamed(command.access, entry)) return entry;
+function ownRule(command: Command, entry: TableEntry | undefined): DecidingRule {
+  if (entry?.rule.action !== "allow")
+    return { rule: entry?.rule ?? DEFAULT_RULE, note: expansionNote(command) };
+  if (!isUnnamedElevation(command.access, entry)) return entry;
   const note = "it runs as another user, and no rule names it";
   return { rule: builtin("bash", "<indirection-bash-wrapper>", "ask"), note };
 }
 
-/** What a reader of the typed text alone would miss. */
-function surprise({ access, own: [, plain] }: Command): string | undefined {
+/** A note on anything about the command that its typed text does not show. */
+function expansionNote({ access, own: [, plain] }: Command): string | undefined {
   if (access.hijack !== undefined) {
     return `${shortened(access.hijack)} changes which code runs, so the program's allow rules do not apply`;
   }
   if (access.words.some(isPartial)) return undefined;
   const bare = (text: string): string => text.replace(/["'\\\s]/g, "");
-  return plain === undefined || bare(plain) === bare(access.typed)
-    ? undefined
-    : `runs as ${shortened(plain)}`;
+  if (plain === undefined || bare(plain) === bare(access.typed)) return undefined;
+  return `runs as ${shortened(plain)}`;
 }
 
 function shortened(text: string): string {
   return text.length > 200 ? `${text.slice(0, 200)}…` : text;
 }
 
-/** Other spellings can bring a stricter rule to bear, but never one that has already had its say. */
-function tightened(table: Table, command: Command, own: Entry | undefined, ruling: Ruling): Ruling {
+/** Applies a stricter rule that matches another spelling, unless that rule also matches the command itself. */
+function tightenByAliases(matched: Matched, deciding: DecidingRule): DecidingRule {
+  const { command, table } = matched;
   const { aliases = [], absolute } = command.access;
-  let strictest = ruling;
+  let strictest = deciding;
   for (const words of absolute ? [...aliases, absolute] : aliases) {
     const alias = unquoted(words);
-    // `rm -rf /*` is written against the root, not against every path once it is made absolute.
-    const counts = (entry: Entry): boolean =>
+    // A rule like `rm -rf /*` is meant for the root. It must not match every path that was made absolute.
+    const counts = (entry: TableEntry): boolean =>
       words !== absolute || entry.rule.action === "allow" || /\s\/[^\s*?]/.test(entry.rule.pattern);
     const entry = table.candidates([alias]).find((other) => matchesAny(other, [alias]) && counts(other));
     if (!entry || SEVERITY[entry.rule.action] <= SEVERITY[strictest.rule.action]) continue;
-    if (matchesAny(entry, command.own) || isException(own, entry, command, alias)) continue;
+    if (matchesAny(entry, command.own) || isException(matched, entry, alias)) continue;
     strictest = { rule: entry.rule, note: `the same as ${shortened(alias)}` };
   }
   return strictest;
 }
 
-/** A later `git -C docs push *` is an exception to an asking `git push *`. A later `git -C *` is not. */
-function isException(own: Entry | undefined, stop: Entry, command: Command, alias: string): boolean {
-  if (!own || stop.rule.action === "deny" || own.rank < stop.rank || own.rule.pattern === READ_ONLY)
+/** A later `git -C docs push *` is an exception to an ask on `git push *`. A later `git -C *` is not. */
+function isException({ command, own }: Matched, blocking: TableEntry, alias: string): boolean {
+  if (!own || blocking.rule.action === "deny" || own.rank < blocking.rank || own.rule.pattern === READ_ONLY)
     return false;
   const text = command.own.at(-1) ?? "";
   let shared = 0;
@@ -104,35 +101,38 @@ function isException(own: Entry | undefined, stop: Entry, command: Command, alia
   return spelt.trimEnd().length > Math.min(text.length - shared, text.length - 1);
 }
 
-/** A rule, stricter than the one that decided the typed text, that some value of the unknown words would meet. */
-function worseValue(table: Table, command: Command, own: Entry | undefined, decided: Rule): Rule | undefined {
+/** A rule that some value of the unknown words would match, and that is stricter than the deciding rule. */
+function riskOfUnknownWords(matched: Matched, decided: Rule): Rule | undefined {
+  const { command } = matched;
   const { words, aliases = [] } = command.access;
   if (decided.action === "deny" || !words.some(isPartial)) return undefined;
   const byAlias = aliases.flatMap((alias) => {
-    const entries = candidatesFor(table, command, alias);
-    const rules = new Set(contenders(entries, reachOf(command, alias), DEFAULT_RULE));
-    const hadItsSay = (entry: Entry): boolean =>
-      overlapsAny(entry, [templateOf(words)]) || isException(own, entry, command, unquoted(alias));
-    return entries.filter((entry) => rules.has(entry.rule) && !hadItsSay(entry)).map(({ rule }) => rule);
+    const entries = candidatesFor(matched, alias);
+    const rules = new Set(possibleRules(entries, coverageOf(command, alias), DEFAULT_RULE));
+    const isAlreadyCovered = (entry: TableEntry): boolean =>
+      overlapsAny(entry, [templateOf(words)]) || isException(matched, entry, unquoted(alias));
+    return entries
+      .filter((entry) => rules.has(entry.rule) && !isAlreadyCovered(entry))
+      .map(({ rule }) => rule);
   });
-  const byWords = contenders(candidatesFor(table, command, words), reachOf(command, words), DEFAULT_RULE);
+  const byWords = possibleRules(candidatesFor(matched, words), coverageOf(command, words), DEFAULT_RULE);
   const worst = [...byWords, ...byAlias].reduce(stricter);
-  // Whoever wrote the source into an allow rule, as in `kill $PID`, meant it whatever its value.
+  // A rule that names the source, as `kill $PID` does, is meant for any value. Only a deny outweighs it.
   const written = literal(decided.pattern);
   const meant = isTargeted(decided) && sourcesOf(words).every((source) => written.includes(literal(source)));
   return SEVERITY[worst.action] > SEVERITY[meant ? "ask" : decided.action] ? worst : undefined;
 }
 
-function candidatesFor(table: Table, { prefixed, outer }: Command, words: readonly Word[]): readonly Entry[] {
-  return table.candidatesStarting([startOf(templateOf(words)), ...prefixed, ...outer]);
+function candidatesFor({ command, table }: Matched, words: readonly Word[]): readonly TableEntry[] {
+  return table.candidatesStarting([startOf(templateOf(words)), ...command.prefixed, ...command.outer]);
 }
 
-function reachOf(command: Command, words: readonly Word[]): (entry: Entry) => Reach {
+function coverageOf(command: Command, words: readonly Word[]): Coverage {
   const { hijack } = command.access;
   const plain = [templateOf(words)];
   const prefixed = hijack === undefined ? plain : [templateOf([hijack, ...words])];
-  const allowsAll = (entry: Entry): boolean =>
-    (coversAny(entry, prefixed) || spellsOutBoth(entry, command)) &&
+  const allowsAll = (entry: TableEntry): boolean =>
+    (coversAny(entry, prefixed) || namesBoth(entry, command)) &&
     (hijack === undefined || applies(entry, command));
   return (entry) => {
     if (entry.rule.pattern === READ_ONLY) return applies(entry, command) ? "all" : "none";

@@ -1,11 +1,11 @@
-/** MCP calls: the names that a call goes by, and the rule that decides it. */
+/** MCP calls: their targets, which are the names that rules can match, and the rule that decides them. */
 import type { McpAccess } from "../access.ts";
-import { isTargeted } from "../rules/book.ts";
+import { isTargeted } from "../rules/rule-set.ts";
 import { DEFAULT_RULE } from "../rules/surface.ts";
 import { lastMatch, matchesAny, type Table } from "../rules/table.ts";
 import type { Finding, Rule } from "../verdict.ts";
-import { type Court, conclude, SEVERITY } from "./court.ts";
-import { judgeText } from "./tool.ts";
+import { conclude, type Evaluator, SEVERITY } from "./evaluator.ts";
+import { evaluateText } from "./tool.ts";
 
 /** The targets of a call to the `mcp` proxy tool, most specific first. `servers` are those configured. */
 export function mcpTargets(input: unknown, servers: readonly string[] = []): string[] {
@@ -17,9 +17,8 @@ export function mcpTargets(input: unknown, servers: readonly string[] = []): str
 }
 
 function proxyTargets(field: (name: string) => string | undefined, servers: readonly string[]): string[] {
-  const [tool, connect, describe, search, server] = ["tool", "connect", "describe", "search", "server"].map(
-    field,
-  );
+  const keys = ["tool", "connect", "describe", "search", "server"];
+  const [tool, connect, describe, search, server] = keys.map(field);
   const onServer = server ? [`mcp_server_${server}`, server] : [];
   if (tool) return [...toolTargets(tool, server, servers), "mcp_call"];
   if (connect) return [`mcp_connect_${connect}`, connect, "mcp_connect"];
@@ -55,29 +54,23 @@ export function mcpToolTargets(name: string, server?: string): string[] {
   const [spelt = ""] =
     expected !== undefined && rest.startsWith(`${expected}__`) ? [expected] : rest.split("__");
   const tool = rest.slice(spelt.length + 2);
-  const targets = [
-    ...qualified(server ?? spelt, tool),
-    ...qualified(spelt, tool),
-    tool,
-    name,
-    "mcp_call",
-    "mcp",
-  ];
-  return [...new Set(targets)].filter((target) => target !== "");
+  const byServer = [...qualified(server ?? spelt, tool), ...qualified(spelt, tool)];
+  return [...new Set([...byServer, tool, name, "mcp_call", "mcp"])].filter((target) => target !== "");
 }
 
-export function judgeMcp(court: Court, access: McpAccess): Finding[] {
-  const { rule, value } = ruleOnTargets(court.book.table("mcp"), access.targets);
-  const granted = (): Rule | undefined => lastMatch(court.grants("mcp"), access.targets)?.rule;
-  const finding = conclude(court, { access, surface: "mcp", value, rule, granted });
-  const own = access.tool === "mcp" ? undefined : lastMatch(court.book.table(access.tool, "text"), ["*"]);
+export function evaluateMcp(evaluator: Evaluator, access: McpAccess): Finding[] {
+  const { rule, value } = ruleOnTargets(evaluator.ruleSet.table("mcp"), access.targets);
+  const granted = (): Rule | undefined => lastMatch(evaluator.grants("mcp"), access.targets)?.rule;
+  const finding = conclude(evaluator, { access, surface: "mcp", value, rule, granted });
+  const own =
+    access.tool === "mcp" ? undefined : lastMatch(evaluator.ruleSet.table(access.tool, "text"), ["*"]);
   if (!own || own.rule.surface === "*") return [finding];
   // A key that names the tool is more specific than a catch-all on `mcp`.
-  const named = judgeText(court, access, access.tool, "*");
+  const named = evaluateText(evaluator, access, access.tool, "*");
   return isTargeted(rule) ? [named, finding] : [named];
 }
 
-/** The stricter of two readings: the first target that has a rule, and the last rule that has a target. */
+/** Takes the stricter of two rules: that of the first target with a rule, and the last to match any target. */
 function ruleOnTargets(table: Table, targets: readonly string[]): { rule: Rule; value: string } {
   const [first = "mcp"] = targets;
   const last = lastMatch(table, targets);

@@ -8,6 +8,9 @@ import {
   createPolicy,
   decide,
   followLinks,
+  lookup,
+  mayDenyBeneath,
+  overlappingRules,
   type Permission,
   pathAccess,
   pathName,
@@ -214,15 +217,34 @@ describe("links on a real disk", () => {
     expect(read(policyFor(rules, door), written, door)).toBe(expected);
   });
 
-  test("links are followed for a doubted file, and for a path that is partly known", () => {
-    const doubted = {
+  test("links are followed for a untrusted file, and for a path that is partly known", () => {
+    const untrusted = {
       scope: "project",
-      standing: "tighten-only",
+      trust: "tighten-only",
       permission: { path: { "~/.ssh/*": "deny" } },
     } as const;
-    const policy = followLinks(createPolicy([doubted], look()), look());
+    const policy = followLinks(createPolicy([untrusted], look()), look());
     const beneath = { ...somewhere(undefined), root: pathName(look(), "../vault") };
     expect([read(policy, "../vault/key"), decide(policy, [beneath]).action]).toEqual(["deny", "deny"]);
+  });
+
+  test("decide and the queries follow links for a caller who has not", () => {
+    const policy = policyFor({ "~/.ssh/*": "deny" });
+    const key = pathName(look(), "../vault/key");
+    expect([
+      decide(policy, [pathAccess(look(), "read", "../vault/key")]).action,
+      lookup(policy, "path_read", key).action,
+      mayDenyBeneath(policy, pathName(look(), "../vault"), "read"),
+      overlappingRules(policy, { surface: "path_read", pattern: key.real }).map((rule) => rule.pattern),
+    ]).toEqual(["deny", "deny", true, ["~/.ssh/*"]]);
+  });
+
+  test("a policy from followLinks keeps the links that it saw, and its original stays current", () => {
+    const policy = policyFor({ "~/later/*": "deny" });
+    const before = followLinks(policy, look());
+    symlinkSync("vault", world.path("~/later"));
+    const access = pathAccess(look(), "read", "../vault/key");
+    expect([before, policy].map((each) => decide(each, [access]).action)).toEqual(["allow", "deny"]);
   });
 
   test("a project at the root of the disk has relative names too", () => {
@@ -231,7 +253,7 @@ describe("links on a real disk", () => {
 
   test("a link that changes is followed anew, and one that does not costs no new policy", () => {
     const policy = policyFor({ "~/moving/*": "deny" });
-    expect(followLinks(policy, look())).toBe(policy);
+    expect(followLinks(policy, look())).toBe(followLinks(policy, look()));
     symlinkSync("vault", world.path("~/moving"));
     expect([read(policy, "../vault/key"), read(policy, "../notes/todo.txt")]).toEqual(["deny", "allow"]);
     expect(followLinks(policy, look())).toBe(followLinks(policy, look()));

@@ -69,14 +69,14 @@ test("every source must be allowed", () => {
   expect(findings(policy, { ...somewhere(undefined), sources: [] })).toEqual([ASKS]);
 });
 
-test("a partial path is shown with its source, and names the rule that it may meet", () => {
+test("a partial path is shown with its source, and names the rule that it may match", () => {
   const found = decide(policyOf({ path: { "*.pem": "deny" } }), [somewhere("/etc", "m", "a")]).findings;
   expect(found.map(({ value, note }) => [value, note])).toEqual([
     ["/etc/a$Xm", undefined],
-    ["$X", 'its value is only known at run time, and may meet the rule "*.pem" (deny) on path'],
+    ["$X", 'its value is only known at run time, and may match the rule "*.pem" (deny) on path'],
   ]);
   const [finding] = decide(policyOf({ path: "ask" }), [somewhere(undefined)]).findings;
-  expect(finding?.note).toBe("its value is only known at run time, and may meet the default (ask) on path");
+  expect(finding?.note).toBe("its value is only known at run time, and may match the default (ask) on path");
 });
 
 test("a grant for a directory settles the asks beneath it, but not a deny that may be there", () => {

@@ -1,4 +1,4 @@
-/** The forms in which a command's words meet a pattern. */
+/** The forms of a command's words that patterns are matched against. */
 import type { PartialWord, Word } from "../access.ts";
 import type { Gap, Template } from "../rules/pattern.ts";
 
@@ -6,7 +6,7 @@ export function isPartial(word: Word): word is PartialWord {
   return typeof word !== "string";
 }
 
-/** A source that is no expansion, such as the command that feeds xargs, is bracketed to stand out as one. */
+/** The word as text. A source that is not a shell expansion, such as the input of xargs, goes in <brackets>. */
 export function spelt(word: Word): string {
   if (!isPartial(word)) return word;
   const sources = word.sources.map((source) => (/^[$`<]/.test(source) ? source : `<${source}>`));
@@ -17,7 +17,7 @@ export function spelt(word: Word): string {
 export function unquoted(words: readonly Word[]): string {
   const [program] = words;
   const text = words.map(spelt).join(" ");
-  // Otherwise the program `"ls /../evil"` would pass for `ls` with an argument.
+  // Without quotes, the program `"ls /../evil"` would look like `ls` with an argument.
   if (typeof program !== "string" || !program.includes(" ")) return text;
   return `"${program}"${text.slice(program.length)}`;
 }

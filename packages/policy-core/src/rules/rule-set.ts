@@ -1,42 +1,40 @@
-/** One merged set of rules, from which each surface's table is compiled when it is first needed. */
+/** A merged set of rules. The table for each surface is compiled when it is first needed. */
 import type { Rule } from "../verdict.ts";
-import { type Layer, merge, type Sections, savedGrants } from "./merge.ts";
+import { type Layer, merge, type Sections, savedGrants, trustOf } from "./merge.ts";
 import { compile, isCatchAll, matches } from "./pattern.ts";
 import { builtin, type MatchMode, pathKindOf, rowOf } from "./surface.ts";
-import { createTable, type Locale, type Table } from "./table.ts";
+import { createTable, type PathContext, type Table } from "./table.ts";
 
-export interface Book {
+export interface RuleSet {
   readonly sections: Sections;
   readonly savedGrants: readonly Rule[];
   readonly faulty: boolean;
-  readonly locale: Locale;
+  readonly context: PathContext;
   /** Defaults first, then the rules of every key that applies to the surface. */
   table(surface: string, mode?: MatchMode): Table;
 }
 
-/** What any `mcp` allow implies, so that the agent can find the tools that it may call. */
+/** Any allow on `mcp` also allows these targets, so that the agent can find the tools that it may call. */
 const MCP_DISCOVERY = ["mcp_status", "mcp_list", "mcp_search", "mcp_describe", "mcp_connect"];
 
-/** Surfaces are named by callers, so the tables that are kept must be bounded. */
-const MOST_TABLES = 512;
+/** Callers can name any surface, so the cache of tables needs a limit. */
+const MAX_TABLES = 512;
 
-export function createBook(layers: readonly Layer[], locale: Locale): Book {
-  const faulty = layers.some((layer) => layer.standing === "faulty");
-  return inLocale(
-    { sections: merge(layers), savedGrants: faulty ? [] : layers.flatMap(savedGrants), faulty },
-    locale,
-  );
+export function createRuleSet(layers: readonly Layer[], context: PathContext): RuleSet {
+  const faulty = layers.some((layer) => trustOf(layer) === "faulty");
+  const grants = faulty ? [] : layers.flatMap(savedGrants);
+  return withContext({ sections: merge(layers), savedGrants: grants, faulty }, context);
 }
 
-export function inLocale(book: Omit<Book, "locale" | "table">, locale: Locale): Book {
+export function withContext(ruleSet: Omit<RuleSet, "context" | "table">, context: PathContext): RuleSet {
   const tables = { text: new Map<string, Table>(), path: new Map<string, Table>() };
   return {
-    ...book,
-    locale,
+    ...ruleSet,
+    context,
     table(surface, mode = rowOf(surface).mode) {
       const known = tables[mode];
-      if (known.size > MOST_TABLES) known.clear();
-      const table = known.get(surface) ?? createTable(rulesFor(book.sections, surface), mode, locale);
+      if (known.size > MAX_TABLES) known.clear();
+      const table = known.get(surface) ?? createTable(rulesFor(ruleSet.sections, surface), mode, context);
       known.set(surface, table);
       return table;
     },
@@ -52,7 +50,7 @@ function rulesFor(sections: Sections, surface: string): readonly Rule[] {
   return [...(sections.get("*") ?? []), ...baseline, ...own];
 }
 
-/** Whether rules or grants under `key` apply to `surface`. A family's name stands for both directions. */
+/** Whether rules or grants under `key` apply to `surface`. The key `path` applies to both its directions. */
 export function appliesTo(key: string, surface: string): boolean {
   const names = [surface, pathKindOf(surface) ?? surface];
   if (!/[*?]/.test(key)) return names.includes(key);
@@ -61,7 +59,7 @@ export function appliesTo(key: string, surface: string): boolean {
   return names.some((name) => matches(pattern, name));
 }
 
-/** Whether the rule was written for some values and not for all. */
+/** A rule is targeted if its pattern is anything but the catch-all, `*`. */
 export function isTargeted(rule: Rule): boolean {
   return !isCatchAll(rule.pattern);
 }
