@@ -31,7 +31,9 @@ interface WaitingEntry extends Call, Pick<FinalEntry, "sessionId" | "cwd"> {
   readonly event: "permission_request.waiting";
 }
 
-type ForwardingEntry = Partial<Omit<FinalEntry, "event" | "decidedBy">> & {
+type ForwardingEntry = Partial<Omit<FinalEntry, "event" | "decidedBy" | "sessionId" | "cwd">> & {
+  readonly sessionId?: string | undefined;
+  readonly cwd?: string | undefined;
   readonly targetSessionId?: string | undefined;
   readonly responderSessionId?: string | undefined;
   readonly requesterAgentName?: string | null | undefined;

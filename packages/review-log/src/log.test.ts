@@ -208,6 +208,6 @@ test("processes that append and rotate at once lose and tear nothing", async () 
 });
 
 test("the deprecated forLink is forAuthorizer", () => {
-  const log = openLog({ reviewFile: "never-written.jsonl" });
+  const { log } = scratchLog();
   expect(log.forLink).toBe(log.forAuthorizer);
 });

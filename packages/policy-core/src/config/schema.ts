@@ -1,17 +1,18 @@
 /** The config file. Its types, its defaults, its validation and its JSON Schema all come from this schema. */
 import * as v from "valibot";
 
-type Key<T, Default extends T | undefined> = v.ExactOptionalSchema<v.GenericSchema<T>, Default>;
+type Any = v.GenericSchema;
+type Setting<S extends Any> = v.ExactOptionalSchema<S, v.InferInput<S>>;
 
-function optional<T>(schema: v.GenericSchema<T>, description: string): Key<T, undefined> {
-  return v.exactOptional(v.pipe(schema, v.description(description)));
+function optional<S extends Any>(schema: S, description: string): v.ExactOptionalSchema<S, undefined> {
+  return v.exactOptional(v.pipe(schema, v.description(description)) as Any as S);
 }
 
-function setting<T>(schema: v.GenericSchema<T>, fallback: NoInfer<T>, description: string): Key<T, T> {
-  return v.exactOptional(v.pipe(schema, v.description(description)), fallback);
+function setting<S extends Any>(schema: S, byDefault: v.InferInput<S>, description: string): Setting<S> {
+  return v.exactOptional(optional(schema, description).wrapped, byDefault);
 }
 
-function mapOf<T>(value: v.GenericSchema<T>): v.GenericSchema<Record<string, T>> {
+function mapOf<S extends Any>(value: S): v.RecordSchema<v.StringSchema<undefined>, S, undefined> {
   return v.record(v.string(), value);
 }
 
@@ -38,7 +39,7 @@ const Effect = v.picklist(["read", "write"]);
 const Effects = v.union([Effect, v.array(Effect)]);
 
 /** Written out because TypeScript cannot infer a recursive type. */
-export type CommandEffect = {
+type CommandEffect = {
   effects?: v.InferOutput<typeof Effects>;
   unlessOption?: string[];
   subcommands?: Record<string, v.InferOutput<typeof Effects> | CommandEffect>;
