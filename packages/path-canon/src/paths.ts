@@ -91,9 +91,8 @@ function windowsResolver(flavour: Flavour, disk: Disk, cwd: string, home: string
 function memoize<T extends object>(compute: (key: string) => T): (key: string) => T {
   const known = new Map<string, T>();
   return (key) => {
-    const value = known.get(key) ?? compute(key);
-    known.set(key, value);
-    return value;
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as T;
   };
 }
 
@@ -131,8 +130,9 @@ function step(resolver: Resolver, at: PathNode, name: string, follow: boolean): 
   // Lookups continue after `missing/..`, because `mkdir -p` creates the missing directory on its way.
   if (name === "..") return at.parent ?? at;
   at.children ??= new Map();
-  const child = at.children.get(name) ?? childOf(resolver, at, name);
-  at.children.set(name, child);
+  const known = at.children.get(name);
+  const child = known ?? childOf(resolver, at, name);
+  if (!known) at.children.set(name, child);
   return follow && "target" in child ? (child.target ?? child) : child;
 }
 

@@ -48,10 +48,11 @@ const followed = new WeakSet<Policy>();
  */
 export function followLinks(policy: Policy, paths: Paths): Policy {
   const last = cache.get(policy) ?? { named: namedPaths(policy), links: "[]", result: { ...policy } };
-  const pairs = last.named.flatMap((path): [string, string][] => {
+  const pairs: [string, string][] = [];
+  for (const path of last.named) {
     const real = paths.resolve(path);
-    return real.kind === "resolved" && real.path !== path ? [[path, real.path]] : [];
-  });
+    if (real.kind === "resolved" && real.path !== path) pairs.push([path, real.path]);
+  }
   const links = JSON.stringify(pairs);
   const now = links === last.links ? last : { ...last, links, result: withLinks(policy, new Map(pairs)) };
   cache.set(policy, now);

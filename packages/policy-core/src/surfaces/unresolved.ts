@@ -78,9 +78,8 @@ export function evaluateCaution(evaluator: Evaluator, access: CautionAccess): Fi
 
 /** A `*` rule on `unresolved` can make a caution stricter, but only a targeted rule can allow it. */
 function askUnlessNamed(evaluator: Evaluator, access: CautionAccess, label: string): Finding {
-  const caution = builtin("unresolved", label, "ask");
   const { value, why: note } = access;
   const own = ruleFor(evaluator, "unresolved", value);
-  const rule = isTargeted(own) ? own : stricter(caution, own);
+  const rule = isTargeted(own) ? own : stricter(builtin("unresolved", label, "ask"), own);
   return conclude(evaluator, { access, surface: "unresolved", value, rule, note });
 }
