@@ -7,7 +7,7 @@ import { SILENCE } from "./state/output.ts";
 import type { State } from "./state/state.ts";
 import { loadGrammar } from "./syntax/grammar.ts";
 import { parseScript } from "./syntax/parse.ts";
-import type { Context, Walk } from "./walk/context.ts";
+import type { Context, Frame, Walk } from "./walk/context.ts";
 import { invoke } from "./walk/invoke.ts";
 import { run } from "./walk/node.ts";
 import { Report } from "./walk/report.ts";
@@ -71,9 +71,8 @@ function createWalk(parser: Parser, text: string, options: AnalyseOptions, repor
 function follow(walk: Walk): void {
   const { tree, problems } = parseScript(walk.parser, walk.text);
   for (const problem of problems) walk.report.addUnresolved(problem);
-  const directories = [startOf(walk.options)];
   const state: State = {
-    directories,
+    directories: [startOf(walk.options)],
     variables: undefined,
     functions: undefined,
     hijackers: [],
@@ -83,17 +82,10 @@ function follow(walk: Walk): void {
   // Bash calls some functions on its own, and a script may call any that is exported.
   for (const [body, definition] of walk.functions) {
     if (definition === "called") continue;
-    const frame = {
-      body,
-      entry: definition.state,
-      depth: definition.context.scopes + 1,
-      locals: new Set<string>(),
-      returns: [],
-      outer: undefined,
-    };
-    runShell({ ...definition.context, frame }, definition.state, (context) =>
-      run(context, body, definition.state),
-    );
+    const { context, state: entry } = definition;
+    const depth = context.scopes + 1;
+    const frame: Frame = { body, entry, depth, locals: new Set(), returns: [], outer: undefined };
+    runShell({ ...context, frame }, entry, (inner) => run(inner, body, entry));
   }
 }
 

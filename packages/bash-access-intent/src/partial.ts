@@ -13,6 +13,10 @@ export function unknownWords(source: string): PartialWord {
   return { ...unknown(source), splits: true };
 }
 
+export function maySplit(word: Word): boolean {
+  return typeof word !== "string" && word.splits;
+}
+
 /** The text that a word is certain to start with. */
 export function startOf(word: Word): string {
   return typeof word === "string" ? word : word.prefix;
@@ -64,6 +68,7 @@ function append(left: Word, right: Word): Word {
   }
   if (typeof right === "string") return { ...unlisted(left), suffix: left.suffix + right };
   const losesWords = /\.\.|[\s;&|<>$`]/.test(left.suffix + right.prefix);
+  const numeric = isNumeric(left) && isNumeric(right) && DIGITS.test(`0${left.suffix}${right.prefix}`);
   const escapes = left.gap === "any" || right.gap === "any" || losesWords;
   return {
     sources: sourcesOf(losesWords ? [left, right, unknown(LOST)] : [left, right]),
@@ -71,9 +76,7 @@ function append(left: Word, right: Word): Word {
     suffix: right.suffix,
     gap: escapes ? "any" : "name",
     splits: left.splits || right.splits,
-    ...(isNumeric(left) &&
-      isNumeric(right) &&
-      DIGITS.test(`0${left.suffix}${right.prefix}`) && { numeric: true }),
+    ...(numeric && { numeric }),
   };
 }
 
@@ -101,17 +104,9 @@ export function sourcesOf(words: readonly Word[]): string[] {
 
 /** One word that stands for any of `words`. It keeps the start and the end that they share. */
 export function blur(words: readonly Word[], source: string): PartialWord {
-  let prefix = startOf(words[0] ?? "");
-  for (const word of words)
-    prefix = prefix.slice(
-      0,
-      shared(prefix, startOf(word), (index) => index),
-    );
+  const prefix = words.map(startOf).reduce(commonPrefix, startOf(words[0] ?? ""));
   const rests = words.map((word) => trim(word, prefix.length));
-  let suffix = endOf(rests[0] ?? "");
-  for (const rest of rests) {
-    suffix = suffix.slice(suffix.length - shared(suffix, endOf(rest), (index) => -1 - index));
-  }
+  const suffix = rests.map(endOf).reduce(commonSuffix, endOf(rests[0] ?? ""));
   const confined = rests.every((rest) => {
     const text = typeof rest === "string" ? rest : `${rest.prefix}x${rest.suffix}`;
     const isRooted = prefix === "" && text.startsWith("/");
@@ -120,10 +115,16 @@ export function blur(words: readonly Word[], source: string): PartialWord {
   return { sources: [source], prefix, suffix, gap: confined ? "name" : "any", splits: false };
 }
 
-function shared(left: string, right: string, position: (index: number) => number): number {
+function commonPrefix(left: string, right: string): string {
   let length = 0;
-  while (length < left.length && left.at(position(length)) === right.at(position(length))) length++;
-  return length;
+  while (length < left.length && left[length] === right[length]) length++;
+  return left.slice(0, length);
+}
+
+function commonSuffix(left: string, right: string): string {
+  let length = 0;
+  while (length < left.length && left.at(-1 - length) === right.at(-1 - length)) length++;
+  return left.slice(left.length - length);
 }
 
 /** One of the words that a word may split into. Unknown text may be cut anywhere. */

@@ -1,7 +1,7 @@
 import type { PartialWord, Word } from "../analysis.ts";
 import { someNumber, spell, unknown } from "../partial.ts";
 import { variableOf } from "../state/state.ts";
-import type { Expander, Operands } from "./expander.ts";
+import type { Expander } from "./expander.ts";
 import { scalarOf } from "./variables.ts";
 
 const NAME = /\w+/g;
@@ -12,7 +12,7 @@ const INTEGER = /^\s*(?:0|-?[1-9]\d*)\s*$/;
  * Follows what an arithmetic expression does besides computing: it assigns, it evaluates the values of the
  * variables that it names, and it runs any substitution that is hidden in a subscript.
  */
-export function evaluate(expander: Expander, expression: Word, expand: Operands["text"]): void {
+export function evaluateArithmetic(expander: Expander, expression: Word): void {
   const pending = new Set<Word>([expression]);
   const named = new Set<string>();
   for (const word of pending) {
@@ -22,7 +22,7 @@ export function evaluate(expander: Expander, expression: Word, expand: Operands[
       continue;
     }
     expander.budget.steps -= 1 + word.length / 16;
-    if (/[$`]/.test(word)) pending.add(expand(expander, expander.reparse(word)));
+    if (/[$`]/.test(word)) pending.add(expander.innerText(expander.reparse(word)));
     for (const value of followNames(expander, word, named)) pending.add(value);
   }
 }

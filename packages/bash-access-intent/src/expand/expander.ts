@@ -9,6 +9,9 @@ export interface Budget {
   entries: number;
 }
 
+/** Whether an assignment is sure to happen, or the old value may remain. */
+export type Certainty = "surely" | "maybe";
+
 /**
  * One way of expanding a command. Where a variable or a substitution has several possible values, `choose`
  * picks one, and the command is expanded again for each other choice. So all the code here sees one value.
@@ -28,9 +31,12 @@ export interface Expander {
   choose<T>(options: readonly T[], any: () => T): T;
   /** Follows the commands of a substitution, and returns what it yields. */
   substitute(part: Substitution): Word;
+  /** These expand a word inside a parameter. They are passed in because words.ts imports parameter.ts. */
+  innerText(parts: readonly Part[]): Word;
+  innerPieces(parts: readonly Part[]): Piece[];
   /** Parses a value that bash expands a second time. */
   reparse(text: string): readonly Part[];
-  assign(name: string, value: Word, certainty: "surely" | "maybe"): void;
+  assign(name: string, value: Word, certainty: Certainty): void;
   /** Notes that an error here would make bash skip the rest of the line. */
   mayAbort(): void;
   /** Reports that code may run which cannot be seen. */
@@ -44,12 +50,6 @@ export interface Piece {
   readonly kind: "quoted" | "literal" | "expansion";
   /** Set on each element of `"$@"` but the first. */
   readonly startsWord?: boolean;
-}
-
-/** Parameters hold words and words hold parameters, so the expansion of words is passed in. */
-export interface Operands {
-  readonly text: (expander: Expander, parts: readonly Part[]) => Word;
-  readonly pieces: (expander: Expander, parts: readonly Part[]) => Piece[];
 }
 
 export function directoryOf(expander: Expander): Directory {

@@ -68,17 +68,15 @@ function addBreak(splits: Split[], kind: "blank" | "separator"): void {
 }
 
 /** Text that is put around several words sticks only to the first and the last of them. */
-function loosened(word: Word): Word {
-  return typeof word !== "string" && word.splits ? { ...word, gap: "any" } : word;
+function concatLoosely(words: readonly Word[]): Word {
+  const loosen = (word: Word): Word =>
+    typeof word !== "string" && word.splits ? { ...word, gap: "any" } : word;
+  return concat(words.length > 1 ? words.map(loosen) : words);
 }
 
 /** The pieces as one word, where bash does not split. */
 export function textOf(pieces: readonly Piece[]): Word {
-  const word = concat(
-    pieces
-      .flatMap(({ word, startsWord }) => (startsWord ? [" ", word] : [word]))
-      .map((word, _, all) => (all.length > 1 ? loosened(word) : word)),
-  );
+  const word = concatLoosely(pieces.flatMap(({ word, startsWord }) => (startsWord ? [" ", word] : [word])));
   return typeof word !== "string" && word.gap === "any" ? { ...word, splits: false } : word;
 }
 
@@ -94,7 +92,7 @@ export function patternOf(pieces: readonly Piece[]): Word {
 const WILDCARD = /[*?[(]/;
 
 function matchFiles(expander: Expander, field: readonly Piece[], source: string): Word[] {
-  const text = concat(field.map(({ word }) => (field.length > 1 ? loosened(word) : word)));
+  const text = concatLoosely(field.map(({ word }) => word));
   const isPattern = field.some(
     ({ word, kind }) => kind !== "quoted" && typeof word === "string" && WILDCARD.test(word),
   );
@@ -118,10 +116,7 @@ function withoutWildcards(field: readonly Piece[], source: string): Word {
   const last = field.findLastIndex(isWild);
   const words = field.map(({ word }) => word);
   const [before = ""] = String(words[first]).split(/[*?[]|[+@!]?\(/, 1);
-  const behind =
-    String(words[last])
-      .split(/[*?\])]/)
-      .at(-1) ?? "";
+  const [behind = ""] = `${words[last]}`.split(/[*?\])]/).slice(-1);
   const middle = concat(words.slice(first, last + 1));
   const inner =
     typeof middle === "string" ? middle.slice(before.length, middle.length - behind.length) : undefined;

@@ -34,14 +34,9 @@ export function glob(expander: Expander, pattern: string, source: string): Word[
   if (from === undefined) return undefined;
   const search: Search = { expander, from, isBlind: false };
   const segments = pattern.split("/");
-  const fixed = Math.max(
-    0,
-    segments.findIndex((segment) => literalOf(compilePattern(segment)) === undefined),
-  );
-  const start = segments
-    .slice(0, fixed)
-    .map((segment) => `${literalOf(compilePattern(segment))}/`)
-    .join("");
+  const literals = segments.map((segment) => literalOf(compilePattern(segment)));
+  const fixed = Math.max(0, literals.indexOf(undefined));
+  const start = [...literals.slice(0, fixed), ""].join("/");
   let found: Match[] = [{ path: start, strays: false }];
   for (let index = fixed; index < segments.length && found.length > 0; index++) {
     found = descend(search, found, segments[index] ?? "", index === segments.length - 1);
@@ -153,10 +148,8 @@ function summarise(found: readonly Match[], start: string, source: string): Word
     if (paths.length <= BUDGETS.words / 10) words.push(...paths.sort());
     else if (ending === "strays") words.push(unknownWords(source));
     else {
-      const { prefix, suffix } = blur(
-        paths.map((path) => path.slice(start.length)),
-        source,
-      );
+      const rests = paths.map((path) => path.slice(start.length));
+      const { prefix, suffix } = blur(rests, source);
       words.push({ sources: [source], prefix: start + prefix, suffix, gap: "listing", splits: true });
     }
   }

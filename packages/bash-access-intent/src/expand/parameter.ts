@@ -4,8 +4,8 @@ import { asOneWord, blur, joinWords, someNumber, spell, unknown, unknownWords } 
 import { join, variableOf } from "../state/state.ts";
 import type { List } from "../state/variable.ts";
 import type { Parameter, Part } from "../syntax/tree.ts";
-import { evaluate, integerOf } from "./arithmetic.ts";
-import type { Expander, Operands, Piece } from "./expander.ts";
+import { evaluateArithmetic, integerOf } from "./arithmetic.ts";
+import type { Expander, Piece } from "./expander.ts";
 import { textOf } from "./fields.ts";
 import { transform } from "./transform.ts";
 import { elementAt, listOf, scalarOf } from "./variables.ts";
@@ -16,25 +16,25 @@ interface Selection {
   readonly spread: "@" | "*" | undefined;
 }
 
-export function expandParameter(expander: Expander, part: Parameter, operands: Operands): Piece[] {
-  const selected = select(expander, part, operands);
+export function expandParameter(expander: Expander, part: Parameter): Piece[] {
+  const selected = select(expander, part);
   const { operator, sigil } = part;
   if (operator === ":" || operator === "@" || sigil === "!" || (part.index && !selected.spread))
     expander.mayAbort();
-  if (operator && /^:?[-=?+]$/.test(operator)) return withDefault(expander, part, selected, operands);
+  if (operator && /^:?[-=?+]$/.test(operator)) return withDefault(expander, part, selected);
   const isPlain = operator === undefined || (sigil === "!" && isListOfNames(part));
   const list = isPlain
     ? selected.list
-    : transform(expander, part, selected.list, selected.spread !== undefined, operands);
+    : transform(expander, part, selected.list, selected.spread !== undefined);
   if (sigil === "#") return [{ word: someNumber(part.source), kind: "quoted" }];
   return piecesOf(expander, { ...selected, list }, part);
 }
 
 /** `${x:-word}` and its kin. The word is followed either way, so that a command in it is never missed. */
-function withDefault(expander: Expander, part: Parameter, selected: Selection, operands: Operands): Piece[] {
+function withDefault(expander: Expander, part: Parameter, selected: Selection): Piece[] {
   const { operator = "", quoted, source, name } = part;
   const before = expander.state;
-  const operand = operands.pieces(expander, part.operand ?? []);
+  const operand = expander.innerPieces(part.operand ?? []);
   const isSet = operator.endsWith("?") || holdsValue(expander, selected.list, operator.startsWith(":"));
   const scalar = (word: Word): Piece[] => piecesOf(expander, { list: [word], spread: undefined }, part);
   if (isSet === undefined) {
@@ -76,43 +76,34 @@ function spreadOf(index: readonly Part[] | undefined): Selection["spread"] {
   return only?.kind === "text" && (only.text === "@" || only.text === "*") ? only.text : undefined;
 }
 
-function select(expander: Expander, part: Parameter, operands: Operands): Selection {
-  if (part.sigil !== "!") return selectDirect(expander, part, operands);
+function select(expander: Expander, part: Parameter): Selection {
+  if (part.sigil !== "!") return selectDirect(expander, part);
   if (isListOfNames(part)) {
     const hasKeys = variableOf(expander.state, part.name).attributes.includes("A");
     return { list: [{ ...unknown(part.source, hasKeys ? "any" : "name"), splits: true }], spread: "@" };
   }
-  const [target] = selectDirect(expander, part, operands).list;
+  const [target] = selectDirect(expander, part).list;
   if (typeof target === "string" && /^(?:\w+|[@*])$/.test(target)) {
-    return selectDirect(expander, { ...part, name: target, index: undefined }, operands);
+    return selectDirect(expander, { ...part, name: target, index: undefined });
   }
-  if (target !== undefined) evaluate(expander, target, operands.text);
+  if (target !== undefined) evaluateArithmetic(expander, target);
   return { list: [unknownWords(part.source)], spread: "@" };
 }
 
-function selectDirect(expander: Expander, { name, index, source }: Parameter, operands: Operands): Selection {
+function selectDirect(expander: Expander, { name, index, source }: Parameter): Selection {
   const list = listOf(expander, name);
   const spread = name === "@" || name === "*" ? name : spreadOf(index);
   const { attributes } = variableOf(expander.state, name);
   const isOrdered = !/[A#]/.test(attributes);
-  if (spread) {
-    const shuffled = (): List => [{ ...blur(list, source), splits: true }];
-    return {
-      list: isOrdered || list.length < 2 ? list : expander.choose([list, shuffled()], shuffled),
-      spread,
-    };
-  }
-  if (!index)
-    return {
-      list: isOrdered ? list.slice(0, 1).map(firstOf) : elementAt(expander, list, undefined, source),
-      spread,
-    };
-  const subscript = operands.text(expander, index);
-  if (!attributes.includes("A")) evaluate(expander, subscript, operands.text);
-  return {
-    list: elementAt(expander, list, isOrdered ? integerOf(expander, subscript) : undefined, source),
-    spread,
-  };
+  const shuffled = (): List => [{ ...blur(list, source), splits: true }];
+  if (spread && (isOrdered || list.length < 2)) return { list, spread };
+  if (spread) return { list: expander.choose([list, shuffled()], shuffled), spread };
+  if (!index && isOrdered) return { list: list.slice(0, 1).map(firstOf), spread };
+  if (!index) return { list: elementAt(expander, list, undefined, source), spread };
+  const subscript = expander.innerText(index);
+  if (!attributes.includes("A")) evaluateArithmetic(expander, subscript);
+  const position = isOrdered ? integerOf(expander, subscript) : undefined;
+  return { list: elementAt(expander, list, position, source), spread };
 }
 
 /** The first of the elements that unknown text may have split into. Lines of a listing are one value. */

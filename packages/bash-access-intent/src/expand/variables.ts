@@ -1,5 +1,5 @@
 import type { Word } from "../analysis.ts";
-import { asOneWord, blur, someNumber, unknownWords } from "../partial.ts";
+import { asOneWord, blur, maySplit, someNumber, unknownWords } from "../partial.ts";
 import { ARGUMENTS, DIRECTORY_STACK, optionName, variableOf } from "../state/state.ts";
 import { INHERITED, type List } from "../state/variable.ts";
 import { directoryOf, type Expander } from "./expander.ts";
@@ -51,7 +51,7 @@ export function listToExtend(expander: Expander, name: string): List {
 
 /** The element at `index`, as a list of one or none. Without an index, any of them. */
 export function elementAt(expander: Expander, list: List, index: number | undefined, source: string): List {
-  const firstRun = list.findIndex((word) => typeof word !== "string" && word.splits);
+  const firstRun = list.findIndex(maySplit);
   const isExact = index !== undefined && (firstRun < 0 || (index >= 0 && index < firstRun));
   // A negative index finds nothing in a variable that is no array.
   if (index === -1 && list.length === 1 && expander.choose([true, false], () => false)) return [];

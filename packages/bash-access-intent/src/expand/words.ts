@@ -2,18 +2,12 @@ import type { Word } from "../analysis.ts";
 import { BUDGETS } from "../limits.ts";
 import { someNumber, sourcesOf, spell, unknown, unknownWords } from "../partial.ts";
 import { bareText, type Part, type Token } from "../syntax/tree.ts";
-import { evaluate } from "./arithmetic.ts";
+import { evaluateArithmetic } from "./arithmetic.ts";
 import { expandBraces } from "./braces.ts";
-import type { Expander, Operands, Piece } from "./expander.ts";
+import type { Expander, Piece } from "./expander.ts";
 import { fieldsOf, textOf } from "./fields.ts";
 import { expandParameter } from "./parameter.ts";
 import { expandTildes, type TildePlace } from "./tilde.ts";
-import { expandPrompt } from "./transform.ts";
-
-const OPERANDS: Operands = {
-  text: (expander, parts) => expandText(expander, parts, "nowhere"),
-  pieces: (expander, parts) => piecesOf(expander, parts, "word"),
-};
 
 /** Expands words in bash's order: braces, tildes, parameters and substitutions, splitting, then globs. */
 export function expandWords(expander: Expander, tokens: readonly Token[]): Word[] {
@@ -30,16 +24,7 @@ export function expandWords(expander: Expander, tokens: readonly Token[]): Word[
 
 /** Expands parts into one word, as for an assignment or a heredoc: no braces, splitting or globs. */
 export function expandText(expander: Expander, parts: readonly Part[], tildes: TildePlace): Word {
-  return textOf(piecesOf(expander, parts, tildes));
-}
-
-/** Follows the effects of evaluating `expression` as arithmetic, or as the name of an array element. */
-export function evaluateArithmetic(expander: Expander, expression: Word): void {
-  evaluate(expander, expression, OPERANDS.text);
-}
-
-export function evaluatePrompt(expander: Expander, prompt: Word): void {
-  expandPrompt(expander, prompt, OPERANDS);
+  return textOf(expandPieces(expander, parts, tildes));
 }
 
 function plainText(parts: readonly Part[]): string | undefined {
@@ -78,7 +63,7 @@ function expandBraceless(expander: Expander, token: Token, parts: readonly Part[
   const isAsTyped = parts === token.parts;
   if (assigns && isAsTyped) return [expandText(expander, parts, "assignment")];
   const looksAssigned = isAsTyped && /^[A-Za-z_]\w*\+?=/.test(bareText(parts.slice(0, 1)) ?? "");
-  const pieces = piecesOf(expander, parts, looksAssigned ? "assignment" : "word");
+  const pieces = expandPieces(expander, parts, looksAssigned ? "assignment" : "word");
   // Some versions of bash forget to split a word in which a lone `$` follows an expansion.
   const hasLoneDollar = pieces.some(
     ({ word, kind }, index) => index > 0 && kind === "literal" && spell(word).includes("$"),
@@ -103,7 +88,7 @@ function tooManyBraces(expander: Expander, { parts, source }: Token): Word {
   return { ...loose, prefix: word.slice(0, start), suffix: word.slice(end), gap: "name" };
 }
 
-function piecesOf(expander: Expander, parts: readonly Part[], tildes: TildePlace): Piece[] {
+export function expandPieces(expander: Expander, parts: readonly Part[], tildes: TildePlace): Piece[] {
   return parts.flatMap((part, index): Piece | Piece[] => {
     switch (part.kind) {
       case "text":
@@ -114,10 +99,10 @@ function piecesOf(expander: Expander, parts: readonly Part[], tildes: TildePlace
           isLast: index === parts.length - 1,
         });
       case "parameter":
-        return expandParameter(expander, part, OPERANDS);
+        return expandParameter(expander, part);
       case "arithmetic":
         expander.mayAbort();
-        evaluateArithmetic(expander, OPERANDS.text(expander, part.parts));
+        evaluateArithmetic(expander, expander.innerText(part.parts));
         return { word: someNumber(part.source), kind: "quoted" };
       default:
         return { word: expander.substitute(part), kind: part.quoted ? "quoted" : "expansion" };

@@ -22,24 +22,8 @@ export function apply(row: Row, given: readonly Word[], setting: Setting): Appli
   const entered = directoriesOf(parsed);
   const { words, stdin, home, env, entryAt, cwd: here } = enter(setting, entered);
   const cwd = row.movesAway && has(parsed, ...row.movesAway) ? undefined : here;
-  // Named one by one, because spreading them costs as much as all the rest of a call.
-  const { options, names, operands, strays, dashes, unlisted, vague } = parsed;
-  const call: Call = {
-    options,
-    names,
-    operands,
-    strays,
-    dashes,
-    unlisted,
-    vague,
-    words,
-    stdin,
-    home,
-    env,
-    cwd,
-    entryAt,
-    args,
-  };
+  // `parsed` is extended in place, because a copy by spreading costs as much as all the rest of a call.
+  const call: Call = Object.assign(parsed, { words, stdin, home, env, cwd, entryAt, args });
   const own = row.subcommands ? delegate(row, row.subcommands, call) : describe(row, call);
   return entered.length === 0 ? own : relocate(own, entered);
 }
@@ -116,11 +100,8 @@ function isSafe(call: Call): boolean {
 function delegate(row: Row, table: Table, call: Call): Applied {
   const [name] = call.operands;
   const named = isKnown(name) ? rowIn(table, name) : undefined;
-  const inner = apply(
-    named ?? rowIn(table, "*") ?? UNKNOWN,
-    named ? call.operands.slice(1) : call.operands,
-    call,
-  );
+  const args = named ? call.operands.slice(1) : call.operands;
+  const inner = apply(named ?? rowIn(table, "*") ?? UNKNOWN, args, call);
   if (call.args.length === call.operands.length && !call.vague) return inner;
 
   const { uses = NONE, runs = NONE, hazards = NONE } = row.facts?.(call) ?? NO_FACTS;

@@ -3,8 +3,8 @@ import type { Use, Word } from "../analysis.ts";
 import { someNumber, spell, startOf, trim, unknown } from "../partial.ts";
 import type { Inner, Stream, WordUse } from "./behaviour.ts";
 import { valuesOf } from "./options.ts";
-import type { Call, Facts } from "./row.ts";
-import { isKnown } from "./words.ts";
+import { type Call, type Facts, PATHLESS, type Row } from "./row.ts";
+import { endLine, isKnown } from "./words.ts";
 
 /** How many words one command may make by repeating itself. Past these bounds the rest is unknown. */
 export const MOST_WORDS = 64_000;
@@ -43,14 +43,12 @@ export function someLines(call: Call): Stream | undefined {
 
 /** For a program that prints one line which is no path, such as a date or the name of a branch. */
 export function printsName(call: Call): Facts {
-  return {
-    stdout: { kind: "text", text: { ...unknown(sourceOf(call), "name"), suffix: "\n" }, mayFail: true },
-  };
+  return { stdout: { kind: "text", text: endLine(unknown(sourceOf(call), "name")), mayFail: true } };
 }
 
 /** For a program that prints a count, a process id or a hash, none of which can pass for an option. */
 export function printsNumber(call: Call): Facts {
-  return { stdout: { kind: "text", text: { ...someNumber(sourceOf(call)), suffix: "\n" }, mayFail: true } };
+  return { stdout: { kind: "text", text: endLine(someNumber(sourceOf(call))), mayFail: true } };
 }
 
 /** For a program that reads files whose names it finds in a list or works out itself. */
@@ -62,6 +60,16 @@ export function dropsData(what: string): Facts {
   return { hazards: [{ kind: "drops-data", what }] };
 }
 
+/** The row of a program or subcommand that always drops data. */
+export function alwaysDrops(what: string): Row {
+  return { ...PATHLESS, facts: () => dropsData(what) };
+}
+
+/** The same use of each of some words. */
+export function usedAs(words: readonly Word[], use: Use, more?: Partial<WordUse>): WordUse[] {
+  return words.map((word) => ({ word, use, ...more }));
+}
+
 /** One run for each kind of item. Past a bound they are taken together as unknown. */
 export function runsFor(call: Call, items: readonly Word[], fill: (item: Word) => readonly Word[]): Inner[] {
   const each = items.length * call.words.length > MOST_WORDS ? [unknown(sourceOf(call))] : items;
@@ -70,6 +78,11 @@ export function runsFor(call: Call, items: readonly Word[], fill: (item: Word) =
 
 export function script(text: Word, args: readonly Word[] = []): Inner {
   return { kind: "script", text, args };
+}
+
+/** Some programs give a single word to a shell, and run several words as a command. */
+export function shellOrCommand(words: readonly Word[]): Inner {
+  return words.length === 1 ? script(words[0] ?? "") : { kind: "command", words };
 }
 
 /** Stands for code that cannot be known. */

@@ -31,7 +31,7 @@ function ofProgram(invocation: Invocation): Applied {
   if (invocation.commandEffects?.[name] !== undefined && found.role === "plain" && !row?.fixedEffects) {
     found = { ...found, uses: restate(found.uses, invocation.words, invocation.commandEffects) };
   }
-  return name === program ? found : calledByPath(found, program, args, invocation);
+  return name === program ? found : calledByPath(found, program, invocation);
 }
 
 function asksForHelp({ versionOption = "--version" }: Row, option: Word | undefined): boolean {
@@ -48,13 +48,9 @@ function developmentRow(name: string): Row | undefined {
   return unversioned?.versioned ? unversioned : rowIn(DEVELOPMENT, name);
 }
 
-function calledByPath(
-  found: Applied,
-  program: string,
-  args: readonly Word[],
-  invocation: Invocation,
-): Applied {
+function calledByPath(found: Applied, program: string, invocation: Invocation): Applied {
   const name = plainName(program);
+  const args = invocation.words.slice(1);
   const renamed = found.aliases.map((alias) => [name, ...alias.slice(1)]);
   const aliases = [[name, ...args], ...found.aliases, ...renamed];
   // The walk relies on a program's output only if it is called by its plain name.

@@ -1,6 +1,5 @@
 import type { Word } from "../analysis.ts";
 import { isNumeric, startOf, trim } from "../partial.ts";
-
 import type { Grammar, Option } from "./grammar.ts";
 
 export interface Syntax {

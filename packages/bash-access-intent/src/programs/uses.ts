@@ -37,13 +37,9 @@ export function usesOf(row: Row, call: Call, guessed: Guessed): WordUse[] {
 }
 
 export function optionUses(call: Call, guessed: Guessed): WordUse[] {
-  const uses: WordUse[] = [];
-  for (const { option, values } of call.options) {
-    for (const [index, word] of values.entries()) {
-      add(uses, useOf(word, option.values[index] ?? "text", call, guessed));
-    }
-  }
-  return uses;
+  return call.options.flatMap(({ option, values }) =>
+    values.flatMap((word, index) => useOf(word, option.values[index] ?? "text", call, guessed)),
+  );
 }
 
 function operandUses(slots: Slots, call: Call, guessed: Guessed, doubts: boolean): WordUse[] {
@@ -53,26 +49,23 @@ function operandUses(slots: Slots, call: Call, guessed: Guessed, doubts: boolean
   for (const [index, word] of call.operands.entries()) {
     const meaning = meaningAt(slots, index, call.operands.length);
     const otherwise = mayBeSeveral(word) ? slots.main : text;
-    add(uses, useOf(word, meaning === "text" ? otherwise : meaning, call, guessed));
+    uses.push(...useOf(word, meaning === "text" ? otherwise : meaning, call, guessed));
   }
   // The value of `-n $COUNT` may bring operands with it.
   const texts = call.vague ? call.options.filter(({ option }) => option.values[0] === "text") : [];
   for (const word of texts.flatMap(({ values }) => values.filter(spills))) {
-    add(uses, useOf(word, slots.main, call, guessed));
+    uses.push(...useOf(word, slots.main, call, guessed));
   }
   return uses;
 }
 
 /** The paths that may be values of unknown options, and are not among the uses yet. */
 export function strayUses(row: Row, call: Call, known: readonly WordUse[], guessed: Guessed): WordUse[] {
-  const uses: WordUse[] = [];
-  if (call.strays.length === 0) return uses;
+  if (call.strays.length === 0) return [];
   const seen = new Set(known.map(({ word }) => word));
-  for (const word of row.restHarmless ? existingValues(row, call) : call.strays) {
-    const found = seen.has(word) ? undefined : useOf(word, "guess", call, guessed);
-    if (found && !seen.has(found.word)) uses.push(found);
-  }
-  return uses;
+  return (row.restHarmless ? existingValues(row, call) : call.strays)
+    .flatMap((word) => (seen.has(word) ? [] : useOf(word, "guess", call, guessed)))
+    .filter(({ word }) => !seen.has(word));
 }
 
 /** Even an option that is thought harmless is suspect when what is glued to it is on disk. */
@@ -80,10 +73,6 @@ function existingValues(row: Row, call: Call): Word[] {
   if (row.options === undefined) return [];
   const operands = new Set(call.operands);
   return call.strays.filter((word) => isKnown(word) && !operands.has(word) && exists(word, call.entryAt));
-}
-
-function add(uses: WordUse[], found: WordUse | undefined): void {
-  if (found) uses.push(found);
 }
 
 function slotsOf(spec: string): Slots {
@@ -103,10 +92,10 @@ function meaningAt({ meanings, repeated }: Slots, index: number, count: number):
   return meanings[Math.max(repeated, meanings.length - (count - index))] ?? "guess";
 }
 
-function useOf(word: Word, meaning: Meaning, call: Call, guessed: Guessed): WordUse | undefined {
-  if (meaning === "text" || meaning === "enter" || word === "") return undefined;
-  if (word === "-" && STREAMS.has(meaning)) return undefined;
-  if (meaning !== "guess") return { word, use: meaning };
+function useOf(word: Word, meaning: Meaning, call: Call, guessed: Guessed): WordUse[] {
+  if (meaning === "text" || meaning === "enter" || word === "") return [];
+  if (word === "-" && STREAMS.has(meaning)) return [];
+  if (meaning !== "guess") return [{ word, use: meaning }];
   const path = guessPath(word, call.entryAt);
-  return path === undefined ? undefined : { word: path, use: guessed };
+  return path === undefined ? [] : [{ word: path, use: guessed }];
 }

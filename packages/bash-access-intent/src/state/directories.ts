@@ -51,10 +51,8 @@ function fold(all: readonly Directory[]): readonly Directory[] {
   const foldable = all.filter((directory) => !directory.exists && isConfined(directory));
   const kept = all.filter((directory) => !foldable.includes(directory));
   if (kept.length >= BUDGETS.alternatives) return [...kept.slice(0, BUDGETS.alternatives), ANYWHERE];
-  const { prefix } = blur(
-    foldable.map(({ logical }) => logical),
-    SOURCE,
-  );
+  const spellings = foldable.map(({ logical }) => logical);
+  const { prefix } = blur(spellings, SOURCE);
   return [...kept, somewhereBeneath(prefix)];
 }
 

@@ -20,14 +20,8 @@ function isEmpty(stream: Stream): boolean {
 function appendStream(first: Stream, second: Stream): Stream {
   if (first.kind !== "text" || second.kind !== "text") return mergeStreams([first, second]);
   // Two gaps in one text would lose all that is known between them.
-  if (
-    typeof first.text !== "string" &&
-    typeof second.text !== "string" &&
-    linesOf(first) &&
-    linesOf(second)
-  ) {
-    return mergeStreams([first, second]);
-  }
+  const haveGaps = typeof first.text !== "string" && typeof second.text !== "string";
+  if (haveGaps && linesOf(first) && linesOf(second)) return mergeStreams([first, second]);
   const text = concat([first.text, second.text]);
   return endOf(text).length > BUDGETS.characters
     ? { kind: "unknown", source: "long output" }
@@ -50,10 +44,8 @@ const LONGEST_SOURCE = 200;
 /** Some text that tells a person where a stream comes from. */
 export function sourceOf(stream: Stream): string {
   if (stream.kind === "unknown") return stream.source;
-  return (stream.kind === "text" ? [stream.text] : stream.lines)
-    .map(spell)
-    .join(" ")
-    .slice(0, LONGEST_SOURCE);
+  const words = stream.kind === "text" ? [stream.text] : stream.lines;
+  return words.map(spell).join(" ").slice(0, LONGEST_SOURCE);
 }
 
 /** The lines of a stream, if it is made of whole ones. */

@@ -34,11 +34,8 @@ function beneath(directory: Word, path: Word): Word {
   return typeof joined === "string" ? joined : { ...joined, splits: false };
 }
 
-function partialTarget(
-  paths: Paths,
-  { sources, prefix, suffix, gap, splits }: PartialWord,
-  from: string,
-): Target {
+function partialTarget(paths: Paths, word: PartialWord, from: string): Target {
+  const { sources, prefix, suffix, gap, splits } = word;
   const slash = prefix.lastIndexOf("/") + 1;
   const start = prefix.slice(slash);
   const climbs =
@@ -47,6 +44,7 @@ function partialTarget(
   const root = gap === "any" || climbs ? undefined : paths.resolve(prefix.slice(0, slash) || ".", from);
   // Text that is split may end its first word anywhere.
   const ending = gap === "any" && splits ? "" : plainEnding(suffix);
+  const listed = gap === "listing";
   if (root?.kind !== "resolved") {
     const apparentPath =
       prefix === "" && from === paths.realCwd ? undefined : paths.flavour.path.resolve(from, prefix);
@@ -60,14 +58,7 @@ function partialTarget(
       listed: false,
     };
   }
-  return {
-    kind: "partial",
-    sources,
-    root: root.path,
-    prefix: start,
-    suffix: ending,
-    listed: gap === "listing",
-  };
+  return { kind: "partial", sources, root: root.path, prefix: start, suffix: ending, listed };
 }
 
 /** As much of a suffix as the real path is sure to end with. */

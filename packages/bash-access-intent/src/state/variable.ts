@@ -45,14 +45,8 @@ export function joinVariables(left: Variable, right: Variable, name: string, wid
   const attributes = joinAttributes(left.attributes, right.attributes);
   const hijack = left.hijack ?? right.hijack;
   const hides = joinHidden(left, right, name, widens);
-  if (
-    added.length === 0 &&
-    attributes === left.attributes &&
-    hijack === left.hijack &&
-    hides === left.hides
-  ) {
-    return left;
-  }
+  const isSame = attributes === left.attributes && hijack === left.hijack && hides === left.hides;
+  if (isSame && added.length === 0) return left;
   const values = [...left.values, ...(saturates ? [[unknownWords(`$${name}`)]] : added)];
   return { values, attributes, saturated: left.saturated || saturates, hijack, hides };
 }

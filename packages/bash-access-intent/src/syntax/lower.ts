@@ -4,38 +4,24 @@ import type { Detail } from "./detail.ts";
 import type { Outline } from "./outline.ts";
 import type { Node } from "./tree.ts";
 
-type Reading =
-  /** Built from its children. */
-  | "compound"
-  /** Its children take its place: the grammar binds operators and redirects otherwise than bash does. */
-  | "flattened"
-  /** Stands for the next detail of the outline. */
-  | "placeholder";
+/** These are replaced by their children, because the grammar binds operators and redirects unlike bash. */
+const FLATTENED = "list pipeline redirected_statement do_group elif_clause else_clause case_item".split(" ");
+/** Each of these stands for the next detail of the outline. */
+const PLACEHOLDERS = "command file_redirect variable_name word extglob_pattern".split(" ");
 
-/** How each kind of node that an outline can hold is read. Any other kind is a misreading. */
-export const NODE_KINDS: ReadonlyMap<string, Reading> = new Map([
-  ...Object.keys(BUILDERS).map((kind): [string, Reading] => [kind, "compound"]),
-  ["list", "flattened"],
-  ["pipeline", "flattened"],
-  ["redirected_statement", "flattened"],
-  ["do_group", "flattened"],
-  ["elif_clause", "flattened"],
-  ["else_clause", "flattened"],
-  ["case_item", "flattened"],
-  ["command", "placeholder"],
-  ["file_redirect", "placeholder"],
-  ["variable_name", "placeholder"],
-  ["word", "placeholder"],
-  ["extglob_pattern", "placeholder"],
+/** The kinds of node that an outline can hold. Any other kind means that the grammar has misread it. */
+export const NODE_KINDS: ReadonlySet<string> = new Set([
+  ...Object.keys(BUILDERS),
+  ...FLATTENED,
+  ...PLACEHOLDERS,
 ]);
 
 /** Parses an outline and puts its details back. Returns nothing if it is not a valid script. */
 export function lower(parser: Parser, { tokens, details }: Outline): Node | undefined {
   if (tokens.length === 1 && details[0]?.kind === "command") return details[0].node;
-  if (isFlat(tokens))
-    return sequenceOf(
-      tokens.map((token, index) => (index % 2 === 0 ? (details[index / 2] ?? token) : token)),
-    );
+  const restore = (token: string, index: number): Item =>
+    index % 2 === 0 ? (details[index / 2] ?? token) : token;
+  if (isFlat(tokens)) return sequenceOf(tokens.map(restore));
   // Recovering from an error is slow, and its guesses would be of no use.
   const tree = parser.parse(`${tokens.join(" ")}\n`, null, { progressCallback: (state) => state.hasError });
   if (!tree) {
@@ -73,7 +59,7 @@ function childrenOf(cursor: TreeCursor, queue: Detail[]): Item[] {
   if (!cursor.gotoFirstChild()) return items;
   for (let depth = 1; depth > 0; ) {
     const kind = cursor.nodeType;
-    if (NODE_KINDS.get(kind) === "flattened" && cursor.gotoFirstChild()) {
+    if (FLATTENED.includes(kind) && cursor.gotoFirstChild()) {
       depth++;
       continue;
     }

@@ -70,14 +70,11 @@ function readNext(lexer: Lexer): void {
   if (readParenthesis(lexer) || readOperator(lexer) || readKeyword(lexer)) return;
   const node = readSimple(scanner);
   const [name] = node.words;
-  if (
-    name &&
-    node.typed === name.source &&
-    node.assignments.length + node.redirects.length === 0 &&
-    readEmptyParentheses(scanner)
-  ) {
+  const isOneWord =
+    name && node.typed === name.source && node.assignments.length + node.redirects.length === 0;
+  if (isOneWord && readEmptyParentheses(scanner))
     emit(lexer, "f ( )", { kind: "function", name: name.source });
-  } else emitCommand(lexer, node, start);
+  else emitCommand(lexer, node, start);
 }
 
 function readOperator(lexer: Lexer): boolean {
@@ -222,15 +219,10 @@ function open(lexer: Lexer, token: string, detail?: Detail): void {
   descend(scanner);
   // The grammar lacks `for x; { …; }`, and a loop or a `case` as the body of a function.
   const last = lexer.tokens.at(-1);
-  const [opener, closer] =
-    last === "for v ;" && token === "{"
-      ? ["do", "done"]
-      : last === "f ( )" && /^[fwuc]/.test(token)
-        ? ["{", "}"]
-        : [];
-  if (opener && closer) {
-    emit(lexer, opener);
-    lexer.closers.set(scanner.parse.depth, closer);
+  const needsDo = last === "for v ;" && token === "{";
+  if (needsDo || (last === "f ( )" && /^[fwuc]/.test(token))) {
+    emit(lexer, needsDo ? "do" : "{");
+    lexer.closers.set(scanner.parse.depth, needsDo ? "done" : "}");
   }
   emit(lexer, token, detail);
 }

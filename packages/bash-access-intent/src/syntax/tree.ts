@@ -115,6 +115,8 @@ export type Node =
   /** The commands of text that does not parse. Any of them may run. */
   | { readonly kind: "rejected"; readonly nodes: readonly Node[] };
 
+export type NodeOf<K extends Node["kind"]> = Node & { kind: K };
+
 /** The text of parts that hold no quote and no expansion, as a keyword must. */
 export function bareText(parts: readonly Part[] | undefined): string | undefined {
   const part = parts?.length === 1 ? parts[0] : undefined;

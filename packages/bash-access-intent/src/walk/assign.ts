@@ -1,10 +1,11 @@
 import type { Span, Word } from "../analysis.ts";
-import { integerOf } from "../expand/arithmetic.ts";
-import { directoryOf, type Expander } from "../expand/expander.ts";
+import { evaluateArithmetic, integerOf } from "../expand/arithmetic.ts";
+import { type Certainty, directoryOf, type Expander } from "../expand/expander.ts";
+import { expandPrompt } from "../expand/transform.ts";
 import { dereference, listToExtend } from "../expand/variables.ts";
-import { evaluateArithmetic, evaluatePrompt, expandText, expandWords } from "../expand/words.ts";
+import { expandText, expandWords } from "../expand/words.ts";
 import { BUDGETS } from "../limits.ts";
-import { concat, someNumber, spell, unknown, unknownWords } from "../partial.ts";
+import { concat, maySplit, someNumber, spell, unknown, unknownWords } from "../partial.ts";
 import { optionIs, type State, variableOf, withVariable } from "../state/state.ts";
 import { mapValues } from "../state/table.ts";
 import { joinVariables, type List, outside, seepThrough, type Variable } from "../state/variable.ts";
@@ -22,11 +23,12 @@ export interface Place {
 }
 
 export interface How {
-  readonly certainty?: "surely" | "maybe";
+  readonly certainty?: Certainty | undefined;
   readonly appends?: boolean;
   readonly index?: Word | undefined;
   /** The assignment as typed. */
   readonly typed?: string;
+  readonly isSparse?: boolean;
 }
 
 /** Follows `name=value` or `name=(…)`. `before` runs between expanding the value and storing it. */
@@ -49,10 +51,8 @@ export function expandArray(expander: Expander, elements: readonly Token[]): Arr
 /** The value in `[key]=value`. */
 function keyedValue(expander: Expander, { parts, source }: Token): Word {
   const text = expandText(expander, parts, "nowhere");
-  evaluateArithmetic(
-    expander,
-    typeof text === "string" ? text.slice(0, text.lastIndexOf("]=") + 1) : text.prefix,
-  );
+  const key = typeof text === "string" ? text.slice(0, text.lastIndexOf("]=") + 1) : text.prefix;
+  evaluateArithmetic(expander, key);
   const [, value] = /^\[[^\]]*\]=([^~]*)$/.exec(typeof text === "string" ? text : "") ?? [];
   return value ?? unknown(source);
 }
@@ -69,11 +69,9 @@ export function assign(place: Place, name: string, value: Word | ArrayValue, how
   if (attributes.includes("r")) expander.mayAbort();
   const convert = (word: Word): Word => converted(expander, target, attributes, word);
   const isList = typeof value === "object" && "list" in value;
+  const old = isList && how.appends ? listToExtend(expander, target) : [];
   const { list, isSparse } = isList
-    ? {
-        ...value,
-        list: [...(how.appends ? listToExtend(expander, target) : []), ...value.list.map(convert)],
-      }
+    ? { ...value, list: [...old, ...value.list.map(convert)] }
     : withElement(expander, target, convert(value), how);
   if (list[0] !== undefined) {
     followPath(place, target, list[0]);
@@ -95,33 +93,21 @@ function converted(expander: Expander, name: string, attributes: string, word: W
 function withElement(expander: Expander, name: string, word: Word, { appends, index }: How): ArrayValue {
   const { values, attributes } = variableOf(expander.state, name);
   const position = /[A#]/.test(attributes) ? undefined : integerOf(expander, index ?? "0");
-  const isScalar =
-    position === 0 &&
-    !appends &&
-    values.every((list) => !list || (list.length < 2 && !attributes.includes("a")));
-  if (isScalar) return { list: [word], isSparse: false };
+  const isScalar = values.every((list) => !list || (list.length < 2 && !attributes.includes("a")));
+  if (isScalar && position === 0 && !appends) return { list: [word], isSparse: false };
   const old = listToExtend(expander, name);
   const isPlain = position !== undefined && position >= 0 && position <= old.length;
-  if (
-    isPlain &&
-    old.slice(0, position + 1).every((element) => typeof element === "string" || !element.splits)
-  ) {
-    return {
-      list: old.toSpliced(position, 1, appends ? concat([old[position] ?? "", word]) : word),
-      isSparse: false,
-    };
+  if (isPlain && !old.slice(0, position + 1).some(maySplit)) {
+    const element = appends ? concat([old[position] ?? "", word]) : word;
+    return { list: old.toSpliced(position, 1, element), isSparse: false };
   }
   return { list: [...old, word, ...(appends ? [unknown(`$${name}`)] : [])], isSparse: true };
 }
 
 function followPath({ context, span, expander }: Place, name: string, value: Word): void {
   const use = FILE_VARIABLES.get(name);
-  if (use)
-    reportUse(
-      context.walk,
-      { span, directory: directoryOf(expander), command: undefined },
-      { word: value, use },
-    );
+  const site = use && { span, directory: directoryOf(expander), command: undefined };
+  if (site) reportUse(context.walk, site, { word: value, use });
   if (name === "BASH_ENV" && isDevice(value) && value !== "/dev/null")
     expander.unseen(name, "it names a stream of code");
 }
@@ -129,7 +115,7 @@ function followPath({ context, span, expander }: Place, name: string, value: Wor
 /** Some values are code. */
 function followCode({ context, span, expander }: Place, name: string, value: Word): void {
   if (name === "PS4" || name === "BASH_ENV") {
-    if (typeof value === "string" || name === "PS4") evaluatePrompt(expander, value);
+    if (typeof value === "string" || name === "PS4") expandPrompt(expander, value);
   } else if (name === "BASH_CMDS" || name === "BASH_ALIASES") {
     expander.unseen(name, "it changes what a command's name stands for");
   } else if (typeof value === "string" && holdsCommand(name, value)) {
@@ -140,12 +126,7 @@ function followCode({ context, span, expander }: Place, name: string, value: Wor
 }
 
 /** Sets a variable itself, with no regard to what it refers to. An empty list unsets it. */
-export function store(
-  expander: Expander,
-  name: string,
-  list: List,
-  how: How & { isSparse?: boolean } = {},
-): void {
+export function store(expander: Expander, name: string, list: List, how: How = {}): void {
   const { state } = expander;
   const old = variableOf(state, name);
   const size = list.reduce((sum, word) => sum + spell(word).length, 0);
@@ -160,11 +141,8 @@ export function store(
     hides: old.hides,
   };
   const mayFail = how.certainty === "maybe" || old.attributes.includes("r");
-  const next = withVariable(
-    state,
-    name,
-    seepThrough(mayFail ? joinVariables(old, variable, name) : variable, name),
-  );
+  const stored = mayFail ? joinVariables(old, variable, name) : variable;
+  const next = withVariable(state, name, seepThrough(stored, name));
   expander.state =
     hijack && !state.hijackers.includes(name) ? { ...next, hijackers: [...state.hijackers, name] } : next;
 }

@@ -1,4 +1,5 @@
 import type { Word } from "../analysis.ts";
+import { maySplit } from "../partial.ts";
 import { joinDirectories } from "../state/directories.ts";
 import { ARGUMENTS, join, type State, variableOf, withList, withOption } from "../state/state.ts";
 import { mapValues } from "../state/table.ts";
@@ -38,7 +39,7 @@ export function childState(
     directories: joinDirectories(parent.directories, physical, false),
   };
   const [zero, ...rest] = args;
-  const isCounted = zero === undefined || typeof zero === "string" || !zero.splits;
+  const isCounted = !maySplit(zero ?? "");
   const named = zero === undefined ? child : withList(child, "0", [zero]);
   const state = withList(named, ARGUMENTS, isCounted ? rest : args);
   const isTuned =

@@ -1,8 +1,9 @@
 import type { Word } from "../analysis.ts";
+import { evaluateArithmetic } from "../expand/arithmetic.ts";
 import { directoryOf } from "../expand/expander.ts";
-import { evaluateArithmetic, expandText } from "../expand/words.ts";
+import { expandText } from "../expand/words.ts";
 import { after, either, type Flow, joinAll, joinFlows, type State } from "../state/state.ts";
-import { bareText, type Node } from "../syntax/tree.ts";
+import { bareText, type Node, type NodeOf } from "../syntax/tree.ts";
 import type { Context } from "./context.ts";
 import { eachExpansion } from "./expansions.ts";
 import { reportUse } from "./uses.ts";
@@ -13,7 +14,7 @@ export function runIfReached(context: Context, node: Node, state: State | undefi
   return state ? flow : {};
 }
 
-export function runIf(context: Context, { branches, otherwise }: Node & { kind: "if" }, start: State): Flow {
+export function runIf(context: Context, { branches, otherwise }: NodeOf<"if">, start: State): Flow {
   const flows: Flow[] = [];
   let state: State | undefined = start;
   for (const { condition, body } of branches) {
@@ -25,11 +26,7 @@ export function runIf(context: Context, { branches, otherwise }: Node & { kind: 
   return joinFlows(flows);
 }
 
-export function runCase(
-  context: Context,
-  { span, subject, arms }: Node & { kind: "case" },
-  start: State,
-): Flow {
+export function runCase(context: Context, { span, subject, arms }: NodeOf<"case">, start: State): Flow {
   const tokens = [subject, ...arms.flatMap(({ patterns }) => patterns)];
   const expanded = eachExpansion(context, span, start, (expander) => {
     for (const { parts } of tokens) expandText(expander, parts, "word");
@@ -45,11 +42,7 @@ export function runCase(
   return joinFlows(flows);
 }
 
-export function runArithmetic(
-  context: Context,
-  { span, parts }: Node & { kind: "arithmetic" },
-  state: State,
-): Flow {
+export function runArithmetic(context: Context, { span, parts }: NodeOf<"arithmetic">, state: State): Flow {
   const states = eachExpansion(context, span, state, (expander) => {
     evaluateArithmetic(expander, expandText(expander, parts, "nowhere"));
     return expander.state;
@@ -61,7 +54,7 @@ const FILE_TEST = /^-(?:[abcdefgGhkLNOprsSuwx]|nt|ot|ef)$/;
 const FILE_COMPARISON = /^-(?:nt|ot|ef)$/;
 const COMPARISON = /^-(?:eq|ne|lt|le|gt|ge)$/;
 
-export function runTest(context: Context, { span, words }: Node & { kind: "test" }, state: State): Flow {
+export function runTest(context: Context, { span, words }: NodeOf<"test">, state: State): Flow {
   const operators = words.map(({ parts }) => bareText(parts) ?? "");
   const states = eachExpansion(context, span, state, (expander) => {
     for (const [index, { parts }] of words.entries()) {

@@ -1,5 +1,6 @@
 import type { Span, Word } from "../analysis.ts";
 import type { Expander } from "../expand/expander.ts";
+import { expandPieces, expandText } from "../expand/words.ts";
 import { BUDGETS } from "../limits.ts";
 import { blur, distinct, endOf, trim, unknown, unknownWords } from "../partial.ts";
 import type { Stream } from "../programs/behaviour.ts";
@@ -75,6 +76,8 @@ function createExpander(expansions: Expansions, state: State, isLast: boolean): 
       const word = expander.choose(words, () => ({ ...blur(words, part.source), splits: true }));
       return part.quoted && typeof word !== "string" ? { ...word, splits: false } : word;
     },
+    innerText: (parts) => expandText(expander, parts, "nowhere"),
+    innerPieces: (parts) => expandPieces(expander, parts, "word"),
     reparse: (text) => reparse(expansions, text),
     assign(name, value, certainty) {
       assign({ context, span, expander }, name, value, { certainty });

@@ -11,9 +11,7 @@ export function readInput(
   const { stream, taken } = input;
   if (walk.rewired) return { kind: "unknown", source: "exec" };
   if (stream === undefined || stream.kind === "unknown") return stream;
-  if (taken !== takes && taken !== "bytes") {
-    input.taken = takes;
-  }
+  if (taken !== "bytes") input.taken = takes;
   if (taken === "nothing") return stream;
   const lines = taken === "lines" ? linesOf(stream) : undefined;
   const isFew = lines !== undefined && lines.length <= BUDGETS.words;

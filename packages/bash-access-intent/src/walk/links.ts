@@ -49,12 +49,9 @@ function addLink(walk: Walk, link: string, target: string | undefined): void {
 }
 
 /** The real path of the link: `into` itself or, if that is a directory, the target's name in it. */
-function placeOf(
-  { context: { walk }, directory }: Call,
-  into: Word,
-  target: Word,
-  isName: boolean,
-): string | undefined {
+function placeOf(call: Call, into: Word, target: Word, isName: boolean): string | undefined {
+  const { directory } = call;
+  const { walk } = call.context;
   const { paths } = walk.options;
   const [own, reached] = [targetOf(paths, into, directory, false), targetOf(paths, into, directory)];
   if (own.kind !== "known" || walk.links.has(own.real)) return own.kind === "known" ? own.real : undefined;

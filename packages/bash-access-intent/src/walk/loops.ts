@@ -2,9 +2,9 @@ import type { Word } from "../analysis.ts";
 import { listOf } from "../expand/variables.ts";
 import { expandWords } from "../expand/words.ts";
 import { BUDGETS } from "../limits.ts";
-import { asOneWord, blur, distinct, unknown } from "../partial.ts";
+import { asOneWord, blur, distinct, maySplit, unknown } from "../partial.ts";
 import { ARGUMENTS, after, either, type Flow, join, joinAll, type State } from "../state/state.ts";
-import type { Node } from "../syntax/tree.ts";
+import type { NodeOf } from "../syntax/tree.ts";
 import { assign } from "./assign.ts";
 import { runIfReached } from "./conditions.ts";
 import type { Context, Loop } from "./context.ts";
@@ -32,20 +32,19 @@ function repeat(context: Context, start: State, turn: (state: State) => State | 
   }
 }
 
-function enterLoop(outer: Context): Context & { loop: Loop } {
+type LoopContext = Context & { loop: Loop };
+
+function enterLoop(outer: Context): LoopContext {
   return { ...outer, loop: { breaks: [], continues: [], outer: outer.loop } };
 }
 
 /** The state in which the next turn starts. */
-function nextTurn({ loop }: Context & { loop: Loop }, flow: Flow): State | undefined {
+function nextTurn({ loop }: LoopContext, flow: Flow): State | undefined {
   return joinAll([after(flow), ...loop.continues.splice(0)]);
 }
 
-export function runWhile(
-  outer: Context,
-  { kind, condition, body }: Node & { kind: "while" | "until" },
-  start: State,
-): Flow {
+export function runWhile(outer: Context, node: NodeOf<"while" | "until">, start: State): Flow {
+  const { kind, condition, body } = node;
   const context = enterLoop(outer);
   const ends: (State | undefined)[] = [];
   repeat(context, start, (state) => {
@@ -56,7 +55,7 @@ export function runWhile(
   return either(joinAll([...ends, ...context.loop.breaks]));
 }
 
-type For = Node & { kind: "for" | "select" };
+type For = NodeOf<"for" | "select">;
 
 export function runFor(outer: Context, node: For, start: State): Flow {
   const context = enterLoop(outer);
@@ -75,44 +74,26 @@ export function runFor(outer: Context, node: For, start: State): Flow {
 }
 
 /** Follows one turn for each item, while that is affordable. So `mv $f $f.bak` keeps its two words together. */
-function inTurn(
-  context: Context & { loop: Loop },
-  node: For,
-  items: readonly Word[],
-  start: State,
-): State | undefined {
+function inTurn(context: LoopContext, node: For, items: readonly Word[], start: State): State | undefined {
   const { budget } = context.walk;
   const reserve = budget.steps / 2;
   let state: State | undefined = start;
   for (const [index, item] of items.entries()) {
     if (!state) break;
     if (budget.steps < reserve) return inAnyOrder(context, node, items.slice(index), state);
-    state =
-      typeof item !== "string" && item.splits
-        ? inAnyOrder(context, node, [item], state)
-        : turn(context, node, [item], state);
+    state = maySplit(item) ? inAnyOrder(context, node, [item], state) : turn(context, node, [item], state);
   }
   return state;
 }
 
-function inAnyOrder(
-  context: Context & { loop: Loop },
-  node: For,
-  items: readonly Word[],
-  start: State,
-): State {
+function inAnyOrder(context: LoopContext, node: For, items: readonly Word[], start: State): State {
   if (items.length === 0) return start;
   const words = distinct(node.kind === "select" ? [...items, ""] : items);
   const values = words.length < BUDGETS.alternatives ? words : [blur(words, `$${node.name}`)];
   return repeat(context, start, (state) => turn(context, node, values, state));
 }
 
-function turn(
-  context: Context & { loop: Loop },
-  node: For,
-  values: readonly Word[],
-  state: State,
-): State | undefined {
+function turn(context: LoopContext, node: For, values: readonly Word[], state: State): State | undefined {
   const { span, name, body } = node;
   const states = eachExpansion(context, span, state, (expander) => {
     const value = expander.choose(values, () => blur(values, `$${name}`));

@@ -12,17 +12,17 @@ import {
 } from "../state/state.ts";
 import { merge, set } from "../state/table.ts";
 import { INHERITED, joinVariables, outside } from "../state/variable.ts";
-import type { Node } from "../syntax/tree.ts";
+import type { Node, NodeOf } from "../syntax/tree.ts";
 import { runArithmetic, runCase, runIf, runTest } from "./conditions.ts";
 import type { Context, Input } from "./context.ts";
 import { eachExpansion } from "./expansions.ts";
 import { runFor, runWhile } from "./loops.ts";
+import { reportCommand } from "./record.ts";
 import { expandRedirects, underRedirects } from "./redirects.ts";
 import { capture, runSubshell } from "./shell.ts";
 import { runSimple } from "./simple.ts";
 
-type Of<K extends Node["kind"]> = Node & { kind: K };
-type Runner<K extends Node["kind"]> = (context: Context, node: Of<K>, state: State) => Flow;
+type Runner<K extends Node["kind"]> = (context: Context, node: NodeOf<K>, state: State) => Flow;
 
 const RUNNERS: { readonly [K in Node["kind"]]: Runner<K> } = {
   simple: runSimple,
@@ -53,7 +53,7 @@ const RUNNERS: { readonly [K in Node["kind"]]: Runner<K> } = {
 const NODES_PER_LEVEL = 5;
 
 /** Follows a node from a state, reports what it may do, and returns the states that it may end in. */
-export function run<K extends Node["kind"]>(context: Context, node: Of<K>, state: State): Flow {
+export function run<K extends Node["kind"]>(context: Context, node: NodeOf<K>, state: State): Flow {
   const { walk } = context;
   if (++walk.depth > LIMITS.nesting * NODES_PER_LEVEL) throw new LimitExceeded("nesting");
   walk.budget.steps--;
@@ -64,7 +64,7 @@ export function run<K extends Node["kind"]>(context: Context, node: Of<K>, state
 }
 
 /** Commands that cannot be reached are reported too: a rule should not hang on our reading of `exit`. */
-function runSequence(context: Context, { kind, nodes }: Of<"lines" | "sequence">, start: State): Flow {
+function runSequence(context: Context, { kind, nodes }: NodeOf<"lines" | "sequence">, start: State): Flow {
   const { aborts } = context.shell;
   let state = start;
   let flow = either(start);
@@ -89,7 +89,7 @@ function unwind({ scopes, walk }: Context, aborted: State, start: State): State 
   return { ...aborted, variables };
 }
 
-function runChain(context: Context, { first, links }: Of<"chain">, start: State): Flow {
+function runChain(context: Context, { first, links }: NodeOf<"chain">, start: State): Flow {
   const tested: Context = { ...context, tested: true };
   let state = start;
   const { ok, failed } = run(tested, first, start);
@@ -107,7 +107,7 @@ function runChain(context: Context, { first, links }: Of<"chain">, start: State)
   return { ok: joinAll(waiting["&&"]), failed: joinAll(waiting["||"]) };
 }
 
-function runPipeline(context: Context, { stages }: Of<"pipeline">, state: State): Flow {
+function runPipeline(context: Context, { stages }: NodeOf<"pipeline">, state: State): Flow {
   const { report } = context.walk;
   const firstSearch = report.searches;
   let input: Input = context.input;
@@ -127,7 +127,7 @@ function runPipeline(context: Context, { stages }: Of<"pipeline">, state: State)
   return flow;
 }
 
-function runCoprocess(context: Context, { body }: Of<"coproc">, state: State): Flow {
+function runCoprocess(context: Context, { body }: NodeOf<"coproc">, state: State): Flow {
   const { report } = context.walk;
   const { searches } = report;
   const input: Input = { stream: { kind: "unknown", source: "coproc" }, taken: "nothing" };
@@ -136,29 +136,25 @@ function runCoprocess(context: Context, { body }: Of<"coproc">, state: State): F
   return either(state);
 }
 
-function runNegated(context: Context, { body }: Of<"negated">, state: State): Flow {
+function runNegated(context: Context, { body }: NodeOf<"negated">, state: State): Flow {
   const { ok, failed } = run({ ...context, tested: true }, body, state);
   return { ok: failed, failed: ok };
 }
 
-function runTimed(context: Context, { span, typed, body }: Of<"timed">, state: State): Flow {
-  const wrapper = context.walk.report.addCommand({
+function runTimed(context: Context, { span, typed, body }: NodeOf<"timed">, state: State): Flow {
+  const cwd = state.directories.length === 1 ? state.directories[0]?.real : undefined;
+  const wrapper = reportCommand(context, {
     span,
     typed,
     words: ["time"],
-    aliases: [],
-    cwd: state.directories.length === 1 ? state.directories[0]?.real : undefined,
-    readOnly: !context.writes,
-    hijack: undefined,
+    cwd,
+    readOnly: true,
     role: "transparent",
-    wrapper: context.wrapper,
-    context: context.construct,
-    hazards: [],
   });
   return run({ ...context, wrapper }, body, state);
 }
 
-function runRedirected(context: Context, { body, redirects }: Of<"redirected">, state: State): Flow {
+function runRedirected(context: Context, { body, redirects }: NodeOf<"redirected">, state: State): Flow {
   const span = redirects[0]?.span ?? { start: 0, end: 0 };
   const flows = eachExpansion(context, span, state, (expander) => {
     const place = { context, span, expander };
@@ -169,7 +165,7 @@ function runRedirected(context: Context, { body, redirects }: Of<"redirected">, 
   return joinFlows(flows);
 }
 
-function define(context: Context, { name, body }: Of<"function">, state: State): Flow {
+function define(context: Context, { name, body }: NodeOf<"function">, state: State): Flow {
   const { functions, report, text } = context.walk;
   const defined = { ...state, functions: set(state.functions, name, [body]) };
   if (name === "command_not_found_handle")
@@ -179,7 +175,7 @@ function define(context: Context, { name, body }: Of<"function">, state: State):
   return /^[\w.:-]+$/.test(name) ? { ok: defined } : either(joinAll([state, defined]));
 }
 
-function runRejected(context: Context, { nodes }: Of<"rejected">, start: State): Flow {
+function runRejected(context: Context, { nodes }: NodeOf<"rejected">, start: State): Flow {
   let state = start;
   for (const node of nodes) state = joinAll([state, after(run(context, node, state))]) ?? state;
   return either(state);

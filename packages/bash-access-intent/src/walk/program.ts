@@ -16,19 +16,7 @@ import { disturb, reportUse } from "./uses.ts";
 import { noteWritten, runWritten, writtenScripts } from "./written.ts";
 
 /** These have rows, but the shell runs them itself, so that `PATH` and its kin have no say. */
-const BUILT_IN = new Set<Word>([
-  ":",
-  "true",
-  "false",
-  "echo",
-  "printf",
-  "test",
-  "[",
-  "pwd",
-  "kill",
-  "wait",
-  "type",
-]);
+const BUILT_IN = new Set<Word>(": true false echo printf test [ pwd kill wait type".split(" "));
 
 /** Follows a program as its row describes it. */
 export function runProgram(call: Call, lookup: Lookup): Flow {
@@ -58,12 +46,10 @@ export function runProgram(call: Call, lookup: Lookup): Flow {
   return either(print(context, state, stdout ?? { kind: "unknown", source: call.typed }));
 }
 
-function outputOf(
-  { words, typed, expander, directory, context }: Call,
-  { stdout, traits }: Behaviour,
-): Stream | undefined {
-  const { mayBePosix } = context;
-  return traits?.prints?.({ args: words.slice(1), typed, expander, directory, mayBePosix }) ?? stdout;
+function outputOf(call: Call, { stdout, traits }: Behaviour): Stream | undefined {
+  return (
+    traits?.prints?.({ ...call, args: call.words.slice(1), mayBePosix: call.context.mayBePosix }) ?? stdout
+  );
 }
 
 /** A write to the working directory is reported only after a `cd` has left the project's own directory. */
@@ -107,12 +93,8 @@ function isOpaque({ readOnly, uses, runs, hazards }: Behaviour): boolean {
 }
 
 /** Follows what a wrapper runs, in a process of its own, and returns the state that it ends in. */
-function runInner(
-  call: Call,
-  { role, clearsEnvironment, traits }: Behaviour,
-  wrapper: number,
-  inner: Inner,
-): State | undefined {
+function runInner(call: Call, behaviour: Behaviour, wrapper: number, inner: Inner): State | undefined {
+  const { role, clearsEnvironment, traits } = behaviour;
   const { span, expander } = call;
   const { walk } = call.context;
   if (isSpent(call.context)) return undefined;
@@ -138,9 +120,7 @@ function runInner(
     return runShell({ ...context, mayBePosix }, start, (shell) => run(shell, span, inner.text, start));
   }
   walk.budget.steps -= inner.words.length;
-  const typed = inner.words.map(spell).join(" ");
-  return walk.invoke(
-    { ...call, context, state, directory, words: inner.words, typed, lists: undefined },
-    "program",
-  ).ok;
+  const { words } = inner;
+  const typed = words.map(spell).join(" ");
+  return walk.invoke({ ...call, context, state, directory, words, typed, lists: undefined }, "program").ok;
 }

@@ -1,30 +1,35 @@
 import type { Command } from "../analysis.ts";
-import type { Call } from "./context.ts";
+import type { Call, Context } from "./context.ts";
+
+type Fields<K extends keyof Command> = Pick<Command, K | "readOnly"> & Partial<Command>;
 
 /** What a command costs, besides its words. */
 const STEPS = 3;
 
-/** Reports a call as a command, and returns its index. What `facts` leaves out is that of a plain command. */
-export function record(
-  call: Call,
-  facts: Pick<Command, "readOnly"> & Partial<Command>,
-  passesLines = false,
-): number {
-  const { context, span, typed, words, directory } = call;
-  const { report, budget } = context.walk;
-  budget.steps -= STEPS + typed.length / 256;
-  if (!passesLines) report.transformers++;
-  return report.addCommand({
+/** Reports a command, and returns its index. The fields that are left out default to a plain command's. */
+export function reportCommand(context: Context, fields: Fields<"span" | "typed" | "words" | "cwd">): number {
+  const { span, typed, words, aliases = [], cwd, hijack, role = "plain", hazards = [] } = fields;
+  const { walk, wrapper, construct, writes } = context;
+  const readOnly = fields.readOnly && !writes && hijack === undefined;
+  return walk.report.addCommand({
     span,
     typed,
     words,
-    aliases: facts.aliases ?? [],
-    cwd: directory.real,
-    readOnly: facts.readOnly && !context.writes && facts.hijack === undefined,
-    hijack: facts.hijack,
-    role: facts.role ?? "plain",
-    wrapper: context.wrapper,
-    context: context.construct,
-    hazards: facts.hazards ?? [],
+    aliases,
+    cwd,
+    readOnly,
+    hijack,
+    role,
+    wrapper,
+    context: construct,
+    hazards,
   });
+}
+
+/** Reports a call as a command, charges it to the budget, and returns its index. */
+export function record(call: Call, facts: Fields<"readOnly">, passesLines = false): number {
+  const { context, span, typed, words, directory } = call;
+  context.walk.budget.steps -= STEPS + typed.length / 256;
+  if (!passesLines) context.walk.report.transformers++;
+  return reportCommand(context, { span, typed, words, cwd: directory.real, ...facts });
 }

@@ -8,6 +8,7 @@ import { type Flow, joinFlows, mapFlow, type State } from "../state/state.ts";
 import type { Redirect } from "../syntax/tree.ts";
 import { assign, type Place } from "./assign.ts";
 import type { Context, Input } from "./context.ts";
+import { reportCommand } from "./record.ts";
 import { print } from "./shell.ts";
 import { isDevice, reportUse } from "./uses.ts";
 
@@ -101,7 +102,11 @@ export function underRedirects(
     writes: context.writes || written !== undefined,
   });
   const directory = directoryOf(expander);
-  if (written && met.length === first) reportBareWrite(place, written, directory.real);
+  // A write with no command is reported as one, or it would escape every rule for commands.
+  if (written && met.length === first) {
+    const typed = `${written.use === "write" ? ">>" : ">"} ${spell(written.word)}`;
+    reportCommand(context, { span: written.span, typed, words: [], cwd: directory.real, readOnly: false });
+  }
   const command = isOwn ? met[first] : undefined;
   for (const { span, word, use } of opened)
     reportUse(context.walk, { span, directory, command }, { word, use });
@@ -110,32 +115,9 @@ export function underRedirects(
     report.transformers++;
   }
   // What goes to another descriptor may find its way back into the pipe.
-  const printed = stdout === "descriptor" ? mapFlow(flow, (state) => printStray(context, state)) : flow;
+  const printStray = (state: State): State =>
+    print(context, state, { kind: "unknown", source: "another descriptor" });
+  const printed = stdout === "descriptor" ? mapFlow(flow, printStray) : flow;
   // If a file cannot be opened, the command fails without running.
   return opened.length > 0 ? joinFlows([printed, { failed: before }]) : printed;
-}
-
-function printStray(context: Context, state: State): State {
-  return print(context, state, { kind: "unknown", source: "another descriptor" });
-}
-
-/** A write with no command would otherwise escape every rule for commands. */
-function reportBareWrite(
-  { context }: Place,
-  { span, word, use }: Redirection["files"][number],
-  cwd: string | undefined,
-): void {
-  context.walk.report.addCommand({
-    span,
-    typed: `${use === "write" ? ">>" : ">"} ${spell(word)}`,
-    words: [],
-    aliases: [],
-    cwd,
-    readOnly: false,
-    hijack: undefined,
-    role: "plain",
-    wrapper: context.wrapper,
-    context: context.construct,
-    hazards: [],
-  });
 }

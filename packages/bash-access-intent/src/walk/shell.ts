@@ -5,7 +5,7 @@ import { appendOutput, type Output, SILENCE } from "../state/output.ts";
 import { after, either, type Flow, joinAll, joinFlows, type State, withList } from "../state/state.ts";
 import { parseScript } from "../syntax/parse.ts";
 import type { Node } from "../syntax/tree.ts";
-import type { Context, Shell, Walk } from "./context.ts";
+import type { Call, Context, Shell, Walk } from "./context.ts";
 
 /** Follows a new shell process to its end, traps included, and returns the state that it ends in. */
 export function runShell(outer: Context, state: State, body: (context: Context) => Flow): State {
@@ -42,10 +42,13 @@ export function capture(
 export function print(context: Context, state: State, stream: Stream): State {
   if (!context.captured) return state;
   context.walk.budget.steps -= state.output.length + (stream.kind === "lines" ? stream.lines.length : 0);
-  return {
-    ...state,
-    output: appendOutput(state.output, context.walk.rewired ? { kind: "unknown", source: "exec" } : stream),
-  };
+  const printed: Stream = context.walk.rewired ? { kind: "unknown", source: "exec" } : stream;
+  return { ...state, output: appendOutput(state.output, printed) };
+}
+
+/** Adds a call's output, of which nothing is known, to a state. */
+export function printUnknown({ context, typed }: Call, state: State): State {
+  return print(context, state, { kind: "unknown", source: typed });
 }
 
 /** Follows shell text that a command carries, in the current shell. */

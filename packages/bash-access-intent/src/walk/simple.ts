@@ -96,7 +96,8 @@ function withPrefix(place: Place, { assignments, words }: Simple, run: (scopes: 
   const builtin = bareText(words[0]?.parts) ?? "";
   const settle = (state: State): State => {
     const outer = leaveScope(state, names, depth);
-    return SPECIAL_BUILTINS.has(builtin) ? join(outer, keep(state, names, depth)) : outer;
+    const mayLast = SPECIAL_BUILTINS.has(builtin) || JUMPS.has(builtin);
+    return mayLast ? join(outer, keep(state, names, depth)) : outer;
   };
   if (!JUMPS.has(builtin)) return mapFlow(run(depth), settle);
   expander.state = settle(expander.state);
@@ -113,21 +114,9 @@ function exportedAt(state: State, name: string, depth: number): State {
 const JUMPS = new Set(["break", "continue", "return", "exit"]);
 
 /** In POSIX mode the assignments before one of these outlast it. */
-const SPECIAL_BUILTINS = new Set([
-  ...JUMPS,
-  ":",
-  ".",
-  "source",
-  "eval",
-  "exec",
-  "export",
-  "readonly",
-  "set",
-  "shift",
-  "trap",
-  "unset",
-  "declare",
-]);
+const SPECIAL_BUILTINS = new Set(
+  ": . source eval exec export readonly set shift trap unset declare".split(" "),
+);
 
 function keep(state: State, names: readonly string[], depth: number): State {
   return names.reduce((kept, name) => {

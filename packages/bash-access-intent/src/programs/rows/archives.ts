@@ -1,7 +1,16 @@
-import type { Use, Word } from "../../analysis.ts";
+import type { TreeFilter, Use, Word } from "../../analysis.ts";
 import { concat, spell, startOf, unknown } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
-import { MOST_DIRECTORIES, MOST_WORDS, marked, readsListed, script, scriptsIn, sourceOf } from "../facts.ts";
+import {
+  MOST_DIRECTORIES,
+  MOST_WORDS,
+  marked,
+  readsListed,
+  script,
+  scriptsIn,
+  sourceOf,
+  usedAs,
+} from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
 import type { Call, Facts, Row, Table } from "../row.ts";
 import { isKnown } from "../words.ts";
@@ -25,25 +34,27 @@ function enteredBefore(call: Call, index: number): Word[] {
   );
 }
 
+/** The filter of `--exclude` options. A pattern with a slash is about whole paths, and is left out. */
+export function excluding(globs: readonly Word[], followsLinks: boolean): TreeFilter | undefined {
+  const exclude = globs.filter(isKnown).filter((glob) => !glob.includes("/"));
+  return exclude.length > 0 || followsLinks
+    ? { exclude, excludeDirectories: exclude, followsLinks }
+    : undefined;
+}
+
 function packed(call: Call): WordUse[] {
-  const exclude = valuesOf(call, "--exclude")
-    .filter(isKnown)
-    .filter((glob) => !glob.includes("/"));
-  const filter =
-    exclude.length > 0 || has(call, "-h")
-      ? { exclude, excludeDirectories: exclude, followsLinks: has(call, "-h") }
-      : undefined;
+  const filter = excluding(valuesOf(call, "--exclude"), has(call, "-h"));
   const use = has(call, "--remove-files") ? "move" : "read";
   const members = has(call, "-T") ? [...call.operands, unknown(sourceOf(call))] : call.operands;
   const moves = valuesOf(call, "-C").length;
   const lost = moves > MOST_DIRECTORIES || call.options.length * members.length > MOST_WORDS;
   const within = (index: number): Word[] => (lost ? [unknown(sourceOf(call))] : enteredBefore(call, index));
-  return members.map((word, index) => ({
+  return members.map((word, at) => ({
     word,
     use,
     recursive: true,
     filter,
-    within: moves > 0 ? within(index) : [],
+    within: moves > 0 ? within(at) : [],
   }));
 }
 
@@ -51,7 +62,7 @@ function unpacked(call: Call): WordUse[] {
   const within = valuesOf(call, "-C");
   // With -P the archive's own names decide where its members go.
   const root = has(call, "-P") ? unknown(sourceOf(call)) : (within.at(-1) ?? ".");
-  const members = call.operands.map((word): WordUse => ({ word, use: "overwrite", recursive: true, within }));
+  const members = usedAs(call.operands, "overwrite", { recursive: true, within });
   const use = has(call, "-k") || members.length > 0 ? "write" : "overwrite";
   return [{ word: root, use, recursive: members.length === 0, within: within.slice(0, -1) }, ...members];
 }
@@ -59,13 +70,11 @@ function unpacked(call: Call): WordUse[] {
 function tar(call: Call): Facts {
   const adds = has(call, "-c", "-r", "-u", "-A");
   const use: Use = has(call, "-c") ? "overwrite" : adds || has(call, "--delete") ? "edit" : "read";
-  const archives = valuesOf(call, "-f")
-    .filter((word) => word !== "-")
-    .map((word) => ({ word, use }));
+  const archives = valuesOf(call, "-f").filter((word) => word !== "-");
   const members = adds ? packed(call) : has(call, "-x") && !has(call, "-O") ? unpacked(call) : [];
   const hooks = marked(valuesOf(call, "--checkpoint-action"), /^exec=/, "read").map(({ word }) => word);
   return {
-    uses: [...archives, ...members],
+    uses: [...usedAs(archives, use), ...members],
     runs: [...valuesOf(call, "-I"), ...hooks].map((text) => script(text)),
   };
 }
@@ -86,9 +95,7 @@ function zip(call: Call): Facts {
     .filter((glob) => /^\*[^/]*$/.test(spell(glob)))
     .filter(isKnown);
   const filter = exclude.length > 0 && !has(call, "-i") ? { exclude } : undefined;
-  const sources = has(call, "-d")
-    ? []
-    : files.map((word): WordUse => ({ word, use, recursive: has(call, "-r"), filter }));
+  const sources = has(call, "-d") ? [] : usedAs(files, use, { recursive: has(call, "-r"), filter });
   const target: WordUse[] = archive === "-" ? [] : [{ word: archive, use: "write" }];
   return { uses: [...target, ...sources], runs: scriptsIn(call, "-TT") };
 }
@@ -130,12 +137,8 @@ function compressor(extension: string, keeps = false): Row {
     facts: (call) => {
       const files =
         prints(call) || has(call, "-o", "-r") ? [] : call.operands.filter((word) => startOf(word) !== "-");
-      return {
-        uses: files.map((word) => ({
-          word: outputOf(call, word),
-          use: has(call, "-f") ? "overwrite" : "write",
-        })),
-      };
+      const outputs = files.map((word) => outputOf(call, word));
+      return { uses: usedAs(outputs, has(call, "-f") ? "overwrite" : "write") };
     },
   };
 }

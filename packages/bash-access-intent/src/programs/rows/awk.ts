@@ -1,6 +1,7 @@
 import type { Word } from "../../analysis.ts";
 import { joinWords, startOf, trim, unknown } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
+import { usedAs } from "../facts.ts";
 import { has, spills, valuesOf } from "../options.ts";
 import { type Call, EXACT, type Facts, FIXED_EFFECTS, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
@@ -140,7 +141,7 @@ function awk(call: Call): Facts {
   const files = operands.filter(
     (word) => word !== "-" && word !== "" && (spills(word) || assignment(word).length === 0),
   );
-  return { ...facts, uses: [...(facts.uses ?? []), ...files.map((word): WordUse => ({ word, use }))] };
+  return { ...facts, uses: [...(facts.uses ?? []), ...usedAs(files, use)] };
 }
 
 export const AWK: Table = {

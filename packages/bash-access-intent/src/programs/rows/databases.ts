@@ -1,7 +1,6 @@
 import type { Word } from "../../analysis.ts";
 import { spell } from "../../partial.ts";
-import type { WordUse } from "../behaviour.ts";
-import { dropsData, inputOf, script } from "../facts.ts";
+import { alwaysDrops, dropsData, inputOf, script, usedAs } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Call, EXACT, type Facts, PATHLESS, type Row, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
@@ -45,10 +44,8 @@ function sqlite(call: Call): Facts {
   const [database = "", ...statements] = call.operands;
   const facts = client(call, [...valuesOf(call, "-cmd"), ...statements], /^\.(?:shell|system)\s(.*)/);
   const path = isKnown(database) ? database.replace(/^file:([^?]*).*/s, "$1") : database;
-  const opened: WordUse[] =
-    path === "" || path === ":memory:"
-      ? []
-      : [{ word: path, use: has(call, "-readonly") ? "read" : "unknown" }];
+  const files = path === "" || path === ":memory:" ? [] : [path];
+  const opened = usedAs(files, has(call, "-readonly") ? "read" : "unknown");
   return { ...facts, uses: [...opened, ...(facts.uses ?? [])] };
 }
 
@@ -106,7 +103,7 @@ export const DATABASES: Table = {
       operands: "guess...",
       facts: sqlAnywhere,
     },
-  "dropdb dropuser": { ...PATHLESS, facts: () => dropsData("a database or its role") },
+  "dropdb dropuser": alwaysDrops("a database or its role"),
   mysqladmin: dropsWhen(/\bdrop\b/i, "a database", PATHLESS),
   pg_restore: dropsWhen(/(?:^| )(?:--clean|-[a-zA-Z]*c)/, "the objects that it restores"),
   "redis-cli valkey-cli": dropsWhen(/\b(?:flushall|flushdb|del|unlink)\b/i, "keys in Redis", {

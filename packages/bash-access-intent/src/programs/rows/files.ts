@@ -1,7 +1,7 @@
 import type { Use, Word } from "../../analysis.ts";
-import { concat, startOf } from "../../partial.ts";
+import { concat, endOf, startOf } from "../../partial.ts";
 import type { Links, ShellCall, Stream, WordUse } from "../behaviour.ts";
-import { sourceOf } from "../facts.ts";
+import { sourceOf, usedAs } from "../facts.ts";
 import { has, lastValue } from "../options.ts";
 import { type Call, EXACT, type Facts, FIXED_EFFECTS, type Row, type Table } from "../row.ts";
 import { baseName, beneath, inside, isKnown, parentOf } from "../words.ts";
@@ -22,26 +22,20 @@ function transferOf(call: Call): Transfer | undefined {
   // A lone word that splits may hold both.
   const alone = call.operands.length === 1 && !isKnown(destination);
   const sources = alone ? call.operands : call.operands.slice(0, -1);
-  const isDirectory =
-    isKnown(destination) && (destination.endsWith("/") || call.entryAt(destination) === "directory");
-  return {
-    sources,
-    destination,
-    into: !has(call, "--no-target-directory") && (isDirectory || sources.length > 1),
-  };
+  const into = !has(call, "--no-target-directory") && (isDirectory(call, destination) || sources.length > 1);
+  return { sources, destination, into };
+}
+
+export function isDirectory(call: Call, word: Word): boolean {
+  return isKnown(word) && (word.endsWith("/") || call.entryAt(word) === "directory");
 }
 
 /** The name that a source gets inside a directory. */
 export function placed(directory: Word, source: Word): Word {
+  const suffix = endOf(source).slice(endOf(source).lastIndexOf("/") + 1);
   const name: Word = isKnown(source)
     ? baseName(source)
-    : {
-        ...source,
-        prefix: "",
-        suffix: source.suffix.slice(source.suffix.lastIndexOf("/") + 1),
-        gap: "name",
-        splits: false,
-      };
+    : { ...source, prefix: "", suffix, gap: "name", splits: false };
   if (name === "." || name === ".." || name === "/") return directory;
   if (!isKnown(directory)) return concat([directory, "/", name]);
   return isKnown(name)
@@ -54,12 +48,8 @@ function targetsOf(call: Call, { sources, destination, into }: Transfer): Word[]
   if (!into) return [destination];
   const targets = sources.map((source) => placed(destination, source));
   // A directory that is not there yet may be made by the copy itself.
-  return isKnown(destination) &&
-    call.entryAt(destination) === "missing" &&
-    sources.length === 1 &&
-    isTree(call, sources[0])
-    ? [destination, ...targets]
-    : targets;
+  const isMissing = isKnown(destination) && call.entryAt(destination) === "missing";
+  return isMissing && sources.length === 1 && isTree(call, sources[0]) ? [destination, ...targets] : targets;
 }
 
 function isTree(call: Call, word: Word | undefined): boolean {
@@ -106,13 +96,14 @@ function ln(call: Call): Facts {
   const use = has(call, "-f") ? "overwrite" : "write";
   // With -n a link to a directory is itself replaced, and the disk does not tell the two apart here.
   const names = has(call, "-n") && found.into ? [found.destination] : [];
-  const links = [...names, ...targetsOf(call, found)].map((word) => ({ word, use, noFollow: true }) as const);
-  if (!has(call, "-s"))
-    return { uses: [...found.sources.map((word) => ({ word, use: "unknown" }) as const), ...links] };
+  const links = usedAs([...names, ...targetsOf(call, found)], use, { noFollow: true });
+  if (!has(call, "-s")) return { uses: [...usedAs(found.sources, "unknown"), ...links] };
   const parent = found.into ? found.destination : parentOf(found.destination);
   const within = has(call, "-r") || parent === "." ? undefined : [parent];
-  const sources = found.sources.map((word): WordUse => ({ word, use: "inspect", within }));
-  return { uses: [...sources, ...links], links: linksOf(call, "create", found) };
+  return {
+    uses: [...usedAs(found.sources, "inspect", { within }), ...links],
+    links: linksOf(call, "create", found),
+  };
 }
 
 function ls(call: Call): Facts {
@@ -179,7 +170,7 @@ export const FILES: Table = {
     noFollow: true,
     facts: (call) =>
       has(call, "-L") && call.operands.length > 0
-        ? { uses: call.operands.map((word) => ({ word, use: "inspect" })) }
+        ? { uses: usedAs(call.operands, "inspect") }
         : inspectsHere(call),
   },
   df: inspector("-t,--type=guess -x,--exclude-type= -B,--block-size="),

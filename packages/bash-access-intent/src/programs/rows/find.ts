@@ -1,7 +1,7 @@
 import type { Use, Word } from "../../analysis.ts";
 import { startOf, unknown } from "../../partial.ts";
 import type { Inner, WordUse } from "../behaviour.ts";
-import { MOST_WORDS, runsFor, sourceOf } from "../facts.ts";
+import { MOST_WORDS, runsFor, sourceOf, usedAs } from "../facts.ts";
 import { guessPath } from "../guess.ts";
 import { mayHideOption, spills } from "../options.ts";
 import { type Call, EXACT, type Facts, FIXED_EFFECTS, type Table } from "../row.ts";
@@ -69,13 +69,10 @@ function readOperator(state: Expression, word: string): boolean {
 function narrow(state: Expression, test: string, value: Word): void {
   if (state.negated) return;
   const tail = /^-(?:name|path|wholename)$/.test(test) ? globTail(value) : "";
+  const skipsRoot =
+    /^-i?name$/.test(test) || (test === "-type" && value === "f") || (test === "-mindepth" && value !== "0");
   if (tail !== "") state.reach = [tail.slice(tail.lastIndexOf("/") + 1)];
-  else if (
-    value !== "*" &&
-    (/^-i?name$/.test(test) || (test === "-type" && value === "f") || (test === "-mindepth" && value !== "0"))
-  ) {
-    state.reach = state.reach.map((each) => (each === ANY ? "" : each));
-  }
+  else if (value !== "*" && skipsRoot) state.reach = state.reach.map((each) => (each === ANY ? "" : each));
 }
 
 function commandEnd(args: readonly Word[], start: number): number {
@@ -134,11 +131,7 @@ function readExpression(args: readonly Word[]): Expression {
   return state;
 }
 
-function splitRoots(args: readonly Word[]): {
-  roots: readonly Word[];
-  rest: readonly Word[];
-  follows: boolean;
-} {
+function splitRoots(args: readonly Word[]): { roots: Word[]; rest: Word[]; follows: boolean } {
   let start = 0;
   while (/^(?:-[HLPEXdsxf]+|-O\d|-D|--)$/.test(startOf(args[start] ?? "")))
     start += args[start] === "-D" ? 2 : 1;
@@ -179,8 +172,8 @@ function besideEntry(call: Call, entry: Word, fill: (entry: Word) => Word[]): In
 
 function deletions(roots: readonly Word[], { reach }: Action, entries: readonly Word[]): WordUse[] {
   return reach.includes(ANY)
-    ? roots.map((word) => ({ word, use: "delete", recursive: true, noFollow: true }))
-    : entries.map((word) => ({ word, use: "delete", noFollow: true }));
+    ? usedAs(roots, "delete", { recursive: true, noFollow: true })
+    : usedAs(entries, "delete", { noFollow: true });
 }
 
 function find(call: Call): Facts {
@@ -198,7 +191,7 @@ function find(call: Call): Facts {
   const prints = named(/^-print0?$/).length === actions.length;
   return {
     readOnly: !doubt && !roots.some(mayHideOption),
-    uses: [...roots.map((word) => ({ word, use: "inspect", recursive: true }) as const), ...uses, ...deleted],
+    uses: [...usedAs(roots, "inspect", { recursive: true }), ...uses, ...deleted],
     runs,
     stdout: prints ? { kind: "lines", lines: actions.flatMap(({ reach }) => entries(reach)) } : undefined,
   };

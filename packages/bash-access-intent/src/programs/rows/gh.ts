@@ -1,10 +1,11 @@
 import type { Word } from "../../analysis.ts";
-import { spell, startOf, trim } from "../../partial.ts";
+import { spell, startOf } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
-import { dropsData } from "../facts.ts";
+import { alwaysDrops, dropsData, marked } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
 import { type Call, type Facts, INERT, PATHLESS, type Row, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
+import { discards } from "./git-worktree.ts";
 
 const OUTPUT = "-R,--repo= --json= -q,--jq= -t,--template=";
 const FILTERS =
@@ -17,10 +18,6 @@ const DOWNLOAD: Row = {
   options: "-R,--repo= -n,--name= -p,--pattern= -D,--dir=write -O,--output=overwrite",
 };
 
-function deletes(what: string): Row {
-  return { ...PATHLESS, facts: () => dropsData(what) };
-}
-
 /** A group of subcommands such as `gh pr`. Those that it does not name send text and take no path. */
 function group(subcommands: Table): Row {
   return { options: "-R,--repo=", subcommands: { "*": POST, "list ls view status": VIEW, ...subcommands } };
@@ -28,11 +25,7 @@ function group(subcommands: Table): Row {
 
 /** The file in `-F name=@file`. */
 function fieldFiles(call: Call): WordUse[] {
-  return valuesOf(call, "-F").flatMap((field) => {
-    const lead = /^[^=]*=@/.exec(startOf(field))?.[0];
-    const word = lead === undefined ? "-" : trim(field, lead.length);
-    return word === "-" ? [] : { word, use: "read" };
-  });
+  return marked(valuesOf(call, "-F"), /^[^=]*=@/, "read");
 }
 
 function methodOf(call: Call): string {
@@ -79,14 +72,16 @@ export const GH: Table = {
         "checkout co": {
           ...PATHLESS,
           options: "-f,--force -b,--branch=",
-          facts: (call) =>
-            has(call, "-f")
-              ? { hazards: [{ kind: "discards-changes", directory: call.cwd, pathspecs: [] }] }
-              : {},
+          facts: (call) => (has(call, "-f") ? { hazards: discards(call) } : {}),
         },
       }),
-      issue: group({ delete: deletes("an issue") }),
-      run: group({ "list ls": INERT, watch: INERT, download: DOWNLOAD, delete: deletes("a workflow run") }),
+      issue: group({ delete: alwaysDrops("an issue") }),
+      run: group({
+        "list ls": INERT,
+        watch: INERT,
+        download: DOWNLOAD,
+        delete: alwaysDrops("a workflow run"),
+      }),
       workflow: group({
         run: {
           ...PATHLESS,
@@ -101,7 +96,7 @@ export const GH: Table = {
           operands: "text read...",
         },
         download: DOWNLOAD,
-        "delete delete-asset": deletes("a release"),
+        "delete delete-asset": alwaysDrops("a release"),
       }),
       repo: group({
         clone: {
@@ -115,16 +110,16 @@ export const GH: Table = {
           options: "--force",
           facts: (call) => (has(call, "--force") ? { hazards: [{ kind: "rewrites-published" }] } : {}),
         },
-        delete: deletes("a repository"),
+        delete: alwaysDrops("a repository"),
       }),
       gist: group({
         "create new": { ...PATHLESS, options: "-d,--desc= -f,--filename=", operands: "read..." },
         "edit clone": { options: "-a,--add=read", operands: "text guess..." },
-        delete: deletes("a gist"),
+        delete: alwaysDrops("a gist"),
       }),
       "secret variable": group({
         set: { ...PATHLESS, options: "-b,--body= -f,--env-file=read" },
-        "delete remove": deletes("a secret or variable"),
+        "delete remove": alwaysDrops("a secret or variable"),
       }),
       "label cache project ruleset org": group({}),
       "search status version": VIEW,

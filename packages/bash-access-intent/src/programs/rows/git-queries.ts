@@ -51,14 +51,12 @@ function grep(call: Call): Facts {
   const { revisions, pathspecs } = sortOperands(call, start);
   const isGlob = (word: Word): boolean => isKnown(word) && /[*?[]/.test(word);
   const named = pathspecUses(call, pathspecs, "read").map(({ word }) => word);
+  const rootOf = (word: Word): Word =>
+    isGlob(word) ? startOf(word).replace(/[^/*?[]*[*?[].*/s, "") || "." : word;
   const tails = named.map((word) => (isGlob(word) ? globTail(word) : ""));
   const narrowed = tails.length > 0 && tails.every((tail) => tail !== "" && !tail.includes("/"));
   const facts = searched(call, {
-    files: [
-      ...new Set(
-        named.map((word) => (isGlob(word) ? startOf(word).replace(/[^/*?[]*[*?[].*/s, "") || "." : word)),
-      ),
-    ],
+    files: [...new Set(named.map(rootOf))],
     fallback: "",
     recursive: true,
     prints: has(call, "-c", "-q") ? "counts" : has(call, "-l", "-L") ? "names" : "lines",
@@ -68,11 +66,7 @@ function grep(call: Call): Facts {
     filter: narrowed ? { include: tails.map((tail) => `*${tail}`) } : undefined,
   });
   const blobs = namedFiles({ ...call, operands: revisions, dashes: revisions.length }, "read");
-  return {
-    ...facts,
-    uses: [...(facts.uses ?? []), ...blobs],
-    runs: scriptsIn(call, "-O"),
-  };
+  return { ...facts, uses: [...(facts.uses ?? []), ...blobs], runs: scriptsIn(call, "-O") };
 }
 
 function inspects(options = "", more?: (call: Call) => Facts): Row {
@@ -142,11 +136,7 @@ export const GIT_QUERIES: Table = {
     ...INERT,
     facts: (call) => ({ uses: namedFiles({ ...call, dashes: call.operands.length }, "read") }),
   },
-  "rev-parse": {
-    ...INERT,
-    options: "--short=? --abbrev-ref=? --verify -q,--quiet",
-    facts: revParse,
-  },
+  "rev-parse": { ...INERT, options: "--short=? --abbrev-ref=? --verify -q,--quiet", facts: revParse },
   "merge-base": { ...INERT, facts: printsNumber },
   describe: { ...INERT, facts: printsName },
   "name-rev show-ref for-each-ref count-objects check-ref-format var version verify-commit verify-tag patch-id":

@@ -1,6 +1,6 @@
 import type { Hazard, Word } from "../../analysis.ts";
-import { script, scriptsIn } from "../facts.ts";
-import { has, lastValue, mayHideOption, valuesOf } from "../options.ts";
+import { scriptsIn, shellOrCommand } from "../facts.ts";
+import { has, mayHideOption, valuesOf } from "../options.ts";
 import { type Call, type Facts, INERT, PATHLESS, type Row, type Table } from "../row.ts";
 import { inside, isKnown } from "../words.ts";
 import { moves } from "./files.ts";
@@ -19,14 +19,9 @@ export function isDryRun(call: Call): boolean {
   return has(call, "--dry-run") && !has(call, "--no-dry-run");
 }
 
-function discards(call: Call, pathspecs: readonly Word[] = []): Hazard[] {
-  return [
-    {
-      kind: "discards-changes",
-      directory: call.cwd,
-      pathspecs: has(call, "--pathspec-from-file") ? [] : pathspecs,
-    },
-  ];
+export function discards(call: Call, pathspecs: readonly Word[] = []): Hazard[] {
+  const named = has(call, "--pathspec-from-file") ? [] : pathspecs;
+  return [{ kind: "discards-changes", directory: call.cwd, pathspecs: named }];
 }
 
 export function deletesBranches(call: Call, branches: readonly Word[]): Facts {
@@ -64,6 +59,11 @@ function restore(call: Call): Facts {
   const indexOnly = has(call, "--staged") && !has(call, "--worktree");
   const uses = pathspecUses(call, call.operands, indexOnly ? "inspect" : "write");
   return { uses, hazards: indexOnly ? [] : discards(call, call.operands) };
+}
+
+function reset(call: Call): Facts {
+  const isHard = has(call, "--hard", "--merge") || (mayHave(call) && !has(call, "--soft", "--mixed"));
+  return { uses: namedFiles(call, "inspect"), hazards: isHard ? discards(call) : [] };
 }
 
 function clean(call: Call): Facts {
@@ -145,17 +145,7 @@ export const GIT_WORKTREE: Table = {
     facts: (call) => switches(call, mayHave(call, "-f"), "-C"),
   },
   restore: { ...PATHLESS, options: `-s,--source= -S,--staged -W,--worktree ${FROM_FILE}`, facts: restore },
-  reset: {
-    ...PATHLESS,
-    options: `--hard --merge --soft --mixed ${FROM_FILE}`,
-    facts: (call) => ({
-      uses: namedFiles(call, "inspect"),
-      hazards:
-        has(call, "--hard", "--merge") || (mayHave(call) && !has(call, "--soft", "--mixed"))
-          ? discards(call)
-          : [],
-    }),
-  },
+  reset: { ...PATHLESS, options: `--hard --merge --soft --mixed ${FROM_FILE}`, facts: reset },
   "read-tree": discardsWith("-u --index-output=overwrite", "-u"),
   "checkout-index": discardsWith("-f,--force --prefix=write", "-f"),
   clean: {
@@ -210,12 +200,7 @@ export const GIT_WORKTREE: Table = {
       foreach: {
         options: "--recursive -q,--quiet",
         ordered: true,
-        facts: ({ operands }) => ({
-          runs:
-            operands.length === 1
-              ? operands.map((text) => script(text))
-              : [{ kind: "command", words: operands }],
-        }),
+        facts: ({ operands }) => ({ runs: [shellOrCommand(operands)] }),
       },
     },
   },
@@ -224,18 +209,13 @@ export const GIT_WORKTREE: Table = {
       "log terms": INERT,
       run: {
         ordered: true,
-        facts: ({ operands }) => ({
-          runs: operands.length > 0 ? [{ kind: "command", words: operands }] : [],
-        }),
+        facts: ({ operands: words }) => ({ runs: words.length > 0 ? [{ kind: "command", words }] : [] }),
       },
       "*": PATHLESS,
     },
   },
   "difftool mergetool": {
     options: "-t,--tool= -x,--extcmd=",
-    facts: (call) => {
-      const command = lastValue(call, "-x");
-      return { uses: namedFiles(call, "read"), runs: command === undefined ? [] : [script(command)] };
-    },
+    facts: (call) => ({ uses: namedFiles(call, "read"), runs: scriptsIn(call, "-x").slice(-1) }),
   },
 };

@@ -1,7 +1,7 @@
 import type { Hazard, Word } from "../../analysis.ts";
 import { concat, startOf, trim } from "../../partial.ts";
 import type { Inner } from "../behaviour.ts";
-import { dropsData, printsName, script, scriptsIn } from "../facts.ts";
+import { dropsData, printsName, script, scriptsIn, usedAs } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Call, type Facts, INERT, PATHLESS, type Row, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
@@ -57,12 +57,8 @@ function push(call: Call): Facts {
 }
 
 function clone(call: Call): Facts {
-  const [source, word] = call.operands;
   return {
-    uses: [
-      ...localRepository(source, "read"),
-      ...(word === undefined ? [] : [{ word, use: "write" } as const]),
-    ],
+    uses: [...localRepository(call.operands[0], "read"), ...usedAs(call.operands.slice(1, 2), "write")],
     runs: [...transport(call), ...valuesOf(call, "-c").flatMap((setting) => commandOf(setting, []))],
   };
 }
@@ -100,9 +96,8 @@ function updateRef(call: Call): Facts {
   if (has(call, "--stdin")) return dropsData("refs named on standard input");
   if (!has(call, "-d")) return {};
   if (ref === "refs/stash") return { hazards: [{ kind: "drops-stash", directory: call.cwd }] };
-  return deletesBranches(call, [
-    startOf(ref).startsWith("refs/heads/") ? trim(ref, "refs/heads/".length) : ref,
-  ]);
+  const name = startOf(ref).startsWith("refs/heads/") ? trim(ref, "refs/heads/".length) : ref;
+  return deletesBranches(call, [name]);
 }
 
 function drops(what: string, options = ""): Row {

@@ -2,8 +2,12 @@ import type { Word } from "../../analysis.ts";
 import { joinWords } from "../../partial.ts";
 import { inputOf, script } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
-import { type Call, EXACT, type Facts, type Table } from "../row.ts";
+import { type Call, EXACT, type Facts, type Row, type Table } from "../row.ts";
 import { runs, withAssignments, wrapper } from "./wrappers.ts";
+
+function launcher(options: string, skip = 0): Row {
+  return wrapper("wrapper", options, skip);
+}
 
 function flock(call: Call): Facts {
   const [lock, next, text] = call.operands;
@@ -19,29 +23,23 @@ function scripts(texts: readonly Word[]): Facts {
 
 /** Programs that run a command under some condition: traced, confined, locked, repeated or later. */
 export const LAUNCHERS: Table = {
-  ionice: wrapper("wrapper", "-c,--class= -n,--classdata= -t,--ignore -p,--pid="),
-  "taskset chrt": wrapper("wrapper", "[abcfiopr] --cpu-list", 1),
-  caffeinate: wrapper("wrapper", "[dimsu] -t= -w="),
-  "busybox toybox unbuffer chronic": { ...wrapper("wrapper", "[pev]"), byName: { busybox: EXACT } },
-  "strace ltrace": wrapper(
-    "wrapper",
-    "[cCdDfFiknqrtTvwxyzZ] -e= -s= -p= -a= -P= -u= -E= -o,--output=overwrite",
-  ),
-  valgrind: wrapper(
-    "wrapper",
+  ionice: launcher("-c,--class= -n,--classdata= -t,--ignore -p,--pid="),
+  "taskset chrt": launcher("[abcfiopr] --cpu-list", 1),
+  caffeinate: launcher("[dimsu] -t= -w="),
+  "busybox toybox unbuffer chronic": { ...launcher("[pev]"), byName: { busybox: EXACT } },
+  "strace ltrace": launcher("[cCdDfFiknqrtTvwxyzZ] -e= -s= -p= -a= -P= -u= -E= -o,--output=overwrite"),
+  valgrind: launcher(
     "[qsv] --tool=? --leak-check=? --show-leak-kinds=? --track-origins=? --error-exitcode=? --log-file=?overwrite",
   ),
-  "xvfb-run": wrapper("wrapper", "-a,--auto-servernum -n,--server-num= -s,--server-args="),
-  "fakeroot proxychains proxychains4 torsocks eatmydata setpriv numactl systemd-run bwrap firejail": wrapper(
-    "wrapper",
-    "[lq] --user --scope --nnp",
-  ),
-  "unshare nsenter": wrapper("wrapper", "[aCfimnprUu] -t,--target="),
-  prlimit: wrapper("wrapper", "-p,--pid= --as=? --core=? --cpu=? --fsize=? --nofile=? --nproc=? --stack=?"),
-  "ssh-agent": wrapper("wrapper", "[cdDks] -t= -a=write"),
-  entr: wrapper("wrapper", "[acdnprz]"),
-  "chroot setarch": { ...wrapper("wrapper", "-R", 1), operands: "guess text..." },
-  arch: { ...wrapper("wrapper", "-arm64 -arm64e -x86_64 -arch="), singleDash: true, readOnly: true },
+  "xvfb-run": launcher("-a,--auto-servernum -n,--server-num= -s,--server-args="),
+  "fakeroot proxychains proxychains4 torsocks eatmydata setpriv numactl systemd-run bwrap firejail":
+    launcher("[lq] --user --scope --nnp"),
+  "unshare nsenter": launcher("[aCfimnprUu] -t,--target="),
+  prlimit: launcher("-p,--pid= --as=? --core=? --cpu=? --fsize=? --nofile=? --nproc=? --stack=?"),
+  "ssh-agent": launcher("[cdDks] -t= -a=write"),
+  entr: launcher("[acdnprz]"),
+  "chroot setarch": { ...launcher("-R", 1), operands: "guess text..." },
+  arch: { ...launcher("-arm64 -arm64e -x86_64 -arch="), singleDash: true, readOnly: true },
   "cross-env": { ordered: true, facts: (call) => withAssignments(call, "wrapper") },
   "at batch": { options: "-f=read", restHarmless: true, facts: (call) => scripts([inputOf(call) ?? ""]) },
   "nix-shell": {

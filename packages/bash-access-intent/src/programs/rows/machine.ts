@@ -1,6 +1,6 @@
 import type { Word } from "../../analysis.ts";
-import { joinWords, spell, startOf } from "../../partial.ts";
-import { dropsData, printsName, printsNumber, script, scriptsIn } from "../facts.ts";
+import { spell, startOf } from "../../partial.ts";
+import { dropsData, printsName, printsNumber, scriptsIn, shellOrCommand } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Call, EXACT, type Facts, INERT, PATHLESS, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
@@ -19,13 +19,7 @@ function isOneQuery({ args }: Call): boolean {
 function startsPane(call: Call): Facts {
   const end = call.operands.indexOf(";");
   const words: readonly Word[] = call.operands.slice(0, end < 0 ? undefined : end);
-  const within = valuesOf(call, "-c");
-  if (words.length === 0) return {};
-  return {
-    runs: [
-      words.length === 1 ? { ...script(joinWords(words, " ")), within } : { kind: "command", words, within },
-    ],
-  };
+  return words.length === 0 ? {} : { runs: [{ ...shellOrCommand(words), within: valuesOf(call, "-c") }] };
 }
 
 const TMUX: Table = {

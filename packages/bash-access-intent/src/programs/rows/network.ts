@@ -1,12 +1,13 @@
 import type { Word } from "../../analysis.ts";
 import { concat, spell, startOf, unknown } from "../../partial.ts";
 import type { Inner, WordUse } from "../behaviour.ts";
-import { dropsData, marked, script, scriptsIn } from "../facts.ts";
+import { dropsData, marked, script, scriptsIn, usedAs } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
 import { type Call, EXACT, type Facts, PATHLESS, type Table } from "../row.ts";
 import { baseName, isAbsolute, isKnown } from "../words.ts";
+import { excluding } from "./archives.ts";
 import { sqlElsewhere } from "./databases.ts";
-import { placed } from "./files.ts";
+import { isDirectory, placed } from "./files.ts";
 
 function decoded(use: WordUse): WordUse {
   if (!isKnown(use.word)) return use;
@@ -24,9 +25,9 @@ function remoteName(url: Word): Word {
 function curl(call: Call): Facts {
   const urls = [...call.operands, ...valuesOf(call, "--url")];
   const directory = lastValue(call, "--output-dir");
-  const saved = [...valuesOf(call, "-o"), ...(has(call, "-O") ? urls.map(remoteName) : [])].filter(
-    (word) => word !== "-",
-  );
+  const inDirectory = (name: Word): Word => (directory === undefined ? name : concat([directory, "/", name]));
+  const remoteNames = has(call, "-O") ? urls.map(remoteName) : [];
+  const saved = [...valuesOf(call, "-o"), ...remoteNames].filter((word) => word !== "-");
   const forms = valuesOf(call, "-F").map((field) => (isKnown(field) ? field.replace(/;.*/s, "") : field));
   const uses = [
     ...marked(urls, /^file:(?:\/\/(?:localhost)?)?/i, has(call, "-T") ? "overwrite" : "read").map(decoded),
@@ -34,12 +35,7 @@ function curl(call: Call): Facts {
     ...marked(valuesOf(call, "--data-urlencode"), /^[^=@]*@/, "read"),
     ...marked(forms, /^[^=]*=[@<]/, "read"),
     ...marked(valuesOf(call, "-b").filter(isKnown), /^(?![^=]*=)/, "read"),
-    ...saved.map(
-      (name): WordUse => ({
-        word: directory === undefined ? name : concat([directory, "/", name]),
-        use: "overwrite",
-      }),
-    ),
+    ...usedAs(saved.map(inDirectory), "overwrite"),
   ];
   const deletes = spell(lastValue(call, "-X") ?? "").toUpperCase() === "DELETE";
   return { uses, ...(deletes ? dropsData(urls.map(spell).join(" ")) : {}) };
@@ -74,38 +70,29 @@ function hostLast(args: readonly Word[]): readonly Word[] {
     let at = from;
     while (/^-[^-]/.test(startOf(args[at] ?? ""))) {
       const letters = [...startOf(args[at] ?? "").slice(1)];
-      at +=
-        isKnown(args[at]) && letters.findIndex((letter) => SSH_VALUES.includes(letter)) === letters.length - 1
-          ? 2
-          : 1;
+      const takesNext = letters.findIndex((letter) => SSH_VALUES.includes(letter)) === letters.length - 1;
+      at += isKnown(args[at]) && takesNext ? 2 : 1;
     }
     return at;
   };
   const host = skip(0);
   const command = skip(host + 1);
-  return [
-    ...args.slice(0, host),
-    ...args.slice(host + 1, command),
-    ...args.slice(host, host + 1),
-    ...args.slice(command),
-  ];
+  return args.toSpliced(command, 0, ...args.slice(host, host + 1)).toSpliced(host, 1);
 }
 
-export function isRemote(word: Word): boolean {
+export function isLocal(word: Word): boolean {
   const colon = /^[^/:]+:/;
   if (isKnown(word) || word.prefix.includes("/"))
-    return colon.test(startOf(word)) && !isAbsolute(startOf(word));
-  return /^[^/]*:/.test(word.prefix + word.suffix);
+    return !colon.test(startOf(word)) || isAbsolute(startOf(word));
+  return !/^[^/]*:/.test(word.prefix + word.suffix);
 }
 
 /** Where each source of a copy between machines lands, if that is here. */
 function landings(call: Call, sources: readonly Word[], destination: Word, spreads: boolean): Word[] {
-  if (isRemote(destination)) return [];
-  const isDirectory =
-    isKnown(destination) && (destination.endsWith("/") || call.entryAt(destination) === "directory");
-  if (!isDirectory && sources.length === 1) return [destination];
+  if (!isLocal(destination)) return [];
+  if (!isDirectory(call, destination) && sources.length === 1) return [destination];
   return sources.map((source) => {
-    const path = isKnown(source) && isRemote(source) ? source.slice(source.indexOf(":") + 1) : source;
+    const path = isKnown(source) && !isLocal(source) ? source.slice(source.indexOf(":") + 1) : source;
     return spreads && spell(path).endsWith("/") ? destination : placed(destination, path);
   });
 }
@@ -114,12 +101,10 @@ function scp(call: Call): Facts {
   const { uses, runs } = sshSettings(call);
   const sources = call.operands.slice(0, -1);
   const recursive = has(call, "-r");
-  const read = sources
-    .filter((word) => !isRemote(word))
-    .map((word): WordUse => ({ word, use: "read", recursive }));
-  const written = landings(call, sources, call.operands.at(-1) ?? ".", false).map(
-    (word): WordUse => ({ word, use: "overwrite", recursive }),
-  );
+  const read = usedAs(sources.filter(isLocal), "read", { recursive });
+  const written = usedAs(landings(call, sources, call.operands.at(-1) ?? ".", false), "overwrite", {
+    recursive,
+  });
   return { uses: [...uses, ...read, ...written], runs };
 }
 
@@ -128,19 +113,9 @@ function rsync(call: Call): Facts {
   const destination = call.operands.length > 1 ? call.operands.at(-1) : undefined;
   const dry = has(call, "-n") || destination === undefined;
   const recursive = has(call, "-r", "-a", "--files-from");
-  const skipped = has(call, "--include", "-f")
-    ? []
-    : valuesOf(call, "--exclude")
-        .filter(isKnown)
-        .filter((glob) => !glob.includes("/"));
-  const filter =
-    skipped.length > 0 || has(call, "-L")
-      ? { exclude: skipped, excludeDirectories: skipped, followsLinks: has(call, "-L") }
-      : undefined;
+  const filter = excluding(has(call, "--include", "-f") ? [] : valuesOf(call, "--exclude"), has(call, "-L"));
   const taken = has(call, "--remove-source-files") ? "move" : "read";
-  const read = sources
-    .filter((word) => !isRemote(word))
-    .map((word): WordUse => ({ word, use: dry ? "inspect" : taken, recursive, filter }));
+  const read = usedAs(sources.filter(isLocal), dry ? "inspect" : taken, { recursive, filter });
   // Plain `ssh` with options that name no file is what rsync would run anyway.
   const runs = valuesOf(call, "-e")
     .filter((shell) => !/^ssh(?: -p ?\d+)?$/.test(spell(shell)))
@@ -148,13 +123,11 @@ function rsync(call: Call): Facts {
   if (destination === undefined) return { uses: read, runs };
   const deletes = has(call, "--delete") && !dry;
   const use = dry ? "inspect" : deletes ? "delete" : "overwrite";
-  const written = [...new Set(landings(call, sources, destination, true))].map(
-    (word): WordUse => ({ word, use, recursive }),
-  );
+  const written = usedAs([...new Set(landings(call, sources, destination, true))], use, { recursive });
   return {
     uses: [...read, ...written],
     runs,
-    ...(deletes && isRemote(destination) ? dropsData(spell(destination)) : {}),
+    ...(deletes && !isLocal(destination) ? dropsData(spell(destination)) : {}),
   };
 }
 

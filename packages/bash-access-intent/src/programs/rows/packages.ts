@@ -1,5 +1,5 @@
 import type { Word } from "../../analysis.ts";
-import { dropsData, marked, script, scriptsIn } from "../facts.ts";
+import { alwaysDrops, marked, script, scriptsIn } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Call, type Facts, PATHLESS, type Row, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
@@ -15,11 +15,8 @@ function launch(call: Call): Facts {
   const texts = has(call, "--shell-mode") ? call.operands : valuesOf(call, "--call");
   if (texts.length > 0) return { runs: texts.map((text) => script(text)) };
   const [program, next, ...rest] = call.operands;
-  return {
-    launches: {
-      words: withoutVersion(next === "--" && program !== undefined ? [program, ...rest] : call.operands),
-    },
-  };
+  const words = next === "--" && program !== undefined ? [program, ...rest] : call.operands;
+  return { launches: { words: withoutVersion(words) } };
 }
 
 /** A program or subcommand that runs the command in its operands. */
@@ -38,9 +35,8 @@ function installer(options = ""): Row {
 /** `mise exec node@22 -- node x.js` names tools before the command. */
 function afterDashes(call: Call): Facts {
   const runs = scriptsIn(call, "-c");
-  return call.dashes === undefined
-    ? { runs }
-    : { runs, launches: { words: call.operands.slice(call.dashes) } };
+  if (call.dashes === undefined) return { runs };
+  return { runs, launches: { words: call.operands.slice(call.dashes) } };
 }
 
 const NPX = runner(
@@ -64,7 +60,7 @@ const JAVASCRIPT: Table = {
     `${WORKSPACE} --prefix,--cwd,--dir=enter`,
   ),
   "view info show v search ls list why explain outdated audit whoami root owner access dist-tag": PATHLESS,
-  unpublish: { ...PATHLESS, facts: () => dropsData("a published package") },
+  unpublish: alwaysDrops("a published package"),
   "run run-script": projectScript(),
   "x dlx": NPX,
 };

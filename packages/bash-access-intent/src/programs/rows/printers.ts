@@ -5,7 +5,7 @@ import { STAND_IN } from "../../expand/expander.ts";
 import { partialBaseName } from "../../expand/operators.ts";
 import { isOn, scalarOf } from "../../expand/variables.ts";
 import { optionsOf } from "../../getopt.ts";
-import { concat, endOf, someNumber, spell, unknown, unlisted } from "../../partial.ts";
+import { concat, endOf, maySplit, someNumber, spell, unknown, unlisted } from "../../partial.ts";
 import { ancestorsOf, targetOf } from "../../state/targets.ts";
 import type { ShellCall, Stream } from "../behaviour.ts";
 import { endLine } from "../words.ts";
@@ -16,9 +16,7 @@ export function printsNothing(): Stream {
 
 function line(text: Word | undefined): Stream | undefined {
   if (text === undefined) return undefined;
-  return typeof text !== "string" && text.splits
-    ? { kind: "lines", lines: [text] }
-    : { kind: "text", text: endLine(text) };
+  return maySplit(text) ? { kind: "lines", lines: [text] } : { kind: "text", text: endLine(text) };
 }
 
 /** The arguments, if none of them is an option. */

@@ -74,7 +74,6 @@ function listed(call: Call, { recursive, filter }: Search, roots: readonly Word[
 /** The operands that are files. An unknown first word may be options or several words, so it may be too. */
 function filesOf(call: Call, patternGiven: boolean): readonly Word[] {
   const [first = "", ...rest] = call.operands;
-
   const shifted = call.unlisted && isKnown(first) && first !== "" && call.entryAt(first) !== "missing";
   return patternGiven || mayBeSeveral(first) || shifted ? call.operands : rest;
 }

@@ -1,7 +1,7 @@
 import type { PartialWord, Word } from "../../analysis.ts";
 import { concat, isNumeric, joinWords, startOf } from "../../partial.ts";
 import type { Inner, WordUse } from "../behaviour.ts";
-import { script, unknownCode } from "../facts.ts";
+import { script, unknownCode, usedAs } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
 import { type Call, EXACT, type Facts, FIXED_EFFECTS, type Table } from "../row.ts";
 import { isKnown, substitute } from "../words.ts";
@@ -108,10 +108,8 @@ export function scriptFacts(call: Call, source: Word, read: (text: string) => Sc
   const { uses, commands, doubt } = read(isKnown(source) ? source : source.prefix + GAP + source.suffix);
   const restore = (text: string): Word => {
     if (isKnown(source) || !text.includes(GAP)) return text;
-    const [prefix, suffix] = [
-      text.slice(0, text.indexOf(GAP)),
-      text.slice(text.lastIndexOf(GAP) + GAP.length),
-    ];
+    const prefix = text.slice(0, text.indexOf(GAP));
+    const suffix = text.slice(text.lastIndexOf(GAP) + GAP.length);
     return { ...source, prefix, suffix, splits: false };
   };
   const runs = commands.map(
@@ -137,10 +135,8 @@ function sed(call: Call): Facts {
   const facts = scriptFacts(call, source, readSed);
   const suffix = lastValue(call, "-i");
   const files = call.operands.slice(has(call, "-e", "-f") ? 0 : 1);
-  const backups = suffix
-    ? files.map((file): WordUse => ({ word: backupOf(file, suffix), use: "overwrite" }))
-    : [];
-  return { ...facts, uses: [...(facts.uses ?? []), ...backups] };
+  const backups = suffix ? files.map((file) => backupOf(file, suffix)) : [];
+  return { ...facts, uses: [...(facts.uses ?? []), ...usedAs(backups, "overwrite")] };
 }
 
 /** A `*` in the suffix stands for the file's name. */

@@ -2,12 +2,12 @@ import type { Word } from "../../analysis.ts";
 import { startOf, trim } from "../../partial.ts";
 import { apply } from "../apply.ts";
 import type { WordUse } from "../behaviour.ts";
-import { dropsData } from "../facts.ts";
+import { alwaysDrops, dropsData } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Call, type Facts, INERT, PATHLESS, type Row, rowIn, type Table, UNKNOWN } from "../row.ts";
 import { isAbsolute, isKnown } from "../words.ts";
 import { DATABASES, dropsWhen, sqlElsewhere } from "./databases.ts";
-import { isRemote } from "./network.ts";
+import { isLocal } from "./network.ts";
 
 /** A command in a container has paths of its own, but the data that a client drops there is just as lost. */
 function contained(call: Call): Facts {
@@ -48,7 +48,7 @@ function copy({ operands }: Call): Facts {
   const uses = operands.map(
     (word, index): WordUse => ({ word, use: index === 0 ? "read" : "overwrite", recursive: index === 0 }),
   );
-  return { uses: uses.filter(({ word }) => word !== "-" && !isRemote(word)) };
+  return { uses: uses.filter(({ word }) => word !== "-" && isLocal(word)) };
 }
 
 function dropsWith(options: string, what: string): Row {
@@ -96,12 +96,7 @@ export const SERVICES: Table = {
       compose: COMPOSE,
       build: BUILD,
       buildx: { subcommands: { build: BUILD } },
-      volume: {
-        subcommands: {
-          "ls inspect": INERT,
-          "rm remove prune": { ...PATHLESS, facts: () => dropsData("a volume") },
-        },
-      },
+      volume: { subcommands: { "ls inspect": INERT, "rm remove prune": alwaysDrops("a volume") } },
       system: { subcommands: { "df info": INERT, prune: dropsWith("--volumes", "unused volumes") } },
     },
   },
@@ -116,11 +111,7 @@ export const SERVICES: Table = {
       },
       exec: { ...PATHLESS, options: `${CLUSTER} -c,--container=`, facts: contained },
       cp: { ...PATHLESS, options: `${CLUSTER} -c,--container=`, facts: copy },
-      delete: {
-        ...PATHLESS,
-        options: `${CLUSTER} -f,--filename=read`,
-        facts: () => dropsData("resources in a cluster"),
-      },
+      delete: { ...alwaysDrops("resources in a cluster"), options: `${CLUSTER} -f,--filename=read` },
     },
   },
   "aws gcloud gsutil az rclone doctl fly flyctl heroku wrangler vercel helm glab": dropsWhen(

@@ -1,5 +1,5 @@
 import type { Word } from "../../analysis.ts";
-import { concat, joinWords, spell, startOf, trim } from "../../partial.ts";
+import { concat, joinWords, maySplit, spell, startOf, trim } from "../../partial.ts";
 import { decodeEscapes } from "../../syntax/escapes.ts";
 import type { ShellCall, Stream, WordUse } from "../behaviour.ts";
 import { printsNumber, readsListed, scriptsIn, someLines } from "../facts.ts";
@@ -61,7 +61,7 @@ function printf(call: Call): Facts {
   if (call.args.length > call.operands.length + Number(call.dashes === 0) || !isKnown(format)) return {};
   if (/%(?!s)/.test(format)) return {};
   const pieces = format.split("%s").map((piece) => decodeEscapes(piece, "printf"));
-  if (values.some((word) => !isKnown(word) && word.splits)) return {};
+  if (values.some(maySplit)) return {};
   const step = pieces.length - 1;
   const rounds = step === 0 ? 1 : Math.max(1, Math.ceil(values.length / step));
   if (rounds * format.length > LONGEST_OUTPUT) return {};
@@ -187,7 +187,7 @@ export const TEXT: Table = {
   uniq: {
     options: "-f,--skip-fields= -s,--skip-chars= -w,--check-chars= -c,--count",
     operands: "read overwrite",
-    readOnly: (call) => call.operands.every((word) => isKnown(word) || !word.splits),
+    readOnly: (call) => call.operands.every((word) => !maySplit(word)),
     facts: reorder,
   },
   shuf: {

@@ -1,7 +1,7 @@
 import type { Role, Word } from "../../analysis.ts";
 import { startOf, trim } from "../../partial.ts";
 import type { Inner } from "../behaviour.ts";
-import { inputOf, script, unknownCode } from "../facts.ts";
+import { inputOf, script, unknownCode, usedAs } from "../facts.ts";
 import { has, lastValue, spills } from "../options.ts";
 import { type Call, EXACT, type Facts, INERT, type Row, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
@@ -13,11 +13,8 @@ export function runs(call: Call, role: Role, skip = 0): Facts {
   const command: Inner[] = words.length > 0 ? [{ kind: "command", words }] : [];
   // If the wrapper's own words cannot be counted, the command may start anywhere.
   if (call.unlisted || own.some(spills)) {
-    return {
-      role: role === "transparent" ? "wrapper" : role,
-      readOnly: false,
-      runs: [...command, unknownCode(call)],
-    };
+    const inner = [...command, unknownCode(call)];
+    return { role: role === "transparent" ? "wrapper" : role, readOnly: false, runs: inner };
   }
   // A transparent wrapper needs no rule, so one that writes a file of its own is not.
   const writes = role === "transparent" && call.options.some(({ option }) => option.unsafe);
@@ -127,8 +124,7 @@ function su(call: Call): Facts {
 }
 
 function sudo(call: Call): Facts {
-  if (has(call, "-e"))
-    return { role: "elevating", uses: call.operands.map((word) => ({ word, use: "edit" })) };
+  if (has(call, "-e")) return { role: "elevating", uses: usedAs(call.operands, "edit") };
   return call.operands.length === 0 && has(call, "-s", "-i") ? su(call) : withAssignments(call, "elevating");
 }
 

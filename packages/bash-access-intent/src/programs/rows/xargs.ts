@@ -1,7 +1,7 @@
 import type { Word } from "../../analysis.ts";
 import { joinWords, spell, unknown } from "../../partial.ts";
 import type { Inner } from "../behaviour.ts";
-import { linesOf, MOST_WORDS, runsFor, script, sourceOf, unknownCode } from "../facts.ts";
+import { linesOf, MOST_WORDS, runsFor, script, sourceOf, unknownCode, usedAs } from "../facts.ts";
 import { has, lastValue, spills } from "../options.ts";
 import { type Call, EXACT, type Facts, type Table } from "../row.ts";
 import { isKnown, several, substitute } from "../words.ts";
@@ -66,7 +66,7 @@ function parallel(call: Call): Facts {
   const fromFiles =
     call.operands[at] === "::::" || rest.some((word) => isKnown(word) && word.startsWith(":::"));
   const items = at < 0 ? itemsOf(call, true) : fromFiles ? [unknown(sourceOf(call))] : rest;
-  const uses = call.operands[at] === "::::" ? rest.map((word) => ({ word, use: "read" }) as const) : [];
+  const uses = call.operands[at] === "::::" ? usedAs(rest, "read") : [];
   const text = joinWords(command, " ");
   if (call.unlisted || !isKnown(text) || /\{[^}]/.test(text))
     return { role: "wrapper", uses, runs: [unknownCode(call)] };

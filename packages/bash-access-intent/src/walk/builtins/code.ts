@@ -6,7 +6,7 @@ import { ARGUMENTS, aliasName, either, type Flow, join, joinAll, withList } from
 import type { Call, Lookup } from "../context.ts";
 import { readInput } from "../input.ts";
 import { record } from "../record.ts";
-import { print, runShell, runText } from "../shell.ts";
+import { printUnknown, runShell, runText } from "../shell.ts";
 import { disturb, reportUse } from "../uses.ts";
 import { runWritten, writtenTo } from "../written.ts";
 
@@ -37,7 +37,7 @@ export function source(call: Call): Flow {
   context.walk.sourced = true;
   disturb(context.walk);
   const ends = writtenTo(call, file).map((text) => runWritten(context, span, text, start).ok);
-  return either(print(context, joinAll([state, ...ends]) ?? state, { kind: "unknown", source: call.typed }));
+  return either(printUnknown(call, joinAll([state, ...ends]) ?? state));
 }
 
 export function trap(call: Call): Flow {
@@ -50,11 +50,8 @@ export function trap(call: Call): Flow {
   if (typeof text !== "string") return runText(context, span, text, state);
   const { traps } = context.shell;
   const are = (names: RegExp): boolean => signals.every((signal) => names.test(spell(signal)));
-  const when = are(/^(?:0|EXIT)$/i)
-    ? "exit"
-    : are(/^(?!DEBUG|ERR|RETURN|(?:SIG)?CHLD)\w+$/i)
-      ? "signal"
-      : "always";
+  const otherwise = are(/^(?!DEBUG|ERR|RETURN|(?:SIG)?CHLD)\w+$/i) ? "signal" : "always";
+  const when = are(/^(?:0|EXIT)$/i) ? "exit" : otherwise;
   if (!traps.some((known) => known.text === text && known.when === when)) {
     traps.push({ text, span, when, wrapper: context.wrapper });
     context.walk.version++;
@@ -65,7 +62,6 @@ export function trap(call: Call): Flow {
 /** The text is followed here too, in case a use of it is out of sight. */
 export function alias(call: Call): Flow {
   const { context, span } = call;
-  record(call, { readOnly: true });
   let state = call.state;
   for (const operand of optionsOf(call.words).operands) {
     const equals = startOf(operand).indexOf("=");
@@ -87,13 +83,13 @@ export function redefining(letters: string): (call: Call) => Flow {
     if (letters !== "" && !hides && ![...letters].some((letter) => given.has(letter))) return inert(call);
     record(call, { readOnly: false });
     call.expander.unseen(call.typed, "it can run code, or change what a command's name stands for");
-    return either(print(call.context, call.state, { kind: "unknown", source: call.typed }));
+    return either(printUnknown(call, call.state));
   };
 }
 
 export function inert(call: Call): Flow {
   record(call, { readOnly: true });
-  return either(print(call.context, call.state, { kind: "unknown", source: call.typed }));
+  return either(printUnknown(call, call.state));
 }
 
 export function command(call: Call): Flow {
@@ -115,31 +111,4 @@ export function exec(call: Call): Flow {
 
 function runWords(call: Call, words: readonly Word[], lookup: Lookup): Flow {
   return call.context.walk.invoke({ ...asWrapper(call), words, typed: words.map(spell).join(" ") }, lookup);
-}
-
-export function exit(call: Call): Flow {
-  record(call, { readOnly: true });
-  call.context.shell.exits.push(call.state);
-  return {};
-}
-
-export function returnBuiltin(call: Call): Flow {
-  const { frame } = call.context;
-  record(call, { readOnly: true });
-  frame?.returns.push(call.state);
-  return frame ? {} : { failed: call.state };
-}
-
-/** `break` and `continue`. Where it is not plain which loop is meant, or whether any is, each may be. */
-export function jump(call: Call): Flow {
-  const { context, state, words } = call;
-  record(call, { readOnly: true });
-  const [name, count = "1"] = words;
-  for (let loop = context.loop; loop; loop = count === "1" ? undefined : loop.outer) {
-    (name === "break" ? loop.breaks : loop.continues).push(state);
-    if (count !== "1") loop.breaks.push(state);
-  }
-  // In a subshell inside a loop, it may end the subshell.
-  if (!context.loop) context.shell.exits.push(state);
-  return context.loop && !context.frame ? {} : either(state);
 }

@@ -1,22 +1,23 @@
 import type { Word } from "../../analysis.ts";
+import { evaluateArithmetic } from "../../expand/arithmetic.ts";
+import type { Certainty } from "../../expand/expander.ts";
 import { dereference } from "../../expand/variables.ts";
-import { evaluateArithmetic } from "../../expand/words.ts";
 import { type Options, optionsOf } from "../../getopt.ts";
 import { spell, startOf, trim, unknownWords } from "../../partial.ts";
 import { either, type Flow, type State, variableOf, withVariable } from "../../state/state.ts";
 import { get, set } from "../../state/table.ts";
-import { joinVariables, seepThrough } from "../../state/variable.ts";
+import { joinVariables, seepThrough, type Variable } from "../../state/variable.ts";
 import { addAttributes, assign, assignUnknownName, type How, localise, store } from "../assign.ts";
 import type { ArrayValue, Call } from "../context.ts";
 import { record } from "../record.ts";
-import { print, runText } from "../shell.ts";
+import { printUnknown, runText } from "../shell.ts";
 
 /** `name`, `name[index]`, either of them with `=` or `+=`. */
 const DECLARATION = /^([A-Za-z_]\w*)(?:\[(.*?)\](?=\+?=|$))?(\+?=|$)/s;
 
 /** `declare`, `typeset`, `local`, `export` and `readonly`. */
 export function declare(call: Call): Flow {
-  const { expander, context, words } = call;
+  const { expander, words } = call;
   const options = optionsOf(words, "", "-+");
   const { given, operands } = options;
   // Printing every variable changes nothing, but shows secrets as `env` does.
@@ -25,13 +26,11 @@ export function declare(call: Call): Flow {
   if (given.has("f") || given.has("F")) {
     if (given.has("r") || words[0] === "readonly")
       expander.unseen(call.typed, "a read-only function cannot be redefined");
-    return either(print(context, call.state, { kind: "unknown", source: call.typed }));
+    return either(printUnknown(call, call.state));
   }
   expander.state = call.state;
   for (const operand of operands) declareOne(call, options, operand);
-  return either(
-    prints ? print(context, expander.state, { kind: "unknown", source: call.typed }) : expander.state,
-  );
+  return either(prints ? printUnknown(call, expander.state) : expander.state);
 }
 
 function declareOne(call: Call, options: Options, operand: Word): void {
@@ -49,19 +48,14 @@ function declareOne(call: Call, options: Options, operand: Word): void {
   else if (value !== undefined) {
     // Outside a function `local` fails, and with `-g` a local of the same name keeps its value.
     const mayFail = !isLocal && (words[0] === "local" || options.given.has("g") || options.given.has("p"));
-    setValue(call, options, name, value, {
-      appends: operator === "+=",
-      index,
-      certainty: mayFail ? "maybe" : "surely",
-    });
+    const certainty = mayFail ? "maybe" : "surely";
+    setValue(call, options, name, value, { appends: operator === "+=", index, certainty });
   }
   expander.state = addAttributes(expander.state, name, added);
 }
 
-function attributesOf(
-  builtin: Word | undefined,
-  { given, removed }: Options,
-): { added: string; removed: string } {
+function attributesOf(builtin: Word | undefined, options: Options): { added: string; removed: string } {
+  const { given, removed } = options;
   if (builtin === "export") return given.has("n") ? { added: "", removed: "x" } : { added: "x", removed: "" };
   const added = [...given.keys()].filter((letter) => "Ailucnrx".includes(letter)).join("");
   return { added: builtin === "readonly" ? `${added}r` : added, removed };
@@ -74,16 +68,9 @@ function makeReference({ expander }: Call, name: string, target: Word | undefine
 }
 
 function setValue(call: Call, options: Options, name: string, value: Word, how: How): void {
-  const { expander } = call;
   const list = call.lists?.get(name);
   assign(call, name, list ?? value, { ...how, typed: `${name}=${spell(value)}` });
-  if (options.given.has("g")) {
-    expander.state = withVariable(
-      expander.state,
-      name,
-      seepThrough(variableOf(expander.state, name), name, true),
-    );
-  }
+  if (options.given.has("g")) update(call, name, (variable) => seepThrough(variable, name, true));
   if (!list) followListInText(call, options, name, value);
 }
 
@@ -108,25 +95,18 @@ function followListInText(call: Call, { given }: Options, name: string, value: W
       ? /^\(.*\)$/s.test(value) && call.words[0] !== "export"
       : given.has("a") || given.has("A");
   if (!mayBeList) return;
-  const { ok } = runText(
-    context,
-    span,
-    typeof value === "string" ? `${name}=${value}` : value,
-    expander.state,
-  );
-  if (ok)
-    expander.state = withVariable(
-      expander.state,
-      name,
-      joinVariables(variableOf(expander.state, name), variableOf(ok, name), name),
-    );
+  const text = typeof value === "string" ? `${name}=${value}` : value;
+  const { ok } = runText(context, span, text, expander.state);
+  if (ok) update(call, name, (variable) => joinVariables(variable, variableOf(ok, name), name));
+}
+
+function update({ expander }: Call, name: string, change: (variable: Variable) => Variable): void {
+  expander.state = withVariable(expander.state, name, change(variableOf(expander.state, name)));
 }
 
 export function unset(call: Call): Flow {
   const { expander } = call;
-  record(call, { readOnly: true });
   const { given, operands } = optionsOf(call.words);
-  expander.state = call.state;
   for (const operand of operands) {
     if (typeof operand !== "string")
       expander.unseen(operand.sources.join(" "), "it may unset any variable or function");
@@ -143,10 +123,8 @@ export function unset(call: Call): Flow {
 function forgetFunction(state: State, name: string, isSure: boolean): State {
   const bodies = get(state.functions, name);
   if (!bodies) return state;
-  return {
-    ...state,
-    functions: set(state.functions, name, isSure ? undefined : [...new Set([...bodies, undefined])]),
-  };
+  const left = isSure ? undefined : [...new Set([...bodies, undefined])];
+  return { ...state, functions: set(state.functions, name, left) };
 }
 
 function unsetVariable(call: Call, operand: string, isReference: boolean): void {
@@ -164,20 +142,11 @@ function unsetVariable(call: Call, operand: string, isReference: boolean): void 
   const variable = variableOf(addAttributes(expander.state, name, "", "Ailucnx#"), name);
   // Unsetting the local of a caller uncovers what it hid.
   const uncovered = variable.hides && { ...variable.hides.variable, hides: variable.hides };
-  expander.state = withVariable(
-    expander.state,
-    name,
-    uncovered ? joinVariables(variable, uncovered, name) : variable,
-  );
+  update(call, name, () => (uncovered ? joinVariables(variable, uncovered, name) : variable));
 }
 
 /** Assigns to a name that a builtin was given as a word: `read x`, `printf -v 'a[1]'`. */
-export function assignTo(
-  call: Call,
-  target: Word,
-  value: Word | ArrayValue,
-  certainty: "surely" | "maybe" = "surely",
-): void {
+export function assignTo(call: Call, target: Word, value: Word | ArrayValue, certainty?: Certainty): void {
   const [, name, index] = typeof target === "string" ? (DECLARATION.exec(target) ?? []) : [];
   if (typeof target !== "string") assignUnknownName(call, target.sources.join(" "));
   else if (name !== undefined) assign(call, name, value, { index, certainty });

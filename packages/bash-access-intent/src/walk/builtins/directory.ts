@@ -4,7 +4,7 @@ import type { Word } from "../../analysis.ts";
 import { isOn, listOf, scalarOf } from "../../expand/variables.ts";
 import { optionsOf } from "../../getopt.ts";
 import { LONGEST_PATH } from "../../limits.ts";
-import { concat, spell, startOf, unknown } from "../../partial.ts";
+import { concat, maySplit, spell, startOf, unknown } from "../../partial.ts";
 import { ANYWHERE, type Directory, shortened } from "../../state/directories.ts";
 import {
   DIRECTORY_STACK,
@@ -21,7 +21,7 @@ import { ancestorsOf, enter, isAbsoluteIn } from "../../state/targets.ts";
 import { INHERITED, type List } from "../../state/variable.ts";
 import type { Call, Walk } from "../context.ts";
 import { record } from "../record.ts";
-import { print } from "../shell.ts";
+import { print, printUnknown } from "../shell.ts";
 import { reportUse } from "../uses.ts";
 
 export function cd(call: Call): Flow {
@@ -61,21 +61,17 @@ export function popd(call: Call): Flow {
   const [top, ...rest] = listOf(call.expander, DIRECTORY_STACK);
   if (call.words.length > 1) return shuffled(call, command);
   if (top === undefined) return { failed: call.state };
-  const isRun = typeof top !== "string" && top.splits;
+  const isRun = maySplit(top);
   return withStack(call, change(call, undefined, top, false), isRun ? [top, ...rest] : rest);
 }
 
 export function dirs(call: Call): Flow {
-  record(call, { readOnly: true });
-  const state = print(call.context, call.state, { kind: "unknown", source: call.typed });
+  const state = printUnknown(call, call.state);
   return either(call.words.includes("-c") ? withList(state, DIRECTORY_STACK, []) : state);
 }
 
-function withStack({ context, typed }: Call, { ok, failed }: Flow, stack: List): Flow {
-  return {
-    ok: ok && print(context, withList(ok, DIRECTORY_STACK, stack), { kind: "unknown", source: typed }),
-    failed,
-  };
+function withStack(call: Call, { ok, failed }: Flow, stack: List): Flow {
+  return { ok: ok && printUnknown(call, withList(ok, DIRECTORY_STACK, stack)), failed };
 }
 
 /** Rotating or editing the stack is rare, and leaves both it and the directory unknown. */
@@ -96,13 +92,8 @@ function change(call: Call, command: number | undefined, word: Word, isPhysical:
       // The kernel would take `link/..` elsewhere than `cd` does.
       const isElsewhere =
         destination.real !== undefined && destination.real !== enter(paths, directory, [spelling]).real;
-      if (command !== undefined) {
-        reportUse(
-          walk,
-          { span, directory, command },
-          { word: isElsewhere ? destination.logical : spelling, use: "inspect" },
-        );
-      }
+      const word = isElsewhere ? destination.logical : spelling;
+      if (command !== undefined) reportUse(walk, { span, directory, command }, { word, use: "inspect" });
       return {
         ok: arrive(state, directory, destination),
         failed: isCertain(walk, destination) ? undefined : state,
@@ -141,9 +132,8 @@ function destinations(paths: Paths, from: Directory, spelling: Word, isPhysical:
   const physical = enter(paths, from, [spelling]);
   const base = isAbsoluteIn(paths, startOf(spelling)) ? paths.cwd : from.logical;
   if (typeof spelling !== "string" || typeof base !== "string") {
-    return [
-      from === ANYWHERE && physical.real === undefined ? ANYWHERE : { ...physical, exists: from.exists },
-    ];
+    const isUnknown = from === ANYWHERE && physical.real === undefined;
+    return [isUnknown ? ANYWHERE : { ...physical, exists: from.exists }];
   }
   const { path, native } = paths.flavour;
   const at = (text: string): Directory => {
@@ -156,10 +146,8 @@ function destinations(paths: Paths, from: Directory, spelling: Word, isPhysical:
   const first = at(spelling);
   const climbs = [...spelling.matchAll(/(?<=^|\/)\.\.(?=\/|$)/g)];
   if (first.exists && climbs.every(({ index }) => at(spelling.slice(0, index)).exists)) return [first];
-  return [first, ...(first.real === physical.real ? [] : [physical])].map((place) => ({
-    ...place,
-    isDoubtful: true,
-  }));
+  const candidates = first.real === physical.real ? [first] : [first, physical];
+  return candidates.map((candidate) => ({ ...candidate, isDoubtful: true }));
 }
 
 /** Whether the directory is there, may be entered, and nothing so far could have changed that. */

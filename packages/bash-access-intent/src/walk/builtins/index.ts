@@ -1,54 +1,55 @@
 import { optionsOf } from "../../getopt.ts";
 import { type Flow, joinFlows } from "../../state/state.ts";
 import type { Call } from "../context.ts";
-import {
-  alias,
-  command,
-  evaluate,
-  exec,
-  exit,
-  inert,
-  jump,
-  redefining,
-  returnBuiltin,
-  source,
-  trap,
-} from "./code.ts";
+import { record } from "../record.ts";
+import { alias, command, evaluate, exec, inert, redefining, source, trap } from "./code.ts";
 import { declare, unset } from "./declare.ts";
 import { cd, dirs, popd, pushd } from "./directory.ts";
+import { exit, jump, returnBuiltin } from "./jumps.ts";
 import { getopts, letBuiltin, mapfile, printf, read, test } from "./read.ts";
 import { set, shift, shopt } from "./settings.ts";
 
+type Builtin = (call: Call) => Flow;
+
 /** With any option but these, a builtin may fail before it has changed anything. */
-function accepting(letters: string, builtin: (call: Call) => Flow): (call: Call) => Flow {
+function accepting(letters: string, builtin: Builtin): Builtin {
   return (call) => {
     const isPlain = [...optionsOf(call.words).given.keys()].every((letter) => letters.includes(letter));
     return isPlain ? builtin(call) : joinFlows([builtin(call), { failed: call.state }]);
   };
 }
 
-const TABLE: Readonly<Record<string, (call: Call) => Flow>> = {
+/** Reports a builtin as a read-only command, because it changes only the shell, and then follows it. */
+function readOnly(builtin: Builtin): Builtin {
+  return (call) => {
+    record(call, { readOnly: true });
+    call.expander.state = call.state;
+    return builtin(call);
+  };
+}
+
+const TABLE: Readonly<Record<string, Builtin>> = {
   cd,
   pushd,
   popd,
-  dirs,
+  dirs: readOnly(dirs),
   "declare typeset local": accepting("aAfFgilnprtux", declare),
   export: accepting("fnp", declare),
   readonly: accepting("aAfp", declare),
-  unset: accepting("fnv", unset),
+  unset: accepting("fnv", readOnly(unset)),
   set,
-  shopt,
-  shift,
-  read: accepting("adrp", read),
-  "mapfile readarray": accepting("t", mapfile),
-  getopts,
+  shopt: readOnly(shopt),
+  shift: readOnly(shift),
+  read: accepting("adrp", readOnly(read)),
+  "mapfile readarray": accepting("t", readOnly(mapfile)),
+  getopts: readOnly(getopts),
   printf,
-  let: letBuiltin,
+  let: readOnly(letBuiltin),
   "test [ wait": test,
   eval: evaluate,
   "source .": source,
   trap,
-  alias,
+  alias: readOnly(alias),
   "unalias caller times": inert,
   hash: redefining("p"),
   "enable fc bind": redefining(""),
@@ -56,13 +57,13 @@ const TABLE: Readonly<Record<string, (call: Call) => Flow>> = {
   jobs: redefining("x"),
   "command builtin": command,
   exec,
-  exit,
-  return: returnBuiltin,
-  "break continue": jump,
+  exit: readOnly(exit),
+  return: readOnly(returnBuiltin),
+  "break continue": readOnly(jump),
 };
 
 /** The builtins that touch the state of the shell. Every other command is a row of `programs`. */
-export const BUILTINS: ReadonlyMap<string, (call: Call) => Flow> = new Map(
+export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
   Object.entries(TABLE).flatMap(([names, builtin]) =>
     names.split(" ").map((name) => [name, builtin] as const),
   ),

@@ -1,6 +1,6 @@
 import type { Word } from "../../analysis.ts";
+import { evaluateArithmetic } from "../../expand/arithmetic.ts";
 import { DEFAULT_IFS, scalarOf } from "../../expand/variables.ts";
-import { evaluateArithmetic } from "../../expand/words.ts";
 import { type Options, optionsOf } from "../../getopt.ts";
 import { BUDGETS } from "../../limits.ts";
 import { blur, concat, unknown, unknownWords } from "../../partial.ts";
@@ -17,26 +17,22 @@ import { assignTo } from "./declare.ts";
 
 export function read(call: Call): Flow {
   const { expander } = call;
-  record(call, { readOnly: true });
   const options = optionsOf(call.words, "adinNptu");
   const array = options.given.get("a");
   const names = options.operands.length > 0 ? options.operands : ["REPLY"];
-  const { lines, isFirst } = inputLines(call, options);
+  const { lines, isFirst } = inputLines(call, options.given);
   const candidates = isFirst ? lines.slice(0, 1) : lines;
   const line =
     candidates.length > BUDGETS.expansions
       ? blur(candidates, call.typed)
       : expander.choose(candidates, () => blur(candidates, call.typed));
-  expander.state = call.state;
   const fields = fieldsOf(call, options, line, array === undefined ? names.length : Number.POSITIVE_INFINITY);
   if (array !== undefined) assignTo(call, array, { list: fields, isSparse: false });
   else for (const [index, name] of names.entries()) assignTo(call, name, fields[index] ?? "");
   const ok = expander.state;
   // It may fail before it assigns anything, or on a last line without a newline.
-  return {
-    ok,
-    failed: isFirst && lines.length > 0 ? ok : joinAll([ok, emptied(call, array === undefined ? names : [])]),
-  };
+  if (isFirst && lines.length > 0) return either(ok);
+  return { ok, failed: joinAll([ok, emptied(call, array === undefined ? names : [])]) };
 }
 
 function emptied(call: Call, names: readonly Word[]): Call["state"] {
@@ -46,7 +42,7 @@ function emptied(call: Call, names: readonly Word[]): Call["state"] {
 }
 
 /** The lines that may be read. `isFirst` tells that they are in order, and that none has been read. */
-function inputLines(call: Call, { given }: Options): { lines: readonly Word[]; isFirst: boolean } {
+function inputLines(call: Call, given: Options["given"]): { lines: readonly Word[]; isFirst: boolean } {
   const delimiter = given.get("d");
   const takesBytes = given.has("n") || given.has("N") || (delimiter !== undefined && delimiter !== "");
   const stream: Stream | undefined = given.has("u")
@@ -60,12 +56,8 @@ function inputLines(call: Call, { given }: Options): { lines: readonly Word[]; i
 }
 
 /** Splits a line into at most `count` fields. The last one takes the rest. */
-function fieldsOf(
-  { expander, typed }: Call,
-  { given, operands }: Options,
-  line: Word,
-  count: number,
-): Word[] {
+function fieldsOf(call: Call, { given, operands }: Options, line: Word, count: number): Word[] {
+  const { expander, typed } = call;
   const ifs = operands.length === 0 && !given.has("a") ? "" : (scalarOf(expander, "IFS") ?? DEFAULT_IFS);
   const lost = (sources: readonly string[]): Word[] =>
     Number.isFinite(count)
@@ -104,23 +96,13 @@ function splitLine(line: string, ifs: string, count: number): string[] {
 
 export function mapfile(call: Call): Flow {
   const { expander, context, span, typed } = call;
-  record(call, { readOnly: true });
-  const options = optionsOf(call.words, "dnOsuCc");
-  const { given, operands } = options;
-  const { lines, isFirst } = inputLines(call, {
-    ...options,
-    given: new Map([...given].filter(([letter]) => letter !== "n")),
-  });
+  const { given, operands } = optionsOf(call.words, "dnOsuCc");
+  const { lines, isFirst } = inputLines(call, new Map([...given].filter(([letter]) => letter !== "n")));
   const isExact = isFirst && [...given.keys()].every((letter) => letter === "t");
   const list = lines.map((line) => (given.has("t") ? line : concat([line, "\n"])));
-  expander.state = call.state;
   const loose = list.map((line) => (typeof line === "string" ? line : { ...line, splits: true }));
-  assignTo(
-    call,
-    operands[0] ?? "MAPFILE",
-    { list: isExact ? list : loose, isSparse: !isExact },
-    given.has("O") ? "maybe" : "surely",
-  );
+  const value = { list: isExact ? list : loose, isSparse: !isExact };
+  assignTo(call, operands[0] ?? "MAPFILE", value, given.has("O") ? "maybe" : "surely");
   const callback = given.get("C");
   if (callback === undefined) return either(expander.state);
   expander.unseen(typed, "it calls a command with each line");
@@ -128,8 +110,6 @@ export function mapfile(call: Call): Flow {
 }
 
 export function getopts(call: Call): Flow {
-  record(call, { readOnly: true });
-  call.expander.state = call.state;
   assignTo(call, call.words[2] ?? "", unknown(call.typed, "name"));
   assignTo(call, "OPTARG", unknown("$OPTARG"));
   return either(call.expander.state);
@@ -154,8 +134,6 @@ export function printf(call: Call): Flow {
 }
 
 export function letBuiltin(call: Call): Flow {
-  record(call, { readOnly: true });
-  call.expander.state = call.state;
   for (const expression of call.words.slice(1)) evaluateArithmetic(call.expander, expression);
   return either(call.expander.state);
 }

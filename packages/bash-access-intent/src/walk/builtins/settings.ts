@@ -1,12 +1,12 @@
 import type { Word } from "../../analysis.ts";
 import { listOf } from "../../expand/variables.ts";
 import { optionsOf } from "../../getopt.ts";
-import { blur, unknown } from "../../partial.ts";
+import { blur, maySplit, unknown } from "../../partial.ts";
 import { ARGUMENTS, either, type Flow, join, type State, withList, withOption } from "../../state/state.ts";
 import { GLOB_OPTIONS } from "../child.ts";
 import type { Call } from "../context.ts";
 import { record } from "../record.ts";
-import { print } from "../shell.ts";
+import { printUnknown } from "../shell.ts";
 
 const LETTERS: Readonly<Record<string, string>> = {
   a: "allexport",
@@ -29,9 +29,9 @@ const UNFOLLOWED = new Set([
 ]);
 
 export function set(call: Call): Flow {
-  const { words, context, typed } = call;
+  const { words } = call;
   record(call, { readOnly: words.length > 1 });
-  if (words.length === 1) return either(print(context, call.state, { kind: "unknown", source: typed }));
+  if (words.length === 1) return either(printUnknown(call, call.state));
   const { state, rest } = setOptions(call);
   const [first] = rest;
   if (first === undefined) return either(state);
@@ -54,12 +54,11 @@ function setOptions(call: Call): { state: State; rest: readonly Word[] } {
 }
 
 export function shopt(call: Call): Flow {
-  record(call, { readOnly: true });
   const { given, operands } = optionsOf(call.words);
   if (!given.has("s") && !given.has("u")) {
     const isHidden = operands.some((word) => typeof word !== "string");
     const state = isHidden ? switched(call, call.state, unknown(call.typed), true) : call.state;
-    return either(print(call.context, state, { kind: "unknown", source: call.typed }));
+    return either(printUnknown(call, state));
   }
   return either(
     operands.reduce((state, option) => switched(call, state, option, given.has("s")), call.state),
@@ -69,11 +68,8 @@ export function shopt(call: Call): Flow {
 function switched({ expander, typed }: Call, state: State, option: Word, isOn: boolean): State {
   if (typeof option !== "string") {
     const options = [...GLOB_OPTIONS, "physical", "lastpipe", "errexit", "noglob"];
-    const allOn = options.reduce((tuned, name) => withOption(tuned, name, true), state);
-    return join(
-      join(state, allOn),
-      options.reduce((tuned, name) => withOption(tuned, name, false), state),
-    );
+    const withAll = (on: boolean): State => options.reduce((next, name) => withOption(next, name, on), state);
+    return join(join(state, withAll(true)), withAll(false));
   }
   if (isOn && UNFOLLOWED.has(option))
     expander.unseen(typed, "this option changes how later commands are read");
@@ -82,10 +78,9 @@ function switched({ expander, typed }: Call, state: State, option: Word, isOn: b
 
 export function shift(call: Call): Flow {
   const { state, words, expander } = call;
-  record(call, { readOnly: true });
   const list = listOf(expander, ARGUMENTS);
   const [, count = "1"] = words;
-  const firstRun = list.findIndex((word) => typeof word !== "string" && word.splits);
+  const firstRun = list.findIndex(maySplit);
   if (typeof count !== "string" || !/^\d+$/.test(count) || (firstRun >= 0 && firstRun < Number(count))) {
     // Nothing is known of positions any more, only of what may stand in them.
     const rest = list.length > 0 ? [{ ...blur(list, "$@"), splits: true }] : [];

@@ -1,0 +1,26 @@
+import { either, type Flow } from "../../state/state.ts";
+import type { Call } from "../context.ts";
+
+export function exit(call: Call): Flow {
+  call.context.shell.exits.push(call.state);
+  return {};
+}
+
+export function returnBuiltin(call: Call): Flow {
+  const { frame } = call.context;
+  frame?.returns.push(call.state);
+  return frame ? {} : { failed: call.state };
+}
+
+/** `break` and `continue`. Where it is not plain which loop is meant, or whether any is, each may be. */
+export function jump(call: Call): Flow {
+  const { context, state, words } = call;
+  const [name, count = "1"] = words;
+  for (let loop = context.loop; loop; loop = count === "1" ? undefined : loop.outer) {
+    (name === "break" ? loop.breaks : loop.continues).push(state);
+    if (count !== "1") loop.breaks.push(state);
+  }
+  // In a subshell inside a loop, it may end the subshell.
+  if (!context.loop) context.shell.exits.push(state);
+  return context.loop && !context.frame ? {} : either(state);
+}
