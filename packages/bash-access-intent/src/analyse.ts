@@ -3,7 +3,7 @@ import type { AnalyseOptions, Analysis, Unresolved } from "./analysis.ts";
 import { BUDGETS, LIMITS, LimitExceeded } from "./limits.ts";
 import { unknown } from "./partial.ts";
 import type { Directory } from "./state/directories.ts";
-import { SILENCE } from "./state/output.ts";
+import { NO_OUTPUT } from "./state/output.ts";
 import type { State } from "./state/state.ts";
 import { loadGrammar } from "./syntax/grammar.ts";
 import { parseScript } from "./syntax/parse.ts";
@@ -21,7 +21,7 @@ export async function loadAnalyser(): Promise<Analyse> {
   return (command, options) => {
     const report = new Report();
     try {
-      follow(createWalk(parser, command, options, report));
+      walkScript(createWalk(parser, command, options, report));
     } catch (error) {
       const span = { start: 0, end: command.length };
       const failure: Unresolved = { ...causeOf(error), span, source: command.slice(0, 100) };
@@ -55,31 +55,31 @@ function createWalk(parser: Parser, text: string, options: AnalyseOptions, repor
     pipes: new Map(),
     links: new Map(),
     created: new Set(),
-    folders: new Set(),
+    directories: new Set(),
     written: new Map(),
     lastSink: undefined,
-    disturbed: new Set(),
+    changed: new Set(),
     keepsLastWord: text.includes("$_") || text.includes("${_"),
     version: 0,
     depth: 0,
     calls: 0,
     sourced: false,
-    rewired: false,
+    execRedirected: false,
   };
 }
 
-function follow(walk: Walk): void {
+function walkScript(walk: Walk): void {
   const { tree, problems } = parseScript(walk.parser, walk.text);
   for (const problem of problems) walk.report.addUnresolved(problem);
   const state: State = {
-    directories: [startOf(walk.options)],
+    directories: [startDirectory(walk.options)],
     variables: undefined,
     functions: undefined,
     hijackers: [],
-    output: SILENCE,
+    output: NO_OUTPUT,
   };
   runShell(outermost(walk), state, (context) => run(context, tree, state));
-  // Bash calls some functions on its own, and a script may call any that is exported.
+  // Uncalled functions are analysed too: bash calls some by itself, and a script may call an exported one.
   for (const [body, definition] of walk.functions) {
     if (definition === "called") continue;
     const { context, state: entry } = definition;
@@ -89,10 +89,10 @@ function follow(walk: Walk): void {
   }
 }
 
-function startOf({ paths, cwd = paths.cwd }: AnalyseOptions): Directory {
+function startDirectory({ paths, cwd = paths.cwd }: AnalyseOptions): Directory {
   const resolution = paths.resolve(".", cwd);
   if (resolution.kind === "unresolved") return { logical: unknown(cwd), real: undefined, exists: true };
-  // A new shell takes its `$PWD` from the kernel, so it has no link in it.
+  // A new shell takes its `$PWD` from the kernel, so the path contains no symbolic link.
   return { logical: resolution.path, real: resolution.path, exists: true };
 }
 

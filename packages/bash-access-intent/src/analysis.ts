@@ -7,7 +7,7 @@ export interface AnalyseOptions {
   /** The directory that the shell starts in. Defaults to the project. */
   readonly cwd?: string | undefined;
   readonly env?: Readonly<Record<string, string | undefined>> | undefined;
-  /** The user's own claims about programs that have no row. */
+  /** What the user's config says that programs do to their path arguments. */
   readonly commandEffects?: Readonly<Record<string, CommandEffect>> | undefined;
 }
 
@@ -16,12 +16,12 @@ export type Effects = "read" | "write" | readonly ("read" | "write")[];
 export interface CommandEffect {
   /** What the program does to its path arguments. An empty list means that they are not paths. */
   readonly effects?: Effects;
-  /** Any of these options cancels the claim. */
+  /** If any of these options is given, this entry does not apply. */
   readonly unlessOption?: readonly string[];
   readonly subcommands?: Readonly<Record<string, CommandEffect | Effects>>;
 }
 
-/** Everything that a command line may do. Plain data: it survives JSON. */
+/** Everything that a command line may do, as plain data that can be written as JSON. */
 export interface Analysis {
   /** One entry for each possible expansion of each command that may run. */
   readonly commands: readonly Command[];
@@ -31,7 +31,7 @@ export interface Analysis {
   readonly sharesOutput?: boolean | undefined;
 }
 
-/** Offsets into the analysed text. Inside `bash -c '…'` it is the span of the command that carries it. */
+/** Offsets into the analysed text. A command inside `bash -c '…'` gets the span of the whole `bash` call. */
 export interface Span {
   readonly start: number;
   readonly end: number;
@@ -40,14 +40,14 @@ export interface Span {
 /** An argument after expansion. */
 export type Word = string | PartialWord;
 
-/** A word with a gap that is only filled at run time. Wholly unknown if both ends are empty. */
+/** A known prefix and suffix around a gap, which is text that is only known at run time. */
 export interface PartialWord {
   /** The text of what could not be computed, such as `$(go env GOPATH)` or `$DIR`. */
   readonly sources: readonly string[];
   readonly prefix: string;
   readonly suffix: string;
   readonly gap: Gap;
-  /** Whether it may become no word or several. */
+  /** Whether the word may expand to no word or to several. */
   readonly splits: boolean;
   /** Set on a `name` gap that holds only digits and separators: a process id, a count, a date. */
   readonly numeric?: boolean | undefined;
@@ -66,18 +66,18 @@ export interface Command {
   /** As typed, without leading assignments and redirects. */
   readonly typed: string;
   readonly words: readonly Word[];
-  /** The same command spelt plainly: without the program's directory, or git's global options. */
+  /** Simpler forms of the command, such as without the program's directory or git's global options. */
   readonly aliases: readonly (readonly Word[])[];
-  /** The real directory that it runs in, if that is known. */
+  /** The real directory that the command runs in, if that is known. */
   readonly cwd: string | undefined;
-  /** Proven to change nothing, its redirects included. */
+  /** Whether the command is proven to change nothing, even through its redirects. */
   readonly readOnly: boolean;
   /** The assignments that change which code runs, as typed: `PATH=./bin`. */
   readonly hijack: string | undefined;
   readonly role: Role;
   /** The index in `commands` of the wrapper that runs this one. */
   readonly wrapper: number | undefined;
-  /** The innermost construct that hides it from a glance, if any. */
+  /** The innermost substitution or subshell that contains the command, if any. */
   readonly context: "command_substitution" | "process_substitution" | "subshell" | undefined;
   readonly hazards: readonly Hazard[];
 }
@@ -97,17 +97,17 @@ export interface PathUse {
   readonly target: Target;
   /** Whether everything beneath a directory is used in the same way. */
   readonly recursive: boolean;
-  /** Set on a recursive read whose output reaches the caller as whole lines that start with their file. */
+  /** Set on a recursive read whose output reaches the caller as whole lines, each starting with a file name. */
   readonly namesFiles: boolean;
-  /** Which entries of the tree a recursive use reaches, if not simply all. */
+  /** Which entries of the tree a recursive use reaches. Without a filter it reaches all. */
   readonly filter?: TreeFilter | undefined;
   /** @deprecated Use `filter`. */
   readonly sweep?: TreeFilter | undefined;
-  /** The index in `commands` of its user. `[[ ]]`, `$(<file)` and the redirects of a group have none. */
+  /** The index in `commands` of the command that uses the path. Absent for `[[ ]]` and a group's redirects. */
   readonly command: number | undefined;
 }
 
-/** The patterns are globs on base names. */
+/** Selects entries of a directory tree. The patterns are globs that match base names. */
 export interface TreeFilter {
   /** Only files that match one of these are reached. */
   readonly include?: readonly string[] | undefined;
@@ -127,10 +127,10 @@ export type Use =
   | "overwrite"
   /** Reads, then replaces: `sed -i`. */
   | "edit"
-  /** Takes it away from here, content intact: the source of `mv`. */
+  /** Removes the path but keeps its content elsewhere: the source of `mv`. */
   | "move"
   | "delete"
-  /** Passed to a program that has no row, so taken as read and written. */
+  /** Passed to a program that the analysis does not know, so it counts as read and written. */
   | "unknown"
   /** An existing file that inline code names in quotes. */
   | "mention";
@@ -138,42 +138,42 @@ export type Use =
 export type Target =
   | {
       readonly kind: "known";
-      /** After expansion, otherwise as written. */
+      /** The path as the program receives it: expanded, but not resolved. */
       readonly written: string;
-      /** The logical directory that a relative spelling starts from. */
+      /** The directory that a relative path starts from, as `$PWD` gives it. */
       readonly from: string;
-      /** What the kernel reaches. For a link that is itself deleted or moved, the link. */
+      /** The path with links resolved. If a link is itself deleted or moved, this is the link's own path. */
       readonly real: string;
       readonly entry: "file" | "directory" | "missing";
-      /** Set if the word is partly unknown, and this is only a link on disk that it may name. */
+      /** Set if the word is partly unknown, and this target is one link on disk that the word could name. */
       readonly possible?: boolean | undefined;
     }
   | {
       readonly kind: "partial";
       readonly sources: readonly string[];
-      /** A real directory that it is certain to be beneath. Without one it may be anywhere. */
+      /** A real directory that is certain to contain the path. Without a root, the path may be anywhere. */
       readonly root: string | undefined;
-      /** With no root: how it is spelt up to the unknown part, made absolute. That part may lead anywhere else. */
+      /** If there is no root: the known start of the path, made absolute. The rest may lead out of it. */
       readonly apparentPath?: string | undefined;
       /** @deprecated Use `apparentPath`. */
       readonly seeming?: string | undefined;
-      /** How the rest after `root` starts. */
+      /** The known start of the path below `root`. */
       readonly prefix: string;
       readonly suffix: string;
-      /** Whether it can only be something that is on disk beneath `root`. */
+      /** Whether the path is certain to be an existing entry below `root`. */
       readonly listed: boolean;
     };
 
-/** What is neither a command nor a path that can be described. */
+/** A piece of the command line that the analysis cannot describe as a command or a path. */
 export interface Unresolved {
-  /** `code` may run anything, `syntax` was rejected or misread, and at a `limit` the analysis gave up. */
+  /** `code` is unknown code, `syntax` is text that could not be parsed, and `limit` is an exceeded limit. */
   readonly kind: "code" | "syntax" | "limit";
   readonly span: Span;
   readonly source: string;
   readonly why: string;
 }
 
-/** A loss that no path use describes. `directory` is where git runs, if that is known. */
+/** A loss of data that no `PathUse` describes. `directory` is where git runs, if that is known. */
 export type Hazard =
   /** Uncommitted changes to tracked files are thrown away. No pathspec means the whole work tree. */
   | {

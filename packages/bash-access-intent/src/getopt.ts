@@ -1,7 +1,7 @@
 import type { Word } from "./analysis.ts";
 import { startOf, trim } from "./partial.ts";
 
-export interface Options {
+export interface BuiltinOptions {
   /** The letters given after `-`, each with its value if it takes one. */
   readonly given: ReadonlyMap<string, Word>;
   /** The letters given after `+`. */
@@ -10,7 +10,7 @@ export interface Options {
 }
 
 /** Reads the options of a builtin. `valued` holds the letters that take a value. */
-export function optionsOf(words: readonly Word[], valued = "", signs = "-"): Options {
+export function optionsOf(words: readonly Word[], valued = "", signs = "-"): BuiltinOptions {
   const given = new Map<string, Word>();
   let removed = "";
   let at = 1;

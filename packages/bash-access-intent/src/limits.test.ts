@@ -62,7 +62,7 @@ test("past the budget of steps the rest is unresolved, and plain commands are st
   );
   expect(commands.some(({ typed }) => typed === "rm x")).toBe(true);
   expect(unresolved.map(({ kind, why }) => [kind, why])).toEqual([
-    ["code", "it takes too many steps to follow to the end"],
+    ["code", "the command line is too complex to analyse completely"],
   ]);
 });
 

@@ -1,4 +1,4 @@
-/** Past one of these the analysis gives up, and says which. */
+/** When one of these is exceeded, the analysis stops and names the limit. */
 export const LIMITS = { bytes: 2 * 1024 * 1024, nesting: 200, commands: 20_000 } as const;
 
 const EXCEEDED = {
@@ -13,7 +13,7 @@ export class LimitExceeded extends Error {
   }
 }
 
-/** Past one of these the analysis goes on with less precision: what it no longer computes is unknown. */
+/** When one of these is spent, the analysis continues, and reports what it cannot compute as unknown. */
 export const BUDGETS = {
   /** All the work of one analysis. A word costs one step, and a command a few more. */
   steps: 200_000,
@@ -21,7 +21,7 @@ export const BUDGETS = {
   alternatives: 16,
   /** The ways in which one command is expanded. */
   expansions: 64,
-  /** The words that braces, a glob or an array yield, and the turns of a loop that are followed one by one. */
+  /** The words that braces, a glob or an array yield, and the loop iterations that are analysed one by one. */
   words: 1000,
   /** The length of a computed value. */
   characters: 65_536,
@@ -29,5 +29,5 @@ export const BUDGETS = {
   entries: 400_000,
 } as const;
 
-/** A longer path is not taken apart name by name. */
+/** A path longer than this is not resolved component by component. */
 export const LONGEST_PATH = 1024;

@@ -8,7 +8,6 @@ export function someNumber(source: string): PartialWord {
   return { ...unknown(source, "name"), numeric: true };
 }
 
-/** Any number of words, of which nothing is known. */
 export function unknownWords(source: string): PartialWord {
   return { ...unknown(source), splits: true };
 }
@@ -27,7 +26,7 @@ export function endOf(word: Word): string {
   return typeof word === "string" ? word : word.suffix;
 }
 
-/** A word without so many characters of its known start and end. */
+/** Removes `start` characters from the known start of a word, and `end` from its known end. */
 export function trim(word: Word, start: number, end = 0): Word {
   if (typeof word === "string") return word.slice(start, word.length - end);
   return {
@@ -37,12 +36,12 @@ export function trim(word: Word, start: number, end = 0): Word {
   };
 }
 
-/** A word for people to read, with the source of a gap in its place. */
-export function spell(word: Word): string {
+/** Formats a word for people to read. A gap is shown as the source text that it came from. */
+export function display(word: Word): string {
   return typeof word === "string" ? word : `${word.prefix}${word.sources.join("")}${word.suffix}`;
 }
 
-/** Text that is equal for equal words only. */
+/** A map key that is the same for two words only if they are equal. */
 export function keyOf(word: Word): string {
   if (typeof word === "string") return word;
   return `\0${word.gap}${word.splits}\0${word.prefix}\0${word.sources.join("\0")}\0${word.suffix}`;
@@ -52,7 +51,7 @@ export function distinct(words: readonly Word[]): Word[] {
   return [...new Map(words.map((word) => [keyOf(word), word])).values()];
 }
 
-/** Words run together into one. Whatever lies between the first gap and the last is given up. */
+/** Concatenates words. The result has one gap, so known text between two gaps is dropped. */
 export function concat(words: readonly Word[]): Word {
   return words.reduce(append, "");
 }
@@ -64,14 +63,16 @@ export function joinWords(words: readonly Word[], separator: Word): Word {
 function append(left: Word, right: Word): Word {
   if (left === "" || right === "") return left === "" ? right : left;
   if (typeof left === "string") {
-    return typeof right === "string" ? left + right : { ...unlisted(right), prefix: left + right.prefix };
+    return typeof right === "string"
+      ? left + right
+      : { ...withoutListing(right), prefix: left + right.prefix };
   }
-  if (typeof right === "string") return { ...unlisted(left), suffix: left.suffix + right };
+  if (typeof right === "string") return { ...withoutListing(left), suffix: left.suffix + right };
   const losesWords = /\.\.|[\s;&|<>$`]/.test(left.suffix + right.prefix);
   const numeric = isNumeric(left) && isNumeric(right) && DIGITS.test(`0${left.suffix}${right.prefix}`);
   const escapes = left.gap === "any" || right.gap === "any" || losesWords;
   return {
-    sources: sourcesOf(losesWords ? [left, right, unknown(LOST)] : [left, right]),
+    sources: sourcesOf(losesWords ? [left, right, unknown(OMITTED)] : [left, right]),
     prefix: left.prefix,
     suffix: right.suffix,
     gap: escapes ? "any" : "name",
@@ -80,30 +81,29 @@ function append(left: Word, right: Word): Word {
   };
 }
 
-/** A listed path with other text around it stays beneath its directory, but need not be on disk. */
-export function unlisted(word: PartialWord): PartialWord {
+/** Once text is added to a listed path, it is still below the same directory but may not exist. */
+export function withoutListing(word: PartialWord): PartialWord {
   return word.gap === "listing" ? { ...word, gap: "name", numeric: undefined } : word;
 }
 
-/** What a numeric gap may hold. */
 export const DIGITS: RegExp = /^[\d.:_TZ+-]+$/;
 
 export function isNumeric({ gap, numeric }: PartialWord): boolean {
   return gap === "name" && numeric === true;
 }
 
-const MOST_SOURCES = 8;
+const MAX_SOURCES = 8;
 
-/** A rule may trust a source. So known text or sources that are given up leave one that no rule names. */
-const LOST = "…";
+/** Added to `sources` when text or sources are dropped, so that a rule trusting the rest does not match. */
+const OMITTED = "…";
 
 export function sourcesOf(words: readonly Word[]): string[] {
   const sources = [...new Set(words.flatMap((word) => (typeof word === "string" ? [] : word.sources)))];
-  return sources.length > MOST_SOURCES ? [...sources.slice(0, MOST_SOURCES), LOST] : sources;
+  return sources.length > MAX_SOURCES ? [...sources.slice(0, MAX_SOURCES), OMITTED] : sources;
 }
 
-/** One word that stands for any of `words`. It keeps the start and the end that they share. */
-export function blur(words: readonly Word[], source: string): PartialWord {
+/** One partial word that covers all of `words`. It keeps their common prefix and suffix. */
+export function generalise(words: readonly Word[], source: string): PartialWord {
   const prefix = words.map(startOf).reduce(commonPrefix, startOf(words[0] ?? ""));
   const rests = words.map((word) => trim(word, prefix.length));
   const suffix = rests.map(endOf).reduce(commonSuffix, endOf(rests[0] ?? ""));

@@ -3,7 +3,7 @@ import type { Minimatch, MinimatchOptions } from "minimatch";
 import type { TreeFilter } from "./analysis.ts";
 import { BUDGETS } from "./limits.ts";
 
-/** To the programs, `*` matches a leading dot, and `#` and `!` are plain text. */
+/** In programs' globs, `*` matches a leading dot, and `#` and `!` are plain text. */
 const OPTIONS: MinimatchOptions = {
   dot: true,
   nocomment: true,
@@ -49,7 +49,7 @@ function matchesAny(globs: readonly string[], name: string, interpret: (glob: st
   return patterns.some((pattern) => pattern.match(name));
 }
 
-/** Loading takes over 10 ms, so it waits for first use. In a bundle, only this package's own folder finds it. */
+/** Loads minimatch on first use, as that takes over 10 ms. A bundle can find it only through this package. */
 function minimatch(): typeof import("minimatch") {
   library ??= createRequire(createRequire(import.meta.url).resolve("@pi-permissions/bash-access-intent"))(
     "minimatch",

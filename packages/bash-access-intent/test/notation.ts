@@ -23,7 +23,7 @@ export function analyse(command: string, more: Partial<AnalyseOptions> = {}): An
 const short = (text: string) => text.replaceAll(scratch.project, ".").replaceAll(scratch.home, "~");
 
 /** A gap is `‹kind›`, with a star if it splits. */
-function spell(word: Word): string {
+function display(word: Word): string {
   return typeof word === "string"
     ? word
     : `${word.prefix}‹${word.gap}${word.splits ? "*" : ""}›${word.suffix}`;
@@ -31,7 +31,7 @@ function spell(word: Word): string {
 
 /** Each command, with a bar between its words. */
 export function commands(line: string): string[] {
-  return analyse(line).commands.map(({ words }) => short(words.map(spell).join("|")));
+  return analyse(line).commands.map(({ words }) => short(words.map(display).join("|")));
 }
 
 /** The arguments that `show` is given, in each of its expansions. */

@@ -1,5 +1,5 @@
 import type { PartialWord, Word } from "../analysis.ts";
-import { someNumber, spell, unknown } from "../partial.ts";
+import { display, someNumber, unknown } from "../partial.ts";
 import { variableOf } from "../state/state.ts";
 import type { Expander } from "./expander.ts";
 import { scalarOf } from "./variables.ts";
@@ -9,7 +9,7 @@ const ASSIGNED = /\s*(?:\[[^\]]{0,200}\]\s*)?(?:(?:[-+*/%&|^]|<<|>>)?=(?!=)|\+\+
 const INTEGER = /^\s*(?:0|-?[1-9]\d*)\s*$/;
 
 /**
- * Follows what an arithmetic expression does besides computing: it assigns, it evaluates the values of the
+ * Analyses what an arithmetic expression does besides computing: it assigns, it evaluates the values of the
  * variables that it names, and it runs any substitution that is hidden in a subscript.
  */
 export function evaluateArithmetic(expander: Expander, expression: Word): void {
@@ -43,10 +43,10 @@ function valuesOf({ state }: Expander, name: string): Word[] {
   return variableOf(state, name).values.flatMap((list) => list ?? []);
 }
 
-/** Matches up to a substitution in a subscript. */
+/** Matches an array subscript up to a command substitution inside it. */
 const SUBSCRIPT = /\w\[[^\]\s]{0,80}?(?=\$\(|`)/g;
 
-/** Counting with a program's output is too common to ask about, unless the line holds code that it could carry. */
+/** Arithmetic on unknown text is common, so it is reported only if the line has a subscript that runs code. */
 function checkUnknown(expander: Expander, word: PartialWord): void {
   if (word.gap !== "any") return;
   const { text, budget } = expander;
@@ -54,7 +54,7 @@ function checkUnknown(expander: Expander, word: PartialWord): void {
   const isUnfollowed = ({ index, 0: { length } }: RegExpExecArray): boolean =>
     !word.sources.some((source) => text.startsWith(source, index + length));
   if (budget.steps <= 0 || [...text.matchAll(SUBSCRIPT)].some(isUnfollowed)) {
-    expander.unseen(spell(word), "arithmetic on this value may run a command");
+    expander.unknownCode(display(word), "arithmetic on this value may run a command");
   }
 }
 
@@ -63,7 +63,7 @@ function isAssigned(text: string, start: number, end: number): boolean {
   return ASSIGNED.test(text) || /(?:\+\+|--)\s*$/.test(text.slice(Math.max(0, start - 8), start));
 }
 
-/** The assignment may be skipped, or fail. That only matters if the old value is more than a number. */
+/** The assignment may be skipped or fail, so the old value is kept unless it was a number too. */
 function assignNumber(expander: Expander, name: string): void {
   const isNumber = (word: Word): boolean =>
     typeof word === "string" ? INTEGER.test(word) : word.gap === "name";

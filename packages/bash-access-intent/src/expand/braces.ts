@@ -1,11 +1,10 @@
 import { BUDGETS, LIMITS } from "../limits.ts";
 import { addText } from "../syntax/parts.ts";
-import type { Part } from "../syntax/tree.ts";
+import type { WordPart } from "../syntax/tree.ts";
 
-/** A word as brace expansion sees it: its own punctuation, and pieces that are carried along. */
-type Unit = "{" | "," | "}" | Part;
+/** An element of a word during brace expansion: a brace, a comma, or any other part. */
+type Unit = "{" | "," | "}" | WordPart;
 
-/** Each word is a list of units. */
 type Words = Unit[][];
 
 interface Group {
@@ -16,8 +15,8 @@ interface Group {
 
 const SEQUENCE = /^(?:([-+]?\d{1,15})\.\.([-+]?\d{1,15})|([A-Za-z])\.\.([A-Za-z]))(?:\.\.[-+]?(\d{1,15}))?$/;
 
-/** The words that the braces in a word yield. Returns nothing if they are too many, or oddly paired. */
-export function expandBraces(parts: readonly Part[]): (readonly Part[])[] | undefined {
+/** The words that the braces in a word yield. Returns undefined if they are too many, or oddly paired. */
+export function expandBraces(parts: readonly WordPart[]): (readonly WordPart[])[] | undefined {
   const units = parts.flatMap(unitsOf);
   const mayExpand =
     units.includes(",") || parts.some((part) => part.kind === "text" && part.text.includes(".."));
@@ -50,14 +49,14 @@ function extended(group: Group, unit: Unit, isInBraces: boolean): Group {
   return group;
 }
 
-function unitsOf(part: Part): Unit[] {
+function unitsOf(part: WordPart): Unit[] {
   if (part.kind !== "text" || part.quoted) return [part];
   const pieces = part.text.split(/([{,}])/).filter((text) => text !== "");
   return pieces.map((text) => (text === "{" || text === "," || text === "}" ? text : { ...part, text }));
 }
 
-function partsOf(units: readonly Unit[]): Part[] {
-  const parts: Part[] = [];
+function partsOf(units: readonly Unit[]): WordPart[] {
+  const parts: WordPart[] = [];
   for (const unit of units) {
     if (typeof unit === "string") addText(parts, unit, false);
     else if (unit.kind === "text") addText(parts, unit.text, unit.quoted);
@@ -66,7 +65,7 @@ function partsOf(units: readonly Unit[]): Part[] {
   return parts;
 }
 
-/** The positions of the braces that pair up. Nothing for `{a},b}`, where bash passes over a closing one. */
+/** The positions of the braces that pair up. Undefined for `{a},b}`, where bash skips a closing brace. */
 function closedBraces(units: readonly Unit[]): Set<number> | undefined {
   const closed = new Set<number>();
   const open: number[] = [];

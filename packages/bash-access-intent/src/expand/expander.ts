@@ -1,7 +1,7 @@
 import type { AnalyseOptions, Word } from "../analysis.ts";
 import { ANYWHERE, type Directory } from "../state/directories.ts";
 import type { State } from "../state/state.ts";
-import type { Part, Substitution } from "../syntax/tree.ts";
+import type { Substitution, WordPart } from "../syntax/tree.ts";
 
 /** What is left of one analysis's budgets. */
 export interface Budget {
@@ -19,7 +19,7 @@ export type Certainty = "surely" | "maybe";
 export interface Expander {
   readonly options: AnalyseOptions;
   readonly budget: Budget;
-  /** Whether a script that is out of sight has run in this shell, and may have set any variable. */
+  /** Whether this shell has sourced a script, which may have set any variable. */
   readonly sourced: boolean;
   /** The real paths that the line has created so far. */
   readonly created: ReadonlySet<string>;
@@ -27,20 +27,20 @@ export interface Expander {
   readonly text: string;
   /** Expansions can assign, as `${x:=y}` and `$((i++))` do. */
   state: State;
-  /** The same `options` get the same answer within one expansion. `any` stands for all of them at once. */
+  /** Picks one option, always the same for the same array. Past the budget, `any` gives a value for all. */
   choose<T>(options: readonly T[], any: () => T): T;
-  /** Follows the commands of a substitution, and returns what it yields. */
+  /** Analyses the commands of a substitution, and returns what it yields. */
   substitute(part: Substitution): Word;
   /** These expand a word inside a parameter. They are passed in because words.ts imports parameter.ts. */
-  innerText(parts: readonly Part[]): Word;
-  innerPieces(parts: readonly Part[]): Piece[];
+  innerText(parts: readonly WordPart[]): Word;
+  innerPieces(parts: readonly WordPart[]): Piece[];
   /** Parses a value that bash expands a second time. */
-  reparse(text: string): readonly Part[];
+  reparse(text: string): readonly WordPart[];
   assign(name: string, value: Word, certainty: Certainty): void;
   /** Notes that an error here would make bash skip the rest of the line. */
   mayAbort(): void;
-  /** Reports that code may run which cannot be seen. */
-  unseen(source: string, why: string): void;
+  /** Reports that the line may run code that the analysis cannot know. */
+  unknownCode(source: string, why: string): void;
 }
 
 /** A stretch of a word after its parameters and substitutions are expanded. */
@@ -56,5 +56,5 @@ export function directoryOf(expander: Expander): Directory {
   return expander.choose(expander.state.directories, () => ANYWHERE);
 }
 
-/** The name that stands for whatever `mktemp` will make. Its letters are not the real ones. */
-export const STAND_IN = "XXX";
+/** Marks the random letters in a name from `mktemp`. Text that contains it must not be taken literally. */
+export const MKTEMP_MARK = "XXX";

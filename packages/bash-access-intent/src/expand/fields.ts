@@ -1,6 +1,6 @@
 import type { PartialWord, Word } from "../analysis.ts";
 import { concat, sourcesOf, unknown, unknownWords } from "../partial.ts";
-import { type Expander, type Piece, STAND_IN } from "./expander.ts";
+import { type Expander, MKTEMP_MARK, type Piece } from "./expander.ts";
 import { glob } from "./glob.ts";
 import { compilePattern, escapePattern, literalOf } from "./pattern.ts";
 import { DEFAULT_IFS, isOn, scalarOf } from "./variables.ts";
@@ -36,7 +36,7 @@ function split(word: Word, ifs: Word): Split[] {
   if (typeof ifs !== "string") return loose({ ...unknownWords("$IFS"), sources: sourcesOf([ifs, word]) });
   const hasSeparators = /[^ \t\n]/.test(ifs);
   if (typeof word === "string") {
-    return /\w/.test(ifs) && word.includes(STAND_IN) ? loose(unknownWords(word)) : splitText(word, ifs);
+    return /\w/.test(ifs) && word.includes(MKTEMP_MARK) ? loose(unknownWords(word)) : splitText(word, ifs);
   }
   if (hasSeparators) return loose({ ...word, prefix: "", suffix: "", gap: "any", splits: true });
   const whole: PartialWord = { ...word, splits: word.splits || word.gap === "any" };
@@ -61,20 +61,20 @@ function splitText(text: string, ifs: string): Split[] {
   return splits;
 }
 
-/** Blanks around a separator belong to it. */
+/** Adds a field boundary. Blanks next to a separator do not make another boundary. */
 function addBreak(splits: Split[], kind: "blank" | "separator"): void {
   if (splits.at(-1) === "blank") splits.pop();
   if (kind === "separator" || splits.at(-1) !== "separator") splits.push(kind);
 }
 
-/** Text that is put around several words sticks only to the first and the last of them. */
+/** Concatenates words. If one splits, only its ends get the added text, so its gap becomes `any`. */
 function concatLoosely(words: readonly Word[]): Word {
   const loosen = (word: Word): Word =>
     typeof word !== "string" && word.splits ? { ...word, gap: "any" } : word;
   return concat(words.length > 1 ? words.map(loosen) : words);
 }
 
-/** The pieces as one word, where bash does not split. */
+/** Joins the pieces into one word, for the places where bash does not split. */
 export function textOf(pieces: readonly Piece[]): Word {
   const word = concatLoosely(pieces.flatMap(({ word, startsWord }) => (startsWord ? [" ", word] : [word])));
   return typeof word !== "string" && word.gap === "any" ? { ...word, splits: false } : word;
@@ -106,7 +106,7 @@ function matchFiles(expander: Expander, field: readonly Piece[], source: string)
   return [typeof loose === "string" ? loose : { ...loose, splits: true }];
 }
 
-/** A pattern that cannot be tried on the disk: each wildcard becomes a gap. */
+/** Turns a pattern that cannot be matched against the disk into a word with a gap for its wildcards. */
 function withoutWildcards(field: readonly Piece[], source: string): Word {
   const sources = sourcesOf(field.map(({ word }) => word));
   const gap: PartialWord = { ...unknown(source, "name"), sources: sources.length > 0 ? sources : [source] };
@@ -120,7 +120,7 @@ function withoutWildcards(field: readonly Piece[], source: string): Word {
   const middle = concat(words.slice(first, last + 1));
   const inner =
     typeof middle === "string" ? middle.slice(before.length, middle.length - behind.length) : undefined;
-  const climbs = inner === undefined || inner.includes("..") || /(?:^|\/)\.[*?[]/.test(before + inner);
-  const matched: PartialWord = { ...gap, gap: climbs ? "any" : "name", splits: false };
+  const goesUp = inner === undefined || inner.includes("..") || /(?:^|\/)\.[*?[]/.test(before + inner);
+  const matched: PartialWord = { ...gap, gap: goesUp ? "any" : "name", splits: false };
   return concat([...words.slice(0, first), before, matched, behind, ...words.slice(last + 1)]);
 }

@@ -2,82 +2,81 @@ import { type Dirent, existsSync } from "node:fs";
 import { basename, dirname, extname } from "node:path";
 import type { Word } from "../analysis.ts";
 import { BUDGETS } from "../limits.ts";
-import { blur, unknownWords } from "../partial.ts";
+import { generalise, unknownWords } from "../partial.ts";
 import { variableOf } from "../state/state.ts";
 import { directoryOf, type Expander } from "./expander.ts";
-import { entriesOf, mayLook } from "./listing.ts";
+import { chargeLookup, entriesOf } from "./listing.ts";
 import { compilePattern, literalOf, matches, type Pattern } from "./pattern.ts";
 import { isOn } from "./variables.ts";
 
 interface Match {
-  /** As bash would spell it. */
   readonly path: string;
-  /** Whether a link or `..` is on the way, so that it may be elsewhere than its spelling suggests. */
-  readonly strays: boolean;
+  /** Whether the path goes through a link or `..`, and so may lead outside the directory being searched. */
+  readonly mayEscape: boolean;
 }
 
-type Entry = Pick<Dirent, "name" | "isSymbolicLink" | "isDirectory">;
+type DirectoryEntry = Pick<Dirent, "name" | "isSymbolicLink" | "isDirectory">;
 
-interface Search {
+interface GlobSearch {
   readonly expander: Expander;
   readonly from: string;
-  /** Whether it met a directory of which it cannot be told where it leads. */
-  isBlind: boolean;
+  /** Whether some directory could not be resolved, so that matches may be missing. */
+  isIncomplete: boolean;
 }
 
 /**
- * The names on disk that a pattern matches. Too many are summed up in words that split.
- * Returns nothing if the pattern starts from a directory that is not known.
+ * The names on disk that a pattern matches. If there are too many, a few partial words stand for them.
+ * Returns undefined if the pattern starts from an unknown directory.
  */
 export function glob(expander: Expander, pattern: string, source: string): Word[] | undefined {
   const from = pattern.startsWith("/") ? "/" : directoryOf(expander).real;
   if (from === undefined) return undefined;
-  const search: Search = { expander, from, isBlind: false };
+  const search: GlobSearch = { expander, from, isIncomplete: false };
   const segments = pattern.split("/");
   const literals = segments.map((segment) => literalOf(compilePattern(segment)));
   const fixed = Math.max(0, literals.indexOf(undefined));
   const start = [...literals.slice(0, fixed), ""].join("/");
-  let found: Match[] = [{ path: start, strays: false }];
+  let found: Match[] = [{ path: start, mayEscape: false }];
   for (let index = fixed; index < segments.length && found.length > 0; index++) {
     found = descend(search, found, segments[index] ?? "", index === segments.length - 1);
   }
   const paths = found.map(({ path }) => path).filter((path) => path !== "");
   const most = expander.budget.steps > 0 ? BUDGETS.words : BUDGETS.alternatives;
   const words = paths.length > most ? summarise(found, start, source) : paths.sort();
-  return expander.budget.entries > 0 && !search.isBlind ? words : [...words, unknownWords(source)];
+  return expander.budget.entries > 0 && !search.isIncomplete ? words : [...words, unknownWords(source)];
 }
 
-function descend(search: Search, found: readonly Match[], segment: string, isLast: boolean): Match[] {
+function descend(search: GlobSearch, found: readonly Match[], segment: string, isLast: boolean): Match[] {
   if (segment === "**" && isOn(search.expander, "globstar")) return everythingIn(search, found, isLast);
   const pattern = compilePattern(segment);
   const name = literalOf(pattern);
   const slash = isLast ? "" : "/";
   if (name !== undefined) {
-    const extended = found.map(({ path, strays }) => ({
+    const extended = found.map(({ path, mayEscape }) => ({
       path: path + name + slash,
-      strays: strays || name === "..",
+      mayEscape: mayEscape || name === "..",
     }));
     return isLast ? extended.flatMap((match) => ifPresent(search, match)) : extended;
   }
   const accepts = nameTest(search.expander, segment, pattern);
   // Before bash 5.2, `.*` also matches `..`.
-  const mayClimb = segment.startsWith(".") && accepts("..") && !isOn(search.expander, "globskipdots", isLast);
-  const climbs = mayClimb && search.expander.choose([false, true], () => true);
-  return found.flatMap(({ path, strays }) => {
+  const mayGoUp = segment.startsWith(".") && accepts("..") && !isOn(search.expander, "globskipdots", isLast);
+  const goesUp = mayGoUp && search.expander.choose([false, true], () => true);
+  return found.flatMap(({ path, mayEscape }) => {
     const entries = list(search, path).filter(
       (entry) => accepts(entry.name) && (isLast || leadsToDirectory(search, path, entry)),
     );
     const inside = entries.map((entry) => ({
       path: path + entry.name + slash,
-      strays: strays || entry.isSymbolicLink(),
+      mayEscape: mayEscape || entry.isSymbolicLink(),
     }));
-    return climbs ? [{ path: `${path}..${slash}`, strays: true }, ...inside] : inside;
+    return goesUp ? [{ path: `${path}..${slash}`, mayEscape: true }, ...inside] : inside;
   });
 }
 
 function nameTest(expander: Expander, segment: string, pattern: Pattern): (name: string) => boolean {
   const seesHidden =
-    pattern.atoms[0] === "." || (pattern.isLoose && /[(|]\\?\./.test(segment)) || showsHidden(expander);
+    pattern.atoms[0] === "." || (pattern.isApproximate && /[(|]\\?\./.test(segment)) || showsHidden(expander);
   const folded = isOn(expander, "nocaseglob") ? compilePattern(segment.toLowerCase()) : undefined;
   return (name) =>
     (seesHidden || !name.startsWith(".")) &&
@@ -90,13 +89,13 @@ function showsHidden(expander: Expander): boolean {
 }
 
 /** `**` goes through every directory, but stops at a link to one. */
-function everythingIn(search: Search, roots: readonly Match[], withFiles: boolean): Match[] {
+function everythingIn(search: GlobSearch, roots: readonly Match[], withFiles: boolean): Match[] {
   const seesHidden = showsHidden(search.expander);
   const found = [...roots];
   const pending = [...roots];
-  for (const { path, strays } of pending) {
+  for (const { path, mayEscape } of pending) {
     for (const entry of list(search, path).filter(({ name }) => seesHidden || !name.startsWith("."))) {
-      const match = { path: path + entry.name, strays: strays || entry.isSymbolicLink() };
+      const match = { path: path + entry.name, mayEscape: mayEscape || entry.isSymbolicLink() };
       const asDirectory = { ...match, path: `${match.path}/` };
       if (entry.isDirectory()) pending.push(asDirectory);
       if (withFiles) found.push(match);
@@ -106,50 +105,52 @@ function everythingIn(search: Search, roots: readonly Match[], withFiles: boolea
   return found;
 }
 
-function list(search: Search, directory: string): Entry[] {
+function list(search: GlobSearch, directory: string): DirectoryEntry[] {
   const { budget, options, created } = search.expander;
   if (budget.entries <= 0) return [];
   const { kind, path } = options.paths.resolve(directory || ".", search.from);
-  search.isBlind ||= kind === "unresolved";
+  search.isIncomplete ||= kind === "unresolved";
   if (kind === "unresolved") return [];
   budget.entries -= created.size;
   const made = [...created].filter((file) => dirname(file) === path);
-  // Any of those may be a link, so each is taken for one.
+  // A file that the line has created may be a link, so each is treated as one.
   return [
     ...entriesOf(budget, path),
     ...made.map((file) => ({ name: basename(file), isSymbolicLink: () => true, isDirectory: () => false })),
   ];
 }
 
-function leadsToDirectory({ expander, from }: Search, directory: string, entry: Entry): boolean {
+function leadsToDirectory({ expander, from }: GlobSearch, directory: string, entry: DirectoryEntry): boolean {
   if (!entry.isSymbolicLink()) return entry.isDirectory();
   const target = expander.options.paths.resolve(directory + entry.name, from);
   return target.kind === "resolved" ? target.entry === "directory" : existsSync(target.path);
 }
 
-function ifPresent(search: Search, match: Match): Match[] {
-  if (!mayLook(search.expander.budget)) return [];
+function ifPresent(search: GlobSearch, match: Match): Match[] {
+  if (!chargeLookup(search.expander.budget)) return [];
   const { paths } = search.expander.options;
   const own = paths.resolve(match.path, search.from, { follow: false });
-  if (own.kind === "unresolved") return [{ ...match, strays: true }];
+  if (own.kind === "unresolved") return [{ ...match, mayEscape: true }];
   if (own.entry === "missing" || (match.path.endsWith("/") && own.entry !== "directory")) return [];
-  return [{ ...match, strays: match.strays || paths.resolve(match.path, search.from).path !== own.path }];
+  return [
+    { ...match, mayEscape: match.mayEscape || paths.resolve(match.path, search.from).path !== own.path },
+  ];
 }
 
-/** Rules mostly go by a file's ending. So each common ending becomes one word, and the odd files stay known. */
+/** Rules mostly match on extensions, so each common extension becomes one word, and rare ones stay exact. */
 function summarise(found: readonly Match[], start: string, source: string): Word[] {
-  const groups = Map.groupBy(found, ({ path, strays }) =>
-    strays ? "strays" : extname(path) || hiddenName(path),
+  const groups = Map.groupBy(found, ({ path, mayEscape }) =>
+    mayEscape ? "may escape" : extname(path) || hiddenName(path),
   );
   const words: Word[] = [];
   for (const [ending, group] of [...groups].sort(([, left], [, right]) => left.length - right.length)) {
     const paths = group.map(({ path }) => path);
     if (words.length >= BUDGETS.words) return [...words, unknownWords(source)];
     if (paths.length <= BUDGETS.words / 10) words.push(...paths.sort());
-    else if (ending === "strays") words.push(unknownWords(source));
+    else if (ending === "may escape") words.push(unknownWords(source));
     else {
       const rests = paths.map((path) => path.slice(start.length));
-      const { prefix, suffix } = blur(rests, source);
+      const { prefix, suffix } = generalise(rests, source);
       words.push({ sources: [source], prefix: start + prefix, suffix, gap: "listing", splits: true });
     }
   }

@@ -1,14 +1,14 @@
 import type { PartialWord, Word } from "../analysis.ts";
-import { sourcesOf, unknown, unlisted } from "../partial.ts";
+import { sourcesOf, unknown, withoutListing } from "../partial.ts";
 import { literalOf, matchLengths, type Pattern, reversed } from "./pattern.ts";
 
 /** The result of an operator that cannot be computed. */
-export function lost(source: string, ...inputs: Word[]): PartialWord {
+export function unknownFrom(source: string, ...inputs: Word[]): PartialWord {
   const sources = sourcesOf(inputs);
   return sources.length > 0 ? { ...unknown(source), sources } : unknown(source);
 }
 
-/** `${x#p}`, `${x##p}`, `${x%p}` and `${x%%p}`. Returns nothing if a gap decides the result. */
+/** `${x#p}`, `${x##p}`, `${x%p}` and `${x%%p}`. Returns undefined if the result depends on unknown text. */
 export function strip(value: Word, operator: string, pattern: Pattern, spelling: string): Word | undefined {
   const fromEnd = operator.startsWith("%");
   const isLongest = operator.length === 2 && literalOf(pattern) === undefined;
@@ -25,19 +25,18 @@ export function strip(value: Word, operator: string, pattern: Pattern, spelling:
   if (operator === "##" && spelling === "*/") return partialBaseName(value);
   const end = fromEnd ? "suffix" : "prefix";
   const rest = isLongest ? undefined : remove(value[end]);
-  if (rest !== undefined) return { ...unlisted(value), [end]: rest };
+  if (rest !== undefined) return { ...withoutListing(value), [end]: rest };
   // Cutting into the gap from the end leaves a shorter path beneath the same directory.
   const staysInGap = fromEnd && !isLongest && value.gap !== "any" && literalOf(pattern) !== undefined;
-  return staysInGap ? { ...unlisted(value), suffix: "" } : undefined;
+  return staysInGap ? { ...withoutListing(value), suffix: "" } : undefined;
 }
 
-/** What follows the last slash of a partly known path. */
 export function partialBaseName(path: PartialWord): Word {
   const slash = path.suffix.lastIndexOf("/");
   if (slash >= 0) return path.suffix.slice(slash + 1);
-  // Only `..` could lead elsewhere, and a name that ends in something else is not that.
-  const mayClimb = path.gap === "any" && /^\.{0,2}$/.test(path.suffix);
-  return { ...path, numeric: undefined, prefix: "", gap: mayClimb ? "any" : "name", splits: false };
+  // The only base name that leaves its directory is `..`, which any other known ending rules out.
+  const mayGoUp = path.gap === "any" && /^\.{0,2}$/.test(path.suffix);
+  return { ...path, numeric: undefined, prefix: "", gap: mayGoUp ? "any" : "name", splits: false };
 }
 
 /** `${x/p/r}`, `${x//p/r}`, `${x/#p/r}` and `${x/%p/r}`. */

@@ -1,9 +1,9 @@
 import type { Word } from "../analysis.ts";
 import { BUDGETS } from "../limits.ts";
-import { asOneWord, blur, joinWords, someNumber, spell, unknown, unknownWords } from "../partial.ts";
+import { asOneWord, display, generalise, joinWords, someNumber, unknown, unknownWords } from "../partial.ts";
 import { join, variableOf } from "../state/state.ts";
 import type { List } from "../state/variable.ts";
-import type { Parameter, Part } from "../syntax/tree.ts";
+import type { Parameter, WordPart } from "../syntax/tree.ts";
 import { evaluateArithmetic, integerOf } from "./arithmetic.ts";
 import type { Expander, Piece } from "./expander.ts";
 import { textOf } from "./fields.ts";
@@ -30,7 +30,7 @@ export function expandParameter(expander: Expander, part: Parameter): Piece[] {
   return piecesOf(expander, { ...selected, list }, part);
 }
 
-/** `${x:-word}` and its kin. The word is followed either way, so that a command in it is never missed. */
+/** `${x:-word}` and similar forms. The word is always analysed, so that a command in it is never missed. */
 function withDefault(expander: Expander, part: Parameter, selected: Selection): Piece[] {
   const { operator = "", quoted, source, name } = part;
   const before = expander.state;
@@ -57,7 +57,7 @@ function withDefault(expander: Expander, part: Parameter, selected: Selection): 
   return quoted ? [{ word: "", kind: "quoted" }, ...split] : split;
 }
 
-/** Nothing if that is open, and the budget allows no more expansions to try both. */
+/** Whether a parameter is set. Undefined if that is unknown and the budget does not allow trying both. */
 function holdsValue(expander: Expander, list: List, mustFill: boolean): boolean | undefined {
   const [first] = list;
   if (first === undefined || list.length > 1) return first !== undefined;
@@ -71,7 +71,7 @@ function isListOfNames({ operator, operand, index }: Parameter): boolean {
   return spreadOf(index) !== undefined || ((operator === "*" || operator === "@") && operand?.length === 0);
 }
 
-function spreadOf(index: readonly Part[] | undefined): Selection["spread"] {
+function spreadOf(index: readonly WordPart[] | undefined): Selection["spread"] {
   const [only] = index?.length === 1 ? index : [];
   return only?.kind === "text" && (only.text === "@" || only.text === "*") ? only.text : undefined;
 }
@@ -95,7 +95,7 @@ function selectDirect(expander: Expander, { name, index, source }: Parameter): S
   const spread = name === "@" || name === "*" ? name : spreadOf(index);
   const { attributes } = variableOf(expander.state, name);
   const isOrdered = !/[A#]/.test(attributes);
-  const shuffled = (): List => [{ ...blur(list, source), splits: true }];
+  const shuffled = (): List => [{ ...generalise(list, source), splits: true }];
   if (spread && (isOrdered || list.length < 2)) return { list, spread };
   if (spread) return { list: expander.choose([list, shuffled()], shuffled), spread };
   if (!index && isOrdered) return { list: list.slice(0, 1).map(firstOf), spread };
@@ -106,14 +106,14 @@ function selectDirect(expander: Expander, { name, index, source }: Parameter): S
   return { list: elementAt(expander, list, position, source), spread };
 }
 
-/** The first of the elements that unknown text may have split into. Lines of a listing are one value. */
+/** Unknown text may have split into several elements, so this takes the first. A listing stays whole. */
 function firstOf(word: Word): Word {
   return typeof word !== "string" && word.gap === "any" ? asOneWord(word) : word;
 }
 
 function piecesOf(expander: Expander, { list, spread }: Selection, { quoted, source }: Parameter): Piece[] {
   const kind = quoted ? "quoted" : "expansion";
-  const size = list.reduce((sum, word) => sum + spell(word).length + 1, 0);
+  const size = list.reduce((sum, word) => sum + display(word).length + 1, 0);
   expander.budget.steps -= list.length / 4 + size / 64;
   const most = expander.budget.steps > 0 ? BUDGETS.characters : BUDGETS.words;
   if (size > most) return [{ word: { ...unknown(source), splits: spread === "@" }, kind }];

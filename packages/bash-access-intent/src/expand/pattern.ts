@@ -1,11 +1,11 @@
 /** A shell pattern. It has a matcher of its own because `${x#pattern}` needs the length of each match. */
 export interface Pattern {
   readonly atoms: readonly Atom[];
-  /** It holds a form such as `@(a|b)` that is taken for a wildcard, and so matches more than bash would. */
-  readonly isLoose: boolean;
+  /** Whether a form such as `@(a|b)` was replaced by a wildcard, so that it matches more than in bash. */
+  readonly isApproximate: boolean;
 }
 
-/** A character, any run of characters, or a test of one. */
+/** A literal character, a `*`, or a test that one character must pass. */
 type Atom = string | typeof STAR | ((character: string) => boolean);
 
 const STAR = Symbol("*");
@@ -30,7 +30,7 @@ export function escapePattern(text: string): string {
 export function compilePattern(source: string): Pattern {
   const characters = [...source];
   const atoms: Atom[] = [];
-  let isLoose = false;
+  let isApproximate = false;
   let mayClose = true;
   for (let at = 0; at < characters.length; at++) {
     const character = characters[at] ?? "";
@@ -38,24 +38,24 @@ export function compilePattern(source: string): Pattern {
       character === "[" && mayClose ? readBracket(characters, at + 1) : undefined;
     if (bracket) {
       atoms.push(bracket.test ?? anyCharacter);
-      isLoose ||= !bracket.test;
+      isApproximate ||= !bracket.test;
       at = bracket.end;
     } else if (characters[at + 1] === "(" && "?*+@!".includes(character)) {
-      isLoose = true;
+      isApproximate = true;
       at = endOfGroup(characters, at + 1);
       addAtom(atoms, STAR);
     } else if (character === "\\") {
-      isLoose ||= ++at === characters.length;
+      isApproximate ||= ++at === characters.length;
       atoms.push(characters[at] ?? "\\");
     } else {
       mayClose &&= character !== "[" || characters.length < LONGEST_SEARCH;
       addAtom(atoms, WILDCARDS.get(character) ?? character);
     }
   }
-  return { atoms, isLoose };
+  return { atoms, isApproximate };
 }
 
-/** In a longer pattern, the search for a closing bracket is not repeated once it has failed. */
+/** In a pattern longer than this, a failed search for a closing bracket is not repeated. */
 const LONGEST_SEARCH = 64;
 
 const WILDCARDS = new Map<string, Atom>([
@@ -79,7 +79,7 @@ function endOfGroup(characters: readonly string[], start: number): number {
 
 interface Bracket {
   readonly end: number;
-  /** Absent if it holds a class or a collating symbol that is not known here. */
+  /** Undefined if the brackets hold a class or a collating symbol that is not supported. */
   readonly test: ((character: string) => boolean) | undefined;
 }
 
@@ -132,7 +132,7 @@ export function matches(pattern: Pattern, text: string): boolean {
 /** The length of each match that starts at `from`, shortest first. */
 export function matchLengths({ atoms }: Pattern, characters: readonly string[], from = 0): number[] {
   const lengths: number[] = [];
-  let positions = enter(atoms, [], 0);
+  let positions = addPosition(atoms, [], 0);
   for (let at = from; positions.length > 0; at++) {
     if (positions.at(-1) === atoms.length) lengths.push(at - from);
     const character = characters[at];
@@ -146,15 +146,15 @@ function advance(atoms: readonly Atom[], positions: readonly number[], character
   let next: number[] = [];
   for (const position of positions) {
     const atom = atoms[position];
-    if (atom === STAR) next = enter(atoms, next, position);
+    if (atom === STAR) next = addPosition(atoms, next, position);
     else if (typeof atom === "function" ? atom(character) : atom === character)
-      next = enter(atoms, next, position + 1);
+      next = addPosition(atoms, next, position + 1);
   }
   return next;
 }
 
-/** A star can absorb whatever an earlier position would still match, so it replaces them all. */
-function enter(atoms: readonly Atom[], positions: number[], position: number): number[] {
+/** Adds a position that the match may be at. A `*` covers all earlier positions, so it replaces them. */
+function addPosition(atoms: readonly Atom[], positions: number[], position: number): number[] {
   if (atoms[position] === STAR) return [position, position + 1];
   if (positions.at(-1) !== position) positions.push(position);
   return positions;

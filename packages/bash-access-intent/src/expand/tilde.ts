@@ -4,7 +4,7 @@ import type { Expander, Piece } from "./expander.ts";
 import { scalarOf } from "./variables.ts";
 
 /** In a `word` a tilde counts at the start. In the `value` of an assignment it also counts after each colon. */
-export type TildePlace = "word" | "value" | "assignment" | "nowhere";
+export type TildeContext = "word" | "value" | "assignment" | "nowhere";
 
 const TILDES = {
   word: /^~([^/:]*)/g,
@@ -15,17 +15,17 @@ const TILDES = {
 
 const VARIABLES: Readonly<Record<string, string>> = { "": "HOME", "+": "PWD", "-": "OLDPWD", "0": "PWD" };
 
-/** Expands the tildes in unquoted text. A name that goes on in quotes or an expansion is not looked up. */
+/** Expands the tildes in unquoted text, unless the user name continues into quotes or an expansion. */
 export function expandTildes(
   expander: Expander,
   text: string,
-  place: TildePlace,
+  context: TildeContext,
   { isFirst, isLast }: { isFirst: boolean; isLast: boolean },
 ): Piece[] {
-  if (place === "nowhere" || (place === "word" && !isFirst)) return [{ word: text, kind: "literal" }];
+  if (context === "nowhere" || (context === "word" && !isFirst)) return [{ word: text, kind: "literal" }];
   const pieces: Piece[] = [];
   let done = 0;
-  for (const { 0: tilde, 1: user = "", index } of text.matchAll(TILDES[isFirst ? place : "later"])) {
+  for (const { 0: tilde, 1: user = "", index } of text.matchAll(TILDES[isFirst ? context : "later"])) {
     const home = index + tilde.length < text.length || isLast ? homeOf(expander, user) : undefined;
     if (home === undefined) continue;
     pieces.push({ word: text.slice(done, index), kind: "literal" }, { word: home, kind: "quoted" });

@@ -1,13 +1,13 @@
 import type { Word } from "../analysis.ts";
-import { maySplit, spell, unknownWords } from "../partial.ts";
+import { display, maySplit, unknownWords } from "../partial.ts";
 import { optionIs } from "../state/state.ts";
 import type { List } from "../state/variable.ts";
 import { decodeEscapes } from "../syntax/escapes.ts";
 import type { Parameter } from "../syntax/tree.ts";
 import { evaluateArithmetic, integerOf } from "./arithmetic.ts";
-import { type Expander, STAND_IN } from "./expander.ts";
+import { type Expander, MKTEMP_MARK } from "./expander.ts";
 import { patternOf, textOf } from "./fields.ts";
-import { CONVERSIONS, lost, replace, slice, strip } from "./operators.ts";
+import { CONVERSIONS, replace, slice, strip, unknownFrom } from "./operators.ts";
 import { compilePattern } from "./pattern.ts";
 
 /** Replacing takes time that grows with the square of the value. */
@@ -22,12 +22,12 @@ export function transform(expander: Expander, part: Parameter, list: List, isSpr
   if (operator === "@" && pattern === "P") for (const value of list) expandPrompt(expander, value);
   const change = changeOf(expander, operator, pattern, replacement);
   return list.map((value) => {
-    const text = spell(value);
+    const text = display(value);
     expander.budget.steps -=
-      (text.length * (operator.startsWith("/") ? text.length : spell(pattern).length)) / 256;
+      (text.length * (operator.startsWith("/") ? text.length : display(pattern).length)) / 256;
     const isAffordable = text.length <= LONGEST_VALUE && expander.budget.steps > 0;
-    const result = isAffordable && !text.includes(STAND_IN) ? change?.(value) : undefined;
-    return result ?? { ...lost(source, value, pattern, replacement), splits: maySplit(value) };
+    const result = isAffordable && !text.includes(MKTEMP_MARK) ? change?.(value) : undefined;
+    return result ?? { ...unknownFrom(source, value, pattern, replacement), splits: maySplit(value) };
   });
 }
 
@@ -43,7 +43,7 @@ function changeOf(
   const convert = CONVERSIONS.get(operator + spelling);
   if (convert) return (value) => (typeof value === "string" ? convert(value) : undefined);
   const pattern = compilePattern(spelling);
-  if (pattern.isLoose) return undefined;
+  if (pattern.isApproximate) return undefined;
   if (/^[#%]/.test(operator)) return (value) => strip(value, operator, pattern, spelling);
   // What `&` and a backslash mean in a replacement depends on the version of bash.
   const isPlain = typeof replacement === "string" && !/[&\\]/.test(replacement);
@@ -54,10 +54,10 @@ function changeOf(
   return (value) => (typeof value === "string" ? replace(value, operator, pattern, replacement) : undefined);
 }
 
-/** A prompt runs the substitutions in it. */
+/** Bash runs the substitutions in a prompt string when it expands it. */
 export function expandPrompt(expander: Expander, prompt: Word): void {
   if (typeof prompt === "string") expander.innerText(expander.reparse(decodeEscapes(prompt, "printf")));
-  else expander.unseen(spell(prompt), "a prompt that is only known at run time is expanded");
+  else expander.unknownCode(display(prompt), "bash expands a prompt string that is only known at run time");
 }
 
 function substring(expander: Expander, part: Parameter, list: List, isSpread: boolean): List {
@@ -66,13 +66,15 @@ function substring(expander: Expander, part: Parameter, list: List, isSpread: bo
   const bounds =
     typeof range === "string" ? range.split(":").map((bound) => integerOf(expander, bound || "0")) : [];
   const [offset, length] = bounds;
-  const known = list.filter((word): word is string => typeof word === "string" && !word.includes(STAND_IN));
-  // `${x[@]:1}` cuts characters if `x` is no array, and a single element does not tell.
+  const known = list.filter(
+    (word): word is string => typeof word === "string" && !word.includes(MKTEMP_MARK),
+  );
+  // `${x[@]:1}` drops characters if `x` is a scalar, and a one-element array looks the same here.
   const isAmbiguous = isSpread && part.index !== undefined && list.length === 1;
   if (isAmbiguous || offset === undefined || bounds.includes(undefined) || known.length < list.length) {
-    return [isSpread ? unknownWords(part.source) : lost(part.source, ...list)];
+    return [isSpread ? unknownWords(part.source) : unknownFrom(part.source, ...list)];
   }
   if (!isSpread) return known.map((text) => slice([...text], offset, length).join(""));
-  // The arguments count from `$0`.
-  return slice(/^[@*]$/.test(part.name) ? [lost("$0"), ...known] : list, offset, length);
+  // Offsets into the positional parameters start at `$0`.
+  return slice(/^[@*]$/.test(part.name) ? [unknownFrom("$0"), ...known] : list, offset, length);
 }

@@ -1,25 +1,25 @@
 import type { Word } from "../analysis.ts";
-import { asOneWord, blur, maySplit, someNumber, unknownWords } from "../partial.ts";
+import { asOneWord, generalise, maySplit, someNumber, unknownWords } from "../partial.ts";
 import { ARGUMENTS, DIRECTORY_STACK, optionName, variableOf } from "../state/state.ts";
 import { INHERITED, type List } from "../state/variable.ts";
 import { directoryOf, type Expander } from "./expander.ts";
 
-/** Bash keeps these itself, whatever a script assigns. */
+/** Bash sets these variables itself, whatever a script assigns to them. */
 const NUMBERS =
   /^(?:[$!?]|S?RANDOM|SECONDS|LINENO|BASHPID|PPID|E?UID|SHLVL|EPOCH(?:SECONDS|REALTIME)|PIPESTATUS|OPTIND)$/;
 const VOLATILE = /^(?:BASH_(?:REMATCH|COMMAND|ARG[CV]|SOURCE|EXECUTION_STRING)|FUNCNAME|DIRSTACK)$/;
 
-/** Any other inherited value could be a secret, and would then show in a prompt or a log. */
+/** Inherited variables whose values may be shown. Others could leak a secret into a prompt or a log. */
 const PUBLIC = new Set(["USER", "TMPDIR"]);
 
 export const DEFAULT_IFS = " \t\n";
 
-const MOST_REFERENCES = 8;
+const MAX_REFERENCES = 8;
 
-/** The name that `name` leads to through `declare -n`. Nothing if that is not known. */
+/** The name that `name` leads to through `declare -n`. Undefined if that is not known. */
 export function dereference(expander: Expander, name: string): string | undefined {
   let target = name;
-  for (let hops = 0; hops < MOST_REFERENCES; hops++) {
+  for (let hops = 0; hops < MAX_REFERENCES; hops++) {
     if (!variableOf(expander.state, target).attributes.includes("n")) return target;
     const [next] = ownList(expander, target);
     if (typeof next !== "string" || !/^\w+$/.test(next)) return undefined;
@@ -38,7 +38,6 @@ export function listOf(expander: Expander, name: string): List {
   return target === undefined ? [unknownWords(`$${name}`)] : ownList(expander, target);
 }
 
-/** The value of `$name`. Nothing if it is unset. */
 export function scalarOf(expander: Expander, name: string): Word | undefined {
   return listOf(expander, name)[0];
 }
@@ -49,7 +48,7 @@ export function listToExtend(expander: Expander, name: string): List {
   return isUntouched && isCertainlyUnset(expander, name) ? [] : listOf(expander, name);
 }
 
-/** The element at `index`, as a list of one or none. Without an index, any of them. */
+/** The element at `index`, as a list of one or none. If the index is unknown, it may be any element. */
 export function elementAt(expander: Expander, list: List, index: number | undefined, source: string): List {
   const firstRun = list.findIndex(maySplit);
   const isExact = index !== undefined && (firstRun < 0 || (index >= 0 && index < firstRun));
@@ -59,13 +58,13 @@ export function elementAt(expander: Expander, list: List, index: number | undefi
   // A word that splits hides the position of every element from there on.
   const candidates = index !== undefined && index >= 0 ? list.slice(firstRun) : list;
   const choices = [...candidates.map((word) => [asOneWord(word)]), []];
-  return expander.choose(choices, () => [blur(candidates, source)]);
+  return expander.choose(choices, () => [generalise(candidates, source)]);
 }
 
 export function isOn(expander: Expander, option: string, byDefault = false): boolean {
   const { values } = variableOf(expander.state, optionName(option));
   const value = expander.choose(values, () => {
-    expander.unseen(option, "it is not known whether this shell option is set");
+    expander.unknownCode(option, "it is not known whether this shell option is set");
     return undefined;
   });
   return value === undefined ? byDefault : value[0] === "on";
@@ -85,7 +84,7 @@ function inherited(expander: Expander, name: string, isAssignedElsewhere: boolea
   if (name === "IFS") return [DEFAULT_IFS];
   const value = env && Object.hasOwn(env, name) ? env[name] : undefined;
   if (value !== undefined && (PUBLIC.has(name) || isExistingPath(expander, value))) return [value];
-  // A name that the command only reads may come from a profile. One that it also sets is its own.
+  // A variable that the line only reads may come from a profile. If the line also sets it, it starts unset.
   if (name === "TMPDIR" || (isAssignedElsewhere && isCertainlyUnset(expander, name))) return [];
   return [unknownWords(`$${name}`)];
 }

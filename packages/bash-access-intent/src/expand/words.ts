@@ -1,13 +1,13 @@
 import type { Word } from "../analysis.ts";
 import { BUDGETS } from "../limits.ts";
-import { someNumber, sourcesOf, spell, unknown, unknownWords } from "../partial.ts";
-import { bareText, type Part, type Token } from "../syntax/tree.ts";
+import { display, someNumber, sourcesOf, unknown, unknownWords } from "../partial.ts";
+import { bareText, type Token, type WordPart } from "../syntax/tree.ts";
 import { evaluateArithmetic } from "./arithmetic.ts";
 import { expandBraces } from "./braces.ts";
 import type { Expander, Piece } from "./expander.ts";
 import { fieldsOf, textOf } from "./fields.ts";
 import { expandParameter } from "./parameter.ts";
-import { expandTildes, type TildePlace } from "./tilde.ts";
+import { expandTildes, type TildeContext } from "./tilde.ts";
 
 /** Expands words in bash's order: braces, tildes, parameters and substitutions, splitting, then globs. */
 export function expandWords(expander: Expander, tokens: readonly Token[]): Word[] {
@@ -23,11 +23,11 @@ export function expandWords(expander: Expander, tokens: readonly Token[]): Word[
 }
 
 /** Expands parts into one word, as for an assignment or a heredoc: no braces, splitting or globs. */
-export function expandText(expander: Expander, parts: readonly Part[], tildes: TildePlace): Word {
+export function expandText(expander: Expander, parts: readonly WordPart[], tildes: TildeContext): Word {
   return textOf(expandPieces(expander, parts, tildes));
 }
 
-function plainText(parts: readonly Part[]): string | undefined {
+function plainText(parts: readonly WordPart[]): string | undefined {
   let text = "";
   for (const part of parts) {
     if (part.kind !== "text" || (!part.quoted && /[{~*?[(]/.test(part.text))) return undefined;
@@ -51,22 +51,22 @@ function expandToken(expander: Expander, token: Token): Word[] {
     if (part.quoted) return '"';
     return part.kind === "text" ? part.text : part.source.replace(/^\$[{([].*/s, '"');
   });
-  return variants.length > 1 && RESPELLS_NAME.test(bare.join("")) ? [unknownWords(token.source)] : words;
+  return variants.length > 1 && CHANGES_NAME.test(bare.join("")) ? [unknownWords(token.source)] : words;
 }
 
-/** Bash expands braces on the raw text, so `$a{b,c}` and `{$,}a` spell other variables than they seem to. */
-const RESPELLS_NAME = /\$(?:[A-Za-z_]\w*(?:\{|(?:,[^}]{0,200})?\}[\w{])|[{,}])/;
+/** Bash expands braces first, so `$a{b,c}` and `{$,}a` refer to other variables than they appear to. */
+const CHANGES_NAME = /\$(?:[A-Za-z_]\w*(?:\{|(?:,[^}]{0,200})?\}[\w{])|[{,}])/;
 
-function expandBraceless(expander: Expander, token: Token, parts: readonly Part[]): Word[] {
+function expandBraceless(expander: Expander, token: Token, parts: readonly WordPart[]): Word[] {
   const { assigns, source } = token;
-  // A word that braces have made is no longer taken for an assignment.
+  // A word that results from brace expansion is never an assignment.
   const isAsTyped = parts === token.parts;
   if (assigns && isAsTyped) return [expandText(expander, parts, "assignment")];
   const looksAssigned = isAsTyped && /^[A-Za-z_]\w*\+?=/.test(bareText(parts.slice(0, 1)) ?? "");
   const pieces = expandPieces(expander, parts, looksAssigned ? "assignment" : "word");
   // Some versions of bash forget to split a word in which a lone `$` follows an expansion.
   const hasLoneDollar = pieces.some(
-    ({ word, kind }, index) => index > 0 && kind === "literal" && spell(word).includes("$"),
+    ({ word, kind }, index) => index > 0 && kind === "literal" && display(word).includes("$"),
   );
   const isWhole = hasLoneDollar && expander.choose([false, true], () => false);
   return fieldsOf(expander, isWhole ? pieces.map(unsplit) : pieces, source);
@@ -76,7 +76,7 @@ function unsplit(piece: Piece): Piece {
   return piece.kind === "expansion" ? { ...piece, kind: "literal" } : piece;
 }
 
-/** One word for all that the braces yield: whatever stands before the first of them and after the last. */
+/** One partial word for all results of a brace expansion. It keeps the text before and after the braces. */
 function tooManyBraces(expander: Expander, { parts, source }: Token): Word {
   const word = expandText(expander, parts, "word");
   const loose = { ...unknown(source), sources: [source, ...sourcesOf([word])], splits: true };
@@ -88,7 +88,7 @@ function tooManyBraces(expander: Expander, { parts, source }: Token): Word {
   return { ...loose, prefix: word.slice(0, start), suffix: word.slice(end), gap: "name" };
 }
 
-export function expandPieces(expander: Expander, parts: readonly Part[], tildes: TildePlace): Piece[] {
+export function expandPieces(expander: Expander, parts: readonly WordPart[], tildes: TildeContext): Piece[] {
   return parts.flatMap((part, index): Piece | Piece[] => {
     switch (part.kind) {
       case "text":

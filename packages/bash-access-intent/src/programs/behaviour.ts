@@ -5,15 +5,14 @@ import type { Directory } from "../state/directories.ts";
 /** One run of a program, after the shell has expanded it. */
 export interface Invocation {
   readonly words: readonly Word[];
-  /** The real directory that it runs in, if that is known. */
+  /** The real directory that the program runs in, if that is known. */
   readonly cwd: string | undefined;
   /** The home directory, for programs that expand `~` themselves. */
   readonly home?: string | undefined;
-  /** What the shell inherited. */
   readonly env?: AnalyseOptions["env"];
   /** What arrives on standard input. Absent if nothing is piped or redirected to it. */
   readonly stdin: Stream | undefined;
-  /** What is on disk at a spelling, seen from `cwd`. */
+  /** What is on disk at a path, which may be relative to `cwd`. */
   readonly entryAt: (spelling: string) => "file" | "directory" | "missing";
   readonly commandEffects: Readonly<Record<string, CommandEffect>> | undefined;
 }
@@ -25,7 +24,7 @@ export type Stream =
   | { readonly kind: "lines"; readonly lines: readonly Word[] }
   | { readonly kind: "unknown"; readonly source: string };
 
-/** A call with the state of the shell that makes it, which some programs' output depends on. */
+/** A call together with the shell's state, for programs whose output depends on that state. */
 export interface ShellCall {
   readonly args: readonly Word[];
   readonly typed: string;
@@ -36,17 +35,17 @@ export interface ShellCall {
 
 /** The fields of a row that hold for every call of the program, and that the walk acts on. */
 export interface Traits {
-  /** Computes its output from the state of the shell. If that gives nothing, `stdout` applies. */
+  /** Computes the output from the shell's state. If it returns undefined, `Behaviour.stdout` applies. */
   readonly prints?: ((call: ShellCall) => Stream | undefined) | undefined;
-  /** After a search in a pipeline, it only selects among the search's lines. */
+  /** Piped after a search, the program prints no lines but the search's own. */
   readonly selectsLines?: boolean;
-  /** It may stop reading standard input in the middle of a line. */
+  /** The program may stop reading standard input in the middle of a line. */
   readonly readsBytes?: boolean;
-  /** It writes what it prints to each of its files too. */
+  /** The program also writes its standard output to each of its files. */
   readonly copiesOutput?: boolean;
-  /** Unless it is read-only, it writes to the directory that it runs in. */
+  /** Unless a call is read-only, it writes to the directory that it runs in. */
   readonly writesCwd?: boolean;
-  /** The shell that it is. Without this, shell text that it runs may be for a plain POSIX shell. */
+  /** Which shell the program is. If unset, text that it runs is also parsed as plain POSIX shell. */
   readonly dialect?: "bash" | "zsh" | undefined;
 }
 
@@ -61,26 +60,25 @@ export interface Links {
   readonly fromCwd: boolean;
 }
 
-/** What one invocation does. It is in terms of words: the walk resolves them against the disk. */
+/** What one invocation does. Its paths are still words, which the walk resolves against the disk. */
 export interface Behaviour {
   readonly role: Role;
-  /** Proven to change nothing itself. Inner commands and redirects are judged apart. */
+  /** Whether the program itself is proven to change nothing. Inner commands and redirects are separate. */
   readonly readOnly: boolean;
   readonly uses: readonly WordUse[];
   readonly runs: readonly Inner[];
   /** Plainer spellings of the same invocation, such as git without its global options. */
   readonly aliases: readonly (readonly Word[])[];
   readonly hazards: readonly Hazard[];
-  /** What it prints, where that is known. */
   readonly stdout?: Stream | undefined;
-  /** The file that a shell takes its commands from, and then the arguments that they get. */
+  /** If a shell runs a script file: that file, followed by the script's arguments. */
   readonly script?: readonly Word[] | undefined;
-  /** It prints some of the lines on standard input, whole and unchanged: `head`, `tail`, `grep`. */
+  /** The program prints some of its input lines, whole and unchanged: `head`, `tail`, `grep`. */
   readonly passesLines?: boolean | undefined;
-  /** What it runs may lack any of the shell's variables. */
+  /** The command that the program runs may lack any of the shell's variables. */
   readonly clearsEnvironment?: boolean;
   readonly links?: Links;
-  /** The directories that it creates. */
+  /** The directories that the program creates. */
   readonly directories?: readonly Word[];
   readonly traits?: Traits;
 }
@@ -89,11 +87,10 @@ export interface WordUse {
   readonly word: Word;
   readonly use: Use;
   readonly recursive?: boolean;
-  /** Every line that it prints from this tree starts with the name of its file. */
+  /** Every line that the program prints from this tree starts with the name of its file. */
   readonly namesFiles?: boolean;
-  /** Which entries of the tree it reaches, if not simply all. */
   readonly filter?: TreeFilter | undefined;
-  /** It acts on a link in the last component, not on its target: `rm`, `mv`, `ln`. */
+  /** If the path is a link, the program acts on the link and not on its target: `rm`, `mv`, `ln`. */
   readonly noFollow?: boolean;
   /** Directories entered first, in order: `git -C a -C b`, `tar -C`. */
   readonly within?: readonly Word[];
@@ -101,13 +98,13 @@ export interface WordUse {
 
 export type Inner = {
   readonly within?: readonly Word[];
-  /** It does not get the wrapper's standard input, which the wrapper has read itself. */
+  /** The inner command does not get the wrapper's standard input, which the wrapper has read itself. */
   readonly detached?: boolean;
-  /** Variables set for it, as by `env A=b`. */
+  /** Variables set for the inner command, as by `env A=b`. */
   readonly env?: readonly (readonly [name: string, value: Word])[];
 } & (
   | { readonly kind: "command"; readonly words: readonly Word[] }
-  /** Shell text run by a new shell, with `$0`, `$1` and so on. What is unknown of a file is out of sight. */
+  /** Shell text that a new shell runs, with `args` from `$0` on. With `isFile`, its gaps are not reported. */
   | {
       readonly kind: "script";
       readonly text: Word;

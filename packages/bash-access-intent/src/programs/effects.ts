@@ -5,7 +5,7 @@ import { isHarmless } from "./grammar.ts";
 import { mayHideOption } from "./options.ts";
 import { isKnown } from "./words.ts";
 
-/** Path uses as the user's `commandEffects` restate them. */
+/** Changes a call's path uses to what the user's `commandEffects` say. */
 export function restate(
   uses: readonly WordUse[],
   words: readonly Word[],
@@ -25,7 +25,7 @@ function restated(use: Use, reads: boolean, writes: boolean): Use {
   return isHarmless(use) || use === "unknown" || use === "edit" ? "overwrite" : use;
 }
 
-/** The most specific claim that the words reach, unless an option on the way cancels it. */
+/** The effects of the most specific entry that matches the words, unless an `unlessOption` is given. */
 function claimed(
   claims: Readonly<Record<string, CommandEffect>>,
   words: readonly Word[],

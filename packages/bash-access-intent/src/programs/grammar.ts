@@ -12,9 +12,9 @@ export type Meaning =
 export interface Option {
   readonly names: readonly string[];
   readonly values: readonly Meaning[];
-  /** Its value counts only when it is in the same word. */
+  /** The option takes a value only in the same word, as in `--color=auto`. */
   readonly optional: boolean;
-  /** It writes or runs something. */
+  /** The option makes the program write or run something. */
   readonly unsafe: boolean;
 }
 

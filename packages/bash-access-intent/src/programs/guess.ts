@@ -5,12 +5,12 @@ import { isAbsolute } from "./words.ts";
 
 type EntryAt = Invocation["entryAt"];
 
-const LONGEST_PATH = 4096;
+const LONGEST_GUESS = 4096;
 
 /** The path that a word of unknown meaning names, if it looks like one or exists. */
 export function guessPath(word: Word, entryAt: EntryAt): Word | undefined {
   const text = startOf(word);
-  if (text.length > LONGEST_PATH) return undefined;
+  if (text.length > LONGEST_GUESS) return undefined;
   // As in `OUT=dir/x`, `--out=dir/x`, `@list.txt` and `file:///etc/hosts`.
   const lead = /^(?:[\w.-]+=)?(?:@|file:\/\/(?=\/))?/.exec(text)?.[0].length ?? 0;
   if (lead > 0 && typeof word === "string" && exists(word, entryAt)) return word;
@@ -23,13 +23,13 @@ export function guessPath(word: Word, entryAt: EntryAt): Word | undefined {
 }
 
 export function exists(text: string, entryAt: EntryAt): boolean {
-  return text !== "" && text.length <= LONGEST_PATH && !/[\n\0]/.test(text) && entryAt(text) !== "missing";
+  return text !== "" && text.length <= LONGEST_GUESS && !/[\n\0]/.test(text) && entryAt(text) !== "missing";
 }
 
 function isPath(text: string, entryAt: EntryAt): boolean {
   if (!/\s/.test(text)) return looksLikePath(text) || exists(text, entryAt);
   if (exists(text, entryAt)) return true;
-  // With a space in it, it is prose unless it starts in a directory that is really there.
+  // Text with a space counts as a path only if it starts with a directory that exists.
   const directory = /^(?:\.{0,2}\/)[^\s/]\S*\/|^\.\.\//.exec(text)?.[0];
   return directory !== undefined && !text.includes("\n") && entryAt(directory) === "directory";
 }

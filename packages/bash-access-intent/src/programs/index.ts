@@ -1,19 +1,18 @@
 import type { Word } from "../analysis.ts";
-import { type Applied, apply, enter } from "./apply.ts";
+import { type Applied, apply, contextInside } from "./apply.ts";
 import type { Behaviour, Invocation, WordUse } from "./behaviour.ts";
 import { restate } from "./effects.ts";
 import { type Launch, type Row, rowIn, UNKNOWN } from "./row.ts";
 import { DEVELOPMENT, GENERAL } from "./table.ts";
 import { baseName, isKnown } from "./words.ts";
 
-/** Where a program of a given name can be trusted to be that program. */
+/** A program in one of these directories is trusted to be what its name says. */
 const SYSTEM_DIRECTORY =
   /^(?:\/usr(?:\/local)?|\/opt\/(?:homebrew|local)|\/run\/current-system\/sw)?\/s?bin\/[^/]+$/;
 
-/** Running installed software is no visit outside the project. */
+/** Running a program from one of these directories is not reported as a read outside the project. */
 const INSTALLED = /^\/(?:usr|s?bin|opt|snap|nix\/store|run\/current-system|Applications|System|Library)\//;
 
-/** What one run of a program does, as far as its words tell. */
 export function behaviourOf(invocation: Invocation): Behaviour {
   const own = ofProgram(invocation);
   return own.launches?.words.length ? withLaunched(own, own.launches, invocation) : own;
@@ -63,7 +62,7 @@ function calledByPath(found: Applied, program: string, invocation: Invocation): 
     readOnly: false,
     uses: installed
       ? found.uses
-      : [{ word: program, use: "read" }, ...found.uses, ...unexplained(found, args, invocation)],
+      : [{ word: program, use: "read" }, ...found.uses, ...guessedUses(found, args, invocation)],
     aliases,
     traits,
     stdout: undefined,
@@ -71,8 +70,8 @@ function calledByPath(found: Applied, program: string, invocation: Invocation): 
   };
 }
 
-/** `./test` may share nothing but its name with `test`, so what the row takes for text may be a path. */
-function unexplained(found: Applied, args: readonly Word[], invocation: Invocation): readonly WordUse[] {
+/** `./test` may be unrelated to `test`, so arguments that the row treats as text may be paths. */
+function guessedUses(found: Applied, args: readonly Word[], invocation: Invocation): readonly WordUse[] {
   const name = plainName(String(invocation.words[0]));
   if (!rowIn(GENERAL, name)) return [];
   const seen = new Set(found.uses.map(({ word }) => word));
@@ -80,13 +79,14 @@ function unexplained(found: Applied, args: readonly Word[], invocation: Invocati
 }
 
 /**
- * `pnpm exec rm x` wraps `rm`. But `npx tsc` is simply how a project's tool is called, so a rule for the
- * runner covers it, and a rule for the tool can only tighten that.
+ * Adds the command that a package runner starts. In `pnpm exec rm x`, the runner is a wrapper around `rm`.
+ * But `npx tsc` is the usual way to call a project's tool, so `tsc` becomes an alias of the command: a rule
+ * for the runner covers the call, and a rule for the tool can only make the verdict stricter.
  */
 function withLaunched(runner: Behaviour, { words, within = [] }: Launch, invocation: Invocation): Behaviour {
   const [program = ""] = words;
   const isTool = isKnown(program) && !rowIn(GENERAL, plainName(program));
-  const tool = isTool ? ofProgram({ ...invocation, ...enter(invocation, within), words }) : undefined;
+  const tool = isTool ? ofProgram({ ...invocation, ...contextInside(invocation, within), words }) : undefined;
   if (!tool || tool.launches || tool.runs.length > 0) {
     return { ...runner, role: "wrapper", runs: [...runner.runs, { kind: "command", words, within }] };
   }

@@ -9,29 +9,29 @@ export interface Syntax {
   readonly singleDash?: boolean;
 }
 
-interface Given {
+interface GivenOption {
   readonly option: Option;
   readonly values: readonly Word[];
-  /** How many operands came before it. */
+  /** How many operands came before the option. */
   readonly position: number;
 }
 
 export interface Arguments {
-  readonly options: Given[];
+  readonly options: GivenOption[];
   /** Every name of every option that was given. */
   readonly names: Set<string>;
   readonly operands: readonly Word[];
-  /** Words that may be the value of an option that the grammar lacks. */
-  readonly strays: Word[];
+  /** Words that may be the value of an option that the row does not list. */
+  readonly unknownArgs: Word[];
   /** How many operands came before `--`. */
   dashes: number | undefined;
-  /** An option that the grammar lacks was given. */
+  /** Whether an option was given that the row does not list. */
   unlisted: boolean;
-  /** A word may turn out to be an option of which nothing is known. */
-  vague: boolean;
+  /** Whether a partly unknown word could turn out to be any option. */
+  mayHideOptions: boolean;
 }
 
-interface Reader {
+interface OptionReader {
   readonly grammar: Grammar;
   readonly words: readonly Word[];
   readonly found: Arguments & { readonly operands: Word[] };
@@ -39,16 +39,16 @@ interface Reader {
 }
 
 export function parse(grammar: Grammar, words: readonly Word[], syntax: Syntax): Arguments {
-  const found: Reader["found"] = {
+  const found: OptionReader["found"] = {
     options: [],
     names: new Set(),
     operands: [],
-    strays: [],
+    unknownArgs: [],
     dashes: undefined,
     unlisted: false,
-    vague: false,
+    mayHideOptions: false,
   };
-  const reader: Reader = { grammar, words, found, next: 0 };
+  const reader: OptionReader = { grammar, words, found, next: 0 };
   let ended = false;
   for (let word = words[0]; word !== undefined; word = words[reader.next]) {
     reader.next++;
@@ -58,7 +58,7 @@ export function parse(grammar: Grammar, words: readonly Word[], syntax: Syntax):
       found.dashes = found.operands.length;
     } else if (isOption(word)) readOption(reader, word, syntax);
     else {
-      found.vague ||= mayHideOption(word);
+      found.mayHideOptions ||= mayHideOption(word);
       found.operands.push(word);
       ended = syntax.ordered === true;
     }
@@ -72,40 +72,40 @@ function isOption(word: Word): boolean {
 
 export function mayHideOption(word: Word): boolean {
   if (typeof word === "string") return false;
-  return (word.prefix === "" && !isNumeric(word)) || word.prefix[0] === "-" || spills(word);
+  return (word.prefix === "" && !isNumeric(word)) || word.prefix[0] === "-" || mayAddWords(word);
 }
 
-/** Whether a word may bring other words of any shape with it. */
-export function spills(word: Word): boolean {
+/** Whether a word may split into further words of any content. */
+export function mayAddWords(word: Word): boolean {
   return typeof word !== "string" && word.splits && word.gap === "any";
 }
 
-function readOption(reader: Reader, word: Word, syntax: Syntax): void {
+function readOption(reader: OptionReader, word: Word, syntax: Syntax): void {
   const text = startOf(word);
-  reader.found.vague ||= spills(word);
+  reader.found.mayHideOptions ||= mayAddWords(word);
   if (syntax.singleDash) readLong(reader, text[1] === "-" ? trim(word, 1) : word, false);
   else if (text[1] === "-") readLong(reader, word, true);
   else if (text.length > 2 && reader.grammar.options.has(text)) readLong(reader, word, false);
   else readCluster(reader, word);
 }
 
-function readLong(reader: Reader, word: Word, abbreviates: boolean): void {
+function readLong(reader: OptionReader, word: Word, abbreviates: boolean): void {
   const text = startOf(word);
   const equals = text.indexOf("=");
   if (equals < 0 && typeof word !== "string") {
-    reader.found.vague = true;
+    reader.found.mayHideOptions = true;
     return;
   }
   const name = equals < 0 ? text : text.slice(0, equals);
   const glued = equals < 0 ? undefined : trim(word, equals + 1);
   const exact = reader.grammar.options.get(name);
   // What looks like an abbreviation may be the whole name of an option that the grammar lacks.
-  if (!exact) doubt(reader, glued);
+  if (!exact) noteUnlisted(reader, glued);
   const option = exact ?? (abbreviates ? expand(reader.grammar, name) : undefined);
   if (option) take(reader, option, glued);
 }
 
-/** Of several options that a name could abbreviate, the one that does most harm. */
+/** The option that a name abbreviates. If several fit, an unsafe one is preferred. */
 function expand(grammar: Grammar, abbreviation: string): Option | undefined {
   let found: Option | undefined;
   for (const [name, option] of grammar.options) {
@@ -114,9 +114,9 @@ function expand(grammar: Grammar, abbreviation: string): Option | undefined {
   return found;
 }
 
-function readCluster(reader: Reader, word: Word): void {
+function readCluster(reader: OptionReader, word: Word): void {
   const text = startOf(word);
-  let doubted = false;
+  let isNoted = false;
   for (let at = 1; at < text.length; at++) {
     const letter = text.charAt(at);
     const option = reader.grammar.options.get(`-${letter}`);
@@ -125,45 +125,45 @@ function readCluster(reader: Reader, word: Word): void {
       return;
     }
     if (option) take(reader, option, undefined);
-    else if (!doubted && (letter < "0" || letter > "9")) {
-      doubted = true;
-      doubtLetter(reader, restOf(word, at + 1));
+    else if (!isNoted && (letter < "0" || letter > "9")) {
+      isNoted = true;
+      noteUnlistedLetter(reader, restOf(word, at + 1));
     }
   }
-  reader.found.vague ||= typeof word !== "string";
+  reader.found.mayHideOptions ||= typeof word !== "string";
 }
 
 function restOf(word: Word, start: number): Word | undefined {
   return typeof word === "string" && start >= word.length ? undefined : trim(word, start);
 }
 
-/** Letters behind an unknown one are more switches. Anything else is its value. */
-function doubtLetter(reader: Reader, rest: Word | undefined): void {
+/** After an unlisted letter, further letters are taken as switches, and any other text as its value. */
+function noteUnlistedLetter(reader: OptionReader, rest: Word | undefined): void {
   const text = rest === undefined ? "" : startOf(rest);
-  if (rest === undefined || /^[A-Za-z]*$/.test(text)) doubt(reader, undefined);
-  else doubt(reader, text[0] === "=" ? trim(rest, 1) : rest);
+  if (rest === undefined || /^[A-Za-z]*$/.test(text)) noteUnlisted(reader, undefined);
+  else noteUnlisted(reader, text[0] === "=" ? trim(rest, 1) : rest);
 }
 
-function doubt(reader: Reader, glued: Word | undefined): void {
+function noteUnlisted(reader: OptionReader, glued: Word | undefined): void {
   reader.found.unlisted = true;
   const value = glued ?? reader.words[reader.next];
-  if (value !== undefined && !isOption(value)) reader.found.strays.push(value);
+  if (value !== undefined && !isOption(value)) reader.found.unknownArgs.push(value);
 }
 
-function take(reader: Reader, option: Option, glued: Word | undefined): void {
+function take(reader: OptionReader, option: Option, glued: Word | undefined): void {
   const values = glued === undefined ? [] : [glued];
   while (!option.optional && values.length < option.values.length) {
     const value = reader.words[reader.next];
     if (value === undefined) break;
     reader.next++;
-    reader.found.vague ||= spills(value) || isUnsafe(reader.grammar, value);
+    reader.found.mayHideOptions ||= mayAddWords(value) || isUnsafe(reader.grammar, value);
     values.push(value);
   }
   for (const name of option.names) reader.found.names.add(name);
   reader.found.options.push({ option, values, position: reader.found.operands.length });
 }
 
-/** Another version of the program may give the option before it no value. */
+/** Whether a value looks like an unsafe option, which another version of the program may take it for. */
 function isUnsafe(grammar: Grammar, value: Word): boolean {
   return isOption(value) && grammar.options.get(startOf(value).split("=", 1)[0] ?? "")?.unsafe === true;
 }

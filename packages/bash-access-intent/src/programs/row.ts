@@ -4,36 +4,36 @@ import type { Arguments, Syntax } from "./options.ts";
 
 /** What is known about one program, or one subcommand. */
 export interface Row extends Syntax, Traits {
-  /** See `compile` in grammar.ts. Options that take no value may be left out, at the cost of some doubt. */
+  /** See `compile` in grammar.ts. A switch may be left out, but the word after it may then count as a path. */
   readonly options?: string;
   /** The meaning of each operand, such as `text read...`. One may repeat. The default is all text. */
-  readonly operands?: string | ((call: Call) => string);
+  readonly operands?: string | ((call: RowCall) => string);
   /**
-   * Whether it changes nothing when no unsafe option is given. If it has unsafe options, then an option
-   * that is not listed is taken to be one.
+   * Whether a call changes nothing, provided that no unsafe option is given. If the row lists any unsafe
+   * option, then every unlisted option counts as unsafe too.
    */
-  readonly readOnly?: boolean | ((call: Call) => boolean);
-  /** It has too many switches to list, and none of those left out takes a path, writes or runs anything. */
+  readonly readOnly?: boolean | ((call: RowCall) => boolean);
+  /** Set if no unlisted option takes a path, writes a file or runs a command. */
   readonly restHarmless?: boolean;
-  /** Whether its operands stand for whole trees: always, or with one of these options. */
+  /** Whether the operands stand for whole trees: always, or with one of these options. */
   readonly recursive?: true | readonly string[];
-  /** It acts on an operand that is a link, not on the link's target. */
+  /** If an operand is a link, the program acts on the link and not on its target. */
   readonly noFollow?: boolean;
   /** Rewrites arguments that follow no convention, such as `tar xf`, into ones that do. */
   readonly normalise?: (args: readonly Word[]) => readonly Word[];
-  /** Options after which it works somewhere that cannot be told. */
-  readonly movesAway?: readonly string[];
-  /** Whatever the other fields cannot say. */
-  readonly facts?: (call: Call) => Facts;
-  /** Chosen by the first operand. `*` stands for the rest, and without it their words are guessed at. */
+  /** Options that make the program work in a directory that the analysis cannot determine. */
+  readonly unknownCwdAfter?: readonly string[];
+  /** Computes whatever the other fields cannot express. */
+  readonly facts?: (call: RowCall) => Facts;
+  /** Rows chosen by the first operand. `*` covers all others, which otherwise get the `UNKNOWN` row. */
   readonly subcommands?: Table;
   /** A short option that, given alone, only prints the version. */
   readonly versionOption?: string;
-  /** It is also installed with a version after its name, such as `python3.12`. */
+  /** The program is also installed with a version after its name, such as `python3.12`. */
   readonly versioned?: boolean;
-  /** The user's `commandEffects` cannot change what it does to its paths. */
+  /** The user's `commandEffects` do not apply to this program. */
   readonly fixedEffects?: boolean;
-  /** The default is the program's name alone. `scripts/grant-table.ts` copies this into policy-core. */
+  /** By default a grant keeps only the program's name. Run `scripts/grant-table.ts` after a change. */
   readonly grant?: Grant | undefined;
   /** Further fields for only some of the names that share this row. */
   readonly byName?: Table;
@@ -45,21 +45,21 @@ type Grant =
   | "exact"
   | 2
   | 3
-  /** Two words, or three after one of the subcommands in `groups`. An argument like `exactWith` makes it exact. */
+  /** Two words, or three after a subcommand in `groups`. An argument that matches `exactWith` means exact. */
   | { readonly groups: string; readonly exactWith?: RegExp };
 
 /** Rows by name. A key lists the names that share its row, separated by white space. */
 export type Table = Readonly<Record<string, Row>>;
 
-export type Setting = Omit<Invocation, "commandEffects">;
+export type RunContext = Omit<Invocation, "commandEffects">;
 
-/** An invocation as its row reads it. `cwd` and `entryAt` allow for any directory that it enters. */
-export interface Call extends Arguments, Setting {
+/** An invocation after its row has parsed it. `cwd` and `entryAt` reflect options such as `-C`. */
+export interface RowCall extends Arguments, RunContext {
   /** The words after the program or subcommand. */
   readonly args: readonly Word[];
 }
 
-/** Added to what the rest of the row says. `readOnly` can only withdraw the proof, and `runs` make a wrapper. */
+/** Additions to what the row says. `readOnly` counts only if false, and any `runs` make the call a wrapper. */
 export interface Facts extends Partial<Behaviour> {
   /** A command that a package runner starts. */
   readonly launches?: Launch | undefined;
@@ -70,7 +70,7 @@ export interface Launch {
   readonly within?: readonly Word[];
 }
 
-/** A program whose words are all guessed at. */
+/** Each argument counts as a path if it looks like one or exists. */
 export const UNKNOWN: Row = { operands: "guess..." };
 
 /** A program that changes nothing, and takes no path. */

@@ -41,10 +41,10 @@ export const GENERAL: Table = {
   ...MACHINE,
 };
 
-/** What a project brings or needs, which a package runner is the usual way to start. */
+/** Development tools, which are often started through a package runner such as `npx`. */
 export const DEVELOPMENT: Table = { ...INTERPRETERS, ...PACKAGES, ...TOOLCHAINS, ...DATABASES, ...PI };
 
-/** Rows that only shape a suggested grant. The analysis ignores them, and a name may be a regular expression. */
+/** Rows used only for suggested grants, never by the analysis. Their names are regular expressions. */
 export const GRANT_ONLY: Table = {
   "eval source \\. exec trap command builtin cmd python[\\d.]+ mkfs[.\\w]+": EXACT,
   "hg svn jj pip3 rustup dotnet mvn gradle gradlew swift mix systemctl just turbo nx": { grant: 2 },

@@ -15,8 +15,8 @@ export function substitute(word: Word, placeholder: string, value: Word): Word {
   return concat([prefix ?? "", { ...word, prefix: "", suffix: "" }, suffix ?? ""]);
 }
 
-/** Something on disk beneath a directory, as `find` would print it. An empty root adds no `./`. */
-export function beneath(root: Word, suffix: string, source: string): PartialWord {
+/** A word for any existing path below a directory, as `find` prints it. An empty root adds no `./`. */
+export function pathUnder(root: Word, suffix: string, source: string): PartialWord {
   if (typeof root !== "string") {
     return { ...root, suffix, gap: root.gap === "listing" ? "listing" : confinedGap(root), splits: false };
   }
@@ -46,19 +46,19 @@ export function isAbsolute(path: string): boolean {
   return /^(\/|[A-Za-z]:[\\/])/.test(path);
 }
 
-/** A spelling as seen from a directory. It keeps `..`, which only the disk can resolve. */
+/** Joins a path to a directory. It keeps `..`, which can only be resolved on the disk. */
 export function inside(directory: string, path: string): string {
   if (isAbsolute(path) || directory === "") return path;
   if (path === "" || path === ".") return directory;
   return directory.endsWith("/") ? directory + path : `${directory}/${path}`;
 }
 
-/** A word that stands for any number of its kind. */
+/** Marks a partial word as standing for any number of words like it. */
 export function several(word: Word): Word {
   return isKnown(word) ? word : { ...word, splits: true };
 }
 
-/** Whether a word in the place of one text may be more than that, and bring paths with it. */
+/** Whether a word may split into several, some of which may be paths. */
 export function mayBeSeveral(word: Word): boolean {
   return !isKnown(word) && word.splits && word.gap !== "name";
 }

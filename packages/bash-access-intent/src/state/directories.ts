@@ -1,14 +1,13 @@
 import type { Word } from "../analysis.ts";
 import { BUDGETS } from "../limits.ts";
-import { blur, keyOf, spell, startOf, unknown } from "../partial.ts";
+import { display, generalise, keyOf, startOf, unknown } from "../partial.ts";
 
-/** A working directory. */
 export interface Directory {
-  /** As `$PWD` spells it. */
+  /** The path as `$PWD` gives it, which may contain links. */
   readonly logical: Word;
   /** What the kernel resolves a relative path from, if that is known. */
   readonly real: string | undefined;
-  /** Whether it is on disk now, and so may hold links. */
+  /** Whether the directory is on disk now, and so may contain links. */
   readonly exists: boolean;
 }
 
@@ -16,7 +15,7 @@ const SOURCE = "$PWD";
 
 export const ANYWHERE: Directory = { logical: unknown(SOURCE), real: undefined, exists: true };
 
-/** The directories where two branches meet. Returns `left` itself if `right` adds nothing. */
+/** Merges the possible directories of two branches. Returns `left` itself if `right` adds nothing. */
 export function joinDirectories(
   left: readonly Directory[],
   right: readonly Directory[],
@@ -34,7 +33,7 @@ function covers({ logical: ours, exists }: Directory, theirs: Directory): boolea
   if (keyOf(ours) === keyOf(theirs.logical)) return true;
   if (typeof ours === "string" || exists || theirs.exists || ours.gap !== "name" || ours.suffix !== "")
     return false;
-  return isConfined(theirs) && spell(theirs.logical).startsWith(ours.prefix);
+  return isConfined(theirs) && display(theirs.logical).startsWith(ours.prefix);
 }
 
 function isConfined({ logical, real }: Directory): boolean {
@@ -44,15 +43,15 @@ function isConfined({ logical, real }: Directory): boolean {
 }
 
 /**
- * Each `cd` that may fail doubles the possibilities, and nearly all of them are not on disk. Those become one
- * directory somewhere beneath their common parent.
+ * Each `cd` that may fail doubles the possible directories, and most of them do not exist. This replaces
+ * those with one partly known directory below their common parent.
  */
 function fold(all: readonly Directory[]): readonly Directory[] {
   const foldable = all.filter((directory) => !directory.exists && isConfined(directory));
   const kept = all.filter((directory) => !foldable.includes(directory));
   if (kept.length >= BUDGETS.alternatives) return [...kept.slice(0, BUDGETS.alternatives), ANYWHERE];
   const spellings = foldable.map(({ logical }) => logical);
-  const { prefix } = blur(spellings, SOURCE);
+  const { prefix } = generalise(spellings, SOURCE);
   return [...kept, somewhereBeneath(prefix)];
 }
 
@@ -61,7 +60,8 @@ const LONGEST_SPELLING = 512;
 /** Keeps a long chain of `cd`s into directories that are not on disk from growing without end. */
 export function shortened(directory: Directory): Directory {
   const { logical, exists } = directory;
-  if (spell(logical).length <= LONGEST_SPELLING || (exists && typeof logical === "string")) return directory;
+  if (display(logical).length <= LONGEST_SPELLING || (exists && typeof logical === "string"))
+    return directory;
   return !exists && isConfined(directory)
     ? somewhereBeneath(startOf(logical).slice(0, LONGEST_SPELLING / 2))
     : ANYWHERE;

@@ -1,12 +1,12 @@
 import type { Word } from "../analysis.ts";
 import { BUDGETS } from "../limits.ts";
-import { concat, distinct, endOf, keyOf, spell, trim } from "../partial.ts";
+import { concat, display, distinct, endOf, keyOf, trim } from "../partial.ts";
 import type { Stream } from "../programs/behaviour.ts";
 
-/** Each thing that may have been printed so far, into a pipe or a substitution. */
+/** Every possibility for what has been printed so far into a pipe or a substitution. */
 export type Output = readonly Stream[];
 
-export const SILENCE: Output = [{ kind: "text", text: "" }];
+export const NO_OUTPUT: Output = [{ kind: "text", text: "" }];
 
 export function appendOutput(output: Output, next: Stream): Output {
   if (isEmpty(next)) return output;
@@ -19,7 +19,7 @@ function isEmpty(stream: Stream): boolean {
 
 function appendStream(first: Stream, second: Stream): Stream {
   if (first.kind !== "text" || second.kind !== "text") return mergeStreams([first, second]);
-  // Two gaps in one text would lose all that is known between them.
+  // One text can hold only one gap, so two texts with gaps are kept as separate lines.
   const haveGaps = typeof first.text !== "string" && typeof second.text !== "string";
   if (haveGaps && linesOf(first) && linesOf(second)) return mergeStreams([first, second]);
   const text = concat([first.text, second.text]);
@@ -35,20 +35,19 @@ export function mergeStreams(streams: Output): Stream {
   const lines = streams.map(linesOf);
   const all = distinct(lines.flatMap((some) => some ?? []));
   if (!lines.includes(undefined) && all.length <= BUDGETS.words) return { kind: "lines", lines: all };
-  const sources = new Set(streams.filter((stream) => !isEmpty(stream)).map(sourceOf));
+  const sources = new Set(streams.filter((stream) => !isEmpty(stream)).map(streamSource));
   return { kind: "unknown", source: [...sources].join("; ").slice(0, LONGEST_SOURCE) };
 }
 
 const LONGEST_SOURCE = 200;
 
-/** Some text that tells a person where a stream comes from. */
-export function sourceOf(stream: Stream): string {
+export function streamSource(stream: Stream): string {
   if (stream.kind === "unknown") return stream.source;
   const words = stream.kind === "text" ? [stream.text] : stream.lines;
-  return words.map(spell).join(" ").slice(0, LONGEST_SOURCE);
+  return words.map(display).join(" ").slice(0, LONGEST_SOURCE);
 }
 
-/** The lines of a stream, if it is made of whole ones. */
+/** The lines of a stream, or undefined unless it consists of complete lines. */
 export function linesOf(stream: Stream): readonly Word[] | undefined {
   if (stream.kind !== "text") return stream.kind === "lines" ? stream.lines : undefined;
   if (stream.text === "") return [];
@@ -69,7 +68,7 @@ export function joinOutputs(left: Output, right: Output, widens: boolean): Outpu
   const merged = mergeStreams([...left, ...added]);
   if (left.length > 1 || only?.kind !== "lines") return [merged];
   if (keyOfStream(merged) === keyOfStream(only)) return left;
-  return [widens ? { kind: "unknown", source: sourceOf(merged) } : merged];
+  return [widens ? { kind: "unknown", source: streamSource(merged) } : merged];
 }
 
 function keyOfStream(stream: Stream): string {

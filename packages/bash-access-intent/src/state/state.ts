@@ -1,16 +1,16 @@
 import type { Node } from "../syntax/tree.ts";
 import { type Directory, joinDirectories } from "./directories.ts";
+import { get, merge, type NameMap, set } from "./name-map.ts";
 import { joinOutputs, type Output } from "./output.ts";
-import { get, merge, set, type Table } from "./table.ts";
 import { INHERITED, joinVariables, type List, type Variable } from "./variable.ts";
 
-/** All that the shell may be like at one point of a script. */
+/** Every state that the shell may be in at one point of a script. */
 export interface State {
   readonly directories: readonly Directory[];
-  /** Also holds the rest of the shell's lists and switches, under names that no variable can have. */
-  readonly variables: Table<Variable>;
+  /** This also holds the arguments, options, aliases and directory stack, under names no variable can have. */
+  readonly variables: NameMap<Variable>;
   /** Each body that a function may have. `undefined` stands for a branch that does not define it. */
-  readonly functions: Table<readonly (Node | undefined)[]>;
+  readonly functions: NameMap<readonly (Node | undefined)[]>;
   /** The variables that may have changed which code runs. */
   readonly hijackers: readonly string[];
   readonly output: Output;
@@ -45,7 +45,7 @@ export function joinFlows(flows: readonly Flow[]): Flow {
   return { ok: joinAll(flows.map((flow) => flow.ok)), failed: joinAll(flows.map((flow) => flow.failed)) };
 }
 
-/** Joins in halves: neighbours share most of their variables, so many states cost little more than a few. */
+/** Joins states pairwise, which is cheap because neighbouring states share most of their variables. */
 export function joinAll(
   states: readonly (State | undefined)[],
   from = 0,
@@ -56,7 +56,7 @@ export function joinAll(
   return after({ ok: joinAll(states, from, middle), failed: joinAll(states, middle, to) });
 }
 
-/** The state where two branches meet. Returns `left` itself if `right` adds nothing. */
+/** Merges the states of two branches. Returns `left` itself if `right` adds nothing. */
 export function join(left: State, right: State, widens = false): State {
   if (left === right) return left;
   const joined: State = {
@@ -90,8 +90,8 @@ export function withVariable(state: State, name: string, variable: Variable): St
 }
 
 export function withList(state: State, name: string, list: List): State {
-  const { attributes, hides } = variableOf(state, name);
-  return withVariable(state, name, { values: [list], attributes, hides });
+  const { attributes, shadows } = variableOf(state, name);
+  return withVariable(state, name, { values: [list], attributes, shadows });
 }
 
 export function withOption(state: State, option: string, isOn: boolean): State {

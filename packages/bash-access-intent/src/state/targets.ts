@@ -3,7 +3,7 @@ import type { PartialWord, Target, Word } from "../analysis.ts";
 import { concat, startOf, unknown } from "../partial.ts";
 import type { Directory } from "./directories.ts";
 
-/** What the kernel reaches when a process in `directory` opens `word`. */
+/** Resolves a word as the kernel would for a process in `directory`. */
 export function targetOf(paths: Paths, word: Word, directory: Directory, follow = true): Target {
   const from = typeof directory.logical === "string" ? directory.logical : paths.cwd;
   const path = anchored(paths, word, directory);
@@ -13,10 +13,10 @@ export function targetOf(paths: Paths, word: Word, directory: Directory, follow 
   return { kind: "known", written: path, from, real: resolution.path, entry: resolution.entry };
 }
 
-/** A path with its directory put before it, if that is only partly known. */
+/** If the working directory is only partly known, prefixes a relative path with it. */
 export function anchored(paths: Paths, word: Word, { logical }: Directory): Word {
   const isAnchored = typeof logical === "string" || isAbsoluteIn(paths, startOf(word)) || isAnywhere(word);
-  return isAnchored ? word : beneath(logical, word);
+  return isAnchored ? word : joinToDirectory(logical, word);
 }
 
 export function isAbsoluteIn({ flavour }: Paths, path: string): boolean {
@@ -27,8 +27,7 @@ function isAnywhere(word: Word): boolean {
   return typeof word !== "string" && word.gap === "any";
 }
 
-/** A relative path from a directory that is only partly known. */
-function beneath(directory: Word, path: Word): Word {
+function joinToDirectory(directory: Word, path: Word): Word {
   if (path === ".") return directory;
   const joined = concat([directory, "/", path]);
   return typeof joined === "string" ? joined : { ...joined, splits: false };
@@ -38,11 +37,11 @@ function partialTarget(paths: Paths, word: PartialWord, from: string): Target {
   const { sources, prefix, suffix, gap, splits } = word;
   const slash = prefix.lastIndexOf("/") + 1;
   const start = prefix.slice(slash);
-  const climbs =
+  const goesUp =
     /(?:^|\/)\.\.(?:\/|$)/.test(suffix) ||
     (/^\.\.?$/.test(start) && /^\.?(?:\/|$)/.test(suffix) && gap !== "listing");
-  const root = gap === "any" || climbs ? undefined : paths.resolve(prefix.slice(0, slash) || ".", from);
-  // Text that is split may end its first word anywhere.
+  const root = gap === "any" || goesUp ? undefined : paths.resolve(prefix.slice(0, slash) || ".", from);
+  // If the word splits, its first part may end anywhere, so the suffix is not certain.
   const ending = gap === "any" && splits ? "" : plainEnding(suffix);
   const listed = gap === "listing";
   if (root?.kind !== "resolved") {
@@ -61,13 +60,13 @@ function partialTarget(paths: Paths, word: PartialWord, from: string): Target {
   return { kind: "partial", sources, root: root.path, prefix: start, suffix: ending, listed };
 }
 
-/** As much of a suffix as the real path is sure to end with. */
+/** The part of a suffix that the real path is sure to end with, once `.` and `..` are resolved. */
 function plainEnding(suffix: string): string {
   const [first = "", ...rest] = suffix.split("/");
   const names = rest.filter((name) => name !== "" && name !== ".");
-  const climb = names.lastIndexOf("..");
-  if (climb < 0 && !/^\.\.?$/.test(first)) return [first, ...names].join("/");
-  return ["", ...names.slice(climb + 1)].join("/");
+  const lastUp = names.lastIndexOf("..");
+  if (lastUp < 0 && !/^\.\.?$/.test(first)) return [first, ...names].join("/");
+  return ["", ...names.slice(lastUp + 1)].join("/");
 }
 
 /** The directory that a program is in after `chdir` to each of some paths, as for `git -C`. */
@@ -77,7 +76,7 @@ export function enter(paths: Paths, start: Directory, steps: readonly Word[] = [
     if (target.kind === "known")
       return { logical: target.real, real: target.real, exists: target.entry === "directory" };
     const isAnchored = isAnywhere(step) || isAbsoluteIn(paths, startOf(step));
-    const logical = isAnchored ? step : beneath(directory.logical, step);
+    const logical = isAnchored ? step : joinToDirectory(directory.logical, step);
     return {
       logical: typeof logical === "string" ? unknown(logical) : logical,
       real: undefined,

@@ -6,23 +6,23 @@ import { keyOf, unknownWords } from "../partial.ts";
 export type List = readonly Word[];
 
 export interface Variable {
-  /** Each value that it may have. `undefined` is the one that the shell inherited. */
+  /** Each value that the variable may have. `undefined` stands for the inherited value. */
   readonly values: readonly (List | undefined)[];
-  /** The letters of `declare` that it may have, and `?` if it is exported in some branches only. */
+  /** The `declare` letters that may apply. `#` marks a sparse array, and `?` an uncertain export. */
   readonly attributes: string;
-  /** Set once its values include "anything", which no other value adds to. */
+  /** Set once `values` includes a wholly unknown value, after which no more are added. */
   readonly saturated?: boolean | undefined;
-  /** The assignment, as typed, by which it changes which code runs. */
+  /** If the variable changes which code runs: the assignment that set it, as typed. */
   readonly hijack?: string | undefined;
-  readonly hides?: Hidden | undefined;
+  readonly shadows?: Shadowed | undefined;
 }
 
-/** What a variable hides while it is local to the scope at `depth`. */
-interface Hidden {
+/** The outer variable that a local one shadows in the scope at `depth`. */
+interface Shadowed {
   readonly depth: number;
   readonly variable: Variable;
-  /** In some branch it is not local, so an assignment reaches the hidden one. */
-  readonly inDoubt?: boolean | undefined;
+  /** Set if the variable is not local in some branch, so that an assignment may reach the outer one. */
+  readonly isUncertain?: boolean | undefined;
 }
 
 export const INHERITED: Variable = { values: [undefined], attributes: "" };
@@ -30,13 +30,13 @@ export const INHERITED: Variable = { values: [undefined], attributes: "" };
 /** The variable as it is once the scope at `depth` has been left. */
 export function outside(variable: Variable, depth: number): Variable {
   let outer = variable;
-  while (outer.hides && outer.hides.depth >= depth) outer = outer.hides.variable;
+  while (outer.shadows && outer.shadows.depth >= depth) outer = outer.shadows.variable;
   return outer;
 }
 
 /**
- * The variable where two branches meet. Returns `left` itself if `right` adds nothing.
- * With `widens`, any new value saturates it, so that a loop comes to rest.
+ * Merges a variable's values from two branches. Returns `left` itself if `right` adds nothing. With `widens`,
+ * any new value makes the variable unknown, so that the analysis of a loop ends.
  */
 export function joinVariables(left: Variable, right: Variable, name: string, widens = false): Variable {
   if (left === right) return left;
@@ -44,11 +44,11 @@ export function joinVariables(left: Variable, right: Variable, name: string, wid
   const saturates = added.length > 0 && (widens || left.values.length + added.length > BUDGETS.alternatives);
   const attributes = joinAttributes(left.attributes, right.attributes);
   const hijack = left.hijack ?? right.hijack;
-  const hides = joinHidden(left, right, name, widens);
-  const isSame = attributes === left.attributes && hijack === left.hijack && hides === left.hides;
+  const shadows = joinHidden(left, right, name, widens);
+  const isSame = attributes === left.attributes && hijack === left.hijack && shadows === left.shadows;
   if (isSame && added.length === 0) return left;
   const values = [...left.values, ...(saturates ? [[unknownWords(`$${name}`)]] : added)];
-  return { values, attributes, saturated: left.saturated || saturates, hijack, hides };
+  return { values, attributes, saturated: left.saturated || saturates, hijack, shadows };
 }
 
 function newValues(left: Variable, right: Variable): (List | undefined)[] {
@@ -63,24 +63,25 @@ function sameList(left: List | undefined, right: List | undefined): boolean {
 
 function joinAttributes(left: string, right: string): string {
   if (left === right) return left;
-  const doubt = left.includes("x") === right.includes("x") ? "" : "?";
-  return [...new Set(left + right + doubt)].join("");
+  const uncertain = left.includes("x") === right.includes("x") ? "" : "?";
+  return [...new Set(left + right + uncertain)].join("");
 }
 
-function joinHidden(left: Variable, right: Variable, name: string, widens: boolean): Hidden | undefined {
-  const [ours, theirs] = [left.hides, right.hides];
+function joinHidden(left: Variable, right: Variable, name: string, widens: boolean): Shadowed | undefined {
+  const [ours, theirs] = [left.shadows, right.shadows];
   if (ours === theirs) return ours;
   const depth = Math.max(ours?.depth ?? 0, theirs?.depth ?? 0);
   const variable = joinVariables(outside(left, depth), outside(right, depth), name, widens);
-  const inDoubt = [ours, theirs].some((hidden) => hidden?.depth !== depth || hidden.inDoubt);
-  const isSame = ours?.depth === depth && ours.variable === variable && Boolean(ours.inDoubt) === inDoubt;
-  return isSame ? ours : { depth, variable, inDoubt };
+  const isUncertain = [ours, theirs].some((shadowed) => shadowed?.depth !== depth || shadowed.isUncertain);
+  const isSame =
+    ours?.depth === depth && ours.variable === variable && Boolean(ours.isUncertain) === isUncertain;
+  return isSame ? ours : { depth, variable, isUncertain };
 }
 
-/** Lets a new value reach what its variable hides: where that is in doubt or, for `declare -g`, everywhere. */
-export function seepThrough(variable: Variable, name: string, isGlobal = false): Variable {
-  const { hides } = variable;
-  if (!hides || !(hides.inDoubt || isGlobal)) return variable;
-  const reached = seepThrough({ ...variable, hides: hides.variable.hides }, name, isGlobal);
-  return { ...variable, hides: { ...hides, variable: joinVariables(hides.variable, reached, name) } };
+/** Adds a new value to the shadowed variables too, if the local is uncertain or for `declare -g`. */
+export function assignShadowed(variable: Variable, name: string, isGlobal = false): Variable {
+  const { shadows } = variable;
+  if (!shadows || !(shadows.isUncertain || isGlobal)) return variable;
+  const reached = assignShadowed({ ...variable, shadows: shadows.variable.shadows }, name, isGlobal);
+  return { ...variable, shadows: { ...shadows, variable: joinVariables(shadows.variable, reached, name) } };
 }

@@ -1,12 +1,12 @@
 import { LIMITS, LimitExceeded } from "../limits.ts";
 import type { Detail } from "./detail.ts";
-import type { Arm, Branch, Link, Node } from "./tree.ts";
+import type { Arm, Branch, ChainStep, Node } from "./tree.ts";
 
 /** A keyword, an operator, or what stands between them. */
 export type Item = string | Detail;
 
-/** The grammar accepted a shape that no valid script has. */
-export class Misread extends Error {}
+/** Thrown when tree-sitter has accepted a structure that is not valid Bash. */
+export class MisreadError extends Error {}
 
 /** Builds each compound node of the grammar from its children. */
 export const BUILDERS: Readonly<Record<string, (items: readonly Item[]) => Node>> = {
@@ -34,19 +34,19 @@ export function sequenceOf(items: readonly Item[]): Node {
 }
 
 function bodyOf(items: readonly Item[]): Node {
-  if (items.length === 0) throw new Misread();
+  if (items.length === 0) throw new MisreadError();
   return sequenceOf(items);
 }
 
 function chainOf(items: readonly Item[]): Node {
   const [first, ...rest] = split(items, ["&&", "||"]);
   let operator = first.end;
-  const links = rest.map(({ run, end }): Link => {
-    const link: Link = { operator: operator === "&&" ? "&&" : "||", node: pipelineOf(run) };
+  const steps = rest.map(({ run, end }): ChainStep => {
+    const step: ChainStep = { operator: operator === "&&" ? "&&" : "||", node: pipelineOf(run) };
     operator = end;
-    return link;
+    return step;
   });
-  return links.length === 0 ? pipelineOf(first.run) : { kind: "chain", first: pipelineOf(first.run), links };
+  return steps.length === 0 ? pipelineOf(first.run) : { kind: "chain", first: pipelineOf(first.run), steps };
 }
 
 function pipelineOf(items: readonly Item[]): Node {
@@ -58,7 +58,7 @@ function pipelineOf(items: readonly Item[]): Node {
     else stages.push(stageOf(run));
   }
   const [first] = stages;
-  if (!first) throw new Misread();
+  if (!first) throw new MisreadError();
   if (prefixes.length > LIMITS.nesting) throw new LimitExceeded("nesting");
   const typed = first.kind === "simple" ? `time ${first.typed}` : "time";
   return prefixes.reduceRight(
@@ -72,7 +72,7 @@ function pipelineOf(items: readonly Item[]): Node {
 
 function stageOf([command, redirects, ...excess]: readonly Item[]): Node {
   const body = detailOf(command, "command").node;
-  if (excess.length > 0) throw new Misread();
+  if (excess.length > 0) throw new MisreadError();
   if (redirects === undefined) return body;
   const redirected = (body: Node): Node => ({
     kind: "redirected",
@@ -123,20 +123,20 @@ function buildCase(items: readonly Item[]): Node {
     arms.push({ patterns, body: sequenceOf(items.slice(start + 2, end)), fallsThrough: item.fallsThrough });
     start = end + 1;
   });
-  if (start !== items.length - 1) throw new Misread();
+  if (start !== items.length - 1) throw new MisreadError();
   return { ...detailOf(items[1], "case"), arms };
 }
 
 function detailOf<K extends Detail["kind"]>(item: Item | undefined, ...kinds: K[]): Detail & { kind: K } {
   const isOfKind = (detail: Detail): detail is Detail & { kind: K } =>
     kinds.some((kind) => kind === detail.kind);
-  if (typeof item !== "object" || !isOfKind(item)) throw new Misread();
+  if (typeof item !== "object" || !isOfKind(item)) throw new MisreadError();
   return item;
 }
 
 interface Run {
   readonly run: Item[];
-  /** The separator after it. */
+  /** The separator that follows the run. */
   end?: string;
 }
 

@@ -1,10 +1,10 @@
 import type { Span } from "../analysis.ts";
-import type { Node, Part, Redirect, Token } from "./tree.ts";
+import type { Node, Redirect, Token, WordPart } from "./tree.ts";
 
 /** What a placeholder in an outline stands for. */
 export type Detail =
   | { readonly kind: "command"; readonly node: Node }
-  /** A keyword before a pipeline. The grammar lacks most of them, so each is shown to it as a first stage. */
+  /** A keyword before a pipeline. tree-sitter lacks most of them, so each is given to it as a stage. */
   | { readonly kind: "prefix"; readonly keyword: "!" | "time" | "coproc"; readonly span: Span }
   | { readonly kind: "redirects"; readonly redirects: readonly Redirect[] }
   | { readonly kind: "function"; readonly name: string }
@@ -14,7 +14,7 @@ export type Detail =
       readonly name: string;
       readonly items: Token[] | undefined;
     }
-  | { readonly kind: "counter"; readonly span: Span; readonly parts: readonly Part[] }
+  | { readonly kind: "counter"; readonly span: Span; readonly parts: readonly WordPart[] }
   | { readonly kind: "case"; readonly span: Span; readonly subject: Token }
   | { readonly kind: "patterns"; readonly patterns: readonly Token[] }
   | { readonly kind: "arm-end"; readonly fallsThrough: boolean };

@@ -20,10 +20,10 @@ import {
   takeAny,
   takeRun,
 } from "./scanner.ts";
-import type { Parameter, Part, Substitution } from "./tree.ts";
+import type { Parameter, Substitution, WordPart } from "./tree.ts";
 
-/** Expansions hold words and words hold expansions, so the reader of words is passed in. */
-export type Reader = (scanner: Scanner, quoting: Quoting, parts?: Part[]) => Part[];
+/** The function that reads a word. It is passed in because parts.ts imports this file. */
+export type Reader = (scanner: Scanner, quoting: Quoting, parts?: WordPart[]) => WordPart[];
 
 const NAME = /\w+/y;
 const SPECIAL_NAMES = [..."@*#?-$!"];
@@ -31,8 +31,13 @@ const DEFAULTING = [":-", ":=", ":?", ":+", "-", "=", "?", "+"];
 const REPLACING = ["//", "/#", "/%", "/"];
 const OTHER_OPERATORS = ["##", "#", "%%", "%", "^^", "^", ",,", ",", "~~", "~", "@", "*"];
 
-/** Reads what follows a `$`. Returns nothing if the `$` is only text. */
-export function readDollar(scanner: Scanner, start: number, quoted: boolean, read: Reader): Part | undefined {
+/** Reads what follows a `$`. Returns undefined if the `$` is only text. */
+export function readDollar(
+  scanner: Scanner,
+  start: number,
+  quoted: boolean,
+  read: Reader,
+): WordPart | undefined {
   const source = (): string => scanner.text.slice(start, scanner.at);
   const parts = readArithmetic(scanner, read) ?? readSubscript(scanner, read);
   if (parts) return { kind: "arithmetic", source: source(), quoted, parts };
@@ -43,7 +48,7 @@ export function readDollar(scanner: Scanner, start: number, quoted: boolean, rea
 }
 
 /** Like bash, takes `((` for arithmetic first, and goes back if `))` does not close it. */
-export function readArithmetic(scanner: Scanner, read: Reader): Part[] | undefined {
+export function readArithmetic(scanner: Scanner, read: Reader): WordPart[] | undefined {
   const { at, parse, heredocs } = scanner;
   if (parse.rereads < 0 || !take(scanner, "((")) return undefined;
   const before = { commands: parse.commands, problems: parse.problems.length, heredocs: [...heredocs] };
@@ -52,13 +57,13 @@ export function readArithmetic(scanner: Scanner, read: Reader): Part[] | undefin
   parse.rereads -= scanner.at - at + heredocs.length;
   parse.commands = before.commands;
   parse.problems.length = before.problems;
-  if (parse.rereads < 0) reject(scanner, at, "too many (( turn out not to be arithmetic");
+  if (parse.rereads < 0) reject(scanner, at, "too many (( are not the start of arithmetic");
   scanner.heredocs = before.heredocs;
   scanner.at = at;
   return undefined;
 }
 
-function readSubscript(scanner: Scanner, read: Reader): Part[] | undefined {
+function readSubscript(scanner: Scanner, read: Reader): WordPart[] | undefined {
   const start = scanner.at;
   if (!take(scanner, "[")) return undefined;
   const parts = nested(scanner, () => read(scanner, SUBSCRIPT));
@@ -139,7 +144,7 @@ function readOperation(
   const replacing = takeAny(scanner, REPLACING);
   if (!replacing) return { operator: takeAny(scanner, OTHER_OPERATORS), operand: read(scanner, OPERAND) };
   // The pattern of `${name///x}` is `/x`.
-  const slash: Part[] =
+  const slash: WordPart[] =
     replacing === "//" && take(scanner, "/") ? [{ kind: "text", text: "/", quoted: true }] : [];
   const operand = read(scanner, PATTERN, slash);
   return { operator: replacing, operand, replacement: take(scanner, "/") ? read(scanner, OPERAND) : [] };

@@ -16,7 +16,7 @@ export function loadGrammar(): Promise<Parser> {
 
 async function load(): Promise<Parser> {
   // V8 would optimise the grammar's huge lexer in the background. That gains no speed, takes 500 MB and
-  // holds up the exit of the process. The flags count when a module is compiled, so they are put back.
+  // delays the exit of the process. The flags matter only during compilation, so they are restored after it.
   const flags = ["wasm-dynamic-tiering", "wasm-tier-up"];
   for (const flag of flags) setFlagsFromString(`--no-${flag}`);
   try {

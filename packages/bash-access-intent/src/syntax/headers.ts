@@ -23,11 +23,11 @@ export function readCaseHeader(scanner: Scanner, start: number): Detail {
   skipBlanks(scanner);
   const subject = readToken(scanner);
   skipLines(scanner);
-  if (!takeKeyword(scanner, "in")) reject(scanner, start, "case lacks its in");
+  if (!takeKeyword(scanner, "in")) reject(scanner, start, "the keyword in is missing after case");
   return { kind: "case", span: spanOf(scanner, start), subject };
 }
 
-/** Reads `a | b)`. Returns nothing at the end of the `case`. */
+/** Reads `a | b)`. Returns undefined at the end of the `case`. */
 export function readPatterns(scanner: Scanner): Token[] | undefined {
   const start = scanner.at;
   if (peek(scanner) === "" || takeKeyword(scanner, "esac")) {
@@ -54,7 +54,7 @@ export function readFunctionName(scanner: Scanner): string {
   return readToken(scanner).source;
 }
 
-/** Reads the words of `[[ … ]]`. Its own operators, `<` and `>` among them, touch nothing. */
+/** Reads the words of `[[ … ]]`. Inside it, `<` and `>` compare strings and are not redirects. */
 export function readTest(scanner: Scanner, start: number): Node {
   const words: Token[] = [];
   for (let next = skipLines(scanner); !takeKeyword(scanner, "]]"); next = skipLines(scanner)) {

@@ -1,7 +1,7 @@
 import { readParts } from "./parts.ts";
 import { HEREDOC } from "./quoting.ts";
-import { createScanner, endOf, nested, reject, type Scanner, skipBlanks, spanOf } from "./scanner.ts";
-import type { Part, Redirect } from "./tree.ts";
+import { createScanner, indexOrEnd, nested, reject, type Scanner, skipBlanks, spanOf } from "./scanner.ts";
+import type { Redirect, WordPart } from "./tree.ts";
 
 /** Steps over a newline, and over the bodies of the heredocs that the line has opened. */
 export function endLine(scanner: Scanner, enclosed: boolean): void {
@@ -28,7 +28,7 @@ function readBody(scanner: Scanner, heredoc: Redirect, enclosed: boolean): void 
   const span = spanOf(scanner, start);
   const isSlice = typeof scanner.origin === "number" && scanner.text.startsWith(body, start);
   const inner = createScanner(scanner.parse, body, isSlice ? span.start : span);
-  const literal: Part[] = [{ kind: "text", text: body, quoted: true }];
+  const literal: WordPart[] = [{ kind: "text", text: body, quoted: true }];
   heredoc.target = { source, parts: isLiteral ? literal : nested(scanner, () => readParts(inner, HEREDOC)) };
 }
 
@@ -60,7 +60,7 @@ function readLine(scanner: Scanner, isLiteral: boolean): string {
   let line = "";
   for (;;) {
     const start = scanner.at;
-    scanner.at = endOf(scanner, "\n");
+    scanner.at = indexOrEnd(scanner, "\n");
     const piece = scanner.text.slice(start, scanner.at);
     if (isLiteral || scanner.at === scanner.text.length || !isContinued(piece)) return line + piece;
     line += piece.slice(0, -1);

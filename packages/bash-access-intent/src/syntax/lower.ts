@@ -1,10 +1,10 @@
 import type { Parser, TreeCursor } from "web-tree-sitter";
-import { BUILDERS, type Item, Misread, sequenceOf } from "./build.ts";
+import { BUILDERS, type Item, MisreadError, sequenceOf } from "./build.ts";
 import type { Detail } from "./detail.ts";
 import type { Outline } from "./outline.ts";
 import type { Node } from "./tree.ts";
 
-/** These are replaced by their children, because the grammar binds operators and redirects unlike bash. */
+/** These are replaced by their children, because tree-sitter's precedence differs from bash's. */
 const FLATTENED = "list pipeline redirected_statement do_group elif_clause else_clause case_item".split(" ");
 /** Each of these stands for the next detail of the outline. */
 const PLACEHOLDERS = "command file_redirect variable_name word extglob_pattern".split(" ");
@@ -16,13 +16,13 @@ export const NODE_KINDS: ReadonlySet<string> = new Set([
   ...PLACEHOLDERS,
 ]);
 
-/** Parses an outline and puts its details back. Returns nothing if it is not a valid script. */
+/** Parses an outline and puts its details back. Returns undefined if it is not a valid script. */
 export function lower(parser: Parser, { tokens, details }: Outline): Node | undefined {
   if (tokens.length === 1 && details[0]?.kind === "command") return details[0].node;
   const restore = (token: string, index: number): Item =>
     index % 2 === 0 ? (details[index / 2] ?? token) : token;
   if (isFlat(tokens)) return sequenceOf(tokens.map(restore));
-  // Recovering from an error is slow, and its guesses would be of no use.
+  // Parsing stops at the first error, because recovery is slow and its result would not be used.
   const tree = parser.parse(`${tokens.join(" ")}\n`, null, { progressCallback: (state) => state.hasError });
   if (!tree) {
     parser.reset();
@@ -35,7 +35,7 @@ export function lower(parser: Parser, { tokens, details }: Outline): Node | unde
     const node = sequenceOf(childrenOf(cursor, queue));
     return queue.length === 0 ? node : undefined;
   } catch (error) {
-    if (error instanceof Misread) return undefined;
+    if (error instanceof MisreadError) return undefined;
     throw error;
   } finally {
     cursor.delete();
@@ -45,7 +45,7 @@ export function lower(parser: Parser, { tokens, details }: Outline): Node | unde
 
 const CONNECTORS = new Set(["&&", "||", "|", ";"]);
 
-/** Most lines are plain commands with an operator between each two. They have no tree to speak of. */
+/** Whether a line is only simple commands joined by operators. Most are, and need no tree-sitter. */
 function isFlat(tokens: readonly string[]): boolean {
   const isComplete = tokens.length % 2 === 1 || (tokens.at(-1) ?? ";") === ";";
   return (
@@ -77,6 +77,6 @@ function itemOf(kind: string, cursor: TreeCursor, queue: Detail[]): Item {
   if (build) return { kind: "command", node: build(childrenOf(cursor, queue)) };
   if (kind !== ";;" && !NODE_KINDS.has(kind)) return kind;
   const detail = queue.pop();
-  if (!detail) throw new Misread();
+  if (!detail) throw new MisreadError();
   return detail;
 }

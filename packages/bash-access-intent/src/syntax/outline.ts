@@ -34,7 +34,7 @@ interface Lexer extends Outline {
   /** Whether a whole command has just ended, so that only an operator or a closing keyword may follow. */
   ended: boolean;
   parentheses: number;
-  /** What has to follow the end of the compound command at a depth, for the grammar to accept it. */
+  /** By depth, the extra token that tree-sitter needs after the end of a compound command. */
   readonly closers: Map<number, string>;
 }
 
@@ -53,7 +53,8 @@ export function readOutline(scanner: Scanner, enclosed: boolean): Outline {
     else {
       endLine(scanner, enclosed);
       terminate(lexer);
-      // The rest of a faulty script is read as one line, because each line that the grammar rejects is slow.
+      // After a syntax error the rest is read as one line, because tree-sitter is slow on each line it
+      // rejects.
       const mayEnd = !enclosed && scanner.parse.depth === depth && scanner.parse.problems.length === 0;
       if (mayEnd && /^[;&]$/.test(lexer.tokens.at(-1) ?? "") && skipLines(scanner) !== "") return lexer;
     }

@@ -6,14 +6,14 @@ import { readOutline } from "./outline.ts";
 import { readParts } from "./parts.ts";
 import { HEREDOC } from "./quoting.ts";
 import { createScanner, reject, type Scanner } from "./scanner.ts";
-import type { Node, Part } from "./tree.ts";
+import type { Node, WordPart } from "./tree.ts";
 
 export interface Parsed<T> {
   readonly tree: T;
   readonly problems: readonly Unresolved[];
 }
 
-/** `carrier` is the span to report for text that is not the analysed command itself. */
+/** For text nested in a command, such as the argument of `eval`, `carrier` is the span to report. */
 export function parseScript(parser: Parser, text: string, carrier?: Span, isPosix = false): Parsed<Node> {
   const scanner = start(parser, text, carrier ?? 0, isPosix);
   if (text.includes("\0")) reject(scanner, text.indexOf("\0"), "it holds a NUL character");
@@ -21,7 +21,7 @@ export function parseScript(parser: Parser, text: string, carrier?: Span, isPosi
 }
 
 /** Parses text that bash expands a second time, as if between double quotes: a prompt, or a subscript. */
-export function parseTemplate(parser: Parser, text: string, carrier: Span): Parsed<Part[]> {
+export function parseTemplate(parser: Parser, text: string, carrier: Span): Parsed<WordPart[]> {
   const scanner = start(parser, text, carrier, false);
   return { tree: readParts(scanner, HEREDOC), problems: scanner.parse.problems };
 }
@@ -36,18 +36,18 @@ function start(parser: Parser, text: string, origin: number | Span, isPosix: boo
   return createScanner({ readScript, isPosix, problems: [], depth: 0, commands: 0, rereads }, text, origin);
 }
 
-/** Bash parses and runs one complete line at a time, so a fault in one leaves the others as they are. */
+/** Bash parses and runs one complete line at a time, so a syntax error affects only its own line. */
 function readLine(parser: Parser, scanner: Scanner, enclosed: boolean): Node {
   const from = scanner.at;
   const outline = readOutline(scanner, enclosed);
   const node = lower(parser, outline);
   if (node) return node;
   reject(scanner, from, "it is not valid Bash");
-  return { kind: "rejected", nodes: outline.details.flatMap(salvage) };
+  return { kind: "rejected", nodes: outline.details.flatMap(nodesIn) };
 }
 
-/** Whatever a detail would run or open, without the structure around it. */
-function salvage(detail: Detail): Node[] {
+/** The commands and redirects in a detail, for a line whose structure could not be parsed. */
+function nodesIn(detail: Detail): Node[] {
   const body: Node = { kind: "sequence", nodes: [] };
   switch (detail.kind) {
     case "command":

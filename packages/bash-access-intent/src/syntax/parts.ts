@@ -11,8 +11,8 @@ import {
 } from "./quoting.ts";
 import {
   createScanner,
-  endOf,
   expect,
+  indexOrEnd,
   isNext,
   nested,
   peek,
@@ -21,16 +21,16 @@ import {
   take,
   takeRun,
 } from "./scanner.ts";
-import type { Part, Token } from "./tree.ts";
+import type { Token, WordPart } from "./tree.ts";
 
-export function readToken(scanner: Scanner, quoting = WORD, parts: Part[] = []): Token {
+export function readToken(scanner: Scanner, quoting = WORD, parts: WordPart[] = []): Token {
   const start = scanner.at;
   readParts(scanner, quoting, parts);
   return { parts, source: scanner.text.slice(start, scanner.at) };
 }
 
 /** Reads the expression of `((…))`, unless the parentheses turn out to be two subshells. */
-export function readDoubleParentheses(scanner: Scanner): Part[] | undefined {
+export function readDoubleParentheses(scanner: Scanner): WordPart[] | undefined {
   return readArithmetic(scanner, readParts);
 }
 
@@ -50,14 +50,14 @@ export const readParts: Reader = (scanner, quoting, parts = []) => {
   }
 };
 
-export function addText(parts: Part[], text: string, quoted: boolean): void {
+export function addText(parts: WordPart[], text: string, quoted: boolean): void {
   const last = parts.at(-1);
   if (last?.kind !== "text" || last.quoted !== quoted) parts.push({ kind: "text", text, quoted });
   else parts[parts.length - 1] = { kind: "text", text: last.text + text, quoted };
 }
 
 /** Reads a process substitution or the group of an extended pattern, if one is next. */
-function readParenthesised(scanner: Scanner, quoting: Quoting, parts: Part[]): boolean {
+function readParenthesised(scanner: Scanner, quoting: Quoting, parts: WordPart[]): boolean {
   const start = scanner.at;
   const next = scanner.text[start];
   if ((next === "<" || next === ">") && take(scanner, `${next}(`)) {
@@ -75,7 +75,7 @@ function readParenthesised(scanner: Scanner, quoting: Quoting, parts: Part[]): b
   return true;
 }
 
-function readSpecial(scanner: Scanner, quoting: Quoting, parts: Part[]): void {
+function readSpecial(scanner: Scanner, quoting: Quoting, parts: WordPart[]): void {
   const start = scanner.at;
   const character = scanner.text.charAt(scanner.at++);
   switch (character) {
@@ -99,23 +99,23 @@ function readSpecial(scanner: Scanner, quoting: Quoting, parts: Part[]): void {
   }
 }
 
-function readEscape(scanner: Scanner, { escapes }: Quoting, parts: Part[]): void {
+function readEscape(scanner: Scanner, { escapes }: Quoting, parts: WordPart[]): void {
   const next = scanner.text.charAt(scanner.at);
   scanner.at += next.length;
   const isEscaped = next !== "" && (escapes?.includes(next) ?? true);
   addText(parts, isEscaped ? next : `\\${next}`, true);
 }
 
-function readSingleQuotes(scanner: Scanner, quoting: Quoting, parts: Part[]): void {
+function readSingleQuotes(scanner: Scanner, quoting: Quoting, parts: WordPart[]): void {
   const start = scanner.at;
-  scanner.at = endOf(scanner, "'");
+  scanner.at = indexOrEnd(scanner, "'");
   const text = scanner.text.slice(start, scanner.at);
   expect(scanner, "'", start - 1);
   if (quoting.singleQuotes === "quote") addText(parts, text, true);
   else readParts(createScanner(scanner.parse, `'${text}'`, spanOf(scanner, start)), HEREDOC, parts);
 }
 
-function readDoubleQuotes(scanner: Scanner, quoting: Quoting, parts: Part[]): void {
+function readDoubleQuotes(scanner: Scanner, quoting: Quoting, parts: WordPart[]): void {
   const start = scanner.at - 1;
   // Empty quotes make a word, though `"$@"` may make none.
   if (peek(scanner) === '"') addText(parts, "", true);
@@ -123,7 +123,7 @@ function readDoubleQuotes(scanner: Scanner, quoting: Quoting, parts: Part[]): vo
   expect(scanner, '"', start);
 }
 
-function readAfterDollar(scanner: Scanner, quoting: Quoting, parts: Part[]): void {
+function readAfterDollar(scanner: Scanner, quoting: Quoting, parts: WordPart[]): void {
   const start = scanner.at - 1;
   if (quoting.singleQuotes !== "literal") {
     // `$"…"` is an ordinary string that may be translated.

@@ -1,15 +1,15 @@
-/** Bash reads quotes and escapes differently in each of these places. */
+/** The rules for quotes and escapes in one context, such as a word, a heredoc or double quotes. */
 export interface Quoting {
   /** Matches a run of characters that mean nothing special here. */
   readonly plain: RegExp;
   readonly stops: string;
-  /** A bracket pair inside which `stops` do not count. */
+  /** A bracket pair inside which the characters in `stops` do not end the text. */
   readonly nests?: "()" | "[]";
   /** Whether expansions here behave as they do between double quotes. */
   readonly quoted: boolean;
-  /** What a backslash escapes. Anything, if absent. */
+  /** The characters that a backslash escapes. If absent, it escapes any. */
   readonly escapes?: string | undefined;
-  /** `hide` keeps a `stops` character from counting, but substitutions between the quotes still run. */
+  /** With `hide`, single quotes protect the characters in `stops`, but substitutions inside them still run. */
   readonly singleQuotes: "quote" | "hide" | "literal";
 }
 

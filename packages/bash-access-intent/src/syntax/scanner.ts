@@ -2,11 +2,11 @@ import type { Span, Unresolved } from "../analysis.ts";
 import { LIMITS, LimitExceeded } from "../limits.ts";
 import type { Node, Redirect } from "./tree.ts";
 
-/** What all the texts of one parse share: the script, and the heredocs and backticks in it. */
-export interface Parse {
+/** The state shared by the scanners of one script and of the heredocs and backticks in it. */
+export interface ParseState {
   /** Reads commands up to the end of the text or, if `enclosed`, up to the `)` that closes them. */
   readonly readScript: (scanner: Scanner, enclosed: boolean) => Node;
-  /** Whether to read it as a plain POSIX shell does, which has no `[[`, `((`, `&>` or `$'`. */
+  /** Whether to parse as a plain POSIX shell does, which has no `[[`, `((`, `&>` or `$'`. */
   readonly isPosix: boolean;
   readonly problems: Unresolved[];
   depth: number;
@@ -16,16 +16,16 @@ export interface Parse {
 }
 
 export interface Scanner {
-  readonly parse: Parse;
+  readonly parse: ParseState;
   readonly text: string;
   at: number;
-  /** Where `text` starts in the analysed command or, if it is no slice of it, the span that carries it. */
+  /** The offset of `text` in the analysed command. If it is not a slice of it, the span to report instead. */
   readonly origin: number | Span;
   /** Heredocs whose bodies start on the next line. */
   heredocs: Redirect[];
 }
 
-export function createScanner(parse: Parse, text: string, origin: number | Span): Scanner {
+export function createScanner(parse: ParseState, text: string, origin: number | Span): Scanner {
   return { parse, text, at: 0, origin, heredocs: [] };
 }
 
@@ -86,12 +86,11 @@ export function skipBlanks(scanner: Scanner): string {
     next = peek(scanner);
   }
   if (next !== "#") return next;
-  scanner.at = endOf(scanner, "\n");
+  scanner.at = indexOrEnd(scanner, "\n");
   return peek(scanner);
 }
 
-/** The offset of the next `character`, or the end of the text. */
-export function endOf({ text, at }: Scanner, character: string): number {
+export function indexOrEnd({ text, at }: Scanner, character: string): number {
   const index = text.indexOf(character, at);
   return index < 0 ? text.length : index;
 }
@@ -100,7 +99,7 @@ export function expect(scanner: Scanner, closer: string, start: number): void {
   if (!take(scanner, closer)) reject(scanner, start, `a closing ${closer} is missing`);
 }
 
-/** Notes a fault and reads on, so that the commands around it are still seen. One fault is enough to ask. */
+/** Records a syntax error and lets parsing continue. Only the first error is kept. */
 export function reject(scanner: Scanner, start: number, why: string): void {
   const { problems } = scanner.parse;
   if (problems.length > 0) return;

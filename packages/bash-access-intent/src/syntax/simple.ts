@@ -13,7 +13,7 @@ import {
   takeAny,
   takeRun,
 } from "./scanner.ts";
-import { type Assignment, bareText, type Part, type Redirect, type Simple, type Token } from "./tree.ts";
+import { type Assignment, bareText, type Redirect, type Simple, type Token, type WordPart } from "./tree.ts";
 
 const REDIRECTS = ["<<<", "<<-", "<<", "<&", "<>", "<", ">>", ">&", ">|", ">", "&>>", "&>"];
 const DESCRIPTOR = /(?:\d(?:\\\n)*){1,9}(?=[<>])|\{[A-Za-z_]\w*\}(?=[<>])/y;
@@ -88,13 +88,13 @@ function readFirst(scanner: Scanner): Assignment | Token {
     return { parts: readParts(scanner, WORD, wordStart(name, index)), source: source() };
   const elements = readList(scanner);
   const value = readParts(scanner, WORD);
-  if (elements && value.length > 0) reject(scanner, start, "text follows the list");
+  if (elements && value.length > 0) reject(scanner, start, "text follows the array's closing parenthesis");
   return { source: source(), name, index, appends: operator === "+=", value, elements };
 }
 
-/** What looked like the start of an assignment was a pattern such as `r[m]`. */
-function wordStart(name: string, index: readonly Part[] | undefined): Part[] {
-  const parts: Part[] = [{ kind: "text", text: name, quoted: false }];
+/** Rebuilds the parts of a word that began like an assignment but is a pattern, such as `r[m]`. */
+function wordStart(name: string, index: readonly WordPart[] | undefined): WordPart[] {
+  const parts: WordPart[] = [{ kind: "text", text: name, quoted: false }];
   if (!index) return parts;
   addText(parts, "[", false);
   for (const part of index) parts.push({ ...part, quoted: false });

@@ -1,7 +1,7 @@
 import type { Span } from "../analysis.ts";
 
 /** A piece of a word. `quoted` pieces are neither split nor matched against file names. */
-export type Part = Text | Parameter | Substitution | Arithmetic;
+export type WordPart = Text | Parameter | Substitution | Arithmetic;
 
 export interface Text {
   readonly kind: "text";
@@ -17,10 +17,10 @@ export interface Parameter {
   readonly name: string;
   /** `#` asks for the length, `!` for the variable that this one names. */
   readonly sigil?: "#" | "!" | undefined;
-  readonly index?: readonly Part[] | undefined;
+  readonly index?: readonly WordPart[] | undefined;
   readonly operator?: string | undefined;
-  readonly operand?: readonly Part[] | undefined;
-  readonly replacement?: readonly Part[] | undefined;
+  readonly operand?: readonly WordPart[] | undefined;
+  readonly replacement?: readonly WordPart[] | undefined;
 }
 
 export interface Substitution {
@@ -34,13 +34,13 @@ export interface Arithmetic {
   readonly kind: "arithmetic";
   readonly source: string;
   readonly quoted: boolean;
-  readonly parts: readonly Part[];
+  readonly parts: readonly WordPart[];
 }
 
 export interface Token {
-  readonly parts: readonly Part[];
+  readonly parts: readonly WordPart[];
   readonly source: string;
-  /** Set on a `name=value` argument of `declare` and its kin, which is not split. */
+  /** Set on a `name=value` argument of `declare` and similar builtins, which bash does not split. */
   readonly assigns?: boolean;
   /** The list in `name=(a b)`. */
   readonly elements?: readonly Token[] | undefined;
@@ -49,9 +49,9 @@ export interface Token {
 export interface Assignment {
   readonly source: string;
   readonly name: string;
-  readonly index: readonly Part[] | undefined;
+  readonly index: readonly WordPart[] | undefined;
   readonly appends: boolean;
-  readonly value: readonly Part[];
+  readonly value: readonly WordPart[];
   readonly elements: readonly Token[] | undefined;
 }
 
@@ -73,7 +73,7 @@ export interface Simple {
   readonly redirects: readonly Redirect[];
 }
 
-export interface Link {
+export interface ChainStep {
   readonly operator: "&&" | "||";
   readonly node: Node;
 }
@@ -93,7 +93,7 @@ export interface Arm {
 export type Node =
   | Simple
   | { readonly kind: "lines" | "sequence"; readonly nodes: readonly Node[] }
-  | { readonly kind: "chain"; readonly first: Node; readonly links: readonly Link[] }
+  | { readonly kind: "chain"; readonly first: Node; readonly steps: readonly ChainStep[] }
   | { readonly kind: "pipeline"; readonly stages: readonly Node[] }
   | { readonly kind: "subshell" | "background" | "coproc" | "negated"; readonly body: Node }
   | { readonly kind: "timed"; readonly span: Span; readonly typed: string; readonly body: Node }
@@ -111,14 +111,14 @@ export type Node =
   | { readonly kind: "case"; readonly span: Span; readonly subject: Token; readonly arms: readonly Arm[] }
   | { readonly kind: "function"; readonly name: string; readonly body: Node }
   | { readonly kind: "test"; readonly span: Span; readonly words: readonly Token[] }
-  | { readonly kind: "arithmetic"; readonly span: Span; readonly parts: readonly Part[] }
+  | { readonly kind: "arithmetic"; readonly span: Span; readonly parts: readonly WordPart[] }
   /** The commands of text that does not parse. Any of them may run. */
   | { readonly kind: "rejected"; readonly nodes: readonly Node[] };
 
 export type NodeOf<K extends Node["kind"]> = Node & { kind: K };
 
-/** The text of parts that hold no quote and no expansion, as a keyword must. */
-export function bareText(parts: readonly Part[] | undefined): string | undefined {
+/** The text of a word that has no quote and no expansion. Only such a word can be a keyword. */
+export function bareText(parts: readonly WordPart[] | undefined): string | undefined {
   const part = parts?.length === 1 ? parts[0] : undefined;
   return part?.kind === "text" && !part.quoted ? part.text : undefined;
 }

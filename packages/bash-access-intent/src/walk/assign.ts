@@ -5,10 +5,10 @@ import { expandPrompt } from "../expand/transform.ts";
 import { dereference, listToExtend } from "../expand/variables.ts";
 import { expandText, expandWords } from "../expand/words.ts";
 import { BUDGETS } from "../limits.ts";
-import { concat, maySplit, someNumber, spell, unknown, unknownWords } from "../partial.ts";
+import { concat, display, maySplit, someNumber, unknown, unknownWords } from "../partial.ts";
+import { mapValues } from "../state/name-map.ts";
 import { optionIs, type State, variableOf, withVariable } from "../state/state.ts";
-import { mapValues } from "../state/table.ts";
-import { joinVariables, type List, outside, seepThrough, type Variable } from "../state/variable.ts";
+import { assignShadowed, joinVariables, type List, outside, type Variable } from "../state/variable.ts";
 import type { Assignment, Token } from "../syntax/tree.ts";
 import type { ArrayValue, Context } from "./context.ts";
 import { ANY_NAME, FILE_VARIABLES, hijacks, holdsCommand } from "./hijack.ts";
@@ -16,29 +16,28 @@ import { runShell, runText } from "./shell.ts";
 import { isDevice, reportUse } from "./uses.ts";
 
 /** Where an assignment happens. It changes the state of the expander. */
-export interface Place {
+export interface AssignSite {
   readonly context: Context;
   readonly span: Span;
   readonly expander: Expander;
 }
 
-export interface How {
+export interface AssignOptions {
   readonly certainty?: Certainty | undefined;
   readonly appends?: boolean;
   readonly index?: Word | undefined;
-  /** The assignment as typed. */
   readonly typed?: string;
   readonly isSparse?: boolean;
 }
 
-/** Follows `name=value` or `name=(…)`. `before` runs between expanding the value and storing it. */
-export function runAssignment(place: Place, assignment: Assignment, before?: () => void): void {
-  const { expander } = place;
+/** Analyses `name=value` or `name=(…)`. `before` runs between expanding the value and storing it. */
+export function runAssignment(site: AssignSite, assignment: Assignment, before?: () => void): void {
+  const { expander } = site;
   const { name, source, appends, elements } = assignment;
   const value = elements ? expandArray(expander, elements) : expandText(expander, assignment.value, "value");
   const index = assignment.index && expandText(expander, assignment.index, "nowhere");
   before?.();
-  assign(place, name, value, { appends, index, typed: source });
+  assign(site, name, value, { appends, index, typed: source });
 }
 
 export function expandArray(expander: Expander, elements: readonly Token[]): ArrayValue {
@@ -48,7 +47,6 @@ export function expandArray(expander: Expander, elements: readonly Token[]): Arr
   return { list, isSparse: elements.some((element) => element.assigns) };
 }
 
-/** The value in `[key]=value`. */
 function keyedValue(expander: Expander, { parts, source }: Token): Word {
   const text = expandText(expander, parts, "nowhere");
   const key = typeof text === "string" ? text.slice(0, text.lastIndexOf("]=") + 1) : text.prefix;
@@ -57,11 +55,16 @@ function keyedValue(expander: Expander, { parts, source }: Token): Word {
   return value ?? unknown(source);
 }
 
-export function assign(place: Place, name: string, value: Word | ArrayValue, how: How = {}): void {
-  const { expander } = place;
+export function assign(
+  site: AssignSite,
+  name: string,
+  value: Word | ArrayValue,
+  how: AssignOptions = {},
+): void {
+  const { expander } = site;
   const target = dereference(expander, name);
   if (target === undefined) {
-    assignUnknownName(place, `$${name}`);
+    assignUnknownName(site, `$${name}`);
     return;
   }
   const { attributes } = variableOf(expander.state, target);
@@ -74,8 +77,8 @@ export function assign(place: Place, name: string, value: Word | ArrayValue, how
     ? { ...value, list: [...old, ...value.list.map(convert)] }
     : withElement(expander, target, convert(value), how);
   if (list[0] !== undefined) {
-    followPath(place, target, list[0]);
-    followCode(place, target, list[0]);
+    followPath(site, target, list[0]);
+    followCode(site, target, list[0]);
   }
   store(expander, target, list, { ...how, isSparse });
   if (isList || how.index !== undefined) expander.state = addAttributes(expander.state, target, "a");
@@ -83,14 +86,19 @@ export function assign(place: Place, name: string, value: Word | ArrayValue, how
 
 function converted(expander: Expander, name: string, attributes: string, word: Word): Word {
   if (attributes.includes("i") || name === "RANDOM" || name === "OPTIND") evaluateArithmetic(expander, word);
-  // An attribute is only known to hold in some branch.
+  // The attribute may apply in only some branches, so a value that looks like a path is kept.
   if (attributes.includes("i"))
     return typeof word === "string" && /[./]/.test(word) ? word : someNumber(`$${name}`);
   return /[luc]/.test(attributes) ? unknown(`$${name}`) : word;
 }
 
-/** A scalar goes into the first element. Where its position is not plain, it adds to what the elements may be. */
-function withElement(expander: Expander, name: string, word: Word, { appends, index }: How): ArrayValue {
+/** Assigns to one element, by default the first. If its position is unknown, the word is added to the list. */
+function withElement(
+  expander: Expander,
+  name: string,
+  word: Word,
+  { appends, index }: AssignOptions,
+): ArrayValue {
   const { values, attributes } = variableOf(expander.state, name);
   const position = /[A#]/.test(attributes) ? undefined : integerOf(expander, index ?? "0");
   const isScalar = values.every((list) => !list || (list.length < 2 && !attributes.includes("a")));
@@ -104,20 +112,20 @@ function withElement(expander: Expander, name: string, word: Word, { appends, in
   return { list: [...old, word, ...(appends ? [unknown(`$${name}`)] : [])], isSparse: true };
 }
 
-function followPath({ context, span, expander }: Place, name: string, value: Word): void {
+function followPath({ context, span, expander }: AssignSite, name: string, value: Word): void {
   const use = FILE_VARIABLES.get(name);
   const site = use && { span, directory: directoryOf(expander), command: undefined };
   if (site) reportUse(context.walk, site, { word: value, use });
   if (name === "BASH_ENV" && isDevice(value) && value !== "/dev/null")
-    expander.unseen(name, "it names a stream of code");
+    expander.unknownCode(name, "bash runs the code that it reads from this stream");
 }
 
-/** Some values are code. */
-function followCode({ context, span, expander }: Place, name: string, value: Word): void {
+/** Analyses the value of a variable that bash or another program runs as code. */
+function followCode({ context, span, expander }: AssignSite, name: string, value: Word): void {
   if (name === "PS4" || name === "BASH_ENV") {
     if (typeof value === "string" || name === "PS4") expandPrompt(expander, value);
   } else if (name === "BASH_CMDS" || name === "BASH_ALIASES") {
-    expander.unseen(name, "it changes what a command's name stands for");
+    expander.unknownCode(name, "this variable changes what a command name runs");
   } else if (typeof value === "string" && holdsCommand(name, value)) {
     const { state } = expander;
     const text = name.startsWith("BASH_FUNC_") ? `exported ${value}` : value;
@@ -125,30 +133,30 @@ function followCode({ context, span, expander }: Place, name: string, value: Wor
   }
 }
 
-/** Sets a variable itself, with no regard to what it refers to. An empty list unsets it. */
-export function store(expander: Expander, name: string, list: List, how: How = {}): void {
+/** Sets a variable without following `declare -n`. An empty list unsets it. */
+export function store(expander: Expander, name: string, list: List, how: AssignOptions = {}): void {
   const { state } = expander;
   const old = variableOf(state, name);
-  const size = list.reduce((sum, word) => sum + spell(word).length, 0);
+  const size = list.reduce((sum, word) => sum + display(word).length, 0);
   expander.budget.steps -= 1 + list.length / 16;
   const isTooLarge = list.length > BUDGETS.words * 2 || size > BUDGETS.characters;
-  const hijack = hijacks(name, list[0]) ? (how.typed ?? `${name}=${spell(list[0] ?? "")}`) : undefined;
+  const hijack = hijacks(name, list[0]) ? (how.typed ?? `${name}=${display(list[0] ?? "")}`) : undefined;
   const added = (how.isSparse ? "#" : "") + (optionIs(state, "allexport", "some") ? "x" : "");
   const variable: Variable = {
     values: [isTooLarge ? [unknownWords(`$${name}`)] : list],
     attributes: added === "" ? old.attributes : [...new Set(old.attributes + added)].join(""),
     hijack,
-    hides: old.hides,
+    shadows: old.shadows,
   };
   const mayFail = how.certainty === "maybe" || old.attributes.includes("r");
   const stored = mayFail ? joinVariables(old, variable, name) : variable;
-  const next = withVariable(state, name, seepThrough(stored, name));
+  const next = withVariable(state, name, assignShadowed(stored, name));
   expander.state =
     hijack && !state.hijackers.includes(name) ? { ...next, hijackers: [...state.hijackers, name] } : next;
 }
 
-/** Any variable may have been set, `PATH` among them. */
-export function assignUnknownName({ expander }: Place, source: string): void {
+/** Handles an assignment whose name is unknown. It may have set any variable, including `PATH`. */
+export function assignUnknownName({ expander }: AssignSite, source: string): void {
   const anything: Variable = { values: [[unknownWords(source)]], attributes: "" };
   const variables = mapValues(expander.state.variables, (variable, name) => {
     expander.budget.steps--;
@@ -169,11 +177,11 @@ export function addAttributes(state: State, name: string, added: string, removed
   return attributes === variable.attributes ? state : withVariable(state, name, { ...variable, attributes });
 }
 
-/** Gives a variable a copy of its own in the scope at `depth`. */
+/** Makes a variable local to the scope at `depth`. */
 export function localise(state: State, name: string, depth: number): State {
   const variable = variableOf(state, name);
-  if (variable.hides?.depth === depth) return state;
-  return withVariable(state, name, { ...variable, hides: { depth, variable } });
+  if (variable.shadows?.depth === depth) return state;
+  return withVariable(state, name, { ...variable, shadows: { depth, variable } });
 }
 
 export function leaveScope(state: State, names: Iterable<string>, depth: number): State {

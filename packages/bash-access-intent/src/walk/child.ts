@@ -1,15 +1,15 @@
 import type { Word } from "../analysis.ts";
 import { maySplit } from "../partial.ts";
 import { joinDirectories } from "../state/directories.ts";
+import { mapValues } from "../state/name-map.ts";
 import { ARGUMENTS, join, type State, variableOf, withList, withOption } from "../state/state.ts";
-import { mapValues } from "../state/table.ts";
 import { INHERITED, joinVariables, type Variable } from "../state/variable.ts";
 import type { Call } from "./context.ts";
 
 /** The options that make a glob match more. */
 export const GLOB_OPTIONS = ["dotglob", "globstar", "nocaseglob", "nullglob"];
 
-/** The state that a new shell starts in. It gets what is exported, and `args` from `$0` on. */
+/** The state that a new shell starts in: the exported variables, and `args` as `$0` and onwards. */
 export function childState(
   { context, words }: Call,
   parent: State,
@@ -20,14 +20,14 @@ export function childState(
   const variables = mapValues(parent.variables, (variable, name) => {
     budget.steps--;
     const isFromOutside = name === "HOME" || (options.env !== undefined && Object.hasOwn(options.env, name));
-    return passedOn(variable, name, isFromOutside);
+    return inheritedByChild(variable, name, isFromOutside);
   });
   // Which functions are exported is not tracked, so each may or may not be there.
   const functions = mapValues(parent.functions, (bodies) => {
     budget.steps--;
     return [...new Set([...bodies, undefined])];
   });
-  // Without `$PWD` in its environment, it starts from the real spelling of its directory.
+  // If `$PWD` is not passed on, the new shell starts from the real path of its directory.
   const physical = parent.directories.map((directory) => ({
     ...directory,
     logical: directory.real ?? directory.logical,
@@ -42,14 +42,14 @@ export function childState(
   const isCounted = !maySplit(zero ?? "");
   const named = zero === undefined ? child : withList(child, "0", [zero]);
   const state = withList(named, ARGUMENTS, isCounted ? rest : args);
-  const isTuned =
+  const setsGlobOptions =
     variableOf(parent, "BASHOPTS") !== INHERITED ||
     words.some((word) => typeof word === "string" && /^-\w*O$/.test(word));
-  const enabled = isTuned ? GLOB_OPTIONS : isZsh ? ["globstar"] : [];
-  return enabled.reduce((tuned, option) => join(tuned, withOption(tuned, option, true)), state);
+  const enabled = setsGlobOptions ? GLOB_OPTIONS : isZsh ? ["globstar"] : [];
+  return enabled.reduce((next, option) => join(next, withOption(next, option, true)), state);
 }
 
-function passedOn(variable: Variable, name: string, isFromOutside: boolean): Variable | undefined {
+function inheritedByChild(variable: Variable, name: string, isFromOutside: boolean): Variable | undefined {
   if (name === "IFS" || name === "PWD") return undefined;
   const { attributes, values, hijack, saturated } = variable;
   const own: Variable = { values, attributes: "x", hijack, saturated };
@@ -63,7 +63,7 @@ function passedOn(variable: Variable, name: string, isFromOutside: boolean): Var
 }
 
 /** The state after `env -i`, `env -u` or `sudo`: any variable may be gone. */
-export function scrubbed({ context }: Call, state: State): State {
+export function withClearedEnv({ context }: Call, state: State): State {
   const variables = mapValues(state.variables, (variable, name) => {
     context.walk.budget.steps--;
     return joinVariables(variable, { ...variable, values: [[]] }, name);

@@ -8,7 +8,7 @@ import type { Context } from "./context.ts";
 import { eachExpansion } from "./expansions.ts";
 import { reportUse } from "./uses.ts";
 
-/** Follows a node if a state reaches it. If none does, its commands are still reported. */
+/** Analyses a node. If `state` is undefined the node is unreachable, but its commands are still reported. */
 export function runIfReached(context: Context, node: Node, state: State | undefined, otherwise: State): Flow {
   const flow = context.walk.run(context, node, state ?? otherwise);
   return state ? flow : {};

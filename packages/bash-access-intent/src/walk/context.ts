@@ -9,51 +9,50 @@ import type { List } from "../state/variable.ts";
 import type { Node } from "../syntax/tree.ts";
 import type { Report } from "./report.ts";
 
-/** One analysis. */
+/** The mutable data of one analysis, which walks the syntax tree and follows every branch. */
 export interface Walk {
   readonly text: string;
   options: AnalyseOptions;
   readonly parser: Parser;
   readonly budget: Budget;
   readonly report: Report;
-  /** Every kind of node can hold any other, so the modules reach the top of the walk through here. */
+  /** The modules recurse through these two fields, which avoids circular imports. */
   readonly run: (context: Context, node: Node, state: State) => Flow;
   readonly invoke: (call: Call, lookup: Lookup) => Flow;
-  /** Parsed texts, so that a loop meets the same nodes on each turn. */
+  /** A cache of parsed texts, so that each iteration of a loop sees the same nodes. */
   readonly scripts: Map<string, Node>;
-  /** The body of each function, with the place of its definition until it has been called. */
+  /** Each function's body, mapped to where it was defined, or to `called` once it has been called. */
   readonly functions: Map<Node, { readonly context: Context; readonly state: State } | "called">;
   /** What the body of each `<(…)` printed when it last ran. */
   readonly pipes: Map<Node, Output>;
-  /** The target of each link that the line makes, by its real path. Nothing if it has no single known one. */
+  /** The target of each link that the line creates, by its real path. Undefined if the target is uncertain. */
   readonly links: Map<string, string | undefined>;
   /** The real paths that the line writes to and that are not on disk. */
   readonly created: Set<string>;
   /** The directories that the line makes, by their real paths. */
-  readonly folders: Set<string>;
-  /** The known texts that the line writes to each real path, and the redirect that the last went through. */
+  readonly directories: Set<string>;
+  /** The known texts that the line writes to each real path. `lastSink` is the latest one's redirect. */
   readonly written: Map<string, Word[]>;
   lastSink: WordUse | undefined;
-  /** Real paths that an earlier command may have taken away. An empty one stands for any. */
-  readonly disturbed: Set<string>;
-  /** Whether the line mentions `$_`, which otherwise is not worth keeping. */
+  /** Real paths that an earlier command may have removed or locked. An empty string stands for any path. */
+  readonly changed: Set<string>;
+  /** Whether the line mentions `$_`. If it does not, the last word of each command is not stored. */
   readonly keepsLastWord: boolean;
   /** Counts changes that are kept outside the state, so that a loop notices them. */
   version: number;
-  /** How many nodes, and how many calls, are being followed inside each other. */
+  /** The current nesting depth of nodes, and below it that of calls. */
   depth: number;
   calls: number;
   sourced: boolean;
-  /** Whether `exec` has rewired descriptors, so that nothing is known of where input and output go. */
-  rewired: boolean;
+  /** Whether `exec` has redirected descriptors, so that the shell's input and output are unknown. */
+  execRedirected: boolean;
 }
 
-/** Where a name is looked for: everywhere, past functions as by `command`, or among programs only. */
+/** Where a command name is looked up: everywhere, in builtins and programs as by `command`, or in programs. */
 export type Lookup = "any" | "builtin" | "program";
 
-/** One shell process. */
 export interface Shell {
-  /** The states in which it may end early. */
+  /** The states in which the shell may exit early. */
   readonly exits: State[];
   /** The states in which an error may cut the current line short. The next line still runs. */
   readonly aborts: State[];
@@ -63,14 +62,14 @@ export interface Shell {
 export interface Trap {
   readonly text: string;
   readonly span: Span;
-  /** Any of them may run as the shell ends. One for a `signal` may also run after a `kill`. */
+  /** Every trap may run when the shell exits. A `signal` trap may also run after a `kill`. */
   readonly when: "exit" | "signal" | "always";
   readonly wrapper: number | undefined;
 }
 
 export interface Input {
   stream: Stream | undefined;
-  /** How it may have been read so far. After `bytes`, what is left may start in the middle of a line. */
+  /** How the input has been read so far. After `bytes`, the rest may start in the middle of a line. */
   taken: "nothing" | "lines" | "bytes";
 }
 
@@ -90,7 +89,7 @@ export interface Frame {
   readonly outer: Frame | undefined;
 }
 
-/** What surrounds a node, as opposed to what has happened before it. */
+/** What encloses a node. What has happened before the node is in `State`. */
 export interface Context {
   readonly walk: Walk;
   readonly shell: Shell;
@@ -99,7 +98,7 @@ export interface Context {
   readonly frame: Frame | undefined;
   /** How many scopes of variables are open. */
   readonly scopes: number;
-  /** How many loops around here are followed turn by turn. */
+  /** How many enclosing loops are being analysed one iteration at a time. */
   readonly unrolled: number;
   /** Whether output goes into a pipe or a substitution, and so is kept in the state. */
   readonly captured: boolean;
@@ -109,11 +108,11 @@ export interface Context {
   readonly writes: boolean;
   /** The file that standard output was last redirected to. */
   readonly sink: WordUse | undefined;
-  /** Whether the shell may be another than bash: `sh` is often dash. */
+  /** Whether the shell may not be bash. For example, `sh` is often dash. */
   readonly mayBePosix: boolean;
   readonly wrapper: number | undefined;
   readonly construct: Command["context"];
-  /** The aliases, traps and written scripts being followed, which do not apply to themselves. */
+  /** The aliases, traps and written scripts being analysed, so that none is expanded inside itself. */
   readonly expanding: readonly string[];
 }
 
@@ -132,6 +131,6 @@ export interface Call {
 
 export interface ArrayValue {
   readonly list: List;
-  /** Whether it has subscripts, so that positions in the list mean nothing. */
+  /** Whether the array has explicit subscripts, so that positions in `list` are not its indexes. */
   readonly isSparse: boolean;
 }

@@ -2,25 +2,24 @@ import type { Span, Word } from "../analysis.ts";
 import type { Expander } from "../expand/expander.ts";
 import { expandPieces, expandText } from "../expand/words.ts";
 import { BUDGETS } from "../limits.ts";
-import { blur, distinct, endOf, trim, unknown, unknownWords } from "../partial.ts";
+import { distinct, endOf, generalise, trim, unknown, unknownWords } from "../partial.ts";
 import type { Stream } from "../programs/behaviour.ts";
 import { optionIs, type State, withOption } from "../state/state.ts";
 import { parseTemplate } from "../syntax/parse.ts";
-import type { Part, Substitution } from "../syntax/tree.ts";
+import type { Substitution, WordPart } from "../syntax/tree.ts";
 import { assign } from "./assign.ts";
 import type { Context } from "./context.ts";
-import { capture, isSpent } from "./shell.ts";
+import { capture, isOverBudget } from "./shell.ts";
 
 interface Choice {
   index: number;
   readonly count: number;
 }
 
-/** What the expansions of one command share. */
 interface Expansions {
   readonly context: Context;
   readonly span: Span;
-  /** The choices of the current expansion, in the order in which they came up. It turns like an odometer. */
+  /** The choices of the current expansion, in order. `advance` steps through all their combinations. */
   readonly choices: Choice[];
   substituted: Map<Substitution, { readonly state: State; readonly words: readonly Word[] }> | undefined;
 }
@@ -50,7 +49,7 @@ function advance(choices: Choice[]): boolean {
   return false;
 }
 
-/** The last expansion that the budget allows makes no choice, and so covers all that were left out. */
+/** With `isLast`, the expander uses a value that covers all options, in place of the expansions left out. */
 function createExpander(expansions: Expansions, state: State, isLast: boolean): Expander {
   const { context, span, choices } = expansions;
   const { walk } = context;
@@ -73,7 +72,7 @@ function createExpander(expansions: Expansions, state: State, isLast: boolean): 
     },
     substitute(part) {
       const words = valuesOf(expansions, part, expander.state);
-      const word = expander.choose(words, () => ({ ...blur(words, part.source), splits: true }));
+      const word = expander.choose(words, () => ({ ...generalise(words, part.source), splits: true }));
       return part.quoted && typeof word !== "string" ? { ...word, splits: false } : word;
     },
     innerText: (parts) => expandText(expander, parts, "nowhere"),
@@ -83,13 +82,13 @@ function createExpander(expansions: Expansions, state: State, isLast: boolean): 
       assign({ context, span, expander }, name, value, { certainty });
     },
     mayAbort: () => context.shell.aborts.push(expander.state),
-    unseen: (source, why) => walk.report.addUnseen(span, source, why),
+    unknownCode: (source, why) => walk.report.addUnknownCode(span, source, why),
   };
   return expander;
 }
 
-function reparse({ context, span }: Expansions, text: string): readonly Part[] {
-  if (isSpent(context)) return [];
+function reparse({ context, span }: Expansions, text: string): readonly WordPart[] {
+  if (isOverBudget(context)) return [];
   context.walk.budget.steps -= 100;
   const { tree, problems } = parseTemplate(context.walk.parser, text, span);
   for (const problem of problems) context.walk.report.addUnresolved(problem);
@@ -115,14 +114,14 @@ function substitute(outer: Context, { kind, source, body }: Substitution, state:
   const start = optionIs(state, "errexit", "some") ? withOption(state, "errexit", false) : state;
   const searches = walk.report.searches;
   const output = capture(context, start, (inner, silent) => walk.run(inner, body, silent));
-  walk.report.divertSearches(searches);
+  walk.report.markAltered(searches);
   if (kind === "command_substitution") return distinct(output.flatMap((stream) => wordsOf(stream, source)));
   if (source.startsWith("<")) walk.pipes.set(body, output);
-  // One with no command in it vanishes.
+  // A process substitution with no command in it may expand to nothing.
   return body.kind === "sequence" && body.nodes.length === 0 ? ["", "/dev/fd/63"] : ["/dev/fd/63"];
 }
 
-/** What a substitution yields. Its gaps are named after it, as a rule for `unresolved` would name them. */
+/** The words that a substitution may yield. It becomes the source of their gaps, for `unresolved` rules. */
 function wordsOf(stream: Stream, source: string): Word[] {
   if (stream.kind === "unknown") return [unknown(source)];
   const named = (word: Word): Word => (typeof word === "string" ? word : { ...word, sources: [source] });
@@ -131,13 +130,13 @@ function wordsOf(stream: Stream, source: string): Word[] {
   const words = lines.map((line) =>
     typeof line === "string" ? line : { ...line, sources: [source], splits: true },
   );
-  // Known lines in an unknown order could spell any command.
+  // Known lines in an unknown order could form any command, so the result is then unknown.
   const isOrdered = lines.length < 2 || lines.every((line) => typeof line !== "string");
-  if (words.length > BUDGETS.alternatives) return [{ ...blur(words, source), splits: true }, ""];
+  if (words.length > BUDGETS.alternatives) return [{ ...generalise(words, source), splits: true }, ""];
   if (isOrdered) return [...words, ""];
-  // Unless they are plain names, which can only be the arguments of one.
+  // Lines that are plain names can only be arguments, so they are generalised instead.
   const areNames = lines.every((line) => /^\w[\w./-]*$/.test(typeof line === "string" ? line : " "));
-  return [...words, areNames ? { ...blur(words, source), splits: true } : unknownWords(source)];
+  return [...words, areNames ? { ...generalise(words, source), splits: true } : unknownWords(source)];
 }
 
 function withoutNewlines(text: Word): Word {

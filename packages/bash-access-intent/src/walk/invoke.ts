@@ -1,4 +1,5 @@
 import { LIMITS, LimitExceeded } from "../limits.ts";
+import { get, merge } from "../state/name-map.ts";
 import {
   ARGUMENTS,
   either,
@@ -12,14 +13,13 @@ import {
   withList,
   withVariable,
 } from "../state/state.ts";
-import { get, merge } from "../state/table.ts";
 import type { Node } from "../syntax/tree.ts";
 import { leaveScope } from "./assign.ts";
 import { BUILTINS } from "./builtins/index.ts";
 import type { Call, Frame, Lookup } from "./context.ts";
 import { runProgram } from "./program.ts";
 import { record } from "./record.ts";
-import { isSpent } from "./shell.ts";
+import { isOverBudget } from "./shell.ts";
 
 /** Finds what a name stands for, in bash's order: a function, a builtin, a program. */
 export function invoke(call: Call, lookup: Lookup): Flow {
@@ -41,12 +41,12 @@ function callFunction(call: Call, body: Node): Flow {
   const { context, state } = call;
   const entry = entryState(call, body, withList(state, ARGUMENTS, call.words.slice(1)));
   if (!entry) {
-    // A function that calls itself may never end, so a rule for commands gets to see the call.
+    // A recursive function may never end, so the call is reported as a command that rules can match.
     record(call, { readOnly: false });
     return either(state);
   }
   context.walk.functions.set(body, "called");
-  context.walk.report.transformers++;
+  context.walk.report.lineChangers++;
   if (context.walk.options.env?.FUNCNEST || get(state.variables, "FUNCNEST"))
     context.shell.aborts.push(state);
   const depth = context.scopes + 1;
@@ -57,9 +57,9 @@ function callFunction(call: Call, body: Node): Flow {
   );
 }
 
-/** The state to follow a call in. Nothing if an unfinished call of the same function already covers it. */
+/** The state in which to analyse a function call. Undefined if an enclosing call already covers it. */
 function entryState({ context }: Call, body: Node, state: State): State | undefined {
-  if (isSpent(context)) return undefined;
+  if (isOverBudget(context)) return undefined;
   const active: Frame[] = [];
   for (let frame = context.frame; frame; frame = frame.outer) if (frame.body === body) active.push(frame);
   const [latest] = active;
@@ -73,7 +73,7 @@ function withoutScopes(state: State, { entry }: Frame): State {
   const variables = merge(
     state.variables,
     entry.variables,
-    (ours, theirs) => ours && { ...ours, hides: theirs?.hides },
+    (ours, theirs) => ours && { ...ours, shadows: theirs?.shadows },
   );
   return { ...state, variables };
 }

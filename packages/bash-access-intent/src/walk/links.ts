@@ -6,14 +6,14 @@ import type { Behaviour, Links } from "../programs/behaviour.ts";
 import { ancestorsOf, targetOf } from "../state/targets.ts";
 import type { Call, Walk } from "./context.ts";
 
-/** Later paths are resolved as if the links and directories that a command makes were on disk already. */
+/** Records the links and directories that a command creates, so that later paths resolve through them. */
 export function noteCreated(call: Call, { links, directories = [] }: Behaviour): void {
   const { walk } = call.context;
   if (links) noteLinks(call, links);
   for (const word of directories) {
     const target = targetOf(walk.options.paths, word, call.directory);
     if (target.kind !== "known" || target.real.length > LONGEST_PATH) continue;
-    for (const folder of ancestorsOf(walk.options.paths, target.real)) walk.folders.add(folder);
+    for (const ancestor of ancestorsOf(walk.options.paths, target.real)) walk.directories.add(ancestor);
   }
 }
 
@@ -21,12 +21,12 @@ function noteLinks(call: Call, { action, sources, destination, noFollow, fromCwd
   for (const source of sources) {
     const text = action === "create" ? spelling(call, source, fromCwd) : linkText(call, source);
     if (action === "move" && text === undefined) continue;
-    const link = placeOf(call, destination, source, noFollow);
+    const link = linkPath(call, destination, source, noFollow);
     if (link !== undefined) addLink(call.context.walk, link, text);
   }
 }
 
-/** Where a word points, if it names a link. */
+/** The target of the link that a word names, or undefined if it names no link. */
 function linkText({ context: { walk }, directory }: Call, word: Word): string | undefined {
   const own = targetOf(walk.options.paths, word, directory, false);
   if (own.kind !== "known") return undefined;
@@ -48,23 +48,23 @@ function addLink(walk: Walk, link: string, target: string | undefined): void {
   walk.version++;
 }
 
-/** The real path of the link: `into` itself or, if that is a directory, the target's name in it. */
-function placeOf(call: Call, into: Word, target: Word, isName: boolean): string | undefined {
+/** The real path of a new link: `into` itself or, if that is a directory, the target's name inside it. */
+function linkPath(call: Call, into: Word, target: Word, isName: boolean): string | undefined {
   const { directory } = call;
   const { walk } = call.context;
   const { paths } = walk.options;
   const [own, reached] = [targetOf(paths, into, directory, false), targetOf(paths, into, directory)];
   if (own.kind !== "known" || walk.links.has(own.real)) return own.kind === "known" ? own.real : undefined;
-  const place = isName ? own : reached;
-  if (place.kind !== "known") return undefined;
+  const found = isName ? own : reached;
+  if (found.kind !== "known") return undefined;
   const isDirectory =
-    place.entry === "directory" || walk.folders.has(place.real) || /(?:\/|XXX)$/.test(own.written);
+    found.entry === "directory" || walk.directories.has(found.real) || /(?:\/|XXX)$/.test(own.written);
   if (!isDirectory) return own.real;
   const { join, basename } = paths.flavour.path;
-  return typeof target === "string" ? join(place.real, basename(target)) : undefined;
+  return typeof target === "string" ? join(found.real, basename(target)) : undefined;
 }
 
-/** With `-r`, the target is meant from the working directory, not from the link's. */
+/** The text of a new link. With `isRelative`, the target is resolved from the working directory. */
 function spelling({ context, directory }: Call, target: Word, isRelative: boolean): string | undefined {
   if (typeof target !== "string") return undefined;
   if (!isRelative) return target;
@@ -72,8 +72,8 @@ function spelling({ context, directory }: Call, target: Word, isRelative: boolea
   return resolved.kind === "known" ? resolved.real : undefined;
 }
 
-/** No real path has more names than this, counting those of the links on the way. */
-const MOST_STEPS = 256;
+/** The most path components that are resolved, including those of the links on the way. */
+const MAX_STEPS = 256;
 
 function withLinks(paths: Paths, links: Walk["links"]): Paths {
   return {
@@ -94,7 +94,7 @@ function resolveThrough(
 ): Resolution | undefined {
   const ahead = namesOf(path);
   let at: Resolution = { kind: "resolved", path: paths.realCwd, entry: "directory" };
-  for (let steps = 0; steps < MOST_STEPS; steps++) {
+  for (let steps = 0; steps < MAX_STEPS; steps++) {
     const name = ahead.pop();
     if (name === undefined || at.kind === "unresolved") return at;
     const own: Resolution = paths.resolve(name, at.path, { follow: false });
@@ -107,7 +107,7 @@ function resolveThrough(
   return undefined;
 }
 
-/** The names of a path, the last one first. */
+/** The components of a path, in reverse order. */
 function namesOf(path: string): string[] {
   return [...path.split("/").reverse(), ...(path.startsWith("/") ? ["/"] : [])];
 }

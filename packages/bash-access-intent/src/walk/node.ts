@@ -1,4 +1,5 @@
 import { LIMITS, LimitExceeded } from "../limits.ts";
+import { merge, set } from "../state/name-map.ts";
 import { mergeStreams } from "../state/output.ts";
 import {
   ARGUMENTS,
@@ -10,7 +11,6 @@ import {
   optionIs,
   type State,
 } from "../state/state.ts";
-import { merge, set } from "../state/table.ts";
 import { INHERITED, joinVariables, outside } from "../state/variable.ts";
 import type { Node, NodeOf } from "../syntax/tree.ts";
 import { runArithmetic, runCase, runIf, runTest } from "./conditions.ts";
@@ -52,7 +52,7 @@ const RUNNERS: { readonly [K in Node["kind"]]: Runner<K> } = {
 /** One level of nesting in the text is at most this many nodes deep. */
 const NODES_PER_LEVEL = 5;
 
-/** Follows a node from a state, reports what it may do, and returns the states that it may end in. */
+/** Analyses a node from a state, reports what it may do, and returns the states that it may end in. */
 export function run<K extends Node["kind"]>(context: Context, node: NodeOf<K>, state: State): Flow {
   const { walk } = context;
   if (++walk.depth > LIMITS.nesting * NODES_PER_LEVEL) throw new LimitExceeded("nesting");
@@ -63,7 +63,7 @@ export function run<K extends Node["kind"]>(context: Context, node: NodeOf<K>, s
   return flow;
 }
 
-/** Commands that cannot be reached are reported too: a rule should not hang on our reading of `exit`. */
+/** Unreachable commands are reported too, so that a verdict does not depend on how `exit` is modelled. */
 function runSequence(context: Context, { kind, nodes }: NodeOf<"lines" | "sequence">, start: State): Flow {
   const { aborts } = context.shell;
   let state = start;
@@ -89,17 +89,17 @@ function unwind({ scopes, walk }: Context, aborted: State, start: State): State 
   return { ...aborted, variables };
 }
 
-function runChain(context: Context, { first, links }: NodeOf<"chain">, start: State): Flow {
+function runChain(context: Context, { first, steps }: NodeOf<"chain">, start: State): Flow {
   const tested: Context = { ...context, tested: true };
   let state = start;
   const { ok, failed } = run(tested, first, start);
-  // States wait here, unjoined, until an operator needs them.
+  // The states in which each operator would run its right side. They are joined only when needed.
   const waiting = { "&&": [ok], "||": [failed] };
-  for (const [index, { operator, node }] of links.entries()) {
-    // With the newest first, the two sides keep sharing their variables, and a long chain stays linear.
+  for (const [index, { operator, node }] of steps.entries()) {
+    // Joining the newest first keeps variables shared between the states, so a long chain takes linear time.
     const reached = joinAll(waiting[operator].splice(0).reverse());
     state = reached ?? state;
-    const flow = run(index === links.length - 1 ? context : tested, node, state);
+    const flow = run(index === steps.length - 1 ? context : tested, node, state);
     if (!reached) continue;
     waiting["&&"].push(flow.ok);
     waiting["||"].push(flow.failed);
@@ -113,7 +113,7 @@ function runPipeline(context: Context, { stages }: NodeOf<"pipeline">, state: St
   let input: Input = context.input;
   let flow = either(state);
   for (const [index, stage] of stages.entries()) {
-    const { searches, transformers } = report;
+    const { searches, lineChangers } = report;
     const piped: Context = { ...context, input };
     if (index < stages.length - 1) {
       const output = capture(piped, state, (inner, silent) => run(inner, stage, silent));
@@ -121,8 +121,8 @@ function runPipeline(context: Context, { stages }: NodeOf<"pipeline">, state: St
     } else if (optionIs(state, "lastpipe", "some"))
       flow = either(joinAll([state, after(run(piped, stage, state))]));
     else flow = runSubshell(piped, state, (inner) => run(inner, stage, state));
-    const passesLines = stage.kind === "simple" && report.transformers === transformers;
-    if (!passesLines) report.divertSearches(firstSearch, Math.min(searches, report.searches));
+    const passesLines = stage.kind === "simple" && report.lineChangers === lineChangers;
+    if (!passesLines) report.markAltered(firstSearch, Math.min(searches, report.searches));
   }
   return flow;
 }
@@ -132,7 +132,7 @@ function runCoprocess(context: Context, { body }: NodeOf<"coproc">, state: State
   const { searches } = report;
   const input: Input = { stream: { kind: "unknown", source: "coproc" }, taken: "nothing" };
   capture({ ...context, input }, state, (inner, silent) => run(inner, body, silent));
-  report.divertSearches(searches);
+  report.markAltered(searches);
   return either(state);
 }
 
@@ -157,8 +157,8 @@ function runTimed(context: Context, { span, typed, body }: NodeOf<"timed">, stat
 function runRedirected(context: Context, { body, redirects }: NodeOf<"redirected">, state: State): Flow {
   const span = redirects[0]?.span ?? { start: 0, end: 0 };
   const flows = eachExpansion(context, span, state, (expander) => {
-    const place = { context, span, expander };
-    return underRedirects(place, expandRedirects(place, redirects), false, (inner) =>
+    const site = { context, span, expander };
+    return underRedirects(site, expandRedirects(site, redirects), false, (inner) =>
       run(inner, body, expander.state),
     );
   });
@@ -169,7 +169,11 @@ function define(context: Context, { name, body }: NodeOf<"function">, state: Sta
   const { functions, report, text } = context.walk;
   const defined = { ...state, functions: set(state.functions, name, [body]) };
   if (name === "command_not_found_handle")
-    report.addUnseen({ start: 0, end: text.length }, name, "bash calls it with any command that is missing");
+    report.addUnknownCode(
+      { start: 0, end: text.length },
+      name,
+      "bash calls it with any command that is missing",
+    );
   if (!functions.has(body)) functions.set(body, { context, state: defined });
   // Bash refuses a name with quotes or a dollar in it.
   return /^[\w.:-]+$/.test(name) ? { ok: defined } : either(joinAll([state, defined]));

@@ -1,30 +1,29 @@
 import type { Word } from "../analysis.ts";
-import { spell } from "../partial.ts";
+import { display } from "../partial.ts";
 import type { Behaviour, Inner, Stream, WordUse } from "../programs/behaviour.ts";
 import { behaviourOf } from "../programs/index.ts";
 import { either, type Flow, type State } from "../state/state.ts";
 import { enter, targetOf } from "../state/targets.ts";
 import { addAttributes, assign } from "./assign.ts";
-import { childState, scrubbed } from "./child.ts";
+import { childState, withClearedEnv } from "./child.ts";
 import type { Call, Context, Input, Lookup } from "./context.ts";
 import { hijackOf } from "./hijack.ts";
 import { readInput } from "./input.ts";
 import { noteCreated } from "./links.ts";
 import { record } from "./record.ts";
-import { isSpent, print, runShell, runText } from "./shell.ts";
-import { disturb, reportUse } from "./uses.ts";
+import { isOverBudget, print, runShell, runText } from "./shell.ts";
+import { markChanged, reportUse } from "./uses.ts";
 import { noteWritten, runWritten, writtenScripts } from "./written.ts";
 
-/** These have rows, but the shell runs them itself, so that `PATH` and its kin have no say. */
+/** These have rows but are builtins, so variables such as `PATH` do not change what they run. */
 const BUILT_IN = new Set<Word>(": true false echo printf test [ pwd kill wait type".split(" "));
 
-/** Follows a program as its row describes it. */
 export function runProgram(call: Call, lookup: Lookup): Flow {
   const { context, state, span, words, directory } = call;
   const { walk } = context;
   const [name = ""] = words;
   if (typeof name !== "string")
-    walk.report.addUnseen(span, name, "the program's name is only known at run time");
+    walk.report.addUnknownCode(span, name, "the program's name is only known at run time");
   const isBuiltIn = lookup !== "program" && BUILT_IN.has(name);
   const behaviour = consultRow(call, isBuiltIn);
   const hijack = isBuiltIn ? undefined : hijackOf(state);
@@ -37,7 +36,7 @@ export function runProgram(call: Call, lookup: Lookup): Flow {
   noteCreated(call, behaviour);
   noteWritten(call, behaviour);
   for (const script of writtenScripts(call, behaviour)) runInner(call, behaviour, command, script);
-  if (isOpaque(behaviour)) disturb(walk);
+  if (isOpaque(behaviour)) markChanged(walk);
   const [inner, ...others] = behaviour.runs.map((inner) => runInner(call, behaviour, command, inner));
   if (!context.captured) return either(state);
   if (role === "transparent" && inner && others.length === 0)
@@ -78,13 +77,13 @@ function entryAt({ context, directory }: Call, spelling: string): "file" | "dire
   const { paths } = context.walk.options;
   const target = targetOf(paths, spelling, directory);
   if (target.kind === "known" && target.entry !== "missing") return target.entry;
-  if (target.kind === "known" && context.walk.folders.has(target.real)) return "directory";
-  // A link that dangles or loops is there all the same.
+  if (target.kind === "known" && context.walk.directories.has(target.real)) return "directory";
+  // A dangling or looping link still exists as an entry.
   const link = targetOf(paths, spelling, directory, false);
   return link.kind === "known" ? link.entry : "missing";
 }
 
-/** Whether it may change files, and its row does not say which. */
+/** Whether a call may change files that its row does not name. */
 function isOpaque({ readOnly, uses, runs, hazards }: Behaviour): boolean {
   if (readOnly || runs.length > 0) return false;
   return (
@@ -92,20 +91,23 @@ function isOpaque({ readOnly, uses, runs, hazards }: Behaviour): boolean {
   );
 }
 
-/** Follows what a wrapper runs, in a process of its own, and returns the state that it ends in. */
+/** Analyses what a wrapper runs, in a process of its own, and returns the state that it ends in. */
 function runInner(call: Call, behaviour: Behaviour, wrapper: number, inner: Inner): State | undefined {
   const { role, clearsEnvironment, traits } = behaviour;
   const { span, expander } = call;
   const { walk } = call.context;
-  if (isSpent(call.context)) return undefined;
+  if (isOverBudget(call.context)) return undefined;
   const directory = enter(walk.options.paths, call.directory, inner.within);
   const input: Input = inner.detached
     ? { stream: { kind: "unknown", source: call.typed }, taken: "bytes" }
     : call.context.input;
   const context: Context = { ...call.context, wrapper, input, frame: undefined, tested: false };
   const before = expander.state;
-  const scrubs = role === "elevating" || clearsEnvironment;
-  expander.state = { ...(scrubs ? scrubbed(call, call.state) : call.state), directories: [directory] };
+  const clearsEnv = role === "elevating" || clearsEnvironment;
+  expander.state = {
+    ...(clearsEnv ? withClearedEnv(call, call.state) : call.state),
+    directories: [directory],
+  };
   for (const [name, value] of inner.env ?? []) {
     assign({ context, span, expander }, name, value);
     expander.state = addAttributes(expander.state, name, "x");
@@ -121,6 +123,6 @@ function runInner(call: Call, behaviour: Behaviour, wrapper: number, inner: Inne
   }
   walk.budget.steps -= inner.words.length;
   const { words } = inner;
-  const typed = words.map(spell).join(" ");
+  const typed = words.map(display).join(" ");
   return walk.invoke({ ...call, context, state, directory, words, typed, lists: undefined }, "program").ok;
 }

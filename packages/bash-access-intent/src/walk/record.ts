@@ -3,7 +3,7 @@ import type { Call, Context } from "./context.ts";
 
 type Fields<K extends keyof Command> = Pick<Command, K | "readOnly"> & Partial<Command>;
 
-/** What a command costs, besides its words. */
+/** The budget steps that a command costs, apart from its words. */
 const STEPS = 3;
 
 /** Reports a command, and returns its index. The fields that are left out default to a plain command's. */
@@ -30,6 +30,6 @@ export function reportCommand(context: Context, fields: Fields<"span" | "typed" 
 export function record(call: Call, facts: Fields<"readOnly">, passesLines = false): number {
   const { context, span, typed, words, directory } = call;
   context.walk.budget.steps -= STEPS + typed.length / 256;
-  if (!passesLines) context.walk.report.transformers++;
+  if (!passesLines) context.walk.report.lineChangers++;
   return reportCommand(context, { span, typed, words, cwd: directory.real, ...facts });
 }

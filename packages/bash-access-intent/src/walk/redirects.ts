@@ -1,22 +1,22 @@
 import type { Span, Use, Word } from "../analysis.ts";
 import { directoryOf } from "../expand/expander.ts";
 import { expandText, expandWords } from "../expand/words.ts";
-import { concat, spell, unknown } from "../partial.ts";
+import { concat, display, unknown } from "../partial.ts";
 import type { Stream, WordUse } from "../programs/behaviour.ts";
 import { mergeStreams } from "../state/output.ts";
 import { type Flow, joinFlows, mapFlow, type State } from "../state/state.ts";
 import type { Redirect } from "../syntax/tree.ts";
-import { assign, type Place } from "./assign.ts";
+import { type AssignSite, assign } from "./assign.ts";
 import type { Context, Input } from "./context.ts";
 import { reportCommand } from "./record.ts";
 import { print } from "./shell.ts";
 import { isDevice, reportUse } from "./uses.ts";
 
-/** What the redirects of one command come to. */
+/** The combined effect of one command's redirects. */
 export interface Redirection {
   readonly files: { readonly span: Span; readonly word: Word; readonly use: Use }[];
   stdin: Input | undefined;
-  /** Where standard output goes, if not where it went before. */
+  /** Where standard output goes, or undefined if it is not redirected. */
   stdout: WordUse | "descriptor" | undefined;
 }
 
@@ -28,28 +28,26 @@ const USES: Readonly<Record<string, Use>> = {
   "&>>": "write",
 };
 
-export function expandRedirects(place: Place, redirects: readonly Redirect[]): Redirection {
+export function expandRedirects(site: AssignSite, redirects: readonly Redirect[]): Redirection {
   const redirection: Redirection = { files: [], stdin: undefined, stdout: undefined };
   for (const redirect of redirects) {
     const { operator, descriptor } = redirect;
-    const stream = operator.startsWith("<<")
-      ? inlineText(place, redirect)
-      : open(place, redirect, redirection);
-    if (descriptor.startsWith("{")) assign(place, descriptor.slice(1, -1), unknown(descriptor, "name"));
+    const stream = operator.startsWith("<<") ? inlineText(site, redirect) : open(site, redirect, redirection);
+    if (descriptor.startsWith("{")) assign(site, descriptor.slice(1, -1), unknown(descriptor, "name"));
     else if (descriptor === "" ? operator.startsWith("<") : Number(descriptor) === 0)
       redirection.stdin = { stream, taken: "nothing" };
   }
   return redirection;
 }
 
-function inlineText({ expander }: Place, { operator, target }: Redirect): Stream {
+function inlineText({ expander }: AssignSite, { operator, target }: Redirect): Stream {
   const text = expandText(expander, target.parts, operator === "<<<" ? "value" : "nowhere");
   return { kind: "text", text: operator === "<<<" ? concat([text, "\n"]) : text };
 }
 
 /** Notes a redirect to a file or a descriptor, and returns what reading from it would give. */
 function open(
-  { context, expander }: Place,
+  { context, expander }: AssignSite,
   redirect: Redirect,
   redirection: Redirection,
 ): Stream | undefined {
@@ -70,7 +68,7 @@ function contentOf({ walk }: Context, { operator, target }: Redirect, word: Word
   const piped = part?.kind === "process_substitution" ? walk.pipes.get(part.body) : undefined;
   if (piped) return mergeStreams(piped);
   const isEmpty = word === "/dev/null" || (operator === "<&" && word === "-");
-  return isEmpty ? undefined : { kind: "unknown", source: `${operator} ${spell(word)}` };
+  return isEmpty ? undefined : { kind: "unknown", source: `${operator} ${display(word)}` };
 }
 
 function isDescriptor(word: Word): boolean {
@@ -79,21 +77,23 @@ function isDescriptor(word: Word): boolean {
     : word.gap === "name" && word.sources[0]?.startsWith("{") === true;
 }
 
-/** Follows a command under its redirects. `isOwn` tells that the command which is met first owns them. */
+/** Analyses `body` with its redirects applied. With `isOwn`, their paths belong to its first command. */
 export function underRedirects(
-  place: Place,
+  site: AssignSite,
   redirection: Redirection,
   isOwn: boolean,
   body: (context: Context) => Flow,
 ): Flow {
-  const { context, expander } = place;
+  const { context, expander } = site;
   const { files, stdin, stdout } = redirection;
   const { report } = context.walk;
   const before = expander.state;
   const opened = files.filter(({ word }) => !isDevice(word));
-  const written = opened.find(({ word, use }) => use !== "read" || /^\/dev\/(?:tcp|udp)\//.test(spell(word)));
-  const { searches, met } = report;
-  const first = met.length;
+  const written = opened.find(
+    ({ word, use }) => use !== "read" || /^\/dev\/(?:tcp|udp)\//.test(display(word)),
+  );
+  const { searches, visited } = report;
+  const first = visited.length;
   const flow = body({
     ...context,
     input: stdin ?? context.input,
@@ -103,21 +103,21 @@ export function underRedirects(
   });
   const directory = directoryOf(expander);
   // A write with no command is reported as one, or it would escape every rule for commands.
-  if (written && met.length === first) {
-    const typed = `${written.use === "write" ? ">>" : ">"} ${spell(written.word)}`;
+  if (written && visited.length === first) {
+    const typed = `${written.use === "write" ? ">>" : ">"} ${display(written.word)}`;
     reportCommand(context, { span: written.span, typed, words: [], cwd: directory.real, readOnly: false });
   }
-  const command = isOwn ? met[first] : undefined;
+  const command = isOwn ? visited[first] : undefined;
   for (const { span, word, use } of opened)
     reportUse(context.walk, { span, directory, command }, { word, use });
   if (stdout === "descriptor" || (stdout && written)) {
-    report.divertSearches(searches);
-    report.transformers++;
+    report.markAltered(searches);
+    report.lineChangers++;
   }
-  // What goes to another descriptor may find its way back into the pipe.
-  const printStray = (state: State): State =>
+  // Output sent to another descriptor may still end up in the enclosing pipe.
+  const printOther = (state: State): State =>
     print(context, state, { kind: "unknown", source: "another descriptor" });
-  const printed = stdout === "descriptor" ? mapFlow(flow, printStray) : flow;
+  const printed = stdout === "descriptor" ? mapFlow(flow, printOther) : flow;
   // If a file cannot be opened, the command fails without running.
   return opened.length > 0 ? joinFlows([printed, { failed: before }]) : printed;
 }

@@ -2,7 +2,7 @@ import type { Analysis, Command, PathUse, Span, Unresolved, Word } from "../anal
 import { withDeprecatedFields } from "../deprecated.ts";
 import { keyOf } from "../partial.ts";
 
-/** Gathers the analysis. Loops and alternatives meet the same command many times, and it is kept once. */
+/** Collects the results. A loop or a branch may visit a command many times, but it is stored once. */
 export class Report {
   readonly #commands: Command[] = [];
   readonly #paths: PathUse[] = [];
@@ -11,19 +11,19 @@ export class Report {
   readonly #pathIndex = new Index<PathUse>(this.#paths, (use) =>
     JSON.stringify({ ...use, namesFiles: false }),
   );
-  /** The searches whose lines are still on their way to the caller unchanged. */
+  /** The indexes in `#paths` of the searches whose output has not been altered so far. */
   readonly #searches: number[] = [];
 
-  /** Each command that was met, repeats included, as its index. */
-  readonly met: number[] = [];
-  /** How many of those may do more to their input than drop lines. */
-  transformers = 0;
+  /** The index of each command that was visited, in order and including repeats. */
+  readonly visited: number[] = [];
+  /** How many visited commands may do more to their input than drop lines. */
+  lineChangers = 0;
   /** The indexes of the commands whose rows have `selectsLines`. */
   readonly lineSelectors = new Set<number>();
 
   addCommand(command: Command): number {
     const index = this.#commandIndex.add(command);
-    this.met.push(index);
+    this.visited.push(index);
     return index;
   }
 
@@ -38,19 +38,19 @@ export class Report {
   }
 
   /** Reports code that may run and cannot be seen, once for each of its sources. */
-  addUnseen(span: Span, code: Word, why: string): void {
+  addUnknownCode(span: Span, code: Word, why: string): void {
     for (const source of typeof code === "string" ? [code] : code.sources) {
       this.addUnresolved({ kind: "code", span, source, why });
     }
   }
 
-  /** A mark for `divertSearches`. */
+  /** The current number of unaltered searches, which serves as a position for `markAltered`. */
   get searches(): number {
     return this.#searches.length;
   }
 
-  /** Notes that the output of the searches between two marks does not reach the caller as it is. */
-  divertSearches(from: number, to = this.searches): void {
+  /** Records that the output of the searches between two positions is altered before the caller sees it. */
+  markAltered(from: number, to = this.searches): void {
     for (const index of this.#searches.splice(from, to - from)) {
       const use = this.#paths[index];
       if (use) this.#paths[index] = { ...use, namesFiles: false };
@@ -75,11 +75,11 @@ function keyOfCommand({ words, cwd, readOnly, hijack, role, wrapper, hazards }: 
   return JSON.stringify([words.map(keyOf), cwd, readOnly, hijack, role, wrapper, hazards]);
 }
 
-/** Finds repeats. Keys are costly, so they are only made for items whose place in the text is met twice. */
+/** Removes duplicates. Keys are costly, so they are computed only for items that start at the same offset. */
 class Index<T extends { readonly span: Span }> {
   readonly #items: T[];
   readonly #keyOf: (item: T) => string;
-  readonly #places = new Map<number, number | Map<string, number>>();
+  readonly #starts = new Map<number, number | Map<string, number>>();
 
   constructor(items: T[], key: (item: T) => string) {
     this.#items = items;
@@ -87,14 +87,14 @@ class Index<T extends { readonly span: Span }> {
   }
 
   add(item: T): number {
-    const earlier = this.#places.get(item.span.start);
+    const earlier = this.#starts.get(item.span.start);
     if (earlier === undefined) {
-      this.#places.set(item.span.start, this.#items.length);
+      this.#starts.set(item.span.start, this.#items.length);
       return this.#items.push(item) - 1;
     }
     const keys =
       typeof earlier === "number" ? new Map([[this.#keyOf(this.#items[earlier] ?? item), earlier]]) : earlier;
-    this.#places.set(item.span.start, keys);
+    this.#starts.set(item.span.start, keys);
     const key = this.#keyOf(item);
     const index = keys.get(key) ?? this.#items.push(item) - 1;
     keys.set(key, index);

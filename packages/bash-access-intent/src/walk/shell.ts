@@ -1,13 +1,13 @@
 import type { PartialWord, Span, Word } from "../analysis.ts";
 import { isNumeric } from "../partial.ts";
 import type { Stream } from "../programs/behaviour.ts";
-import { appendOutput, type Output, SILENCE } from "../state/output.ts";
+import { appendOutput, NO_OUTPUT, type Output } from "../state/output.ts";
 import { after, either, type Flow, joinAll, joinFlows, type State, withList } from "../state/state.ts";
 import { parseScript } from "../syntax/parse.ts";
 import type { Node } from "../syntax/tree.ts";
 import type { Call, Context, Shell, Walk } from "./context.ts";
 
-/** Follows a new shell process to its end, traps included, and returns the state that it ends in. */
+/** Analyses a new shell process to its end, traps included, and returns the state that it ends in. */
 export function runShell(outer: Context, state: State, body: (context: Context) => Flow): State {
   const shell: Shell = { exits: [], aborts: [], traps: [] };
   const context: Context = {
@@ -23,56 +23,55 @@ export function runShell(outer: Context, state: State, body: (context: Context) 
   return last;
 }
 
-/** Follows a subshell. Of all that it does to the state, only what it prints is left. */
+/** Analyses a subshell. Its output is the only change to the state that outlasts it. */
 export function runSubshell(context: Context, state: State, body: (context: Context) => Flow): Flow {
   const { output } = runShell(context, state, body);
   return either(output === state.output ? state : { ...state, output });
 }
 
-/** Follows a subshell whose output goes to another command, and returns that output. */
+/** Analyses a subshell whose output goes to another command, and returns that output. */
 export function capture(
   context: Context,
   state: State,
   body: (context: Context, state: State) => Flow,
 ): Output {
-  const silent = state.output === SILENCE ? state : { ...state, output: SILENCE };
+  const silent = state.output === NO_OUTPUT ? state : { ...state, output: NO_OUTPUT };
   return runShell({ ...context, captured: true }, silent, (inner) => body(inner, silent)).output;
 }
 
 export function print(context: Context, state: State, stream: Stream): State {
   if (!context.captured) return state;
   context.walk.budget.steps -= state.output.length + (stream.kind === "lines" ? stream.lines.length : 0);
-  const printed: Stream = context.walk.rewired ? { kind: "unknown", source: "exec" } : stream;
+  const printed: Stream = context.walk.execRedirected ? { kind: "unknown", source: "exec" } : stream;
   return { ...state, output: appendOutput(state.output, printed) };
 }
 
-/** Adds a call's output, of which nothing is known, to a state. */
 export function printUnknown({ context, typed }: Call, state: State): State {
   return print(context, state, { kind: "unknown", source: typed });
 }
 
-/** Follows shell text that a command carries, in the current shell. */
+/** Analyses shell text that a command such as `eval` runs in the current shell. */
 export function runText(context: Context, span: Span, text: Word, state: State): Flow {
   const { walk } = context;
   if (typeof text !== "string") return runPartialText(context, span, text, state);
-  if (isSpent(context)) return either(state);
+  if (isOverBudget(context)) return either(state);
   walk.budget.steps -= text.length / 8;
-  const readings: Reading[] = context.mayBePosix && BASHISM.test(text) ? ["bash", "posix"] : ["bash"];
-  return joinFlows(readings.map((reading) => walk.run(context, parsed(walk, span, text, reading), state)));
+  const modes: ParseMode[] = context.mayBePosix && BASHISM.test(text) ? ["bash", "posix"] : ["bash"];
+  return joinFlows(modes.map((mode) => walk.run(context, parsed(walk, span, text, mode), state)));
 }
 
 /** The gap may be any code, unless it is a number that starts a word, as in `trap "kill $!" EXIT`. */
 function runPartialText(context: Context, span: Span, text: PartialWord, before: State): Flow {
   if (isNumeric(text) && text.prefix.endsWith(" ")) return runKnownText(context, span, text, before);
-  context.walk.report.addUnseen(span, text, "it runs code that is only known at run time");
+  context.walk.report.addUnknownCode(span, text, "it runs code that is only known at run time");
   const state = print(context, before, { kind: "unknown", source: text.sources.join(" ") });
   return runKnownText(context, span, { ...text, gap: "any" }, state);
 }
 
-/** Follows as much of some shell text as can be read, with a variable in the place of its gap. */
+/** Analyses the known parts of some shell text. A variable is put in place of its gap. */
 export function runKnownText(context: Context, span: Span, text: Word, state: State): Flow {
   const { walk } = context;
-  if (isSpent(context)) return either(state);
+  if (isOverBudget(context)) return either(state);
   const isWhole = typeof text === "string";
   const guess = isWhole ? text : `${text.prefix}\${unknown}${text.suffix}`;
   if (!isWhole && (text.prefix + text.suffix).trim() === "") return either(state);
@@ -81,26 +80,30 @@ export function runKnownText(context: Context, span: Span, text: Word, state: St
   return either(joinAll([state, after(walk.run(context, parsed(walk, span, guess, "guess"), start))]));
 }
 
-/** Only a fault in bash's reading of the real text counts. */
-type Reading = "bash" | "posix" | "guess";
+/** Syntax errors are reported only in `bash` mode. `guess` is for text that may be incomplete. */
+type ParseMode = "bash" | "posix" | "guess";
 
 /** Syntax that is valid in a plain POSIX shell too, and means something else there. */
 const BASHISM = /&>|\$'|\[\[|(?<!\$)\(\(|\\\n/;
 
-function parsed({ scripts, parser, report }: Walk, span: Span, text: string, reading: Reading): Node {
-  const key = `${span.start} ${reading} ${text}`;
+function parsed({ scripts, parser, report }: Walk, span: Span, text: string, mode: ParseMode): Node {
+  const key = `${span.start} ${mode} ${text}`;
   const known = scripts.get(key);
   if (known) return known;
-  const { tree, problems } = parseScript(parser, text, span, reading === "posix");
-  if (reading === "bash") for (const problem of problems) report.addUnresolved(problem);
+  const { tree, problems } = parseScript(parser, text, span, mode === "posix");
+  if (mode === "bash") for (const problem of problems) report.addUnresolved(problem);
   scripts.set(key, tree);
   return tree;
 }
 
-/** Whether the budget allows nothing more to be followed twice. If so, that is reported. */
-export function isSpent({ walk }: Context): boolean {
+/** Whether the step budget is spent. If so, the rest of the line is reported as unknown code. */
+export function isOverBudget({ walk }: Context): boolean {
   if (walk.budget.steps > 0) return false;
   const span = { start: 0, end: walk.text.length };
-  walk.report.addUnseen(span, walk.text.slice(0, 100), "it takes too many steps to follow to the end");
+  walk.report.addUnknownCode(
+    span,
+    walk.text.slice(0, 100),
+    "the command line is too complex to analyse completely",
+  );
   return true;
 }

@@ -18,7 +18,14 @@ import {
 } from "../state/state.ts";
 import { outside } from "../state/variable.ts";
 import { bareText, type Simple } from "../syntax/tree.ts";
-import { addAttributes, expandArray, leaveScope, localise, type Place, runAssignment } from "./assign.ts";
+import {
+  type AssignSite,
+  addAttributes,
+  expandArray,
+  leaveScope,
+  localise,
+  runAssignment,
+} from "./assign.ts";
 import type { ArrayValue, Call, Context } from "./context.ts";
 import { eachExpansion } from "./expansions.ts";
 import { expandRedirects, underRedirects } from "./redirects.ts";
@@ -37,16 +44,16 @@ export function runSimple(context: Context, node: Simple, state: State): Flow {
   return { ok: trapped.ok };
 }
 
-function runExpansion(place: Place, node: Simple): Flow {
-  const { expander } = place;
+function runExpansion(site: AssignSite, node: Simple): Flow {
+  const { expander } = site;
   const words = expandWords(expander, node.words);
   const lists = listsOf(expander, node);
-  if (words.length === 0) for (const assignment of node.assignments) runAssignment(place, assignment);
-  const redirection = node.redirects.length > 0 ? expandRedirects(place, node.redirects) : undefined;
+  if (words.length === 0) for (const assignment of node.assignments) runAssignment(site, assignment);
+  const redirection = node.redirects.length > 0 ? expandRedirects(site, node.redirects) : undefined;
   const run = (context: Context): Flow => {
     if (words.length === 0) return either(printInput(context, node, expander.state));
     // Substitutions in the assignments are expanded before the redirects apply.
-    return withPrefix(place, node, (scopes) => {
+    return withPrefix(site, node, (scopes) => {
       const call: Call = {
         context: scopes === context.scopes ? context : { ...context, scopes },
         expander,
@@ -61,9 +68,9 @@ function runExpansion(place: Place, node: Simple): Flow {
     });
   };
   const flow = redirection
-    ? underRedirects(place, redirection, node.assignments.length === 0, run)
-    : run(place.context);
-  if (!place.context.walk.keepsLastWord) return flow;
+    ? underRedirects(site, redirection, node.assignments.length === 0, run)
+    : run(site.context);
+  if (!site.context.walk.keepsLastWord) return flow;
   return mapFlow(flow, (state) => withList(state, "_", [words.at(-1) ?? ""]));
 }
 
@@ -83,24 +90,24 @@ function listsOf(expander: Expander, { words }: Simple): Map<string, ArrayValue>
 }
 
 /** The assignments before a command are exported to it, in a scope that ends with it. */
-function withPrefix(place: Place, { assignments, words }: Simple, run: (scopes: number) => Flow): Flow {
-  const { context, expander } = place;
+function withPrefix(site: AssignSite, { assignments, words }: Simple, run: (scopes: number) => Flow): Flow {
+  const { context, expander } = site;
   if (assignments.length === 0) return run(context.scopes);
   const depth = context.scopes + 1;
   for (const assignment of assignments) {
-    runAssignment(place, assignment, () => {
+    runAssignment(site, assignment, () => {
       expander.state = exportedAt(expander.state, assignment.name, depth);
     });
   }
   const names = assignments.map(({ name }) => name);
   const builtin = bareText(words[0]?.parts) ?? "";
-  const settle = (state: State): State => {
+  const endScope = (state: State): State => {
     const outer = leaveScope(state, names, depth);
     const mayLast = SPECIAL_BUILTINS.has(builtin) || JUMPS.has(builtin);
     return mayLast ? join(outer, keep(state, names, depth)) : outer;
   };
-  if (!JUMPS.has(builtin)) return mapFlow(run(depth), settle);
-  expander.state = settle(expander.state);
+  if (!JUMPS.has(builtin)) return mapFlow(run(depth), endScope);
+  expander.state = endScope(expander.state);
   return run(context.scopes);
 }
 
@@ -110,10 +117,10 @@ function exportedAt(state: State, name: string, depth: number): State {
   return variableOf(state, name).attributes.includes("r") ? addAttributes(exported, name, "?") : exported;
 }
 
-/** These do not come back, so their scope ends before they run. */
+/** Execution does not continue after these, so the scope of their assignments ends before they run. */
 const JUMPS = new Set(["break", "continue", "return", "exit"]);
 
-/** In POSIX mode the assignments before one of these outlast it. */
+/** In POSIX mode, assignments before one of these builtins, or before a jump, remain after it. */
 const SPECIAL_BUILTINS = new Set(
   ": . source eval exec export readonly set shift trap unset declare".split(" "),
 );
@@ -121,11 +128,11 @@ const SPECIAL_BUILTINS = new Set(
 function keep(state: State, names: readonly string[], depth: number): State {
   return names.reduce((kept, name) => {
     const variable = variableOf(kept, name);
-    return withVariable(kept, name, { ...variable, hides: outside(variable, depth).hides });
+    return withVariable(kept, name, { ...variable, shadows: outside(variable, depth).shadows });
   }, state);
 }
 
-/** Whether bash expands an alias depends on options and on line breaks, so both readings are followed. */
+/** Whether bash expands an alias depends on options and line breaks, so both cases are analysed. */
 function runAliases(context: Context, { words, typed, span }: Simple, state: State): Flow[] {
   const name = bareText(words[0]?.parts);
   if (name === undefined || state.variables === undefined || context.expanding.includes(name)) return [];

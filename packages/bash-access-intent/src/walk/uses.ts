@@ -13,18 +13,18 @@ export function isDevice(word: Word): boolean {
   return typeof word === "string" && DEVICE.test(word);
 }
 
-export interface Site {
+export interface UseSite {
   readonly span: Span;
   readonly directory: Directory;
   readonly command: number | undefined;
 }
 
 /** Resolves a word that is used as a path, and reports it. */
-export function reportUse(walk: Walk, { span, directory, command }: Site, wordUse: WordUse): void {
+export function reportUse(walk: Walk, { span, directory, command }: UseSite, wordUse: WordUse): void {
   const { word, use, recursive = false, filter, noFollow, within } = wordUse;
   const removes = use === "delete" || use === "move";
   if (word === "" || (isDevice(word) && !removes)) return;
-  const namesFiles = wordUse.namesFiles === true && !walk.rewired;
+  const namesFiles = wordUse.namesFiles === true && !walk.execRedirected;
   for (const target of targetsOf(walk, word, enter(walk.options.paths, directory, within), !noFollow)) {
     if (target.kind === "known" && isDevice(target.real) && !removes) continue;
     walk.budget.steps--;
@@ -33,26 +33,26 @@ export function reportUse(walk: Walk, { span, directory, command }: Site, wordUs
   }
 }
 
-/** A change of mode can lock a directory as surely as its removal. */
+/** Records created and changed paths. A write to a directory counts, as it may be a `chmod` that locks it. */
 function noteChange(walk: Walk, { use }: WordUse, target: Target): void {
   const isKnown = target.kind === "known";
   if (isKnown && target.entry === "missing" && use.endsWith("write")) walk.created.add(target.real);
   const mayLock = use === "write" && (!isKnown || target.entry === "directory");
   if (mayLock || use === "delete" || use === "move" || use === "unknown") {
-    disturb(walk, isKnown ? target.real : target.root);
+    markChanged(walk, isKnown ? target.real : target.root);
   }
 }
 
-/** Notes that what is at or beneath a real path may be gone from now on. With no path, anything may be. */
-export function disturb(walk: Walk, path = ""): void {
-  if (walk.disturbed.has(path)) return;
-  walk.disturbed.add(path);
+/** Records that a real path, or anything below it, may be gone. With no path, this applies to all paths. */
+export function markChanged(walk: Walk, path = ""): void {
+  if (walk.changed.has(path)) return;
+  walk.changed.add(path);
   walk.version++;
 }
 
-type Partly = Extract<Target, { kind: "partial" }>;
+type PartialTarget = Extract<Target, { kind: "partial" }>;
 
-/** A gap that cannot leave its directory may still name a link there. So the disk is asked what fits. */
+/** The targets of a word. A gap confined to a directory may name a link there, so matching links are added. */
 function targetsOf(walk: Walk, word: Word, directory: Directory, follow: boolean): Target[] {
   const { paths } = walk.options;
   const target = targetOf(paths, word, directory, follow);
@@ -62,16 +62,16 @@ function targetsOf(walk: Walk, word: Word, directory: Directory, follow: boolean
     targetOf(paths, `${root.replace(/\/$/, "")}/${relative}`, directory, follow);
   const path = anchored(paths, word, directory);
   const numbered = typeof path !== "string" && isNumeric(path) ? numberedIn(walk, root, target) : undefined;
-  // Rules do not tell one number from another, so any number stands for the files that are not there yet.
+  // Rules rarely depend on a particular number, so `0` stands for the numbered files that do not exist yet.
   if (numbered) return [...new Set([`${prefix}0${suffix}`, ...numbered])].map(known);
   // There is no link in a directory that is not on disk.
   if (!directory.exists && path !== word) return [target];
   return [target, ...throughLinks(walk, root, target).map((link) => ({ ...known(link), possible: true }))];
 }
 
-const MOST_NUMBERED = 100;
+const MAX_NUMBERED = 100;
 
-function numberedIn(walk: Walk, root: string, { prefix, suffix }: Partly): string[] | undefined {
+function numberedIn(walk: Walk, root: string, { prefix, suffix }: PartialTarget): string[] | undefined {
   const [ending = ""] = suffix.split("/", 1);
   const fitting = entriesOf(walk.budget, root).filter(
     ({ name }) =>
@@ -79,17 +79,17 @@ function numberedIn(walk: Walk, root: string, { prefix, suffix }: Partly): strin
       name.endsWith(ending) &&
       DIGITS.test(name.slice(prefix.length, name.length - ending.length) || "0"),
   );
-  if (fitting.length > MOST_NUMBERED || walk.budget.entries <= 0) return undefined;
+  if (fitting.length > MAX_NUMBERED || walk.budget.entries <= 0) return undefined;
   return fitting.map(({ name }) => name + suffix.slice(ending.length));
 }
 
-/** Links deeper than this many entries into a tree are not looked for. */
-const MOST_ENTRIES = 2000;
+/** Only this many entries of a tree are searched for links. */
+const MAX_ENTRIES = 2000;
 
-function throughLinks(walk: Walk, root: string, { prefix, suffix }: Partly): string[] {
+function throughLinks(walk: Walk, root: string, { prefix, suffix }: PartialTarget): string[] {
   const found: string[] = [];
   const pending = [""];
-  const floor = walk.budget.entries - MOST_ENTRIES;
+  const floor = walk.budget.entries - MAX_ENTRIES;
   const [ending = ""] = suffix.split("/", 1);
   for (const directory of pending) {
     if (walk.budget.entries < floor) break;

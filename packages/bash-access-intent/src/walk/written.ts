@@ -1,4 +1,4 @@
-/** Scripts that a line writes and then runs. Any other script is out of sight. */
+/** Tracks the scripts that a line writes and then runs. No other script file is analysed. */
 import type { Span, Word } from "../analysis.ts";
 import { BUDGETS } from "../limits.ts";
 import { concat, endOf, keyOf, startOf } from "../partial.ts";
@@ -34,12 +34,12 @@ export function writtenTo({ context: { walk }, directory }: Call, file: Word | u
 
 const OTHER_LANGUAGE = /^#!(?!.{0,200}\b(?:ba|da|k|z)?sh\b)/;
 
-/** What a program runs if it is a written script, or a shell that is given one. */
+/** The written scripts that a call runs, either directly or as a shell's script file. */
 export function writtenScripts(call: Call, { script }: Behaviour): Inner[] {
   const args = script ?? call.words;
   const [file = ""] = args;
   if (!script && !startOf(file).includes("/")) return [];
-  // A script that is run directly is taken to be for the shell that its name ends with.
+  // For a script that is run directly, an ending such as `.bash` or `.zsh` names its shell.
   const dialect = script
     ? undefined
     : (["bash", "zsh"] as const).find((shell) => endOf(file).endsWith(shell));

@@ -1,9 +1,9 @@
 import type { TreeFilter, Use, Word } from "../../analysis.ts";
-import { concat, spell, startOf, unknown } from "../../partial.ts";
+import { concat, display, startOf, unknown } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import {
-  MOST_DIRECTORIES,
-  MOST_WORDS,
+  MAX_DIRECTORIES,
+  MAX_WORDS,
   marked,
   readsListed,
   script,
@@ -12,7 +12,7 @@ import {
   usedAs,
 } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
-import type { Call, Facts, Row, Table } from "../row.ts";
+import type { Facts, Row, RowCall, Table } from "../row.ts";
 import { isKnown } from "../words.ts";
 
 /** In `tar czf out.tgz src` the letters come first, and their values follow in the same order. */
@@ -28,7 +28,7 @@ function oldStyle([first, ...rest]: readonly Word[]): readonly Word[] {
 }
 
 /** The directories that `-C` has entered by the time an operand is reached. */
-function enteredBefore(call: Call, index: number): Word[] {
+function enteredBefore(call: RowCall, index: number): Word[] {
   return call.options.flatMap(({ option, values, position }) =>
     option.names[0] === "-C" && position <= index ? values : [],
   );
@@ -42,13 +42,14 @@ export function excluding(globs: readonly Word[], followsLinks: boolean): TreeFi
     : undefined;
 }
 
-function packed(call: Call): WordUse[] {
+function packed(call: RowCall): WordUse[] {
   const filter = excluding(valuesOf(call, "--exclude"), has(call, "-h"));
   const use = has(call, "--remove-files") ? "move" : "read";
   const members = has(call, "-T") ? [...call.operands, unknown(sourceOf(call))] : call.operands;
   const moves = valuesOf(call, "-C").length;
-  const lost = moves > MOST_DIRECTORIES || call.options.length * members.length > MOST_WORDS;
-  const within = (index: number): Word[] => (lost ? [unknown(sourceOf(call))] : enteredBefore(call, index));
+  const isTooMany = moves > MAX_DIRECTORIES || call.options.length * members.length > MAX_WORDS;
+  const within = (index: number): Word[] =>
+    isTooMany ? [unknown(sourceOf(call))] : enteredBefore(call, index);
   return members.map((word, at) => ({
     word,
     use,
@@ -58,7 +59,7 @@ function packed(call: Call): WordUse[] {
   }));
 }
 
-function unpacked(call: Call): WordUse[] {
+function unpacked(call: RowCall): WordUse[] {
   const within = valuesOf(call, "-C");
   // With -P the archive's own names decide where its members go.
   const root = has(call, "-P") ? unknown(sourceOf(call)) : (within.at(-1) ?? ".");
@@ -67,7 +68,7 @@ function unpacked(call: Call): WordUse[] {
   return [{ word: root, use, recursive: members.length === 0, within: within.slice(0, -1) }, ...members];
 }
 
-function tar(call: Call): Facts {
+function tar(call: RowCall): Facts {
   const adds = has(call, "-c", "-r", "-u", "-A");
   const use: Use = has(call, "-c") ? "overwrite" : adds || has(call, "--delete") ? "edit" : "read";
   const archives = valuesOf(call, "-f").filter((word) => word !== "-");
@@ -79,7 +80,7 @@ function tar(call: Call): Facts {
   };
 }
 
-function zip(call: Call): Facts {
+function zip(call: RowCall): Facts {
   const [archive, ...members] = call.operands;
   if (archive === undefined) return {};
   // Every word after -x or -i is a pattern.
@@ -92,7 +93,7 @@ function zip(call: Call): Facts {
   const use = has(call, "-m") ? "move" : "read";
   const exclude = call.operands
     .slice(cut)
-    .filter((glob) => /^\*[^/]*$/.test(spell(glob)))
+    .filter((glob) => /^\*[^/]*$/.test(display(glob)))
     .filter(isKnown);
   const filter = exclude.length > 0 && !has(call, "-i") ? { exclude } : undefined;
   const sources = has(call, "-d") ? [] : usedAs(files, use, { recursive: has(call, "-r"), filter });
@@ -100,15 +101,15 @@ function zip(call: Call): Facts {
   return { uses: [...target, ...sources], runs: scriptsIn(call, "-TT") };
 }
 
-/** After the archive, these would be the names of members. */
-function looksOnly(call: Call): boolean {
+/** Whether unzip only lists, tests or prints. Such an option counts only before the archive's name. */
+function looksOnly(call: RowCall): boolean {
   return call.options.some(
     ({ option, position }) => position === 0 && /^-[ltpcvZz]$/.test(option.names[0] ?? ""),
   );
 }
 
-function unzip(call: Call): Facts {
-  // Unless told not to ask, it reads the answer to "replace?" from its input.
+function unzip(call: RowCall): Facts {
+  // Without -o, unzip asks before it replaces a file, and piped input may answer yes.
   const use = has(call, "-o") || call.stdin ? "overwrite" : "write";
   return looksOnly(call) ? {} : { uses: [{ word: lastValue(call, "-d") ?? ".", use, recursive: true }] };
 }
@@ -119,9 +120,9 @@ function unpacksInto(word: Word = "."): Facts {
 
 /** A compressor replaces each file with one of another name, unless it prints or keeps it. */
 function compressor(extension: string, keeps = false): Row {
-  const prints = (call: Call): boolean => has(call, "-c", "-t", "-l") || call.operands.length === 0;
-  const outputOf = (call: Call, word: Word): Word => {
-    const expands = has(call, "-d") || /un[a-z]+2?$/.test(spell(call.words[0] ?? ""));
+  const prints = (call: RowCall): boolean => has(call, "-c", "-t", "-l") || call.operands.length === 0;
+  const outputOf = (call: RowCall, word: Word): Word => {
+    const expands = has(call, "-d") || /un[a-z]+2?$/.test(display(call.words[0] ?? ""));
     if (!expands) return concat([word, extension]);
     return isKnown(word)
       ? word.replace(/\.[^./]*$/, "")
@@ -143,7 +144,6 @@ function compressor(extension: string, keeps = false): Row {
   };
 }
 
-/** Programs that pack and unpack. */
 export const ARCHIVES: Table = {
   "tar gtar bsdtar": {
     options: `[aijJmopSvzZ] -k,--keep-old-files,--skip-old-files !-c,--create !-r,--append !-u,--update !-A,--concatenate !--delete -x,--extract,--get -t,--list
@@ -156,7 +156,7 @@ export const ARCHIVES: Table = {
     // A colon in the archive's name makes tar reach another machine.
     readOnly: (call) =>
       (has(call, "-x") ? has(call, "-O") : has(call, "-t")) &&
-      !valuesOf(call, "-f").some((word) => spell(word).includes(":")),
+      !valuesOf(call, "-f").some((word) => display(word).includes(":")),
     facts: tar,
   },
   zip: {

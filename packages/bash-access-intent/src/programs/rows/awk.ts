@@ -2,8 +2,8 @@ import type { Word } from "../../analysis.ts";
 import { joinWords, startOf, trim, unknown } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { usedAs } from "../facts.ts";
-import { has, spills, valuesOf } from "../options.ts";
-import { type Call, EXACT, type Facts, FIXED_EFFECTS, type Table } from "../row.ts";
+import { has, mayAddWords, valuesOf } from "../options.ts";
+import { EXACT, type Facts, FIXED_EFFECTS, type RowCall, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
 import { type ScriptEffects, scriptFacts, skipDelimited } from "./sed.ts";
 
@@ -54,9 +54,8 @@ function fileAt(tokens: readonly string[], at: number, variables: ReadonlyMap<st
   );
 }
 
-/** Where the reader stands in a statement. */
+/** The parser's state within one awk statement. */
 interface Statement {
-  /** The depth of parentheses. */
   depth: number;
   /** The depth at which a `print` began. Only there is `>` a redirect. */
   print: number | undefined;
@@ -75,7 +74,7 @@ function track(statement: Statement, token: string): void {
   }
 }
 
-/** The command on the far side of a pipe, or in `system(…)`. */
+/** The command that a pipe or `system(…)` runs, if it is a plain string. */
 function commandAt(tokens: readonly string[], at: number): string | undefined {
   if (tokens[at] === "system") return literalAt(tokens, at + 2);
   if (tokens[at + 1] !== "getline") return literalAt(tokens, at + 1);
@@ -84,8 +83,8 @@ function commandAt(tokens: readonly string[], at: number): string | undefined {
 
 function readAwk(text: string, given: ReadonlyMap<string, Word>): ScriptEffects {
   const tokens = tokenise(text);
-  if (!tokens) return { uses: [], commands: [], doubt: true };
-  const effects: ScriptEffects = { uses: [], commands: [], doubt: isDoubtful(text, tokens) };
+  if (!tokens) return { uses: [], commands: [], uncertain: true };
+  const effects: ScriptEffects = { uses: [], commands: [], uncertain: isUncertain(text, tokens) };
   if (tokens.some((token, at) => token === "ARGV" && tokens[at + 4] === "=" && tokens[at + 5] !== "="))
     effects.uses.push({ word: unknown("ARGV"), use: "read" });
   const variables = unchanged(given, tokens);
@@ -99,15 +98,15 @@ function readAwk(text: string, given: ReadonlyMap<string, Word>): ScriptEffects 
   return effects;
 }
 
-function isDoubtful(text: string, tokens: readonly string[]): boolean {
+function isUncertain(text: string, tokens: readonly string[]): boolean {
   // These load code, or change which files are read.
   if (tokens.some((token) => token === "@" || token === "ARGV" || token === "SYMTAB")) return true;
-  // Awks differ on a slash after a parenthesis and on an escaped bracket, so a pattern may hide what follows.
+  // Versions of awk parse `)/` and `\]` differently, so code may hide in what looks like a pattern.
   const differs = text.includes("\\]") || tokens.some((token, at) => token === "/" && tokens[at - 1] === ")");
   return differs && /system|getline|[|>]/.test(text);
 }
 
-/** A variable that is named once cannot have been changed by the script. */
+/** The given variables that the script names only once, and so cannot have changed. */
 function unchanged(given: ReadonlyMap<string, Word>, tokens: readonly string[]): Map<string, Word> {
   const mentions = Map.groupBy(
     tokens.filter((token) => given.has(token)),
@@ -128,10 +127,10 @@ function assignment(word: Word): [string, Word][] {
   return name === undefined ? [] : [[name, trim(word, name.length + 1)]];
 }
 
-function awk(call: Call): Facts {
+function awk(call: RowCall): Facts {
   const inline = !has(call, "-e", "-f");
   const source = inline ? (call.operands[0] ?? "") : joinWords(valuesOf(call, "-e"), "\n");
-  const operands = call.operands.slice(inline && !spills(source) ? 1 : 0);
+  const operands = call.operands.slice(inline && !mayAddWords(source) ? 1 : 0);
   const variables = new Map(valuesOf(call, "-v").flatMap(assignment));
   for (const [name] of operands.flatMap(assignment)) variables.delete(name);
   const facts = scriptFacts(call, source, (text) => readAwk(text, variables));
@@ -139,7 +138,7 @@ function awk(call: Call): Facts {
     ? "edit"
     : "read";
   const files = operands.filter(
-    (word) => word !== "-" && word !== "" && (spills(word) || assignment(word).length === 0),
+    (word) => word !== "-" && word !== "" && (mayAddWords(word) || assignment(word).length === 0),
   );
   return { ...facts, uses: [...(facts.uses ?? []), ...usedAs(files, use)] };
 }

@@ -1,25 +1,25 @@
 import type { Word } from "../../analysis.ts";
-import { spell } from "../../partial.ts";
+import { display } from "../../partial.ts";
 import { alwaysDrops, dropsData, inputOf, script, usedAs } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
-import { type Call, EXACT, type Facts, PATHLESS, type Row, type Table } from "../row.ts";
+import { EXACT, type Facts, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
 import { mentions } from "./interpreters.ts";
 
-/** Strings and comments. One that is never closed runs to the end, so nothing is scanned twice. */
+/** Matches SQL strings and comments. An unclosed one runs to the end, which keeps matching linear. */
 const SQL_TEXT = /'[^']*'?|--[ \t][^\n]*|\/\*(?!!).*?(?:\*\/|$)/gs;
 const DESTRUCTIVE_SQL =
   /\b(?:drop\s+[\w"`[]|truncate\s+[\w"`]|delete\s+(?:\w+\s+)?from|update\s+(?:\S+\s+){1,4}set|replace\s+into)/i;
 
-/** The clients' own ways to run a file of statements. */
+/** Matches the client commands that run a file of statements. */
 const RUNS_FILE = /(?:^|;)[ \t]{0,40}(?:\.read|\\ir?|\\include|\\\.|source)[ \t]/im;
-const UNSEEN = dropsData("whatever SQL that cannot be seen removes");
+const UNKNOWN_SQL = dropsData("any data that the unknown SQL removes");
 
 function sqlLoss(statements: readonly Word[]): Facts {
   for (const statement of statements) {
-    const text = spell(statement);
-    if ((!isKnown(statement) && statement.prefix.trim() === "") || RUNS_FILE.test(text)) return UNSEEN;
-    // A backslash may or may not escape a quote, and a procedure may run a string, so then strings count too.
+    const text = display(statement);
+    if ((!isKnown(statement) && statement.prefix.trim() === "") || RUNS_FILE.test(text)) return UNKNOWN_SQL;
+    // Strings are searched too if their ends are ambiguous, or if a statement may execute one.
     const code = /\\'|\b(?:execute|prepare|gexec)\b/i.test(text) ? text : text.replace(SQL_TEXT, " ");
     const verb = DESTRUCTIVE_SQL.exec(code)?.[0].split(/\s/, 1)[0];
     if (verb !== undefined) return dropsData(`what the SQL ${verb.toUpperCase()} removes`);
@@ -27,20 +27,20 @@ function sqlLoss(statements: readonly Word[]): Facts {
   return {};
 }
 
-/** A client's statements may also name files, and have an escape to the shell. */
-function client(call: Call, given: readonly Word[], shellEscape: RegExp): Facts {
+/** Describes a database client, whose statements may also name files or run shell commands. */
+function client(call: RowCall, given: readonly Word[], shellEscape: RegExp): Facts {
   const input = given.length === 0 ? inputOf(call) : undefined;
   const statements = input === undefined ? given : [input];
   const lines = statements.filter(isKnown).flatMap((text) => text.split("\n"));
   const commands = lines.flatMap((line) => shellEscape.exec(line.trim())?.[1] ?? []);
   return {
-    ...(valuesOf(call, "-f", "-init").some((file) => file !== "-") ? UNSEEN : sqlLoss(statements)),
+    ...(valuesOf(call, "-f", "-init").some((file) => file !== "-") ? UNKNOWN_SQL : sqlLoss(statements)),
     uses: mentions(call, statements),
     runs: commands.map((text) => script(text)),
   };
 }
 
-function sqlite(call: Call): Facts {
+function sqlite(call: RowCall): Facts {
   const [database = "", ...statements] = call.operands;
   const facts = client(call, [...valuesOf(call, "-cmd"), ...statements], /^\.(?:shell|system)\s(.*)/);
   const path = isKnown(database) ? database.replace(/^file:([^?]*).*/s, "$1") : database;
@@ -50,34 +50,33 @@ function sqlite(call: Call): Facts {
 }
 
 /** For a client whose options are not listed, so that any word may be a statement. */
-function sqlAnywhere(call: Call): Facts {
+function sqlInAnyWord(call: RowCall): Facts {
   const input = inputOf(call);
-  const known = call.args.map(spell).map((text) => text.replace(/^-[a-zA-Z]/, ""));
+  const known = call.args.map(display).map((text) => text.replace(/^-[a-zA-Z]/, ""));
   return sqlLoss(input === undefined ? known : [...known, input]);
 }
 
 const SQL_CLIENT = /\b(?:psql|mysql|mariadb|sqlite3?|duckdb|sql|d1)\b/;
 
-/** For a command line that runs elsewhere, which is otherwise only text. */
-export function sqlElsewhere(words: readonly Word[]): Facts {
-  const line = words.map(spell).join(" ");
+/** Looks for destructive SQL in a remote command line, which is otherwise not analysed. */
+export function remoteSql(words: readonly Word[]): Facts {
+  const line = words.map(display).join(" ");
   return SQL_CLIENT.test(line) && DESTRUCTIVE_SQL.test(line) ? dropsData("what its SQL removes") : {};
 }
 
-/** Drops data if its words, or its input, match a pattern. */
+/** A row that reports a loss of data if the arguments or the input match a pattern. */
 export function dropsWhen(pattern: RegExp, what: string, row: Row = { operands: "guess..." }): Row {
   return {
     ...row,
     facts: (call) =>
-      pattern.test([...call.args, inputOf(call) ?? ""].map(spell).join(" "))
+      pattern.test([...call.args, inputOf(call) ?? ""].map(display).join(" "))
         ? dropsData(what)
-        : sqlElsewhere(call.args),
+        : remoteSql(call.args),
   };
 }
 
 const CONNECTION = "-h,--host=guess -U,-u,--username,--user= -d,--dbname,-D,--database=";
 
-/** Clients of databases, and tools that migrate them. */
 export const DATABASES: Table = {
   psql: {
     ...EXACT,
@@ -101,7 +100,7 @@ export const DATABASES: Table = {
   "pgcli mycli litecli usql sqlcmd sqlplus clickhouse clickhouse-client cockroach cqlsh snowsql trino turso bq":
     {
       operands: "guess...",
-      facts: sqlAnywhere,
+      facts: sqlInAnyWord,
     },
   "dropdb dropuser": alwaysDrops("a database or its role"),
   mysqladmin: dropsWhen(/\bdrop\b/i, "a database", PATHLESS),

@@ -1,9 +1,9 @@
 import type { Word } from "../../analysis.ts";
 import { unknown } from "../../partial.ts";
-import { MOST_WORDS, runsFor, sourceOf } from "../facts.ts";
+import { MAX_WORDS, runsFor, sourceOf } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
-import { type Call, EXACT, type Facts, FIXED_EFFECTS, type Table } from "../row.ts";
-import { beneath, globTail, isKnown, several, substitute } from "../words.ts";
+import { EXACT, type Facts, FIXED_EFFECTS, type RowCall, type Table } from "../row.ts";
+import { globTail, isKnown, pathUnder, several, substitute } from "../words.ts";
 
 /** The option that starts a command, with any switches before it and any program glued to it. */
 const EXEC = /^(?:(-[HIsigFalLpqu01]+)[xX]=?|-[xX]=?|--exec(?:-batch)?(?:=|$))(.*)$/s;
@@ -45,7 +45,7 @@ function fillFd(command: readonly Word[], entry: Word): Word[] {
     : [...command, several(entry)];
 }
 
-function fd(call: Call): Facts {
+function fd(call: RowCall): Facts {
   const given = [...call.operands.slice(1), ...valuesOf(call, "--search-path")];
   const pattern = call.operands[0] ?? "";
   const extensions = valuesOf(call, "-e").map((extension) =>
@@ -55,9 +55,9 @@ function fd(call: Call): Facts {
   const { commands } = splitFd(call.words.slice(1));
   const roots = given.length > 0 ? given : [commands.length > 0 ? "." : ""];
   const entries =
-    has(call, "-L") || roots.length * tails.length * (commands.length || 1) > MOST_WORDS
+    has(call, "-L") || roots.length * tails.length * (commands.length || 1) > MAX_WORDS
       ? [unknown(sourceOf(call))]
-      : roots.flatMap((root) => tails.map((tail) => beneath(root, tail, sourceOf(call))));
+      : roots.flatMap((root) => tails.map((tail) => pathUnder(root, tail, sourceOf(call))));
   const runs = commands.flatMap((command) => runsFor(call, entries, (entry) => fillFd(command, entry)));
   const plain = runs.length === 0 && !has(call, "-l") && lastValue(call, "--format") === undefined;
   return {

@@ -3,8 +3,8 @@ import { concat, endOf, startOf } from "../../partial.ts";
 import type { Links, ShellCall, Stream, WordUse } from "../behaviour.ts";
 import { sourceOf, usedAs } from "../facts.ts";
 import { has, lastValue } from "../options.ts";
-import { type Call, EXACT, type Facts, FIXED_EFFECTS, type Row, type Table } from "../row.ts";
-import { baseName, beneath, inside, isKnown, parentOf } from "../words.ts";
+import { EXACT, type Facts, FIXED_EFFECTS, type Row, type RowCall, type Table } from "../row.ts";
+import { baseName, inside, isKnown, parentOf, pathUnder } from "../words.ts";
 import { printsRealPath, printsTemporaryPath } from "./printers.ts";
 
 /** The sources and the destination of a copy, and whether that is a directory to put them in. */
@@ -14,24 +14,24 @@ interface Transfer {
   readonly into: boolean;
 }
 
-function transferOf(call: Call): Transfer | undefined {
+function transferOf(call: RowCall): Transfer | undefined {
   const directory = lastValue(call, "--target-directory");
   if (directory !== undefined) return { sources: call.operands, destination: directory, into: true };
   const destination = call.operands.at(-1);
   if (destination === undefined) return undefined;
-  // A lone word that splits may hold both.
+  // A single unknown operand may split into both the sources and the destination.
   const alone = call.operands.length === 1 && !isKnown(destination);
   const sources = alone ? call.operands : call.operands.slice(0, -1);
   const into = !has(call, "--no-target-directory") && (isDirectory(call, destination) || sources.length > 1);
   return { sources, destination, into };
 }
 
-export function isDirectory(call: Call, word: Word): boolean {
+export function isDirectory(call: RowCall, word: Word): boolean {
   return isKnown(word) && (word.endsWith("/") || call.entryAt(word) === "directory");
 }
 
-/** The name that a source gets inside a directory. */
-export function placed(directory: Word, source: Word): Word {
+/** The path that a source gets when it is copied into a directory. */
+export function pathInside(directory: Word, source: Word): Word {
   const suffix = endOf(source).slice(endOf(source).lastIndexOf("/") + 1);
   const name: Word = isKnown(source)
     ? baseName(source)
@@ -43,28 +43,28 @@ export function placed(directory: Word, source: Word): Word {
     : { ...name, prefix: directory.endsWith("/") ? directory : `${directory}/` };
 }
 
-function targetsOf(call: Call, { sources, destination, into }: Transfer): Word[] {
+function targetsOf(call: RowCall, { sources, destination, into }: Transfer): Word[] {
   if (has(call, "--parents")) return sources.map((source) => concat([destination, "/", source]));
   if (!into) return [destination];
-  const targets = sources.map((source) => placed(destination, source));
+  const targets = sources.map((source) => pathInside(destination, source));
   // A directory that is not there yet may be made by the copy itself.
   const isMissing = isKnown(destination) && call.entryAt(destination) === "missing";
   return isMissing && sources.length === 1 && isTree(call, sources[0]) ? [destination, ...targets] : targets;
 }
 
-function isTree(call: Call, word: Word | undefined): boolean {
+function isTree(call: RowCall, word: Word | undefined): boolean {
   return !isKnown(word) || call.entryAt(word) !== "file";
 }
 
-function targetUse(call: Call): Use {
+function targetUse(call: RowCall): Use {
   return has(call, "--no-clobber") && !has(call, "-f") ? "write" : "overwrite";
 }
 
-export function moves(call: Call, use: Use): Facts {
+export function moves(call: RowCall, use: Use): Facts {
   return transfer(call, { use: "move", recursive: true, noFollow: true }, use);
 }
 
-function transfer(call: Call, source: Omit<WordUse, "word">, use = targetUse(call)): Facts {
+function transfer(call: RowCall, source: Omit<WordUse, "word">, use = targetUse(call)): Facts {
   const { noFollow = false } = source;
   const found = transferOf(call);
   if (!found) return {};
@@ -73,14 +73,14 @@ function transfer(call: Call, source: Omit<WordUse, "word">, use = targetUse(cal
   return { uses: [...found.sources.map((word) => ({ word, ...source })), ...targets] };
 }
 
-function cp(call: Call): Facts {
+function cp(call: RowCall): Facts {
   const recursive = has(call, "-r", "-a");
   const filter = recursive && has(call, "-L") ? { followsLinks: true } : undefined;
   // A hard link is a second name through which the source can be written.
   return transfer(call, { use: has(call, "--link") ? "unknown" : "read", recursive, filter });
 }
 
-function linksOf(call: Call, action: Links["action"], found: Transfer | undefined): Links | undefined {
+function linksOf(call: RowCall, action: Links["action"], found: Transfer | undefined): Links | undefined {
   const noFollow = has(call, "--no-dereference", "--no-target-directory");
   return found && { ...found, action, noFollow, fromCwd: has(call, "--relative") };
 }
@@ -89,12 +89,12 @@ function readlink({ args: [option, ...args], ...call }: ShellCall): Stream | und
   return option === "-f" ? printsRealPath({ ...call, args }) : undefined;
 }
 
-function ln(call: Call): Facts {
+function ln(call: RowCall): Facts {
   const lone = call.operands.length === 1 && !has(call, "-t");
   const found = lone ? { sources: call.operands, destination: ".", into: true } : transferOf(call);
   if (!found) return {};
   const use = has(call, "-f") ? "overwrite" : "write";
-  // With -n a link to a directory is itself replaced, and the disk does not tell the two apart here.
+  // With -n, a link to a directory is itself replaced. `entryAt` cannot tell it from a real directory.
   const names = has(call, "-n") && found.into ? [found.destination] : [];
   const links = usedAs([...names, ...targetsOf(call, found)], use, { noFollow: true });
   if (!has(call, "-s")) return { uses: [...usedAs(found.sources, "unknown"), ...links] };
@@ -106,16 +106,16 @@ function ln(call: Call): Facts {
   };
 }
 
-function ls(call: Call): Facts {
+function ls(call: RowCall): Facts {
   const here = call.operands.length === 0;
   const uses: WordUse[] = here ? [{ word: ".", use: "inspect", recursive: has(call, "-R") }] : [];
-  if (call.unlisted || call.vague || has(call, "-R")) return { uses };
+  if (call.unlisted || call.mayHideOptions || has(call, "-R")) return { uses };
   const lines = (here ? ["."] : call.operands).map((word) =>
     has(call, "-d") || (isKnown(word) && call.entryAt(word) !== "directory") ? word : undefined,
   );
   if (lines.every((line) => line !== undefined)) return { uses, stdout: { kind: "lines", lines } };
-  // The names in another directory are printed without it, so they are not paths from here.
-  const name = { ...beneath("", "", sourceOf(call)), gap: here ? "listing" : "name" } as const;
+  // `ls dir` prints names without `dir/`, so they are not paths from the working directory.
+  const name = { ...pathUnder("", "", sourceOf(call)), gap: here ? "listing" : "name" } as const;
   return lines.length === 1 ? { uses, stdout: { kind: "lines", lines: [name] } } : { uses };
 }
 
@@ -123,15 +123,15 @@ function inspector(options = ""): Row {
   return { options, operands: "inspect...", readOnly: true };
 }
 
-function inspectsHere(call: Call): Facts {
+function inspectsHere(call: RowCall): Facts {
   return call.operands.length === 0 ? { uses: [{ word: ".", use: "inspect", recursive: true }] } : {};
 }
 
-function mktemp(call: Call): Facts {
+function mktemp(call: RowCall): Facts {
   const [template] = call.operands;
   const directory = lastValue(call, "-p", "--tmpdir");
   if (directory !== undefined)
-    return { uses: [{ word: placed(directory, template ?? "tmp.XXXXXXXXXX"), use: "write" }] };
+    return { uses: [{ word: pathInside(directory, template ?? "tmp.XXXXXXXXXX"), use: "write" }] };
   return template === undefined || has(call, "-t", "--tmpdir")
     ? {}
     : { uses: [{ word: template, use: "write" }] };
@@ -146,7 +146,6 @@ const OWNER: Row = {
   recursive: ["-R"],
 };
 
-/** Programs that list, make, copy and remove files. */
 export const FILES: Table = {
   "ls gls": {
     ...inspector(`[1aAtrSUcuv] -d,--directory -R,--recursive -I,--ignore=guess -w,--width=guess --hide= --sort=

@@ -1,27 +1,27 @@
 import type { Use, Word } from "../../analysis.ts";
 import { startOf, unknown } from "../../partial.ts";
 import type { Inner, WordUse } from "../behaviour.ts";
-import { MOST_WORDS, runsFor, sourceOf, usedAs } from "../facts.ts";
+import { MAX_WORDS, runsFor, sourceOf, usedAs } from "../facts.ts";
 import { guessPath } from "../guess.ts";
-import { mayHideOption, spills } from "../options.ts";
-import { type Call, EXACT, type Facts, FIXED_EFFECTS, type Table } from "../row.ts";
-import { beneath, globTail, inside, isKnown, parentOf, several, substitute } from "../words.ts";
+import { mayAddWords, mayHideOption } from "../options.ts";
+import { EXACT, type Facts, FIXED_EFFECTS, type RowCall, type Table } from "../row.ts";
+import { globTail, inside, isKnown, parentOf, pathUnder, several, substitute } from "../words.ts";
 
-/** What an entry that gets this far in an expression may be: how its name ends, or `ANY`, even a root. */
-type Reach = readonly string[];
+/** The name endings that an entry can have at some point of an expression. `ANY` includes the roots. */
+type NameEndings = readonly string[];
 
 const ANY = "/";
 
 /** A parenthesis that is still open, or the whole expression. */
 interface Group {
-  readonly entry: Reach;
+  readonly entry: NameEndings;
   readonly negated: boolean;
   readonly alternatives: Set<string>;
 }
 
 interface Action {
   readonly name: string;
-  readonly reach: Reach;
+  readonly endings: NameEndings;
   readonly words: readonly Word[];
 }
 
@@ -29,10 +29,10 @@ interface Expression {
   readonly open: Group[];
   readonly actions: Action[];
   readonly uses: WordUse[];
-  reach: Reach;
+  endings: NameEndings;
   negated: boolean;
   /** The words that were not understood. Any may be an action, or the file of one. */
-  readonly strays: Word[];
+  readonly unknownArgs: Word[];
 }
 
 const SWITCHES =
@@ -41,12 +41,12 @@ const TAKES_TEXT =
   /^-(?:i?l?name|i?path|i?wholename|i?regex|regextype|x?type|m(?:ax|in)depth|[acmB](?:min|time)|size|perm|user|group|[ug]id|links|inum|fstype|flags|used|context|printf|newer[aBcm]t)$/;
 const TAKES_FILE = /^-(?:[acmB]?newer|newer[aBcm]{2}|samefile|files0-from|fprint[0f]?|fls)$/;
 const RUNS = /^-(?:exec|ok)(?:dir)?$/;
-const MOST_ALTERNATIVES = 32;
+const MAX_ALTERNATIVES = 32;
 
-function close(group: Group, reach: Reach): Reach {
+function close(group: Group, endings: NameEndings): NameEndings {
   if (group.negated) return group.entry;
-  const all = new Set([...group.alternatives, ...reach]);
-  return all.size > MOST_ALTERNATIVES ? [ANY] : [...all];
+  const all = new Set([...group.alternatives, ...endings]);
+  return all.size > MAX_ALTERNATIVES ? [ANY] : [...all];
 }
 
 /** Reads `(`, `)`, `!` and `-o`, and says whether the word was one of them. */
@@ -54,14 +54,14 @@ function readOperator(state: Expression, word: string): boolean {
   const group = state.open.at(-1);
   if (word === "!" || word === "-not") state.negated = !state.negated;
   else if (word === "(") {
-    state.open.push({ entry: state.reach, negated: state.negated, alternatives: new Set() });
+    state.open.push({ entry: state.endings, negated: state.negated, alternatives: new Set() });
     state.negated = false;
   } else if (word === ")" && group && state.open.length > 1) {
-    state.reach = close(group, state.reach);
+    state.endings = close(group, state.endings);
     state.open.pop();
   } else if ((word === "-o" || word === "-or" || word === ",") && group) {
-    for (const tail of state.reach) group.alternatives.add(tail);
-    state.reach = group.entry;
+    for (const tail of state.endings) group.alternatives.add(tail);
+    state.endings = group.entry;
   } else return false;
   return true;
 }
@@ -71,8 +71,9 @@ function narrow(state: Expression, test: string, value: Word): void {
   const tail = /^-(?:name|path|wholename)$/.test(test) ? globTail(value) : "";
   const skipsRoot =
     /^-i?name$/.test(test) || (test === "-type" && value === "f") || (test === "-mindepth" && value !== "0");
-  if (tail !== "") state.reach = [tail.slice(tail.lastIndexOf("/") + 1)];
-  else if (value !== "*" && skipsRoot) state.reach = state.reach.map((each) => (each === ANY ? "" : each));
+  if (tail !== "") state.endings = [tail.slice(tail.lastIndexOf("/") + 1)];
+  else if (value !== "*" && skipsRoot)
+    state.endings = state.endings.map((each) => (each === ANY ? "" : each));
 }
 
 function commandEnd(args: readonly Word[], start: number): number {
@@ -87,10 +88,11 @@ function readPrimary(state: Expression, args: readonly Word[], at: number): numb
   const value = args[at + 1] ?? "";
   if (RUNS.test(name)) {
     const end = commandEnd(args, at + 1);
-    state.actions.push({ name, reach: state.reach, words: args.slice(at + 1, end + 1) });
+    state.actions.push({ name, endings: state.endings, words: args.slice(at + 1, end + 1) });
     return end + 1;
   }
-  if (/^-(?:print[0f]?|ls|delete)$/.test(name)) state.actions.push({ name, reach: state.reach, words: [] });
+  if (/^-(?:print[0f]?|ls|delete)$/.test(name))
+    state.actions.push({ name, endings: state.endings, words: [] });
   if (TAKES_TEXT.test(name)) {
     narrow(state, name, value);
     return at + 2;
@@ -99,7 +101,7 @@ function readPrimary(state: Expression, args: readonly Word[], at: number): numb
     state.uses.push({ word: value, use: fileUse(name) });
     return at + (name === "-fprintf" ? 3 : 2);
   }
-  if (!isKnown(args[at]) || !SWITCHES.test(name)) state.strays.push(args[at] ?? "");
+  if (!isKnown(args[at]) || !SWITCHES.test(name)) state.unknownArgs.push(args[at] ?? "");
   return at + 1;
 }
 
@@ -114,9 +116,9 @@ function readExpression(args: readonly Word[]): Expression {
     open: [whole],
     actions: [],
     uses: [],
-    reach: [ANY],
+    endings: [ANY],
     negated: false,
-    strays: [],
+    unknownArgs: [],
   };
   for (let at = 0; at < args.length; ) {
     const word = args[at];
@@ -127,7 +129,7 @@ function readExpression(args: readonly Word[]): Expression {
     }
   }
   if (state.actions.length === 0)
-    state.actions.push({ name: "-print", reach: close(whole, state.reach), words: [] });
+    state.actions.push({ name: "-print", endings: close(whole, state.endings), words: [] });
   return state;
 }
 
@@ -142,16 +144,16 @@ function splitRoots(args: readonly Word[]): { roots: Word[]; rest: Word[]; follo
   return { roots: end > start ? args.slice(start, end) : ["."], rest: args.slice(end), follows };
 }
 
-function entriesOf(call: Call, roots: readonly Word[], reach: Reach): Word[] {
+function entriesOf(call: RowCall, roots: readonly Word[], endings: NameEndings): Word[] {
   return roots.flatMap((root) => {
     if (isKnown(root) && call.entryAt(root) === "file") return [root];
-    const named = reach.some((tail) => tail === ANY || (tail !== "" && startOf(root).endsWith(tail)));
-    const below = [...new Set(reach.map((tail) => (tail === ANY ? "" : tail)))];
-    return [...(named ? [root] : []), ...below.map((tail) => beneath(root, tail, sourceOf(call)))];
+    const named = endings.some((tail) => tail === ANY || (tail !== "" && startOf(root).endsWith(tail)));
+    const below = [...new Set(endings.map((tail) => (tail === ANY ? "" : tail)))];
+    return [...(named ? [root] : []), ...below.map((tail) => pathUnder(root, tail, sourceOf(call)))];
   });
 }
 
-function execute(call: Call, { name, words }: Action, entries: readonly Word[]): Inner[] {
+function execute(call: RowCall, { name, words }: Action, entries: readonly Word[]): Inner[] {
   const batch = words.at(-1) === "+";
   const command = batch || words.at(-1) === ";" ? words.slice(0, -1) : words;
   if (command.length === 0) return [];
@@ -162,38 +164,38 @@ function execute(call: Call, { name, words }: Action, entries: readonly Word[]):
     : runsFor(call, entries, fill);
 }
 
-/** `-execdir` runs in the directory of its entry, which is therefore given here by its whole path. */
-function besideEntry(call: Call, entry: Word, fill: (entry: Word) => Word[]): Inner[] {
+/** `-execdir` runs its command in the entry's directory, so the entry is given as an absolute path. */
+function besideEntry(call: RowCall, entry: Word, fill: (entry: Word) => Word[]): Inner[] {
   const start = inside(call.cwd ?? "", startOf(entry));
   const whole = isKnown(entry) ? start : { ...entry, prefix: start };
   const directory = isKnown(entry) ? parentOf(entry) : { ...entry, suffix: "" };
   return runsFor(call, [whole], fill).map((inner) => ({ ...inner, within: [directory] }));
 }
 
-function deletions(roots: readonly Word[], { reach }: Action, entries: readonly Word[]): WordUse[] {
-  return reach.includes(ANY)
+function deletions(roots: readonly Word[], { endings }: Action, entries: readonly Word[]): WordUse[] {
+  return endings.includes(ANY)
     ? usedAs(roots, "delete", { recursive: true, noFollow: true })
     : usedAs(entries, "delete", { noFollow: true });
 }
 
-function find(call: Call): Facts {
+function find(call: RowCall): Facts {
   const { roots, rest, follows } = splitRoots(call.args);
-  const { actions, uses, strays } = readExpression(rest);
-  const doubt = strays.length > 0 || rest.some(spills);
-  for (const word of strays.flatMap((stray) => guessPath(stray, call.entryAt) ?? []))
+  const { actions, uses, unknownArgs } = readExpression(rest);
+  const uncertain = unknownArgs.length > 0 || rest.some(mayAddWords);
+  for (const word of unknownArgs.flatMap((word) => guessPath(word, call.entryAt) ?? []))
     uses.push({ word, use: "unknown" });
-  const anywhere = follows || rest.includes("-files0-from") || call.args.length * roots.length > MOST_WORDS;
-  const entries = (reach: Reach): Word[] =>
-    anywhere ? [unknown(sourceOf(call))] : entriesOf(call, roots, doubt ? [ANY] : reach);
+  const anywhere = follows || rest.includes("-files0-from") || call.args.length * roots.length > MAX_WORDS;
+  const entries = (endings: NameEndings): Word[] =>
+    anywhere ? [unknown(sourceOf(call))] : entriesOf(call, roots, uncertain ? [ANY] : endings);
   const named = (pattern: RegExp): Action[] => actions.filter(({ name }) => pattern.test(name));
-  const runs = named(RUNS).flatMap((action) => execute(call, action, entries(action.reach)));
-  const deleted = named(/^-delete$/).flatMap((action) => deletions(roots, action, entries(action.reach)));
+  const runs = named(RUNS).flatMap((action) => execute(call, action, entries(action.endings)));
+  const deleted = named(/^-delete$/).flatMap((action) => deletions(roots, action, entries(action.endings)));
   const prints = named(/^-print0?$/).length === actions.length;
   return {
-    readOnly: !doubt && !roots.some(mayHideOption),
+    readOnly: !uncertain && !roots.some(mayHideOption),
     uses: [...usedAs(roots, "inspect", { recursive: true }), ...uses, ...deleted],
     runs,
-    stdout: prints ? { kind: "lines", lines: actions.flatMap(({ reach }) => entries(reach)) } : undefined,
+    stdout: prints ? { kind: "lines", lines: actions.flatMap(({ endings }) => entries(endings)) } : undefined,
   };
 }
 

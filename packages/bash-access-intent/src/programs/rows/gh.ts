@@ -1,9 +1,9 @@
 import type { Word } from "../../analysis.ts";
-import { spell, startOf } from "../../partial.ts";
+import { display, startOf } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { alwaysDrops, dropsData, marked } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
-import { type Call, type Facts, INERT, PATHLESS, type Row, type Table } from "../row.ts";
+import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
 import { discards } from "./git-worktree.ts";
 
@@ -18,19 +18,18 @@ const DOWNLOAD: Row = {
   options: "-R,--repo= -n,--name= -p,--pattern= -D,--dir=write -O,--output=overwrite",
 };
 
-/** A group of subcommands such as `gh pr`. Those that it does not name send text and take no path. */
+/** A group of subcommands such as `gh pr`. Unlisted subcommands are assumed to post text. */
 function group(subcommands: Table): Row {
   return { options: "-R,--repo=", subcommands: { "*": POST, "list ls view status": VIEW, ...subcommands } };
 }
 
-/** The file in `-F name=@file`. */
-function fieldFiles(call: Call): WordUse[] {
+function fieldFiles(call: RowCall): WordUse[] {
   return marked(valuesOf(call, "-F"), /^[^=]*=@/, "read");
 }
 
-function methodOf(call: Call): string {
+function methodOf(call: RowCall): string {
   const method = lastValue(call, "-X");
-  if (method !== undefined) return spell(method).toUpperCase();
+  if (method !== undefined) return display(method).toUpperCase();
   return has(call, "-f", "-F", "--input") ? "POST" : "GET";
 }
 
@@ -40,7 +39,7 @@ function isQuery(field: Word): boolean {
   return isKnown(field) && !/^query=@|mutation/i.test(field);
 }
 
-function onlyFetches(call: Call): boolean {
+function onlyFetches(call: RowCall): boolean {
   const [endpoint = ""] = call.operands;
   const overridden = valuesOf(call, "-H").some((header) => !isKnown(header) || /method/i.test(header));
   if (overridden || startOf(endpoint).includes(":/")) return false;
@@ -48,9 +47,9 @@ function onlyFetches(call: Call): boolean {
   return !has(call, "--input") && valuesOf(call, "-f", "-F").every(isQuery);
 }
 
-function api(call: Call): Facts {
+function api(call: RowCall): Facts {
   const uses = fieldFiles(call);
-  const endpoint = spell(call.operands[0] ?? "");
+  const endpoint = display(call.operands[0] ?? "");
   const forces = endpoint.includes("git/refs") && valuesOf(call, "-f", "-F").includes("force=true");
   if (forces) return { uses, hazards: [{ kind: "rewrites-published" }] };
   return { uses, ...(methodOf(call) === "DELETE" ? dropsData(endpoint) : {}) };

@@ -2,11 +2,11 @@ import type { Use, Word } from "../../analysis.ts";
 import { concat, startOf, trim } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { exists } from "../guess.ts";
-import type { Call } from "../row.ts";
+import type { RowCall } from "../row.ts";
 import { isAbsolute, isKnown } from "../words.ts";
 
-/** The way up from where git runs to the top of its work tree. */
-function topOf(call: Call): string {
+/** The relative path from git's working directory to the top of its work tree. */
+function topOf(call: RowCall): string {
   const depth = call.cwd?.split(/[\\/]/).length ?? 0;
   for (let up = ""; up.length < depth * 3; up += "../") {
     if (call.entryAt(`${up}.git`) !== "missing") return up;
@@ -14,13 +14,13 @@ function topOf(call: Call): string {
   return "";
 }
 
-function fromTop(call: Call, path: Word): Word {
+function fromTop(call: RowCall, path: Word): Word {
   const whole = /^\.\.?\//.test(startOf(path)) ? path : concat([topOf(call), path]);
   return whole === "" ? "." : whole;
 }
 
-/** The path in a pathspec. One that excludes names nothing. */
-function pathOf(call: Call, pathspec: Word): Word | undefined {
+/** The path in a pathspec, or undefined if the pathspec excludes files. */
+function pathOf(call: RowCall, pathspec: Word): Word | undefined {
   const magic = /^:(?:\([^)]*\)|[/!^]*:?)/.exec(startOf(pathspec))?.[0];
   if (magic === undefined) return pathspec === "" ? undefined : pathspec;
   if (/[!^]|exclude/.test(magic)) return undefined;
@@ -28,7 +28,7 @@ function pathOf(call: Call, pathspec: Word): Word | undefined {
   return /\/|top/.test(magic) ? fromTop(call, path) : path || ".";
 }
 
-export function pathspecUses(call: Call, pathspecs: readonly Word[], use: Use): WordUse[] {
+export function pathspecUses(call: RowCall, pathspecs: readonly Word[], use: Use): WordUse[] {
   return pathspecs.flatMap((pathspec) => {
     const word = pathOf(call, pathspec);
     return word === undefined ? [] : { word, use };
@@ -36,7 +36,7 @@ export function pathspecUses(call: Call, pathspecs: readonly Word[], use: Use): 
 }
 
 /** Git takes a word before `--` for a path only if it is on disk, or is a glob. */
-function isPathspec(call: Call, word: Word): boolean {
+function isPathspec(call: RowCall, word: Word): boolean {
   const text = startOf(word);
   if (isAbsolute(text) || /^(?:\.\.?\/|:[(!^])/.test(text)) return true;
   if (!isKnown(word)) return word.gap === "listing" || (text === "" && word.suffix.startsWith("/"));
@@ -46,7 +46,7 @@ function isPathspec(call: Call, word: Word): boolean {
 }
 
 /** The file in `HEAD:src/a.ts` or `:2:src/a.ts`. */
-function blobOf(call: Call, word: Word): Word | undefined {
+function blobOf(call: RowCall, word: Word): Word | undefined {
   const lead = /^(?::\d(?=:))?(?:[^:{]|\{[^{}]*\})*:/.exec(
     isKnown(word) ? word.slice(0, 4096) : word.prefix,
   )?.[0];
@@ -58,20 +58,20 @@ function blobOf(call: Call, word: Word): Word | undefined {
   return colon < 0 || isKnown(word) ? undefined : fromTop(call, word.suffix.slice(colon + 1));
 }
 
-export interface Operands {
+export interface GitOperands {
   readonly revisions: readonly Word[];
   readonly pathspecs: readonly Word[];
 }
 
-/** Tells revisions from pathspecs, among the operands from `start` on. */
-export function sortOperands(call: Call, start = 0): Operands {
+/** Splits the operands from `start` on into revisions and pathspecs. */
+export function sortOperands(call: RowCall, start = 0): GitOperands {
   const first = call.dashes ?? call.operands.findIndex((word, at) => at >= start && isPathspec(call, word));
   const cut = first < 0 ? call.operands.length : Math.max(first, start);
   return { revisions: call.operands.slice(start, cut), pathspecs: call.operands.slice(cut) };
 }
 
 /** The files named among revisions and pathspecs. */
-export function namedFiles(call: Call, use: Use, start = 0): WordUse[] {
+export function namedFiles(call: RowCall, use: Use, start = 0): WordUse[] {
   const { revisions, pathspecs } = sortOperands(call, start);
   const blobs = revisions.flatMap((word) => blobOf(call, word) ?? []);
   return [...blobs.map((word) => ({ word, use })), ...pathspecUses(call, pathspecs, use)];

@@ -3,8 +3,8 @@ import { startOf } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { printsName, printsNumber, scriptsIn, sourceOf } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
-import { type Call, type Facts, INERT, type Row, type Table } from "../row.ts";
-import { beneath, globTail, isKnown } from "../words.ts";
+import { type Facts, INERT, type Row, type RowCall, type Table } from "../row.ts";
+import { globTail, isKnown, pathUnder } from "../words.ts";
 import { localRepository, namedFiles, pathspecUses, sortOperands } from "./git-paths.ts";
 import { forcesColour, searched } from "./search.ts";
 
@@ -14,28 +14,28 @@ const REVISION_OPTIONS = `-n,--max-count= --skip= --since,--after= --until,--bef
   --name-only --relative=? --no-index --stat=? --output=overwrite !--ext-diff`;
 
 /** The files that a pathspec may select, as git prints them. */
-function listing(call: Call, pathspecs: readonly Word[]): Facts {
+function listing(call: RowCall, pathspecs: readonly Word[]): Facts {
   const source = sourceOf(call);
   const wanted = pathspecs.filter((word) => !/^:(?:[!^]|\(exclude)/.test(startOf(word)));
   const lines = (wanted.length > 0 ? wanted : ["."]).map((word): Word => {
     if (!isKnown(word)) return { ...word, suffix: "" };
     if (call.entryAt(word) !== "missing")
-      return call.entryAt(word) === "file" ? word : beneath(word === "." ? "" : word, "", source);
+      return call.entryAt(word) === "file" ? word : pathUnder(word === "." ? "" : word, "", source);
     const head = /^[^*?[:]*/.exec(word)?.[0] ?? "";
     const tail = head === word || word.startsWith(":") ? "" : globTail(word);
-    return beneath(head.slice(0, head.lastIndexOf("/") + 1), tail.slice(tail.lastIndexOf("/") + 1), source);
+    return pathUnder(head.slice(0, head.lastIndexOf("/") + 1), tail.slice(tail.lastIndexOf("/") + 1), source);
   });
   return { stdout: { kind: "lines", lines } };
 }
 
-function history(call: Call): Facts {
+function history(call: RowCall): Facts {
   const ranges = valuesOf(call, "-L").flatMap((range) =>
     isKnown(range) ? [range.slice(range.lastIndexOf(":") + 1)] : [],
   );
   return { uses: [...namedFiles(call, "read"), ...pathspecUses(call, ranges, "read")] };
 }
 
-function diff(call: Call): Facts {
+function diff(call: RowCall): Facts {
   const { pathspecs } = sortOperands(call);
   // Given two paths of which one is outside the work tree, git compares them as plain files.
   const outside = call.operands.length === 2 && pathspecs.some((word) => /^(?:\/|\.\.)/.test(startOf(word)));
@@ -46,7 +46,7 @@ function diff(call: Call): Facts {
   return { uses: namedFiles(call, "read"), ...(has(call, "--name-only") ? listing(call, pathspecs) : {}) };
 }
 
-function grep(call: Call): Facts {
+function grep(call: RowCall): Facts {
   const start = has(call, "-e", "-f") ? 0 : 1;
   const { revisions, pathspecs } = sortOperands(call, start);
   const isGlob = (word: Word): boolean => isKnown(word) && /[*?[]/.test(word);
@@ -69,7 +69,7 @@ function grep(call: Call): Facts {
   return { ...facts, uses: [...(facts.uses ?? []), ...blobs], runs: scriptsIn(call, "-O") };
 }
 
-function inspects(options = "", more?: (call: Call) => Facts): Row {
+function inspects(options = "", more?: (call: RowCall) => Facts): Row {
   return {
     ...INERT,
     options,
@@ -77,13 +77,13 @@ function inspects(options = "", more?: (call: Call) => Facts): Row {
   };
 }
 
-function blame(call: Call): Facts {
+function blame(call: RowCall): Facts {
   const { pathspecs } = sortOperands(call);
   return { uses: pathspecUses(call, pathspecs.length > 0 ? pathspecs : call.operands.slice(-1), "read") };
 }
 
-/** It echoes a word that is no revision, which may be any path. */
-function revParse(call: Call): Facts {
+/** `git rev-parse` echoes an argument that is not a revision, so its output may be any path. */
+function revParse(call: RowCall): Facts {
   if (call.unlisted || call.dashes !== undefined) return {};
   if (!call.operands.every((word) => isKnown(word) && /^[\w@](?!.*\.\.)/.test(word))) return {};
   const isHash =
@@ -92,7 +92,7 @@ function revParse(call: Call): Facts {
   return isHash && !has(call, "--abbrev-ref") ? printsNumber(call) : printsName(call);
 }
 
-function lsRemote(call: Call): Facts {
+function lsRemote(call: RowCall): Facts {
   const [remote = "origin"] = call.operands;
   const uses: WordUse[] = localRepository(remote, "read");
   // A URL can carry data to any host, or name a helper program.
@@ -102,7 +102,7 @@ function lsRemote(call: Call): Facts {
 
 export const HISTORY: Row = { ...INERT, options: REVISION_OPTIONS, facts: history };
 
-/** Git's subcommands that only look. */
+/** Git's read-only subcommands. */
 export const GIT_QUERIES: Table = {
   "log show whatchanged rev-list range-diff diff-tree diff-index diff-files cherry show-branch": HISTORY,
   shortlog: { ...HISTORY, options: `${REVISION_OPTIONS} -n --committer` },

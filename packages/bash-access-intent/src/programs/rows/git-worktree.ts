@@ -1,30 +1,30 @@
 import type { Hazard, Word } from "../../analysis.ts";
 import { scriptsIn, shellOrCommand } from "../facts.ts";
 import { has, mayHideOption, valuesOf } from "../options.ts";
-import { type Call, type Facts, INERT, PATHLESS, type Row, type Table } from "../row.ts";
+import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
 import { inside, isKnown } from "../words.ts";
 import { moves } from "./files.ts";
 import { namedFiles, pathspecUses, sortOperands } from "./git-paths.ts";
 import { HISTORY } from "./git-queries.ts";
 
 /** Whether an option is given, or a word of unknown text could be it. */
-export function mayHave(call: Call, ...names: readonly string[]): boolean {
+export function mayHave(call: RowCall, ...names: readonly string[]): boolean {
   const before = call.args.slice(0, call.args.includes("--") ? call.args.indexOf("--") : undefined);
   const hidden =
-    call.vague && before.some((word) => !isKnown(word) && word.gap === "any" && mayHideOption(word));
+    call.mayHideOptions && before.some((word) => !isKnown(word) && word.gap === "any" && mayHideOption(word));
   return hidden || has(call, ...names);
 }
 
-export function isDryRun(call: Call): boolean {
+export function isDryRun(call: RowCall): boolean {
   return has(call, "--dry-run") && !has(call, "--no-dry-run");
 }
 
-export function discards(call: Call, pathspecs: readonly Word[] = []): Hazard[] {
+export function discards(call: RowCall, pathspecs: readonly Word[] = []): Hazard[] {
   const named = has(call, "--pathspec-from-file") ? [] : pathspecs;
   return [{ kind: "discards-changes", directory: call.cwd, pathspecs: named }];
 }
 
-export function deletesBranches(call: Call, branches: readonly Word[]): Facts {
+export function deletesBranches(call: RowCall, branches: readonly Word[]): Facts {
   return branches.length === 0
     ? {}
     : { hazards: [{ kind: "deletes-branch", directory: call.cwd, branches }] };
@@ -38,10 +38,10 @@ function discardsWith(options: string, ...names: readonly string[]): Row {
   };
 }
 
-function checkout(call: Call): Facts {
+function checkout(call: RowCall): Facts {
   const sorted = sortOperands(call);
   const creates = has(call, "-b", "-B", "--detach");
-  // A file that was deleted is not on disk, but only the first operand can be a revision.
+  // Only the first operand can be a revision, so later ones are paths even if they are not on disk.
   const pathspecs = creates ? [] : [...sorted.revisions.slice(1), ...sorted.pathspecs];
   const uses = pathspecUses(call, pathspecs, "write");
   if (pathspecs.length > 0) return { uses, hazards: discards(call, pathspecs) };
@@ -49,24 +49,24 @@ function checkout(call: Call): Facts {
   return switches(call, forced, "-B");
 }
 
-/** With the option `replaces`, the new branch takes the place of any that has its name. */
-function switches(call: Call, forced: boolean, replaces: string): Facts {
+/** `replaces` names the option that creates a branch and overwrites an existing one of that name. */
+function switches(call: RowCall, forced: boolean, replaces: string): Facts {
   const { hazards = [] } = deletesBranches(call, valuesOf(call, replaces));
   return { hazards: [...(forced ? discards(call) : []), ...hazards] };
 }
 
-function restore(call: Call): Facts {
+function restore(call: RowCall): Facts {
   const indexOnly = has(call, "--staged") && !has(call, "--worktree");
   const uses = pathspecUses(call, call.operands, indexOnly ? "inspect" : "write");
   return { uses, hazards: indexOnly ? [] : discards(call, call.operands) };
 }
 
-function reset(call: Call): Facts {
+function reset(call: RowCall): Facts {
   const isHard = has(call, "--hard", "--merge") || (mayHave(call) && !has(call, "--soft", "--mixed"));
   return { uses: namedFiles(call, "inspect"), hazards: isHard ? discards(call) : [] };
 }
 
-function clean(call: Call): Facts {
+function clean(call: RowCall): Facts {
   if (isDryRun(call)) return { uses: pathspecUses(call, call.operands, "inspect") };
   const ignored = has(call, "-X") ? "only" : mayHave(call, "-x") ? "too" : "kept";
   return {
@@ -75,19 +75,19 @@ function clean(call: Call): Facts {
   };
 }
 
-function rm(call: Call): Facts {
+function rm(call: RowCall): Facts {
   if (has(call, "--cached") || isDryRun(call)) return { uses: pathspecUses(call, call.operands, "inspect") };
-  // Unforced, git removes only what it can bring back, so the tree is not searched for anything else.
+  // Without -f, git removes only files that it can restore, so this counts as a move and not as recursive.
   const uses = pathspecUses(call, call.operands, "move").map((use) => ({ ...use, noFollow: true }));
   return { uses, hazards: mayHave(call, "-f") ? discards(call, call.operands) : [] };
 }
 
-function rebase(call: Call): Facts {
+function rebase(call: RowCall): Facts {
   const runs = scriptsIn(call, "-x");
   return { runs, hazards: has(call, "--abort", "--skip") ? discards(call) : [] };
 }
 
-function removeWorktree(call: Call): Facts {
+function removeWorktree(call: RowCall): Facts {
   const [word] = call.operands;
   if (word === undefined) return {};
   if (!mayHave(call, "-f")) return { uses: [{ word, use: "move" }] };
@@ -119,7 +119,7 @@ const APPLY: Row = {
     "-p= -C= --directory= --exclude= --include= --whitespace= --check --stat --numstat --summary !--apply -R,--reverse --cached !--build-fake-ancestor=overwrite",
   operands: "read...",
   readOnly: (call) => has(call, "--check", "--stat", "--numstat", "--summary") && !call.unlisted,
-  // As in `git diff | git apply -R`, where no file keeps the patch.
+  // Reversing a piped patch, as in `git diff | git apply -R`, loses changes that no file keeps.
   facts: (call) =>
     has(call, "-R") && call.operands.length === 0 && !has(call, "--check", "--cached")
       ? { hazards: discards(call) }

@@ -3,7 +3,7 @@ import { concat, startOf, trim } from "../../partial.ts";
 import type { Inner } from "../behaviour.ts";
 import { dropsData, printsName, script, scriptsIn, usedAs } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
-import { type Call, type Facts, INERT, PATHLESS, type Row, type Table } from "../row.ts";
+import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
 import { localRepository, namedFiles } from "./git-paths.ts";
 import { GIT_QUERIES, HISTORY } from "./git-queries.ts";
@@ -31,7 +31,7 @@ function commandOf(setting: Word, operands: readonly Word[]): Inner[] {
   return COMMAND_SETTING.test(name) && !off ? [script(value)] : [];
 }
 
-function git(call: Call): Facts {
+function git(call: RowCall): Facts {
   const settings = valuesOf(call, "-c");
   const forces = settings.some((word) => /^remote\..*\.(?:mirror|push=[+:])/i.test(startOf(word)));
   return {
@@ -40,11 +40,11 @@ function git(call: Call): Facts {
   };
 }
 
-function transport(call: Call): Inner[] {
+function transport(call: RowCall): Inner[] {
   return scriptsIn(call, "--upload-pack", "--receive-pack");
 }
 
-function push(call: Call): Facts {
+function push(call: RowCall): Facts {
   const forced = mayHave(call, "-f", "--force-with-lease", "--mirror", "-d", "--prune");
   const bySpelling = call.operands.some(
     (word) => /^(?:\+|:.)/.test(startOf(word)) || (!isKnown(word) && word.prefix === ":"),
@@ -56,14 +56,14 @@ function push(call: Call): Facts {
   };
 }
 
-function clone(call: Call): Facts {
+function clone(call: RowCall): Facts {
   return {
     uses: [...localRepository(call.operands[0], "read"), ...usedAs(call.operands.slice(1, 2), "write")],
     runs: [...transport(call), ...valuesOf(call, "-c").flatMap((setting) => commandOf(setting, []))],
   };
 }
 
-function branch(call: Call): Facts {
+function branch(call: RowCall): Facts {
   if (has(call, "--show-current")) return printsName(call);
   const moves = has(call, "-M", "-C") || (has(call, "-m", "-c") && has(call, "-f"));
   if (moves) return deletesBranches(call, call.operands.slice(-1));
@@ -75,23 +75,23 @@ function branch(call: Call): Facts {
 const REF_FILTERS = ["--contains", "--no-contains", "--merged", "--no-merged", "--points-at"];
 
 /** Without a listing option, an operand names a ref to create. */
-function lists(call: Call): boolean {
+function lists(call: RowCall): boolean {
   return call.operands.length === 0 || has(call, "--list", ...REF_FILTERS);
 }
 
 const REF_LISTING = `${REF_FILTERS.map((name) => `${name}=?`).join(" ")} -l,--list -i,--ignore-case --sort= --format= --color=?
   --no-color --column=? --no-column --omit-empty`;
 
-/** Newer spellings of the options with the same names. */
+/** Newer git accepts these subcommands in place of the options with the same names. */
 const CONFIG_VERBS = new Set<Word>(["get", "list", "set", "unset", "edit"]);
 
-function readsConfig(call: Call): boolean {
+function readsConfig(call: RowCall): boolean {
   const [first] = call.operands;
   if (has(call, "--get", "--list")) return true;
   return call.operands.length === 1 && isKnown(first) && first.includes(".");
 }
 
-function updateRef(call: Call): Facts {
+function updateRef(call: RowCall): Facts {
   const [ref = ""] = call.operands;
   if (has(call, "--stdin")) return dropsData("refs named on standard input");
   if (!has(call, "-d")) return {};
@@ -162,7 +162,7 @@ const REPOSITORY: Table = {
     options: `--get,--get-all,--get-regexp,--get-urlmatch -l,--list --global --system --local --worktree --show-origin --show-scope
       --name-only --bool --int --path --includes --all --regexp -z,--null -t,--type= --default= --blob= -f,--file=
       !--add,--set !--replace-all !--unset !--unset-all !--rename-section !--remove-section !-e,--edit`,
-    // Whatever follows the name is its value, even `--list`.
+    // Whatever follows the setting's name is its value, even `--list`.
     ordered: true,
     normalise: (args) => args.map((word, at) => (at === 0 && CONFIG_VERBS.has(word) ? `--${word}` : word)),
     readOnly: readsConfig,
@@ -225,8 +225,8 @@ export const GIT: Table = {
       !-p,--paginate --bare --no-optional-locks --no-replace-objects --literal-pathspecs --glob-pathspecs --noglob-pathspecs
       --icase-pathspecs --no-advice --no-lazy-fetch --attr-source=`,
     subcommands: { ...GIT_QUERIES, ...GIT_WORKTREE, ...REPOSITORY },
-    // The place of its losses is unknown when the repository or work tree is named apart.
-    movesAway: ["--git-dir", "--work-tree"],
+    // With these options, git may change a repository other than the one in the working directory.
+    unknownCwdAfter: ["--git-dir", "--work-tree"],
     facts: git,
     writesCwd: true,
     grant: { groups: "stash remote submodule worktree config", exactWith: FORCING },

@@ -3,16 +3,16 @@ import { startOf, trim } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { inputOf } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
-import { type Call, EXACT, type Facts, type Row, type Table } from "../row.ts";
+import { EXACT, type Facts, type Row, type RowCall, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
 
-/** Each candidate costs a look at the disk, and a script that quotes more is data. */
-const MOST_CANDIDATES = 5000;
+/** Each quoted string costs a disk lookup, so only this many are checked. */
+const MAX_CANDIDATES = 5000;
 
 /** The existing files that code names in quotes. */
-export function mentions(call: Call, code: readonly Word[]): WordUse[] {
+export function mentions(call: RowCall, code: readonly Word[]): WordUse[] {
   const texts = code.flatMap((word) => (isKnown(word) ? [word] : [word.prefix, word.suffix]));
-  // Cutting at every quote needs no knowledge of the language, and an apostrophe in a comment cannot derail it.
+  // Splitting at every quote works for any language, and is not confused by an apostrophe in a comment.
   const pieces = texts.flatMap((text) =>
     text
       .split(/\\?["'`]/)
@@ -23,21 +23,21 @@ export function mentions(call: Call, code: readonly Word[]): WordUse[] {
     pieces.filter((piece) => piece.length < 1024 && /^[^\s,;:(){}=][^\n\0;(){}=]*$/.test(piece)),
   );
   return [...names]
-    .slice(0, MOST_CANDIDATES)
+    .slice(0, MAX_CANDIDATES)
     .map((name) => (name.startsWith("~/") && call.home !== undefined ? call.home + name.slice(1) : name))
     .filter((name) => call.entryAt(name) === "file")
     .map((word) => ({ word, use: "mention" }));
 }
 
-/** The code is what the options hold, or else what is on standard input if no script is named. */
-function inline(call: Call, code: readonly Word[]): Facts {
+/** The files that inline code mentions. Without `code` or a script file, the code is on standard input. */
+function inline(call: RowCall, code: readonly Word[]): Facts {
   const [script = "-"] = call.operands;
   const input = code.length === 0 && (script === "-" || script === "/dev/stdin") ? inputOf(call) : undefined;
   return { uses: mentions(call, input === undefined ? code : [input]) };
 }
 
 /** An interpreter that takes inline code as the value of its option `-e`. */
-function interpreter(options: string, files: (call: Call) => string = () => "guess..."): Row {
+function interpreter(options: string, files: (call: RowCall) => string = () => "guess..."): Row {
   return {
     ...EXACT,
     options,
@@ -48,20 +48,20 @@ function interpreter(options: string, files: (call: Call) => string = () => "gue
 }
 
 /** With -n or -p, perl and ruby read their operands as sed does, and with -i they edit them. */
-function lineFiles(call: Call): string {
+function lineFiles(call: RowCall): string {
   if (has(call, "-i")) return "edit...";
   return has(call, "-n", "-p") ? "read..." : "guess...";
 }
 
 /** Python's `-c` and `-m` end its options, so their values are read as the first operand. */
-function unglue(args: readonly Word[]): readonly Word[] {
+function splitCodeOption(args: readonly Word[]): readonly Word[] {
   const at = args.findIndex((word) => !/^-[bBdEiIOPqsSuv]+$/.test(startOf(word)));
   const lead = /^-[bBdEiIOPqsSuv]*[cm]/.exec(startOf(args[at] ?? ""))?.[0];
   const rest = trim(args[at] ?? "", lead?.length ?? 0);
   return lead === undefined || rest === "" ? args : [...args.slice(0, at), lead, rest, ...args.slice(at + 1)];
 }
 
-function python(call: Call): Facts {
+function python(call: RowCall): Facts {
   if (has(call, "-m")) return call.operands[0] === "pip" ? { launches: { words: call.operands } } : {};
   return inline(call, has(call, "-c") ? call.operands.slice(0, 1) : []);
 }
@@ -77,7 +77,7 @@ export const INTERPRETERS: Table = {
     ...EXACT,
     options: "[bBcdEiImOPqsSuvV] -W= -X=",
     ordered: true,
-    normalise: unglue,
+    normalise: splitCodeOption,
     operands: (call) => {
       if (has(call, "-m") && call.operands[0] === "pip") return "text...";
       return has(call, "-c", "-m") ? "text guess..." : "read guess...";

@@ -2,14 +2,14 @@ import type { Word } from "../../analysis.ts";
 import { joinWords } from "../../partial.ts";
 import { inputOf, script } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
-import { type Call, EXACT, type Facts, type Row, type Table } from "../row.ts";
+import { EXACT, type Facts, type Row, type RowCall, type Table } from "../row.ts";
 import { runs, withAssignments, wrapper } from "./wrappers.ts";
 
 function launcher(options: string, skip = 0): Row {
   return wrapper("wrapper", options, skip);
 }
 
-function flock(call: Call): Facts {
+function flock(call: RowCall): Facts {
   const [lock, next, text] = call.operands;
   const uses = lock === undefined || next === undefined ? [] : [{ word: lock, use: "write" } as const];
   if ((next === "-c" || next === "--command") && text !== undefined)
@@ -21,7 +21,7 @@ function scripts(texts: readonly Word[]): Facts {
   return texts.length > 0 ? { role: "wrapper", runs: texts.map((text) => script(text)) } : {};
 }
 
-/** Programs that run a command under some condition: traced, confined, locked, repeated or later. */
+/** Programs that run a command traced, confined, locked, repeated or later. */
 export const LAUNCHERS: Table = {
   ionice: launcher("-c,--class= -n,--classdata= -t,--ignore -p,--pid="),
   "taskset chrt": launcher("[abcfiopr] --cpu-list", 1),

@@ -1,22 +1,22 @@
 import type { Word } from "../../analysis.ts";
-import { spell, startOf } from "../../partial.ts";
+import { display, startOf } from "../../partial.ts";
 import { dropsData, printsName, printsNumber, scriptsIn, shellOrCommand } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
-import { type Call, EXACT, type Facts, INERT, PATHLESS, type Table } from "../row.ts";
+import { EXACT, type Facts, INERT, PATHLESS, type RowCall, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
 import { printsDate, printsUser } from "./printers.ts";
 
 /** An operand that is not a format sets the clock, unless BSD's -j says not to. */
-function onlyTellsTime(call: Call): boolean {
+function onlyTellsTime(call: RowCall): boolean {
   return has(call, "-j") || call.operands.every((word) => startOf(word).startsWith("+"));
 }
 
 /** A `;` starts another tmux command, and `#(…)` in a format runs a shell. */
-function isOneQuery({ args }: Call): boolean {
+function isOneQuery({ args }: RowCall): boolean {
   return args.every((word) => isKnown(word) && !word.endsWith(";") && !word.includes("#("));
 }
 
-function startsPane(call: Call): Facts {
+function startsPane(call: RowCall): Facts {
   const end = call.operands.indexOf(";");
   const words: readonly Word[] = call.operands.slice(0, end < 0 ? undefined : end);
   return words.length === 0 ? {} : { runs: [{ ...shellOrCommand(words), within: valuesOf(call, "-c") }] };
@@ -42,7 +42,6 @@ const TMUX: Table = {
     PATHLESS,
 };
 
-/** Programs that tell or change the state of the machine. */
 export const MACHINE: Table = {
   "ps pstree id groups uname uptime free vm_stat sw_vers printenv getconf tty who w logname lscpu lsblk netstat":
     INERT,
@@ -84,7 +83,7 @@ export const MACHINE: Table = {
   },
   "mkfs mkfs.ext4 mkfs.xfs mkfs.vfat mkswap wipefs blkdiscard": {
     operands: "guess...",
-    facts: (call) => dropsData(`the file system on ${spell(call.operands.at(-1) ?? "a device")}`),
+    facts: (call) => dropsData(`the file system on ${display(call.operands.at(-1) ?? "a device")}`),
     byName: { "mkfs mkfs.ext4 mkfs.xfs mkfs.vfat": EXACT },
   },
   tmux: { options: "[2u] -L= -S=guess !-f=read", subcommands: TMUX },

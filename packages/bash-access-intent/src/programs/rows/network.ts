@@ -1,13 +1,13 @@
 import type { Word } from "../../analysis.ts";
-import { concat, spell, startOf, unknown } from "../../partial.ts";
+import { concat, display, startOf, unknown } from "../../partial.ts";
 import type { Inner, WordUse } from "../behaviour.ts";
 import { dropsData, marked, script, scriptsIn, usedAs } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
-import { type Call, EXACT, type Facts, PATHLESS, type Table } from "../row.ts";
+import { EXACT, type Facts, PATHLESS, type RowCall, type Table } from "../row.ts";
 import { baseName, isAbsolute, isKnown } from "../words.ts";
 import { excluding } from "./archives.ts";
-import { sqlElsewhere } from "./databases.ts";
-import { isDirectory, placed } from "./files.ts";
+import { remoteSql } from "./databases.ts";
+import { isDirectory, pathInside } from "./files.ts";
 
 function decoded(use: WordUse): WordUse {
   if (!isKnown(use.word)) return use;
@@ -19,10 +19,10 @@ function decoded(use: WordUse): WordUse {
 
 /** The name under which a URL is saved. */
 function remoteName(url: Word): Word {
-  return isKnown(url) ? baseName(url.replace(/[?#].*/s, "")) : unknown(spell(url), "name");
+  return isKnown(url) ? baseName(url.replace(/[?#].*/s, "")) : unknown(display(url), "name");
 }
 
-function curl(call: Call): Facts {
+function curl(call: RowCall): Facts {
   const urls = [...call.operands, ...valuesOf(call, "--url")];
   const directory = lastValue(call, "--output-dir");
   const inDirectory = (name: Word): Word => (directory === undefined ? name : concat([directory, "/", name]));
@@ -37,18 +37,20 @@ function curl(call: Call): Facts {
     ...marked(valuesOf(call, "-b").filter(isKnown), /^(?![^=]*=)/, "read"),
     ...usedAs(saved.map(inDirectory), "overwrite"),
   ];
-  const deletes = spell(lastValue(call, "-X") ?? "").toUpperCase() === "DELETE";
-  return { uses, ...(deletes ? dropsData(urls.map(spell).join(" ")) : {}) };
+  const deletes = display(lastValue(call, "-X") ?? "").toUpperCase() === "DELETE";
+  return { uses, ...(deletes ? dropsData(urls.map(display).join(" ")) : {}) };
 }
 
-function wget(call: Call): Facts {
+function wget(call: RowCall): Facts {
   if (has(call, "-O", "--spider")) return {};
   const directory = lastValue(call, "-P") ?? ".";
-  return { uses: call.operands.map((url) => ({ word: placed(directory, remoteName(url)), use: "write" })) };
+  return {
+    uses: call.operands.map((url) => ({ word: pathInside(directory, remoteName(url)), use: "write" })),
+  };
 }
 
 /** The settings given with `-o` that name a local file or command. */
-function sshSettings(call: Call): { uses: WordUse[]; runs: Inner[] } {
+function sshSettings(call: RowCall): { uses: WordUse[]; runs: Inner[] } {
   const settings = valuesOf(call, "-o");
   const commands = marked(settings, /^(?:Proxy|Local|KnownHosts)Command[= ]+/i, "read").filter(
     ({ word }) => word !== "none",
@@ -87,28 +89,28 @@ export function isLocal(word: Word): boolean {
   return !/^[^/]*:/.test(word.prefix + word.suffix);
 }
 
-/** Where each source of a copy between machines lands, if that is here. */
-function landings(call: Call, sources: readonly Word[], destination: Word, spreads: boolean): Word[] {
+/** The local path that each source is copied to. There is none if the destination is remote. */
+function localTargets(call: RowCall, sources: readonly Word[], destination: Word, spreads: boolean): Word[] {
   if (!isLocal(destination)) return [];
   if (!isDirectory(call, destination) && sources.length === 1) return [destination];
   return sources.map((source) => {
     const path = isKnown(source) && !isLocal(source) ? source.slice(source.indexOf(":") + 1) : source;
-    return spreads && spell(path).endsWith("/") ? destination : placed(destination, path);
+    return spreads && display(path).endsWith("/") ? destination : pathInside(destination, path);
   });
 }
 
-function scp(call: Call): Facts {
+function scp(call: RowCall): Facts {
   const { uses, runs } = sshSettings(call);
   const sources = call.operands.slice(0, -1);
   const recursive = has(call, "-r");
   const read = usedAs(sources.filter(isLocal), "read", { recursive });
-  const written = usedAs(landings(call, sources, call.operands.at(-1) ?? ".", false), "overwrite", {
+  const written = usedAs(localTargets(call, sources, call.operands.at(-1) ?? ".", false), "overwrite", {
     recursive,
   });
   return { uses: [...uses, ...read, ...written], runs };
 }
 
-function rsync(call: Call): Facts {
+function rsync(call: RowCall): Facts {
   const sources = call.operands.length > 1 ? call.operands.slice(0, -1) : call.operands;
   const destination = call.operands.length > 1 ? call.operands.at(-1) : undefined;
   const dry = has(call, "-n") || destination === undefined;
@@ -118,16 +120,16 @@ function rsync(call: Call): Facts {
   const read = usedAs(sources.filter(isLocal), dry ? "inspect" : taken, { recursive, filter });
   // Plain `ssh` with options that name no file is what rsync would run anyway.
   const runs = valuesOf(call, "-e")
-    .filter((shell) => !/^ssh(?: -p ?\d+)?$/.test(spell(shell)))
+    .filter((shell) => !/^ssh(?: -p ?\d+)?$/.test(display(shell)))
     .map((shell) => script(shell));
   if (destination === undefined) return { uses: read, runs };
   const deletes = has(call, "--delete") && !dry;
   const use = dry ? "inspect" : deletes ? "delete" : "overwrite";
-  const written = usedAs([...new Set(landings(call, sources, destination, true))], use, { recursive });
+  const written = usedAs([...new Set(localTargets(call, sources, destination, true))], use, { recursive });
   return {
     uses: [...read, ...written],
     runs,
-    ...(deletes && !isLocal(destination) ? dropsData(spell(destination)) : {}),
+    ...(deletes && !isLocal(destination) ? dropsData(display(destination)) : {}),
   };
 }
 
@@ -158,7 +160,7 @@ export const NETWORK: Table = {
     options: `${SSH_FILES} -E=write -S=guess -B= -b= -D= -e= -I=read -L= -m= -O= -P= -p= -Q= -R= -W= -w=`,
     ordered: true,
     normalise: hostLast,
-    facts: (call) => ({ ...sshSettings(call), ...sqlElsewhere(call.operands) }),
+    facts: (call) => ({ ...sshSettings(call), ...remoteSql(call.operands) }),
     byName: { ssh: EXACT },
   },
   scp: { options: `${SSH_FILES} [346ABCOpqRrTv] -P= -S=guess -X=`, facts: scp },

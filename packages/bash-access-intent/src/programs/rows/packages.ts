@@ -1,7 +1,7 @@
 import type { Word } from "../../analysis.ts";
 import { alwaysDrops, marked, script, scriptsIn } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
-import { type Call, type Facts, PATHLESS, type Row, type Table } from "../row.ts";
+import { type Facts, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
 import { mentions, NODE_OPTIONS, SCRIPT_RUNNER } from "./interpreters.ts";
 
@@ -11,7 +11,7 @@ function withoutVersion([program, ...args]: readonly Word[]): readonly Word[] {
   return [isKnown(program) ? program.replace(/(?<=.)@[^@/]*$/, "") : program, ...args];
 }
 
-function launch(call: Call): Facts {
+function launch(call: RowCall): Facts {
   const texts = has(call, "--shell-mode") ? call.operands : valuesOf(call, "--call");
   if (texts.length > 0) return { runs: texts.map((text) => script(text)) };
   const [program, next, ...rest] = call.operands;
@@ -24,7 +24,7 @@ function runner(options = ""): Row {
   return { options, ordered: true, facts: launch };
 }
 
-/** Takes names of packages, of which only those spelt as paths are local. */
+/** A row whose operands are package names. Only those that are written as paths are local files. */
 function installer(options = ""): Row {
   return {
     options,
@@ -33,7 +33,7 @@ function installer(options = ""): Row {
 }
 
 /** `mise exec node@22 -- node x.js` names tools before the command. */
-function afterDashes(call: Call): Facts {
+function afterDashes(call: RowCall): Facts {
   const runs = scriptsIn(call, "-c");
   if (call.dashes === undefined) return { runs };
   return { runs, launches: { words: call.operands.slice(call.dashes) } };
@@ -135,7 +135,7 @@ export const PACKAGES: Table = {
     options: "-q,--quiet -y,--yes -C,--cd=enter -E,--env=",
     subcommands: { "exec x": { options: "-c,--command= -C,--cd=enter", facts: afterDashes } },
   },
-  // It runs a command and shortens what that prints.
+  // rtk runs a command and shortens its output.
   rtk: {
     options: "-v,--verbose -u,--ultra-compact",
     subcommands: {

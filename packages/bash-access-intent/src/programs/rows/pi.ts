@@ -2,16 +2,16 @@ import type { Word } from "../../analysis.ts";
 import { concat, unknown } from "../../partial.ts";
 import { marked, unknownCode } from "../facts.ts";
 import { has, lastValue } from "../options.ts";
-import { type Call, type Facts, INERT, PATHLESS, type Row, type Table } from "../row.ts";
+import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
 
-function agentDirectory(call: Call): Word {
+function agentDirectory(call: RowCall): Word {
   const home = call.home ?? unknown("$HOME");
   const given = lastValue(call, "--agent-dir") ?? (call.env?.PI_CODING_AGENT_DIR || "~/.pi/agent");
   return isKnown(given) && given.startsWith("~/") ? concat([home, given.slice(1)]) : given;
 }
 
-/** Writes a file of pi's that its words do not name: the project's with that option, or else the user's. */
+/** A row that writes one of pi's config files: the project's if the option `local` is given, or the user's. */
 function writes(file: string, local: string): Row {
   return {
     ...PATHLESS,
@@ -23,8 +23,8 @@ function writes(file: string, local: string): Row {
   };
 }
 
-function session(call: Call): Facts {
-  // Without this user's extensions, no policy stands between that agent and the machine.
+function session(call: RowCall): Facts {
+  // These options start an agent without the user's extensions, so no policy would check its calls.
   const ungated = has(call, "--no-extensions", "--agent-dir");
   return { uses: marked(call.operands, /^@/, "read"), runs: ungated ? [unknownCode(call)] : [] };
 }
@@ -44,7 +44,7 @@ const PI_COMMANDS: Table = {
 /** pi and the gate's own program, which change the files that decide what an agent may do. */
 export const PI: Table = {
   pi: {
-    // Its options belong to the session, which is what it starts when no subcommand is named.
+    // If the first argument is an option, pi starts a session, which the `*` row describes.
     normalise: (args) => (isKnown(args[0]) && args[0].startsWith("-") ? ["*", ...args] : args),
     subcommands: PI_COMMANDS,
   },

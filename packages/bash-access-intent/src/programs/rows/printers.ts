@@ -1,11 +1,11 @@
 /** The `prints` functions of programs whose output depends on the state of the shell. */
 import { posix } from "node:path";
 import type { Word } from "../../analysis.ts";
-import { STAND_IN } from "../../expand/expander.ts";
+import { MKTEMP_MARK } from "../../expand/expander.ts";
 import { partialBaseName } from "../../expand/operators.ts";
 import { isOn, scalarOf } from "../../expand/variables.ts";
 import { optionsOf } from "../../getopt.ts";
-import { concat, endOf, maySplit, someNumber, spell, unknown, unlisted } from "../../partial.ts";
+import { concat, display, endOf, maySplit, someNumber, unknown, withoutListing } from "../../partial.ts";
 import { ancestorsOf, targetOf } from "../../state/targets.ts";
 import type { ShellCall, Stream } from "../behaviour.ts";
 import { endLine } from "../words.ts";
@@ -59,16 +59,16 @@ export function printsBasename({ args }: ShellCall): Stream | undefined {
   if (typeof path !== "string" && path.splits && path.gap === "any")
     return line({ ...name, prefix: "", suffix: "" });
   if (ending === "") return line(name);
-  return line({ ...unlisted(name), suffix: name.suffix.endsWith(ending) ? stem(name.suffix) : "" });
+  return line({ ...withoutListing(name), suffix: name.suffix.endsWith(ending) ? stem(name.suffix) : "" });
 }
 
-/** The name is random, but it is new and its directory is known. So any name that is free will do for it. */
+/** The real name is random but new, so any unused name in the same directory can stand for it. */
 export function printsTemporaryPath(call: ShellCall): Stream | undefined {
   const { given, operands } = optionsOf(["mktemp", ...call.args], "p");
   const [template = "tmp.XXXXXXXXXX", ...more] = operands;
   const isPlain = more.length === 0 && [...given.keys()].every((letter) => "dqutp".includes(letter));
   if (typeof template !== "string" || !isPlain) return undefined;
-  const name = template.includes(STAND_IN) ? template : `${template}.XXXXXXXX`;
+  const name = template.includes(MKTEMP_MARK) ? template : `${template}.XXXXXXXX`;
   const isTemporary = given.has("t") || operands.length === 0;
   const directory = given.get("p") ?? (isTemporary ? scalarOf(call.expander, "TMPDIR") || "/tmp" : ".");
   const path =
@@ -92,7 +92,7 @@ export function printsDate({ args, typed }: ShellCall): Stream | undefined {
 
 export function printsWorkTree({ args, expander, directory }: ShellCall): Stream | undefined {
   const { paths } = expander.options;
-  if (args.map(spell).join(" ") !== "rev-parse --show-toplevel" || directory.real === undefined)
+  if (args.map(display).join(" ") !== "rev-parse --show-toplevel" || directory.real === undefined)
     return undefined;
   const top = ancestorsOf(paths, directory.real).find((path) => {
     const marker = paths.resolve(".git", path);

@@ -1,25 +1,25 @@
 import type { TreeFilter, Word } from "../../analysis.ts";
 import type { Stream, WordUse } from "../behaviour.ts";
-import { MOST_WORDS, printsNumber, scriptsIn, someLines, sourceOf } from "../facts.ts";
+import { MAX_WORDS, printsNumber, scriptsIn, someLines, sourceOf } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
-import { type Call, type Facts, FIXED_EFFECTS, type Table } from "../row.ts";
-import { beneath, globTail, isKnown, mayBeSeveral } from "../words.ts";
+import { type Facts, FIXED_EFFECTS, type RowCall, type Table } from "../row.ts";
+import { globTail, isKnown, mayBeSeveral, pathUnder } from "../words.ts";
 
-/** How a search was asked to run, whatever the program. */
+/** The settings of one search, in a form that all search programs share. */
 export interface Search {
   readonly files: readonly Word[];
-  /** Where it searches if no file is given. An empty string is `.` with no `./` printed. */
+  /** What is searched if no file is given. An empty string means `.`, with no `./` in the output. */
   readonly fallback: "" | "stdin";
   readonly recursive: boolean;
   readonly prints: "lines" | "names" | "counts";
-  /** Each line that it prints from a tree starts with its file. */
+  /** Whether each line printed from a tree starts with the name of its file. */
   readonly namesFiles: boolean;
-  /** As a filter it prints lines whole, with nothing added. */
+  /** Whether lines from standard input are printed whole, with nothing added. */
   readonly verbatim: boolean;
   readonly filter: TreeFilter | undefined;
 }
 
-export function searched(call: Call, search: Search): Facts {
+export function searched(call: RowCall, search: Search): Facts {
   const roots = search.files.length === 0 && search.fallback === "" ? [""] : search.files;
   if (roots.every((word) => word === "-")) {
     if (search.prints === "counts") return count(call);
@@ -34,12 +34,12 @@ export function searched(call: Call, search: Search): Facts {
   return { uses, stdout: search.prints === "names" ? listed(call, search, roots) : undefined };
 }
 
-function count(call: Call): Facts {
+function count(call: RowCall): Facts {
   return has(call, "-H") ? {} : printsNumber(call);
 }
 
 /** `grep '\.ts$'` narrows a listing as `-name '*.ts'` does. */
-function matchingLines(call: Call): Stream | undefined {
+function matchingLines(call: RowCall): Stream | undefined {
   const all = someLines(call);
   const [pattern] = call.operands;
   const isPlain = isKnown(pattern) && call.args.every((word) => word === pattern || word === "-E");
@@ -51,7 +51,7 @@ function matchingLines(call: Call): Stream | undefined {
   return { kind: "lines", lines };
 }
 
-function rootUse(call: Call, { recursive, prints, namesFiles, filter }: Search, word: Word): WordUse {
+function rootUse(call: RowCall, { recursive, prints, namesFiles, filter }: Search, word: Word): WordUse {
   const entry = recursive && isKnown(word) ? call.entryAt(word) : undefined;
   if (!recursive || entry === "file") return { word, use: "read" };
   if (prints !== "lines")
@@ -59,42 +59,42 @@ function rootUse(call: Call, { recursive, prints, namesFiles, filter }: Search, 
   return { word, use: "read", recursive, namesFiles, filter };
 }
 
-function listed(call: Call, { recursive, filter }: Search, roots: readonly Word[]): Stream | undefined {
+function listed(call: RowCall, { recursive, filter }: Search, roots: readonly Word[]): Stream | undefined {
   if (filter?.followsLinks || call.unlisted) return undefined;
   const globs = filter?.include ?? ["*"];
-  const tails = globs.length * roots.length > MOST_WORDS ? [""] : globs.map(globTail);
+  const tails = globs.length * roots.length > MAX_WORDS ? [""] : globs.map(globTail);
   const lines = roots.flatMap((root): Word[] =>
     recursive && !(isKnown(root) && root !== "" && call.entryAt(root) === "file")
-      ? tails.map((tail) => beneath(root, tail, sourceOf(call)))
+      ? tails.map((tail) => pathUnder(root, tail, sourceOf(call)))
       : [root],
   );
   return { kind: "lines", lines };
 }
 
-/** The operands that are files. An unknown first word may be options or several words, so it may be too. */
-function filesOf(call: Call, patternGiven: boolean): readonly Word[] {
+/** The operands that are files. The first is usually the pattern, but counts too where that is uncertain. */
+function filesOf(call: RowCall, patternGiven: boolean): readonly Word[] {
   const [first = "", ...rest] = call.operands;
   const shifted = call.unlisted && isKnown(first) && first !== "" && call.entryAt(first) !== "missing";
   return patternGiven || mayBeSeveral(first) || shifted ? call.operands : rest;
 }
 
-function printsOf(call: Call, names: readonly string[], counts: readonly string[]): Search["prints"] {
+function printsOf(call: RowCall, names: readonly string[], counts: readonly string[]): Search["prints"] {
   if (call.unlisted) return "lines";
   if (has(call, ...counts)) return "counts";
   return has(call, ...names) ? "names" : "lines";
 }
 
-export function forcesColour(call: Call): boolean {
+export function forcesColour(call: RowCall): boolean {
   return valuesOf(call, "--color").some((when) => when !== "never" && when !== "auto");
 }
 
-/** Globs on base names, or nothing if any is more than that. */
+/** The words as globs on base names, or undefined if any is unknown or names a directory. */
 function plainGlobs(words: readonly Word[]): string[] | undefined {
   const globs = words.map((word) => (isKnown(word) ? word.replace(/^\*\*\//, "") : "/"));
   return globs.length > 0 && globs.every((glob) => !glob.includes("/")) ? globs : undefined;
 }
 
-function grepFilter(call: Call): TreeFilter | undefined {
+function grepFilter(call: RowCall): TreeFilter | undefined {
   const filters = call.options.filter(({ option }) => /^--(?:in|ex)clude$/.test(option.names[0] ?? ""));
   const kinds = filters.map(({ option }) => option.names[0]).join(" ");
   // The last filter that matches wins, and a file that matches none is searched unless --include came first.
@@ -113,24 +113,24 @@ function filterOf(fields: TreeFilter): TreeFilter | undefined {
   return given.length > 0 ? Object.fromEntries(given) : undefined;
 }
 
-function grep(call: Call): Facts {
+function grep(call: RowCall): Facts {
   const recursive =
     call.words[0] === "rgrep" ||
     has(call, "-r", "-R") ||
     valuesOf(call, "-d").some((action) => action !== "skip" && action !== "read");
-  const mangles = call.unlisted || has(call, "-z", "-Z", "-T", "--group-separator") || forcesColour(call);
+  const altersLines = call.unlisted || has(call, "-z", "-Z", "-T", "--group-separator") || forcesColour(call);
   return searched(call, {
     files: filesOf(call, has(call, "-e", "-f")),
     fallback: recursive ? "" : "stdin",
     recursive,
     prints: printsOf(call, ["-l", "-L"], ["-c", "-q"]),
-    namesFiles: !mangles && !has(call, "-h"),
-    verbatim: !mangles && !has(call, "-o", "-n", "-b", "-H"),
+    namesFiles: !altersLines && !has(call, "-h"),
+    verbatim: !altersLines && !has(call, "-o", "-n", "-b", "-H"),
     filter: recursive ? grepFilter(call) : undefined,
   });
 }
 
-/** The file types that agents name most. Any other narrows nothing. */
+/** The extensions of ripgrep's most used file types. Any other type is assumed to match every file. */
 const RG_TYPES = `c:c,h,H,cats cpp:C,H,h,cc,hh,cpp,hpp,cxx,hxx,inl css:css,scss go:go html:htm,html,ejs java:java,jsp,jspx,properties
   js:js,jsx,vue,cjs,mjs json:json,sarif,lock md:markdown,md,mdown,mdwn,mkd,mkdn,mdx py:py,pyi python:py,pyi rust:rs
   toml:toml,lock ts:ts,tsx,cts,mts typescript:ts,tsx,cts,mts yaml:yaml,yml`;
@@ -147,7 +147,7 @@ function alternativesOf(glob: Word): Word[] {
   return parts?.[2]?.split(",").map((middle) => `${parts[1]}${middle}${parts[3]}`) ?? [glob];
 }
 
-function rgFilter(call: Call): TreeFilter | undefined {
+function rgFilter(call: RowCall): TreeFilter | undefined {
   const globs = valuesOf(call, "-g", "--iglob").flatMap(alternativesOf);
   const isNegated = (glob: Word): glob is string => isKnown(glob) && glob.startsWith("!");
   const wanted = [...globs.filter((glob) => !isNegated(glob)), ...valuesOf(call, "-t").flatMap(typeGlobs)];
@@ -157,7 +157,7 @@ function rgFilter(call: Call): TreeFilter | undefined {
   const exact = !has(call, "--iglob", "--glob-case-insensitive", "--type-add");
   const unrestricted = call.options.filter(({ option }) => option.names[0] === "-u").length;
   const include = exact ? plainGlobs(wanted) : undefined;
-  // A glob or type that matches a hidden name brings it back, so all of them must be known.
+  // rg searches a hidden file that a glob or type matches, so an unknown glob may reach any hidden file.
   const hidden =
     has(call, "--hidden") || unrestricted > 1 || (wanted.length > 0 && !include) || call.unlisted;
   return filterOf({
@@ -169,15 +169,15 @@ function rgFilter(call: Call): TreeFilter | undefined {
   });
 }
 
-/** These search the directory when nothing is piped to them, and `/dev/null` arrives here as empty text. */
-function fallbackOf({ stdin }: Call): Search["fallback"] {
+/** rg, ag and ack search the directory if their input is absent or empty. */
+function fallbackOf({ stdin }: RowCall): Search["fallback"] {
   return stdin === undefined || (stdin.kind === "text" && stdin.text === "") ? "" : "stdin";
 }
 
-function rg(call: Call): Facts {
+function rg(call: RowCall): Facts {
   if (has(call, "--type-list", "--generate", "-V", "-h")) return {};
   const lists = has(call, "--files");
-  const mangles =
+  const altersLines =
     call.unlisted ||
     has(call, "--json", "--heading", "-p", "-0", "--null-data", "--path-separator") ||
     forcesColour(call);
@@ -186,13 +186,15 @@ function rg(call: Call): Facts {
     fallback: lists ? "" : fallbackOf(call),
     recursive: true,
     prints: printsOf(call, ["-l", "--files", "--files-without-match"], ["-c", "-q", "--count-matches"]),
-    namesFiles: !mangles && !has(call, "-I", "-r", "--field-match-separator", "--field-context-separator"),
-    verbatim: !mangles && !has(call, "-o", "-n", "-b", "-H", "-r", "--column", "--vimgrep", "--trim", "-M"),
+    namesFiles:
+      !altersLines && !has(call, "-I", "-r", "--field-match-separator", "--field-context-separator"),
+    verbatim:
+      !altersLines && !has(call, "-o", "-n", "-b", "-H", "-r", "--column", "--vimgrep", "--trim", "-M"),
     filter: rgFilter(call),
   });
 }
 
-function ack(call: Call): Facts {
+function ack(call: RowCall): Facts {
   return searched(call, {
     files: filesOf(call, lastValue(call, "-g", "--match") !== undefined),
     fallback: fallbackOf(call),
@@ -206,7 +208,6 @@ function ack(call: Call): Facts {
 
 const CONTEXT = "-A,--after-context= -B,--before-context= -m,--max-count=";
 
-/** Programs that search the contents of files. */
 export const SEARCH: Table = {
   "grep egrep fgrep ggrep rgrep zgrep zegrep bzgrep xzgrep": {
     options: `${CONTEXT} -C= --context=? -e,--regexp= -f,--file=read -d,--directories= -D,--devices= --label=

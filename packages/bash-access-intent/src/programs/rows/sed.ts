@@ -3,16 +3,16 @@ import { concat, isNumeric, joinWords, startOf } from "../../partial.ts";
 import type { Inner, WordUse } from "../behaviour.ts";
 import { script, unknownCode, usedAs } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
-import { type Call, EXACT, type Facts, FIXED_EFFECTS, type Table } from "../row.ts";
+import { EXACT, type Facts, FIXED_EFFECTS, type RowCall, type Table } from "../row.ts";
 import { isKnown, substitute } from "../words.ts";
 
 /** What a sed or awk script does besides printing. */
 export interface ScriptEffects {
   readonly uses: WordUse[];
-  /** Shell text that it runs. `undefined` stands for text that is made at run time. */
+  /** The shell commands that the script runs. `undefined` stands for one that is built at run time. */
   readonly commands: (string | undefined)[];
-  /** Some of it could not be read. */
-  doubt: boolean;
+  /** Whether some of the script could not be parsed. */
+  uncertain: boolean;
 }
 
 interface Cursor {
@@ -70,7 +70,7 @@ function readSubstitution(cursor: Cursor, command: string, effects: ScriptEffect
   if (!skipDelimited(cursor, delimiter, command === "s") || !skipDelimited(cursor, delimiter, false))
     return false;
   if (skip(cursor, /[gpiImMe\d \t]*/y).includes("e")) effects.commands.push(undefined);
-  // A `w` flag is read as the `w` command, which it is spelt like.
+  // A `w` flag has the same form as the `w` command, so it is parsed next as that command.
   return true;
 }
 
@@ -90,22 +90,22 @@ function readCommand(cursor: Cursor, effects: ScriptEffects): boolean {
 }
 
 function readSed(text: string): ScriptEffects {
-  const effects: ScriptEffects = { uses: [], commands: [], doubt: false };
+  const effects: ScriptEffects = { uses: [], commands: [], uncertain: false };
   const cursor = { text, at: 0 };
-  for (skip(cursor, /[\s;]*/y); cursor.at < text.length && !effects.doubt; skip(cursor, /[\s;]*/y)) {
+  for (skip(cursor, /[\s;]*/y); cursor.at < text.length && !effects.uncertain; skip(cursor, /[\s;]*/y)) {
     const addressed = skipAddress(cursor) && (skip(cursor, /,[ \t]*/y) === "" || skipAddress(cursor));
     skip(cursor, /[! \t]*/y);
-    effects.doubt = !addressed || !readCommand(cursor, effects);
+    effects.uncertain = !addressed || !readCommand(cursor, effects);
   }
   return effects;
 }
 
-/** Stands in for a gap, so that the known text around it can be read. It is valid as an address too. */
+/** Replaces a gap, so that the known text around it can be parsed. It is also a valid line number. */
 const GAP = "7531";
 
-/** What a script does, from what its reader finds. A gap may hold anything, so it rules out the proof. */
-export function scriptFacts(call: Call, source: Word, read: (text: string) => ScriptEffects): Facts {
-  const { uses, commands, doubt } = read(isKnown(source) ? source : source.prefix + GAP + source.suffix);
+/** Parses a script with `read`. A gap could hold any command, so a script with one is not read-only. */
+export function scriptFacts(call: RowCall, source: Word, read: (text: string) => ScriptEffects): Facts {
+  const { uses, commands, uncertain } = read(isKnown(source) ? source : source.prefix + GAP + source.suffix);
   const restore = (text: string): Word => {
     if (isKnown(source) || !text.includes(GAP)) return text;
     const prefix = text.slice(0, text.indexOf(GAP));
@@ -116,7 +116,7 @@ export function scriptFacts(call: Call, source: Word, read: (text: string) => Sc
     (text): Inner => (text === undefined ? unknownCode(call) : script(restore(text))),
   );
   return {
-    readOnly: !doubt && (isKnown(source) || picksLines(source)) && runs.length === 0,
+    readOnly: !uncertain && (isKnown(source) || picksLines(source)) && runs.length === 0,
     uses: uses
       .filter(({ word }) => !/^(?:\/dev\/std(?:in|out|err)|-|)$/.test(isKnown(word) ? word : "?"))
       .map((each) => ({ ...each, word: isKnown(each.word) ? restore(each.word) : each.word })),
@@ -129,7 +129,7 @@ function picksLines(source: PartialWord): boolean {
   return isNumeric(source) && /^[\d,+]*$/.test(source.prefix) && /^[\d,+$]*[pdq]$/.test(source.suffix);
 }
 
-function sed(call: Call): Facts {
+function sed(call: RowCall): Facts {
   const given = valuesOf(call, "-e");
   const source = given.length > 0 || has(call, "-f") ? joinWords(given, "\n") : (call.operands[0] ?? "");
   const facts = scriptFacts(call, source, readSed);
@@ -144,12 +144,12 @@ function backupOf(file: Word, suffix: Word): Word {
   return startOf(suffix).includes("*") ? substitute(suffix, "*", file) : concat([file, suffix]);
 }
 
-/** BSD's `-i` takes the next word as its suffix. No script is empty or starts with a dot, so both can be read. */
+/** BSD's `-i` takes the next word as its suffix. This joins the two if that word cannot be a script. */
 function glueSuffix(args: readonly Word[]): readonly Word[] {
   const at = args.findIndex((word) => isKnown(word) && /^-[nErsuz]*[iI]$/.test(word));
   const suffix = args[at + 1];
   if (at < 0 || !isKnown(suffix) || !/^(?:\.\w+|~)?$/.test(suffix)) return args;
-  // If the script is given elsewhere, a word such as `.env` is a file to GNU sed, which is the stricter reading.
+  // If the script is given elsewhere, GNU sed takes a word such as `.env` as a file, which is stricter.
   const elsewhere = args.some(
     (word, index) =>
       /^-(?:[nErsuz]*[ef]|-)/.test(startOf(word)) || (index < at && !startOf(word).startsWith("-")),

@@ -4,16 +4,16 @@ import { apply } from "../apply.ts";
 import type { WordUse } from "../behaviour.ts";
 import { alwaysDrops, dropsData } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
-import { type Call, type Facts, INERT, PATHLESS, type Row, rowIn, type Table, UNKNOWN } from "../row.ts";
+import { type Facts, INERT, PATHLESS, type Row, type RowCall, rowIn, type Table, UNKNOWN } from "../row.ts";
 import { isAbsolute, isKnown } from "../words.ts";
-import { DATABASES, dropsWhen, sqlElsewhere } from "./databases.ts";
+import { DATABASES, dropsWhen, remoteSql } from "./databases.ts";
 import { isLocal } from "./network.ts";
 
-/** A command in a container has paths of its own, but the data that a client drops there is just as lost. */
-function contained(call: Call): Facts {
+/** A container's paths are not the host's, so only a database client's loss of data is reported. */
+function inContainer(call: RowCall): Facts {
   const [, program, ...args] = call.operands;
   const row = isKnown(program) ? rowIn(DATABASES, program) : undefined;
-  return row ? { hazards: apply(row, args, call).hazards } : sqlElsewhere(call.operands);
+  return row ? { hazards: apply(row, args, call).hazards } : remoteSql(call.operands);
 }
 
 /** The host's side of `-v host:container:ro`. A bare name is a volume. */
@@ -37,14 +37,14 @@ function mountUse(mount: Word): WordUse[] {
   return volumeUse(isKnown(host) ? `${host}:` : host);
 }
 
-function run(call: Call): Facts {
+function run(call: RowCall): Facts {
   return {
-    ...contained(call),
+    ...inContainer(call),
     uses: [...valuesOf(call, "-v").flatMap(volumeUse), ...valuesOf(call, "--mount").flatMap(mountUse)],
   };
 }
 
-function copy({ operands }: Call): Facts {
+function copy({ operands }: RowCall): Facts {
   const uses = operands.map(
     (word, index): WordUse => ({ word, use: index === 0 ? "read" : "overwrite", recursive: index === 0 }),
   );
@@ -83,7 +83,6 @@ const BUILD: Row = {
 };
 const CLUSTER = "-n,--namespace= --context= !--kubeconfig=read !-s,--server=";
 
-/** Containers, clusters and clouds. */
 export const SERVICES: Table = {
   "docker podman nerdctl": {
     byName: {
@@ -109,7 +108,7 @@ export const SERVICES: Table = {
         ...INERT,
         options: `${CLUSTER} -o,--output= -l,--selector= --raw= --profile-output,--log-file=overwrite --cache-dir=write !--profile= --filename=read -f=?`,
       },
-      exec: { ...PATHLESS, options: `${CLUSTER} -c,--container=`, facts: contained },
+      exec: { ...PATHLESS, options: `${CLUSTER} -c,--container=`, facts: inContainer },
       cp: { ...PATHLESS, options: `${CLUSTER} -c,--container=`, facts: copy },
       delete: { ...alwaysDrops("resources in a cluster"), options: `${CLUSTER} -f,--filename=read` },
     },

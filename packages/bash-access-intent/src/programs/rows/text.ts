@@ -1,10 +1,10 @@
 import type { Word } from "../../analysis.ts";
-import { concat, joinWords, maySplit, spell, startOf, trim } from "../../partial.ts";
+import { concat, display, joinWords, maySplit, startOf, trim } from "../../partial.ts";
 import { decodeEscapes } from "../../syntax/escapes.ts";
 import type { ShellCall, Stream, WordUse } from "../behaviour.ts";
 import { printsNumber, readsListed, scriptsIn, someLines } from "../facts.ts";
 import { has, lastValue } from "../options.ts";
-import { type Call, EXACT, type Facts, FIXED_EFFECTS, INERT, type Row, type Table } from "../row.ts";
+import { EXACT, type Facts, FIXED_EFFECTS, INERT, type Row, type RowCall, type Table } from "../row.ts";
 import { endLine, isKnown } from "../words.ts";
 import { mentions } from "./interpreters.ts";
 import { printsBasename, printsCwd, printsDirname, printsNothing, printsSequence } from "./printers.ts";
@@ -13,28 +13,28 @@ function reader(options = ""): Row {
   return { options, operands: "read...", readOnly: true };
 }
 
-function readsInputOnly(call: Call): boolean {
-  return !call.vague && call.operands.every((word) => word === "-");
+function readsInputOnly(call: RowCall): boolean {
+  return !call.mayHideOptions && call.operands.every((word) => word === "-");
 }
 
 /** `head` and `tail` keep lines whole unless they count bytes. */
-function slice(call: Call): Facts {
+function slice(call: RowCall): Facts {
   const whole = readsInputOnly(call) && !call.unlisted && !has(call, "-c", "-b", "-z", "-v");
   return whole ? { passesLines: true, stdout: someLines(call) } : {};
 }
 
-function cat(call: Call): Facts {
+function cat(call: RowCall): Facts {
   const isCopy = readsInputOnly(call) && call.args.length <= call.operands.length;
   return isCopy ? { stdout: call.stdin, passesLines: true } : {};
 }
 
-function reorder(call: Call): Facts {
+function reorder(call: RowCall): Facts {
   return readsInputOnly(call) && !has(call, "--count", "--files0-from", "-e", "-i")
     ? { stdout: someLines(call) }
     : {};
 }
 
-function echo({ args }: Call): Facts {
+function echo({ args }: RowCall): Facts {
   const first = args.findIndex((word) => !isKnown(word) || !/^-[neE]+$/.test(word));
   const switches = args.slice(0, first < 0 ? args.length : first).join("");
   const text = joinWords(first < 0 ? [] : args.slice(first), " ");
@@ -45,18 +45,18 @@ function echo({ args }: Call): Facts {
 
 /** Whether `echo` expands escapes depends on the shell. */
 function echoInPosixShell({ args, typed, mayBePosix }: ShellCall): Stream | undefined {
-  const hasEscape = mayBePosix && args.some((word) => spell(word).includes("\\"));
+  const hasEscape = mayBePosix && args.some((word) => display(word).includes("\\"));
   return hasEscape ? { kind: "unknown", source: typed } : undefined;
 }
 
-/** A `\c` cuts the output short, which leaves it unknown here. */
+/** Decodes the escapes of `echo -e`. Returns undefined for `\c`, which cuts the output short. */
 function unescaped(word: Word): string | undefined {
   return isKnown(word) && !word.includes("\\c") ? decodeEscapes(word, "echo") : undefined;
 }
 
 const LONGEST_OUTPUT = 1 << 20;
 
-function printf(call: Call): Facts {
+function printf(call: RowCall): Facts {
   const [format = "", ...values] = call.operands;
   if (call.args.length > call.operands.length + Number(call.dashes === 0) || !isKnown(format)) return {};
   if (/%(?!s)/.test(format)) return {};
@@ -74,7 +74,7 @@ function printf(call: Call): Facts {
 }
 
 /** In `test`, only the word after a file operator is a path, or those around a comparison of files. */
-function test({ args }: Call): Facts {
+function test({ args }: RowCall): Facts {
   const isPath = (index: number): boolean =>
     /^-(?:[bcdefgGhkLNOprsSuwx]|nt|ot|ef)$/.test(startOf(args[index - 1] ?? "")) ||
     /^-(?:nt|ot|ef)$/.test(startOf(args[index + 1] ?? ""));
@@ -86,7 +86,7 @@ function test({ args }: Call): Facts {
   return { readOnly: !evaluates, uses: words.map((word) => ({ word, use: "inspect" })) };
 }
 
-function diff(call: Call): Facts {
+function diff(call: RowCall): Facts {
   const tree = has(call, "-q") ? "inspect" : "read";
   // Even without -r, the files directly in a directory are compared.
   const useOf = (word: Word): WordUse =>
@@ -96,7 +96,7 @@ function diff(call: Call): Facts {
   return { uses: call.operands.filter((word) => word !== "-" && word !== "").map(useOf) };
 }
 
-function dd({ operands }: Call): Facts {
+function dd({ operands }: RowCall): Facts {
   const keeps = operands.some((word) => /^oflag=.*append/.test(startOf(word)));
   const appends = keeps && operands.some((word) => /^conv=.*notrunc/.test(startOf(word)));
   const uses = operands.flatMap((word) => {
@@ -112,7 +112,6 @@ function dd({ operands }: Call): Facts {
 
 const CHECKSUM = reader("-a,--algorithm= -l,--length=");
 
-/** Programs that print, filter and compare text. */
 export const TEXT: Table = {
   "yes expr tr factor cal tput locale uuidgen": INERT,
   "true false : sleep wait": { ...INERT, prints: printsNothing },
@@ -171,7 +170,7 @@ export const TEXT: Table = {
     normalise: (args) =>
       args.map((word) => (isKnown(word) ? word.replace(/^(-[cglos])(?=\d)/, "$1=") : word)),
     operands: "read overwrite",
-    readOnly: (call) => !call.vague && !call.unlisted,
+    readOnly: (call) => !call.mayHideOptions && !call.unlisted,
   },
   "sort gsort": {
     ...reader(`[bcCdfghmMnrRsuVz] -k,--key= -t,--field-separator= -S,--buffer-size= --parallel= --sort=

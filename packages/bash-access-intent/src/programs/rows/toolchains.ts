@@ -3,7 +3,7 @@ import { startOf } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { scriptsIn } from "../facts.ts";
 import { has } from "../options.ts";
-import { type Call, type Facts, INERT, PATHLESS, type Row, type Table } from "../row.ts";
+import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
 import { isAbsolute, isKnown } from "../words.ts";
 
 /** Of Go's package patterns, only relative and absolute ones are directories. The rest are import paths. */
@@ -18,7 +18,7 @@ function packageUses(patterns: readonly Word[]): WordUse[] {
 const GO_BUILD = `[anvx] -race -cover -trimpath -json -short -benchmem -failfast -C=enter -o=overwrite -tags= -ldflags= -gcflags= -mod= -p=
   -modfile=read -overlay=read -exec,-toolexec,-vettool= -coverpkg= -covermode= -buildvcs=?`;
 
-function goBuild(call: Call, patterns = call.operands): Facts {
+function goBuild(call: RowCall, patterns = call.operands): Facts {
   return { uses: packageUses(patterns), runs: scriptsIn(call, "-exec") };
 }
 
@@ -48,12 +48,12 @@ const GO: Table = {
 const CARGO_OPTIONS = `-p,--package= -F,--features= --bin= --test= --example= --target= --profile= -j,--jobs= --manifest-path=read
   --target-dir=write --path=read`;
 
-/** Runs tests, which it picks by patterns that may look like paths. */
+/** A row for a test runner. The options in `patterns` select tests, though their values may look like paths. */
 function testRunner(patterns: string): Row {
   return { options: `${patterns}=`, operands: "guess..." };
 }
 
-/** Tools that build, test and check a project. What they do to files that they find themselves is out of sight. */
+/** Tools that build, test and check a project. Files that they find by themselves are not reported. */
 export const TOOLCHAINS: Table = {
   go: { options: "-C=enter", singleDash: true, subcommands: GO, grant: 2 },
   "gofmt goimports gofumpt": {

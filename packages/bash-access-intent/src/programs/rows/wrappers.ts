@@ -2,21 +2,21 @@ import type { Role, Word } from "../../analysis.ts";
 import { startOf, trim } from "../../partial.ts";
 import type { Inner } from "../behaviour.ts";
 import { inputOf, script, unknownCode, usedAs } from "../facts.ts";
-import { has, lastValue, spills } from "../options.ts";
-import { type Call, EXACT, type Facts, INERT, type Row, type Table } from "../row.ts";
+import { has, lastValue, mayAddWords } from "../options.ts";
+import { EXACT, type Facts, INERT, type Row, type RowCall, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
 
-/** Runs the operands that follow the first few as a command. */
-export function runs(call: Call, role: Role, skip = 0): Facts {
+/** Runs the operands after the first `skip` as a command. */
+export function runs(call: RowCall, role: Role, skip = 0): Facts {
   const words = call.operands.slice(skip);
   const own = call.args.slice(0, call.args.length - words.length);
   const command: Inner[] = words.length > 0 ? [{ kind: "command", words }] : [];
-  // If the wrapper's own words cannot be counted, the command may start anywhere.
-  if (call.unlisted || own.some(spills)) {
+  // If it is unknown how many words belong to the wrapper, the command may start at any of them.
+  if (call.unlisted || own.some(mayAddWords)) {
     const inner = [...command, unknownCode(call)];
     return { role: role === "transparent" ? "wrapper" : role, readOnly: false, runs: inner };
   }
-  // A transparent wrapper needs no rule, so one that writes a file of its own is not.
+  // A transparent wrapper needs no rule of its own, so a call that writes a file must not count as one.
   const writes = role === "transparent" && call.options.some(({ option }) => option.unsafe);
   return command.length > 0 || role === "elevating" ? { role: writes ? "wrapper" : role, runs: command } : {};
 }
@@ -32,7 +32,7 @@ export function wrapper(role: Role, options: string, skip = 0): Row {
 }
 
 /** Runs a command after any number of `NAME=value` words. */
-export function withAssignments(call: Call, role: Role): Facts {
+export function withAssignments(call: RowCall, role: Role): Facts {
   const first = call.operands.findIndex((word) => word !== "-" && !startOf(word).includes("="));
   const skip = first < 0 ? call.operands.length : first;
   const env = call.operands.slice(0, skip).flatMap((word) => {
@@ -58,12 +58,12 @@ function splitString(args: readonly Word[]): readonly Word[] {
   return [...args.slice(0, at), ...(value.match(/\S+/g) ?? []), ...args.slice(at + (glued === "" ? 2 : 1))];
 }
 
-function env(call: Call): Facts {
+function env(call: RowCall): Facts {
   return has(call, "-S") ? { role: "wrapper", runs: [unknownCode(call)] } : withAssignments(call, "wrapper");
 }
 
 /** `-n` only checks the syntax, unless a `+` option switches it off again. */
-function onlyChecks(call: Call): boolean {
+function onlyChecks(call: RowCall): boolean {
   return (
     has(call, "-n") &&
     !has(call, "-i", "-c") &&
@@ -72,12 +72,12 @@ function onlyChecks(call: Call): boolean {
 }
 
 /** The file that a shell takes its commands from, if they are not in an argument or on standard input. */
-function scriptFile(call: Call): Word | undefined {
+function scriptFile(call: RowCall): Word | undefined {
   const file = has(call, "-c", "-s") ? undefined : call.operands[0];
   return file === "/dev/stdin" || file === "/dev/fd/0" ? undefined : file;
 }
 
-function shell(call: Call): Facts {
+function shell(call: RowCall): Facts {
   if (onlyChecks(call)) return {};
   const file = scriptFile(call);
   if (file !== undefined) {
@@ -91,7 +91,7 @@ function shell(call: Call): Facts {
   return { role: plain ? "transparent" : "wrapper", readOnly: plain, runs: [inner] };
 }
 
-function shellText(call: Call): Inner | undefined {
+function shellText(call: RowCall): Inner | undefined {
   const [first, ...rest] = call.operands;
   if (has(call, "-c")) return first === undefined ? undefined : script(first, rest);
   const text = inputOf(call);
@@ -115,7 +115,7 @@ function valuesAfter(option: string): number {
   return option.match(option.startsWith("--") ? /^--(?:rcfile|init-file)$/ : /o/gi)?.length ?? 0;
 }
 
-function su(call: Call): Facts {
+function su(call: RowCall): Facts {
   const text = lastValue(call, "-c") ?? inputOf(call);
   return {
     role: "elevating",
@@ -123,12 +123,11 @@ function su(call: Call): Facts {
   };
 }
 
-function sudo(call: Call): Facts {
+function sudo(call: RowCall): Facts {
   if (has(call, "-e")) return { role: "elevating", uses: usedAs(call.operands, "edit") };
   return call.operands.length === 0 && has(call, "-s", "-i") ? su(call) : withAssignments(call, "elevating");
 }
 
-/** Programs that run another command. */
 export const WRAPPERS: Table = {
   "timeout gtimeout": {
     ...wrapper(
@@ -146,7 +145,7 @@ export const WRAPPERS: Table = {
     byName: { time: EXACT },
   },
   nice: { ...wrapper("transparent", "-n,--adjustment="), ...EXACT },
-  // It writes nohup.out only if its output is a terminal, which an agent's never is.
+  // nohup writes nohup.out only if its output is a terminal, which an agent's never is.
   nohup: { ...wrapper("transparent", ""), ...EXACT },
   "stdbuf gstdbuf": {
     ...wrapper("transparent", "-i,--input= -o,--output= -e,--error="),
@@ -178,7 +177,7 @@ export const WRAPPERS: Table = {
     facts: shell,
     byName: { "bash rbash": { dialect: "bash" }, zsh: { dialect: "zsh" }, "bash sh dash zsh ksh ash": EXACT },
   },
-  // Their languages are not Bash, so their code cannot be read.
+  // These shells have other languages than Bash, so their code is unknown.
   "fish csh tcsh nu pwsh powershell": {
     options: "-c,--command,--commands,-Command=",
     operands: "guess...",

@@ -1,20 +1,20 @@
 import type { Word } from "../../analysis.ts";
-import { joinWords, spell, unknown } from "../../partial.ts";
+import { display, joinWords, unknown } from "../../partial.ts";
 import type { Inner } from "../behaviour.ts";
-import { linesOf, MOST_WORDS, runsFor, script, sourceOf, unknownCode, usedAs } from "../facts.ts";
-import { has, lastValue, spills } from "../options.ts";
-import { type Call, EXACT, type Facts, type Table } from "../row.ts";
+import { MAX_WORDS, nonEmptyLines, runsFor, script, sourceOf, unknownCode, usedAs } from "../facts.ts";
+import { has, lastValue, mayAddWords } from "../options.ts";
+import { EXACT, type Facts, type RowCall, type Table } from "../row.ts";
 import { isKnown, several, substitute } from "../words.ts";
 
-function unknownInput(call: Call): Word {
+function unknownInput(call: RowCall): Word {
   const { stdin } = call;
   if (stdin?.kind === "unknown") return unknown(stdin.source);
-  return unknown(stdin?.kind === "text" ? spell(stdin.text).trim() : sourceOf(call));
+  return unknown(stdin?.kind === "text" ? display(stdin.text).trim() : sourceOf(call));
 }
 
 /** The arguments that arrive on standard input. */
-function itemsOf(call: Call, byLine: boolean): readonly Word[] {
-  const lines = has(call, "-a") ? undefined : linesOf(call.stdin);
+function itemsOf(call: RowCall, byLine: boolean): readonly Word[] {
+  const lines = has(call, "-a") ? undefined : nonEmptyLines(call.stdin);
   const delimiter = lastValue(call, "-d");
   const otherwise =
     (delimiter !== undefined && delimiter !== "\\n" && delimiter !== "\n") ||
@@ -28,18 +28,18 @@ function itemsOf(call: Call, byLine: boolean): readonly Word[] {
   });
 }
 
-function batches(call: Call, items: readonly Word[]): (readonly Word[])[] {
+function batches(call: RowCall, items: readonly Word[]): (readonly Word[])[] {
   const many = items.map(several);
   const size = has(call, "-L", "-l") ? 1 : Number(lastValue(call, "-n"));
-  if (!(size >= 1) || many.length <= size || many.length * call.args.length > MOST_WORDS) return [many];
+  if (!(size >= 1) || many.length <= size || many.length * call.args.length > MAX_WORDS) return [many];
   const each = Array.from({ length: Math.ceil(many.length / size) }, (_, at) =>
     many.slice(at * size, (at + 1) * size),
   );
-  // Where a batch ends is certain only when it is counted in words.
+  // With -L, the number of words in a batch is unknown, so one batch of all the items is added.
   return has(call, "-L", "-l") ? [many, ...each] : each;
 }
 
-function xargs(call: Call): Facts {
+function xargs(call: RowCall): Facts {
   const command = call.operands.length > 0 ? call.operands : ["echo"];
   const placeholder = lastValue(call, "-I", "-i", "-J") ?? (has(call, "-i") ? "{}" : undefined);
   const items = itemsOf(call, placeholder !== undefined);
@@ -54,12 +54,13 @@ function xargs(call: Call): Facts {
           detached: true,
         }));
   const own = call.args.slice(0, call.args.length - call.operands.length);
-  const doubt = call.unlisted || own.some(spills) || (placeholder !== undefined && !isKnown(placeholder));
-  return { role: "wrapper", readOnly: !doubt, runs: doubt ? [...runs, unknownCode(call)] : runs };
+  const uncertain =
+    call.unlisted || own.some(mayAddWords) || (placeholder !== undefined && !isKnown(placeholder));
+  return { role: "wrapper", readOnly: !uncertain, runs: uncertain ? [...runs, unknownCode(call)] : runs };
 }
 
 /** GNU parallel hands its command to a shell, with each argument quoted. */
-function parallel(call: Call): Facts {
+function parallel(call: RowCall): Facts {
   const at = call.operands.findIndex((word) => isKnown(word) && word.startsWith(":::"));
   const command = at < 0 ? call.operands : call.operands.slice(0, at);
   const rest = at < 0 ? [] : call.operands.slice(at + 1);
@@ -75,7 +76,6 @@ function parallel(call: Call): Facts {
   return { role: "wrapper", uses, runs: [{ ...script(filled, ["sh", ...items]), detached: true }] };
 }
 
-/** Programs that build commands from their input. */
 export const XARGS: Table = {
   "xargs gxargs": {
     options: `[prtxo] -0,--null --no-run-if-empty --verbose --exit -a,--arg-file=read -d,--delimiter= -E= -e,--eof=? -I= -J=

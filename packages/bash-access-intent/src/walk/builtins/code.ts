@@ -1,13 +1,13 @@
 import type { Word } from "../../analysis.ts";
 import { optionsOf } from "../../getopt.ts";
-import { concat, joinWords, spell, startOf, trim, unknown } from "../../partial.ts";
-import { sourceOf } from "../../state/output.ts";
+import { concat, display, joinWords, startOf, trim, unknown } from "../../partial.ts";
+import { streamSource } from "../../state/output.ts";
 import { ARGUMENTS, aliasName, either, type Flow, join, joinAll, withList } from "../../state/state.ts";
 import type { Call, Lookup } from "../context.ts";
 import { readInput } from "../input.ts";
 import { record } from "../record.ts";
 import { printUnknown, runShell, runText } from "../shell.ts";
-import { disturb, reportUse } from "../uses.ts";
+import { markChanged, reportUse } from "../uses.ts";
 import { runWritten, writtenTo } from "../written.ts";
 
 /** Reports a builtin that only runs other code, and returns the call as that code sees it. */
@@ -29,13 +29,13 @@ export function source(call: Call): Flow {
   const start = args.length > 0 ? join(state, withList(state, ARGUMENTS, args)) : state;
   if (typeof file === "string" && /^\/(?:dev\/stdin|(?:dev|proc\/self)\/fd\/\d+)$/.test(file)) {
     const stream = /(?:stdin|\/0)$/.test(file) ? readInput(context, "bytes") : undefined;
-    const text = stream?.kind === "text" ? stream.text : unknown(stream ? sourceOf(stream) : call.typed);
+    const text = stream?.kind === "text" ? stream.text : unknown(stream ? streamSource(stream) : call.typed);
     return runText(asWrapper(call).context, span, text, start);
   }
   const command = record(call, { readOnly: false });
   if (file !== undefined) reportUse(context.walk, { span, directory, command }, { word: file, use: "read" });
   context.walk.sourced = true;
-  disturb(context.walk);
+  markChanged(context.walk);
   const ends = writtenTo(call, file).map((text) => runWritten(context, span, text, start).ok);
   return either(printUnknown(call, joinAll([state, ...ends]) ?? state));
 }
@@ -49,7 +49,7 @@ export function trap(call: Call): Flow {
   const { context } = asWrapper(call);
   if (typeof text !== "string") return runText(context, span, text, state);
   const { traps } = context.shell;
-  const are = (names: RegExp): boolean => signals.every((signal) => names.test(spell(signal)));
+  const are = (names: RegExp): boolean => signals.every((signal) => names.test(display(signal)));
   const otherwise = are(/^(?!DEBUG|ERR|RETURN|(?:SIG)?CHLD)\w+$/i) ? "signal" : "always";
   const when = are(/^(?:0|EXIT)$/i) ? "exit" : otherwise;
   if (!traps.some((known) => known.text === text && known.when === when)) {
@@ -59,7 +59,7 @@ export function trap(call: Call): Flow {
   return either(state);
 }
 
-/** The text is followed here too, in case a use of it is out of sight. */
+/** An alias's text is analysed where it is defined too, in case it is used by code that is not seen. */
 export function alias(call: Call): Flow {
   const { context, span } = call;
   let state = call.state;
@@ -75,14 +75,14 @@ export function alias(call: Call): Flow {
   return either(state);
 }
 
-/** `hash -p`, `enable` and the like decide what a name runs, or run what a history or a completion holds. */
+/** For builtins such as `hash -p` that can redefine a command: with one of `letters`, or always if empty. */
 export function redefining(letters: string): (call: Call) => Flow {
   return (call) => {
     const { given, operands } = optionsOf(call.words);
     const hides = operands.some((word) => typeof word !== "string");
     if (letters !== "" && !hides && ![...letters].some((letter) => given.has(letter))) return inert(call);
     record(call, { readOnly: false });
-    call.expander.unseen(call.typed, "it can run code, or change what a command's name stands for");
+    call.expander.unknownCode(call.typed, "this builtin can run code, or change what a command name runs");
     return either(printUnknown(call, call.state));
   };
 }
@@ -104,11 +104,11 @@ export function exec(call: Call): Flow {
   const { operands } = optionsOf(call.words, "a");
   if (operands.length > 0) return runWords(call, operands, "program");
   record(call, { readOnly: true });
-  if (!context.walk.rewired) context.walk.version++;
-  context.walk.rewired = true;
+  if (!context.walk.execRedirected) context.walk.version++;
+  context.walk.execRedirected = true;
   return either(state);
 }
 
 function runWords(call: Call, words: readonly Word[], lookup: Lookup): Flow {
-  return call.context.walk.invoke({ ...asWrapper(call), words, typed: words.map(spell).join(" ") }, lookup);
+  return call.context.walk.invoke({ ...asWrapper(call), words, typed: words.map(display).join(" ") }, lookup);
 }

@@ -2,12 +2,12 @@ import type { Word } from "../../analysis.ts";
 import { evaluateArithmetic } from "../../expand/arithmetic.ts";
 import type { Certainty } from "../../expand/expander.ts";
 import { dereference } from "../../expand/variables.ts";
-import { type Options, optionsOf } from "../../getopt.ts";
-import { spell, startOf, trim, unknownWords } from "../../partial.ts";
+import { type BuiltinOptions, optionsOf } from "../../getopt.ts";
+import { display, startOf, trim, unknownWords } from "../../partial.ts";
+import { get, set } from "../../state/name-map.ts";
 import { either, type Flow, type State, variableOf, withVariable } from "../../state/state.ts";
-import { get, set } from "../../state/table.ts";
-import { joinVariables, seepThrough, type Variable } from "../../state/variable.ts";
-import { addAttributes, assign, assignUnknownName, type How, localise, store } from "../assign.ts";
+import { assignShadowed, joinVariables, type Variable } from "../../state/variable.ts";
+import { type AssignOptions, addAttributes, assign, assignUnknownName, localise, store } from "../assign.ts";
 import type { ArrayValue, Call } from "../context.ts";
 import { record } from "../record.ts";
 import { printUnknown, runText } from "../shell.ts";
@@ -15,7 +15,6 @@ import { printUnknown, runText } from "../shell.ts";
 /** `name`, `name[index]`, either of them with `=` or `+=`. */
 const DECLARATION = /^([A-Za-z_]\w*)(?:\[(.*?)\](?=\+?=|$))?(\+?=|$)/s;
 
-/** `declare`, `typeset`, `local`, `export` and `readonly`. */
 export function declare(call: Call): Flow {
   const { expander, words } = call;
   const options = optionsOf(words, "", "-+");
@@ -25,7 +24,7 @@ export function declare(call: Call): Flow {
   record(call, { readOnly: !prints });
   if (given.has("f") || given.has("F")) {
     if (given.has("r") || words[0] === "readonly")
-      expander.unseen(call.typed, "a read-only function cannot be redefined");
+      expander.unknownCode(call.typed, "a read-only function cannot be redefined");
     return either(printUnknown(call, call.state));
   }
   expander.state = call.state;
@@ -33,7 +32,7 @@ export function declare(call: Call): Flow {
   return either(prints ? printUnknown(call, expander.state) : expander.state);
 }
 
-function declareOne(call: Call, options: Options, operand: Word): void {
+function declareOne(call: Call, options: BuiltinOptions, operand: Word): void {
   const { expander, words } = call;
   const [head = "", name, index, operator] = DECLARATION.exec(startOf(operand)) ?? [];
   const hidesName = typeof operand !== "string" && !operator;
@@ -54,7 +53,10 @@ function declareOne(call: Call, options: Options, operand: Word): void {
   expander.state = addAttributes(expander.state, name, added);
 }
 
-function attributesOf(builtin: Word | undefined, options: Options): { added: string; removed: string } {
+function attributesOf(
+  builtin: Word | undefined,
+  options: BuiltinOptions,
+): { added: string; removed: string } {
   const { given, removed } = options;
   if (builtin === "export") return given.has("n") ? { added: "", removed: "x" } : { added: "x", removed: "" };
   const added = [...given.keys()].filter((letter) => "Ailucnrx".includes(letter)).join("");
@@ -67,14 +69,14 @@ function makeReference({ expander }: Call, name: string, target: Word | undefine
   if (target && subscript >= 0) evaluateArithmetic(expander, trim(target, subscript));
 }
 
-function setValue(call: Call, options: Options, name: string, value: Word, how: How): void {
+function setValue(call: Call, options: BuiltinOptions, name: string, value: Word, how: AssignOptions): void {
   const list = call.lists?.get(name);
-  assign(call, name, list ?? value, { ...how, typed: `${name}=${spell(value)}` });
-  if (options.given.has("g")) update(call, name, (variable) => seepThrough(variable, name, true));
+  assign(call, name, list ?? value, { ...how, typed: `${name}=${display(value)}` });
+  if (options.given.has("g")) update(call, name, (variable) => assignShadowed(variable, name, true));
   if (!list) followListInText(call, options, name, value);
 }
 
-function makeLocal({ expander, context, words }: Call, { given }: Options, name: string): boolean {
+function makeLocal({ expander, context, words }: Call, { given }: BuiltinOptions, name: string): boolean {
   const { frame } = context;
   if (!frame || words[0] === "export" || words[0] === "readonly" || given.has("g") || given.has("p"))
     return false;
@@ -88,7 +90,7 @@ function makeLocal({ expander, context, words }: Call, { given }: Options, name:
 }
 
 /** `declare -a 'x=(…)'` parses its value as a list, and expands it again. */
-function followListInText(call: Call, { given }: Options, name: string, value: Word): void {
+function followListInText(call: Call, { given }: BuiltinOptions, name: string, value: Word): void {
   const { expander, context, span } = call;
   const mayBeList =
     typeof value === "string"
@@ -109,7 +111,7 @@ export function unset(call: Call): Flow {
   const { given, operands } = optionsOf(call.words);
   for (const operand of operands) {
     if (typeof operand !== "string")
-      expander.unseen(operand.sources.join(" "), "it may unset any variable or function");
+      expander.unknownCode(operand.sources.join(" "), "it may unset any variable or function");
     else {
       if (!given.has("v") && !given.has("n"))
         expander.state = forgetFunction(expander.state, operand, given.has("f"));
@@ -140,8 +142,8 @@ function unsetVariable(call: Call, operand: string, isReference: boolean): void 
   }
   store(expander, name, [], { typed: `unset ${name}` });
   const variable = variableOf(addAttributes(expander.state, name, "", "Ailucnx#"), name);
-  // Unsetting the local of a caller uncovers what it hid.
-  const uncovered = variable.hides && { ...variable.hides.variable, hides: variable.hides };
+  // Unsetting a caller's local variable exposes the variable that it shadowed.
+  const uncovered = variable.shadows && { ...variable.shadows.variable, shadows: variable.shadows };
   update(call, name, () => (uncovered ? joinVariables(variable, uncovered, name) : variable));
 }
 

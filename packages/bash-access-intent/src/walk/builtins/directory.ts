@@ -4,7 +4,7 @@ import type { Word } from "../../analysis.ts";
 import { isOn, listOf, scalarOf } from "../../expand/variables.ts";
 import { optionsOf } from "../../getopt.ts";
 import { LONGEST_PATH } from "../../limits.ts";
-import { concat, maySplit, spell, startOf, unknown } from "../../partial.ts";
+import { concat, display, maySplit, startOf, unknown } from "../../partial.ts";
 import { ANYWHERE, type Directory, shortened } from "../../state/directories.ts";
 import {
   DIRECTORY_STACK,
@@ -38,7 +38,7 @@ export function cd(call: Call): Flow {
   const changed = change({ ...call, state }, command, word, isPhysical);
   // `cd -` prints the directory only if it gets there.
   const flow = operand === "-" && changed.failed ? joinFlows([changed, { failed: call.state }]) : changed;
-  // With a second operand or an option that bash does not know, it stays where it is.
+  // With a second operand or an unknown option, `cd` may fail and stay where it is.
   const isPlain =
     operands.length < 2 &&
     [...given.keys()].every((letter) => "LP".includes(letter)) &&
@@ -51,7 +51,7 @@ export function pushd(call: Call): Flow {
   const stack = listOf(call.expander, DIRECTORY_STACK);
   const [operand = stack[0], ...more] = call.words.slice(1).filter((word) => word !== "--");
   if (operand === undefined) return { failed: call.state };
-  if (more.length > 0 || /^[-+]/.test(startOf(operand))) return shuffled(call, command);
+  if (more.length > 0 || /^[-+]/.test(startOf(operand))) return withUnknownStack(call, command);
   const pushed = [call.directory.logical, ...(call.words.length > 1 ? stack : stack.slice(1))];
   return withStack(call, change(call, command, operand, false), pushed);
 }
@@ -59,7 +59,7 @@ export function pushd(call: Call): Flow {
 export function popd(call: Call): Flow {
   const command = record(call, { readOnly: true });
   const [top, ...rest] = listOf(call.expander, DIRECTORY_STACK);
-  if (call.words.length > 1) return shuffled(call, command);
+  if (call.words.length > 1) return withUnknownStack(call, command);
   if (top === undefined) return { failed: call.state };
   const isRun = maySplit(top);
   return withStack(call, change(call, undefined, top, false), isRun ? [top, ...rest] : rest);
@@ -74,8 +74,8 @@ function withStack(call: Call, { ok, failed }: Flow, stack: List): Flow {
   return { ok: ok && printUnknown(call, withList(ok, DIRECTORY_STACK, stack)), failed };
 }
 
-/** Rotating or editing the stack is rare, and leaves both it and the directory unknown. */
-function shuffled(call: Call, command: number): Flow {
+/** Rotating or editing the stack is rare, so it is not modelled: the stack and directory become unknown. */
+function withUnknownStack(call: Call, command: number): Flow {
   const anywhere = unknown(call.typed);
   const { ok } = withStack(call, change(call, command, anywhere, false), [{ ...anywhere, splits: true }]);
   return { ok, failed: call.state };
@@ -86,16 +86,16 @@ function change(call: Call, command: number | undefined, word: Word, isPhysical:
   const { context, span, directory, state } = call;
   const { walk } = context;
   const { paths } = walk.options;
-  const spellings = [word === "" ? "." : word, ...searched(call, word)];
+  const spellings = [word === "" ? "." : word, ...searchPaths(call, word)];
   const flows = spellings.flatMap((spelling) =>
     destinations(paths, directory, spelling, isPhysical).map((destination): Flow => {
-      // The kernel would take `link/..` elsewhere than `cd` does.
+      // `cd` removes `link/..` as text, while the kernel follows the link, so the two may disagree.
       const isElsewhere =
         destination.real !== undefined && destination.real !== enter(paths, directory, [spelling]).real;
       const word = isElsewhere ? destination.logical : spelling;
       if (command !== undefined) reportUse(walk, { span, directory, command }, { word, use: "inspect" });
       return {
-        ok: arrive(state, directory, destination),
+        ok: moveTo(state, directory, destination),
         failed: isCertain(walk, destination) ? undefined : state,
       };
     }),
@@ -103,17 +103,17 @@ function change(call: Call, command: number | undefined, word: Word, isPhysical:
   return joinFlows(flows);
 }
 
-function arrive(state: State, from: Directory, to: Directory): State {
+function moveTo(state: State, from: Directory, to: Directory): State {
   const moved = withVariable({ ...state, directories: [shortened(to)] }, "PWD", INHERITED);
   const assigned = variableOf(state, "PWD") === INHERITED ? from.logical : unknown("$OLDPWD");
   return withList(moved, "OLDPWD", [assigned]);
 }
 
 /** Where else `CDPATH` or `cdable_vars` may lead. */
-function searched({ expander, context, state }: Call, word: Word): Word[] {
+function searchPaths({ expander, context, state }: Call, word: Word): Word[] {
   if (isAbsoluteIn(context.walk.options.paths, startOf(word)) || /^\.\.?(?:\/|$)/.test(startOf(word)))
     return [];
-  if (optionIs(state, "cdable_vars", "some")) return [unknown(spell(word))];
+  if (optionIs(state, "cdable_vars", "some")) return [unknown(display(word))];
   const inherited = context.walk.options.env?.CDPATH;
   const path = variableOf(state, "CDPATH") === INHERITED ? inherited : scalarOf(expander, "CDPATH");
   if (path === undefined) return [];
@@ -123,11 +123,11 @@ function searched({ expander, context, state }: Call, word: Word): Word[] {
 }
 
 interface Destination extends Directory {
-  /** The way there leads through something that is not on disk. */
-  readonly isDoubtful?: boolean;
+  /** Whether the path to it goes through a directory that is not on disk. */
+  readonly isUncertain?: boolean;
 }
 
-/** `cd` drops `name/..` from the text. Only if that leads nowhere does it ask the kernel. */
+/** `cd` first removes `name/..` as text, and follows the physical path only if the result does not exist. */
 function destinations(paths: Paths, from: Directory, spelling: Word, isPhysical: boolean): Destination[] {
   const physical = enter(paths, from, [spelling]);
   const base = isAbsoluteIn(paths, startOf(spelling)) ? paths.cwd : from.logical;
@@ -144,20 +144,17 @@ function destinations(paths: Paths, from: Directory, spelling: Word, isPhysical:
   if (physical.real === undefined) return [physical];
   if (spelling.length > LONGEST_PATH) return [ANYWHERE];
   const first = at(spelling);
-  const climbs = [...spelling.matchAll(/(?<=^|\/)\.\.(?=\/|$)/g)];
-  if (first.exists && climbs.every(({ index }) => at(spelling.slice(0, index)).exists)) return [first];
+  const goesUp = [...spelling.matchAll(/(?<=^|\/)\.\.(?=\/|$)/g)];
+  if (first.exists && goesUp.every(({ index }) => at(spelling.slice(0, index)).exists)) return [first];
   const candidates = first.real === physical.real ? [first] : [first, physical];
-  return candidates.map((candidate) => ({ ...candidate, isDoubtful: true }));
+  return candidates.map((candidate) => ({ ...candidate, isUncertain: true }));
 }
 
-/** Whether the directory is there, may be entered, and nothing so far could have changed that. */
-function isCertain(
-  { disturbed, options }: Walk,
-  { logical, real, exists, isDoubtful }: Destination,
-): boolean {
-  if (!exists || isDoubtful || real === undefined || disturbed.has("")) return false;
-  const isDisturbed = (): boolean => ancestorsOf(options.paths, real).some((path) => disturbed.has(path));
-  if (disturbed.size > 0 && (logical !== real || isDisturbed())) return false;
+/** Whether `cd` must succeed: the directory exists, can be entered, and no earlier command changed it. */
+function isCertain({ changed, options }: Walk, { logical, real, exists, isUncertain }: Destination): boolean {
+  if (!exists || isUncertain || real === undefined || changed.has("")) return false;
+  const isChanged = (): boolean => ancestorsOf(options.paths, real).some((path) => changed.has(path));
+  if (changed.size > 0 && (logical !== real || isChanged())) return false;
   try {
     accessSync(real, constants.X_OK);
     return true;

@@ -11,7 +11,7 @@ import { set, shift, shopt } from "./settings.ts";
 
 type Builtin = (call: Call) => Flow;
 
-/** With any option but these, a builtin may fail before it has changed anything. */
+/** With an option that is not in `letters`, a builtin may fail before it has changed anything. */
 function accepting(letters: string, builtin: Builtin): Builtin {
   return (call) => {
     const isPlain = [...optionsOf(call.words).given.keys()].every((letter) => letters.includes(letter));

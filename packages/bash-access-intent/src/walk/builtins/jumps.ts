@@ -12,7 +12,7 @@ export function returnBuiltin(call: Call): Flow {
   return frame ? {} : { failed: call.state };
 }
 
-/** `break` and `continue`. Where it is not plain which loop is meant, or whether any is, each may be. */
+/** `break` and `continue`. If it is uncertain which loop they leave, every enclosing loop is assumed. */
 export function jump(call: Call): Flow {
   const { context, state, words } = call;
   const [name, count = "1"] = words;
@@ -20,7 +20,7 @@ export function jump(call: Call): Flow {
     (name === "break" ? loop.breaks : loop.continues).push(state);
     if (count !== "1") loop.breaks.push(state);
   }
-  // In a subshell inside a loop, it may end the subshell.
+  // With no loop in this shell, the jump may be in a subshell inside a loop, and may end that subshell.
   if (!context.loop) context.shell.exits.push(state);
   return context.loop && !context.frame ? {} : either(state);
 }

@@ -1,12 +1,12 @@
 import type { Word } from "../../analysis.ts";
 import { evaluateArithmetic } from "../../expand/arithmetic.ts";
 import { DEFAULT_IFS, scalarOf } from "../../expand/variables.ts";
-import { type Options, optionsOf } from "../../getopt.ts";
+import { type BuiltinOptions, optionsOf } from "../../getopt.ts";
 import { BUDGETS } from "../../limits.ts";
-import { blur, concat, unknown, unknownWords } from "../../partial.ts";
+import { concat, generalise, unknown, unknownWords } from "../../partial.ts";
 import type { Stream } from "../../programs/behaviour.ts";
 import { behaviourOf } from "../../programs/index.ts";
-import { linesOf, sourceOf } from "../../state/output.ts";
+import { linesOf, streamSource } from "../../state/output.ts";
 import { either, type Flow, joinAll } from "../../state/state.ts";
 import type { Call } from "../context.ts";
 import { readInput } from "../input.ts";
@@ -24,51 +24,54 @@ export function read(call: Call): Flow {
   const candidates = isFirst ? lines.slice(0, 1) : lines;
   const line =
     candidates.length > BUDGETS.expansions
-      ? blur(candidates, call.typed)
-      : expander.choose(candidates, () => blur(candidates, call.typed));
+      ? generalise(candidates, call.typed)
+      : expander.choose(candidates, () => generalise(candidates, call.typed));
   const fields = fieldsOf(call, options, line, array === undefined ? names.length : Number.POSITIVE_INFINITY);
   if (array !== undefined) assignTo(call, array, { list: fields, isSparse: false });
   else for (const [index, name] of names.entries()) assignTo(call, name, fields[index] ?? "");
   const ok = expander.state;
-  // It may fail before it assigns anything, or on a last line without a newline.
+  // `read` may fail before it assigns anything, or on a last line without a newline.
   if (isFirst && lines.length > 0) return either(ok);
-  return { ok, failed: joinAll([ok, emptied(call, array === undefined ? names : [])]) };
+  return { ok, failed: joinAll([ok, withEmptyValues(call, array === undefined ? names : [])]) };
 }
 
-function emptied(call: Call, names: readonly Word[]): Call["state"] {
+function withEmptyValues(call: Call, names: readonly Word[]): Call["state"] {
   call.expander.state = call.state;
   for (const name of names) assignTo(call, name, "", "maybe");
   return call.expander.state;
 }
 
 /** The lines that may be read. `isFirst` tells that they are in order, and that none has been read. */
-function inputLines(call: Call, given: Options["given"]): { lines: readonly Word[]; isFirst: boolean } {
+function inputLines(
+  call: Call,
+  given: BuiltinOptions["given"],
+): { lines: readonly Word[]; isFirst: boolean } {
   const delimiter = given.get("d");
   const takesBytes = given.has("n") || given.has("N") || (delimiter !== undefined && delimiter !== "");
   const stream: Stream | undefined = given.has("u")
     ? undefined
     : readInput(call.context, takesBytes ? "bytes" : "lines");
-  // Names that `find -print0` lists are its lines, but a NUL does not end the lines of a text.
+  // With `-d ''`, a listing such as `find -print0` is still read name by name, but plain text is not.
   const isLineWise = stream && !takesBytes && (delimiter === undefined || stream.kind === "lines");
   const lines = isLineWise ? linesOf(stream) : undefined;
   if (lines && lines.length > 0) return { lines, isFirst: stream?.kind === "text" };
-  return { lines: [unknown(stream ? sourceOf(stream) : call.typed)], isFirst: false };
+  return { lines: [unknown(stream ? streamSource(stream) : call.typed)], isFirst: false };
 }
 
 /** Splits a line into at most `count` fields. The last one takes the rest. */
-function fieldsOf(call: Call, { given, operands }: Options, line: Word, count: number): Word[] {
+function fieldsOf(call: Call, { given, operands }: BuiltinOptions, line: Word, count: number): Word[] {
   const { expander, typed } = call;
   const ifs = operands.length === 0 && !given.has("a") ? "" : (scalarOf(expander, "IFS") ?? DEFAULT_IFS);
-  const lost = (sources: readonly string[]): Word[] =>
+  const unknownFields = (sources: readonly string[]): Word[] =>
     Number.isFinite(count)
       ? Array(count).fill({ ...unknown(typed), sources })
       : [{ ...unknownWords(typed), sources }];
   if (typeof line !== "string") {
     const isWhole = count === 1 && line.gap !== "any" && !/[\s\\]/.test(line.prefix + line.suffix);
-    return isWhole ? [{ ...line, splits: false }] : lost(line.sources);
+    return isWhole ? [{ ...line, splits: false }] : unknownFields(line.sources);
   }
   if (typeof ifs !== "string" || (line.includes("\\") && !given.has("r")) || line.length > BUDGETS.characters)
-    return lost([typed]);
+    return unknownFields([typed]);
   return splitLine(line, ifs, count);
 }
 
@@ -105,7 +108,7 @@ export function mapfile(call: Call): Flow {
   assignTo(call, operands[0] ?? "MAPFILE", value, given.has("O") ? "maybe" : "surely");
   const callback = given.get("C");
   if (callback === undefined) return either(expander.state);
-  expander.unseen(typed, "it calls a command with each line");
+  expander.unknownCode(typed, "it calls a command with each line");
   return runText(context, span, callback, expander.state);
 }
 

@@ -1,7 +1,7 @@
 import type { Word } from "../../analysis.ts";
 import { listOf } from "../../expand/variables.ts";
 import { optionsOf } from "../../getopt.ts";
-import { blur, maySplit, unknown } from "../../partial.ts";
+import { generalise, maySplit, unknown } from "../../partial.ts";
 import { ARGUMENTS, either, type Flow, join, type State, withList, withOption } from "../../state/state.ts";
 import { GLOB_OPTIONS } from "../child.ts";
 import type { Call } from "../context.ts";
@@ -37,7 +37,7 @@ export function set(call: Call): Flow {
   if (first === undefined) return either(state);
   const mayBeOption = typeof first !== "string" && !/^[^-+]/.test(first.prefix);
   const args = first === "--" || first === "-" ? rest.slice(1) : rest;
-  return { ok: withList(mayBeOption ? switched(call, state, first, true) : state, ARGUMENTS, args) };
+  return { ok: withList(mayBeOption ? withSwitch(call, state, first, true) : state, ARGUMENTS, args) };
 }
 
 function setOptions(call: Call): { state: State; rest: readonly Word[] } {
@@ -47,7 +47,7 @@ function setOptions(call: Call): { state: State; rest: readonly Word[] } {
   for (let word = words[at]; typeof word === "string" && /^[-+][^-]/.test(word); word = words[++at]) {
     for (const letter of word.slice(1)) {
       const option = letter === "o" ? words[++at] : LETTERS[letter];
-      if (option !== undefined) state = switched(call, state, option, word.startsWith("-"));
+      if (option !== undefined) state = withSwitch(call, state, option, word.startsWith("-"));
     }
   }
   return { state, rest: words.slice(at) };
@@ -57,22 +57,22 @@ export function shopt(call: Call): Flow {
   const { given, operands } = optionsOf(call.words);
   if (!given.has("s") && !given.has("u")) {
     const isHidden = operands.some((word) => typeof word !== "string");
-    const state = isHidden ? switched(call, call.state, unknown(call.typed), true) : call.state;
+    const state = isHidden ? withSwitch(call, call.state, unknown(call.typed), true) : call.state;
     return either(printUnknown(call, state));
   }
   return either(
-    operands.reduce((state, option) => switched(call, state, option, given.has("s")), call.state),
+    operands.reduce((state, option) => withSwitch(call, state, option, given.has("s")), call.state),
   );
 }
 
-function switched({ expander, typed }: Call, state: State, option: Word, isOn: boolean): State {
+function withSwitch({ expander, typed }: Call, state: State, option: Word, isOn: boolean): State {
   if (typeof option !== "string") {
     const options = [...GLOB_OPTIONS, "physical", "lastpipe", "errexit", "noglob"];
     const withAll = (on: boolean): State => options.reduce((next, name) => withOption(next, name, on), state);
     return join(join(state, withAll(true)), withAll(false));
   }
   if (isOn && UNFOLLOWED.has(option))
-    expander.unseen(typed, "this option changes how later commands are read");
+    expander.unknownCode(typed, "this option changes how later commands are read");
   return withOption(state, option, isOn);
 }
 
@@ -82,8 +82,8 @@ export function shift(call: Call): Flow {
   const [, count = "1"] = words;
   const firstRun = list.findIndex(maySplit);
   if (typeof count !== "string" || !/^\d+$/.test(count) || (firstRun >= 0 && firstRun < Number(count))) {
-    // Nothing is known of positions any more, only of what may stand in them.
-    const rest = list.length > 0 ? [{ ...blur(list, "$@"), splits: true }] : [];
+    // The positions are now unknown, so one partial word stands for all remaining arguments.
+    const rest = list.length > 0 ? [{ ...generalise(list, "$@"), splits: true }] : [];
     return either(withList(state, ARGUMENTS, firstRun === 0 && list.length === 1 ? list : rest));
   }
   return Number(count) > list.length

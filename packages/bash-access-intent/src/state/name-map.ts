@@ -1,13 +1,13 @@
 /**
- * An immutable map from names. Every branch of a script keeps its own, so a change copies only a few small
- * nodes, and a merge skips whatever two tables still share.
+ * An immutable map from names, stored as a hash trie. Every branch of a script keeps its own, so a change
+ * copies only a few small nodes, and a merge skips the nodes that two maps still share.
  */
-export type Table<V> = ReadonlyMap<string, V> | readonly Table<V>[] | undefined;
+export type NameMap<V> = ReadonlyMap<string, V> | readonly NameMap<V>[] | undefined;
 
 const LEVELS = 3;
 const WIDTH = 16;
 
-function isBranch<V>(table: Table<V>): table is readonly Table<V>[] {
+function isBranch<V>(table: NameMap<V>): table is readonly NameMap<V>[] {
   return Array.isArray(table);
 }
 
@@ -18,15 +18,15 @@ function hashOf(name: string): number {
   return (hash ^ (hash >>> 16)) >>> 0;
 }
 
-export function get<V>(table: Table<V>, name: string): V | undefined {
+export function get<V>(table: NameMap<V>, name: string): V | undefined {
   if (table === undefined) return undefined;
-  let node: Table<V> = table;
+  let node: NameMap<V> = table;
   for (let hash = hashOf(name); isBranch(node); hash >>>= 4) node = node[hash % WIDTH];
   return node?.get(name);
 }
 
-export function set<V>(table: Table<V>, name: string, value: V | undefined): Table<V> {
-  const replace = (node: Table<V>, hash: number, level: number): Table<V> => {
+export function set<V>(table: NameMap<V>, name: string, value: V | undefined): NameMap<V> {
+  const replace = (node: NameMap<V>, hash: number, level: number): NameMap<V> => {
     if (level === LEVELS) {
       const leaf = new Map(isBranch(node) ? undefined : node);
       if (value === undefined) leaf.delete(name);
@@ -43,11 +43,11 @@ export function set<V>(table: Table<V>, name: string, value: V | undefined): Tab
 type Combine<V> = (left: V | undefined, right: V | undefined, name: string) => V | undefined;
 
 /** Combines the entries that differ. Returns `left` itself if `combine` keeps all of its entries. */
-export function merge<V>(left: Table<V>, right: Table<V>, combine: Combine<V>): Table<V> {
+export function merge<V>(left: NameMap<V>, right: NameMap<V>, combine: Combine<V>): NameMap<V> {
   if (left === right) return left;
   if (!isBranch(left) && !isBranch(right)) return mergeLeaves(left, right, combine);
   const [ours, theirs] = [isBranch(left) ? left : [], isBranch(right) ? right : []];
-  let children: Table<V>[] | undefined;
+  let children: NameMap<V>[] | undefined;
   for (let index = 0; index < WIDTH; index++) {
     const child = merge(ours[index], theirs[index], combine);
     if (child === ours[index]) continue;
@@ -61,7 +61,7 @@ function mergeLeaves<V>(
   left: ReadonlyMap<string, V> | undefined,
   right: ReadonlyMap<string, V> | undefined,
   combine: Combine<V>,
-): Table<V> {
+): NameMap<V> {
   let leaf: Map<string, V> | undefined;
   for (const name of new Set([...(left?.keys() ?? []), ...(right?.keys() ?? [])])) {
     const [ours, theirs] = [left?.get(name), right?.get(name)];
@@ -74,6 +74,9 @@ function mergeLeaves<V>(
   return leaf ?? left;
 }
 
-export function mapValues<V>(table: Table<V>, change: (value: V, name: string) => V | undefined): Table<V> {
+export function mapValues<V>(
+  table: NameMap<V>,
+  change: (value: V, name: string) => V | undefined,
+): NameMap<V> {
   return merge(table, undefined, (value, _, name) => (value === undefined ? undefined : change(value, name)));
 }
