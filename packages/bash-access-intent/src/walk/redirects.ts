@@ -104,7 +104,7 @@ export function underRedirects(
   const directory = directoryOf(expander);
   // A write with no command is reported as one, or it would escape every rule for commands.
   if (written && visited.length === first) {
-    const typed = `${written.use === "write" ? ">>" : ">"} ${display(written.word)}`;
+    const typed = typedWrite(written);
     reportCommand(context, { span: written.span, typed, words: [], cwd: directory.real, readOnly: false });
   }
   const command = isOwn ? visited[first] : undefined;
@@ -120,4 +120,8 @@ export function underRedirects(
   const printed = stdout === "descriptor" ? mapFlow(flow, printOther) : flow;
   // If a file cannot be opened, the command fails without running.
   return opened.length > 0 ? joinFlows([printed, { failed: before }]) : printed;
+}
+
+function typedWrite({ word, use }: WordUse): string {
+  return `${use === "write" ? ">>" : ">"} ${display(word)}`;
 }

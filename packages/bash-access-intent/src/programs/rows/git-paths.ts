@@ -70,7 +70,6 @@ export function sortOperands(call: RowCall, start = 0): GitOperands {
   return { revisions: call.operands.slice(start, cut), pathspecs: call.operands.slice(cut) };
 }
 
-/** The files named among revisions and pathspecs. */
 export function namedFiles(call: RowCall, use: Use, start = 0): WordUse[] {
   const { revisions, pathspecs } = sortOperands(call, start);
   const blobs = revisions.flatMap((word) => blobOf(call, word) ?? []);

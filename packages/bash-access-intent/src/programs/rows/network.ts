@@ -17,7 +17,6 @@ function decoded(use: WordUse): WordUse {
   return { ...use, word };
 }
 
-/** The name under which a URL is saved. */
 function remoteName(url: Word): Word {
   return isKnown(url) ? baseName(url.replace(/[?#].*/s, "")) : unknown(display(url), "name");
 }
