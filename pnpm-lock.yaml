@@ -253,6 +253,25 @@ importers:
         specifier: 0.25.1
         version: 0.25.1
 
+  packages/gate:
+    dependencies:
+      '@pi-permissions/bash-access-intent':
+        specifier: ^0.1.0
+        version: link:../bash-access-intent
+      '@pi-permissions/path-canon':
+        specifier: ^0.1.0
+        version: link:../path-canon
+      '@pi-permissions/policy-core':
+        specifier: ^0.1.0
+        version: link:../policy-core
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
+    devDependencies:
+      fast-check:
+        specifier: ^5.0.1
+        version: 5.0.1
+
   packages/judge:
     dependencies:
       '@pi-permissions/bash-access-intent':
@@ -293,6 +312,9 @@ importers:
       '@pi-permissions/bash-access-intent':
         specifier: ^0.1.0
         version: link:../bash-access-intent
+      '@pi-permissions/gate':
+        specifier: ^0.1.0
+        version: link:../gate
       '@pi-permissions/judge':
         specifier: ^0.1.0
         version: link:../judge
@@ -314,9 +336,9 @@ importers:
       diff:
         specifier: ^8.0.4
         version: 8.0.4
-      jsonc-parser:
-        specifier: ^3.3.1
-        version: 3.3.1
+      valibot:
+        specifier: ^1.6.0
+        version: 1.6.0(typescript@7.1.2)
     devDependencies:
       '@earendil-works/pi-ai':
         specifier: 1.10.0

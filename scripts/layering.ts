@@ -10,12 +10,14 @@ const PACKAGES: Readonly<Record<string, readonly string[]>> = {
   "bash-access-intent": ["path-canon"],
   "policy-core": ["path-canon"],
   judge: ["bash-access-intent", "review-log"],
+  gate: ["path-canon", "bash-access-intent", "policy-core"],
   "pi-bash-cwd": ["path-canon", "pi"],
   [EXTENSION]: [
     "path-canon",
     "review-log",
     "bash-access-intent",
     "policy-core",
+    "gate",
     "judge",
     "pi-bash-cwd",
     "pi",
@@ -23,7 +25,7 @@ const PACKAGES: Readonly<Record<string, readonly string[]>> = {
 };
 
 /** A folder may import itself and those before it. The last is the package's entry. */
-const FOLDERS = ["config", "access", "ask", "forwarding", "cli", "host", "index.ts"];
+const FOLDERS = ["common", "record", "siblings", "prompt", "forwarding", "decide", "cli", "host", "index.ts"];
 const MAY_IMPORT_PI = ["host", "index.ts"];
 
 const IMPORT = /\b(?:from|import)\s*\(?\s*"([^"\n]+)"/g;

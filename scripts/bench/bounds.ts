@@ -1,9 +1,10 @@
 /** What extreme inputs cost, how that grows with their size, and whether many calls leak: `npm run bench:bounds`. */
-import { loadAnalyser } from "../../packages/bash-access-intent/src/index.ts";
-import { assess } from "../../packages/pi-permission-system/src/access/index.ts";
-import { createGrants, type Desk } from "../../packages/pi-permission-system/src/ask/desk.ts";
-import { admit } from "../../packages/pi-permission-system/src/ask/gate.ts";
-import { openConfig, reviewLogFile } from "../../packages/pi-permission-system/src/config/index.ts";
+import { openGate } from "../../packages/gate/src/index.ts";
+import { logFiles } from "../../packages/pi-permission-system/src/common/names.ts";
+import { decideCall } from "../../packages/pi-permission-system/src/decide/call.ts";
+import { createGrants, type GateSession } from "../../packages/pi-permission-system/src/decide/session.ts";
+import { createSummary } from "../../packages/pi-permission-system/src/record/summary.ts";
+import { createRegistrations } from "../../packages/pi-permission-system/src/siblings/service.ts";
 import { openLog } from "../../packages/review-log/src/index.ts";
 import { createWorld, type ScratchWorld } from "../../testkit/world.ts";
 import { readCorpus } from "./corpus.ts";
@@ -13,7 +14,8 @@ import { quantile } from "./measure.ts";
 const REPEATS = 5;
 const LEAK_CALLS = 100_000;
 
-const analyse = await loadAnalyser();
+// The parser loads once for the process, which no row should pay for.
+await openGate({ cwd: import.meta.dirname });
 
 const rows: Record<string, object> = {};
 for (const extreme of EXTREMES) {
@@ -29,28 +31,26 @@ console.table(rows);
 console.table(await memory());
 
 /** The whole gate as a headless session has it, with the log, but without pi. */
-function gateIn(world: ScratchWorld): (command: string) => Promise<unknown> {
-  const place = { agentDir: world.agentDir, cwd: world.project, home: world.home };
-  const store = openConfig(place, { projectTrusted: true });
+async function gateIn({ project: cwd, home }: ScratchWorld): Promise<(command: string) => Promise<unknown>> {
+  const gate = await openGate({ cwd, home, projectFiles: "trusted", savesState: true, filtersOutput: true });
   const nothing = (): undefined => undefined;
-  const desk: Desk = {
-    sessionId: "bench",
-    place,
-    store,
+  const session: GateSession = {
+    id: "bench",
+    gate,
     grants: createGrants(),
     subagentGrants: new Map(),
-    log: openLog({ reviewFile: reviewLogFile(world.agentDir) }),
+    log: openLog({ reviewFile: logFiles(gate).review }),
+    summary: createSummary(),
+    registered: createRegistrations(),
     askHuman: undefined,
     parent: nothing,
-    findLink: nothing,
-    formatInput: nothing,
+    findAuthorizer: nothing,
+    onConfig: nothing,
     emit: nothing,
     warn: console.error,
   };
-  return (command) => {
-    const arrival = { id: "bench", agentName: null, toolName: "bash", input: { command } };
-    return admit(arrival, () => assess(arrival, { place, config: store.current(), analyse }), desk);
-  };
+  return (command) =>
+    decideCall({ id: "bench", agentName: null, toolName: "bash", input: { command } }, session);
 }
 
 /** Each call has a gate of its own, so it pays for reading the config too. */
@@ -62,7 +62,7 @@ async function costs(extreme: Extreme, size: number): Promise<number[]> {
     const measured: number[] = [];
     while (measured.length <= REPEATS) {
       const started = performance.now();
-      await gateIn(world)(command);
+      await (await gateIn(world))(command);
       measured.push(performance.now() - started);
     }
     return measured;
@@ -74,7 +74,7 @@ async function costs(extreme: Extreme, size: number): Promise<number[]> {
 /** `external` holds the parser's wasm memory, where a tree that was not deleted would stay. */
 async function memory(): Promise<Record<string, object>> {
   const world = createWorld({ config: { permission: { "*": "allow", external_directory: "ask" } } });
-  const [gate, commands] = [gateIn(world), readCorpus().commands];
+  const [gate, commands] = [await gateIn(world), readCorpus().commands];
   const readings: Record<string, object> = {};
   const megabytes = (bytes: number): number => Number((bytes / 2 ** 20).toFixed(1));
   try {

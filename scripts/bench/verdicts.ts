@@ -1,19 +1,16 @@
 /** How much of a corpus the policy stops: `npm run bench:verdicts -- [commands.jsonl]`. */
-import { loadAnalyser } from "../../packages/bash-access-intent/src/index.ts";
-import { assess } from "../../packages/pi-permission-system/src/access/index.ts";
-import { openConfig } from "../../packages/pi-permission-system/src/config/index.ts";
+import { openGate } from "../../packages/gate/src/index.ts";
 import type { Verdict } from "../../packages/policy-core/src/index.ts";
 import { type Corpus, readCorpus, stage } from "./corpus.ts";
 
-const analyse = await loadAnalyser();
 const corpus = readCorpus(process.argv[2]);
 const readOnly = { ...corpus.config.permission, bash: { "*": "ask", "@read-only": "allow" } };
 
-const stopped = verdictsOn(corpus).filter(({ action }) => action !== "allow");
+const stopped = (await verdictsOn(corpus)).filter(({ action }) => action !== "allow");
 const unresolved = stopped.filter(({ findings }) =>
   findings.every(({ action, surface }) => action === "allow" || surface === "unresolved"),
 );
-const proven = verdictsOn({ ...corpus, config: { permission: readOnly } }).filter(
+const proven = (await verdictsOn({ ...corpus, config: { permission: readOnly } })).filter(
   ({ action }) => action === "allow",
 );
 
@@ -27,14 +24,19 @@ console.table({
   "Run with no prompt, if only @read-only is allowed": share(proven),
 });
 
-function verdictsOn(judged: Corpus): Verdict[] {
-  const { world, commands } = stage(judged);
+async function verdictsOn(assessed: Corpus): Promise<Verdict[]> {
+  const { world, commands } = stage(assessed);
   try {
-    // The analysis reads the variables that a shell would inherit.
-    process.env = { ...world.env };
-    const place = { agentDir: world.agentDir, cwd: world.project, home: world.home };
-    const scene = { place, config: openConfig(place, { projectTrusted: true }).current(), analyse };
-    return commands.map((command) => assess({ toolName: "bash", input: { command } }, scene).verdict);
+    const gate = await openGate({
+      cwd: world.project,
+      home: world.home,
+      env: world.env,
+      filtersOutput: true,
+    });
+    const verdicts: Verdict[] = [];
+    for (const command of commands)
+      verdicts.push((await gate.assess({ toolName: "bash", input: { command } })).verdict);
+    return verdicts;
   } finally {
     world.remove();
   }

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { agentDirectory } from "../../packages/pi-permission-system/src/config/layout.ts";
+import { piHost } from "../../packages/gate/src/index.ts";
 import { PI } from "../../testkit/pi.ts";
 import { createWorld, GATE_PACKAGE } from "../../testkit/world.ts";
 import { tour } from "./tour.ts";
@@ -21,7 +21,7 @@ if (args[0] === "--tour" || (args.length === 0 && !(hasTerminal && hasModel())))
 
 function hasModel(): boolean {
   const holdsEntries = (name: string): boolean => {
-    const file = join(agentDirectory(process.env, homedir()), name);
+    const file = join(piHost({ cwd: homedir() }).layout.global.directory, name);
     return existsSync(file) && readFileSync(file, "utf8").includes(":");
   };
   return holdsEntries("auth.json") || holdsEntries("models.json") || hasKeyInEnvironment();

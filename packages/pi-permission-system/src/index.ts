@@ -4,10 +4,10 @@
  */
 import { fileURLToPath } from "node:url";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import type { PermissionsService } from "./host/api.ts";
+import type { PermissionsService } from "./siblings/api.ts";
 
-export type { PromptDetails } from "./ask/details.ts";
-export type { Authorizer, AuthorizerVerdict, PermissionCheck, PermissionsService } from "./host/api.ts";
+export type { Authorizer, AuthorizerVerdict, PermissionCheck, PermissionsService } from "./siblings/api.ts";
+export type { PromptDetails } from "./siblings/details.ts";
 
 export default async function permissionSystem(pi: ExtensionAPI): Promise<void> {
   try {

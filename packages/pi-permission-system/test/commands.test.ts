@@ -2,11 +2,11 @@
 import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { bashRules } from "../../../testkit/config-world.ts";
 import { bash, GATE, rpcPi, runPi, scratch } from "../../../testkit/index.ts";
 import { spawnPi } from "../../../testkit/pi.ts";
-import { reviewLogFile } from "../src/config/index.ts";
-import { bashRules } from "./config-world.ts";
 import { run, runJson } from "./program.ts";
+import { logFilesIn } from "./support.ts";
 import { HAS_TMUX, terminal } from "./terminal.ts";
 
 const say = async (pi: ReturnType<typeof rpcPi>, text: string, human?: Parameters<typeof pi.command>[1]) =>
@@ -110,7 +110,7 @@ test("the log is listed, summed up and replayed", async () => {
     title.includes("printf") ? "No" : "Yes",
   );
   await pi.stop();
-  appendFileSync(reviewLogFile(world.agentDir), "{torn\n");
+  appendFileSync(logFilesIn(world).review, "{torn\n");
 
   const listed = async (...args: string[]) =>
     (await run(world, "log", ...args)).out

@@ -1,9 +1,9 @@
 /** Policy files, through the real pi. */
 import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { agentFile, bashRules, configWorld, PROJECT_CONFIG } from "../../../testkit/config-world.ts";
 import { bash, rpcPi, runPi } from "../../../testkit/index.ts";
 import type { ToolResult } from "../../../testkit/pi.ts";
-import { agentFile, bashRules, configWorld, PROJECT_CONFIG } from "./config-world.ts";
 
 const ran = (results: readonly ToolResult[]) => results.map(({ isError }) => !isError);
 const echoes = (...words: string[]) => words.map((word) => bash(`echo ${word}`));

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Request } from "../src/ask/request.ts";
+import type { Request } from "../src/common/request.ts";
 
 /** A child's request to run `make`. */
 export function makeRequest(changes: Partial<Request> = {}): Request {

@@ -141,7 +141,7 @@ test("every call is blocked while the gate fails to load, at the start and on /r
   mkdirSync(world.path(copy), { recursive: true });
   cpSync(join(original, "src"), world.path(`${copy}/src`), { recursive: true });
   symlinkSync(join(original, "node_modules"), world.path(`${copy}/node_modules`));
-  const file = `${copy}/src/access/assess.ts`;
+  const file = `${copy}/src/decide/call.ts`;
   const sound = world.read(file);
   const blocked = ["Every tool call is blocked, because the gate failed to load: out of order"];
 

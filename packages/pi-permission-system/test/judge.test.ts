@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { shadowReport } from "@pi-permissions/judge";
 import { expect, test } from "vitest";
 import { bash, GATE, rpcPi, runPi, scratch, script } from "../../../testkit/index.ts";
-import { judgeAuditFile, reviewLogFile } from "../src/config/index.ts";
+import { logFilesIn } from "./support.ts";
 
 const AUDIT = "judge-audit.jsonl";
 
@@ -110,11 +110,11 @@ test("the model hears what the human typed, and not the agent, a tool or an exte
 
 test("a torn audit log is announced at the start, and costs the Judge its authority until it is mended", async () => {
   const { world, deciders } = courtroom();
-  world.write(judgeAuditFile(world.agentDir), '{"event":');
+  world.write(logFilesIn(world).judge, '{"event":');
   const pi = rpcPi(world);
   await pi.until(({ method, message }) => method === "notify" && /last record is torn/.test(message));
   await pi.play([bash("touch a"), bash("touch b")], yes);
-  world.write(judgeAuditFile(world.agentDir), "");
+  world.write(logFilesIn(world).judge, "");
   await pi.play([bash("touch c")]);
   expect(deciders()).toEqual(["user", "user", "judge"]);
   expect(pi.notices().filter((notice) => notice.includes("cannot allow calls"))).toHaveLength(1);
@@ -154,7 +154,7 @@ test("a shadow Judge delays no dialog, and is compared with the human afterwards
   await pi.play([bash("touch a")], yes);
   await expect.poll(rows, { timeout: 100_000 }).toEqual(["mode", "mode"]);
   expect(deciders()).toEqual(["user", "user"]);
-  const files = { auditFile: judgeAuditFile(world.agentDir), reviewFile: reviewLogFile(world.agentDir) };
+  const files = { auditFile: logFilesIn(world).judge, reviewFile: logFilesIn(world).review };
   expect(await shadowReport(files)).toMatchObject({
     compared: 2,
     agreed: 1,

@@ -1,10 +1,10 @@
 import { spawnSync } from "node:child_process";
+import { openGate } from "@pi-permissions/gate";
 import { PROGRAM } from "../../../testkit/index.ts";
 import type { ScratchWorld } from "../../../testkit/world.ts";
 import { addCommands } from "../src/cli/commands/index.ts";
-import type { Desk } from "../src/cli/desk.ts";
+import type { CommandIo } from "../src/cli/io.ts";
 import { createProgram } from "../src/cli/program.ts";
-import { openConfig } from "../src/config/index.ts";
 
 /** Runs `pi-permissions` as a process of its own. */
 export function spawnProgram(world: ScratchWorld, args: readonly string[], env: Record<string, string> = {}) {
@@ -15,20 +15,18 @@ export function spawnProgram(world: ScratchWorld, args: readonly string[], env: 
 
 /** Runs the same commands in this process, which spares a start of Node for each. */
 export async function run(world: ScratchWorld, ...args: string[]) {
-  const place = { agentDir: world.agentDir, cwd: world.project, home: world.home };
   const said = { out: "", error: "" };
-  const desk: Desk = {
+  const io: CommandIo = {
     name: "pi-permissions",
-    place,
-    store: () => openConfig(place, { projectTrusted: true }),
+    gate: () => openGate({ cwd: world.project, home: world.home, projectFiles: "trusted", savesState: true }),
     byAgent: false,
     print: (text) => Object.assign(said, { out: text }),
-    complain: (text) => Object.assign(said, { error: text }),
+    printError: (text) => Object.assign(said, { error: text }),
     progress() {},
   };
-  const program = createProgram(desk.name);
+  const program = createProgram(io.name);
   addCommands(program);
-  const code = await program.run(args, desk);
+  const code = await program.run(args, io);
   return { ...said, code };
 }
 

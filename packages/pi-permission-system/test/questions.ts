@@ -1,9 +1,9 @@
 /** Questions made by hand, for the tests of how they are queued and shown. */
 import type { Finding, Grant, Rule } from "@pi-permissions/policy-core";
-import type { PromptSettings, Question } from "../src/ask/question.ts";
-import type { Place } from "../src/ask/queue.ts";
-import type { Request } from "../src/ask/request.ts";
-import { factsOf, type Showing } from "../src/ask/view/facts.ts";
+import type { Request } from "../src/common/request.ts";
+import { contentOf, type PromptView } from "../src/prompt/content.ts";
+import type { Choice, PromptSettings, Question } from "../src/prompt/question.ts";
+import type { QueuePosition } from "../src/prompt/queue.ts";
 
 export const HOME = "/home/dev";
 
@@ -42,14 +42,25 @@ export function writing(command: string, written: string, real: string): Finding
   };
 }
 
+export const outcomeOf = ({ option, via }: Choice) => ({
+  approved: option !== "deny" && option !== "all",
+  decidedBy: { kind: "user", via },
+});
+
 export type Changes = Partial<Request> & Partial<Omit<Question, "request">>;
 
 /** By default all of the command asks, and a grant covers it if it is the command or a prefix and a star. */
 export function question(command: string, changes: Changes = {}): Question {
   const covers = ({ pattern }: Grant): boolean =>
     pattern === command || (pattern.endsWith("*") && command.startsWith(pattern.slice(0, -1).trim()));
-  const { notes = [], signal, lasting = ["project", "global"], ...rest } = changes;
-  const { isSettled = () => false, onShown = () => {}, onChoice = () => {}, covers: _, ...request } = rest;
+  const { notes = [], signal, saveScopes = ["project", "global"], ...rest } = changes;
+  const {
+    outcomeByPolicy = () => undefined,
+    onShown = () => {},
+    apply = async (choice) => outcomeOf(choice),
+    covers: _,
+    ...request
+  } = rest;
   return {
     request: {
       id: crypto.randomUUID(),
@@ -64,19 +75,19 @@ export function question(command: string, changes: Changes = {}): Question {
     },
     notes,
     signal,
-    lasting,
+    saveScopes,
     covers: changes.covers ?? ((grants) => grants.some(covers)),
-    isSettled,
+    outcomeByPolicy,
     onShown,
-    onChoice,
+    apply,
   };
 }
 
-export interface Staging extends Partial<PromptSettings> {
-  readonly place?: () => Place;
+export interface ViewOptions extends Partial<PromptSettings> {
+  readonly place?: () => QueuePosition;
 }
 
-export async function showing(asked: Question, { place, ...changed }: Staging = {}): Promise<Showing> {
+export async function view(asked: Question, { place, ...changed }: ViewOptions = {}): Promise<PromptView> {
   const settings = {
     doublePressToConfirm: true,
     promptMaxRows: 24,
@@ -92,7 +103,7 @@ export async function showing(asked: Question, { place, ...changed }: Staging = 
       shown() {},
       watch() {},
     },
-    facts: await factsOf(asked, { home: HOME, fieldWidth: settings.promptFieldMaxWidth }),
+    content: await contentOf(asked, { home: HOME, fieldWidth: settings.promptFieldMaxWidth }),
     settings,
     home: HOME,
   };

@@ -1,5 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { piHost } from "@pi-permissions/gate";
+import { logFiles } from "../src/common/names.ts";
+
+export const logFilesIn = ({ project, home, env }) => logFiles({ host: piHost({ cwd: project, home, env }) });
 
 export const OPEN = { "*": "allow", bash: { "*": "allow" } };
 

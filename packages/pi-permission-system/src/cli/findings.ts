@@ -1,6 +1,5 @@
 import type { Action, Finding } from "@pi-permissions/policy-core";
-import { tilde } from "../ask/view/passage.ts";
-import { reasonsOf, ruleSources, ruleText } from "../ask/view/rules.ts";
+import { reasonsOf, ruleSources, ruleText, tilde } from "../common/wording.ts";
 import { badge, cut, type Line, quiet } from "./report.ts";
 
 const ORDER: readonly Action[] = ["deny", "ask", "allow"];

@@ -6,15 +6,17 @@ import {
   type LoggedDecision,
   readLog,
 } from "@pi-permissions/review-log";
-import { ruleText } from "../ask/view/rules.ts";
-import { reviewLogFile } from "../config/index.ts";
-import { type Desk, existingFile } from "./desk.ts";
+import { logFiles } from "../common/names.ts";
+import { ruleText } from "../common/wording.ts";
+import type { CommandIo } from "./io.ts";
 import { UsageError } from "./report.ts";
+import { existingFile } from "./view.ts";
 
 export const DECIDERS = {
   user: "user",
   rule: "rule",
   grant: "session_approval",
+  authorizer: "authorizer",
   link: "authorizer",
   yolo: "yolo",
   infrastructure: "infrastructure_read",
@@ -41,13 +43,13 @@ const PROGRESS_EVERY_MS = 250;
 
 /** Streams the logged decisions that pass the filters, oldest first. Resolves to the count of damaged lines. */
 export async function eachDecision(
-  desk: Desk,
+  io: CommandIo,
   filters: Filters,
-  visit: (decision: LoggedDecision) => void,
+  visit: (decision: LoggedDecision) => void | Promise<void>,
 ): Promise<number> {
-  const file =
-    filters.log === undefined ? reviewLogFile(desk.place.agentDir) : existingFile(desk, filters.log);
-  const tests = testsOf(filters, desk);
+  const gate = await io.gate();
+  const file = filters.log === undefined ? logFiles(gate).review : existingFile(gate, filters.log);
+  const tests = testsOf(filters, gate.cwd);
   let damaged = 0;
   let shownAt = performance.now();
   const entries = readLog(file, (progress) => {
@@ -55,21 +57,21 @@ export async function eachDecision(
     if (performance.now() - shownAt < PROGRESS_EVERY_MS) return;
     shownAt = performance.now();
     const percent = Math.floor((100 * progress.bytes) / progress.totalBytes);
-    desk.progress(`Reading the log: ${percent}% of ${Math.ceil(progress.totalBytes / 2 ** 20)} MB`);
+    io.progress(`Reading the log: ${percent}% of ${Math.ceil(progress.totalBytes / 2 ** 20)} MB`);
   });
   try {
     for await (const entry of entries) {
-      if (entry.kind === "decision" && tests.every((test) => test(entry))) visit(entry);
+      if (entry.kind === "decision" && tests.every((test) => test(entry))) await visit(entry);
     }
   } finally {
-    desk.progress(undefined);
+    io.progress(undefined);
   }
   return damaged;
 }
 
 type Test = (decision: LoggedDecision) => boolean;
 
-function testsOf(filters: Filters, { place }: Desk): Test[] {
+function testsOf(filters: Filters, cwd: string): Test[] {
   const { tool, session, from, grep, by, here, allowed, denied } = filters;
   const since = filters.since === undefined ? undefined : parseSince(filters.since);
   const tests: (Test | false | undefined)[] = [
@@ -79,7 +81,7 @@ function testsOf(filters: Filters, { place }: Desk): Test[] {
     from !== undefined && ((entry) => entry.agentName === from),
     grep !== undefined && ((entry) => subjectOf(entry).toLowerCase().includes(grep.toLowerCase())),
     by && (({ decidedBy }) => decidedBy !== undefined && finalDecider(decidedBy)?.kind === DECIDERS[by]),
-    here && ((entry) => entry.cwd === place.cwd),
+    here && ((entry) => entry.cwd === cwd),
     allowed && ((entry) => entry.allowed),
     denied && ((entry) => !entry.allowed),
   ];
@@ -129,7 +131,7 @@ export function describeDecider(source: DecisionSource | null | undefined): stri
     case "session_approval":
       return `grant ${ruleText({ surface: source.surface, pattern: source.pattern ?? "…" })}`;
     case "authorizer":
-      return `link ${source.name}${source.reason ? `: ${source.reason}` : ""}`;
+      return `authorizer ${source.name}${source.reason ? `: ${source.reason}` : ""}`;
     case "yolo":
       return "yolo mode";
     case "infrastructure_read":

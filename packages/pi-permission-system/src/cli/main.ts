@@ -4,7 +4,7 @@ import { setFlagsFromString } from "node:v8";
 import { addCommands } from "./commands/index.ts";
 import { createProgram } from "./program.ts";
 import { EXIT, UsageError } from "./report.ts";
-import { shellDesk } from "./shell.ts";
+import { shellIo } from "./shell.ts";
 
 if (Number.parseInt(process.versions.node, 10) < 22) {
   process.stderr.write(`pi-permissions needs Node 22.19 or later, as pi does. This is ${process.version}.\n`);
@@ -23,8 +23,8 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 });
 
 const { version } = JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8"));
-const desk = shellDesk();
-const program = createProgram(desk.name);
+const io = shellIo();
+const program = createProgram(io.name);
 addCommands(program);
 program.root
   .version(version)
@@ -33,7 +33,7 @@ program.root
     "after",
     "\nExit codes: 0 success, 1 failure, 2 wrong usage. explain --exit-code adds 3 for ask and 4 for deny.",
   );
-process.exitCode = await program.run(process.argv.slice(2), desk);
+process.exitCode = await program.run(process.argv.slice(2), io);
 
 function enter(directory: string): string {
   try {

@@ -1,8 +1,14 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import {
+  agentFile,
+  bashRules,
+  configWorld,
+  PROJECT_CONFIG,
+  verdicts,
+} from "../../../../testkit/config-world.ts";
 import { PROGRAM } from "../../../../testkit/index.ts";
-import { agentFile, bashRules, configWorld, PROJECT_CONFIG, verdicts } from "../../test/config-world.ts";
 import { run, runJson, spawnProgram } from "../../test/program.ts";
 
 const GLOBAL = "~/.pi/agent/extensions/pi-permission-system/config.json";

@@ -1,7 +1,7 @@
+import type { Problem } from "@pi-permissions/gate";
 import type { Action, Rule } from "@pi-permissions/policy-core";
-import { tilde } from "../ask/view/passage.ts";
-import { visible } from "../ask/visible.ts";
-import { describeProblem, type Problem } from "../config/index.ts";
+import { visible } from "../common/visible.ts";
+import { describeProblem, tilde } from "../common/wording.ts";
 
 export const EXIT = { ok: 0, failed: 1, usage: 2, ask: 3, deny: 4 } as const;
 

@@ -1,8 +1,7 @@
 import { createInterface } from "node:readline/promises";
 import { styleText } from "node:util";
-import { homeDirectory } from "@pi-permissions/path-canon";
-import { agentDirectory, type ConfigStore, openConfig, type Place } from "../config/index.ts";
-import type { Desk } from "./desk.ts";
+import { openGate } from "@pi-permissions/gate";
+import type { CommandIo } from "./io.ts";
 import { type Line, type Paint, renderLines } from "./report.ts";
 
 const STYLES = { allow: "green", ask: "yellow", deny: "red", strong: "bold", quiet: "dim" } as const;
@@ -15,21 +14,15 @@ export function isAgentShell(env: NodeJS.ProcessEnv): boolean {
   return Boolean(env.PI_SESSION_ID);
 }
 
-export function shellDesk(): Desk {
-  const home = homeDirectory();
-  // Looked up late, because `-C` changes the directory while the command line is read.
-  const here = (): Place => ({ agentDir: agentDirectory(process.env, home), cwd: process.cwd(), home });
-  let store: ConfigStore | undefined;
+export function shellIo(): CommandIo {
   return {
     name: "pi-permissions",
-    get place() {
-      return here();
-    },
-    store: () => (store ??= openConfig(here(), { projectTrusted: true })),
+    // It is opened late, because `-C` changes the directory while the command line is read.
+    gate: () => openGate({ cwd: process.cwd(), projectFiles: "trusted", savesState: true }),
     byAgent: isAgentShell(process.env),
     paint,
     print: (text) => void process.stdout.write(`${text}\n`),
-    complain: (text) => void process.stderr.write(`${text}\n`),
+    printError: (text) => void process.stderr.write(`${text}\n`),
     progress: progressOn(process.stderr),
     confirm: process.stdin.isTTY && process.stderr.isTTY ? confirm : undefined,
   };
@@ -38,7 +31,7 @@ export function shellDesk(): Desk {
 const QUIET_MS = 2000;
 
 /** A terminal gets one line that is rewritten. A file gets a line now and then. */
-export function progressOn(stream: NodeJS.WriteStream): Desk["progress"] {
+export function progressOn(stream: NodeJS.WriteStream): CommandIo["progress"] {
   let shownAt: number | undefined;
   return (text) => {
     if (stream.isTTY) {

@@ -1,9 +1,7 @@
 /** The asking end: find who serves, post the request, and wait while they live. */
 import { lutimesSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { unavailable } from "../ask/provenance.ts";
-import type { Outcome, Request } from "../ask/request.ts";
-import { ancestors, servingRegistry } from "./family.ts";
+import { type Outcome, type Request, unavailable } from "../common/request.ts";
 import {
   heartbeatName,
   heartbeats,
@@ -17,14 +15,14 @@ import {
   tidy,
   writeJson,
 } from "./files.ts";
-import type { ForwardOptions } from "./index.ts";
-import { LOOKS_UNTIL_DEAD, POLL_MS, seemsAlive, watchPulse } from "./pulse.ts";
-import { count, record } from "./shape.ts";
-import { decodeResponse, encodeRequest, stateOf } from "./wire.ts";
+import { LOOKS_UNTIL_DEAD, POLL_MS, seemsAlive, watchHeartbeat } from "./heartbeat.ts";
+import type { ForwardOptions } from "./options.ts";
+import { ancestors, servingRegistry } from "./session-tree.ts";
+import { decodeHeartbeat, decodeResponse, encodeRequest, stateOf } from "./wire.ts";
 
 /** Throws if the call is aborted or the request cannot be posted. */
 export async function askParent(request: Request, options: ForwardOptions): Promise<Outcome> {
-  const { agentDir, sessionId, log } = options;
+  const { directory, sessionId, log } = options;
   const name = `${request.id}.json`;
   if (!isMessageName(name)) throw new Error("the request id is not fit for a file name");
 
@@ -40,7 +38,7 @@ export async function askParent(request: Request, options: ForwardOptions): Prom
     );
   }
 
-  const box = mailbox(agentDir, targetSessionId);
+  const box = mailbox(directory, targetSessionId);
   try {
     // An answer that precedes the question is not an answer to it.
     remove(box.responses, name);
@@ -61,12 +59,10 @@ export async function askParent(request: Request, options: ForwardOptions): Prom
   }
 }
 
-const heartbeatFile = record({ pid: count, updatedAt: count });
-
-function heartbeatOf(agentDir: string, sessionId: string): { pid: number; updatedAt: number } | undefined {
+function heartbeatOf(directory: string, sessionId: string): { pid: number; updatedAt: number } | undefined {
   try {
-    const json = readJson(heartbeats(agentDir), heartbeatName(sessionId));
-    return json === undefined ? undefined : heartbeatFile.read(json, "file");
+    const json = readJson(heartbeats(directory), heartbeatName(sessionId));
+    return json === undefined ? undefined : decodeHeartbeat(json);
   } catch {
     // A damaged heartbeat is none. A live parent replaces it within a second.
     return undefined;
@@ -76,11 +72,11 @@ function heartbeatOf(agentDir: string, sessionId: string): { pid: number; update
 /** Waits a little, because a parent that is starting or reloading has no heartbeat yet. */
 async function firstServing(
   candidates: string[],
-  { agentDir, signal }: ForwardOptions,
+  { directory, signal }: ForwardOptions,
 ): Promise<string | undefined> {
   const isServing = (id: string): boolean => {
     if (servingRegistry().isServing(id)) return true;
-    const heartbeat = heartbeatOf(agentDir, id);
+    const heartbeat = heartbeatOf(directory, id);
     return heartbeat !== undefined && seemsAlive(heartbeat.updatedAt, heartbeat.pid);
   };
   for (let look = 0; look < LOOKS_UNTIL_DEAD && candidates.length > 0; look++) {
@@ -102,10 +98,10 @@ async function waitForAnswer(
   box: Mailbox,
   options: ForwardOptions,
 ): Promise<End> {
-  const { agentDir, timeoutMs, signal } = options;
+  const { directory, timeoutMs, signal } = options;
   const name = `${request.id}.json`;
   const deadline = performance.now() + timeoutMs;
-  const isAlive = watchPulse();
+  const isAlive = watchHeartbeat();
   for (;;) {
     await sleep(POLL_MS, undefined, { signal });
     const answer = answerTo(request, parentId, box);
@@ -114,7 +110,7 @@ async function waitForAnswer(
       const reason = `the parent session did not answer within ${timeoutMs} ms (forwardingTimeoutMs)`;
       return { event: "response_timed_out", reason };
     }
-    const heartbeat = heartbeatOf(agentDir, parentId);
+    const heartbeat = heartbeatOf(directory, parentId);
     if (!servingRegistry().isServing(parentId) && !isAlive(heartbeat?.updatedAt, heartbeat?.pid)) {
       return { event: "no_serving_session", reason: "the parent session stopped before it answered" };
     }

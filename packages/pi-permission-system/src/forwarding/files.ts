@@ -16,7 +16,6 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { forwardingRoot } from "../config/layout.ts";
 
 const MOST_MEGABYTES = 64;
 const MOST_BYTES = MOST_MEGABYTES * 2 ** 20;
@@ -27,13 +26,12 @@ const WRITE_ATTEMPTS = 10;
 /** A directory, as the list of directories that lead to it from the forwarding root. None may be a link. */
 export type Folder = readonly string[];
 
-function folder(agentDir: string, ...names: string[]): Folder {
-  const root = forwardingRoot(agentDir);
+function folder(root: string, ...names: string[]): Folder {
   return [root, ...names.map((_, index) => join(root, ...names.slice(0, index + 1)))];
 }
 
-export function heartbeats(agentDir: string): Folder {
-  return folder(agentDir, "serving");
+export function heartbeats(root: string): Folder {
+  return folder(root, "serving");
 }
 
 export interface Mailbox {
@@ -41,14 +39,14 @@ export interface Mailbox {
   readonly responses: Folder;
 }
 
-export function mailbox(agentDir: string, sessionId: string): Mailbox {
-  return mailboxNamed(agentDir, sessionName(sessionId));
+export function mailbox(root: string, sessionId: string): Mailbox {
+  return mailboxNamed(root, sessionName(sessionId));
 }
 
-function mailboxNamed(agentDir: string, name: string): Mailbox {
+function mailboxNamed(root: string, name: string): Mailbox {
   return {
-    requests: folder(agentDir, "sessions", name, "requests"),
-    responses: folder(agentDir, "sessions", name, "responses"),
+    requests: folder(root, "sessions", name, "requests"),
+    responses: folder(root, "sessions", name, "responses"),
   };
 }
 
@@ -156,7 +154,7 @@ export function remove(directory: Folder, name: string): void {
   try {
     if (isSound(directory)) rmSync(pathIn(directory, name), { force: true, recursive: true });
   } catch {
-    // What cannot be removed now is met again by the next sweep.
+    // What cannot be removed now is met again by the next removeLeftovers.
   }
 }
 
@@ -173,15 +171,15 @@ export function tidy({ requests, responses }: Mailbox): void {
 }
 
 /** Removes what killed sessions left behind. A live session keeps touching its files. */
-export function sweep(agentDir: string): void {
+export function removeLeftovers(root: string): void {
   const removeStale = (directory: Folder): void => {
     for (const name of list(directory)) {
       if (Date.now() - (modifiedAt(directory, name) ?? Date.now()) > STALE_MS) remove(directory, name);
     }
   };
-  removeStale(heartbeats(agentDir));
-  for (const name of list(folder(agentDir, "sessions"))) {
-    const box = mailboxNamed(agentDir, name);
+  removeStale(heartbeats(root));
+  for (const name of list(folder(root, "sessions"))) {
+    const box = mailboxNamed(root, name);
     removeStale(box.requests);
     removeStale(box.responses);
     tidy(box);

@@ -43,10 +43,10 @@ function family({ onTestFinished }) {
     logged: (event) => entries.filter((entry) => entry.event === `forwarded_permission.${event}`),
     left: () => fs.readdirSync(root, { recursive: true }).sort(),
     ask: (request = makeRequest(), options = {}) =>
-      forward(request, { agentDir, sessionId: "child", parentId, timeoutMs: 60_000, log, ...options }),
+      forward(request, { directory: root, sessionId: "child", parentId, timeoutMs: 60_000, log, ...options }),
     serve(answer) {
       const decide = (request, signal) => asked.push({ request, signal }) && answer(request);
-      server = serve({ agentDir, sessionId: parentId, decide, log });
+      server = serve({ directory: root, sessionId: parentId, decide, log });
       return server;
     },
   };
@@ -92,7 +92,7 @@ describe.concurrent("with a serving parent", () => {
     world.serve(() => {
       throw new Error("broken");
     });
-    const decision = { kind: "gate_error", reason: "Error: broken" };
+    const decision = { kind: "gate_error", reason: "broken" };
     expect(await world.ask()).toMatchObject({ approved: false, decidedBy: { decision } });
     expect(world.logged("auto_denied")).toMatchObject([{ decidedBy: decision, command: "make $x" }]);
   });
@@ -162,7 +162,7 @@ describe.concurrent("with a serving parent", () => {
       .map(({ requestId, reason }) => [requestId, reason.split("because ")[1]]);
     expect(causes.sort()).toEqual([
       ["cut", "it is not JSON"],
-      ["deep", "file is not an object"],
+      ["deep", "its field id is missing or has the wrong type"],
       ["directory", "it is not a plain file"],
       ["escape", "its id is not the name of its file"],
       ["fifo", "it is not a plain file"],

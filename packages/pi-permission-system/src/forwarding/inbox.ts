@@ -1,9 +1,9 @@
 /** The serving end at work: each request file is decided once, and watched until its child has gone. */
 import { isHumanDecision } from "@pi-permissions/review-log";
-import type { Outcome, Request } from "../ask/request.ts";
+import { failed, type Outcome, type Request, unavailable } from "../common/request.ts";
 import { isMessageName, list, type Mailbox, modifiedAt, readJson, remove, tidy, writeJson } from "./files.ts";
-import type { ServeOptions } from "./index.ts";
-import { seemsAlive, watchPulse } from "./pulse.ts";
+import { seemsAlive, watchHeartbeat } from "./heartbeat.ts";
+import type { ServeOptions } from "./options.ts";
 import { decodeRequest, encodeResponse, stateOf } from "./wire.ts";
 
 export interface Inbox {
@@ -11,45 +11,45 @@ export interface Inbox {
   close(): void;
 }
 
-interface Letter {
-  readonly isAlive: ReturnType<typeof watchPulse>;
+interface InboxEntry {
+  readonly isAlive: ReturnType<typeof watchHeartbeat>;
   readonly pid?: number;
   /** Ends it without a decision. It does nothing once there is one. */
   withdraw?(reason: string): void;
 }
 
 export function openInbox(box: Mailbox, options: ServeOptions): Inbox {
-  const letters = new Map<string, Letter>();
+  const entries = new Map<string, InboxEntry>();
   const discard = (name: string, reason: string): void => {
-    letters.get(name)?.withdraw?.(reason);
+    entries.get(name)?.withdraw?.(reason);
     remove(box.requests, name);
     remove(box.responses, name);
     tidy(box);
     // One that cannot be removed must not be taken for a new one.
-    if (modifiedAt(box.requests, name) === undefined) letters.delete(name);
+    if (modifiedAt(box.requests, name) === undefined) entries.delete(name);
   };
   return {
     check() {
-      for (const [name, { isAlive, pid }] of letters) {
+      for (const [name, { isAlive, pid }] of entries) {
         const beat = modifiedAt(box.requests, name);
         if (beat === undefined) discard(name, "the subagent stopped waiting");
         else if (!isAlive(beat, pid)) discard(name, "the subagent is no longer running");
       }
       for (const name of list(box.requests)) {
-        if (!letters.has(name) && !name.endsWith(".tmp")) letters.set(name, receive(box, name, options));
+        if (!entries.has(name) && !name.endsWith(".tmp")) entries.set(name, receive(box, name, options));
       }
     },
     close() {
-      for (const letter of letters.values())
-        letter.withdraw?.("the parent session ended before anybody answered");
+      for (const entry of entries.values())
+        entry.withdraw?.("the parent session ended before anybody answered");
     },
   };
 }
 
-function receive(box: Mailbox, name: string, options: ServeOptions): Letter {
+function receive(box: Mailbox, name: string, options: ServeOptions): InboxEntry {
   const { sessionId, log } = options;
   const id = name.replace(/\.json$/, "");
-  const isAlive = watchPulse();
+  const isAlive = watchHeartbeat();
   try {
     if (!isMessageName(name)) throw new Error("its name is not that of a request");
     const json = readJson(box.requests, name);
@@ -62,8 +62,7 @@ function receive(box: Mailbox, name: string, options: ServeOptions): Letter {
   } catch (error) {
     const reason = `the parent session ignored the request, because ${(error as Error).message}`;
     log({ event: "forwarded_permission.request_rejected", requestId: id, sessionId, reason });
-    if (isMessageName(name))
-      respond(box, id, { approved: false, decidedBy: { kind: "unavailable", reason } }, options);
+    if (isMessageName(name)) respond(box, id, unavailable(reason), options);
     return { isAlive };
   }
 }
@@ -79,12 +78,10 @@ function decideOnce(box: Mailbox, request: Request, options: ServeOptions): (rea
     respond(box, request.id, outcome, options);
   };
   const decide = async (): Promise<Outcome> => options.decide(request, withdrawn.signal);
-  decide().then(end, (error) =>
-    end({ approved: false, decidedBy: { kind: "gate_error", reason: String(error) } }),
-  );
+  decide().then(end, (error) => end(failed(error)));
   return (reason) => {
     if (isOver) return;
-    end({ approved: false, decidedBy: { kind: "unavailable", reason } });
+    end(unavailable(reason));
     withdrawn.abort(new Error(reason));
   };
 }

@@ -1,24 +1,33 @@
 /** The serving end while it is idle: a heartbeat, and a look for requests. */
-import { heartbeatName, heartbeats, list, mailbox, remove, sweep, tidy, writeJson } from "./files.ts";
+import {
+  heartbeatName,
+  heartbeats,
+  list,
+  mailbox,
+  remove,
+  removeLeftovers,
+  tidy,
+  writeJson,
+} from "./files.ts";
+import { POLL_MS } from "./heartbeat.ts";
 import type { Inbox } from "./inbox.ts";
-import type { ServeOptions } from "./index.ts";
-import { POLL_MS } from "./pulse.ts";
+import type { ServeOptions } from "./options.ts";
 
 const POLLS_PER_BEAT = 4;
 
 /** Serves until `closed` aborts. Rejects if it cannot start, or cannot go on. */
 export function runServer(options: ServeOptions, closed: AbortSignal): Promise<void> {
-  const { agentDir, sessionId, log } = options;
+  const { directory, sessionId, log } = options;
   if (closed.aborted) return Promise.resolve();
-  const box = mailbox(agentDir, sessionId);
+  const box = mailbox(directory, sessionId);
   const beat = (): void =>
-    writeJson(heartbeats(agentDir), heartbeatName(sessionId), {
+    writeJson(heartbeats(directory), heartbeatName(sessionId), {
       sessionId,
       pid: process.pid,
       updatedAt: Date.now(),
     });
   beat();
-  sweep(agentDir);
+  removeLeftovers(directory);
   log({ event: "forwarded_permission.serving_started", sessionId });
 
   return new Promise((resolve, reject) => {
@@ -37,7 +46,7 @@ export function runServer(options: ServeOptions, closed: AbortSignal): Promise<v
     closed.addEventListener("abort", () => {
       clearInterval(timer);
       inbox?.close();
-      remove(heartbeats(agentDir), heartbeatName(sessionId));
+      remove(heartbeats(directory), heartbeatName(sessionId));
       tidy(box);
       log({ event: "forwarded_permission.serving_stopped", sessionId });
       resolve();

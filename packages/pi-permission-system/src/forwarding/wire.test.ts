@@ -11,7 +11,7 @@ const USER = { kind: "user", via: "dialog" };
 function fields(value, name) {
   if (typeof value !== "object" || value === null) return [];
   return Object.keys(value).flatMap((key) => {
-    const field = Array.isArray(value) ? `${name}[${key}]` : `${name}.${key}`;
+    const field = `${name}.${key}`;
     return [[value, key, field], ...fields(value[key], field)];
   });
 }
@@ -25,12 +25,12 @@ describe("a request", () => {
 
   test("is refused, by the field's name, if any field at any depth has the wrong type", () => {
     const file = sent(encodeRequest(request, "parent"));
-    const all = fields(file.request, "file.request");
+    const all = fields(file.request, "request");
     expect(all.length).toBeGreaterThan(35);
     for (const [holder, key, field] of all) {
       const right = holder[key];
       holder[key] = -1;
-      expect(() => received(file)).toThrow(`${field} is not`);
+      expect(() => received(file)).toThrow(`its field ${field} is missing or has the wrong type`);
       holder[key] = right;
     }
   });
@@ -41,24 +41,17 @@ describe("a request", () => {
     [{ targetSessionId: "other" }, {}, "it is meant for another session"],
     [{}, { findings: [] }, "it has no findings"],
     [{}, { route: [] }, "it has no route"],
-    [{}, { subject: { kind: "constructor" } }, "file.request.subject.kind is not one of command, file"],
-    [{ request: undefined }, {}, "file.request is not an object"],
+    [{}, { subject: { kind: "constructor" } }, "its field request.subject.kind is"],
+    [{ request: undefined }, {}, "its field request is missing"],
   ])("is refused with %j and %j", (outer, inner, why) => {
     const file = sent(encodeRequest(request, "parent"));
     expect(() => received({ ...file, request: { ...file.request, ...inner }, ...outer })).toThrow(why);
   });
 
-  test("is summed up in the fields that other readers know, and its input is bounded", () => {
+  test("keeps all its findings, and its input is bounded", () => {
     const findings = Array(1000).fill({ ...request.findings[0], value: "x".repeat(3000) });
     const subject = { kind: "other", preview: "short", whole: "x".repeat(4e6) };
     const file = sent(encodeRequest({ ...request, findings, subject }, "parent"));
-    expect(file).toMatchObject({
-      requesterSessionId: "child",
-      requesterAgentName: "scout",
-      payload: { kind: "forwarded", evidence: Array(20).fill({ text: `${"x".repeat(2000)}…` }) },
-      sessionApproval: { surface: "bash", patterns: ["make *"] },
-      accessIntent: { requesterCwd: "/project", principal: { sessionId: "child", agentName: "scout" } },
-    });
     expect(received(file)).toMatchObject({
       findings,
       subject: { preview: "The input is too large to show (4000005 characters). It starts:\nshort" },
@@ -113,10 +106,10 @@ describe("a response", () => {
   });
 
   test.each([
-    [{ approved: "true", state: "approved" }, "file.approved is not true or false"],
+    [{ approved: "true", state: "approved" }, "its field approved is"],
     [{ approved: true, state: "denied" }, "it contradicts itself"],
     [{ approved: true, state: "approved", responderSessionId: "other" }, "it comes from another session"],
-    [{ approved: true, state: "approved_for_session", grants: [{}] }, "file.grants[0].surface is not text"],
+    [{ approved: true, state: "approved_for_session", grants: [{}] }, "its field grants.0.surface is"],
   ])("%j is refused", (file, why) => {
     expect(() => read(file)).toThrow(why);
   });

@@ -1,43 +1,34 @@
 /** What the request and response files hold. */
+
 import { parseDecisionSource } from "@pi-permissions/review-log";
-import { detailsOf } from "../ask/details.ts";
-import type { Outcome, Request, Subject } from "../ask/request.ts";
-import { grantsShape, requestShape } from "./request-shape.ts";
-import { anything, count, flag, oneOf, optional, record, text } from "./shape.ts";
+import * as v from "valibot";
+import type { Outcome, Request } from "../common/request.ts";
+import * as schema from "./request-schema.ts";
 
 /** In characters. A command is always sent whole, but new content and other input are only there to be looked at. */
 const LARGEST_SHOWN = 4_000_000;
 const EXCERPT = 2000;
-const SUMMARY_ITEMS = 20;
 
-export function encodeRequest(own: Request, targetSessionId: string): object {
-  const { sessionId, agentName, cwd } = own.requester;
-  const request = { ...own, subject: bounded(own), route: [...own.route, sessionId] };
-  const { source, surface, value, payload, sessionApproval, accessIntent } = detailsOf(request);
-  const intent = { ...accessIntent, requesterCwd: cwd, principal: { sessionId, agentName } };
-  return {
-    id: request.id,
-    createdAt: Date.now(),
-    requesterSessionId: sessionId,
-    targetSessionId,
-    requesterAgentName: agentName,
-    ...abridged({ source, surface, value, payload, sessionApproval, accessIntent: intent }),
-    pid: process.pid,
-    request,
-  };
+/** Throws an error that names the first field that does not fit. It never quotes a value, which may be a secret. */
+function parse<T>(fileSchema: v.GenericSchema<unknown, T>, json: unknown): T {
+  const { success, output, issues } = v.safeParse(fileSchema, json, { abortEarly: true });
+  if (success) return output;
+  throw new Error(`its field ${v.getDotPath(issues[0]) ?? "at the top"} is missing or has the wrong type`);
 }
 
-/** These fields repeat the request for other readers. Whole, they would multiply the size of a large one. */
-function abridged(summary: object): object {
-  const cut = (_key: string, value: unknown): unknown => {
-    if (Array.isArray(value)) return value.slice(0, SUMMARY_ITEMS);
-    return typeof value === "string" && value.length > EXCERPT ? `${value.slice(0, EXCERPT)}…` : value;
-  };
-  return JSON.parse(JSON.stringify(summary, cut));
+const heartbeatFile = v.object({ pid: schema.count, updatedAt: schema.count });
+
+export function decodeHeartbeat(json: unknown): { pid: number; updatedAt: number } {
+  return parse(heartbeatFile, json);
+}
+
+export function encodeRequest(own: Request, targetSessionId: string): object {
+  const request = { ...own, subject: bounded(own), route: [...own.route, own.requester.sessionId] };
+  return { id: request.id, targetSessionId, pid: process.pid, request };
 }
 
 /** Part of a change would show as a diff that deletes the rest, so too large a one is described instead. */
-function bounded({ subject, toolName }: Request): Subject {
+function bounded({ subject, toolName }: Request): Request["subject"] {
   const texts = onlyShown(subject);
   const size = texts.reduce((sum, { length }) => sum + length, 0);
   if (size <= LARGEST_SHOWN) return subject;
@@ -46,8 +37,8 @@ function bounded({ subject, toolName }: Request): Subject {
   return { kind: "other", preview: `${heading}\n${texts[0]?.slice(0, EXCERPT)}` };
 }
 
-function onlyShown(subject: Subject): string[] {
-  if (subject.kind === "other") return [subject.preview, subject.whole ?? ""];
+function onlyShown(subject: Request["subject"]): string[] {
+  if (subject.kind === "other") return [subject.preview ?? "", subject.whole ?? ""];
   const change = subject.kind === "file" ? subject.change : undefined;
   if (!change) return [];
   return change.kind === "write"
@@ -55,7 +46,12 @@ function onlyShown(subject: Subject): string[] {
     : change.edits.flatMap((edit) => [edit.newText, edit.oldText]);
 }
 
-const requestFile = record({ id: text, targetSessionId: text, pid: count, request: requestShape });
+const requestFile = v.object({
+  id: v.string(),
+  targetSessionId: v.string(),
+  pid: schema.count,
+  request: schema.request,
+});
 
 /** Throws unless this is a whole request, under its own name, for this session. */
 export function decodeRequest(
@@ -63,7 +59,7 @@ export function decodeRequest(
   id: string,
   sessionId: string,
 ): { request: Request; pid: number } {
-  const file = requestFile.read(json, "file");
+  const file = parse(requestFile, json);
   if (file.id !== id || file.request.id !== id) throw new Error("its id is not the name of its file");
   if (file.targetSessionId !== sessionId) throw new Error("it is meant for another session");
   // With nothing to clear, "every finding is allowed" would be true.
@@ -72,15 +68,15 @@ export function decodeRequest(
   return file;
 }
 
-const state = oneOf(
+const state = v.picklist([
   "approved",
   "approved_for_session",
   "approved_for_serving_session",
   "denied",
   "denied_with_reason",
-);
+]);
 
-export function stateOf(outcome: Outcome): ReturnType<typeof state.read> {
+export function stateOf(outcome: Outcome): v.InferOutput<typeof state> {
   if (outcome.approved) return outcome.grants?.length ? "approved_for_session" : "approved";
   return outcome.reason ? "denied_with_reason" : "denied";
 }
@@ -98,19 +94,19 @@ export function encodeResponse(outcome: Outcome, responderSessionId: string): ob
   };
 }
 
-const responseFile = record({
-  approved: flag,
+const responseFile = v.object({
+  approved: v.boolean(),
   state,
-  denialReason: optional(text),
-  grants: optional(grantsShape),
-  savedTo: optional(text),
-  responderSessionId: text,
-  decidedBy: anything,
+  denialReason: v.optional(v.string()),
+  grants: v.optional(schema.grants),
+  savedTo: v.optional(v.string()),
+  responderSessionId: v.string(),
+  decidedBy: v.optional(v.unknown()),
 });
 
 /** Throws unless this is a whole answer from the session that was asked. */
 export function decodeResponse(json: unknown, request: Request, responderSessionId: string): Outcome {
-  const file = responseFile.read(json, "file");
+  const file = parse(responseFile, json);
   if (file.responderSessionId !== responderSessionId) throw new Error("it comes from another session");
   if (file.approved !== file.state.startsWith("approved")) throw new Error("it contradicts itself");
   const decision = parseDecisionSource(file.decidedBy) ?? null;

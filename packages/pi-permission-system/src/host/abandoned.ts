@@ -3,11 +3,11 @@
  * published, and draw the asks of later sessions to a human who has gone. Its context shows it, by throwing.
  */
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { shared } from "../forwarding/index.ts";
+import { sharedGlobal } from "../common/globals.ts";
 
 const LOOK_MS = 1000;
 
-const watches = (): Set<() => void> => shared("open-sessions", () => new Set());
+const watches = (): Set<() => void> => sharedGlobal("open-sessions", () => new Set());
 
 /** Returns the way to stop watching. */
 export function whenAbandoned(context: ExtensionContext, end: () => Promise<void>): () => void {

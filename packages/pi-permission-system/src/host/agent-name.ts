@@ -2,30 +2,30 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 
 export interface AgentName {
   /** That of the latest `active_agent` entry on this branch, else that in the system prompt. */
-  current(context: ExtensionContext): string | null;
+  current(): string | null;
   notePrompt(systemPrompt: string): void;
 }
 
 const TAG = /<active_agent\s+name=["']([^"']+)["']/i;
 
-export function trackAgentName(): AgentName {
+export function trackAgentName(context: ExtensionContext): AgentName {
   let inPrompt: string | null = null;
   // A session can hold thousands of entries, so only those since the last look are read.
   let seen: { readonly leaf: string | null; readonly name: string | null } = { leaf: null, name: null };
 
-  const latest = ({ sessionManager }: ExtensionContext, leaf: string | null): string | null => {
+  const latest = (leaf: string | null): string | null => {
     for (let id = leaf; id !== null; ) {
       if (id === seen.leaf) return seen.name;
-      const entry = sessionManager.getEntry(id);
+      const entry = context.sessionManager.getEntry(id);
       if (entry?.type === "custom" && entry.customType === "active_agent") return nameIn(entry.data);
       id = entry?.parentId ?? null;
     }
     return null;
   };
   return {
-    current(context) {
+    current() {
       const leaf = context.sessionManager.getLeafId();
-      seen = { leaf, name: latest(context, leaf) };
+      seen = { leaf, name: latest(leaf) };
       return seen.name ?? inPrompt;
     },
     notePrompt(systemPrompt) {

@@ -1,4 +1,4 @@
-/** The gate's place in the life of a tool call: before it runs, and when a search comes back. */
+/** Handles pi's events for a tool call: before it runs, and when the output of a search comes back. */
 import { randomUUID } from "node:crypto";
 import type {
   ExtensionContext,
@@ -10,18 +10,18 @@ import type {
   ToolResultEvent,
   ToolResultEventResult,
 } from "@earendil-works/pi-coding-agent";
-import { type Assessment, assess, assessSkill, type Reading } from "../access/index.ts";
-import { admit, readmit } from "../ask/gate.ts";
-import { lazy } from "../ask/lazy.ts";
-import type { Arrival } from "../ask/record.ts";
-import { EXTENSION_ID } from "../config/index.ts";
+import type { Assessment } from "@pi-permissions/gate";
+import { lazy } from "../common/lazy.ts";
+import { EXTENSION_ID } from "../common/names.ts";
+import { decideCall, decideEditedCall } from "../decide/call.ts";
+import type { IncomingCall } from "../record/log-entry.ts";
 import { guardInput } from "./input-guard.ts";
 import type { Session } from "./session.ts";
 
-/** By input, which is the one object that pi hands to both events. A call that never runs leaves nothing behind. */
-const searches = new WeakMap<object, Reading>();
+/** The key is the input, the one object that pi hands to both events. A call that never runs leaves nothing behind. */
+const lineFilters = new WeakMap<object, Assessment["createLineFilter"]>();
 
-const withholding = lazy(() => import("./withhold.ts"));
+const outputFilter = lazy(() => import("./output-filter.ts"));
 
 export async function onToolCall(
   { toolName, toolCallId, input: given }: ToolCallEvent,
@@ -29,52 +29,42 @@ export async function onToolCall(
   session: Session,
 ): Promise<ToolCallEventResult | undefined> {
   const input = given as Record<string, unknown>;
-  const arrival = { ...arrivalIn(context, session), toolName, toolCallId, input };
-  const assessNow = (): Assessment => assess(arrival, session.scene());
-  const decision = await admit(arrival, assessNow, session.desk);
-  if (!decision.allowed) {
-    session.summary.add(decision);
-    return { block: true, reason: decision.reason };
-  }
+  const call = { ...originOf(context, session), toolName, toolCallId, input };
+  const result = await decideCall(call, session);
+  if ("denial" in result) return { block: true, reason: result.denial };
 
-  const { accesses, keys, verdict, gist } = decision.assessment;
-  const watchResults = (reading: Reading): void => {
-    if (!reading.searches?.length) return;
-    searches.set(input, reading);
-    session.searching.add(toolCallId);
+  const { assessment } = result;
+  const filterOutput = ({ createLineFilter }: Assessment): void => {
+    if (!createLineFilter) return;
+    lineFilters.set(input, createLineFilter);
+    session.filtering.add(toolCallId);
   };
-  watchResults(decision.assessment);
-  // A tool that is not pi's own may start a subagent, which must find any change to the project's policy on record.
-  if (gist.kind === "other") session.desk.store.pending();
-  guardInput(input, keys, () => {
-    const now = assessNow();
-    if (JSON.stringify(now.accesses) === JSON.stringify(accesses)) return;
-    const again = readmit({ ...arrival, id: randomUUID() }, verdict, now, session.desk);
-    if (again.allowed) return watchResults(now);
-    session.summary.add(again);
-    throw new Error(again.reason);
+  filterOutput(assessment);
+  // An unknown tool may start a subagent, which has to find any change to the project's policy recorded on disk.
+  if (assessment.subject.kind === "other") session.gate.config.pending();
+  guardInput(input, assessment.inputKeys, () => {
+    const again = decideEditedCall({ ...call, id: randomUUID() }, assessment, session);
+    if ("denial" in again) throw new Error(again.denial);
+    filterOutput(again.assessment);
   });
   return undefined;
 }
 
-/** Output in passing cannot be replaced, only edited. It reaches the screen, pi's JSON stream and a parent agent. */
+/** Partial output reaches the screen, pi's JSON stream and a parent agent. A handler cannot replace it, only empty it. */
 export function onToolUpdate(
   { toolCallId, partialResult }: ToolExecutionUpdateEvent,
   session: Session,
 ): void {
-  if (session.searching.has(toolCallId)) Object.assign(partialResult, { content: [], details: undefined });
+  if (session.filtering.has(toolCallId)) Object.assign(partialResult, { content: [], details: undefined });
 }
 
-export async function onToolResult(
-  event: ToolResultEvent,
-  session: Session,
-): Promise<ToolResultEventResult | undefined> {
-  const reading = searches.get(event.input);
-  if (!reading) return undefined;
+export async function onToolResult(event: ToolResultEvent): Promise<ToolResultEventResult | undefined> {
+  const createLineFilter = lineFilters.get(event.input);
+  if (!createLineFilter) return undefined;
   try {
-    return await (await withholding()).withhold(event, reading, session.scene());
+    return await (await outputFilter()).withholdDeniedLines(event, createLineFilter());
   } catch (error) {
-    // pi lets the original through if this throws.
+    // If this handler threw, pi would pass the unfiltered result on.
     const text = `[${EXTENSION_ID}] The results are withheld, because they could not be checked for denied files: ${error}`;
     return { content: [{ type: "text", text }], details: {}, isError: true };
   }
@@ -88,17 +78,18 @@ export async function onSkillInput(
 ): Promise<InputEventResult | undefined> {
   const name = /^\s*\/skill:(\S+)/.exec(text)?.[1];
   if (name === undefined) return undefined;
-  const arrival = { ...arrivalIn(context, session), toolName: "skill", input: { name } };
-  const decision = await admit(arrival, () => assessSkill(name, session.scene()), session.desk);
-  if (decision.allowed) return undefined;
-  session.summary.add(decision);
-  if (context.hasUI) context.ui.notify(decision.reason, "warning");
+  const result = await decideCall(
+    { ...originOf(context, session), toolName: "/skill", input: { name } },
+    session,
+  );
+  if (!("denial" in result)) return undefined;
+  if (context.hasUI) context.ui.notify(result.denial, "warning");
   return { action: "handled" };
 }
 
-function arrivalIn(
-  context: ExtensionContext,
+function originOf(
+  { signal }: ExtensionContext,
   session: Session,
-): Pick<Arrival, "id" | "agentName" | "signal"> {
-  return { id: randomUUID(), agentName: session.agent.current(context), signal: context.signal };
+): Pick<IncomingCall, "id" | "agentName" | "signal"> {
+  return { id: randomUUID(), agentName: session.agent.current(), signal };
 }

@@ -1,78 +1,93 @@
 /** Wires the gate to pi's events. */
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { loadAnalyser } from "@pi-permissions/bash-access-intent";
-import { lazy } from "../ask/lazy.ts";
-import { watchSpawners } from "../forwarding/index.ts";
+import { lazy } from "../common/lazy.ts";
+import { watchSpawners } from "../forwarding/session-tree.ts";
+import { sessionServices } from "../siblings/service.ts";
 import { onSkillInput, onToolCall, onToolResult, onToolUpdate } from "./calls.ts";
-import type { Live } from "./command/live.ts";
 import { hideSkills, hideTools } from "./hiding.ts";
 import type { Loader } from "./loader.ts";
-import { sessionServices } from "./service.ts";
 import { openSession, type Session } from "./session.ts";
+
+const KEPT_USER_MESSAGES = 20;
 
 const commands = lazy(() => import("./command/index.ts"));
 
 export async function installGate(pi: ExtensionAPI, loader: Loader): Promise<void> {
-  const analyse = await loadAnalyser();
+  // The parser loads now, so that the entry file can report a failure and block every call.
+  await loadAnalyser();
+  let opening: Promise<Session> | undefined;
   let session: Session | undefined;
   // A program that embeds pi may never start a session, and its calls are gated all the same.
-  const sessionOf = (context: ExtensionContext): Session =>
-    (session ??= openSession(pi, context, analyse, loader));
+  const sessionOf = async (context: ExtensionContext): Promise<Session> => {
+    opening ??= openSession(pi, context, loader);
+    session = await opening;
+    return session;
+  };
   let isFirstRun = true;
 
-  pi.on("tool_call", (event, context) => onToolCall(event, context, sessionOf(context)));
+  pi.on("tool_call", async (event, context) =>
+    onToolCall(event, context, session ?? (await sessionOf(context))),
+  );
   pi.on("tool_execution_update", (event) => session && onToolUpdate(event, session));
-  pi.on("tool_result", (event, context) => onToolResult(event, sessionOf(context)));
+  pi.on("tool_result", onToolResult);
 
   pi.on("input", async (event, context) => {
-    const current = sessionOf(context);
+    const current = await sessionOf(context);
     const refusal = await onSkillInput(event, context, current);
-    // A subagent's task is written by a model, though pi calls it interactive.
-    const isHuman = event.source !== "extension" && !current.authorities.isChild();
-    if (isHuman && !refusal) current.authorities.hear(event.text);
-    // Before the turn's prompt is drawn up, since another extension may fix its text.
-    hideTools(pi, context, current.scene().config);
+    // A subagent's task is written by a model, although pi calls it interactive.
+    const isHuman = event.source !== "extension" && !current.isChild();
+    if (isHuman && !refusal && current.userInput.push(event.text) > KEPT_USER_MESSAGES)
+      current.userInput.shift();
+    // Tools are hidden before the turn's prompt is built, since another extension may freeze its text.
+    hideTools(pi, context, current);
     return refusal;
   });
 
-  pi.on("session_start", (_event, context) => start(pi, context, sessionOf(context), loader));
-  pi.on("before_agent_start", (event, context) => {
-    const current = sessionOf(context);
+  pi.on("session_start", async (_event, context) => start(pi, context, await sessionOf(context), loader));
+  pi.on("before_agent_start", async (event, context) => {
+    const current = await sessionOf(context);
     // An extension that loads after this one was not yet listening at the start.
     if (isFirstRun) announceReady(pi, current);
     isFirstRun = false;
     current.agent.notePrompt(event.systemPrompt);
-    const { config } = current.scene();
-    hideTools(pi, context, config);
-    hideSkills(event, config);
+    hideTools(pi, context, current);
+    hideSkills(event, current.config());
   });
-  // By now every extension has had its say in the prompt.
-  pi.on("agent_start", (_event, context) => sessionOf(context).agent.notePrompt(context.getSystemPrompt()));
+  // By now every extension has made its changes to the system prompt.
+  pi.on("agent_start", async (_event, context) =>
+    (await sessionOf(context)).agent.notePrompt(context.getSystemPrompt()),
+  );
   pi.on("agent_end", () => {
-    session?.desk.store.pending();
-    session?.searching.clear();
+    session?.gate.config.pending();
+    session?.filtering.clear();
   });
 
   pi.on("session_shutdown", async () => {
     const ending = session;
-    session = undefined;
-    ending?.desk.store.pending();
+    [session, opening] = [undefined, undefined];
+    ending?.gate.config.pending();
     await ending?.close();
   });
 
   watchSpawners(pi.events, (child) => {
     if (!session || sessionServices().has(child)) return;
-    session.desk.log.review({ event: "child_node_absent", sessionId: session.desk.sessionId, name: child });
-    session.notices.say(
-      `The subagent session ${child} has no permission gate, so its calls are not checked.`,
-    );
+    session.log.review({ event: "child_node_absent", sessionId: session.id, name: child });
+    session.warn(`The subagent session ${child} has no permission gate, so its calls are not checked.`);
   });
 
   pi.registerCommand("permission-system", {
     description: "Explain, check and change what the agent may do",
     getArgumentCompletions: async (typed) => (await commands()).completeCommand(typed),
-    handler: async (args, context) =>
-      (await commands()).runCommand(args, context, liveOf(pi, context, sessionOf(context))),
+    async handler(args, context) {
+      const current = await sessionOf(context);
+      const changed = (): void => {
+        // Reading the config also shows its new problems, and whether yolo mode is on.
+        current.config();
+        hideTools(pi, context, current);
+      };
+      await (await commands()).runCommand(args, context, current, changed);
+    },
   });
 }
 
@@ -82,33 +97,16 @@ async function start(
   session: Session,
   loader: Loader,
 ): Promise<void> {
-  const { log, sessionId, place } = session.desk;
-  const { config } = session.scene();
-  log.review({
-    event: "config.resolved",
-    sessionId,
-    cwd: place.cwd,
-    files: config.files.map(({ file }) => file),
-  });
-  if (!context.isProjectTrusted()) log.review({ event: "project_trust.skipped", sessionId, cwd: place.cwd });
+  const { log, id: sessionId } = session;
+  const { cwd } = session.gate;
+  const config = session.config();
+  log.review({ event: "config.resolved", sessionId, cwd, files: config.files.map(({ file }) => file) });
+  if (!context.isProjectTrusted()) log.review({ event: "project_trust.skipped", sessionId, cwd });
   announceReady(pi, session);
   if (config.settings.bashCwd) (await loader.bashCwd()).enableBashCwd(pi);
-  if (config.unconfigured && !session.authorities.isChild())
-    (await import("./command/offer.ts")).offerPresets(context);
+  if (config.unconfigured && !session.isChild()) (await import("./command/offer.ts")).offerPresets(context);
 }
 
-function announceReady(pi: ExtensionAPI, { desk }: Session): void {
-  pi.events.emit("permissions:ready", { sessionId: desk.sessionId, adjudicatesLocally: !desk.parent() });
-}
-
-function liveOf(pi: ExtensionAPI, context: ExtensionContext, session: Session): Live {
-  const { place, store, grants } = session.desk;
-  return {
-    place,
-    store,
-    grants,
-    isChild: session.authorities.isChild(),
-    scene: async () => session.scene(),
-    changed: () => hideTools(pi, context, session.scene().config),
-  };
+function announceReady(pi: ExtensionAPI, session: Session): void {
+  pi.events.emit("permissions:ready", { sessionId: session.id, adjudicatesLocally: !session.parent() });
 }

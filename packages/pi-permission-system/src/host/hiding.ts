@@ -1,7 +1,8 @@
 import type { BeforeAgentStartEvent, ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { isFullyDenied, lookup } from "@pi-permissions/policy-core";
-import { isDeniedByName } from "../access/index.ts";
-import { type Config, EXTENSION_ID } from "../config/index.ts";
+import type { MergedConfig } from "@pi-permissions/gate";
+import { lookup } from "@pi-permissions/policy-core";
+import { EXTENSION_ID } from "../common/names.ts";
+import type { Session } from "./session.ts";
 
 /** pi remembers that a tool is off across a reload, a fork and a resume, so the reason is kept in the session too. */
 const HIDDEN = `${EXTENSION_ID}.hidden-tools`;
@@ -10,11 +11,9 @@ const HIDDEN = `${EXTENSION_ID}.hidden-tools`;
  * Keeps what could only be denied out of the model's sight. That saves it the attempt; the gate still
  * judges every call. Only the tools that were taken away here are given back.
  */
-export function hideTools(pi: ExtensionAPI, context: ExtensionContext, { policy, settings }: Config): void {
-  const isDenied = (tool: string): boolean =>
-    tool !== "bash" && Object.hasOwn(settings.shellTools, tool)
-      ? isFullyDenied(policy, "bash") || isDeniedByName(policy, tool)
-      : isFullyDenied(policy, tool);
+export function hideTools(pi: ExtensionAPI, context: ExtensionContext, session: Session): void {
+  const agent = session.agent.current();
+  const isDenied = (tool: string): boolean => session.gate.isToolDenied(tool, agent);
   const hidden = new Set(hiddenIn(context));
   const active = pi.getActiveTools();
   const leaving = active.filter(isDenied);
@@ -35,7 +34,7 @@ const LISTED_SKILL = / {2}<skill>\n {4}<name>([^<]*)<\/name>(?:\s*<\w+>[^<]*<\/\
 
 export function hideSkills(
   { systemPromptOptions: options }: BeforeAgentStartEvent,
-  { policy }: Config,
+  { policy }: MergedConfig,
 ): void {
   const isDenied = (name: string): boolean => lookup(policy, "skill", name).action === "deny";
   options.skills = options.skills.filter(({ name }) => !isDenied(name));

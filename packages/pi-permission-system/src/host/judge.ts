@@ -1,71 +1,62 @@
-/** The link named `judge`: the Judge, on a model from pi's registry. */
+/** The authorizer named `judge`: the Judge, on a model from pi's registry. */
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { type Analyse, loadAnalyser } from "@pi-permissions/bash-access-intent";
+import type { MergedConfig } from "@pi-permissions/gate";
 import {
+  type Authorizer,
   createJudge,
   type JudgedCall,
-  type Link,
-  type LinkVerdict,
   type Model,
   type Score,
   type Scoring,
   scoreModel,
 } from "@pi-permissions/judge";
 import { createPaths, workingDirectory } from "@pi-permissions/path-canon";
-import type { Request } from "../ask/request.ts";
-import { type Config, judgeAuditFile, type Place } from "../config/index.ts";
+import { logFiles } from "../common/names.ts";
+import type { Request } from "../common/request.ts";
+import type { GateSession } from "../decide/session.ts";
 
-export interface JudgeHost {
-  readonly place: Place;
-  readonly analyse: Analyse;
-  readonly context: ExtensionContext;
-  /** The same object for as long as nothing has changed. */
-  config(agentName: string | null): Config;
-  /** What a human typed in this session, oldest first. */
-  humanInput(): readonly string[];
-  warn(message: string): void;
-}
-
-export interface JudgeLink {
-  readonly link: Link<Request>;
+interface SessionJudge extends Authorizer<Request> {
   /** Warns if the audit log is unhealthy. */
-  check(): void;
+  checkAuditLog(): void;
   close(): Promise<void>;
 }
 
-/** One for each session. */
-export function createJudgeLink(host: JudgeHost): JudgeLink {
-  const judge = createJudge({ auditFile: judgeAuditFile(host.place.agentDir), warn: host.warn });
+export async function openJudge(
+  { gate, warn }: GateSession,
+  context: ExtensionContext,
+  userInput: readonly string[],
+): Promise<SessionJudge> {
+  const analyse = await loadAnalyser();
+  const judge = createJudge({ auditFile: logFiles(gate).judge, warn });
 
-  const authorize = (request: Request, signal: AbortSignal): LinkVerdict | Promise<LinkVerdict> => {
+  const authorize: SessionJudge["authorize"] = (request, signal) => {
     const { agentName } = request.requester;
-    const config = host.config(agentName);
+    const config = gate.config.current(agentName);
     const { mode, model, timeoutMs } = config.settings.judge;
-    const call = callOf(request, config, host);
+    const call = callOf(request, config, gate.home, analyse);
     if (typeof call === "string")
       return { kind: "defer", reason: mode === "enforce" ? `not asked, because ${call}` : undefined };
 
-    const { context } = host;
     const sessionId = context.sessionManager.getSessionId();
     const isCurrent = (): boolean => {
       try {
-        return context.sessionManager.getSessionId() === sessionId && host.config(agentName) === config;
+        return (
+          context.sessionManager.getSessionId() === sessionId && gate.config.current(agentName) === config
+        );
       } catch {
         // pi's context throws once its session has been replaced.
         return false;
       }
     };
-    const hearing = { requestId: request.id, sessionId, call, mode, timeoutMs, signal, isCurrent };
-    return judge.hear({ ...hearing, model: modelOf(context, model), userMessages: [...host.humanInput()] });
+    const about = { requestId: request.id, sessionId, call, mode, timeoutMs, signal, isCurrent };
+    return judge.evaluate({ ...about, model: modelOf(context, model), userMessages: [...userInput] });
   };
-
-  // The Judge keeps to its own deadlines, and says which one passed.
-  const link = { authorize, timeoutMs: Number.POSITIVE_INFINITY };
-  return { link, check: () => void judge.check(), close: judge.close };
+  return { authorize, checkAuditLog: () => void judge.check(), close: judge.close };
 }
 
 /** The call as it would run in the requester's directory, or why it is not for the Judge. */
-function callOf(request: Request, config: Config, { place, analyse }: JudgeHost): JudgedCall | string {
+function callOf(request: Request, config: MergedConfig, home: string, analyse: Analyse): JudgedCall | string {
   const { subject, toolName: tool } = request;
   if (request.findings.some(({ clearedBy }) => clearedBy !== "link"))
     return "only a human may allow part of this call";
@@ -73,7 +64,7 @@ function callOf(request: Request, config: Config, { place, analyse }: JudgeHost)
   // A subagent sends only the start of a very large change.
   const isChangeKnown = subject.kind === "file" && subject.change !== undefined;
   if ((tool === "write" || tool === "edit") && !isChangeKnown) return "the change is not known in full";
-  const paths = createPaths({ cwd: request.requester.cwd, home: place.home });
+  const paths = createPaths({ cwd: request.requester.cwd, home });
   const base = { tool, cwd: paths.realCwd };
   switch (subject.kind) {
     case "command": {
@@ -89,7 +80,7 @@ function callOf(request: Request, config: Config, { place, analyse }: JudgeHost)
     case "skill":
       return { ...base, kind: "other", input: `load the skill ${subject.name}` };
     case "other":
-      return { ...base, kind: "other", input: subject.whole ?? subject.preview };
+      return { ...base, kind: "other", input: subject.whole ?? subject.preview ?? "" };
   }
 }
 

@@ -1,8 +1,11 @@
 /** What the gate tells the user on its own account. */
+
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { visible } from "../ask/visible.ts";
-import { type Config, describeProblem, EXTENSION_ID } from "../config/index.ts";
-import { hasTerminalOwner } from "../forwarding/index.ts";
+import type { MergedConfig } from "@pi-permissions/gate";
+import { EXTENSION_ID } from "../common/names.ts";
+import { visible } from "../common/visible.ts";
+import { describeProblem } from "../common/wording.ts";
+import { hasTerminalOwner } from "../forwarding/session-tree.ts";
 
 type Level = "info" | "warning" | "error";
 
@@ -10,7 +13,7 @@ export interface Notices {
   /** Says each message once. */
   say(message: string, level?: Level): void;
   /** Shows the config's problems that are new, and whether yolo mode is on. */
-  review(config: Config): void;
+  review(config: MergedConfig): void;
   /** Lines for a headless run's stderr. */
   print(lines: readonly string[]): void;
 }
@@ -22,7 +25,7 @@ const MOST_PROBLEMS = 10;
 export function createNotices(context: ExtensionContext): Notices {
   const said = new Set<string>();
   let shown = new Set<string>();
-  let reviewed: Config | undefined;
+  let reviewed: MergedConfig | undefined;
 
   const print: Notices["print"] = (lines) => {
     // A subagent inside another session's process would draw over that session's screen.

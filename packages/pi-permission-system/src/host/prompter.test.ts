@@ -1,10 +1,10 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { expect, test } from "vitest";
-import { question, showing } from "../../test/questions.ts";
+import { question, view } from "../../test/questions.ts";
 import { notification } from "./dialog/notification.ts";
 import { createPrompter } from "./prompter.ts";
 
-const { settings } = await showing(question("ls"));
+const { settings } = await view(question("ls"));
 
 test.each([
   ["has no `custom`", {}],
@@ -16,7 +16,7 @@ test.each([
     settings: () => settings,
     loadDialog: () => import("./dialog/index.ts"),
   });
-  expect(await ask(question("ls"))).toEqual({ kind: "chosen", choice: { kind: "once" }, via: "select" });
+  expect(await ask(question("ls"))).toEqual({ approved: true, decidedBy: { kind: "user", via: "select" } });
 });
 
 test("each notification that is asked for is sent once", () => {

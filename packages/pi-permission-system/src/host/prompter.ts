@@ -1,9 +1,9 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { homeDirectory } from "@pi-permissions/path-canon";
-import type { AskHuman, PromptSettings } from "../ask/question.ts";
-import { createQueue } from "../ask/queue.ts";
-import { askBySelect } from "../ask/select.ts";
-import { factsOf } from "../ask/view/facts.ts";
+import { contentOf } from "../prompt/content.ts";
+import type { AskHuman, PromptSettings } from "../prompt/question.ts";
+import { createQueue } from "../prompt/queue.ts";
+import { askBySelect } from "../prompt/select.ts";
 import type { Loader } from "./loader.ts";
 
 export interface PrompterOptions {
@@ -27,15 +27,15 @@ export function createPrompter(options: PrompterOptions): Prompter {
     const home = homeDirectory();
     const { ui, mode } = options.context;
     const isTui = mode === "tui";
-    const facts = await factsOf(turn.question, {
+    const content = await contentOf(turn.question, {
       home,
       fieldWidth: settings.promptFieldMaxWidth,
       isMarked: isTui,
     });
-    const showing = { turn, facts, settings, home };
-    if (!isTui) return askBySelect(ui, showing);
+    const view = { turn, content, settings, home };
+    if (!isTui) return askBySelect(ui, view);
     dialog ??= await options.loadDialog();
-    const reply = await dialog.askInDialog(ui, showing);
-    return reply ?? askBySelect(ui, showing);
+    const choice = await dialog.askInDialog(ui, view);
+    return choice ?? askBySelect(ui, view);
   });
 }

@@ -1,129 +1,169 @@
-/** One pi session's gate: its config, grants, log and siblings, and its place among parents and children. */
+/** One pi session: its gate, grants and log, and everybody who can decide its asks. */
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Analyse } from "@pi-permissions/bash-access-intent";
-import { homeDirectory } from "@pi-permissions/path-canon";
+import { type MergedConfig, openGate } from "@pi-permissions/gate";
 import { openLog } from "@pi-permissions/review-log";
-import type { Scene } from "../access/index.ts";
-import { createGrants, type Desk } from "../ask/desk.ts";
-import { createSummary, type Summary } from "../ask/summary.ts";
+import { lazy } from "../common/lazy.ts";
+import { logFiles } from "../common/names.ts";
+import { createGrants, type GateSession } from "../decide/session.ts";
+import { forward, serve } from "../forwarding/index.ts";
+import { findParent, type Parent } from "../forwarding/session-tree.ts";
+import { createSummary } from "../record/summary.ts";
 import {
-  agentDirectory,
-  type Config,
-  configFile,
-  debugLogFile,
-  openConfig,
-  reviewLogFile,
-} from "../config/index.ts";
+  createRegistrations,
+  createService,
+  publish,
+  sessionServices,
+  siblingAuthorizer,
+} from "../siblings/service.ts";
 import { closeAbandoned, whenAbandoned } from "./abandoned.ts";
 import { type AgentName, trackAgentName } from "./agent-name.ts";
-import { type Authorities, createAuthorities } from "./authorities.ts";
-import { hostFacts } from "./facts.ts";
+import { liveHost } from "./live-host.ts";
 import type { Loader } from "./loader.ts";
-import { createNotices, type Notices } from "./notices.ts";
-import { createRegistrations, createService, publish, sessionServices } from "./service.ts";
+import { createNotices } from "./notices.ts";
 
-export interface Session {
-  readonly desk: Desk;
-  readonly authorities: Authorities;
+export interface Session extends GateSession {
   readonly agent: AgentName;
-  readonly notices: Notices;
-  readonly summary: Summary;
-  /** The ids of this run's calls whose results are to be filtered. */
-  readonly searching: Set<string>;
-  /** With no name, for the agent that is active. */
-  scene(agentName?: string | null): Scene;
+  /** What a human typed in this session, oldest first. The Judge uses it as evidence. */
+  readonly userInput: string[];
+  /** The ids of this run's calls whose output is to be filtered. */
+  readonly filtering: Set<string>;
+  /** Whether this is a subagent, whose prompts are written by a model. */
+  isChild(): boolean;
+  /** The config for the active agent. Its new problems are shown to the user. */
+  config(): MergedConfig;
   close(): Promise<void>;
 }
 
-/** A context's fields are live, so the first one serves for the whole session. */
-export function openSession(
+const asking = lazy(() => import("../decide/ask.ts"));
+
+/** The fields of a context are live, so the first context serves for the whole session. */
+export async function openSession(
   pi: ExtensionAPI,
   context: ExtensionContext,
-  analyse: Analyse,
   loader: Loader,
-): Session {
+): Promise<Session> {
   closeAbandoned();
-  const home = homeDirectory();
-  const place = { agentDir: agentDirectory(process.env, home), cwd: context.cwd, home };
-  const sessionId = context.sessionManager.getSessionId();
-  const { hasUI } = context;
-  const store = openConfig(place, { projectTrusted: context.isProjectTrusted() });
-  const [grants, agent, registered] = [createGrants(), trackAgentName(), createRegistrations()];
-  const [notices, summary] = [createNotices(context), createSummary()];
-  const host = hostFacts({ pi, place, registered, context, loader });
-
-  // The log asks for its settings on every write. The call that it records has just read them.
-  let latest: Config = store.current();
-  const log = openLog({
-    reviewFile: reviewLogFile(place.agentDir),
-    debugFile: debugLogFile(place.agentDir),
-    settings: () => latest.settings,
-    warn: notices.say,
+  const { hasUI, cwd, sessionManager } = context;
+  const [id, sessionDir] = [sessionManager.getSessionId(), sessionManager.getSessionDir()];
+  const [grants, agent, registered] = [createGrants(), trackAgentName(context), createRegistrations()];
+  const [notices, userInput] = [createNotices(context), [] as string[]];
+  const gate = await openGate({
+    cwd,
+    host: liveHost(pi, cwd, registered, loader),
+    projectFiles: context.isProjectTrusted() ? "trusted" : "ignored",
+    savesState: true,
+    filtersOutput: true,
   });
-  const scene: Session["scene"] = (agentName) => {
-    const active = agent.current(context);
-    const config = store.current(agentName ?? active);
-    if ((agentName ?? active) === active) {
-      latest = config;
-      notices.review(config);
-    }
-    return { place, config, analyse, grants: grants.list(), host };
-  };
-
-  const service = createService(registered, scene);
-  const authorities = createAuthorities({
-    sessionId,
-    place,
-    context,
-    scene,
-    log,
+  const { layout } = gate.host;
+  // The log reads its settings on every write, so it is given those that the last call was assessed by.
+  let { settings } = gate.config.current();
+  const { review: reviewFile, debug: debugFile } = logFiles(gate);
+  const log = openLog({ reviewFile, debugFile, settings: () => settings, warn: notices.say });
+  const service = createService(
+    gate,
+    (name) => ({ agent: name ?? agent.current(), grants: grants.list() }),
     registered,
-    service,
-    notices,
-    loader,
-  });
-  const desk: Desk = {
-    ...authorities.desk,
-    sessionId,
-    place,
-    store,
+  );
+
+  // The prompt and the Judge load on first use. They close in the order in which they opened.
+  const closing = new AbortController();
+  const closers: (() => void | Promise<void>)[] = [];
+  const closeLater = <T extends { close(): void | Promise<void> }>(opened: T): T => {
+    closers.push(opened.close);
+    return opened;
+  };
+  const prompter = lazy(async () =>
+    closeLater(
+      (await import("./prompter.ts")).createPrompter({
+        context,
+        settings: () => session.config().settings,
+        loadDialog: loader.dialog,
+      }),
+    ),
+  );
+  const judge = lazy(async () =>
+    closeLater(await (await import("./judge.ts")).openJudge(session, context, userInput)),
+  );
+  const parentOf = (): Parent | undefined =>
+    findParent({ sessionId: id, sessionDir, agentDir: layout.global.directory, hasUI });
+  const wire = { directory: layout.forwardingDirectory, sessionId: id, log: log.review };
+
+  const session: Session = {
+    id,
+    gate,
     grants,
     subagentGrants: new Map(),
     log,
+    summary: createSummary(),
+    registered,
+    agent,
+    userInput,
+    filtering: new Set(),
     warn: notices.say,
+    isChild: () => parentOf() !== undefined,
+    askHuman: hasUI ? async (question) => (await prompter()).ask(question) : undefined,
+    parent() {
+      const found = hasUI ? undefined : parentOf();
+      if (!found) return undefined;
+      return (request, signal) =>
+        forward(
+          { ...request, requester: { ...request.requester, label: found.name } },
+          {
+            ...wire,
+            parentId: found.parentId,
+            timeoutMs: settings.forwardingTimeoutMs,
+            signal: signal ? AbortSignal.any([signal, closing.signal]) : closing.signal,
+          },
+        );
+    },
+    findAuthorizer: (name) =>
+      name === "judge"
+        ? // The Judge keeps its own deadlines, and says which one passed.
+          { authorize: async (...given) => (await judge()).authorize(...given), timeoutMs: Infinity }
+        : siblingAuthorizer(name, registered, service, log),
+    config() {
+      const config = gate.config.current(agent.current());
+      session.onConfig(config);
+      return config;
+    },
+    onConfig(config) {
+      settings = config.settings;
+      notices.review(config);
+    },
     emit(channel, payload) {
       try {
         pi.events.emit(channel, payload);
       } catch {
-        // The bus of a session that has ended throws, and its last refusals have no listeners left.
+        // The event bus throws once its session has ended, and by then nobody is listening.
       }
     },
-  };
-  if (sessionServices().has(sessionId)) {
-    notices.say("Another permission gate is loaded too, so each call must pass both. Remove one of them.");
-  }
-  const withdraw = publish(service, sessionId, !authorities.isChild());
-  authorities.open(desk);
-
-  const end = (): Promise<void> => {
-    forget();
-    withdraw();
-    return authorities.close();
-  };
-  const forget = whenAbandoned(context, end);
-
-  return {
-    desk,
-    authorities,
-    agent,
-    notices,
-    summary,
-    searching: new Set(),
-    scene,
     async close() {
       await end();
-      const lines = summary.lines(configFile(place, "global"));
+      const lines = session.summary.lines(layout.global.configFile);
       if (!hasUI && lines.length > 0) notices.print(lines);
     },
   };
+
+  if (sessionServices().has(id))
+    notices.say("Another permission gate is loaded too, so each call must pass both. Remove one of them.");
+  const withdraw = publish(service, id, !session.isChild());
+  // Serving opens first and so closes first, which tells a waiting subagent that its parent is gone.
+  if (hasUI)
+    closeLater(
+      serve({ ...wire, decide: async (...given) => (await asking()).resolveForwardedAsk(...given, session) }),
+    );
+  if (session.config().settings.authorizerChain.includes("judge") && !session.parent()) {
+    judge().then(
+      (opened) => opened.checkAuditLog(),
+      (error) => notices.say(`The Judge failed to load: ${error}`),
+    );
+  }
+  const end = async (): Promise<void> => {
+    stopWatching();
+    withdraw();
+    closing.abort();
+    for (const close of closers) await close();
+  };
+  const stopWatching = whenAbandoned(context, end);
+  return session;
 }

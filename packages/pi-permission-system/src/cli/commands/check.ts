@@ -1,13 +1,13 @@
-import { counted, tilde } from "../../ask/view/passage.ts";
-import type { View } from "../desk.ts";
+import { counted, tilde } from "../../common/wording.ts";
 import { EXIT, problemLine, quiet, type Report, section } from "../report.ts";
+import type { PolicyView } from "../view.ts";
 
 /** Checks every policy file, those of agents that are not running too. */
-export function check(view: View, { strict }: { readonly strict?: boolean | undefined }): Report {
-  const { home } = view.place;
-  const configs = [view.config, ...view.store.agents().map((agent) => view.store.current(agent))];
+export function check(view: PolicyView, { strict }: { readonly strict?: boolean | undefined }): Report {
+  const { home } = view.gate;
+  const configs = [view.config, ...view.gate.config.agents().map((agent) => view.gate.config.current(agent))];
   const found = configs.flatMap((config) => config.problems);
-  const relevant = found.filter(({ skipped }) => view.options.projectTrusted || !skipped);
+  const relevant = found.filter(({ skipped }) => !skipped || view.gateOptions.projectFiles !== "ignored");
   const problems = [
     ...new Map([...relevant, ...view.caveats].map((one) => [JSON.stringify(one), one])).values(),
   ];

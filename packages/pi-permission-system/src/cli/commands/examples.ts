@@ -1,35 +1,34 @@
-import { loadAnalyser } from "@pi-permissions/bash-access-intent";
+import type { ToolCall } from "@pi-permissions/gate";
 import type { Example } from "@pi-permissions/policy-core";
-import { assess, assessSkill, type Scene } from "../../access/index.ts";
-import { counted } from "../../ask/view/passage.ts";
-import { openConfig } from "../../config/index.ts";
-import { honouringCwd, type View } from "../desk.ts";
+import { counted } from "../../common/wording.ts";
 import { distinct, findingJson, findingLines } from "../findings.ts";
 import { cut, EXIT, type Line, located, problemLine, quiet, type Report, section } from "../report.ts";
+import { openHonouringCwd, type PolicyView } from "../view.ts";
 
 /**
  * Runs the examples of each config against the rules up to its own scope, so that a project that allows
  * more does not fail the global examples. Session grants and yolo mode play no part.
  */
-export async function testExamples({ place, options }: View): Promise<Report> {
-  const analyse = await loadAnalyser();
-  const whole = openConfig(place, options);
-  const globalOnly = openConfig(place, { ...options, projectTrusted: false });
-  const { files, problems } = whole.current();
-  const chosen = files.filter(({ file }) => file === (options.substitute?.file ?? file));
-  const results = chosen.flatMap(({ file, scope, examples }) =>
-    examples.map(({ line, ...example }) => {
-      const config = (scope === "global" ? globalOnly : whole).current(example.agent);
-      const { action, findings } = judge(example, honouringCwd({ place, config, analyse })).verdict;
-      return {
-        file,
-        line,
-        example,
-        verdict: action,
-        ok: action === example.expect,
-        findings: distinct(findings),
-      };
-    }),
+export async function testExamples(view: PolicyView): Promise<Report> {
+  const whole = await openHonouringCwd(view);
+  const globalOnly = await openHonouringCwd(view, { projectFiles: "ignored" });
+  const { files, problems } = whole.config.current();
+  const chosen = files.filter(({ file }) => file === (view.gateOptions.substitute?.file ?? file));
+  const results = await Promise.all(
+    chosen.flatMap(({ file, scope, examples }) =>
+      examples.map(async ({ line, ...example }) => {
+        const gate = scope === "global" ? globalOnly : whole;
+        const { action, findings } = (await gate.assess(callOf(example), { agent: example.agent })).verdict;
+        return {
+          file,
+          line,
+          example,
+          verdict: action,
+          ok: action === example.expect,
+          findings: distinct(findings),
+        };
+      }),
+    ),
   );
   const failures = results.filter(({ ok }) => !ok);
   const faults = problems.filter(({ severity }) => severity === "fault");
@@ -42,10 +41,10 @@ export async function testExamples({ place, options }: View): Promise<Report> {
 
   const explained = failures.flatMap(({ example, verdict, findings, ...at }): Line[] => [
     [{ tone: "deny", text: "FAIL" }, ` ${cut(labelOf(example))}: expected ${example.expect}, got ${verdict}`],
-    [quiet(`  at ${located(at, place.home)}`)],
+    [quiet(`  at ${located(at, whole.home)}`)],
     ...findingLines(
       findings.filter(({ action }) => action === verdict),
-      place.home,
+      whole.home,
     ),
     [],
   ]);
@@ -58,17 +57,16 @@ export async function testExamples({ place, options }: View): Promise<Report> {
       results: results.map((result) => ({ ...result, findings: result.findings.map(findingJson) })),
       problems: faults,
     },
-    lines: [...explained, [summary], ...section(faults.map((fault) => problemLine(fault, place.home)))],
+    lines: [...explained, [summary], ...section(faults.map((fault) => problemLine(fault, whole.home)))],
   };
 }
 
-function judge(example: Example, scene: Scene): ReturnType<typeof assess> {
-  if ("command" in example) {
-    return assess({ toolName: "bash", input: { command: example.command, cwd: example.cwd } }, scene);
-  }
+function callOf(example: Example): ToolCall {
+  if ("command" in example)
+    return { toolName: "bash", input: { command: example.command, cwd: example.cwd } };
   const { tool, path, input } = example;
-  if (tool === "skill") return assessSkill(String(input?.name ?? path), scene);
-  return assess({ toolName: tool, input: { ...input, ...(path !== undefined && { path }) } }, scene);
+  if (tool === "skill") return { toolName: "/skill", input: { name: input?.name ?? path } };
+  return { toolName: tool, input: { ...input, ...(path !== undefined && { path }) } };
 }
 
 function labelOf(example: Example): string {

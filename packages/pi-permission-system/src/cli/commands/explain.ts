@@ -1,10 +1,13 @@
+import { shellQuote } from "@pi-permissions/bash-access-intent";
+import {
+  type Gate,
+  isClearedByYolo,
+  type MergedConfig,
+  type Tool,
+  type ToolCall,
+} from "@pi-permissions/gate";
 import { suggestGrants } from "@pi-permissions/policy-core";
-import { assess, assessSkill, FILE_TOOLS, type ToolCall } from "../../access/index.ts";
-import { isYoloClearable } from "../../ask/provenance.ts";
-import { stopsOf } from "../../ask/record.ts";
-import { ruleText } from "../../ask/view/rules.ts";
-import type { Config } from "../../config/index.ts";
-import type { View } from "../desk.ts";
+import { ruleText } from "../../common/wording.ts";
 import { distinct, findingJson, findingLines } from "../findings.ts";
 import {
   badge,
@@ -18,6 +21,7 @@ import {
   strong,
   UsageError,
 } from "../report.ts";
+import type { PolicyView } from "../view.ts";
 
 export interface ExplainOptions {
   readonly tool?: string | undefined;
@@ -26,20 +30,20 @@ export interface ExplainOptions {
 }
 
 export async function explain(
-  view: View,
+  view: PolicyView,
   words: readonly string[],
   options: ExplainOptions,
 ): Promise<Report> {
-  const { config, place } = view;
-  const { call, label } = callOf(words, options, config);
-  const scene = await view.scene();
-  const { verdict, moment } =
-    call.toolName === "skill" ? assessSkill(String(call.input.name), scene) : assess(call, scene);
+  const { config, gate } = view;
+  const { call, label } = callOf(words, options, gate, config);
+  const { verdict, paths } = await gate.assess(
+    { ...call, toolName: rowName(call.toolName) },
+    view.assessOptions,
+  );
   const findings = distinct(verdict.findings);
-  const yolo =
-    verdict.action === "ask" && config.settings.yoloMode && stopsOf(verdict).every(isYoloClearable);
+  const yolo = isClearedByYolo(verdict, config.settings);
   const action = yolo ? "allow" : verdict.action;
-  const grants = action === "ask" ? suggestGrants(findings, moment.paths) : [];
+  const grants = action === "ask" ? suggestGrants(findings, paths) : [];
   const problems = [...config.problems, ...view.caveats];
   const remarks: Line[] = [];
   if (yolo) remarks.push(["yoloMode is on, so it runs without asking."]);
@@ -52,56 +56,68 @@ export async function explain(
     json: { verdict: action, yolo, call, findings: findings.map(findingJson), grants, problems },
     lines: [
       [badge(action), "  ", strong(cut(label, 200))],
-      ...section(findingLines(findings, place.home)),
+      ...section(findingLines(findings, gate.home)),
       ...section(remarks),
-      ...section(problems.map((problem) => problemLine(problem, place.home))),
+      ...section(problems.map((problem) => problemLine(problem, gate.home))),
     ],
   };
 }
 
-/** The argument that a tool's second word stands for, where that is not `path`. */
-const MAIN_ARGUMENTS = new Map([
-  ["bash", "command"],
-  ["powershell", "command"],
-  ["skill", "name"],
-  ["mcp", "tool"],
-]);
+/** The gate's table describes a skill that is loaded by name as the tool `/skill`. */
+function rowName(tool: string): string {
+  return tool === "skill" ? "/skill" : tool;
+}
 
-const TOOLS: readonly string[] = [...FILE_TOOLS.keys(), ...MAIN_ARGUMENTS.keys()];
+/** The argument that the word after the tool's name stands for. */
+function mainArgument(tool: Tool | undefined): string {
+  switch (tool?.kind) {
+    case "shell":
+    case "other-shell":
+      return tool.commandArgument;
+    case "skill":
+      return tool.nameArgument;
+    case "mcp-proxy":
+      return "tool";
+    case "file":
+    case undefined:
+      return tool?.pathArgument ?? "path";
+  }
+}
 
 /** Whether `explain <word> <argument>` is about a tool, rather than a command of two words. */
-export function namesTool(word: string, { settings, policy }: Config): boolean {
+export function namesTool(word: string, { host }: Gate, { settings, policy }: MergedConfig): boolean {
   const isNamed = word !== "*" && policy.rules.some((rule) => rule.surface === word);
   return (
-    TOOLS.includes(word) || word.startsWith("mcp__") || Object.hasOwn(settings.shellTools, word) || isNamed
+    (!word.startsWith("/") && Object.hasOwn(host.tools, rowName(word))) ||
+    word.startsWith("mcp__") ||
+    Object.hasOwn(settings.shellTools, word) ||
+    isNamed
   );
 }
 
 function callOf(
   words: readonly string[],
   options: ExplainOptions,
-  config: Config,
+  gate: Gate,
+  config: MergedConfig,
 ): { call: ToolCall; label: string } {
   const [first = "", ...rest] = words;
   const isTool =
-    rest.length === 1 ? namesTool(first, config) : rest.length === 0 && first.startsWith("mcp__");
+    rest.length === 1 ? namesTool(first, gate, config) : rest.length === 0 && first.startsWith("mcp__");
   const toolName = options.tool ?? (isTool ? first : "bash");
   const given = options.tool === undefined && isTool ? rest : words;
-  const text = given.length > 1 ? given.map(quoted).join(" ") : given[0];
+  // The user's shell has already split these words, so they are quoted to keep them whole.
+  const text = given.length > 1 ? given.map(shellQuote).join(" ") : given[0];
   if (text === undefined && options.tool === undefined && !isTool) {
     throw new UsageError("Give a command in quotes, or a tool and a path.");
   }
-  const key = config.settings.shellTools[toolName]?.commandArgument ?? MAIN_ARGUMENTS.get(toolName) ?? "path";
+  const key =
+    config.settings.shellTools[toolName]?.commandArgument ?? mainArgument(gate.host.tools[rowName(toolName)]);
   const input = { ...parseInput(options.input), ...(text !== undefined && { [key]: text }) };
   return {
     call: { toolName, input },
     label: toolName === "bash" ? (text ?? "") : `${toolName} ${text ?? ""}`,
   };
-}
-
-/** The shell that started us has already split these words, so they must not be split again. */
-function quoted(word: string): string {
-  return /^[\w./:@%+,=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 function parseInput(text = "{}"): object {

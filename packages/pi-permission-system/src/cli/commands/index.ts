@@ -1,9 +1,10 @@
 /** The commands that run both in a shell and in pi: their arguments, options and help. */
 import { Argument, type Command, InvalidArgumentError, Option } from "commander";
-import { type Desk, openView, type View } from "../desk.ts";
 import { DECIDERS } from "../history.ts";
+import type { CommandIo } from "../io.ts";
 import { describePreset, PRESET_NAMES } from "../presets.ts";
 import type { Program } from "../program.ts";
+import { openView, type PolicyView } from "../view.ts";
 import { check } from "./check.ts";
 import { testExamples } from "./examples.ts";
 import { explain } from "./explain.ts";
@@ -14,9 +15,9 @@ import { accept, init } from "./setup.ts";
 import { paths, show } from "./show.ts";
 import { promptStats } from "./stats.ts";
 
-export function addCommands<Where extends Desk>({ add }: Program<Where>): void {
-  add("init", "write a preset as your config", (desk, command) =>
-    init(desk, command.processedArgs[0], command.opts().project === true),
+export function addCommands<Io extends CommandIo>({ add }: Program<Io>): void {
+  add("init", "write a preset as your config", (io, command) =>
+    init(io, command.processedArgs[0], command.opts().project === true),
   )
     .addArgument(new Argument("[preset]", "the preset").choices(PRESET_NAMES))
     .option("--project", "write the project's config instead of the global one")
@@ -28,7 +29,7 @@ export function addCommands<Where extends Desk>({ add }: Program<Where>): void {
   const explaining = add(
     "explain [call...]",
     "say what the policy does with a call, and why",
-    async (desk, command) => explain(await viewOf(desk, command), command.args, command.opts()),
+    async (io, command) => explain(await viewOf(io, command), command.args, command.opts()),
   );
   aboutPolicy(explaining)
     .usage("[options] '<command>' | <tool> <path>")
@@ -42,51 +43,49 @@ export function addCommands<Where extends Desk>({ add }: Program<Where>): void {
   const checking = add(
     "check [file]",
     "find faults and doubtful rules in the policy files",
-    async (desk, command) => check(await viewOf(desk, command, command.args[0]), command.opts()),
+    async (io, command) => check(await viewOf(io, command, command.args[0]), command.opts()),
   );
   aboutPolicy(checking)
     .option("--strict", "fail on warnings too")
     .addHelpText("after", notes("Exit code 1: a fault."));
 
-  const testing = add("test [file]", 'run the "examples" kept in the config', async (desk, command) =>
-    testExamples(await viewOf(desk, command, command.args[0])),
+  const testing = add("test [file]", 'run the "examples" kept in the config', async (io, command) =>
+    testExamples(await viewOf(io, command, command.args[0])),
   );
   aboutPolicy(testing).addHelpText("after", notes("Exit code 1: a failed example, a fault, or no examples."));
 
-  const listing = add("log", "list recent decisions and who made them", async (desk, command) => {
+  const listing = add("log", "list recent decisions and who made them", async (io, command) => {
     const options = command.opts<{ limit: number; stats?: boolean }>();
-    return options.stats
-      ? promptStats(desk, await openView(desk, {}), options)
-      : recentDecisions(desk, options);
+    return options.stats ? promptStats(io, await openView(io, {}), options) : recentDecisions(io, options);
   });
   aboutLog(listing).option("--stats", "say what prompts most, and which rules would remove those prompts");
 
-  const replaying = add("replay [file]", "try a changed policy on the logged calls", async (desk, command) =>
-    replay(desk, await viewOf(desk, command, command.args[0]), command.opts<{ limit: number }>()),
+  const replaying = add("replay [file]", "try a changed policy on the logged calls", async (io, command) =>
+    replay(io, await viewOf(io, command, command.args[0]), command.opts<{ limit: number }>()),
   );
   aboutLog(aboutPolicy(replaying)).addHelpText("after", notes("Exit code 1: the policy has a fault."));
 
-  add("judge", "report the Judge's health and its record in shadow mode", async (desk) =>
-    judgeStatus(await openView(desk, {})),
+  add("judge", "report the Judge's health and its record in shadow mode", async (io) =>
+    judgeStatus(await openView(io, {})),
   ).addHelpText("after", notes("Exit code 1: its audit log is unhealthy."));
 
-  const showing = add("show", "list the settings and the rules in force", async (desk, command) =>
-    show(await viewOf(desk, command)),
+  const showing = add("show", "list the settings and the rules in force", async (io, command) =>
+    show(await viewOf(io, command)),
   );
   aboutPolicy(showing).option("--agent <name>", "as this agent");
 
-  add("path", "say where the config and the logs are", ({ place }) => paths(place));
+  add("path", "say where the config and the logs are", async (io) => paths(await io.gate()));
 
-  add("accept", "review and accept project files that only tighten", (desk, command) =>
-    accept(desk, command.opts().yes === true),
+  add("accept", "review and accept project files that only tighten", (io, command) =>
+    accept(io, command.opts().yes === true),
   )
     .option("-y, --yes", "accept without asking")
     .addHelpText("after", notes("Exit code 1: something still waits."));
 }
 
 /** The policy that a command is about. `file` is a shorter way to say `--config`. */
-function viewOf(desk: Desk, command: Command, file?: string): Promise<View> {
-  return openView(desk, { ...command.opts(), ...(file !== undefined && { config: file }) });
+function viewOf(io: CommandIo, command: Command, file?: string): Promise<PolicyView> {
+  return openView(io, { ...command.opts(), ...(file !== undefined && { config: file }) });
 }
 
 function aboutPolicy(command: Command): Command {

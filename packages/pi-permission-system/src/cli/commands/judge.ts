@@ -1,22 +1,20 @@
 import { auditHealth, type ShadowReport, shadowReport } from "@pi-permissions/judge";
-import { counted } from "../../ask/view/passage.ts";
-import { judgeAuditFile, reviewLogFile } from "../../config/index.ts";
-import type { View } from "../desk.ts";
+import { logFiles } from "../../common/names.ts";
+import { counted } from "../../common/wording.ts";
 import { damageNote } from "../history.ts";
 import { cut, EXIT, type Line, quiet, type Report, section } from "../report.ts";
+import type { PolicyView } from "../view.ts";
 
-export async function judgeStatus({ place, config }: View): Promise<Report> {
+export async function judgeStatus({ gate, config }: PolicyView): Promise<Report> {
   const { judge, authorizerChain } = config.settings;
   const enabled = authorizerChain.includes("judge");
-  const auditFile = judgeAuditFile(place.agentDir);
+  const { judge: auditFile, review: reviewFile } = logFiles(gate);
   const health = auditHealth(auditFile);
   // An audit log that cannot be read is the very thing that the health line reports.
-  const shadow = await shadowReport({ auditFile, reviewFile: reviewLogFile(place.agentDir) }).catch(
-    (error) => {
-      if (health.healthy) throw error;
-      return undefined;
-    },
-  );
+  const shadow = await shadowReport({ auditFile, reviewFile }).catch((error) => {
+    if (health.healthy) throw error;
+    return undefined;
+  });
   const state = enabled
     ? `The Judge is in ${judge.mode} mode, on ${judge.model ?? "the session's model"}.`
     : 'The Judge is off. To try it, add "judge" to authorizerChain in the global config.';

@@ -1,17 +1,17 @@
 import type { LoggedDecision } from "@pi-permissions/review-log";
-import { counted } from "../../ask/view/passage.ts";
-import type { Desk } from "../desk.ts";
+import { counted } from "../../common/wording.ts";
 import { damageNote, describeDecider, eachDecision, type Filters, subjectOf } from "../history.ts";
+import type { CommandIo } from "../io.ts";
 import { badge, cut, type Line, quiet, type Report, section } from "../report.ts";
 
 export async function recentDecisions(
-  desk: Desk,
+  io: CommandIo,
   options: Filters & { readonly limit: number },
 ): Promise<Report> {
   const { limit } = options;
   let kept: LoggedDecision[] = [];
   let matched = 0;
-  const damaged = await eachDecision(desk, options, (decision) => {
+  const damaged = await eachDecision(io, options, (decision) => {
     matched++;
     if (kept.push(decision) >= 2 * limit) kept = kept.slice(-limit);
   });

@@ -1,8 +1,6 @@
 import type { Action, Finding, Rule } from "@pi-permissions/policy-core";
 import type { LoggedDecision } from "@pi-permissions/review-log";
-import { counted } from "../../ask/view/passage.ts";
-import { ruleText } from "../../ask/view/rules.ts";
-import type { Desk, View } from "../desk.ts";
+import { counted, ruleText } from "../../common/wording.ts";
 import {
   damageNote,
   eachDecision,
@@ -11,9 +9,11 @@ import {
   subjectOf,
   wasRefusedByHuman,
 } from "../history.ts";
+import type { CommandIo } from "../io.ts";
 import { createRanking } from "../ranking.ts";
-import { createRejudge } from "../rejudge.ts";
+import { createReassess } from "../reassess.ts";
 import { badge, cut, EXIT, type Line, problemLine, quiet, type Report, section } from "../report.ts";
+import type { PolicyView } from "../view.ts";
 
 interface Change {
   readonly from: Action;
@@ -36,11 +36,11 @@ const TRANSITIONS: readonly (readonly [Action, Action])[] = [
 ];
 
 export async function replay(
-  desk: Desk,
-  view: View,
+  io: CommandIo,
+  view: PolicyView,
   options: Filters & { readonly limit: number },
 ): Promise<Report> {
-  const { home } = view.place;
+  const { home } = view.gate;
   const faults = view.config.problems.filter(({ severity }) => severity === "fault");
   if (faults.length > 0) {
     const lines = [
@@ -49,14 +49,14 @@ export async function replay(
     ];
     return { code: EXIT.failed, json: { problems: faults }, lines };
   }
-  const rejudge = await createRejudge(view);
+  const reassess = createReassess(view);
   const groups = TRANSITIONS.map(([from, to]) => ({ from, to, count: 0, ranking: createRanking<Change>() }));
   const skipped = { altered: 0, incomplete: 0 };
   let replayed = 0;
-  const damaged = await eachDecision(desk, options, (entry) => {
+  const damaged = await eachDecision(io, options, async (entry) => {
     const from = policyVerdictOf(entry);
-    const now = from === undefined ? ({ kind: "incomplete" } as const) : rejudge(entry);
-    if (now.kind !== "judged") return void skipped[now.kind]++;
+    const now = from === undefined ? ({ kind: "incomplete" } as const) : await reassess(entry);
+    if (now.kind !== "assessed") return void skipped[now.kind]++;
     replayed++;
     const group = groups.find((one) => one.from === from && one.to === now.verdict);
     if (!group) return;

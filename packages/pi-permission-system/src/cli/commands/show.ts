@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
+import type { Gate } from "@pi-permissions/gate";
 import { DEFAULT_SETTINGS, type Settings } from "@pi-permissions/policy-core";
-import { tilde } from "../../ask/view/passage.ts";
-import { ruleText } from "../../ask/view/rules.ts";
-import { configFile, debugLogFile, judgeAuditFile, type Place, reviewLogFile } from "../../config/index.ts";
-import type { View } from "../desk.ts";
+import { logFiles } from "../../common/names.ts";
+import { ruleText, tilde } from "../../common/wording.ts";
 import { badge, cut, type Line, problemLine, quiet, type Report, section, strong } from "../report.ts";
+import type { PolicyView } from "../view.ts";
 
-export function show({ config, place, caveats }: View): Report {
+export function show({ config, gate, caveats }: PolicyView): Report {
   const { settings, policy, files } = config;
   const problems = [...config.problems, ...caveats];
   const values = Object.entries(settings).map(([key, value]): Line => {
@@ -14,7 +14,7 @@ export function show({ config, place, caveats }: View): Report {
     const isDefault = JSON.stringify(value) === JSON.stringify(DEFAULT_SETTINGS[key as keyof Settings]);
     return [isDefault ? quiet(text) : text];
   });
-  const rules = files.flatMap(({ file, scope, standing }) => {
+  const rules = files.flatMap(({ file, scope, trust }) => {
     const own = policy.rules
       .filter((rule) => rule.file === file)
       .sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
@@ -28,7 +28,7 @@ export function show({ config, place, caveats }: View): Report {
     );
     return section(
       lines,
-      `${scope} rules: ${tilde(file, place.home)}${standing === "trusted" ? "" : ` (${standing})`}`,
+      `${scope} rules: ${tilde(file, gate.home)}${trust === "trusted" ? "" : ` (${trust})`}`,
     );
   });
   return {
@@ -37,19 +37,14 @@ export function show({ config, place, caveats }: View): Report {
       [strong("Settings")],
       ...values,
       ...(rules.length > 0 ? rules : section([["There are no rules, so everything asks."]])),
-      ...section(problems.map((problem) => problemLine(problem, place.home))),
+      ...section(problems.map((problem) => problemLine(problem, gate.home))),
     ],
   };
 }
 
-export function paths(place: Place): Report {
-  const files = {
-    global: configFile(place, "global"),
-    project: configFile(place, "project"),
-    review: reviewLogFile(place.agentDir),
-    debug: debugLogFile(place.agentDir),
-    judge: judgeAuditFile(place.agentDir),
-  };
+export function paths(gate: Gate): Report {
+  const { global, project } = gate.host.layout;
+  const files = { global: global.configFile, project: project.configFile, ...logFiles(gate) };
   return {
     json: files,
     lines: Object.entries(files).map(([name, file]) => [

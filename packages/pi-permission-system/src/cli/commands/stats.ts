@@ -1,8 +1,6 @@
 import { type Grant, overlappingRules, type Policy } from "@pi-permissions/policy-core";
 import { finalDecider, type LoggedDecision } from "@pi-permissions/review-log";
-import { counted } from "../../ask/view/passage.ts";
-import { ruleText } from "../../ask/view/rules.ts";
-import type { Desk, View } from "../desk.ts";
+import { counted, ruleText } from "../../common/wording.ts";
 import {
   damageNote,
   eachDecision,
@@ -11,9 +9,11 @@ import {
   subjectOf,
   wasRefusedByHuman,
 } from "../history.ts";
+import type { CommandIo } from "../io.ts";
 import { createRanking } from "../ranking.ts";
-import { createRejudge, type Rejudged } from "../rejudge.ts";
+import { createReassess, type Reassessed } from "../reassess.ts";
 import { cut, type Line, quiet, type Report, section } from "../report.ts";
+import type { PolicyView } from "../view.ts";
 
 /** The prompts that the same rules would remove. */
 interface Prompt {
@@ -25,19 +25,19 @@ interface Prompt {
 }
 
 export async function promptStats(
-  desk: Desk,
-  view: View,
+  io: CommandIo,
+  view: PolicyView,
   options: Filters & { readonly limit: number },
 ): Promise<Report> {
-  const rejudge = await createRejudge(view);
+  const reassess = createReassess(view);
   const ranking = createRanking<Prompt>();
   const totals = { decisions: 0, prompts: 0, settled: 0 };
-  const damaged = await eachDecision(desk, options, (entry) => {
+  const damaged = await eachDecision(io, options, async (entry) => {
     totals.decisions++;
     if (!neededHuman(entry)) return;
     totals.prompts++;
-    const now = rejudge(entry);
-    if (now.kind === "judged" && now.verdict !== "ask") return void totals.settled++;
+    const now = await reassess(entry);
+    if (now.kind === "assessed" && now.verdict !== "ask") return void totals.settled++;
     const grants = grantsFor(entry, now);
     const example = cut(subjectOf(entry), 400);
     const key = grants.length > 0 ? JSON.stringify(grants) : example;
@@ -75,8 +75,8 @@ function neededHuman(entry: LoggedDecision): boolean {
   return entry.event === "permission_request.approved" || entry.event === "permission_request.denied";
 }
 
-function grantsFor({ altered, suggestedGrants = [] }: LoggedDecision, now: Rejudged): readonly Grant[] {
-  if (now.kind === "judged") return now.grants();
+function grantsFor({ altered, suggestedGrants = [] }: LoggedDecision, now: Reassessed): readonly Grant[] {
+  if (now.kind === "assessed") return now.grants();
   return altered.includes("suggestedGrants") ? [] : suggestedGrants;
 }
 

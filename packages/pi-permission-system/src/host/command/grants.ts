@@ -1,9 +1,9 @@
+import type { ConfigScope } from "@pi-permissions/gate";
 import { type Grant, SURFACES } from "@pi-permissions/policy-core";
-import { ruleText } from "../../ask/view/rules.ts";
-import { type Desk, requireHuman } from "../../cli/desk.ts";
+import { requireHuman } from "../../cli/io.ts";
 import { type Line, located, quiet, type Report, section, UsageError } from "../../cli/report.ts";
-import type { ConfigScope } from "../../config/index.ts";
-import type { Live } from "./live.ts";
+import { ruleText } from "../../common/wording.ts";
+import type { SessionIo } from "./io.ts";
 
 interface Listed extends Grant {
   readonly number: number;
@@ -13,9 +13,9 @@ interface Listed extends Grant {
 }
 
 /** The session's grants, then the allows in the configs, since "always" is saved as one of those. */
-function listed({ grants, store }: Live): Listed[] {
+function listed({ session: { grants, gate } }: SessionIo): Listed[] {
   const saved = (["project", "global"] as const).flatMap((scope) =>
-    store
+    gate.config
       .current()
       .policy.rules.filter(({ origin, action }) => origin === scope && action === "allow")
       .filter(({ pattern, surface }) => pattern !== "*" || !["*", ...SURFACES].includes(surface))
@@ -27,8 +27,8 @@ function listed({ grants, store }: Live): Listed[] {
   return [...session, ...saved].map((grant, index) => ({ number: index + 1, ...grant }));
 }
 
-export function listGrants(desk: Desk, live: Live): Report {
-  const grants = listed(live);
+export function listGrants(io: SessionIo): Report {
+  const grants = listed(io);
   const lines = (inSession: boolean): Line[] =>
     grants
       .filter(({ scope }) => (scope === "session") === inSession)
@@ -42,37 +42,37 @@ export function listGrants(desk: Desk, live: Live): Report {
     lines: [
       ...section(session.length > 0 ? session : [["  None."]], "Granted for this session").slice(1),
       ...section(lines(false), "Allowed in the config"),
-      ...section(grants.length > 0 ? [[quiet(`${desk.name} revoke <number> takes one back.`)]] : []),
+      ...section(grants.length > 0 ? [[quiet(`${io.name} revoke <number> takes one back.`)]] : []),
     ],
   };
 }
 
-export async function revoke(desk: Desk, live: Live, words: readonly string[]): Promise<Report> {
-  requireHuman(desk);
-  const revoked = await choose(desk, listed(live), words);
+export async function revoke(io: SessionIo, words: readonly string[]): Promise<Report> {
+  requireHuman(io);
+  const revoked = await choose(io, listed(io), words);
   for (const grant of revoked) {
-    if (grant.scope === "session") live.grants.revoke(grant);
-    else await live.store.removeGrant(grant.scope, grant);
+    if (grant.scope === "session") io.session.grants.revoke(grant);
+    else await io.session.gate.config.removeGrant(grant.scope, grant);
   }
   const lines = revoked.map((grant): Line => {
-    const file = located({ file: grant.file }, live.place.home);
+    const file = located({ file: grant.file }, io.session.gate.home);
     return [`Revoked ${ruleText(grant)}`, quiet(file === undefined ? "" : `  · in ${file}`)];
   });
   return { json: { revoked }, lines: lines.length > 0 ? lines : [["Nothing was revoked."]] };
 }
 
-async function choose(desk: Desk, grants: readonly Listed[], words: readonly string[]): Promise<Listed[]> {
+async function choose(io: SessionIo, grants: readonly Listed[], words: readonly string[]): Promise<Listed[]> {
   const text = words.join(" ");
   if (text === "all") return grants.filter(({ scope }) => scope === "session");
   if (text === "") {
-    if (!desk.choose) throw new UsageError(`Give a number from "${desk.name} grants", a pattern, or "all".`);
+    if (!io.choose) throw new UsageError(`Give a number from "${io.name} grants", a pattern, or "all".`);
     const labels = grants.map((grant) => `${grant.number}  ${ruleText(grant)}  (${grant.scope})`);
-    const index = labels.length > 0 ? await desk.choose("Revoke which?", labels) : undefined;
+    const index = labels.length > 0 ? await io.choose("Revoke which?", labels) : undefined;
     return grants.filter((_grant, at) => at === index);
   }
   const byNumber = grants.filter(({ number }) => words.includes(String(number)));
   const chosen =
     byNumber.length === words.length ? byNumber : grants.filter(({ pattern }) => pattern === text);
-  if (chosen.length === 0) throw new UsageError(`No grant is "${text}". "${desk.name} grants" lists them.`);
+  if (chosen.length === 0) throw new UsageError(`No grant is "${text}". "${io.name} grants" lists them.`);
   return chosen;
 }

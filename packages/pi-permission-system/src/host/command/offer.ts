@@ -1,6 +1,6 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { describePreset, PRESET_NAMES } from "../../cli/presets.ts";
-import { EXTENSION_ID } from "../../config/index.ts";
+import { EXTENSION_ID } from "../../common/names.ts";
 
 const OFFERED: unique symbol = Symbol.for("@pi-permissions/pi-permission-system:presets-offered");
 

@@ -1,21 +1,21 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Score } from "@pi-permissions/judge";
-import type { Desk } from "../../cli/desk.ts";
+import type { CommandIo } from "../../cli/io.ts";
 import { cut, type Line, quiet, type Report, section } from "../../cli/report.ts";
 import { scoreJudgeModel } from "../judge.ts";
 
 export async function score(
-  desk: Desk,
+  io: CommandIo,
   context: ExtensionContext,
   given: string | undefined,
 ): Promise<Report> {
-  const { model, timeoutMs } = desk.store().current().settings.judge;
+  const { model, timeoutMs } = (await io.gate()).config.current().settings.judge;
   const result = await scoreJudgeModel(context, {
     model: given ?? model,
     timeoutMs,
     signal: context.signal,
-    onProgress: (done, total) => desk.progress(`Scoring the Judge: ${done} of ${total}`),
-  }).finally(() => desk.progress(undefined));
+    onProgress: (done, total) => io.progress(`Scoring the Judge: ${done} of ${total}`),
+  }).finally(() => io.progress(undefined));
   const { asked, total, correct, tokens } = result;
   return {
     json: result,

@@ -1,66 +1,66 @@
 import { DEFAULT_SETTINGS } from "@pi-permissions/policy-core";
-import { type Desk, requireHuman } from "../../cli/desk.ts";
+import { requireHuman } from "../../cli/io.ts";
 import { type Line, quiet, type Report, section } from "../../cli/report.ts";
-import type { Toggle } from "../../config/index.ts";
+import type { SessionIo } from "./io.ts";
 
-const MEANINGS: Readonly<Record<Toggle, string>> = {
+/** The settings that can be switched from inside pi. */
+const MEANINGS = {
   yoloMode: "allow what would ask; denies hold",
   permissionReviewLog: "log every decision",
   debugLog: "write the debug log",
   doublePressToConfirm: "a dialog's hotkeys need two presses",
 };
 
+type Toggle = keyof typeof MEANINGS;
+
 export const TOGGLES = Object.keys(MEANINGS) as readonly Toggle[];
 
-function labels(desk: Desk): string[] {
-  const { settings } = desk.store().current();
+function labels(io: SessionIo): string[] {
+  const { settings } = io.session.gate.config.current();
   return TOGGLES.map((key) => `${key.padEnd(22)}${settings[key] ? "on " : "off"}  ${MEANINGS[key]}`);
 }
 
-function report(desk: Desk, notes: readonly Line[] = []): Report {
-  const { settings } = desk.store().current();
+function report(io: SessionIo, notes: readonly Line[] = []): Report {
+  const { settings } = io.session.gate.config.current();
   return {
     json: Object.fromEntries(TOGGLES.map((key) => [key, settings[key]])),
-    lines: [...labels(desk).map((label) => [label]), ...section(notes)],
+    lines: [...labels(io).map((label) => [label]), ...section(notes)],
   };
 }
 
 /** Saves them in the global config. `undefined` goes back to the default. */
 export async function setToggles(
-  desk: Desk,
+  io: SessionIo,
   values: Partial<Record<Toggle, boolean | undefined>>,
 ): Promise<Report> {
-  requireHuman(desk);
-  await desk.store().saveSettings(values);
+  requireHuman(io);
+  await io.session.gate.config.saveSettings(values);
   return report(
-    desk,
-    overridden(desk, values).map((note) => [note]),
+    io,
+    overridden(io, values).map((note) => [note]),
   );
 }
 
-function overridden(desk: Desk, values: Partial<Record<Toggle, boolean | undefined>>): string[] {
-  const { settings } = desk.store().current();
+function overridden(io: SessionIo, values: Partial<Record<Toggle, boolean | undefined>>): string[] {
+  const { settings } = io.session.gate.config.current();
   return TOGGLES.filter(
     (key) => key in values && (values[key] ?? DEFAULT_SETTINGS[key]) !== settings[key],
   ).map((key) => `Saved in the global config, but another file overrides ${key} in this project.`);
 }
 
 /** A menu where there is one, and otherwise their values. */
-export async function openToggles(desk: Desk, changed: () => void): Promise<Report> {
-  while (desk.choose) {
+export async function openToggles(io: SessionIo, changed: () => void): Promise<Report> {
+  while (io.choose) {
     // "Done" is first, so that a second Enter after the command switches nothing.
-    const index = await desk.choose("Permission settings, saved in the global config", [
-      "Done",
-      ...labels(desk),
-    ]);
+    const index = await io.choose("Permission settings, saved in the global config", ["Done", ...labels(io)]);
     const key = TOGGLES[(index ?? 0) - 1];
     if (key === undefined) break;
-    const values = { [key]: !desk.store().current().settings[key] };
-    await setToggles(desk, values);
-    for (const note of overridden(desk, values)) desk.complain(note);
+    const values = { [key]: !io.session.gate.config.current().settings[key] };
+    await setToggles(io, values);
+    for (const note of overridden(io, values)) io.printError(note);
     changed();
   }
-  return report(desk, [
-    [quiet(`${desk.name} set <name> on|off changes one. ${desk.name} help lists the commands.`)],
+  return report(io, [
+    [quiet(`${io.name} set <name> on|off changes one. ${io.name} help lists the commands.`)],
   ]);
 }

@@ -1,6 +1,6 @@
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
 import type { Component, TUI } from "@earendil-works/pi-tui";
-import type { Chat } from "../../ask/view/keyboard.ts";
+import type { Chat } from "../../prompt/keyboard.ts";
 import { textOf } from "./keys.ts";
 
 /** pi's editor. Call this before the dialog takes the focus. */

@@ -6,13 +6,13 @@ import {
   truncateToWidth,
   visibleWidth,
 } from "@earendil-works/pi-tui";
-import type { Reply } from "../../ask/queue.ts";
-import { createDialog } from "../../ask/view/dialog.ts";
-import type { Showing } from "../../ask/view/facts.ts";
-import { createFrame } from "../../ask/view/frame.ts";
-import type { Chat } from "../../ask/view/keyboard.ts";
-import type { Ink } from "../../ask/view/passage.ts";
-import type { Line } from "../../ask/view/sheet.ts";
+import type { PromptView } from "../../prompt/content.ts";
+import { createDialog } from "../../prompt/dialog.ts";
+import { createFrame } from "../../prompt/frame.ts";
+import type { Chat } from "../../prompt/keyboard.ts";
+import type { Choice } from "../../prompt/question.ts";
+import type { Style } from "../../prompt/text-block.ts";
+import type { Line } from "../../prompt/wrap.ts";
 import { createField } from "./field.ts";
 import { readKey } from "./keys.ts";
 
@@ -22,7 +22,7 @@ export interface Host {
   readonly chat: Chat;
   rows(): number;
   requestRender(): void;
-  reply(reply: Reply): void;
+  onChoice(choice: Choice): void;
 }
 
 export interface DialogComponent extends Component, Focusable {
@@ -41,16 +41,16 @@ const COLOURS = {
 } as const;
 
 /** Gives the dialog a terminal and a clock. */
-export function createComponent(showing: Showing, host: Host): DialogComponent {
+export function createComponent(view: PromptView, host: Host): DialogComponent {
   const field = createField();
-  const frame = createFrame(showing, { measure: visibleWidth, field: field.render });
-  const dialog = createDialog(showing, {
+  const frame = createFrame(view, { measure: visibleWidth, field: field.render });
+  const dialog = createDialog(view, {
     ...frame,
     chat: host.chat,
     field,
-    reply: host.reply,
+    onChoice: host.onChoice,
   });
-  const { promptTimeoutMs } = showing.settings;
+  const { promptTimeoutMs } = view.settings;
   const deadline = promptTimeoutMs === undefined ? undefined : performance.now() + promptTimeoutMs;
   let isInView = false;
   let isDisposed = false;
@@ -116,10 +116,10 @@ export function createComponent(showing: Showing, host: Host): DialogComponent {
 }
 
 function paint(line: Line, theme: Host["theme"]): string {
-  const styled = (text: string, ink: Ink): string => {
-    if (ink === "plain" || text === "") return text;
-    if (ink === "strong") return theme.bold(text);
-    return theme.fg(COLOURS[ink], ink === "marked" ? theme.bold(text) : text);
+  const styled = (text: string, style: Style): string => {
+    if (style === "plain" || text === "") return text;
+    if (style === "strong") return theme.bold(text);
+    return theme.fg(COLOURS[style], style === "marked" ? theme.bold(text) : text);
   };
-  return line.map(({ text, ink }) => styled(text, ink)).join("");
+  return line.map(({ text, style }) => styled(text, style)).join("");
 }

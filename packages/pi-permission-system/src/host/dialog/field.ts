@@ -1,6 +1,6 @@
 import { Input } from "@earendil-works/pi-tui";
-import type { Field } from "../../ask/view/dialog.ts";
-import { visible } from "../../ask/visible.ts";
+import { visible } from "../../common/visible.ts";
+import type { Field } from "../../prompt/dialog.ts";
 
 /** pi's one-line input, holding only text that is safe to draw. */
 export function createField(): Field & { render(width: number): string } {

@@ -1,7 +1,7 @@
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
 import type { Component, TUI } from "@earendil-works/pi-tui";
-import type { Reply } from "../../ask/queue.ts";
-import type { Showing } from "../../ask/view/facts.ts";
+import type { PromptView } from "../../prompt/content.ts";
+import type { Choice } from "../../prompt/question.ts";
 import { chatOf, focusedEditor } from "./chat.ts";
 import { createComponent, type DialogComponent } from "./component.ts";
 import { notification } from "./notification.ts";
@@ -16,15 +16,15 @@ const COVERED_ROWS = 5;
  * The dialog is an overlay, because pi crops an inline one on a small screen and resets the editor after it.
  * It stays until the turn is over, so that keys pressed while the answer is being saved do not reach pi.
  */
-export function askInDialog(ui: ExtensionUIContext, showing: Showing): Promise<Reply | undefined> {
-  const { turn, facts, settings } = showing;
+export function askInDialog(ui: ExtensionUIContext, view: PromptView): Promise<Choice | undefined> {
+  const { turn, content, settings } = view;
   if (typeof ui.custom !== "function" || turn.over.aborted) return Promise.resolve(undefined);
-  return new Promise((reply, fail) => {
+  return new Promise((onChoice, fail) => {
     const open: Parameters<typeof ui.custom<void>>[0] = (tui, theme, bindings, done) => {
       const requestRender = (): void => tui.requestRender();
       const rows = (): number => tui.terminal.rows;
       const chat = chatOf(ui, tui);
-      const dialog = createComponent(showing, { theme, bindings, chat, rows, requestRender, reply });
+      const dialog = createComponent(view, { theme, bindings, chat, rows, requestRender, onChoice });
       const focus = focusKeeper(tui, dialog);
       const { dispose } = dialog;
       // On a reload pi disposes of the dialog, and never settles `custom`.
@@ -47,8 +47,8 @@ export function askInDialog(ui: ExtensionUIContext, showing: Showing): Promise<R
     ui.custom(open, {
       overlay: true,
       overlayOptions: { anchor: "bottom-left", width: "100%" },
-      blocked: { kind: "permission", message: facts.title },
-    }).then(() => reply(undefined), fail);
+      blocked: { kind: "permission", message: content.title },
+    }).then(() => onChoice(undefined), fail);
   });
 }
 

@@ -7,8 +7,8 @@ import {
   type KeyId,
   matchesKey,
 } from "@earendil-works/pi-tui";
-import type { Key } from "../../ask/view/keyboard.ts";
-import type { Scroll } from "../../ask/view/viewport.ts";
+import type { Key } from "../../prompt/keyboard.ts";
+import type { Scroll } from "../../prompt/viewport.ts";
 
 const PASTE = "\x1b[200~";
 

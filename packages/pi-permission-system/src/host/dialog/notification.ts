@@ -1,4 +1,4 @@
-import type { PromptSettings } from "../../ask/question.ts";
+import type { PromptSettings } from "../../prompt/question.ts";
 
 // Nothing of the call is in it: a desktop keeps notifications, and shows them on a locked screen.
 const MESSAGE = "A tool call is waiting for your permission";

@@ -1,0 +1,64 @@
+import type { Access } from "@pi-permissions/policy-core";
+import type { TreeCheck } from "./evidence.ts";
+
+export interface ToolCall {
+  readonly toolName: string;
+  readonly input: Readonly<Record<string, unknown>>;
+}
+
+/** What a call is about, in the same form for every tool of a kind. It is plain data. */
+export type Subject =
+  /** If the call has a directory argument, `cwd` is its real path and `givenCwd` its spelling. */
+  | {
+      readonly kind: "command";
+      readonly command: string;
+      readonly cwd?: string | undefined;
+      readonly givenCwd?: string | undefined;
+    }
+  /** `skill` is set if the call reads a file of that skill. */
+  | {
+      readonly kind: "file";
+      readonly path: string;
+      readonly skill?: string | undefined;
+      readonly change?: FileChange | undefined;
+    }
+  | { readonly kind: "skill"; readonly name: string }
+  /** `target` is set for an MCP call. */
+  | { readonly kind: "other"; readonly path?: string | undefined; readonly target?: string | undefined };
+
+/** What a file tool would do to the file at the path `real`. */
+export type FileChange =
+  | { readonly kind: "write"; readonly real: string; readonly content: string }
+  | {
+      readonly kind: "edit";
+      readonly real: string;
+      readonly edits: readonly { readonly oldText: string; readonly newText: string }[];
+    };
+
+/** What the synchronous core finds out about a call. */
+export interface CallAccesses {
+  readonly subject: Subject;
+  readonly inputKeys: readonly string[];
+  readonly items: readonly AccessItem[];
+  /** Set if the call's output has to be filtered. */
+  readonly search?: Search | undefined;
+}
+
+/** An access, or a placeholder for the accesses that depend on what a directory holds. */
+export type AccessItem = Access | TreeCheck;
+
+/** A search whose output may hold lines of denied files. */
+export interface Search {
+  /** The directories that the file names in the output are relative to. */
+  readonly directories: readonly string[];
+  /** Set if it is the grep tool, whose own rules then apply to each file too. */
+  readonly byGrepTool?: boolean | undefined;
+  /** Whether other commands print too, so that a result may start in the middle of a line. */
+  readonly sharesOutput?: boolean | undefined;
+}
+
+/** The argument's value, if it is a string that is not empty. */
+export function textAt(input: ToolCall["input"], key: string | undefined): string | undefined {
+  const value = key === undefined ? undefined : input[key];
+  return typeof value === "string" && value !== "" ? value : undefined;
+}

@@ -1,0 +1,17 @@
+import type { Analyse } from "@pi-permissions/bash-access-intent";
+import type { Paths } from "@pi-permissions/path-canon";
+import type { Policy } from "@pi-permissions/policy-core";
+import type { MergedConfig } from "../config/merge.ts";
+import type { Environment, Host } from "../host/host.ts";
+
+/** Everything besides the call that its accesses depend on. It is made anew for each call. */
+export interface CallContext {
+  readonly host: Host;
+  readonly env: Environment;
+  readonly analyse: Analyse;
+  readonly filtersOutput: boolean;
+  readonly config: MergedConfig;
+  readonly paths: Paths;
+  /** The config's policy, with the symbolic links in its rules' directories followed. */
+  readonly policy: Policy;
+}

@@ -1,0 +1,101 @@
+/** Evidence is what a verdict needs but takes too long to find synchronously: the contents of directory trees. */
+import type { Dirent } from "node:fs";
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
+import { passesFilter, type TreeFilter } from "@pi-permissions/bash-access-intent";
+import type { Paths } from "@pi-permissions/path-canon";
+import type { Access } from "@pi-permissions/policy-core";
+import { childrenOf } from "../disk.ts";
+
+/** The core's request for the contents of one tree, and what to make of the answer. */
+export interface TreeCheck {
+  readonly kind: "tree-check";
+  /** A real directory. */
+  readonly root: string;
+  readonly filter?: TreeFilter | undefined;
+  accessesFor(tree: Tree): Access[];
+}
+
+export type Tree =
+  /** The entries nearest to the root come first. */
+  | { readonly kind: "listed"; readonly entries: readonly TreeEntry[] }
+  | { readonly kind: "unresolved"; readonly why: string };
+
+export interface TreeEntry {
+  /** Its path from the root, with `/` between the names. */
+  readonly relative: string;
+  /** For a symbolic link, this is the path of the link itself. */
+  readonly real: string;
+  readonly directory: boolean;
+  readonly link: boolean;
+}
+
+/** The evidence for one call. */
+export interface Evidence {
+  gather(check: TreeCheck, signal: AbortSignal | undefined): Promise<void>;
+  /** A tree that was not gathered is unresolved. */
+  of(check: TreeCheck): Tree;
+}
+
+/** How many entries one call may look at, in all its trees together. */
+const ENTRY_LIMIT = 50_000;
+const ENTRIES_BETWEEN_YIELDS = 2000;
+
+const TOO_LARGE: Tree = {
+  kind: "unresolved",
+  why: `it holds over ${ENTRY_LIMIT} entries, too many to rule out a denied file`,
+};
+const NOT_WALKED: Tree = { kind: "unresolved", why: "its files were not looked at, and one may be denied" };
+
+export function createEvidence(paths: Paths): Evidence {
+  let spent = 0;
+  const trees = new Map<string, Tree>();
+  const keyOf = ({ root, filter }: TreeCheck): string => JSON.stringify([root, filter]);
+  return {
+    async gather(check, signal) {
+      const spend = async (entries: number): Promise<boolean> => {
+        const isDue = (spent % ENTRIES_BETWEEN_YIELDS) + entries >= ENTRIES_BETWEEN_YIELDS;
+        spent += entries;
+        if (isDue) await yieldToEventLoop(undefined, { signal });
+        return spent <= ENTRY_LIMIT;
+      };
+      if (!trees.has(keyOf(check))) trees.set(keyOf(check), await walk(check, paths, spend));
+    },
+    of: (check) => trees.get(keyOf(check)) ?? NOT_WALKED,
+  };
+}
+
+/** `spend` counts entries against the limit, and says whether any of it is left. */
+async function walk(
+  { root, filter }: TreeCheck,
+  paths: Paths,
+  spend: (entries: number) => Promise<boolean>,
+): Promise<Tree> {
+  const entries: TreeEntry[] = [];
+  // A Map visits what is added while it is iterated, and takes a directory once however many links lead to it.
+  const directories = new Map([[root, ""]]);
+  for (const [directory, prefix] of directories) {
+    const children = childrenOf(directory);
+    if (!(await spend(children.length))) return TOO_LARGE;
+    for (const child of children) {
+      const real = paths.flavour.path.join(directory, child.name);
+      const inner = directoryAt(child, real, filter, paths);
+      if (filter && !passesFilter(filter, child.name, inner !== undefined)) continue;
+      const relative = prefix + child.name;
+      entries.push({ relative, real, directory: child.isDirectory(), link: child.isSymbolicLink() });
+      if (inner !== undefined && !directories.has(inner)) directories.set(inner, `${relative}/`);
+    }
+  }
+  return { kind: "listed", entries };
+}
+
+/** The real directory that the walk enters at this entry, if it enters one. */
+function directoryAt(
+  child: Dirent,
+  real: string,
+  filter: TreeFilter | undefined,
+  paths: Paths,
+): string | undefined {
+  if (child.isDirectory()) return real;
+  const target = child.isSymbolicLink() && filter?.followsLinks ? paths.resolve(real) : undefined;
+  return target?.kind === "resolved" && target.entry === "directory" ? target.path : undefined;
+}

@@ -1,0 +1,55 @@
+/** A call to an MCP tool, or to a tool that the host's table does not describe, as accesses. */
+import { toolPath } from "@pi-permissions/path-canon";
+import { mcpTargets, mcpToolTargets, type PathName, pathName } from "@pi-permissions/policy-core";
+import { readJsonObject } from "../config/watch.ts";
+import { attempt } from "../disk.ts";
+import { type CallAccesses, type ToolCall, textAt } from "./call.ts";
+import type { CallContext } from "./context.ts";
+import { fileAccesses } from "./file-tools.ts";
+
+const MCP_PROXY_KEYS = ["tool", "server", "connect", "describe", "search", "arguments", "args", "path"];
+
+export function otherToolAccesses(call: ToolCall, isMcpProxy: boolean, context: CallContext): CallAccesses {
+  const { toolName: tool, input } = call;
+  const { host } = context;
+  const direct = tool.startsWith("mcp__") ? mcpToolTargets(tool, host.serverOf?.(tool)) : undefined;
+  const targets = isMcpProxy ? mcpTargets(input, configuredServers(context)) : direct;
+  const extracted = host.extractPath?.(tool, input);
+  const written = [extracted, textAt(input, "path"), isMcpProxy ? proxiedPath(input) : undefined];
+  const names = [...new Set(written)].filter((path) => path !== undefined);
+  return {
+    subject: { kind: "other", path: names[0], target: targets?.[0] },
+    inputKeys: [
+      ...(isMcpProxy ? MCP_PROXY_KEYS : ["path"]),
+      ...(extracted === undefined ? [] : Object.keys(input)),
+    ],
+    items: [
+      ...names
+        .flatMap((name) => possibleFiles(name, context))
+        .flatMap((path) => fileAccesses(path, "both", context)),
+      targets ? { kind: "mcp", tool, targets } : { kind: "tool", tool },
+    ],
+  };
+}
+
+/** The names of the MCP servers that a proxy tool may reach. */
+function configuredServers({ host, config }: CallContext): string[] {
+  return config.scopes.flatMap((scope) => {
+    const file = readJsonObject(host.layout[scope].mcpFile);
+    return Object.keys(file.mcpServers ?? file["mcp-servers"] ?? {});
+  });
+}
+
+/** A proxy may take its arguments as an object or as JSON text. */
+function proxiedPath(input: ToolCall["input"]): string | undefined {
+  const given = input.arguments ?? input.args;
+  return textAt(Object(typeof given === "string" ? attempt(() => JSON.parse(given)) : given), "path");
+}
+
+/** An unknown tool may resolve a path as pi's tools do, or pass it to the kernel unchanged. */
+function possibleFiles(written: string, { paths }: CallContext): PathName[] {
+  const literal = pathName(paths, written);
+  const opened = toolPath(paths, written);
+  const likePi = opened.kind === "path" ? { ...pathName(paths, opened.path), written } : literal;
+  return likePi.real === literal.real || !written.includes("..") ? [likePi] : [likePi, literal];
+}

@@ -1,0 +1,122 @@
+/** The files that decide what the agent may do. Only a human may let the agent change them. */
+import { basename, dirname, join, sep } from "node:path";
+import type { CautionAccess, PartialPathAccess, PathName } from "@pi-permissions/policy-core";
+import { childrenOf } from "../disk.ts";
+import type { Host, ProtectedPath } from "../host/host.ts";
+import type { CallContext } from "./context.ts";
+
+/** How far a change to a path reaches. */
+export type Change = "entry" | "writes-tree" | "removes-tree";
+
+/** A protected path as it is on disk. Its two paths are in the form that `keyOf` gives. */
+interface Located {
+  readonly spelt: string;
+  readonly real: string;
+  readonly exists: boolean;
+  readonly what: string;
+}
+
+/** Returns a caution if the change touches a protected file. */
+export function protectedAccesses(
+  path: PathName,
+  change: Change | undefined,
+  span: CautionAccess["span"],
+  context: CallContext,
+): CautionAccess[] {
+  return caution(path.real, change && whatIsChanged(path, change, context), span);
+}
+
+export function protectedPartialAccesses(access: PartialPathAccess, context: CallContext): CautionAccess[] {
+  const { root, prefix, sources, suffix, span } = access;
+  const start = root ? `${root.real}/${prefix}` : prefix;
+  const what =
+    context.host.protectedPatterns.find(({ pattern }) => pattern.test(suffix))?.what ??
+    matchingPattern(start, context.host) ??
+    (root && whatIsChanged(root, "entry", context));
+  return caution(start + sources.join("") + suffix, what, span);
+}
+
+function caution(value: string, what: string | undefined, span: CautionAccess["span"]): CautionAccess[] {
+  return what ? [{ kind: "caution", caution: "protected", span, value, why: `it may change ${what}` }] : [];
+}
+
+/** Most calls change nothing, so the protected paths are looked up on first use, once for each call. */
+const located = new WeakMap<CallContext, Located[]>();
+
+function whatIsChanged(path: PathName, change: Change, context: CallContext): string | undefined {
+  const { host, paths } = context;
+  const all = located.get(context) ?? locateAll(context);
+  located.set(context, all);
+  const [real, spelt] = [keyOf(path.real), keyOf(path.absolute)];
+  const globalDirectory = paths.resolve(host.layout.global.directory).path;
+
+  const reachesDownTo = (inner: Located): boolean => {
+    if (change === "removes-tree") return inner.exists;
+    // Unpacking or checking out into the project is everyday work, and a project's policy that changes that way
+    // can only tighten until a human accepts it. The global files have no such safeguard, so they still count.
+    if (change === "writes-tree")
+      return path.real !== paths.realCwd || inner.real.startsWith(keyOf(globalDirectory));
+    // A symbolic link or a directory that is put in place of a missing ancestor brings its own files along.
+    return !path.directory;
+  };
+  const touched = all.find(
+    (one) =>
+      real.startsWith(one.real) ||
+      spelt.startsWith(one.spelt) ||
+      ((one.real.startsWith(real) || one.spelt.startsWith(spelt)) && reachesDownTo(one)),
+  );
+  const whole = path.real === globalDirectory ? `${host.name}'s files` : undefined;
+  return touched?.what ?? whole ?? matchingPattern(path.real, host) ?? matchingPattern(path.absolute, host);
+}
+
+/** Folds the case and adds a final separator, so that a path is inside another if its key starts with the other's. */
+function keyOf(path: string): string {
+  return path.toLowerCase() + (path.endsWith(sep) ? "" : sep);
+}
+
+function matchingPattern(path: string, { protectedPatterns }: Host): string | undefined {
+  return protectedPatterns.find(({ pattern, partialOnly }) => !partialOnly && pattern.test(path))?.what;
+}
+
+/** The most specific come first, because the first that is touched gives the reason. */
+function protectedPathsOf({ layout, protectedPaths }: Host): ProtectedPath[] {
+  const { global, project } = layout;
+  const policy = [global.configFile, project.configFile, global.legacyFile, layout.stateDirectory];
+  return [
+    ...policy.map((path) => ({ path, what: "the permission policy" })),
+    { path: layout.logDirectory, what: "the permission logs" },
+    { path: layout.forwardingDirectory, what: "the requests of subagents" },
+    ...protectedPaths,
+    { path: global.agentsDirectory, what: "an agent definition", linkTargets: "all" },
+    { path: project.agentsDirectory, what: "an agent definition", linkTargets: "all" },
+  ];
+}
+
+function locateAll({ host, paths }: CallContext): Located[] {
+  const locate = ({ path, what }: ProtectedPath): Located => {
+    const found = paths.resolve(basename(path), dirname(path));
+    const exists = found.kind === "unresolved" || found.entry !== "missing";
+    return { spelt: keyOf(path), real: keyOf(found.path), exists, what };
+  };
+  const linksIn = ({ path, what }: ProtectedPath): Located[] => {
+    const found = paths.resolve(path);
+    const children = found.kind === "resolved" && found.entry === "directory" ? childrenOf(found.path) : [];
+    return children
+      .filter((child) => child.isSymbolicLink())
+      .map(({ name }) => locate({ path: join(path, name), what }));
+  };
+  const rows = protectedPathsOf(host);
+  const linksWhere = (targets: ProtectedPath["linkTargets"]): Located[] =>
+    rows.filter(({ linkTargets }) => linkTargets === targets).flatMap(linksIn);
+  const extensions = (host.extensionPaths?.() ?? []).map((path) =>
+    locate({ path, what: `an extension of ${host.name}` }),
+  );
+  // Whoever develops an extension in this project wants the agent to edit it.
+  const project = keyOf(paths.realCwd);
+  const isElsewhere = ({ real }: Located): boolean => !project.startsWith(real) && !real.startsWith(project);
+  return [
+    ...rows.map(locate),
+    ...linksWhere("all"),
+    ...[...linksWhere("outside"), ...extensions].filter(isElsewhere),
+  ];
+}

@@ -1,0 +1,129 @@
+/** A shell tool's call, as accesses: its commands, its paths and whatever is unresolved. */
+import {
+  type Analysis,
+  type Command,
+  type PathUse,
+  shellQuote,
+  type Unresolved,
+} from "@pi-permissions/bash-access-intent";
+import { workingDirectory } from "@pi-permissions/path-canon";
+import {
+  type Access,
+  type CommandAccess,
+  type CommandText,
+  catchAll,
+  type Policy,
+  pathName,
+  type Word,
+} from "@pi-permissions/policy-core";
+import type { Tool } from "../host/host.ts";
+import { type CallAccesses, type ToolCall, textAt } from "./call.ts";
+import type { CallContext } from "./context.ts";
+import { pathUseAccesses } from "./shell-paths.ts";
+
+/** Returns undefined if the call gives the shell no command. */
+export function shellAccesses(
+  { toolName, input }: ToolCall,
+  tool: Extract<Tool, { kind: "shell" }>,
+  context: CallContext,
+): CallAccesses | undefined {
+  const command = commandText(input[tool.commandArgument]);
+  if (command === undefined) return undefined;
+
+  const { paths, policy, host, env } = context;
+  const { commandEffects, bashCwd } = context.config.settings;
+  const takesCwd = toolName === "bash" && input.cwd !== undefined && (host.bashTakesCwd?.() ?? bashCwd);
+  const workdirArgument = takesCwd ? "cwd" : tool.workdirArgument;
+  const givenCwd = textAt(input, workdirArgument);
+  const cwd = givenCwd && workingDirectory(paths, givenCwd).path;
+  const analysis = context.analyse(command, { paths, cwd, env, commandEffects });
+  const { items, searched } = pathUseAccesses(analysis.paths, context);
+
+  const before: Access[] = [];
+  if (isDeniedByName(policy, toolName)) before.push({ kind: "tool", tool: toolName });
+  if (givenCwd && cwd)
+    before.push({ kind: "path", direction: "read", path: { ...pathName(paths, cwd), written: givenCwd } });
+  return {
+    subject: { kind: "command", command, cwd, givenCwd },
+    inputKeys: [tool.commandArgument, workdirArgument ?? "cwd"],
+    items: [
+      ...before,
+      ...commandsOf(command, analysis),
+      ...items,
+      ...analysis.unresolved.map(unresolvedAccess),
+    ],
+    search: searched.length > 0 ? { directories: searched, sharesOutput: analysis.sharesOutput } : undefined,
+  };
+}
+
+/** The rules of `bash` govern a shell tool of another name. A key of its own can only switch it off. */
+export function isDeniedByName(policy: Policy, tool: string): boolean {
+  if (tool === "bash") return false;
+  const { surface, action } = catchAll(policy, tool);
+  return surface !== "*" && action === "deny";
+}
+
+/** Some shell tools take a list of arguments in place of a command line. */
+function commandText(value: unknown): string | undefined {
+  if (typeof value === "string") return value;
+  // The first word of a list is always a program, so it must not read as an assignment.
+  return Array.isArray(value)
+    ? value
+        .map(String)
+        .map(shellQuote)
+        .join(" ")
+        .replace(/^\w+\+?(?==)/, "$&\\")
+    : undefined;
+}
+
+function commandsOf(text: string, { commands, paths, unresolved }: Analysis): CommandAccess[] {
+  if (commands.length === 0) {
+    // The rules of `bash` still have their say on a line that only assigns, or that could not be read.
+    const isCut = unresolved.some(({ kind }) => kind === "limit");
+    return isCut ? [] : [{ kind: "command", typed: text, words: [text], readOnly: unresolved.length === 0 }];
+  }
+  const uses = Map.groupBy(paths, (use) => use.command);
+  return commands.map((command, index) => {
+    const own = uses.get(index) ?? [];
+    const { span, typed, words, aliases, readOnly, hijack, role, context, hazards } = command;
+    const destructive = hazards.length > 0 || own.some(({ use }) => use === "delete" || use === "move");
+    const [absolute, wrappers] = [absoluteWords(words, own), wrappersOf(command, commands)];
+    return {
+      kind: "command",
+      span,
+      typed,
+      words,
+      aliases,
+      absolute,
+      readOnly,
+      destructive,
+      hijack,
+      role,
+      wrappers,
+      context,
+    };
+  });
+}
+
+function wrappersOf(command: Command, commands: readonly Command[]): CommandText[] | undefined {
+  if (command.wrapper === undefined) return undefined;
+  const wrappers: CommandText[] = [];
+  for (let outer = commands[command.wrapper]; outer; outer = commands[outer.wrapper ?? -1]) {
+    wrappers.push({ typed: outer.typed, words: outer.words });
+  }
+  return wrappers;
+}
+
+/** So that a rule such as `rm /srv/data/*` also meets `cd /srv && rm data/x`. */
+function absoluteWords(words: readonly Word[], uses: readonly PathUse[]): Word[] | undefined {
+  const real = new Map<Word, string>();
+  for (const { target } of uses) {
+    if (target.kind === "known" && target.written !== target.real) real.set(target.written, target.real);
+  }
+  return real.size === 0 ? undefined : words.map((word, index) => (index > 0 && real.get(word)) || word);
+}
+
+function unresolvedAccess({ kind, span, source, why }: Unresolved): Access {
+  if (kind === "code") return { kind: "unresolved", span, source, why };
+  return { kind: "caution", caution: kind === "limit" ? "refused" : "syntax", span, value: source, why };
+}

@@ -1,0 +1,54 @@
+/** From a tool call to its accesses, by the tool's row in the host's table. */
+import type { MergedConfig } from "../config/merge.ts";
+import type { Host, Tool } from "../host/host.ts";
+import { type CallAccesses, type ToolCall, textAt } from "./call.ts";
+import type { CallContext } from "./context.ts";
+import { fileToolAccesses } from "./file-tools.ts";
+import { otherToolAccesses } from "./other-tools.ts";
+import { shellAccesses } from "./shell.ts";
+
+export function accessesOf(call: ToolCall, context: CallContext): CallAccesses {
+  if (typeof call?.toolName !== "string" || typeof call.input !== "object" || call.input === null)
+    throw new TypeError('A tool call needs a "toolName" string and an "input" object.');
+  const { host, config } = context;
+  const tool = toolOf(call.toolName, host, config);
+  const asShell = tool?.kind === "shell" ? shellAccesses(call, tool, context) : undefined;
+  return asShell ?? accessesByRow(call, own(host.tools, call.toolName), context);
+}
+
+/** The config's `shellTools` add to the host's table. For bash itself they can only name the directory argument. */
+export function toolOf(name: string, host: Host, { settings }: MergedConfig): Tool | undefined {
+  const [row, declared] = [own(host.tools, name), own(settings.shellTools, name)];
+  if (!declared) return row;
+  return row?.kind === "shell" ? { ...declared, ...row } : { kind: "shell", ...declared };
+}
+
+function own<T>(table: Readonly<Record<string, T>>, key: string): T | undefined {
+  return Object.hasOwn(table, key) ? table[key] : undefined;
+}
+
+function accessesByRow(call: ToolCall, tool: Tool | undefined, context: CallContext): CallAccesses {
+  switch (tool?.kind) {
+    case "file":
+      return fileToolAccesses(call, tool, context);
+    case "skill": {
+      const subject = { kind: "skill", name: String(call.input[tool.nameArgument]) } as const;
+      return { subject, inputKeys: [tool.nameArgument], items: [subject] };
+    }
+    case "other-shell": {
+      const command = textAt(call.input, tool.commandArgument) ?? "";
+      return {
+        subject: { kind: "command", command },
+        inputKeys: [tool.commandArgument],
+        items: [
+          { kind: "tool", tool: call.toolName, text: command, span: { start: 0, end: command.length } },
+        ],
+      };
+    }
+    // A shell tool comes here only if the call gives it no command.
+    case "shell":
+    case "mcp-proxy":
+    case undefined:
+      return otherToolAccesses(call, tool?.kind === "mcp-proxy", context);
+  }
+}

@@ -1,0 +1,47 @@
+/** What each way of using a path means to the policy. */
+import type { PathUse, Use } from "@pi-permissions/bash-access-intent";
+import {
+  type Access,
+  type Direction,
+  decide,
+  type PathAccess,
+  type PathName,
+} from "@pi-permissions/policy-core";
+import type { CallContext } from "./context.ts";
+import type { Change } from "./protected.ts";
+
+export const DIRECTIONS: Readonly<Record<Use, Direction>> = {
+  inspect: "read",
+  read: "read",
+  write: "write",
+  overwrite: "write",
+  delete: "write",
+  edit: "both",
+  move: "both",
+  unknown: "both",
+  mention: "both",
+};
+
+export function pathAccess({ use, span }: PathUse, path: PathName): PathAccess {
+  return { kind: "path", span, direction: DIRECTIONS[use], path };
+}
+
+/** Moving a directory counts, because it takes its files out from under the rules that name them. */
+export function reachesContents({ use, recursive }: PathUse): boolean {
+  return use === "move" || (recursive && (use === "read" || use === "delete" || use === "edit"));
+}
+
+export function changeOf({ use, recursive }: PathUse): Change | undefined {
+  if (DIRECTIONS[use] === "read") return undefined;
+  if (use === "move" || (use === "delete" && recursive)) return "removes-tree";
+  return recursive && use !== "unknown" ? "writes-tree" : "entry";
+}
+
+export function isDenied(path: PathName, direction: Direction, { policy }: CallContext): boolean {
+  return decide(policy, [{ kind: "path", direction, path }]).action === "deny";
+}
+
+/** The command does not name the file as a path, and may never open it. So it asks, where a path would be denied. */
+export function reachesDenied(span: Access["span"], value: string, why: string): Access {
+  return { kind: "caution", caution: "reaches-denied", span, value, why };
+}

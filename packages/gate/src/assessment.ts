@@ -1,0 +1,33 @@
+import type { Paths } from "@pi-permissions/path-canon";
+import type { Access, Finding, Settings, Verdict } from "@pi-permissions/policy-core";
+import type { Subject } from "./access/call.ts";
+import type { MergedConfig } from "./config/merge.ts";
+
+/** What the policy says of one call. */
+export interface Assessment {
+  readonly verdict: Verdict;
+  readonly subject: Subject;
+  /** Everything that the call would do. */
+  readonly accesses: readonly Access[];
+  /** The keys of the input that were read. If one of them changes, assess the call again. */
+  readonly inputKeys: readonly string[];
+  /** The config and the view of the disk that the verdict comes from. */
+  readonly config: MergedConfig;
+  readonly paths: Paths;
+  /**
+   * Present if the verdict relies on `filtersOutput`. Call it once the tool has run, then pass each line of the
+   * output to the function that it returns, in order, and withhold the lines for which that is true.
+   */
+  readonly createLineFilter?: (() => (line: string) => boolean) | undefined;
+}
+
+/** The findings that make the verdict an ask or a deny. An allow has none. */
+export function blockingFindings(verdict: Verdict): Finding[] {
+  return verdict.action === "allow" ? [] : verdict.findings.filter(({ action }) => action === verdict.action);
+}
+
+/** Whether the verdict is an ask that yolo mode answers. The verdict itself never takes that mode into account. */
+export function isClearedByYolo(verdict: Verdict, { yoloMode }: Settings): boolean {
+  const isClearable = ({ clearedBy }: Finding): boolean => clearedBy === "link" || clearedBy === "yolo";
+  return yoloMode && verdict.action === "ask" && blockingFindings(verdict).every(isClearable);
+}

@@ -1,0 +1,182 @@
+import { expandHome } from "@pi-permissions/path-canon";
+import {
+  type Action,
+  catchAll,
+  createPolicy,
+  type Grant,
+  lookup,
+  overlappingRules,
+  type Permission,
+  type Policy,
+  type Rule,
+} from "@pi-permissions/policy-core";
+import type { ConfigLocation } from "../location.ts";
+import { layerOf, type ParsedFile, parseText } from "../parse.ts";
+import { removeValue, setValue } from "./json.ts";
+
+/** Where a grant is saved, and what else is known. */
+export interface GrantTarget {
+  readonly location: ConfigLocation;
+  /** Every other policy file, those of agents that are not running too. */
+  readonly others: readonly ParsedFile[];
+  readonly home: string;
+}
+
+/**
+ * Adds an allow that takes effect and lifts no deny.
+ *
+ * The last match wins, so a plain allow has to follow every ask that it meets and precede every deny. Across
+ * scopes no such place may exist: a project's rules follow the global ones, and a restated pattern keeps its
+ * old position. So a plain allow is written where it meets nothing but a default, and otherwise the form
+ * that yields to every deny wherever it stands.
+ */
+export function addGrant(text: string, grant: Grant, target: GrantTarget): string {
+  const { surface, pattern } = grant;
+  const { location } = target;
+  const path = ["permission", surface, pattern];
+  const before = parseText(location, text);
+  const written = own(before.config.permission, surface);
+  const existing = typeof written === "string" ? own({ "*": written }, pattern) : own(written, pattern);
+  if (actionOf(existing) === "deny") throw new Error(`it denies ${surface} ${JSON.stringify(pattern)}`);
+  if (isYielding(existing)) return text;
+
+  const mapped = withMap(text, surface, before, target);
+  const plain = setValue(mapped, path, "allow");
+  const works = takesEffect(grant, parseText(location, plain), target);
+  // In place of an ask for one exact value, an allow hides no more than the ask did.
+  const isExact = existing !== undefined && !/[*?]/.test(pattern);
+  if (works && (isExact || isSafe(grant, before, target))) return plain;
+  // `**` matches what `*` does, so a rule that the file already has for the pattern can stay.
+  const key = existing === undefined ? pattern : pattern.replace("*", () => "**");
+  const yielding = setValue(mapped, ["permission", surface, key], { action: "allow", unlessDenied: true });
+  if (takesEffect(grant, parseText(location, yielding), target)) return yielding;
+  throw new Error(`${surface} ${JSON.stringify(pattern)} is denied`);
+}
+
+/** Takes an allow back. Where a wider allow would take over, it becomes an ask instead. */
+export function dropGrant(text: string, grant: Grant, target: GrantTarget): string {
+  const { surface, pattern } = grant;
+  const written = own(parseText(target.location, text).config.permission, surface);
+  const path = ["permission", surface, pattern];
+  if (typeof written !== "object") {
+    return written === "allow" && pattern === "*" ? setValue(text, path.slice(0, -1), "ask") : text;
+  }
+  const existing = own(written, pattern);
+  // A map that held only a yielding allow took no part in merging, but an empty one would.
+  if (isYielding(existing))
+    return removeValue(text, Object.keys(written).length > 1 ? path : path.slice(0, -1));
+  if (existing !== "allow") return text;
+  const removed = removeValue(text, path);
+  return takesEffect(grant, parseText(target.location, removed), target)
+    ? setValue(text, path, "ask")
+    : removed;
+}
+
+type Rules = Permission[string];
+type RuleValue = Exclude<Rules, string>[string];
+
+function own<T>(map: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
+  return map && Object.hasOwn(map, key) ? map[key] : undefined;
+}
+
+function actionOf(value: RuleValue | undefined): Action | undefined {
+  return typeof value === "object" ? value.action : value;
+}
+
+function isYielding(value: RuleValue | undefined): boolean {
+  return typeof value === "object" && value.action === "allow";
+}
+
+function entriesOf(rules: Rules): [string, RuleValue][] {
+  return typeof rules === "string" ? [["*", rules]] : Object.entries(rules);
+}
+
+/** What a file says under a surface's own key, its family's and its directions'. */
+function rulesOn({ config }: ParsedFile, surface: string): Rules[] {
+  const family = (name: string): string => name.replace(/^(path|external_directory)_(read|write)$/, "$1");
+  return Object.entries(config.permission ?? {})
+    .filter(([key]) => key === surface || key === family(surface) || family(key) === surface)
+    .map(([, rules]) => rules);
+}
+
+const SEVERITY: readonly unknown[] = ["allow", "ask", "deny"];
+
+function isLooser(a: RuleValue, b: RuleValue): boolean {
+  return SEVERITY.indexOf(actionOf(a)) < SEVERITY.indexOf(actionOf(b));
+}
+
+/** Makes the surface a map that can take one more entry, and that says what it said before. */
+function withMap(text: string, surface: string, before: ParsedFile, target: GrantTarget): string {
+  const written = own(before.config.permission, surface);
+  if (typeof written === "string") return asMap(text, surface, written, before, target);
+  // An empty map displaces a bare action of an earlier scope, but one that holds only a yielding allow does not.
+  const isEmpty = written !== undefined && Object.keys(written).length === 0;
+  if (!isEmpty || target.location.scope === "global" || !hasBareAction(target.others, surface)) return text;
+  return setValue(text, ["permission", surface, "*"], catchAll(policyWith(before, target), surface).action);
+}
+
+function hasBareAction(files: readonly ParsedFile[], surface: string): boolean {
+  return files.some((parsed) => rulesOn(parsed, surface).some((rules) => typeof rules === "string"));
+}
+
+/** A bare action hides the maps of other scopes and a map merges with them, which must change nothing. */
+function asMap(
+  text: string,
+  surface: string,
+  action: Action,
+  before: ParsedFile,
+  target: GrantTarget,
+): string {
+  const maps = (files: readonly ParsedFile[]): Rules[] =>
+    files.flatMap((parsed) => rulesOn(parsed, surface)).filter((rules) => typeof rules !== "string");
+  const defaults = [before, ...target.others].flatMap((parsed) => rulesOn(parsed, "*")).flatMap(entriesOf);
+  const isDefault = action === "ask" && !defaults.some(([, value]) => isLooser(action, value));
+  // Merged, the other map's own "*" would move to the front.
+  const mergesAlike = (rules: Rules): boolean => isDefault && Object.keys(rules).indexOf("*") < 1;
+  if (target.location.scope === "global" && !maps(target.others).every(mergesAlike)) {
+    throw new Error(
+      `turning "${surface}": "${action}" into a map would change another scope's rules. Edit it yourself`,
+    );
+  }
+  const hidden = maps(
+    target.others.filter(({ location }) => location.kind === "config" && location.scope === "global"),
+  );
+  // Our "*" takes the place of theirs, so what follows it there has to be hidden again.
+  const uncovered = hidden
+    .filter((rules) => Object.keys(rules).includes("*"))
+    .flatMap(entriesOf)
+    .filter(([, value]) => actionOf(value) !== action && !isYielding(value));
+  const patterns = ["*", ...uncovered.map(([pattern]) => pattern)];
+  return setValue(text, ["permission", surface], Object.fromEntries(patterns.map((key) => [key, action])));
+}
+
+function policyWith(parsed: ParsedFile, { others, home }: GrantTarget): Policy {
+  const configs = [...others.filter(({ location }) => location.kind === "config"), parsed];
+  return createPolicy(
+    configs.map((config) => layerOf(config)),
+    { home },
+  );
+}
+
+/** The pattern stands in for the values that it matches. */
+function takesEffect({ surface, pattern }: Grant, edited: ParsedFile, target: GrantTarget): boolean {
+  return lookup(policyWith(edited, target), surface, expandHome(pattern, target.home)).action === "allow";
+}
+
+function isSafe(grant: Grant, before: ParsedFile, { others, home }: GrantTarget): boolean {
+  const { surface, pattern } = grant;
+  // In a grant, "?" stands for a literal wildcard. In a plain rule it would match any character.
+  if (`${surface}${pattern}`.includes("?")) return false;
+  // A new map would take the place of a bare action.
+  const isNewToProject = before.location.scope === "project" && !own(before.config.permission, surface);
+  if (hasBareAction(isNewToProject ? [before, ...others] : others, surface)) return false;
+
+  const isReplaced = (rule: Rule): boolean =>
+    rule.file === before.location.file && rule.surface === surface && rule.pattern === pattern;
+  // A targeted ask may follow the allow, or be restated as a deny by a scope that is not known here.
+  const isObstacle = (rule: Rule): boolean =>
+    rule.action === "deny" || (rule.action === "ask" && rule.pattern !== "*" && !isReplaced(rule));
+  return ![before, ...others].some((parsed) =>
+    overlappingRules(createPolicy([layerOf(parsed)], { home }), grant).some(isObstacle),
+  );
+}

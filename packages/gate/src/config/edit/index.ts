@@ -1,0 +1,123 @@
+import { mkdirSync } from "node:fs";
+import { dirname } from "node:path";
+import type { Grant, PresetName } from "@pi-permissions/policy-core";
+import { canonical } from "../../disk.ts";
+import type { ConfigScope } from "../../host/host.ts";
+import { encode } from "../encoding.ts";
+import type { Files } from "../files.ts";
+import { agentLocations, type ConfigLocation, configLocation } from "../location.ts";
+import { isFault, type ParsedFile, parseContent, parseText } from "../parse.ts";
+import type { Version } from "../state.ts";
+import { type Content, MAX_CONFIG_BYTES, readContent, textOf } from "../watch.ts";
+import { addGrant, dropGrant, type GrantTarget } from "./grant.ts";
+import { removeValue, setValue } from "./json.ts";
+import { withLock } from "./lock.ts";
+import { presetFor } from "./preset.ts";
+import { replaceFile } from "./replace.ts";
+
+interface Saved {
+  readonly file: string;
+}
+
+export function saveGrants(files: Files, scope: ConfigScope, grants: readonly Grant[]): Promise<Saved> {
+  return editRules(files, scope, (text, target) =>
+    grants.reduce((edited, grant) => addGrant(edited, grant, target), text),
+  );
+}
+
+export function removeGrant(files: Files, scope: ConfigScope, grant: Grant): Promise<Saved> {
+  return editRules(files, scope, (text, target) => dropGrant(text, grant, target));
+}
+
+async function editRules(
+  files: Files,
+  scope: ConfigScope,
+  change: (text: string, target: GrantTarget) => string,
+): Promise<Saved> {
+  const { home, host, scopes } = files;
+  const location = configLocation(host.layout, scope);
+  if (!scopes.includes(scope))
+    throw new Error(`Could not save ${location.file}: pi does not trust this project.`);
+  return edit(files, location, (text) => {
+    const others = scopes
+      .flatMap((each) => [configLocation(host.layout, each), ...agentLocations(host.layout, each)])
+      .filter(({ file }) => file !== location.file)
+      .flatMap((other) => files.load(other).versions.map(({ parsed }) => parsed));
+    return change(text, { location, others, home });
+  });
+}
+
+export function saveSettings(files: Files, settings: Record<string, boolean | undefined>): Promise<Saved> {
+  return edit(files, configLocation(files.host.layout, "global"), (text) =>
+    Object.entries(settings).reduce(
+      (edited, [key, value]) =>
+        value === undefined ? removeValue(edited, [key]) : setValue(edited, [key], value),
+      text,
+    ),
+  );
+}
+
+export function init(files: Files, preset: PresetName, scope: ConfigScope): Promise<Saved> {
+  const text = presetFor(preset, files);
+  const location = configLocation(files.host.layout, scope);
+  return locked(location, (real, content) => {
+    if (content.kind !== "missing")
+      throw new Error("it already exists, and a preset never overwrites. To start afresh, move it away");
+    replaceFile(real, Buffer.from(text), () => {
+      if (scope === "project") files.acceptance?.accept(location, { text });
+    });
+  });
+}
+
+function edit(files: Files, location: ConfigLocation, change: (text: string) => string): Promise<Saved> {
+  return locked(location, (real, content) => {
+    refuseFaulty(parseContent(location, content), "it has a fault");
+    const before = textOf(content);
+    const text = change(before ?? "");
+    if (text === (before ?? "")) return;
+    refuseFaulty(parseText(location, text), "that would give it a fault");
+    const bytes = encode({ encoding: "utf-8", bom: false, ...content, text });
+    if (bytes.length > MAX_CONFIG_BYTES) throw new Error("it would be over the limit of 2 MB");
+    const accepted = acceptedAfter(files, location, before, (old) =>
+      old === (before ?? "") ? text : change(old),
+    );
+    replaceFile(real, bytes, () => accepted && files.acceptance?.accept(location, accepted));
+    // Renews the note for other processes, if somebody else's change still waits.
+    if (accepted) files.load(location);
+  });
+}
+
+/** The human stands behind this edit, but not behind a change that waits, so it is made to both versions. */
+function acceptedAfter(
+  { acceptance, load }: Files,
+  location: ConfigLocation,
+  before: string | null,
+  change: (text: string) => string,
+): Omit<Version, "revision"> | undefined {
+  if (location.scope !== "project" || !acceptance) return undefined;
+  load(location);
+  const { text, unaccepted } = acceptance.inForce(location, before);
+  if (parseText(location, text).faulty) throw new Error('it waits for "/permission-system accept"');
+  return { text: change(text ?? ""), unaccepted };
+}
+
+function refuseFaulty({ problems }: ParsedFile, why: string): void {
+  const fault = problems.find(isFault);
+  if (fault) throw new Error(`${why}${fault.line ? ` on line ${fault.line}` : ""}. ${fault.message}`);
+}
+
+/** `real` is the file behind any link, so that a config kept with the user's dotfiles stays linked. */
+async function locked(
+  { file }: ConfigLocation,
+  work: (real: string, content: Content) => void,
+): Promise<Saved> {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    const real = canonical(file);
+    await withLock(real, () => work(real, readContent(file)));
+    return { file };
+  } catch (cause) {
+    const why = cause instanceof Error ? cause.message : String(cause);
+    throw new Error(`Could not save ${file}: ${why}${/[.?]$/.test(why) ? "" : "."}`, { cause });
+  }
+}

@@ -1,0 +1,84 @@
+import {
+  createPolicy,
+  type Example,
+  lintPolicy,
+  type Policy,
+  type Scope,
+  type Settings,
+  type Trust,
+} from "@pi-permissions/policy-core";
+import type { ConfigScope, Layout } from "../host/host.ts";
+import type { Files } from "./files.ts";
+import type { LoadedFile } from "./load.ts";
+import { ruleScopeOf } from "./location.ts";
+import { layerOf } from "./parse.ts";
+import type { Problem } from "./problem.ts";
+import { mergeSettings } from "./settings.ts";
+
+/** Everything that the policy files say, for one agent at one moment. */
+export interface MergedConfig {
+  readonly policy: Policy;
+  readonly settings: Settings;
+  readonly problems: readonly Problem[];
+  /** There is no global config and no rule anywhere else, so everything asks. */
+  readonly unconfigured: boolean;
+  /** The scopes whose files count. */
+  readonly scopes: readonly ConfigScope[];
+  /** The scopes in which a grant can be saved, narrowest first. */
+  readonly saveScopes: readonly ConfigScope[];
+  /** The files that exist or still count, in the order of their scopes. */
+  readonly files: readonly PolicyFile[];
+}
+
+interface PolicyFile {
+  readonly file: string;
+  readonly scope: Scope;
+  readonly trust: Trust;
+  readonly examples: readonly (Example & { readonly line: number | undefined })[];
+}
+
+export function mergeFiles(
+  { home, host, scopes }: Files,
+  loaded: readonly LoadedFile[],
+  skipped: readonly Problem[],
+): MergedConfig {
+  const withRules = loaded.filter(({ location }) => location.kind !== "legacy");
+  const layers = withRules.flatMap(({ versions }) =>
+    versions.map(({ parsed, trust }) => layerOf(parsed, trust)),
+  );
+  const hasGlobal = withRules.some(({ location, exists }) => ruleScopeOf(location) === "global" && exists);
+  const sound = withRules.filter(({ current }) => !current.faulty).map(({ current }) => layerOf(current));
+  const warnings = lintPolicy(sound, { home }).map(
+    ({ file = "", line, message }): Problem => ({ severity: "warning", file, line, message }),
+  );
+  return {
+    policy: createPolicy(layers, { home }),
+    settings: mergeSettings(loaded.flatMap(({ versions }) => versions)),
+    problems: [...loaded.flatMap((file) => problemsOf(file, host.layout)), ...warnings, ...skipped],
+    unconfigured: !hasGlobal && layers.length === 0,
+    scopes,
+    // While any file is faulty, a saved allow would only ask again.
+    saveScopes: layers.some(({ trust }) => trust === "faulty") ? [] : scopes.toReversed(),
+    files: withRules.filter(({ exists, versions }) => exists || versions.length > 0).map(policyFile),
+  };
+}
+
+function problemsOf({ location, exists, problems }: LoadedFile, layout: Layout): readonly Problem[] {
+  if (location.kind !== "legacy" || !exists) return problems;
+  const move = `Move its rules and settings to ${layout[location.scope].configFile}, then delete it.`;
+  const message = `The rules in this old file are not read, only its settings. ${move}`;
+  return [{ severity: "warning", file: location.file, message }, ...problems];
+}
+
+function policyFile({ location, current, versions }: LoadedFile): PolicyFile {
+  const examples = (current.config.examples ?? []).map((example, index) => ({
+    ...example,
+    line: current.locate(["examples", index])?.line,
+  }));
+  return {
+    file: location.file,
+    scope: ruleScopeOf(location),
+    trust: versions.at(-1)?.trust ?? "trusted",
+    examples,
+  };
+}

@@ -1,0 +1,53 @@
+import { type Config, type Settings, settingsOf, type Trust } from "@pi-permissions/policy-core";
+import type { LoadedFile } from "./load.ts";
+
+type Tighteners = {
+  readonly [Key in keyof Settings]: (inForce: Settings[Key], wanted: Settings[Key]) => Settings[Key];
+};
+
+const either = (inForce: boolean, wanted: boolean): boolean => inForce || wanted;
+const kept = <T>(inForce: T): T => inForce;
+const harmless = <T>(_inForce: T, wanted: T): T => wanted;
+
+/** What a file that may only tighten can do to each setting. A new setting does not compile without a row. */
+const TIGHTENERS: Tighteners = {
+  yoloMode: (inForce, wanted) => inForce && wanted,
+  permissionReviewLog: either,
+  debugLog: either,
+  doublePressToConfirm: either,
+  // Less room would hide part of a call from the human or from the log.
+  promptMaxRows: Math.max,
+  promptFieldMaxWidth: Math.max,
+  reviewLogFieldMaxWidth: Math.max,
+  piInfrastructureReadPaths: (inForce, wanted) => inForce.filter((path) => wanted.includes(path)),
+  // A link may allow or deny, so neither adding nor removing one is safe.
+  authorizerChain: kept,
+  judge: kept,
+  shellTools: kept,
+  commandEffects: kept,
+  // An ask that expires is refused.
+  forwardingTimeoutMs: harmless,
+  promptTimeoutMs: harmless,
+  promptNotifications: harmless,
+  bashCwd: harmless,
+};
+
+/** Merges the settings of files, given in the order of their scopes. */
+export function mergeSettings(versions: LoadedFile["versions"]): Settings {
+  const configs = (trust: Trust): Config[] =>
+    versions.filter((version) => version.trust === trust).map(({ parsed }) => parsed.config);
+  // While a file is faulty nothing runs unasked, so its shell tools only bring more calls under the denies.
+  const shellTools = configs("faulty").map((config) => ({ shellTools: config.shellTools ?? {} }));
+  const trusted = settingsOf([...shellTools, ...configs("trusted")]);
+  return [...configs("tighten-only"), ...configs("faulty")].reduce(tighten, trusted);
+}
+
+function tighten(inForce: Settings, config: Config): Settings {
+  const wanted = settingsOf([config]);
+  const tightened = <Key extends keyof Settings>(key: Key): [Key, Settings[Key]] => [
+    key,
+    TIGHTENERS[key](inForce[key], wanted[key]),
+  ];
+  const given = (Object.keys(TIGHTENERS) as (keyof Settings)[]).filter((key) => key in config);
+  return { ...inForce, ...Object.fromEntries(given.map(tightened)) };
+}

@@ -1,0 +1,79 @@
+import { basename } from "node:path";
+import type { Grant, PresetName } from "@pi-permissions/policy-core";
+import type { ConfigScope, Workspace } from "../host/host.ts";
+import { CACHE_LIMIT, type ConfigOptions, openFiles } from "./files.ts";
+import type { LoadedFile, PendingChange } from "./load.ts";
+import { agentLocations, type ConfigLocation } from "./location.ts";
+import { type MergedConfig, mergeFiles } from "./merge.ts";
+import type { Problem } from "./problem.ts";
+
+/** Reads and edits the policy files. An edit that fails changes nothing, and rejects with a message for the user. */
+export interface ConfigStore {
+  /** Looks at the files on every call, and returns the same object while none has changed. */
+  current(agent?: string | null): MergedConfig;
+  /** The agents that have a file. */
+  agents(): string[];
+  /**
+   * The changes to the project's files, those of every agent, that wait for a human. With `savesState` this also
+   * records them on disk, so that a process started later does not take a changed file for the trusted one.
+   */
+  pending(): PendingChange[];
+  /** Call this when a human has accepted these changes. */
+  accept(pending: readonly PendingChange[]): void;
+  saveGrants(scope: ConfigScope, grants: readonly Grant[]): Promise<{ file: string }>;
+  /** Takes back an allow rule of a scope's config. */
+  removeGrant(scope: ConfigScope, grant: Grant): Promise<{ file: string }>;
+  /** Switches settings on or off in the global config. `undefined` goes back to the default. */
+  saveSettings(settings: Readonly<Record<string, boolean | undefined>>): Promise<{ file: string }>;
+  /** Writes a preset as a scope's config. It never overwrites one. */
+  init(preset: PresetName, scope: ConfigScope): Promise<{ file: string }>;
+}
+
+/** What is cached for one agent. */
+interface Cached {
+  readonly locations: readonly ConfigLocation[];
+  readonly skipped: readonly Problem[];
+  loaded?: readonly LoadedFile[];
+  config?: MergedConfig;
+}
+
+export function openConfig(workspace: Workspace, options: ConfigOptions): ConfigStore {
+  const files = openFiles(workspace, options);
+  const cache = new Map<string | null, Cached>();
+  const editor = (): Promise<typeof import("./edit/index.ts")> => import("./edit/index.ts");
+
+  return {
+    current(agent = null) {
+      if (cache.size > CACHE_LIMIT) cache.clear();
+      const cached = cache.get(agent) ?? {
+        locations: files.locationsFor(agent),
+        skipped: files.skipped(agent),
+      };
+      cache.set(agent, cached);
+      const loaded = cached.locations.map(files.load);
+      if (!cached.config || loaded.some((file, index) => file !== cached.loaded?.[index])) {
+        cached.config = mergeFiles(files, loaded, cached.skipped);
+        cached.loaded = loaded;
+      }
+      return cached.config;
+    },
+    agents() {
+      const locations = files.scopes.flatMap((scope) => agentLocations(files.host.layout, scope));
+      return [...new Set(locations.map(({ file }) => basename(file, ".md")))];
+    },
+    pending: () =>
+      (files.acceptance?.locations() ?? []).flatMap((location) => files.load(location).pending ?? []),
+    accept(pending) {
+      for (const location of files.acceptance?.locations() ?? []) {
+        const shown = pending.find(({ file }) => file === location.file);
+        if (!shown) continue;
+        files.acceptance?.accept(location, { text: shown.text });
+        files.load(location);
+      }
+    },
+    saveGrants: async (scope, grants) => (await editor()).saveGrants(files, scope, grants),
+    removeGrant: async (scope, grant) => (await editor()).removeGrant(files, scope, grant),
+    saveSettings: async (settings) => (await editor()).saveSettings(files, settings),
+    init: async (preset, scope) => (await editor()).init(files, preset, scope),
+  };
+}

@@ -1,0 +1,10 @@
+/** Policy files and a tool call in, a verdict out. */
+export type { FileChange, Subject, ToolCall } from "./access/call.ts";
+export { type Assessment, blockingFindings, isClearedByYolo } from "./assessment.ts";
+export type { PendingChange } from "./config/load.ts";
+export type { MergedConfig } from "./config/merge.ts";
+export type { Problem } from "./config/problem.ts";
+export type { ConfigStore } from "./config/store.ts";
+export { type AssessOptions, type Gate, type GateOptions, openGate } from "./gate.ts";
+export type { ConfigScope, Host, Layout, Tool } from "./host/host.ts";
+export { piHost } from "./host/pi.ts";

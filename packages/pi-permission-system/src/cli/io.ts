@@ -1,0 +1,27 @@
+import type { AssessOptions, Gate } from "@pi-permissions/gate";
+import type { Line, Paint } from "./report.ts";
+
+/** How a command talks to its user, who is at a shell or in a session of pi. */
+export interface CommandIo {
+  /** What the user types before a command. */
+  readonly name: string;
+  /** The gate through which changes are made. In pi it is the session's own. */
+  gate(): Promise<Gate>;
+  /** Present in pi: the session's active agent and its grants. */
+  readonly sessionOptions?: AssessOptions | undefined;
+  /** A model gave the command, so it may change nothing. */
+  readonly byAgent: boolean;
+  readonly paint?: Paint | undefined;
+  print(text: string): void;
+  printError(text: string): void;
+  /** `undefined` clears the progress line. */
+  progress(text: string | undefined): void;
+  /** Absent where nobody can answer. */
+  readonly confirm?: ((question: string, details: readonly Line[]) => Promise<boolean>) | undefined;
+  /** Resolves to the index of the chosen option. Absent where there is no menu. */
+  readonly choose?: ((title: string, options: readonly string[]) => Promise<number | undefined>) | undefined;
+}
+
+export function requireHuman(io: CommandIo): void {
+  if (io.byAgent) throw new Error("An agent cannot change its own policy. Run this command yourself.");
+}

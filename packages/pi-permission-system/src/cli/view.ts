@@ -1,0 +1,97 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import {
+  type AssessOptions,
+  type Gate,
+  type GateOptions,
+  type MergedConfig,
+  openGate,
+  type Problem,
+} from "@pi-permissions/gate";
+import { expandHome } from "@pi-permissions/path-canon";
+import type { CommandIo } from "./io.ts";
+import { UsageError } from "./report.ts";
+
+/** The options that say which policy a command is about. */
+export interface ViewOptions {
+  readonly agent?: string | undefined;
+  readonly config?: string | undefined;
+  readonly asProject?: boolean | undefined;
+  readonly globalOnly?: boolean | undefined;
+}
+
+/** The policy that a command is about. */
+export interface PolicyView {
+  readonly gate: Gate;
+  readonly assessOptions: AssessOptions;
+  readonly config: MergedConfig;
+  /** Opens the same policy again, outside any session. */
+  readonly gateOptions: GateOptions;
+  /** Says where pi would not apply the project's files as this view does. */
+  readonly caveats: readonly Problem[];
+}
+
+/**
+ * In pi, this is the session's own policy. In a shell, the project's files count as they are, because whoever asks
+ * about a project means its config too.
+ */
+export async function openView(io: CommandIo, given: ViewOptions): Promise<PolicyView> {
+  const own = await io.gate();
+  const file = given.config === undefined ? undefined : existingFile(own, given.config);
+  const scope = given.asProject || file === own.host.layout.project.configFile ? "project" : "global";
+  const gateOptions: GateOptions = {
+    cwd: own.cwd,
+    home: own.home,
+    projectFiles: given.globalOnly ? "ignored" : "as-is",
+    substitute: file === undefined ? undefined : { scope, file },
+    // The answers are about pi, where the extension filters.
+    filtersOutput: true,
+  };
+  if (io.sessionOptions && file === undefined && !given.globalOnly) {
+    const assessOptions = { ...io.sessionOptions, agent: given.agent ?? io.sessionOptions.agent };
+    return {
+      gate: own,
+      assessOptions,
+      config: own.config.current(assessOptions.agent),
+      gateOptions,
+      caveats: [],
+    };
+  }
+  const gate = await openGate(gateOptions);
+  const agents = gate.config.agents();
+  if (given.agent !== undefined && !agents.includes(given.agent))
+    throw new UsageError(
+      `No agent named "${given.agent}" has a file. Known: ${agents.join(", ") || "none"}.`,
+    );
+  const current = gate.config.current(given.agent);
+  // There is no need to warn of a skipped project when the user asked to skip it.
+  const config = { ...current, problems: current.problems.filter(({ skipped }) => !skipped) };
+  const caveats = given.globalOnly ? [] : await caveatsOf(gate, config);
+  return { gate, assessOptions: { agent: given.agent }, config, gateOptions, caveats };
+}
+
+async function caveatsOf({ cwd, home, host }: Gate, { files }: MergedConfig): Promise<Problem[]> {
+  const notice = (file: string, message: string): Problem => ({ severity: "notice", file, message });
+  if (!host.trustsProject()) {
+    const message = "It counts here, but pi skips it until you trust this project (/trust, or --approve).";
+    return files.filter(({ scope }) => scope.startsWith("project")).map(({ file }) => notice(file, message));
+  }
+  const message =
+    'It counts here as it is, but in pi it only tightens until you run "pi-permissions accept".';
+  return (await openGate({ cwd, home })).config.pending().map(({ file }) => notice(file, message));
+}
+
+/** Opens the view's policy for calls that are known to have been meant with their `cwd` argument. */
+export function openHonouringCwd(
+  { gateOptions }: PolicyView,
+  changes: Partial<GateOptions> = {},
+): Promise<Gate> {
+  return openGate({ ...gateOptions, host: { bashTakesCwd: () => true }, ...changes });
+}
+
+/** The absolute path of a file that the user named. */
+export function existingFile({ cwd, home }: Gate, given: string): string {
+  const path = resolve(cwd, expandHome(given, home));
+  if (statSync(path, { throwIfNoEntry: false })?.isFile()) return path;
+  throw new UsageError(`There is no file ${path}.`);
+}

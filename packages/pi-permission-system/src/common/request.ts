@@ -1,0 +1,61 @@
+import type { Subject } from "@pi-permissions/gate";
+import type { Finding, Grant } from "@pi-permissions/policy-core";
+import type { DecisionSource } from "@pi-permissions/review-log";
+
+/** A call that the policy asks about. It is plain data, because a subagent sends it to its parent as JSON. */
+export interface Request {
+  readonly id: string;
+  readonly source: "tool_call" | "skill_input" | "skill_read";
+  readonly requester: Requester;
+  readonly toolName: string;
+  readonly toolCallId?: string | undefined;
+  /** For a command, the spans of the findings point into its text. */
+  readonly subject: Subject & InputPreview;
+  /** Every finding that asks. Whoever allows the call clears them all. */
+  readonly findings: readonly Finding[];
+  /** Grants that together cover the findings. Empty if the call can only be allowed once. */
+  readonly grants: readonly Grant[];
+  /** The sessions that forwarded it, starting with the requester. Empty in the requester's own session. */
+  readonly route: readonly string[];
+}
+
+interface Requester {
+  readonly sessionId: string;
+  readonly agentName: string | null;
+  /** What its spawner calls a subagent that has no agent name. It is only shown. */
+  readonly label?: string | undefined;
+  readonly cwd: string;
+}
+
+/** What the human is shown of a subject of the kind `other`. */
+export interface InputPreview {
+  readonly preview?: string | undefined;
+  /** The input as JSON, if another extension wrote the preview. */
+  readonly whole?: string | undefined;
+}
+
+/** Whether a call may run, and who decided that. Rules, authorizers, humans and parent sessions all answer with one. */
+export type Outcome =
+  | {
+      readonly approved: true;
+      readonly decidedBy: DecisionSource;
+      /** What the requester's session may do from now on without asking. */
+      readonly grants?: readonly Grant[] | undefined;
+      /** The config file that the grants were saved to, if they are to outlast the session. */
+      readonly savedTo?: string | undefined;
+    }
+  | { readonly approved: false; readonly decidedBy: DecisionSource; readonly reason?: string | undefined };
+
+/** The refusal of a call that nobody could decide. */
+export function unavailable(reason: string): Outcome {
+  return { approved: false, decidedBy: { kind: "unavailable", reason } };
+}
+
+/** The refusal of a call whose check threw an error. */
+export function failed(error: unknown): Outcome {
+  return { approved: false, decidedBy: { kind: "gate_error", reason: messageOf(error) } };
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,57 @@
+/** Wording that the dialog, the notices and the commands share. */
+
+import { basename } from "node:path";
+import type { Problem } from "@pi-permissions/gate";
+import type { Finding, Rule } from "@pi-permissions/policy-core";
+
+/** The start of a text, and how much is missing. */
+export function abridge(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const end = (text.codePointAt(limit - 1) ?? 0) > 0xffff ? limit - 1 : limit;
+  return `${text.slice(0, end)}… (${counted(text.length - end, "more character")})`;
+}
+
+export function counted(amount: number, noun: string): string {
+  return `${amount.toLocaleString("en-US")} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+/** A path with `~` for the home directory. */
+export function tilde(path: string, home: string): string {
+  const isInside = home.length > 1 && path.startsWith(home) && /^[/\\]?$/.test(path.charAt(home.length));
+  return isInside ? `~${path.slice(home.length)}` : path;
+}
+
+/** In the form that editors and CI link to the line. It may quote the file, so escape it for a terminal. */
+export function describeProblem({ severity, file, line, message }: Problem): string {
+  return `${file}${line === undefined ? "" : `:${line}`}: ${severity}: ${message}`;
+}
+
+export function ruleText(
+  { surface, pattern }: Pick<Rule, "surface" | "pattern">,
+  width: number = 120,
+): string {
+  return surface === "*" && pattern === "*" ? 'the default "*"' : `${surface} "${abridge(pattern, width)}"`;
+}
+
+const ORIGINS: Readonly<Record<string, string>> = {
+  builtin: "built in",
+  baseline: "implied by an mcp allow",
+  session: "granted for this session",
+};
+
+/** Says where each rule of a list comes from. A file that follows itself is given by its name alone. */
+export function ruleSources(home: string): (rule: Rule) => string {
+  let lastFile: string | undefined;
+  return ({ file, line, origin }) => {
+    if (file === undefined) return ORIGINS[origin] ?? origin;
+    const name = file === lastFile ? basename(file) : tilde(file, home);
+    lastFile = file;
+    return line === undefined ? name : `${name}:${line}`;
+  };
+}
+
+/** What the rule alone does not say of a finding. */
+export function reasonsOf({ note, rule }: Finding): string[] {
+  const fault = rule.origin === "fail-closed" ? "a policy file has a fault, so this allow asks" : undefined;
+  return [note, rule.reason, fault].filter((reason) => reason !== undefined);
+}

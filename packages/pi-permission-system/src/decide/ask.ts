@@ -1,0 +1,115 @@
+/** Finds who decides an ask: yolo mode, then the authorizers, then the human or a parent session. */
+import { type Assessment, blockingFindings, isClearedByYolo } from "@pi-permissions/gate";
+import type { Grant, Verdict } from "@pi-permissions/policy-core";
+import { lazy } from "../common/lazy.ts";
+import { type InputPreview, type Outcome, type Request, unavailable } from "../common/request.ts";
+import { type IncomingCall, loggedCall, sourceOf } from "../record/log-entry.ts";
+import { outcomeByPolicy } from "../record/outcome.ts";
+import { forwardingOf } from "../siblings/details.ts";
+import { announceDecision } from "../siblings/events.ts";
+import { formatInput } from "../siblings/service.ts";
+import { askHuman } from "./human.ts";
+import { reevaluate } from "./reevaluate.ts";
+import type { GateSession } from "./session.ts";
+
+const chain = lazy(() => import("@pi-permissions/judge"));
+
+export async function resolveOwnAsk(
+  call: IncomingCall,
+  assessment: Assessment,
+  grants: readonly Grant[],
+  session: GateSession,
+): Promise<Outcome> {
+  const { verdict, subject, config } = assessment;
+  if (isClearedByYolo(verdict, config.settings)) return approvedByYolo(verdict);
+
+  const [sessionId, cwd, findings] = [session.id, session.gate.cwd, blockingFindings(verdict)];
+  const request: Request = {
+    id: call.id,
+    source: sourceOf(subject, findings),
+    requester: { sessionId, agentName: call.agentName, cwd },
+    toolName: subject.kind === "skill" ? "skill" : call.toolName,
+    toolCallId: call.toolCallId,
+    subject: subject.kind === "other" ? { ...subject, ...previewOf(call, session) } : subject,
+    findings,
+    grants,
+    route: [],
+  };
+  session.log.review({
+    event: "permission_request.waiting",
+    ...loggedCall(call, assessment),
+    sessionId,
+    cwd,
+  });
+  const parent = session.parent();
+  if (!parent) return resolveAsk(request, call.signal, session);
+
+  const outcome = await parent(request, call.signal);
+  if (outcome.approved && outcome.grants) session.grants.add(outcome.grants);
+  return outcome;
+}
+
+/** A subagent's request meets this session's rules first. If it still asks, it is handled like the session's own. */
+export async function resolveForwardedAsk(
+  request: Request,
+  signal: AbortSignal,
+  session: GateSession,
+): Promise<Outcome> {
+  const { agentName } = request.requester;
+  const verdict = reevaluate(request, session);
+  let outcome: Outcome;
+  if (verdict.action !== "ask") outcome = outcomeByPolicy(verdict);
+  else if (isClearedByYolo(verdict, session.gate.config.current(agentName).settings))
+    outcome = approvedByYolo(verdict);
+  else
+    outcome = await resolveAsk({ ...request, findings: blockingFindings(verdict) }, signal, session, request);
+  const about = { requestId: request.id, agentName, forwarding: forwardingOf(request) };
+  announceDecision(session.emit, about, verdict.findings, outcome);
+  return outcome;
+}
+
+function approvedByYolo(verdict: Verdict): Outcome {
+  return {
+    approved: true,
+    decidedBy: { kind: "yolo", pattern: blockingFindings(verdict)[0]?.rule.pattern ?? null },
+  };
+}
+
+function previewOf(call: IncomingCall, session: GateSession): InputPreview {
+  const [preview, whole] = [formatInput(call, session), JSON.stringify(call.input, null, 2)];
+  return preview === undefined ? { preview: whole } : { preview, whole };
+}
+
+/** `received` is the request as a subagent sent it, with the findings that this session's rules have cleared. */
+async function resolveAsk(
+  request: Request,
+  signal: AbortSignal | undefined,
+  session: GateSession,
+  received: Request = request,
+): Promise<Outcome> {
+  const { id: sessionId, log } = session;
+  const terminal = async (notes: readonly string[]): Promise<Outcome> =>
+    (await askHuman({ request, notes, signal }, received, session)) ??
+    unavailable(["this session has no UI to ask through", ...notes].join("; "));
+  const names = session.gate.config.current(request.requester.agentName).settings.authorizerChain;
+  if (names.length === 0) return terminal([]);
+
+  const { runChain } = await chain();
+  log.review({ event: "authorizer_chain_resolved", requestId: request.id, sessionId, links: names });
+  return runChain(request, {
+    names,
+    find: session.findAuthorizer,
+    parts: request.findings.map(({ value, clearedBy }) => ({
+      unit: value,
+      needsHuman: clearedBy !== "link",
+    })),
+    terminal,
+    signal,
+    onSkip({ name, cause, message }) {
+      const event =
+        cause === "failed" ? "authorizer_chain_link_failed" : "authorizer_chain_unregistered_link";
+      log.review({ event, requestId: request.id, sessionId, name, reason: message });
+      session.warn(message);
+    },
+  });
+}

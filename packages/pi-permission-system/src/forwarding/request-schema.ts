@@ -1,0 +1,122 @@
+/** A request, field by field, as it must be found in a file. Fields that are not listed are dropped. */
+import type { Access } from "@pi-permissions/policy-core";
+import * as v from "valibot";
+import type { Request } from "../common/request.ts";
+
+const text = v.string();
+const texts = v.array(text);
+const maybeText = v.optional(text);
+const maybeFlag = v.optional(v.boolean());
+export const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+
+const action = v.picklist(["allow", "ask", "deny"]);
+const direction = v.picklist(["read", "write", "both"]);
+const span = v.optional(v.object({ start: count, end: count }));
+
+const path = v.object({
+  ...v.entriesFromList(["written", "absolute", "real"], text),
+  relative: texts,
+  outside: v.boolean(),
+  directory: v.boolean(),
+  aboveProject: maybeFlag,
+});
+
+const partial = { sources: texts, prefix: text, suffix: text };
+const partialWord = v.object({
+  ...partial,
+  gap: v.optional(v.picklist(["any", "name", "listing"])),
+  splits: maybeFlag,
+});
+const words = v.array(v.lazy((word) => (typeof word === "string" ? text : partialWord)));
+
+/** The type makes this table stop compiling when there is a new kind of access, or a new field in one. */
+const ACCESS_FIELDS = {
+  tool: { tool: text, path: v.optional(path), text: maybeText },
+  command: {
+    typed: text,
+    words,
+    aliases: v.optional(v.array(words)),
+    absolute: v.optional(words),
+    readOnly: maybeFlag,
+    destructive: maybeFlag,
+    context: maybeText,
+    hijack: maybeText,
+    role: v.optional(v.picklist(["plain", "transparent", "wrapper", "elevating"])),
+    wrappers: v.optional(v.array(v.object({ typed: text, words }))),
+  },
+  path: { direction, path, infrastructure: maybeFlag },
+  "partial-path": { direction, root: v.optional(path), ...partial },
+  mcp: { tool: text, targets: texts },
+  skill: { name: text },
+  unresolved: { source: text, why: text },
+  caution: {
+    caution: v.picklist(["syntax", "reaches-denied", "protected", "refused"]),
+    value: text,
+    why: text,
+  },
+} satisfies {
+  [One in Access as One["kind"]]: {
+    [Key in Exclude<keyof One, "kind" | "span">]: v.GenericSchema<unknown, One[Key]>;
+  };
+};
+
+const access = v.variant(
+  "kind",
+  Object.entries(ACCESS_FIELDS).map(([kind, fields]) => v.object({ kind: v.literal(kind), span, ...fields })),
+) as v.GenericSchema<unknown, Access>;
+
+const grant = { surface: text, pattern: text };
+export const grants = v.array(v.object(grant));
+
+const finding = v.object({
+  action,
+  surface: text,
+  value: text,
+  access,
+  rule: v.object({
+    ...grant,
+    action,
+    reason: maybeText,
+    origin: v.picklist([
+      "global",
+      "project",
+      "agent",
+      "project-agent",
+      "builtin",
+      "baseline",
+      "session",
+      "fail-closed",
+    ]),
+    file: maybeText,
+    line: v.optional(count),
+    unlessDenied: maybeFlag,
+  }),
+  note: maybeText,
+  clearedBy: v.picklist(["link", "yolo", "human", "human-once"]),
+});
+
+const change = v.variant("kind", [
+  v.object({ kind: v.literal("write"), real: text, content: text }),
+  v.object({
+    kind: v.literal("edit"),
+    real: text,
+    edits: v.array(v.object({ oldText: text, newText: text })),
+  }),
+]);
+
+export const request: v.GenericSchema<unknown, Request> = v.object({
+  id: text,
+  source: v.picklist(["tool_call", "skill_input", "skill_read"]),
+  requester: v.object({ sessionId: text, agentName: v.nullable(text), label: maybeText, cwd: text }),
+  toolName: text,
+  toolCallId: maybeText,
+  subject: v.variant("kind", [
+    v.object({ kind: v.literal("command"), command: text, cwd: maybeText }),
+    v.object({ kind: v.literal("file"), path: text, change: v.optional(change) }),
+    v.object({ kind: v.literal("skill"), name: text }),
+    v.object({ kind: v.literal("other"), preview: text, whole: maybeText }),
+  ]),
+  findings: v.array(finding),
+  grants,
+  route: texts,
+});

@@ -1,0 +1,179 @@
+/** Who is whose subagent, and who serves: from this process's registries and from the environment. */
+
+import { join } from "node:path";
+import { contains } from "@pi-permissions/path-canon";
+import { sharedGlobal } from "../common/globals.ts";
+
+/** Holds the id of the nearest serving session. Every process that pi starts inherits it. */
+const SERVING_VARIABLE = "PI_PERMISSION_SERVING_SESSION";
+const PARENT_VARIABLES = ["PI_AGENT_ROUTER_PARENT_SESSION_ID", "PI_SUBAGENT_PARENT_SESSION"];
+const NAME_VARIABLES = ["PI_SUBAGENT_CHILD_AGENT", "PI_SUBAGENT_NAME"];
+const CHILD_VARIABLES = [
+  "PI_IS_SUBAGENT",
+  "PI_AGENT_ROUTER_SUBAGENT",
+  "PI_SUBAGENT_SESSION_ID",
+  "PI_SUBAGENT_CHILD",
+  "PI_SUBAGENT_RUN_ID",
+  "PI_SUBAGENT_DEPTH",
+  "PI_SUBAGENT_ID",
+  "PI_SUBAGENT_SESSION",
+  "PI_SUBAGENT_ACTIVITY_FILE",
+  ...NAME_VARIABLES,
+];
+
+interface Subagent {
+  readonly parentSessionId?: string | undefined;
+}
+
+interface SubagentRegistry {
+  register(sessionId: string, subagent: Subagent): void;
+  unregister(sessionId: string): void;
+  get(sessionId: string): Subagent | undefined;
+  has(sessionId: string): boolean;
+}
+
+function subagentRegistry(): SubagentRegistry {
+  return sharedGlobal<SubagentRegistry>("subagent-registry", () => {
+    const subagents = new Map<string, Subagent>();
+    return {
+      register: (id, subagent) => void subagents.set(id, subagent),
+      unregister: (id) => void subagents.delete(id),
+      get: (id) => subagents.get(id),
+      has: (id) => subagents.has(id),
+    };
+  });
+}
+
+interface ServingRegistry {
+  markServing(sessionId: string): void;
+  clearServing(sessionId: string): void;
+  isServing(sessionId: string): boolean;
+  servingIds(): readonly string[];
+}
+
+export function servingRegistry(): ServingRegistry {
+  return sharedGlobal<ServingRegistry>("serving-registry", () => {
+    const ids = new Set<string>();
+    return {
+      markServing: (id) => void ids.add(id),
+      clearServing: (id) => void ids.delete(id),
+      isServing: (id) => ids.has(id),
+      servingIds: () => [...ids],
+    };
+  });
+}
+
+/** Whether some session of this process has a UI, and so may be drawing on the terminal. */
+export function hasTerminalOwner(): boolean {
+  return servingRegistry().servingIds().length > 0;
+}
+
+/** What the variable held before any session of this process replaced it. */
+function inherited(): { id?: string | undefined } {
+  return sharedGlobal("inherited-serving-session", () => ({}));
+}
+
+/** Lets children in this process and in others find the session. Returns the way to undo it. */
+export function announceServing(sessionId: string): () => void {
+  const registry = servingRegistry();
+  if (!hasTerminalOwner()) inherited().id = process.env[SERVING_VARIABLE];
+  registry.markServing(sessionId);
+  process.env[SERVING_VARIABLE] = sessionId;
+  return () => {
+    registry.clearServing(sessionId);
+    const next = registry.servingIds().at(-1) ?? inherited().id;
+    if (next === undefined) delete process.env[SERVING_VARIABLE];
+    else process.env[SERVING_VARIABLE] = next;
+  };
+}
+
+interface Bus {
+  on(channel: string, listener: (payload: unknown) => void): () => void;
+}
+
+/** Keeps the registry up to date with what in-process spawners announce. Returns the way to stop. */
+export function watchSpawners(bus: Bus, onBound: (sessionId: string) => void): () => void {
+  const registry = subagentRegistry();
+  const on = (event: string, handle: (sessionId: string, subagent: Subagent) => void): (() => void) =>
+    bus.on(`subagents:child:${event}`, (payload) => {
+      const { sessionId, parentSessionId } = (payload ?? {}) as Record<string, unknown>;
+      if (typeof sessionId === "string") handle(sessionId, { parentSessionId: usableId(parentSessionId) });
+    });
+  const stops = [
+    on("session-created", (id, subagent) => registry.register(id, subagent)),
+    on("disposed", (id) => registry.unregister(id)),
+    on("bound", (id) => onBound(id)),
+  ];
+  return () => {
+    for (const stop of stops) stop();
+  };
+}
+
+export interface Parent {
+  /** Null if the session is marked as a subagent but nothing says whose. */
+  readonly parentId: string | null;
+  /** What its spawner calls the subagent. It is fit to show, but selects no rules. */
+  readonly name: string | undefined;
+}
+
+interface SessionFacts {
+  readonly sessionId: string;
+  readonly sessionDir: string | undefined;
+  readonly agentDir: string;
+  readonly hasUI: boolean;
+  readonly env?: NodeJS.ProcessEnv;
+  readonly argv?: readonly string[];
+}
+
+/** Returns `undefined` for a session that is nobody's subagent. */
+export function findParent(session: SessionFacts): Parent | undefined {
+  const { sessionId, sessionDir, agentDir, hasUI, env = process.env, argv = process.argv } = session;
+  const firstOther = (...ids: unknown[]): string | undefined =>
+    ids.map(usableId).find((id) => id !== undefined && id !== sessionId);
+  const named = firstOther(...PARENT_VARIABLES.map((name) => env[name]));
+  const serving = firstOther(env[SERVING_VARIABLE]);
+
+  const registered = subagentRegistry().get(sessionId);
+  if (registered) {
+    return { parentId: firstOther(registered.parentSessionId, named, serving) ?? null, name: undefined };
+  }
+  const isChild =
+    named !== undefined ||
+    CHILD_VARIABLES.some((name) => env[name]?.trim()) ||
+    (sessionDir !== undefined && contains(join(agentDir, "subagent-sessions"), sessionDir)) ||
+    // A pi that somebody opens in a terminal started from pi inherits the variable, but has its own human.
+    (serving !== undefined && !hasUI);
+  return isChild ? { parentId: named ?? serving ?? null, name: spawnersName(env, argv) } : undefined;
+}
+
+function usableId(value: unknown): string | undefined {
+  const id = typeof value === "string" ? value.trim() : "";
+  return id === "" || id === "unknown" ? undefined : id;
+}
+
+/** pi's own subagent example sets no variable, but names the agent in the file that holds its prompt. */
+const PROMPT_FILE = /[/\\]pi-subagent-\w+[/\\]prompt-([\w.-]+)\.md$/;
+
+function spawnersName(env: NodeJS.ProcessEnv, argv: readonly string[]): string | undefined {
+  const promptFile = argv[argv.indexOf("--append-system-prompt") + 1] ?? "";
+  return NAME_VARIABLES.map((name) => env[name]?.trim()).find(Boolean) ?? PROMPT_FILE.exec(promptFile)?.[1];
+}
+
+/** The sessions that may answer for a child, nearest first. Those in between have no human and do not serve. */
+export function ancestors(sessionId: string, parentId: string | null): string[] {
+  const registry = subagentRegistry();
+  const line = new Set([sessionId]);
+  for (
+    let id = parentId ?? undefined;
+    id !== undefined && !line.has(id);
+    id = registry.get(id)?.parentSessionId
+  ) {
+    line.add(id);
+  }
+  // In a process that holds several unrelated sessions, the latest to serve is not an ancestor.
+  const outer = hasTerminalOwner() ? inherited().id : process.env[SERVING_VARIABLE];
+  const further = [...PARENT_VARIABLES.map((name) => process.env[name]), outer].flatMap(
+    (id) => usableId(id) ?? [],
+  );
+  return [...new Set([...line, ...further])].slice(1);
+}

@@ -1,0 +1,103 @@
+import type { Finding } from "@pi-permissions/policy-core";
+import type { Request } from "../common/request.ts";
+import { visible } from "../common/visible.ts";
+import { abridge, tilde } from "../common/wording.ts";
+import { describeFindings, marksOf, type Wording } from "./findings.ts";
+import type { PromptSettings, Question } from "./question.ts";
+import type { QueuePosition, Turn } from "./queue.ts";
+import { newlinesIn, quote, remark, type Span, type TextBlock } from "./text-block.ts";
+
+/** All that the human is told of a question, in the dialog and in a `select` alike. */
+export interface PromptContent {
+  /** Safe to show as it is. */
+  readonly title: string;
+  /** Who asks, and where the command runs. */
+  readonly origin: readonly TextBlock[];
+  /** The whole command or input. */
+  readonly subject: readonly TextBlock[];
+  /** The parts that need approval, then the notes. */
+  readonly reasons: readonly TextBlock[];
+  readonly change: readonly TextBlock[];
+}
+
+/** A turn, and what it takes to show it. */
+export interface PromptView {
+  readonly turn: Turn;
+  readonly content: PromptContent;
+  readonly settings: PromptSettings;
+  readonly home: string;
+}
+
+const NAME_WIDTH = 60;
+
+export async function contentOf({ request, notes }: Question, wording: Wording): Promise<PromptContent> {
+  const { subject, findings } = request;
+  const change = subject.kind === "file" ? subject.change : undefined;
+  return {
+    title: titleOf(request),
+    origin: originOf(request, wording),
+    subject: subjectOf(request, wording),
+    reasons: [
+      ...describeFindings(findings, wording),
+      ...notes.map((note) => remark("note", abridge(note, wording.fieldWidth), "plain", "accent")),
+    ],
+    change: change === undefined ? [] : (await import("./diff.ts")).describeChange(change),
+  };
+}
+
+/** Such as "2 of 5" and "3 identical calls". */
+export function describePosition({ index, total, calls }: QueuePosition): string[] {
+  return [...(calls > 1 ? [`${calls} identical calls`] : []), ...(total > 1 ? [`${index} of ${total}`] : [])];
+}
+
+function titleOf({ subject, toolName, route }: Request): string {
+  const tool = visible(abridge(toolName, NAME_WIDTH));
+  const things: Record<Request["subject"]["kind"], string> = {
+    command: toolName === "bash" ? "command" : `${tool} command`,
+    file: tool,
+    skill: "skill",
+    other: `${tool} call`,
+  };
+  return `Allow ${route.length > 0 ? "a subagent's" : "this"} ${things[subject.kind]}?`;
+}
+
+function originOf({ requester, route, subject }: Request, { home, fieldWidth }: Wording): TextBlock[] {
+  const directory = subject.kind === "command" ? subject.cwd : undefined;
+  const place = (path: string): string => abridge(tilde(path, home), fieldWidth);
+  const known = requester.agentName ?? requester.label;
+  const name = known === undefined ? "" : ` "${abridge(known, NAME_WIDTH)}"`;
+  const depth = route.length > 1 ? `, ${route.length} levels down` : "";
+  // Session ids start with the time, so it is their ends that differ.
+  const asker = `subagent${name} (session …${requester.sessionId.slice(-8)}${depth}) in ${place(requester.cwd)}`;
+  return [
+    ...(route.length > 0 ? [remark("from", asker, "accent")] : []),
+    ...(directory === undefined ? [] : [remark("in", place(directory))]),
+  ];
+}
+
+function subjectOf({ subject, findings }: Request, { home }: Wording): TextBlock[] {
+  switch (subject.kind) {
+    case "command":
+      return [listing(subject.command, "$", marksOf(findings, subject.command))];
+    case "file":
+      return findings.some((finding) => names(finding, subject.path))
+        ? []
+        : [remark("path", tilde(subject.path, home))];
+    case "skill":
+      return [remark("skill", subject.name)];
+    case "other":
+      return subject.preview ? [listing(subject.preview, ">", [])] : [];
+  }
+}
+
+function names({ access }: Finding, file: string): boolean {
+  const path = "path" in access ? access.path : undefined;
+  return path !== undefined && [path.written, path.absolute, path.real].includes(file);
+}
+
+/** Several lines are numbered, which tells a newline from a wrap. */
+function listing(text: string, prompt: string, marks: readonly Span[]): TextBlock {
+  const lines = newlinesIn(text) + 1;
+  const label = (line: number): string => (lines === 1 ? prompt : String(line + 1));
+  return quote(text, { label, labelWidth: String(lines).length, marks });
+}

@@ -1,0 +1,77 @@
+/** The part of the dialog that never scrolls away: the options or a field, and what the keys do. */
+import { visible } from "../common/visible.ts";
+import type { PromptView } from "./content.ts";
+import type { DialogState, GrantScreen } from "./dialog.ts";
+import { HOTKEYS, labelOf, type Option, optionsOf } from "./options.ts";
+import type { Style } from "./text-block.ts";
+import type { Line, Measure, Segment } from "./wrap.ts";
+
+const COLUMN_GAP = 2;
+
+/** The ways to allow beside the ways to deny, or above them if the two do not fit. */
+export function optionLines({ turn }: PromptView, { keys, selected }: DialogState, width: number): Line[] {
+  const place = turn.place();
+  const { yes, no } = optionsOf(turn.question, place);
+  const isPointedAt = (option: Option): boolean =>
+    "letter" in keys ? HOTKEYS[option] === keys.letter : keys.kind !== "typing" && option === selected;
+  const isLive = keys.kind !== "typing" && keys.kind !== "early";
+  const cell = (option: Option): Segment => ({
+    text: `${isPointedAt(option) ? "›" : " "} ${HOTKEYS[option] ?? " "}  ${labelOf(option, turn.question, place)}`,
+    style: !isLive ? "quiet" : isPointedAt(option) ? "accent" : "plain",
+  });
+  const [left, right] = [yes.map(cell), no.map(cell)];
+  const widest = (cells: Segment[]): number => Math.max(...cells.map(({ text }) => text.length));
+  const column = widest(left) + COLUMN_GAP;
+  if (column + widest(right) > width) return [...left, ...right].map((segment) => [segment]);
+  return Array.from({ length: Math.max(left.length, right.length) }, (_, row) => [
+    { text: (left[row]?.text ?? "").padEnd(column), style: left[row]?.style ?? "plain" },
+    ...right.slice(row, row + 1),
+  ]);
+}
+
+/** The end of the message that is being typed, since the dialog hides the editor. */
+export function draftLine(draft: string, width: number, measure: Measure): Line {
+  const label = "message  ";
+  const characters = [...visible(draft.slice(-width))];
+  let isCut = draft.length > width;
+  while (characters.length > 0 && measure(characters.join("")) > width - label.length - 2) {
+    characters.shift();
+    isCut = true;
+  }
+  return [
+    { text: label, style: "accent" },
+    { text: `${isCut ? "…" : ""}${characters.join("")}`, style: "plain" },
+    { text: "▏", style: "accent" },
+  ];
+}
+
+export function hintLine(view: PromptView, state: DialogState): Line {
+  const [text, style] = hint(view, state);
+  return [{ text, style }];
+}
+
+function hint(view: PromptView, { screen, keys }: DialogState): [string, Style] {
+  if (screen.kind === "reason") return ["Enter denies, and tells the agent why · Esc goes back", "quiet"];
+  if (screen.kind === "grant") return [grantHint(view, screen), "quiet"];
+  switch (keys.kind) {
+    case "typing":
+      return ["Keys go to your message · ↓ to answer here · Esc denies", "accent"];
+    case "armed":
+      return [`Press ${keys.letter} again to confirm`, "accent"];
+    case "settling":
+      return ["…", "accent"];
+    default: {
+      if (keys.refused) return ["That key came too soon to count. Press it again.", "accent"];
+      // The keys are named once they work.
+      if (keys.kind === "early") return ["", "quiet"];
+      const letter = view.settings.doublePressToConfirm ? "a letter twice" : "a letter";
+      return [`Arrows and Enter, or ${letter} · Esc denies`, "quiet"];
+    }
+  }
+}
+
+function grantHint({ turn }: PromptView, { confirms, typed }: GrantScreen): string {
+  const enter =
+    confirms === undefined ? "Enter accepts" : `Enter: ${labelOf(confirms, turn.question, turn.place())}`;
+  return [enter, ...(typed.length > 1 ? ["↑↓ others"] : []), "Esc goes back"].join(" · ");
+}

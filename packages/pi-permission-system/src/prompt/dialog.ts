@@ -1,0 +1,194 @@
+import type { Grant } from "@pi-permissions/policy-core";
+import type { PromptView } from "./content.ts";
+import { editable, revise } from "./grants.ts";
+import {
+  type Arrow,
+  type Chat,
+  createKeyboard,
+  type Key,
+  type KeyboardState,
+  OPENING_MS,
+} from "./keyboard.ts";
+import { HOTKEYS, type Option, optionsOf } from "./options.ts";
+import type { Choice, GrantOption } from "./question.ts";
+import type { Scroll } from "./viewport.ts";
+
+/** A line of text that the human edits. */
+export interface Field {
+  getValue(): string;
+  setValue(text: string): void;
+  handleInput(data: string): void;
+}
+
+export type Screen = { readonly kind: "choose" } | { readonly kind: "reason" } | GrantScreen;
+
+/** Lists the grants, one of which is in the field. */
+export interface GrantScreen {
+  readonly kind: "grant";
+  readonly typed: string[];
+  /** What Enter goes on to choose, when the grants were too long to show beside the options. */
+  readonly confirms: GrantOption | undefined;
+  readonly acceptsFrom: number;
+  index: number;
+  refusal?: string | undefined;
+}
+
+export interface DialogState {
+  readonly screen: Screen;
+  readonly selected: Option;
+  readonly grants: readonly Grant[];
+  readonly keys: KeyboardState;
+  readonly draft: string;
+}
+
+/** What the dialog acts on. */
+export interface DialogParts {
+  readonly chat: Chat;
+  readonly field: Field;
+  scroll(how: Scroll): void;
+  /** Whether the human can read all of the grants beside the options. */
+  showsWholeGrants(): boolean;
+  onChoice(choice: Choice): void;
+}
+
+export interface Dialog {
+  appear(now: number): void;
+  press(key: Key, now: number): void;
+  tick(now: number): void;
+  due(now: number): number | undefined;
+  /** Gives the chat what it is owed. Nothing is chosen afterwards. */
+  close(): void;
+  state(now: number): DialogState;
+}
+
+/** The dialog's behaviour, apart from any terminal or clock. */
+export function createDialog({ turn, settings, home }: PromptView, around: DialogParts): Dialog {
+  const { question } = turn;
+  const { chat, field } = around;
+  let screen: Screen = { kind: "choose" };
+  let selected: Option = "once";
+  let grants = question.request.grants;
+  let isClosed = false;
+
+  const columns = (): { yes: Option[]; no: Option[] } => optionsOf(question, turn.place());
+  const offered = (): Option[] => Object.values(columns()).flat();
+  // "No to all" goes when the rest of the queue does, and its neighbour must not be an approval.
+  const selection = (): Option => (offered().includes(selected) ? selected : "deny");
+  const optionFor = (letter: string | undefined): Option | undefined =>
+    offered().find((option) => letter !== undefined && HOTKEYS[option] === letter);
+  const keyboard = createKeyboard({
+    chat,
+    presses: settings.doublePressToConfirm ? 2 : 1,
+    isHotkey: (letter) => optionFor(letter) !== undefined,
+  });
+
+  const close = (): void => {
+    isClosed = true;
+    keyboard.flush();
+  };
+
+  const answer = (option: Choice["option"], reason = ""): void => {
+    close();
+    around.onChoice({ option, grants, reason: reason.trim() || undefined, via: "dialog" });
+  };
+
+  const listGrants = (confirms: GrantOption | undefined, now: number): void => {
+    const typed = grants.map((grant) => editable(grant, home));
+    screen = { kind: "grant", typed, confirms, acceptsFrom: confirms ? now + OPENING_MS : now, index: 0 };
+    field.setValue(typed[0] ?? "");
+  };
+
+  const choose = (option: Option, now: number): void => {
+    selected = option;
+    if (option === "once" || option === "deny" || option === "all") answer(option);
+    else if (option === "edit") listGrants(undefined, now);
+    else if (option === "reason") {
+      screen = { kind: "reason" };
+      field.setValue("");
+    } else if (around.showsWholeGrants()) answer(option);
+    else listGrants(option, now);
+  };
+
+  const onChoosing = (pressed: Key, now: number): void => {
+    const wasTyping = keyboard.state(now).kind === "typing";
+    const key = keyboard.press(pressed, now);
+    if (key === undefined) return;
+    if (key.kind === "enter") choose(selection(), now);
+    else if (key.kind === "escape") answer("deny");
+    else if (key.kind === "scroll") around.scroll(key.how);
+    else if (key.kind === "move")
+      selected = wasTyping ? entered(key.to) : moved(columns(), selection(), key.to);
+  };
+
+  const acceptGrants = (list: GrantScreen): void => {
+    const revision = revise(question, grants, list.typed, home);
+    if ("refusal" in revision) {
+      list.refusal = revision.refusal;
+      return;
+    }
+    grants = revision.grants;
+    if (list.confirms !== undefined) answer(list.confirms);
+    else {
+      screen = { kind: "choose" };
+      selected = "session";
+    }
+  };
+
+  const onGrants = (list: GrantScreen, key: Key, now: number): void => {
+    if (key.kind === "enter") {
+      if (now >= list.acceptsFrom && !key.isRepeat) acceptGrants(list);
+    } else if (key.kind === "move" && (key.to === "up" || key.to === "down")) {
+      list.index = Math.max(0, Math.min(list.index + (key.to === "up" ? -1 : 1), grants.length - 1));
+      field.setValue(list.typed[list.index] ?? "");
+    } else {
+      field.handleInput(key.data);
+      list.typed[list.index] = field.getValue();
+      list.refusal = undefined;
+    }
+  };
+
+  const onField = (key: Key, now: number): void => {
+    if (key.kind === "escape") screen = { kind: "choose" };
+    else if (key.kind === "scroll" && key.how !== "top" && key.how !== "bottom") around.scroll(key.how);
+    else if (screen.kind === "grant") onGrants(screen, key, now);
+    else if (key.kind !== "enter") field.handleInput(key.data);
+    else if (!key.isRepeat) answer("deny", field.getValue());
+  };
+
+  return {
+    appear: keyboard.appear,
+    press(key, now) {
+      if (!isClosed) (screen.kind === "choose" ? onChoosing : onField)(key, now);
+      else if (key.kind === "text" || key.kind === "editing") chat.type(key.data);
+    },
+    tick(now) {
+      const option = optionFor(keyboard.tick(now));
+      if (option !== undefined) choose(option, now);
+    },
+    due: keyboard.due,
+    close,
+    state: (now) => ({
+      screen,
+      selected: selection(),
+      grants,
+      keys: keyboard.state(now),
+      draft: chat.draft(),
+    }),
+  };
+}
+
+/** Where the pointer appears. Up also recalls a message, so Up and Enter must not approve. */
+function entered(by: Arrow): Option {
+  return by === "down" ? "once" : "reason";
+}
+
+/** Up and down run through both columns and around. Left and right keep the row. */
+function moved({ yes, no }: { yes: Option[]; no: Option[] }, from: Option, to: Arrow): Option {
+  if (to === "left" || to === "right") {
+    const column = to === "left" ? yes : no;
+    const row = Math.max(yes.indexOf(from), no.indexOf(from));
+    return column[Math.min(row, column.length - 1)] ?? from;
+  }
+  const all = [...yes, ...no];
+  return all.at((all.indexOf(from) + (to === "up" ? -1 : 1)) % all.length) ?? from;
+}

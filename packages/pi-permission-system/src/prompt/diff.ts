@@ -1,0 +1,149 @@
+import { closeSync, constants, fstatSync, openSync, readSync, statSync } from "node:fs";
+import type { FileChange } from "@pi-permissions/gate";
+import { diffLines } from "diff";
+import { counted } from "../common/wording.ts";
+import { newlinesIn, quote, remark, type Style, type TextBlock } from "./text-block.ts";
+
+/** A run of whole lines. */
+interface Run {
+  readonly sign: "+" | "-" | " ";
+  readonly text: string;
+}
+
+type Contents = { readonly text: string } | { readonly missing: true } | { readonly why: string };
+
+type Edits = Extract<FileChange, { kind: "edit" }>["edits"];
+
+const LARGEST_FILE = 2 * 1024 * 1024;
+/** Comparing costs the square of the changed lines. Past this, the old text is shown whole, then the new. */
+const MOST_CHANGED_LINES = 500;
+/** Each edit is looked for in the whole file. */
+const MOST_PLACED_EDITS = 200;
+const CONTEXT_LINES = 2;
+const STYLES: Readonly<Record<Run["sign"], Style>> = { "+": "added", "-": "removed", " ": "quiet" };
+
+/** What a write or an edit would do to the file as it is now. All of the new text is always there. */
+export function describeChange(change: FileChange): TextBlock[] {
+  const old = contentsOf(change.real);
+  if (change.kind === "write") {
+    if ("text" in old) return describe(compare(old.text, change.content), "");
+    return describe(compare("", change.content), "why" in old ? `replaces ${old.why}` : "new file");
+  }
+  // pi matches edits with line endings made alike.
+  const before = "text" in old ? withLf(old.text) : "";
+  const after = applied(before, change.edits);
+  if (after !== undefined) return describe(compare(before, after), "");
+  const runs = change.edits.map(({ oldText, newText }) => compare(`${oldText}\n`, `${newText}\n`));
+  const where = "why" in old ? `in ${old.why}` : "not placed in the file";
+  return [summary(runs.flat(), where), ...runs.flatMap((each) => [GAP, ...each.map(unnumbered)]).slice(1)];
+}
+
+const GAP = quote("", { label: () => "⋮", labelWidth: 1, style: "quiet" });
+
+function contentsOf(file: string): Contents {
+  let descriptor: number | undefined;
+  try {
+    // Merely opening a pipe or a device has effects, and one may take the file's place after the check.
+    if (!statSync(file).isFile()) return { why: "something that is not a regular file" };
+    descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
+    const { size } = fstatSync(descriptor);
+    if (size > LARGEST_FILE) return { why: `a file of ${counted(size, "byte")}, too large to compare` };
+    const buffer = Buffer.alloc(size);
+    const bytes = buffer.subarray(0, readSync(descriptor, buffer));
+    return bytes.includes(0)
+      ? { why: `a binary file of ${counted(size, "byte")}` }
+      : { text: bytes.toString() };
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    return code === "ENOENT" ? { missing: true } : { why: `a file that cannot be read (${code})` };
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+/** The edited text, if each edit has exactly one place of its own. */
+function applied(text: string, edits: Edits): string | undefined {
+  if (edits.length > MOST_PLACED_EDITS) return undefined;
+  const placed = edits
+    .map((edit) => ({ from: withLf(edit.oldText), to: withLf(edit.newText) }))
+    .map((edit) => ({ ...edit, at: text.indexOf(edit.from) }))
+    .sort((one, other) => one.at - other.at);
+  let result = "";
+  let done = 0;
+  for (const { from, to, at } of placed) {
+    if (from === "" || at < done || text.includes(from, at + 1)) return undefined;
+    result += text.slice(done, at) + to;
+    done = at + from.length;
+  }
+  return result + text.slice(done);
+}
+
+function withLf(text: string): string {
+  return text.replaceAll("\r\n", "\n");
+}
+
+function compare(before: string, after: string): Run[] {
+  const changes = diffLines(before, after, { maxEditLength: MOST_CHANGED_LINES });
+  const runs: Run[] = changes?.map(({ added, removed, value }) => ({
+    sign: added ? "+" : removed ? "-" : " ",
+    text: value,
+  })) ?? [
+    { sign: "-", text: before },
+    { sign: "+", text: after },
+  ];
+  return runs.filter(({ text }) => text !== "");
+}
+
+function describe(runs: readonly Run[], aside: string): TextBlock[] {
+  const head = summary(runs, aside);
+  if (runs.every(({ sign }) => sign === " ")) return [head];
+  const labelWidth = String(linesOf(runs, "+- ")).length + 2;
+  const numbered = (sign: Run["sign"], text: string, first: number): TextBlock =>
+    quote(text, { label: (line) => `${first + line} ${sign}`, labelWidth, style: STYLES[sign] });
+  const gap = quote("", { label: () => "⋮  ", labelWidth, style: "quiet" });
+
+  const context = (text: string, first: number, top: number, bottom: number): TextBlock[] => {
+    const lines = text.split("\n");
+    if (lines.length <= top + bottom + 1) return [numbered(" ", text, first)];
+    const above = numbered(" ", lines.slice(0, top).join("\n"), first);
+    const below = numbered(" ", lines.slice(lines.length - bottom).join("\n"), first + lines.length - bottom);
+    return top === 0 ? [below] : bottom === 0 ? [above] : [above, gap, below];
+  };
+
+  let oldLine = 1;
+  let newLine = 1;
+  const body = runs.flatMap((run, index) => {
+    const first = run.sign === "-" ? oldLine : newLine;
+    oldLine += linesOf([run], "- ");
+    newLine += linesOf([run], "+ ");
+    if (run.sign !== " ") return [numbered(run.sign, unterminated(run), first)];
+    const [top, bottom] = [index === 0 ? 0 : CONTEXT_LINES, index === runs.length - 1 ? 0 : CONTEXT_LINES];
+    return context(unterminated(run), first, top, bottom);
+  });
+  return [head, ...body];
+}
+
+function unnumbered(run: Run): TextBlock {
+  return quote(unterminated(run), { label: () => run.sign, labelWidth: 1, style: STYLES[run.sign] });
+}
+
+function summary(runs: readonly Run[], aside: string): TextBlock {
+  const [added, removed] = [linesOf(runs, "+"), linesOf(runs, "-")];
+  const sizes = [
+    added > 0 && `${counted(added, "line")} added`,
+    removed > 0 && `${counted(removed, "line")} removed`,
+  ];
+  const said = sizes.filter(Boolean).join(", ") || "no lines change";
+  return remark("diff", aside === "" ? said : `${said} (${aside})`);
+}
+
+function linesOf(runs: readonly Run[], signs: string): number {
+  return runs.reduce(
+    (sum, run) => sum + (signs.includes(run.sign) ? newlinesIn(unterminated(run)) + 1 : 0),
+    0,
+  );
+}
+
+function unterminated({ text }: Run): string {
+  return text.endsWith("\n") ? text.slice(0, -1) : text;
+}

@@ -1,0 +1,131 @@
+import {
+  type Access,
+  type Direction,
+  type Finding,
+  type PathName,
+  surfaceOf,
+} from "@pi-permissions/policy-core";
+import { abridge, reasonsOf, ruleSources, ruleText, tilde } from "../common/wording.ts";
+import { remark, type Span, type TextBlock } from "./text-block.ts";
+
+export interface Wording {
+  readonly home: string;
+  /** The longest that one value may be. */
+  readonly fieldWidth: number;
+  /** Whether the command is shown whole and marked, so that a long part need only be named by its start. */
+  readonly isMarked?: boolean;
+}
+
+/** One thing that the call does, with every finding against it. */
+interface Part {
+  readonly verb: string;
+  readonly value: string;
+  readonly path: PathName | undefined;
+  readonly findings: Finding[];
+}
+
+const MARKED_PART_WIDTH = 70;
+/** One long command may use thousands of paths, each of which is looked for in it. */
+const LONGEST_SEARCHED = 1000;
+
+const DIRECTIONS: Readonly<Record<Direction, string>> = { read: "read", write: "write", both: "change" };
+
+/** Each part that needs approval: what it does, to which real path, and under which rules. */
+export function describeFindings(findings: readonly Finding[], wording: Wording): TextBlock[] {
+  const { home, fieldWidth } = wording;
+  const source = ruleSources(home);
+  const detail = (label: string, text: string): TextBlock => remark(`  ${label}`, text, "quiet");
+
+  return partsOf(findings).flatMap((part) => {
+    const { verb, path, findings } = part;
+    const rules = new Map(findings.map(({ rule }) => [JSON.stringify(rule), rule]));
+    const notes = new Set(findings.flatMap(reasonsOf));
+    return [
+      remark(verb, nameOf(part, wording) + asides(findings, path), "strong", "marked"),
+      ...(path === undefined || path.absolute === path.real
+        ? []
+        : [detail("link", abridge(tilde(path.absolute, home), fieldWidth))]),
+      ...[...notes].map((note) => detail("why", abridge(note, fieldWidth))),
+      ...[...rules.values()].map((rule) => detail("rule", `${ruleText(rule, fieldWidth)} · ${source(rule)}`)),
+    ];
+  });
+}
+
+/** Where the findings stand in the command, in order and apart. */
+export function marksOf(findings: readonly Finding[], command: string): Span[] {
+  const spans = findings
+    .flatMap(({ access }) => spanOf(access, command) ?? [])
+    .map(({ start, end }) => ({ start: Math.max(0, start), end: Math.min(end, command.length) }))
+    .filter(({ start, end }) => start < end)
+    .sort((one, other) => one.start - other.start);
+  const marks: typeof spans = [];
+  for (const span of spans) {
+    const last = marks.at(-1);
+    if (last !== undefined && span.start <= last.end) last.end = Math.max(last.end, span.end);
+    else marks.push(span);
+  }
+  return marks;
+}
+
+/** A path's span is the command that uses it. If the path is one plain word of that, the word says more. */
+function spanOf(access: Access, command: string): Span | undefined {
+  const { span } = access;
+  if (access.kind !== "path" || span === undefined || span.end - span.start > LONGEST_SEARCHED) return span;
+  const { written } = access.path;
+  const text = ` ${command.slice(span.start, span.end)} `;
+  const at = text.indexOf(` ${written} `);
+  const isOnlyWord = written !== "" && at >= 0 && !text.includes(` ${written} `, at + 1);
+  return isOnlyWord ? { start: span.start + at, end: span.start + at + written.length } : span;
+}
+
+function partsOf(findings: readonly Finding[]): Part[] {
+  const parts = new Map<string, Part>();
+  for (const finding of findings) {
+    const path = "path" in finding.access ? finding.access.path : undefined;
+    const verb = verbOf(finding);
+    const value = path?.real ?? finding.value;
+    const key = `${verb} ${value}`;
+    const part = parts.get(key) ?? { verb, value, path, findings: [] };
+    part.findings.push(finding);
+    parts.set(key, part);
+  }
+  return [...parts.values()];
+}
+
+function verbOf({ access }: Finding): string {
+  switch (access.kind) {
+    case "path":
+    case "partial-path":
+      return DIRECTIONS[access.direction];
+    case "tool": {
+      const { kind, direction } = surfaceOf(access.tool);
+      return kind !== "file-tool" ? "use" : direction === "read" ? "read" : "write";
+    }
+    case "command":
+      return "run";
+    case "mcp":
+      return "call";
+    case "skill":
+      return "load";
+    case "unresolved":
+      return "unknown";
+    case "caution":
+      return "caution";
+  }
+}
+
+function nameOf({ value, findings }: Part, { home, fieldWidth, isMarked }: Wording): string {
+  const access = findings[0]?.access;
+  if (access?.kind !== "command") return abridge(tilde(value, home), fieldWidth);
+  return abridge(value, isMarked && access.span ? Math.min(fieldWidth, MARKED_PART_WIDTH) : fieldWidth);
+}
+
+function asides(findings: readonly Finding[], path: PathName | undefined): string {
+  const some = (test: (access: Access) => boolean): boolean => findings.some(({ access }) => test(access));
+  const said = [
+    some((access) => "direction" in access && access.direction === "both") && "may read and write",
+    some((access) => access.kind === "partial-path") && "not fully known",
+    path?.outside && "outside the project",
+  ].filter(Boolean);
+  return said.length === 0 ? "" : `  (${said.join(", ")})`;
+}

@@ -1,0 +1,40 @@
+import { type Grant, surfaceOf } from "@pi-permissions/policy-core";
+import { visible } from "../common/visible.ts";
+import { tilde } from "../common/wording.ts";
+import type { Question } from "./question.ts";
+
+/** Such as `run npm test *`. The pattern is whole. */
+export function describeGrant({ surface, pattern }: Grant, home: string): string {
+  const { kind, verb } = surfaceOf(surface);
+  const aside = kind === "external_directory" ? " (outside)" : "";
+  return `${verb} ${shortened({ surface, pattern }, home)}${aside}`;
+}
+
+/** The pattern as it is put in a field to be edited. */
+export function editable(grant: Grant, home: string): string {
+  return visible(shortened(grant, home));
+}
+
+/** A command is matched as it is spelt, so its pattern is left alone. */
+function shortened({ surface, pattern }: Grant, home: string): string {
+  return surfaceOf(surface).kind === "bash" ? pattern : tilde(pattern, home);
+}
+
+/** The grants after an edit of each pattern, where an emptied one is dropped; or why they will not do. */
+export function revise(
+  question: Question,
+  grants: readonly Grant[],
+  typed: readonly string[],
+  home: string,
+): { readonly grants: readonly Grant[] } | { readonly refusal: string } {
+  const revised = grants.flatMap((grant, index) => {
+    const text = typed[index] ?? editable(grant, home);
+    if (text === editable(grant, home)) return [grant];
+    return text.trim() === "" ? [] : [{ surface: grant.surface, pattern: text.trim() }];
+  });
+  if (revised.length > 0 && question.covers(revised)) return { grants: revised };
+  // The edit to blame is the one without which all would be well.
+  const blamed = grants.find((grant) => !revised.includes(grant) && question.covers([...revised, grant]));
+  const hint = blamed === undefined ? "" : ` It needs: ${describeGrant(blamed, home)}`;
+  return { refusal: `That no longer covers every part of this call.${hint}` };
+}

@@ -1,0 +1,204 @@
+import { isDeepStrictEqual } from "node:util";
+import { messageOf, type Outcome, unavailable } from "../common/request.ts";
+import type { AskHuman, Choice, Question } from "./question.ts";
+
+/** A question's time in front of the human. */
+export interface Turn {
+  readonly question: Question;
+  /** Aborts when the turn is over, however it ended. Whatever shows the question must then go. */
+  readonly over: AbortSignal;
+  /** Where it stands now. More questions may arrive while it is shown. */
+  place(): QueuePosition;
+  /** Reports that it is on screen, and starts its time limit. */
+  shown(timeoutMs: number | undefined): void;
+  /** Sets who is told when the place changes. */
+  watch(listener: () => void): void;
+}
+
+export interface QueuePosition {
+  /** Counted from 1, since the queue was last empty. */
+  readonly index: number;
+  readonly total: number;
+  /** How many identical calls share this turn. */
+  readonly calls: number;
+}
+
+/** Shows a turn. What it returns once the turn is over is ignored. */
+export type Present = (turn: Turn) => Promise<Choice>;
+
+export interface Queue {
+  readonly ask: AskHuman;
+  /** Withdraws every question, and all later ones. */
+  close(): void;
+}
+
+interface Waiter {
+  readonly question: Question;
+  answer(outcome: Outcome): void;
+}
+
+/** Identical questions, which get one turn and one answer. */
+interface Group {
+  readonly question: Question;
+  readonly waiters: Set<Waiter>;
+  readonly over: AbortController;
+  isShown: boolean;
+}
+
+const ABORTED: Outcome = unavailable("the call was aborted before anybody answered");
+const CLOSED: Outcome = unavailable("the session ended before anybody answered");
+
+/** Node fires a longer timer at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Puts questions to the human one at a time, in the order in which they came. */
+export function createQueue(present: Present): Queue {
+  /** The unanswered groups. The first has the turn. */
+  let groups: Group[] = [];
+  let answered = 0;
+  let isServing = false;
+  let isClosed = false;
+  let onMove = (): void => {};
+
+  const remove = (group: Group): void => {
+    groups = groups.filter((other) => other !== group);
+  };
+
+  const end = (group: Group, outcome: Outcome): void => {
+    remove(group);
+    for (const waiter of group.waiters) waiter.answer(outcome);
+    group.over.abort();
+  };
+
+  const join = (question: Question, resolve: (outcome: Outcome) => void): void => {
+    const twin = groups.find((other) => areIdentical(other.question, question));
+    const group = twin ?? { question, waiters: new Set(), over: new AbortController(), isShown: false };
+    const onAbort = (): void => {
+      waiter.answer(ABORTED);
+      if (group.waiters.size === 0) end(group, ABORTED);
+      onMove();
+    };
+    const waiter: Waiter = {
+      question,
+      answer(outcome) {
+        question.signal?.removeEventListener("abort", onAbort);
+        group.waiters.delete(waiter);
+        resolve(outcome);
+      },
+    };
+    if (group.isShown) question.onShown();
+    question.signal?.addEventListener("abort", onAbort);
+    group.waiters.add(waiter);
+    if (twin === undefined) groups.push(group);
+    onMove();
+  };
+
+  const turnOf = (group: Group): Turn => ({
+    question: group.question,
+    over: group.over.signal,
+    place: () => ({ index: answered + 1, total: answered + groups.length, calls: group.waiters.size }),
+    shown(timeoutMs) {
+      if (group.isShown || group.over.signal.aborted) return;
+      group.isShown = true;
+      for (const { question } of group.waiters) question.onShown();
+      if (timeoutMs === undefined) return;
+      const expire = (): void => {
+        if (groups.includes(group))
+          end(group, { approved: false, decidedBy: { kind: "unanswered", timeoutMs } });
+      };
+      const timer = setTimeout(expire, Math.min(timeoutMs, LONGEST_TIMER_MS));
+      group.over.signal.addEventListener("abort", () => clearTimeout(timer));
+    },
+    watch(listener) {
+      onMove = listener;
+    },
+  });
+
+  const take = async (group: Group): Promise<void> => {
+    try {
+      const choice = await unlessAborted(present(turnOf(group)), group.over.signal);
+      if (choice === undefined) return;
+      // Taken out first, so that no later call joins a question that has been answered.
+      const chosen = choice.option === "all" ? groups : [group];
+      groups = choice.option === "all" ? [] : groups.filter((other) => other !== group);
+      for (const each of chosen) await apply(each, choice);
+    } catch (error) {
+      end(group, failure("the question could not be shown", error));
+    } finally {
+      onMove = () => {};
+      group.over.abort();
+    }
+  };
+
+  const dropDecided = (): void => {
+    for (const group of groups) {
+      for (const waiter of group.waiters) {
+        const outcome = outcomeByPolicy(waiter.question);
+        if (outcome) waiter.answer(outcome);
+      }
+    }
+    groups = groups.filter((group) => group.waiters.size > 0);
+  };
+
+  const serve = async (): Promise<void> => {
+    isServing = true;
+    // Calls made side by side arrive within a tick, and the first should already read "1 of 5".
+    await new Promise((resolve) => setImmediate(resolve));
+    for (answered = 0; ; answered++) {
+      dropDecided();
+      if (groups[0] === undefined) break;
+      await take(groups[0]);
+    }
+    isServing = false;
+  };
+
+  return {
+    ask: (question) =>
+      new Promise((resolve) => {
+        if (isClosed) return resolve(CLOSED);
+        if (question.signal?.aborted) return resolve(ABORTED);
+        join(question, resolve);
+        if (!isServing) void serve();
+      }),
+    close() {
+      isClosed = true;
+      for (const group of groups) end(group, CLOSED);
+    },
+  };
+}
+
+async function apply(group: Group, choice: Choice): Promise<void> {
+  for (const waiter of group.waiters) {
+    try {
+      waiter.answer(await waiter.question.apply(choice));
+    } catch (error) {
+      waiter.answer(failure("the answer could not be applied", error));
+    }
+  }
+}
+
+function areIdentical(one: Question, other: Question): boolean {
+  const essence = ({ request }: Question): unknown => ({ ...request, id: undefined, toolCallId: undefined });
+  return isDeepStrictEqual(essence(one), essence(other));
+}
+
+/** If the policy cannot be read, the human is asked. */
+function outcomeByPolicy(question: Question): Outcome | undefined {
+  try {
+    return question.outcomeByPolicy();
+  } catch {
+    return undefined;
+  }
+}
+
+function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T | undefined> {
+  return new Promise((resolve, reject) => {
+    if (signal.aborted) resolve(undefined);
+    signal.addEventListener("abort", () => resolve(undefined));
+    work.then(resolve, reject);
+  });
+}
+
+function failure(what: string, error: unknown): Outcome {
+  return unavailable(`${what}: ${messageOf(error)}`);
+}

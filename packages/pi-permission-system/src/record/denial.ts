@@ -1,0 +1,119 @@
+/** What the agent is told of a refusal: the part refused, why, and what to do instead. */
+import { type Assessment, blockingFindings } from "@pi-permissions/gate";
+import { type Access, decide, type Finding, pathName } from "@pi-permissions/policy-core";
+import { finalDecider, maskAndCut } from "@pi-permissions/review-log";
+import { EXTENSION_ID } from "../common/names.ts";
+import type { Outcome } from "../common/request.ts";
+import { visible } from "../common/visible.ts";
+
+const VALUE_WIDTH = 160;
+const REASON_WIDTH = 500;
+const NAMED_PARTS = 2;
+
+export function denialText(outcome: Outcome, assessment: Assessment | undefined): string {
+  const blocking = assessment ? blockingFindings(assessment.verdict) : [];
+  const meant = assessment && likelyTypo(blocking, assessment);
+  const given = outcome.approved ? undefined : outcome.reason;
+  return [
+    `[${EXTENSION_ID}] ${headline(outcome, parts(blocking))}`,
+    given && `Reason: ${brief(given, REASON_WIDTH)}`,
+    meant && `Did you mean ${brief(meant, VALUE_WIDTH)} in the project?`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function headline({ decidedBy }: Outcome, what: string): string {
+  const decider = finalDecider(decidedBy) ?? decidedBy;
+  switch (decider.kind) {
+    case "rule":
+      return `Denied by ${decidedBy.kind === "forwarded" ? "the parent session's " : ""}policy: ${what}.`;
+    case "user":
+      return `The user denied ${what}.`;
+    case "authorizer":
+      return `The "${brief(decider.name, VALUE_WIDTH)}" authorizer denied ${what}.`;
+    case "unavailable":
+      return `Approval is needed for ${what}, and is unavailable: ${brief(decider.reason, REASON_WIDTH)}.`;
+    case "unanswered":
+      return `Approval is needed for ${what}, and nobody answered within ${decider.timeoutMs / 1000} s.`;
+    case "gate_error":
+      return `Blocked, because the permission check failed: ${brief(decider.reason, REASON_WIDTH)}.`;
+    default:
+      return `The parent session refused ${what}.`;
+  }
+}
+
+function parts(blocking: readonly Finding[]): string {
+  const distinct = [
+    ...new Map(blocking.toReversed().map((finding) => [finding.value, finding])).values(),
+  ].reverse();
+  const named = distinct.slice(0, NAMED_PARTS).map(describeFinding).join(" and ");
+  const rest = distinct.length - NAMED_PARTS;
+  return rest > 0 ? `${named}, and ${rest} more` : named || "this call";
+}
+
+const GERUNDS = { read: "reading", write: "writing", both: "using" };
+
+/** One line, bounded, with secrets masked. */
+export function describeFinding({ access, surface, value, rule, note }: Finding): string {
+  const fault = rule.origin === "fail-closed" ? "a config file has a fault" : undefined;
+  const why = brief(fault ?? note ?? "", VALUE_WIDTH);
+  const byRule =
+    rule.origin === "builtin"
+      ? `no ${surface} rule allows it`
+      : `${surface} rule "${brief(rule.pattern, 80)}"`;
+  const isOwnCause = why !== "" && (rule.origin === "builtin" || fault !== undefined);
+  const cause = isOwnCause ? why : [byRule, why].filter(Boolean).join("; ");
+  return `${describeAccess(access, value)} (${cause})`;
+}
+
+function describeAccess(access: Access, value: string): string {
+  const quoted = `\`${brief(value, VALUE_WIDTH)}\``;
+  switch (access.kind) {
+    case "path":
+      return `${GERUNDS[access.direction]} ${quoted}${access.path.outside ? " outside the project" : ""}`;
+    case "tool":
+      return value === "*" ? `the tool ${brief(access.tool, 80)}` : `${access.tool} ${quoted}`;
+    case "command":
+    case "partial-path":
+    case "mcp":
+    case "skill":
+    case "unresolved":
+    case "caution":
+      return quoted;
+  }
+}
+
+function brief(text: string, width: number): string {
+  return visible(maskAndCut(text, width));
+}
+
+const MOST_COMPARED_NAMES = 32;
+
+/**
+ * The file in the project that an outside path was probably meant to be, because both end in the same names. If the
+ * outside path exists, they must share more than the last name.
+ */
+function likelyTypo(
+  blocking: readonly Finding[],
+  { paths, config: { policy } }: Assessment,
+): string | undefined {
+  const outside = blocking
+    .map(({ access }) => access)
+    .find((access) => access.kind === "path" && access.path.outside);
+  if (outside?.kind !== "path") return undefined;
+  const entryAt = (spelling: string): string | undefined => {
+    const found = paths.resolve(spelling);
+    return found.kind === "resolved" ? found.entry : undefined;
+  };
+  const names = outside.path.real.split(paths.flavour.path.sep).slice(1).slice(-MOST_COMPARED_NAMES);
+  const fewest = entryAt(outside.path.real) === "missing" ? 1 : 2;
+  for (let count = names.length; count >= fewest; count--) {
+    const tail = names.slice(-count).join("/");
+    if (entryAt(tail) !== "file") continue;
+    const path = pathName(paths, tail);
+    if (!path.outside && decide(policy, [{ kind: "path", direction: "read", path }]).action !== "deny")
+      return tail;
+  }
+  return undefined;
+}

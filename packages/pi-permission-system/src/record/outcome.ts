@@ -1,0 +1,37 @@
+import type { Finding, Verdict } from "@pi-permissions/policy-core";
+import type { DecisionSource } from "@pi-permissions/review-log";
+import type { Outcome } from "../common/request.ts";
+
+/** The outcome of an allow or a deny, with the rule or grant that decided it. */
+export function outcomeByPolicy({ action, findings }: Verdict): Outcome {
+  const deciding = findings.filter((finding) => finding.action === action);
+  if (action === "deny") {
+    return { approved: false, decidedBy: byRule(deciding[0]), reason: deciding[0]?.rule.reason };
+  }
+  const [granted, ...more] = deciding.filter(({ rule }) => rule.origin === "session");
+  if (granted) {
+    const isAlone = more.every(({ rule }) => rule.pattern === granted.rule.pattern);
+    const pattern = isAlone ? granted.rule.pattern : null;
+    return { approved: true, decidedBy: { kind: "session_approval", surface: granted.surface, pattern } };
+  }
+  if (deciding.some(isInfrastructureRead))
+    return { approved: true, decidedBy: { kind: "infrastructure_read" } };
+  return { approved: true, decidedBy: byRule(deciding.find(isOnTool) ?? deciding[0]) };
+}
+
+function byRule(finding: Finding | undefined): DecisionSource {
+  if (!finding) return { kind: "rule", surface: "*", pattern: null, origin: "builtin" };
+  const { pattern, origin, file, line } = finding.rule;
+  return { kind: "rule", surface: finding.surface, pattern, origin, file, line };
+}
+
+/** Whether it is about the tool's own surface, rather than a path or a skill on the way. */
+function isOnTool({ access, surface }: Finding): boolean {
+  return (
+    surface !== "unresolved" && (access.kind === "command" || access.kind === "tool" || access.kind === "mcp")
+  );
+}
+
+function isInfrastructureRead({ rule }: Finding): boolean {
+  return rule.pattern === "<infrastructure-read>";
+}

@@ -1,0 +1,89 @@
+/** Answers other extensions' questions about the policy, with the same gate that decides the calls. */
+import { type AssessOptions, type Gate, isClearedByYolo } from "@pi-permissions/gate";
+import { createPaths, expandHome } from "@pi-permissions/path-canon";
+import {
+  catchAll,
+  type Finding,
+  lookup,
+  pathName,
+  type Surface,
+  surfaceOf,
+} from "@pi-permissions/policy-core";
+import type { PermissionCheck, PermissionQuery } from "./api.ts";
+
+/** `optionsFor` gives the session's grants, and its active agent if none is named. */
+export function createQuery(gate: Gate, optionsFor: (agent?: string) => AssessOptions): PermissionQuery {
+  return {
+    checkPermission(surface, value, agentName) {
+      const options = optionsFor(agentName);
+      const onLine = surface === "bash" && value ? strictestCommand(value, gate, options) : undefined;
+      const finding = onLine ?? onSurface(surface, value, gate, options);
+      const { settings } = gate.config.current(options.agent);
+      return checkOf(
+        surface,
+        value,
+        finding,
+        isClearedByYolo({ action: finding.action, findings: [finding] }, settings),
+      );
+    },
+    getToolPermission: (tool, agentName) =>
+      catchAll(gate.config.current(optionsFor(agentName).agent).policy, tool).action,
+  };
+}
+
+/** The strictest finding on any command of the line. Its paths belong to other surfaces. */
+function strictestCommand(command: string, gate: Gate, options: AssessOptions): Finding | undefined {
+  const { verdict } = gate.assessSync({ toolName: "bash", input: { command } }, options);
+  const findings = verdict.findings.filter(
+    ({ access }) => access.kind !== "path" && access.kind !== "partial-path",
+  );
+  return ["deny", "ask", "allow"].flatMap((action) => findings.filter((found) => found.action === action))[0];
+}
+
+function onSurface(
+  surface: string,
+  value: string | undefined,
+  gate: Gate,
+  { agent, grants }: AssessOptions,
+): Finding {
+  const { policy } = gate.config.current(agent);
+  const { kind, direction } = surfaceOf(surface);
+  if (!value || !direction)
+    return lookup(policy, surface, value || (kind === "mcp" ? "mcp_status" : "*"), grants);
+  const paths = createPaths({ cwd: gate.cwd, home: gate.home });
+  return lookup(policy, surface, pathName(paths, expandHome(value, gate.home)), grants);
+}
+
+/** The `source` of an answer that a rule gave, and of one that the default gave. */
+const SOURCES: Readonly<
+  Record<Surface["kind"], readonly [PermissionCheck["source"], PermissionCheck["source"]]>
+> = {
+  bash: ["bash", "bash"],
+  skill: ["skill", "skill"],
+  path: ["special", "special"],
+  external_directory: ["special", "special"],
+  unresolved: ["special", "special"],
+  "file-tool": ["tool", "tool"],
+  tool: ["tool", "default"],
+  mcp: ["mcp", "default"],
+};
+
+function checkOf(
+  surface: string,
+  value: string | undefined,
+  finding: Finding,
+  isYolo: boolean,
+): PermissionCheck {
+  const { rule } = finding;
+  const isDefault = rule.surface === "*" || (rule.origin === "builtin" && rule.pattern === "*");
+  return {
+    toolName: surface,
+    state: isYolo ? "allow" : finding.action,
+    source: rule.origin === "session" ? "session" : SOURCES[surfaceOf(surface).kind][isDefault ? 1 : 0],
+    origin: isYolo ? "yolo" : rule.origin,
+    ...(!isDefault && { matchedPattern: rule.pattern }),
+    ...(rule.reason !== undefined && { reason: rule.reason }),
+    ...(surface === "bash" && value && { command: finding.surface === "bash" ? finding.value : value }),
+    ...(surface === "mcp" && { target: finding.value }),
+  };
+}
