@@ -44,7 +44,7 @@ export function configWorld(options: WorldOptions & { project?: object | string 
 }
 
 /** The verdict on each command, in one string. `ask!` is an ask that only a human clears. */
-export function verdicts({ policy }: Config, ...commands: string[]): string {
+export function verdicts({ policy }: MergedConfig, ...commands: string[]): string {
   return commands
     .map((command) => lookup(policy, "bash", command))
     .map(({ action, clearedBy }) => (action === "ask" && clearedBy === "human" ? "ask!" : action))
