@@ -76,6 +76,7 @@ function walkScript(walk: Walk): void {
     variables: undefined,
     functions: undefined,
     hijackers: [],
+    exported: [],
     output: NO_OUTPUT,
   };
   runShell(outermost(walk), state, (context) => run(context, tree, state));

@@ -1,24 +1,48 @@
 import type { Word } from "../analysis.ts";
-import { unknown } from "../partial.ts";
+import { display, startOf, unknown } from "../partial.ts";
 import type { Behaviour, WordUse } from "./behaviour.ts";
-import { MAX_DIRECTORIES } from "./facts.ts";
+import { MAX_DIRECTORIES, marked } from "./facts.ts";
 import { compile, type Grammar, isHarmless } from "./grammar.ts";
 import { type Arguments, has, parse } from "./options.ts";
 import { type Facts, type Row, type RowCall, type RunContext, rowIn, type Table, UNKNOWN } from "./row.ts";
-import { optionUses, unknownOptionUses, usesOf } from "./uses.ts";
+import { describesOperands, optionUses, unknownOptionUses, usesOf } from "./uses.ts";
+import { eitherReading, variantOf } from "./variants.ts";
 import { inside, isKnown } from "./words.ts";
 
 export type Applied = Behaviour & Pick<Facts, "launches">;
 
 const NONE: readonly never[] = [];
 const NO_FACTS: Facts = {};
+const PRINTS_HELP: Applied = { role: "plain", readOnly: true, uses: [], runs: [], aliases: [], hazards: [] };
 const grammars = new WeakMap<Row, Grammar>();
 
 /** Describes a call by applying a row to the words after the program's name. */
 export function apply(row: Row, given: readonly Word[], context: RunContext): Applied {
+  if (given.length === 1 && row.help?.split(" ").some((option) => option === given[0])) return PRINTS_HELP;
+  const first = applyReading(row, given, context);
+  const variant = given.some(mayBeOption) ? variantOf(row) : undefined;
+  const found = variant ? eitherReading(first, applyReading(variant, given, context), context) : first;
+  return row.argumentFiles ? withArgumentFiles(found, given) : found;
+}
+
+function mayBeOption(word: Word): boolean {
+  return startOf(word).startsWith("-");
+}
+
+function withArgumentFiles(found: Applied, args: readonly Word[]): Applied {
+  const files = marked(args, /^@/, "read");
+  if (files.length === 0) return found;
+  const others = found.uses.filter(({ word }) => !startOf(word).startsWith("@"));
+  // The arguments in the file may name any other file.
+  const named: WordUse = { word: unknown(`@${display(files[0]?.word ?? "")}`), use: "read" };
+  return { ...found, readOnly: false, uses: [...files, named, ...others] };
+}
+
+function applyReading(row: Row, given: readonly Word[], context: RunContext): Applied {
   const args = row.normalise?.(given) ?? given;
   const ordered = row.ordered === true || row.subcommands !== undefined;
-  const parsed = parse(grammarOf(row), args, { ordered, singleDash: row.singleDash === true });
+  const { singleDash = false, valuesFollow = false } = row;
+  const parsed = parse(grammarOf(row), args, { ordered, singleDash, valuesFollow });
   const entered = directoriesOf(parsed);
   const { words, stdin, home, env, entryAt, cwd: here } = contextInside(context, entered);
   const cwd = row.unknownCwdAfter && has(parsed, ...row.unknownCwdAfter) ? undefined : here;
@@ -31,7 +55,7 @@ export function apply(row: Row, given: readonly Word[], context: RunContext): Ap
 function grammarOf(row: Row): Grammar {
   let grammar = grammars.get(row);
   if (!grammar) {
-    grammar = compile(row.options ?? "");
+    grammar = compile(row.options ?? "", row.modes);
     grammars.set(row, grammar);
   }
   return grammar;
@@ -89,11 +113,12 @@ function describe(row: Row, call: RowCall): Applied {
 
 function claimsReadOnly(row: Row, call: RowCall): boolean {
   if (!(typeof row.readOnly === "function" ? row.readOnly(call) : row.readOnly)) return false;
-  return !grammarOf(row).hasUnsafe || (isSafe(call) && (!call.unlisted || row.restHarmless === true));
+  return row.anyWords === true || (hasOnlyHarmlessOptions(row, call) && describesOperands(row, call));
 }
 
-function isSafe(call: RowCall): boolean {
-  return !call.mayHideOptions && !call.options.some(({ option }) => option.unsafe);
+function hasOnlyHarmlessOptions(row: Row, call: RowCall): boolean {
+  if (call.unlisted || (call.mayHideOptions && !row.noUnsafeOptions)) return false;
+  return !call.options.some(({ option }) => option.unsafe);
 }
 
 /** Hands the words to a subcommand's row. The options before it are the program's own. */
@@ -104,9 +129,10 @@ function delegate(row: Row, table: Table, call: RowCall): Applied {
   const inner = apply(named ?? rowIn(table, "*") ?? UNKNOWN, args, call);
   if (call.args.length === call.operands.length && !call.mayHideOptions) return inner;
 
-  const { uses = NONE, runs = NONE, hazards = NONE } = row.facts?.(call) ?? NO_FACTS;
+  const facts = row.facts?.(call) ?? NO_FACTS;
+  const { uses = NONE, runs = NONE, hazards = NONE } = facts;
   // An unknown option may have taken the word that looks like the subcommand.
-  const readOnly = inner.readOnly && isSafe(call) && !call.unlisted;
+  const readOnly = inner.readOnly && hasOnlyHarmlessOptions(row, call) && facts.readOnly !== false;
   const guessed = readOnly ? "read" : "unknown";
   const listed = [...optionUses(call, guessed), ...uses, ...inner.uses];
   const plain = [...call.words.slice(0, -call.args.length), ...call.operands];

@@ -45,6 +45,11 @@ export interface Traits {
   readonly copiesOutput?: boolean;
   /** Unless a call is read-only, it writes to the directory that it runs in. */
   readonly writesCwd?: boolean;
+  /**
+   * Variables that keep the program's proof, beyond those that are harmless to all programs. `NAME` allows
+   * any value, and `NAME=value` only that one. They are read from the program's row, not a subcommand's.
+   */
+  readonly variables?: string;
   /** Which shell the program is. If unset, text that it runs is also parsed as plain POSIX shell. */
   readonly dialect?: "bash" | "zsh" | undefined;
 }
@@ -87,6 +92,8 @@ export interface WordUse {
   readonly word: Word;
   readonly use: Use;
   readonly recursive?: boolean;
+  /** An `inspect` use that looks at the entry itself, and lists no directory. */
+  readonly nameOnly?: boolean;
   /** Every line that the program prints from this tree starts with the name of its file. */
   readonly namesFiles?: boolean;
   readonly filter?: TreeFilter | undefined;

@@ -4,6 +4,8 @@ import type { Use } from "../analysis.ts";
 export type Meaning =
   | Use
   | "text"
+  /** A path that is inspected by name only: the program looks at the entry, and lists no directory. */
+  | "name"
   /** A path if it looks like one or exists. */
   | "guess"
   /** A directory that the program enters before it does anything else. */
@@ -20,33 +22,56 @@ export interface Option {
 
 export interface Grammar {
   readonly options: ReadonlyMap<string, Option>;
-  readonly hasUnsafe: boolean;
+  /** For each option, the earlier options that it cancels. */
+  readonly cancels: ReadonlyMap<Option, readonly Option[]>;
 }
 
-const HARMLESS = new Set<Meaning>(["text", "guess", "enter", "inspect", "read", "mention"]);
+/** The name under which a row lists a bare number as an option, as in `head -5`. */
+export const NUMBER = "-NUM";
+
+const HARMLESS = new Set<Meaning>(["text", "name", "guess", "enter", "inspect", "read", "mention"]);
 
 /**
- * Reads a row's options, which are separated by white space:
+ * Reads a row's options, which are separated by white space. If a name is listed twice, the later entry wins.
  *
  *     [abc]               the switches -a, -b and -c
  *     -r,--recursive      one switch with two names
+ *     -NUM                any number, as in -5
  *     -n,--lines=         takes a value that is text
  *     -f,--file=read      takes a value with that meaning
  *     --rawfile=text+read takes two values
- *     --color=?           takes a value only in the same word
- *     !--pre=             writes or runs something
+ *     --color=?           takes a value only in the same word, as in --color=auto or -T4
+ *     -a,--[no-]text      also has the switch --no-text, and the later of the two counts
+ *     !--pre=             writes, runs or reveals something, even if a later option cancels it
+ *
+ * Each of `modes` is a group of options, of which the last one given counts.
  */
-export function compile(spec: string): Grammar {
+export function compile(spec: string, modes: readonly string[] = []): Grammar {
   const options = new Map<string, Option>();
-  let hasUnsafe = false;
+  const groups = modes.map((group) => group.split(/\s+/));
   for (const token of spec.match(/\S+/g) ?? []) {
     const entries = token.startsWith("[") ? [...token.slice(1, -1)].map((letter) => `-${letter}`) : [token];
-    for (const option of entries.map(compileOption)) {
-      hasUnsafe ||= option.unsafe;
+    const negatable = /--\[no-\]([\w-]+)/.exec(token)?.[1];
+    if (negatable !== undefined) {
+      entries.push(`--no-${negatable}`);
+      groups.push([`--${negatable}`, `--no-${negatable}`]);
+    }
+    for (const option of entries.map((entry) => compileOption(entry.replace("[no-]", "")))) {
       for (const name of option.names) options.set(name, option);
     }
   }
-  return { options, hasUnsafe };
+  return { options, cancels: cancellations(options, groups) };
+}
+
+function cancellations(options: Grammar["options"], groups: readonly string[][]): Grammar["cancels"] {
+  const cancels = new Map<Option, Option[]>();
+  for (const group of groups) {
+    const members = group.flatMap((name) => options.get(name) ?? []);
+    for (const option of members) {
+      cancels.set(option, [...(cancels.get(option) ?? []), ...members.filter((other) => other !== option)]);
+    }
+  }
+  return cancels;
 }
 
 function compileOption(entry: string): Option {

@@ -24,17 +24,10 @@ function ofProgram(invocation: Invocation): Applied {
   const name = plainName(program);
   const row = rowIn(GENERAL, name) ?? developmentRow(name);
   let found: Applied = { ...apply(row ?? UNKNOWN, args, invocation), traits: row };
-  if (row && args.length === 1 && asksForHelp(row, args[0])) {
-    found = { ...found, role: "plain", readOnly: true, uses: [], runs: [], hazards: [] };
-  }
   if (invocation.commandEffects?.[name] !== undefined && found.role === "plain" && !row?.fixedEffects) {
     found = { ...found, uses: restate(found.uses, invocation.words, invocation.commandEffects) };
   }
   return name === program ? found : calledByPath(found, program, invocation);
-}
-
-function asksForHelp({ versionOption = "--version" }: Row, option: Word | undefined): boolean {
-  return option === "--version" || option === "--help" || option === versionOption;
 }
 
 function plainName(program: string): string {

@@ -1,12 +1,14 @@
 import type { Word } from "../analysis.ts";
 import { isNumeric, startOf, trim } from "../partial.ts";
-import type { Grammar, Option } from "./grammar.ts";
+import { type Grammar, NUMBER, type Option } from "./grammar.ts";
 
 export interface Syntax {
   /** The first operand ends the options, as for `timeout` or `python`. */
   readonly ordered?: boolean;
   /** One dash starts a whole name and never a cluster, as for `go` or `sqlite3`. */
   readonly singleDash?: boolean;
+  /** Each option of a cluster takes its value from the next words, as in `tree -Lo 1 out`. */
+  readonly valuesFollow?: boolean;
 }
 
 interface GivenOption {
@@ -17,8 +19,9 @@ interface GivenOption {
 }
 
 export interface Arguments {
+  /** Every listed option that was given, in order, even if a later one cancels it. */
   readonly options: GivenOption[];
-  /** Every name of every option that was given. */
+  /** Every name of every option that was given and not cancelled. */
   readonly names: Set<string>;
   readonly operands: readonly Word[];
   /** Words that may be the value of an option that the row does not list. */
@@ -86,7 +89,7 @@ function readOption(reader: OptionReader, word: Word, syntax: Syntax): void {
   if (syntax.singleDash) readLong(reader, text[1] === "-" ? trim(word, 1) : word, false);
   else if (text[1] === "-") readLong(reader, word, true);
   else if (text.length > 2 && reader.grammar.options.has(text)) readLong(reader, word, false);
-  else readCluster(reader, word);
+  else readCluster(reader, word, syntax);
 }
 
 function readLong(reader: OptionReader, word: Word, abbreviates: boolean): void {
@@ -102,6 +105,8 @@ function readLong(reader: OptionReader, word: Word, abbreviates: boolean): void 
   // What looks like an abbreviation may be the whole name of an option that the grammar lacks.
   if (!exact) noteUnlisted(reader, glued);
   const option = exact ?? (abbreviates ? expand(reader.grammar, name) : undefined);
+  // A switch that is given a value is another option than the row describes.
+  if (exact?.values.length === 0 && glued !== undefined) noteUnlisted(reader, glued);
   if (option) take(reader, option, glued);
 }
 
@@ -114,18 +119,23 @@ function expand(grammar: Grammar, abbreviation: string): Option | undefined {
   return found;
 }
 
-function readCluster(reader: OptionReader, word: Word): void {
+function readCluster(reader: OptionReader, word: Word, { valuesFollow }: Syntax): void {
   const text = startOf(word);
+  const { options } = reader.grammar;
   let isNoted = false;
   for (let at = 1; at < text.length; at++) {
     const letter = text.charAt(at);
-    const option = reader.grammar.options.get(`-${letter}`);
-    if (option?.values.length) {
+    const isDigit = letter >= "0" && letter <= "9";
+    const option = options.get(`-${letter}`) ?? (isDigit ? options.get(NUMBER) : undefined);
+    if (option?.values.length && (!valuesFollow || /\d/.test(text.charAt(at + 1)))) {
+      // Only some versions of a program with `valuesFollow` accept a number in the same word.
+      reader.found.unlisted ||= valuesFollow === true && !/^\d+$/.test(text.slice(at + 1));
       take(reader, option, restOf(word, at + 1));
       return;
     }
     if (option) take(reader, option, undefined);
-    else if (!isNoted && (letter < "0" || letter > "9")) {
+    else if (isDigit) reader.found.unlisted = true;
+    else if (!isNoted) {
       isNoted = true;
       noteUnlistedLetter(reader, restOf(word, at + 1));
     }
@@ -158,6 +168,9 @@ function take(reader: OptionReader, option: Option, glued: Word | undefined): vo
     reader.next++;
     reader.found.mayHideOptions ||= mayAddWords(value) || isUnsafe(reader.grammar, value);
     values.push(value);
+  }
+  for (const cancelled of reader.grammar.cancels.get(option) ?? []) {
+    for (const name of cancelled.names) reader.found.names.delete(name);
   }
   for (const name of option.names) reader.found.names.add(name);
   reader.found.options.push({ option, values, position: reader.found.operands.length });

@@ -2,19 +2,43 @@ import type { Word } from "../analysis.ts";
 import type { Behaviour, Invocation, Traits } from "./behaviour.ts";
 import type { Arguments, Syntax } from "./options.ts";
 
-/** What is known about one program, or one subcommand. */
+/**
+ * What is known about one program, or one subcommand.
+ *
+ * A call is proven read-only only if the row claims it with `readOnly` and accounts for every word: each
+ * option is listed and not unsafe, each operand is described, no unknown word could be an option, and each
+ * variable that the command line exports is harmless.
+ */
 export interface Row extends Syntax, Traits {
-  /** See `compile` in grammar.ts. A switch may be left out, but the word after it may then count as a path. */
+  /** See `compile` in grammar.ts. An unlisted option cancels the proof, and its value may count as a path. */
   readonly options?: string;
-  /** The meaning of each operand, such as `text read...`. One may repeat. The default is all text. */
-  readonly operands?: string | ((call: RowCall) => string);
+  /** Groups of options, such as `"-d -t -l"`, of which only the last one given counts for `has`. */
+  readonly modes?: readonly string[];
   /**
-   * Whether a call changes nothing, provided that no unsafe option is given. If the row lists any unsafe
-   * option, then every unlisted option counts as unsafe too.
+   * The meaning of each operand, such as `text read...`. One may repeat. An operand that is not described
+   * cancels the proof, so a row whose `facts` report the operands says `text...`.
    */
+  readonly operands?: string | ((call: RowCall) => string);
+  /** Whether a call changes nothing, runs no code of the project and prints no credentials. */
   readonly readOnly?: boolean | ((call: RowCall) => boolean);
-  /** Set if no unlisted option takes a path, writes a file or runs a command. */
-  readonly restHarmless?: boolean;
+  /** No version of the program has an option that writes or runs anything, so an unknown word keeps the proof. */
+  readonly noUnsafeOptions?: boolean;
+  /** No word at all can make the program do harm, as for `echo`, so even an unlisted option keeps the proof. */
+  readonly anyWords?: boolean;
+  /** No unlisted option takes a path. This keeps text from being guessed to be a path, and proves nothing. */
+  readonly restPathless?: boolean;
+  /**
+   * Options that, given alone, only print the usage or the version, such as `"--help --version"`. Leave them
+   * out if the program loads the project's code or configuration first.
+   */
+  readonly help?: string;
+  /**
+   * How another implementation, usually BSD's, reads the same words. Its `options` are added to the row's
+   * and win over them, and its other fields replace the row's. A call does what either reading says.
+   */
+  readonly variant?: Row;
+  /** A word `@file` stands for the arguments in that file, so the file is read and nothing is proven. */
+  readonly argumentFiles?: boolean;
   /** Whether the operands stand for whole trees: always, or with one of these options. */
   readonly recursive?: true | readonly string[];
   /** If an operand is a link, the program acts on the link and not on its target. */
@@ -27,8 +51,6 @@ export interface Row extends Syntax, Traits {
   readonly facts?: (call: RowCall) => Facts;
   /** Rows chosen by the first operand. `*` covers all others, which otherwise get the `UNKNOWN` row. */
   readonly subcommands?: Table;
-  /** A short option that, given alone, only prints the version. */
-  readonly versionOption?: string;
   /** The program is also installed with a version after its name, such as `python3.12`. */
   readonly versioned?: boolean;
   /** The user's `commandEffects` do not apply to this program. */
@@ -73,11 +95,14 @@ export interface Launch {
 /** Each argument counts as a path if it looks like one or exists. */
 export const UNKNOWN: Row = { operands: "guess..." };
 
-/** A program that changes nothing, and takes no path. */
-export const INERT: Row = { readOnly: true, restHarmless: true };
+/** A program that changes nothing with the options that its row lists, and whose operands are all text. */
+export const INERT: Row = { readOnly: true, restPathless: true, operands: "text..." };
+
+/** BSD's programs take every word after the first operand for an operand, where GNU's still find options. */
+export const BSD_ORDER: Row = { variant: { ordered: true } };
 
 /** A program that takes no path, but may change something. */
-export const PATHLESS: Row = { restHarmless: true };
+export const PATHLESS: Row = { restPathless: true };
 
 export const FIXED_EFFECTS: Row = { fixedEffects: true };
 export const EXACT: Row = { grant: "exact" };

@@ -1,5 +1,6 @@
 /** Finds the paths among a call's options and operands, from the row's `options` and `operands` fields. */
 import type { Word } from "../analysis.ts";
+import { maySplit } from "../partial.ts";
 import type { WordUse } from "./behaviour.ts";
 import type { Meaning } from "./grammar.ts";
 import { exists, guessPath } from "./guess.ts";
@@ -25,15 +26,29 @@ const operandSpecs = new Map<string, OperandSpec>();
 
 export function usesOf(row: Row, call: RowCall, guessed: Guessed): WordUse[] {
   const uses = optionUses(call, guessed);
-  const isUncertain = call.unlisted && !row.restHarmless;
-  const spec = typeof row.operands === "function" ? row.operands(call) : row.operands;
+  const isUncertain = call.unlisted && !row.restPathless;
+  const spec = operandsOf(row, call);
   if (spec !== undefined) {
     const recursive = row.recursive === true || (row.recursive !== undefined && has(call, ...row.recursive));
     for (const found of operandUses(operandSpecOf(spec), call, guessed, isUncertain)) {
-      uses.push({ word: found.word, use: found.use, recursive, noFollow: row.noFollow === true });
+      const { word, use, nameOnly = false } = found;
+      uses.push({ word, use, nameOnly, recursive, noFollow: row.noFollow === true });
     }
   }
   return uses;
+}
+
+function operandsOf(row: Row, call: RowCall): string | undefined {
+  return typeof row.operands === "function" ? row.operands(call) : row.operands;
+}
+
+/** Whether the row gives a meaning to every operand, however many words an unknown one turns into. */
+export function describesOperands(row: Row, call: RowCall): boolean {
+  if (call.operands.length === 0) return true;
+  const spec = operandsOf(row, call);
+  if (!spec) return false;
+  const { meanings, repeated } = operandSpecOf(spec);
+  return repeated >= 0 || (call.operands.length <= meanings.length && !call.operands.some(maySplit));
 }
 
 export function optionUses(call: RowCall, guessed: Guessed): WordUse[] {
@@ -68,12 +83,12 @@ export function unknownOptionUses(
 ): WordUse[] {
   if (call.unknownArgs.length === 0) return [];
   const seen = new Set(known.map(({ word }) => word));
-  return (row.restHarmless ? existingValues(row, call) : call.unknownArgs)
+  return (row.restPathless ? existingValues(row, call) : call.unknownArgs)
     .flatMap((word) => (seen.has(word) ? [] : useOf(word, "guess", call, guessed)))
     .filter(({ word }) => !seen.has(word));
 }
 
-/** Even if unlisted options are harmless, a value of one that exists on disk counts as a path. */
+/** Even if unlisted options take no path, a value of one that exists on disk counts as a path. */
 function existingValues(row: Row, call: RowCall): Word[] {
   if (row.options === undefined) return [];
   const operands = new Set(call.operands);
@@ -102,6 +117,7 @@ function meaningAt({ meanings, repeated }: OperandSpec, index: number, count: nu
 function useOf(word: Word, meaning: Meaning, call: RowCall, guessed: Guessed): WordUse[] {
   if (meaning === "text" || meaning === "enter" || word === "") return [];
   if (word === "-" && STREAMS.has(meaning)) return [];
+  if (meaning === "name") return [{ word, use: "inspect", nameOnly: true }];
   if (meaning !== "guess") return [{ word, use: meaning }];
   const path = guessPath(word, call.entryAt);
   return path === undefined ? [] : [{ word: path, use: guessed }];

@@ -13,6 +13,8 @@ export interface State {
   readonly functions: NameMap<readonly (Node | undefined)[]>;
   /** The variables that may have changed which code runs. */
   readonly hijackers: readonly string[];
+  /** The variables that the command line may have put into the environment of programs, or changed there. */
+  readonly exported: readonly string[];
   readonly output: Output;
 }
 
@@ -69,9 +71,10 @@ export function join(left: State, right: State, widens = false): State {
       union(ours ?? [undefined], theirs ?? [undefined]),
     ),
     hijackers: union(left.hijackers, right.hijackers),
+    exported: union(left.exported, right.exported),
     output: joinOutputs(left.output, right.output, widens),
   };
-  const fields = ["directories", "variables", "functions", "hijackers", "output"] as const;
+  const fields = ["directories", "variables", "functions", "hijackers", "exported", "output"] as const;
   return fields.every((field) => joined[field] === left[field]) ? left : joined;
 }
 

@@ -11,6 +11,7 @@ import { optionIs, type State, variableOf, withVariable } from "../state/state.t
 import { assignShadowed, joinVariables, type List, outside, type Variable } from "../state/variable.ts";
 import type { Assignment, Token } from "../syntax/tree.ts";
 import type { ArrayValue, Context } from "./context.ts";
+import { noteExported } from "./environment.ts";
 import { ANY_NAME, FILE_VARIABLES, hijacks, holdsCommand } from "./hijack.ts";
 import { runShell, runText } from "./shell.ts";
 import { isDevice, reportUse } from "./uses.ts";
@@ -150,7 +151,9 @@ export function store(expander: Expander, name: string, list: List, how: AssignO
   };
   const mayFail = how.certainty === "maybe" || old.attributes.includes("r");
   const stored = mayFail ? joinVariables(old, variable, name) : variable;
-  const next = withVariable(state, name, assignShadowed(stored, name));
+  const assigned = withVariable(state, name, assignShadowed(stored, name));
+  const isExported = added.includes("x") || Object.hasOwn(expander.options.env ?? {}, name);
+  const next = isExported ? noteExported(assigned, name) : assigned;
   expander.state =
     hijack && !state.hijackers.includes(name) ? { ...next, hijackers: [...state.hijackers, name] } : next;
 }
@@ -174,7 +177,8 @@ export function addAttributes(state: State, name: string, added: string, removed
   const attributes = [...new Set(variable.attributes + added)]
     .filter((letter) => !dropped.includes(letter))
     .join("");
-  return attributes === variable.attributes ? state : withVariable(state, name, { ...variable, attributes });
+  const next = added.includes("x") ? noteExported(state, name) : state;
+  return attributes === variable.attributes ? next : withVariable(next, name, { ...variable, attributes });
 }
 
 /** Makes a variable local to the scope at `depth`. */

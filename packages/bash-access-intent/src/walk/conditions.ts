@@ -62,7 +62,7 @@ export function runTest(context: Context, { span, words }: NodeOf<"test">, state
       const [before = "", behind = ""] = [operators[index - 1], operators[index + 1]];
       if (FILE_TEST.test(before) || FILE_COMPARISON.test(behind)) {
         const site = { span, directory: directoryOf(expander), command: undefined };
-        reportUse(context.walk, site, { word, use: "inspect" });
+        reportUse(context.walk, site, { word, use: "inspect", nameOnly: true });
       } else if (before === "-v" || COMPARISON.test(before) || COMPARISON.test(behind))
         evaluateArithmetic(expander, word);
     }

@@ -31,6 +31,11 @@ const INERT_COMMANDS = new Set<Word>(["", "cat", "true", "false", ":"]);
 /** Stands for a variable whose name is only known at run time. */
 export const ANY_NAME = "any name";
 
+/** Whether a variable that names a command, such as a pager, is set to one that does nothing. */
+export function holdsInertCommand(name: string, value: Word): boolean {
+  return COMMANDS.test(name) && INERT_COMMANDS.has(value);
+}
+
 export function holdsCommand(name: string, value: Word | undefined): boolean {
   return COMMANDS.test(name) && value !== undefined && !INERT_COMMANDS.has(value);
 }

@@ -7,6 +7,7 @@ import { enter, targetOf } from "../state/targets.ts";
 import { addAttributes, assign } from "./assign.ts";
 import { childState, withClearedEnv } from "./child.ts";
 import type { Call, Context, Input, Lookup } from "./context.ts";
+import { exportsOnlyHarmless } from "./environment.ts";
 import { hijackOf } from "./hijack.ts";
 import { readInput } from "./input.ts";
 import { noteCreated } from "./links.ts";
@@ -25,24 +26,32 @@ export function runProgram(call: Call, lookup: Lookup): Flow {
   if (typeof name !== "string")
     walk.report.addUnknownCode(span, name, "the program's name is only known at run time");
   const isBuiltIn = lookup !== "program" && BUILT_IN.has(name);
-  const behaviour = consultRow(call, isBuiltIn);
+  const found = consultRow(call, isBuiltIn);
+  const isPlain = isBuiltIn || exportsOnlyHarmless(state, walk.options.env, found.traits?.variables);
+  const behaviour = isPlain ? found : withUnknownVariables(found);
   const hijack = isBuiltIn ? undefined : hijackOf(state);
   const { role, readOnly, aliases, hazards, passesLines, traits } = behaviour;
   const command = record(call, { role, readOnly, aliases, hazards, hijack }, passesLines && !hijack);
   if (traits?.selectsLines) walk.report.lineSelectors.add(command);
-  for (const use of usesOf(call, behaviour)) {
+  for (const use of usesOf(call, { ...behaviour, readOnly: found.readOnly })) {
     reportUse(walk, { span, directory, command }, hijack ? { ...use, namesFiles: false } : use);
   }
   noteCreated(call, behaviour);
   noteWritten(call, behaviour);
   for (const script of writtenScripts(call, behaviour)) runInner(call, behaviour, command, script);
-  if (isOpaque(behaviour)) markChanged(walk);
+  if (isOpaque(found)) markChanged(walk);
   const [inner, ...others] = behaviour.runs.map((inner) => runInner(call, behaviour, command, inner));
   if (!context.captured) return either(state);
   if (role === "transparent" && inner && others.length === 0)
     return either({ ...state, output: inner.output });
   const stdout = hijack ? undefined : outputOf(call, behaviour);
   return either(print(context, state, stdout ?? { kind: "unknown", source: call.typed }));
+}
+
+/** A variable that is not known to be harmless may act as any option, such as one that reshapes the output. */
+function withUnknownVariables(behaviour: Behaviour): Behaviour {
+  const uses = behaviour.uses.map((use) => ({ ...use, namesFiles: false }));
+  return { ...behaviour, readOnly: false, uses, passesLines: false };
 }
 
 function outputOf(call: Call, { stdout, traits }: Behaviour): Stream | undefined {

@@ -28,7 +28,8 @@ export function reportUse(walk: Walk, { span, directory, command }: UseSite, wor
   for (const target of targetsOf(walk, word, enter(walk.options.paths, directory, within), !noFollow)) {
     if (target.kind === "known" && isDevice(target.real) && !removes) continue;
     walk.budget.steps--;
-    walk.report.addPath({ span, use, target, recursive, namesFiles, command, ...(filter && { filter }) });
+    const optional = { ...(filter && { filter }), ...(wordUse.nameOnly && { nameOnly: true as const }) };
+    walk.report.addPath({ span, use, target, recursive, namesFiles, command, ...optional });
     noteChange(walk, wordUse, target);
   }
 }

@@ -150,6 +150,7 @@ export const FILES: Table = {
   "ls gls": {
     ...inspector(`[1aAtrSUcuv] -d,--directory -R,--recursive -I,--ignore=guess -w,--width=guess --hide= --sort=
       --time-style= --time= --format=guess --block-size=`),
+    operands: (call) => (has(call, "-d") && !call.unlisted ? "name..." : "inspect..."),
     recursive: ["-R"],
     facts: ls,
     byName: { ls: FIXED_EFFECTS },
@@ -173,9 +174,14 @@ export const FILES: Table = {
         : inspectsHere(call),
   },
   df: inspector("-t,--type=guess -x,--exclude-type= -B,--block-size="),
-  "stat gstat": { ...inspector("-c,--format,--printf= -f=guess -t=guess"), byName: { stat: FIXED_EFFECTS } },
+  "stat gstat": {
+    ...inspector("-c,--format,--printf= -f=guess -t=guess"),
+    operands: "name...",
+    byName: { stat: FIXED_EFFECTS },
+  },
   "realpath readlink greadlink grealpath": {
     ...inspector("--relative-to=inspect --relative-base=inspect"),
+    operands: "name...",
     byName: { realpath: { ...FIXED_EFFECTS, prints: printsRealPath }, readlink: { prints: readlink } },
   },
   file: {
@@ -189,7 +195,7 @@ export const FILES: Table = {
   touch: { options: "-d,--date= -t= -A= -r,--reference=inspect", operands: "write..." },
   mktemp: {
     options: "[dqtu] --directory -p= --tmpdir=? --suffix=",
-    restHarmless: true,
+    restPathless: true,
     facts: mktemp,
     prints: printsTemporaryPath,
   },

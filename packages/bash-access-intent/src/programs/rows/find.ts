@@ -201,7 +201,7 @@ function find(call: RowCall): Facts {
 
 export const FIND: Table = {
   "find gfind": {
-    restHarmless: true,
+    restPathless: true,
     readOnly: true,
     facts: find,
     byName: { find: { ...FIXED_EFFECTS, ...EXACT } },

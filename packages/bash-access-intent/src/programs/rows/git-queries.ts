@@ -9,7 +9,7 @@ import { localRepository, namedFiles, pathspecUses, sortOperands } from "./git-p
 import { forcesColour, searched } from "./search.ts";
 
 /** What the commands that walk history or show changes have in common. */
-const REVISION_OPTIONS = `-n,--max-count= --skip= --since,--after= --until,--before= --author= --committer= --grep= --date=
+const REVISION_OPTIONS = `-NUM -n,--max-count= --skip= --since,--after= --until,--before= --author= --committer= --grep= --date=
   -S= -G= -I= -L= -O=read -U,--unified=? -M=? -C=? -B=? -l=? --diff-filter= --glob= --exclude= --format,--pretty=?
   --name-only --relative=? --no-index --stat=? --output=overwrite !--ext-diff`;
 

@@ -83,9 +83,12 @@ export const INTERPRETERS: Table = {
       return has(call, "-c", "-m") ? "text guess..." : "read guess...";
     },
     facts: python,
-    byName: { python: { versioned: true, versionOption: "-V" } },
+    byName: { python: { versioned: true, help: "-V --version --help" } },
   },
-  "node nodejs tsx ts-node": { ...interpreter(NODE_OPTIONS), byName: { node: { versionOption: "-v" } } },
+  "node nodejs tsx ts-node": {
+    ...interpreter(NODE_OPTIONS),
+    byName: { node: { help: "-v --version --help" } },
+  },
   perl: interpreter("[aclnpsStTuwW] -e,-E= -i=? -I=guess -M,-m=? -F=? -C=? -x=?", lineFiles),
   ruby: {
     ...interpreter("[aclnpsSwv] -e= -i=? -I=guess -r=guess -F=? -W=? -E= -C=enter", lineFiles),

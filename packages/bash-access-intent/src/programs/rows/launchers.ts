@@ -41,7 +41,7 @@ export const LAUNCHERS: Table = {
   "chroot setarch": { ...launcher("-R", 1), operands: "guess text..." },
   arch: { ...launcher("-arm64 -arm64e -x86_64 -arch="), singleDash: true, readOnly: true },
   "cross-env": { ordered: true, facts: (call) => withAssignments(call, "wrapper") },
-  "at batch": { options: "-f=read", restHarmless: true, facts: (call) => scripts([inputOf(call) ?? ""]) },
+  "at batch": { options: "-f=read", restPathless: true, facts: (call) => scripts([inputOf(call) ?? ""]) },
   "nix-shell": {
     options: "--run,--command=",
     operands: "guess...",

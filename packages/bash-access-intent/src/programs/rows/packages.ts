@@ -83,7 +83,7 @@ export const PACKAGES: Table = {
     ...SCRIPT_RUNNER,
     options: `${WORKSPACE} -w= --workspaces -C,--prefix=enter`,
     subcommands: { ...JAVASCRIPT, exec: NPX },
-    versionOption: "-v",
+    help: "-v --version",
   },
   "pnpm yarn": {
     ...SCRIPT_RUNNER,

@@ -83,7 +83,7 @@ function test({ args }: RowCall): Facts {
   const evaluates = args.some(
     (word, index) => args[index - 1] === "-v" && !(isKnown(word) && /^\w+$/.test(word)),
   );
-  return { readOnly: !evaluates, uses: words.map((word) => ({ word, use: "inspect" })) };
+  return { readOnly: !evaluates, uses: words.map((word) => ({ word, use: "inspect", nameOnly: true })) };
 }
 
 function diff(call: RowCall): Facts {
@@ -120,18 +120,18 @@ export const TEXT: Table = {
   dirname: { ...INERT, prints: printsDirname },
   seq: { ...INERT, prints: printsSequence },
   nproc: { ...INERT, facts: printsNumber },
-  echo: { ...INERT, facts: echo, prints: echoInPosixShell },
+  echo: { ...INERT, anyWords: true, facts: echo, prints: echoInPosixShell },
   printf: { ...INERT, options: "-v=", ordered: true, readOnly: (call) => !has(call, "-v"), facts: printf },
-  "test [": { ...INERT, facts: test, prints: printsNothing },
+  "test [": { ...INERT, anyWords: true, facts: test, prints: printsNothing },
   cat: { ...reader(), ...FIXED_EFFECTS, facts: cat },
   "head ghead": {
-    ...reader("-n,--lines= -c,--bytes= -q,--quiet,--silent -v,--verbose -z,--zero-terminated"),
+    ...reader("-NUM -n,--lines= -c,--bytes= -q,--quiet,--silent -v,--verbose -z,--zero-terminated"),
     facts: slice,
     readsBytes: true,
     byName: { head: { ...FIXED_EFFECTS, selectsLines: true } },
   },
   "tail gtail": {
-    ...reader(`-n,--lines= -c,--bytes= -b= -s,--sleep-interval= --pid= -f -F -r --follow=? --retry
+    ...reader(`-NUM -n,--lines= -c,--bytes= -b= -s,--sleep-interval= --pid= -f -F -r --follow=? --retry
       -q,--quiet,--silent -v,--verbose -z,--zero-terminated`),
     operands: (call) => (/^\+\d+$/.test(startOf(call.operands[0] ?? "")) ? "guess read..." : "read..."),
     facts: slice,

@@ -25,7 +25,7 @@ export function wrapper(role: Role, options: string, skip = 0): Row {
   return {
     options,
     ordered: true,
-    restHarmless: true,
+    restPathless: true,
     readOnly: role === "transparent",
     facts: (call) => runs(call, role, skip),
   };
@@ -144,7 +144,7 @@ export const WRAPPERS: Table = {
     ),
     byName: { time: EXACT },
   },
-  nice: { ...wrapper("transparent", "-n,--adjustment="), ...EXACT },
+  nice: { ...wrapper("transparent", "-NUM -n,--adjustment="), ...EXACT },
   // nohup writes nohup.out only if its output is a terminal, which an agent's never is.
   nohup: { ...wrapper("transparent", ""), ...EXACT },
   "stdbuf gstdbuf": {
@@ -190,14 +190,14 @@ export const WRAPPERS: Table = {
     normalise: (args) =>
       args.map((word) => (isKnown(word) && /^-E\w+$/.test(word) ? `-${word.slice(2)}` : word)),
     ordered: true,
-    restHarmless: true,
+    restPathless: true,
     facts: sudo,
     byName: { "sudo doas": EXACT },
   },
   sudoedit: { operands: "edit...", facts: () => ({ role: "elevating" }) },
   "su runuser sg": {
     options: "[flmpP] --login -c,--command,--session-command= -s,--shell= -g,--group= -G= -w= -u,--user=",
-    restHarmless: true,
+    restPathless: true,
     facts: (call) => (has(call, "-u") ? runs(call, "elevating") : su(call)),
     byName: { su: EXACT },
   },

@@ -81,7 +81,7 @@ export const XARGS: Table = {
     options: `[prtxo] -0,--null --no-run-if-empty --verbose --exit -a,--arg-file=read -d,--delimiter= -E= -e,--eof=? -I= -J=
       -i,--replace=? -L= -l,--max-lines=? -n,--max-args= -P,--max-procs= -s,--max-chars= -R= -S=`,
     ordered: true,
-    restHarmless: true,
+    restPathless: true,
     readOnly: true,
     facts: xargs,
     byName: { xargs: EXACT },
@@ -90,7 +90,7 @@ export const XARGS: Table = {
     options: `[kuvXm] -0,--null --keep-order --bar --progress --eta --tag --line-buffer --will-cite -j,--jobs,-P= -n,-N,--max-args=
       --halt= --timeout= -a,--arg-file=read --joblog=overwrite`,
     ordered: true,
-    restHarmless: true,
+    restPathless: true,
     facts: parallel,
     byName: { parallel: EXACT },
   },

@@ -1,0 +1,40 @@
+/** Decides whether the variables that a command line exports leave a program's proof intact. */
+import type { AnalyseOptions, Word } from "../analysis.ts";
+import { type State, variableOf } from "../state/state.ts";
+import { ANY_NAME, holdsInertCommand } from "./hijack.ts";
+
+/** Variables that only change how a program formats what it prints. */
+const HARMLESS =
+  /^(?:LANG|LANGUAGE|LC_[A-Z]+|TZ|TERM|COLORTERM|COLUMNS|LINES|NO_COLOR|FORCE_COLOR|CLICOLOR(?:_FORCE)?|CI|IFS)$/;
+
+/** The name of a locale, a terminal or a time zone is looked up as a file, so it must not be a path. */
+const PATH_LIKE = /^:?[./~]|\.\./;
+
+/** Beyond this many exported variables nothing is proven, which keeps the cost of each command flat. */
+const MAX_EXPORTED = 64;
+
+export function noteExported(state: State, name: string): State {
+  const noted = state.exported.length < MAX_EXPORTED ? name : ANY_NAME;
+  return state.exported.includes(noted) ? state : { ...state, exported: [...state.exported, noted] };
+}
+
+/** Whether every variable that the command line passes to a program is harmless, or is among `listed`. */
+export function exportsOnlyHarmless(state: State, env: AnalyseOptions["env"], listed = ""): boolean {
+  if (state.exported.length === 0) return true;
+  const allowed = listed.split(/\s+/);
+  return state.exported.every((name) => {
+    if (name === ANY_NAME) return false;
+    const { attributes, values } = variableOf(state, name);
+    if (!attributes.includes("x") && !Object.hasOwn(env ?? {}, name)) return true;
+    // A variable that is unset, or that keeps the value which the shell inherited, adds nothing.
+    return values.every(
+      (list) => list?.[0] === undefined || list[0] === env?.[name] || isHarmless(name, list[0], allowed),
+    );
+  });
+}
+
+function isHarmless(name: string, value: Word, allowed: readonly string[]): boolean {
+  if (allowed.includes(name) || holdsInertCommand(name, value)) return true;
+  if (typeof value !== "string") return HARMLESS.test(name) && value.gap === "name" && value.prefix === "";
+  return allowed.includes(`${name}=${value}`) || (HARMLESS.test(name) && !PATH_LIKE.test(value));
+}
