@@ -1,5 +1,6 @@
-import { lstatSync, readdirSync, readlinkSync, realpathSync, type Stats } from "node:fs";
+import { lstatSync, readlinkSync, realpathSync, type Stats } from "node:fs";
 import { basename, dirname } from "node:path";
+import { encodePath, listDirectory } from "./names.ts";
 
 /** What a directory holds under one name. `name` is the spelling on disk, where that may differ. */
 export type DiskEntry =
@@ -36,17 +37,24 @@ export function openDisk(cwd: string): Disk {
 
 function lookUp(path: string): DiskEntry {
   try {
-    const stats = lstatSync(path, IF_PRESENT);
-    if (!stats) return MISSING;
+    const stats = lstatSync(encodePath(path), IF_PRESENT);
+    if (!stats) return isMisdecoded(path) ? { kind: "unknown", why: `${path} is not UTF-8` } : MISSING;
     const name = nameOnDisk(path, stats);
     if (!stats.isSymbolicLink()) return { kind: stats.isDirectory() ? "directory" : "file", name };
-    const target = readlinkSync(path);
+    const target = readlinkSync(encodePath(path));
     // Decoding lost some bytes, so the next lookup would use a different name than the kernel does.
     if (target.includes("\uFFFD")) return { kind: "unknown", why: `the target of ${path} is not UTF-8` };
     return { kind: "link", target, name };
   } catch (error) {
     return failedLookup(path, (error as NodeJS.ErrnoException).code);
   }
+}
+
+/** Whether the name is what Node makes of one that is not UTF-8, as in `process.cwd()` or a variable. */
+function isMisdecoded(path: string): boolean {
+  const wanted = basename(path);
+  if (!wanted.includes("\uFFFD")) return false;
+  return listDirectory(dirname(path)).some(({ name }) => encodePath(name).toString() === wanted);
 }
 
 function failedLookup(path: string, code: string | undefined): DiskEntry {
@@ -64,8 +72,9 @@ function nameOnDisk(path: string, stats: Stats): string | undefined {
   // Linux can mount such disks too (WSL, Docker Desktop). On them, the name also exists in the other case.
   const name = basename(path);
   const other = inOtherCase(name);
-  if (other === undefined || !lstatSync(path.slice(0, -name.length) + other, IF_PRESENT)) return undefined;
-  const names = readdirSync(dirname(path));
+  if (other === undefined || !lstatSync(encodePath(path.slice(0, -name.length) + other), IF_PRESENT))
+    return undefined;
+  const names = listDirectory(dirname(path)).map((entry) => entry.name);
   return names.includes(name) ? name : names.find((held) => held.toLowerCase() === name.toLowerCase());
 }
 

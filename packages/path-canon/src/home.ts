@@ -1,7 +1,16 @@
 import { homedir, userInfo } from "node:os";
 
+/** `HOME`, or the user's entry in the password database if that is unset or empty. Throws if neither has one. */
 export function homeDirectory(): string {
-  return homedir() || userInfo().homedir;
+  const why = "The home directory is unknown: HOME is not set, and the user has no home in passwd. Set HOME.";
+  let home: string;
+  try {
+    home = homedir() || userInfo().homedir;
+  } catch (cause) {
+    throw new Error(why, { cause });
+  }
+  if (home === "") throw new Error(why);
+  return home;
 }
 
 const HOME = /^(?:~|\$HOME|\$\{HOME\})(?=$|[/\\])/;

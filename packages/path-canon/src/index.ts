@@ -2,5 +2,6 @@
 export type { Disk, DiskEntry, Entry } from "./disk.ts";
 export { contains, type Flavour, hostFlavour, posix, windows } from "./flavour.ts";
 export { expandHome, homeDirectory } from "./home.ts";
+export { type DirectoryEntry, decodePath, encodePath, listDirectory } from "./names.ts";
 export { createPaths, type Paths, type Resolution } from "./paths.ts";
 export { toolPath, workingDirectory } from "./spelling.ts";

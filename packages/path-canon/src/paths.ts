@@ -1,6 +1,7 @@
 import { type Disk, type DiskEntry, isStream, lookUpAsOtherProcess, openDisk } from "./disk.ts";
 import { contains, type Flavour, hostFlavour, type SplitPath, splitPosix, splitWindows } from "./flavour.ts";
 import { homeDirectory } from "./home.ts";
+import { respell } from "./names.ts";
 
 /** Anything that exists and is not a directory counts as a `file`. */
 type Kind = "file" | "directory" | "missing";
@@ -50,7 +51,7 @@ export function createPaths(options: { cwd: string; home?: string; flavour?: Fla
     flavour.name === "posix" ? posixResolver(flavour, disk, cwd) : windowsResolver(flavour, disk, cwd, home);
 
   const resolve: Paths["resolve"] = (spelling, from = cwd, { follow = true } = {}) => {
-    const end = walk(resolver, resolver.start(from), spelling, follow);
+    const end = walk(resolver, resolver.start(from), respell(spelling), follow);
     if (!("why" in end)) return { kind: "resolved", path: end.path, entry: end.entry };
     const path = flavour.path.resolve(cwd, flavour.native(from), flavour.native(spelling));
     return { kind: "unresolved", path, why: end.why };

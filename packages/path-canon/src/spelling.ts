@@ -13,7 +13,9 @@ export function toolPath(
   raw: string,
   { variants = false }: { variants?: boolean } = {},
 ): { kind: "path"; path: string } | { kind: "invalid"; why: string } {
-  const spelling = paths.flavour.native(raw.replace(UNUSUAL_SPACES, " ").replace(/^@/, ""));
+  // Node opens a lone surrogate as U+FFFD, and not as the byte that it stands for in a resolved path.
+  const text = paths.flavour.name === "posix" ? Buffer.from(raw).toString() : raw;
+  const spelling = paths.flavour.native(text.replace(UNUSUAL_SPACES, " ").replace(/^@/, ""));
   let path: string;
   try {
     path = paths.flavour.path.resolve(paths.cwd, expandPrefix(paths, spelling));
