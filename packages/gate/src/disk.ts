@@ -1,4 +1,4 @@
-/** Looks at the disk that never throw. */
+/** Reads from the disk that never throw. */
 import { type Dirent, readdirSync, realpathSync } from "node:fs";
 
 /** The action's result, or undefined if it throws. */

@@ -20,11 +20,11 @@ export interface GateOptions extends ConfigOptions {
   readonly home?: string | undefined;
   /** The variables that a shell command inherits. The default is `process.env`. */
   readonly env?: Environment | undefined;
-  /** Replaces parts of the table for pi. */
+  /** Overrides fields of the default host, which describes pi. */
   readonly host?: Partial<Host> | undefined;
   /**
-   * A promise to apply `createLineFilter` to the output of each call that has one. A search over a directory that
-   * holds a denied file is then allowed. Without the promise it asks.
+   * Set this if the caller applies `createLineFilter` to the output of each call that has one. A search over a
+   * directory that holds a denied file is then allowed. Otherwise such a search asks.
    */
   readonly filtersOutput?: boolean | undefined;
 }
@@ -37,7 +37,7 @@ export interface AssessOptions {
   readonly signal?: AbortSignal | undefined;
 }
 
-/** It runs nothing and asks nobody. Each method sees the policy files and the disk as they are at that moment. */
+/** A gate runs nothing and asks nobody. Each method reads the policy files and the disk as they are now. */
 export interface Gate extends Workspace {
   readonly config: ConfigStore;
   /** Rejects if the signal aborts or the call is malformed. Treat that as a deny. */

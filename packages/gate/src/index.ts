@@ -1,4 +1,4 @@
-/** Policy files and a tool call in, a verdict out. */
+/** The gate takes policy files and a tool call, and returns a verdict. */
 export type { FileChange, Subject, ToolCall } from "./access/call.ts";
 export { type Assessment, blockingFindings, isClearedByYolo } from "./assessment.ts";
 export type { PendingChange } from "./config/load.ts";

@@ -35,7 +35,7 @@ export type FileChange =
       readonly edits: readonly { readonly oldText: string; readonly newText: string }[];
     };
 
-/** What the synchronous core finds out about a call. */
+/** What can be found out about a call without walking a directory tree. */
 export interface CallAccesses {
   readonly subject: Subject;
   readonly inputKeys: readonly string[];
@@ -51,7 +51,7 @@ export type AccessItem = Access | TreeCheck;
 export interface Search {
   /** The directories that the file names in the output are relative to. */
   readonly directories: readonly string[];
-  /** Set if it is the grep tool, whose own rules then apply to each file too. */
+  /** Set if the search is a call of the grep tool, whose own rules then apply to each file too. */
   readonly byGrepTool?: boolean | undefined;
   /** Whether other commands print too, so that a result may start in the middle of a line. */
   readonly sharesOutput?: boolean | undefined;

@@ -6,7 +6,7 @@ import type { Paths } from "@pi-permissions/path-canon";
 import type { Access } from "@pi-permissions/policy-core";
 import { childrenOf } from "../disk.ts";
 
-/** The core's request for the contents of one tree, and what to make of the answer. */
+/** A request for the contents of one tree, with a function that turns those contents into accesses. */
 export interface TreeCheck {
   readonly kind: "tree-check";
   /** A real directory. */
@@ -64,7 +64,7 @@ export function createEvidence(paths: Paths): Evidence {
   };
 }
 
-/** `spend` counts entries against the limit, and says whether any of it is left. */
+/** `spend` counts entries against the limit, and returns false once the limit is passed. */
 async function walk(
   { root, filter }: TreeCheck,
   paths: Paths,

@@ -8,7 +8,7 @@ export function isInfrastructure(path: PathName, recursive: boolean, context: Ca
   const { paths, host } = context;
   const real = (directory: string): string => paths.resolve(directory).path;
   const holdsPath = (directory: string): boolean => contains(directory, path.real, paths.flavour);
-  // The logs and the state tell of other projects, so they are left out.
+  // The logs and the state hold data from other projects, so they do not count as infrastructure.
   const isPrivate = [host.layout.logDirectory, host.layout.stateDirectory]
     .map(real)
     .some(

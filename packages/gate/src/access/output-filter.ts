@@ -6,8 +6,8 @@ import type { CallContext } from "./context.ts";
 import { isDenied } from "./uses.ts";
 
 const LONGEST_PATH = 4096;
-/** What may follow a name. */
-const MARK = /[-:/\0]/g;
+/** The characters that may follow a file's or a directory's name in a line of results. */
+const NAME_END = /[-:/\0]/g;
 /** A terminal's colour codes, which a config file or `GREP_OPTIONS` can switch on unseen. */
 const COLOUR = new RegExp(`${"\u001b"}\\[[\\d;]*[mK]`, "g");
 
@@ -42,47 +42,47 @@ export function createLineFilter(
     return denied;
   };
 
-  // The `:` or `-` that ends the name may also stand inside one, so each is tried against the disk.
+  // A `:` or `-` ends the file name but may also be part of it, so each possible name is looked up on disk.
   const startsWithDenied = (from: string, line: string): boolean => {
     let directory = "";
-    for (const { 0: mark, index } of line.matchAll(MARK)) {
+    for (const { 0: separator, index } of line.matchAll(NAME_END)) {
       const name = line.slice(directory.length, index);
       const exists = namesIn(from, directory).has(name);
-      if (mark !== "/" && exists && isDeniedFile(from, directory + name)) return true;
-      if (mark !== "/") continue;
+      if (separator !== "/" && exists && isDeniedFile(from, directory + name)) return true;
+      if (separator !== "/") continue;
       if (namesIn(from, line.slice(0, index + 1)).size === 0) return false;
       directory = line.slice(0, index + 1);
     }
     return false;
   };
-  const openings = (from: string): ReadonlySet<string> =>
+  const pathStarts = (from: string): ReadonlySet<string> =>
     new Set([...namesIn(from, ""), "..", ...[...namesIn(from, "/")].map((name) => `/${name}`)]);
   const searched = directories.map((from) => ({
     from,
-    laterStarts: startFinder(sharesOutput ? openings(from) : new Set()),
+    laterStarts: startFinder(sharesOutput ? pathStarts(from) : new Set()),
   }));
 
-  let before = "";
+  let previousLine = "";
   return (line) => {
     const plain = unquoted(line.slice(0, LONGEST_PATH).replace(COLOUR, ""));
     const text = context.paths.flavour.name === "windows" ? plain.replaceAll("\\", "/") : plain;
-    // A name may hold a newline, and then its start is the line before.
-    const candidates = before === "" ? [text] : [text, `${before}\n${text}`];
-    before = text.includes(":") ? "" : text.trimEnd();
+    // A file name may contain a newline, in which case it starts on the previous line.
+    const candidates = previousLine === "" ? [text] : [text, `${previousLine}\n${text}`];
+    previousLine = text.includes(":") ? "" : text.trimEnd();
     return searched.some(({ from, laterStarts }) =>
       [...candidates, ...laterStarts(text)].some((candidate) => startsWithDenied(from, candidate)),
     );
   };
 }
 
-/** Finds each tail of a line that starts with one of the names that a path can open with. */
-function startFinder(openings: ReadonlySet<string>): (line: string) => string[] {
-  const lengths = [...new Set([...openings].map(({ length }) => length))];
+/** Returns a function that finds the places inside a line where a path may start, and gives the text from each. */
+function startFinder(pathStarts: ReadonlySet<string>): (line: string) => string[] {
+  const lengths = [...new Set([...pathStarts].map(({ length }) => length))];
   if (lengths.length === 0) return () => [];
   return (line) =>
-    [...line.matchAll(MARK)].flatMap(({ index }) =>
+    [...line.matchAll(NAME_END)].flatMap(({ index }) =>
       lengths
-        .filter((length) => length < index && openings.has(line.slice(index - length, index)))
+        .filter((length) => length < index && pathStarts.has(line.slice(index - length, index)))
         .map((length) => line.slice(index - length)),
     );
 }

@@ -5,12 +5,12 @@ import { childrenOf } from "../disk.ts";
 import type { Host, ProtectedPath } from "../host/host.ts";
 import type { CallContext } from "./context.ts";
 
-/** How far a change to a path reaches. */
-export type Change = "entry" | "writes-tree" | "removes-tree";
+/** Says whether a change affects only the path itself, or also the files beneath it. */
+export type ChangeExtent = "entry" | "writes-tree" | "removes-tree";
 
 /** A protected path as it is on disk. Its two paths are in the form that `keyOf` gives. */
-interface Located {
-  readonly spelt: string;
+interface ResolvedProtectedPath {
+  readonly written: string;
   readonly real: string;
   readonly exists: boolean;
   readonly what: string;
@@ -19,7 +19,7 @@ interface Located {
 /** Returns a caution if the change touches a protected file. */
 export function protectedAccesses(
   path: PathName,
-  change: Change | undefined,
+  change: ChangeExtent | undefined,
   span: CautionAccess["span"],
   context: CallContext,
 ): CautionAccess[] {
@@ -41,29 +41,29 @@ function caution(value: string, what: string | undefined, span: CautionAccess["s
 }
 
 /** Most calls change nothing, so the protected paths are looked up on first use, once for each call. */
-const located = new WeakMap<CallContext, Located[]>();
+const resolvedByCall = new WeakMap<CallContext, ResolvedProtectedPath[]>();
 
-function whatIsChanged(path: PathName, change: Change, context: CallContext): string | undefined {
+function whatIsChanged(path: PathName, change: ChangeExtent, context: CallContext): string | undefined {
   const { host, paths } = context;
-  const all = located.get(context) ?? locateAll(context);
-  located.set(context, all);
-  const [real, spelt] = [keyOf(path.real), keyOf(path.absolute)];
+  const all = resolvedByCall.get(context) ?? resolveAll(context);
+  resolvedByCall.set(context, all);
+  const [real, written] = [keyOf(path.real), keyOf(path.absolute)];
   const globalDirectory = paths.resolve(host.layout.global.directory).path;
 
-  const reachesDownTo = (inner: Located): boolean => {
+  const reachesDownTo = (inner: ResolvedProtectedPath): boolean => {
     if (change === "removes-tree") return inner.exists;
-    // Unpacking or checking out into the project is everyday work, and a project's policy that changes that way
-    // can only tighten until a human accepts it. The global files have no such safeguard, so they still count.
+    // Unpacking or checking out into the project is everyday work. If that changes the project's policy, the change can
+    // only tighten it until a human accepts it. The global files have no such safeguard, so they still count.
     if (change === "writes-tree")
       return path.real !== paths.realCwd || inner.real.startsWith(keyOf(globalDirectory));
-    // A symbolic link or a directory that is put in place of a missing ancestor brings its own files along.
+    // A symbolic link or a directory that replaces a missing ancestor could supply the protected file.
     return !path.directory;
   };
   const touched = all.find(
     (one) =>
       real.startsWith(one.real) ||
-      spelt.startsWith(one.spelt) ||
-      ((one.real.startsWith(real) || one.spelt.startsWith(spelt)) && reachesDownTo(one)),
+      written.startsWith(one.written) ||
+      ((one.real.startsWith(real) || one.written.startsWith(written)) && reachesDownTo(one)),
   );
   const whole = path.real === globalDirectory ? `${host.name}'s files` : undefined;
   return touched?.what ?? whole ?? matchingPattern(path.real, host) ?? matchingPattern(path.absolute, host);
@@ -78,7 +78,7 @@ function matchingPattern(path: string, { protectedPatterns }: Host): string | un
   return protectedPatterns.find(({ pattern, partialOnly }) => !partialOnly && pattern.test(path))?.what;
 }
 
-/** The most specific come first, because the first that is touched gives the reason. */
+/** The most specific paths come first, because the first match gives the reason that the user sees. */
 function protectedPathsOf({ layout, protectedPaths }: Host): ProtectedPath[] {
   const { global, project } = layout;
   const policy = [global.configFile, project.configFile, global.legacyFile, layout.stateDirectory];
@@ -92,30 +92,31 @@ function protectedPathsOf({ layout, protectedPaths }: Host): ProtectedPath[] {
   ];
 }
 
-function locateAll({ host, paths }: CallContext): Located[] {
-  const locate = ({ path, what }: ProtectedPath): Located => {
+function resolveAll({ host, paths }: CallContext): ResolvedProtectedPath[] {
+  const resolve = ({ path, what }: ProtectedPath): ResolvedProtectedPath => {
     const found = paths.resolve(basename(path), dirname(path));
     const exists = found.kind === "unresolved" || found.entry !== "missing";
-    return { spelt: keyOf(path), real: keyOf(found.path), exists, what };
+    return { written: keyOf(path), real: keyOf(found.path), exists, what };
   };
-  const linksIn = ({ path, what }: ProtectedPath): Located[] => {
+  const linksIn = ({ path, what }: ProtectedPath): ResolvedProtectedPath[] => {
     const found = paths.resolve(path);
     const children = found.kind === "resolved" && found.entry === "directory" ? childrenOf(found.path) : [];
     return children
       .filter((child) => child.isSymbolicLink())
-      .map(({ name }) => locate({ path: join(path, name), what }));
+      .map(({ name }) => resolve({ path: join(path, name), what }));
   };
   const rows = protectedPathsOf(host);
-  const linksWhere = (targets: ProtectedPath["linkTargets"]): Located[] =>
+  const linksWhere = (targets: ProtectedPath["linkTargets"]): ResolvedProtectedPath[] =>
     rows.filter(({ linkTargets }) => linkTargets === targets).flatMap(linksIn);
   const extensions = (host.extensionPaths?.() ?? []).map((path) =>
-    locate({ path, what: `an extension of ${host.name}` }),
+    resolve({ path, what: `an extension of ${host.name}` }),
   );
   // Whoever develops an extension in this project wants the agent to edit it.
   const project = keyOf(paths.realCwd);
-  const isElsewhere = ({ real }: Located): boolean => !project.startsWith(real) && !real.startsWith(project);
+  const isElsewhere = ({ real }: ResolvedProtectedPath): boolean =>
+    !project.startsWith(real) && !real.startsWith(project);
   return [
-    ...rows.map(locate),
+    ...rows.map(resolve),
     ...linksWhere("all"),
     ...[...linksWhere("outside"), ...extensions].filter(isElsewhere),
   ];

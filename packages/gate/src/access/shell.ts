@@ -56,7 +56,7 @@ export function shellAccesses(
   };
 }
 
-/** The rules of `bash` govern a shell tool of another name. A key of its own can only switch it off. */
+/** The rules of `bash` apply to every shell tool. A rule under the tool's own name can only deny the tool. */
 export function isDeniedByName(policy: Policy, tool: string): boolean {
   if (tool === "bash") return false;
   const { surface, action } = catchAll(policy, tool);
@@ -78,9 +78,11 @@ function commandText(value: unknown): string | undefined {
 
 function commandsOf(text: string, { commands, paths, unresolved }: Analysis): CommandAccess[] {
   if (commands.length === 0) {
-    // The rules of `bash` still have their say on a line that only assigns, or that could not be read.
-    const isCut = unresolved.some(({ kind }) => kind === "limit");
-    return isCut ? [] : [{ kind: "command", typed: text, words: [text], readOnly: unresolved.length === 0 }];
+    // The rules of `bash` still apply to a line that only assigns variables, or that could not be parsed.
+    const exceedsLimit = unresolved.some(({ kind }) => kind === "limit");
+    return exceedsLimit
+      ? []
+      : [{ kind: "command", typed: text, words: [text], readOnly: unresolved.length === 0 }];
   }
   const uses = Map.groupBy(paths, (use) => use.command);
   return commands.map((command, index) => {
@@ -114,7 +116,7 @@ function wrappersOf(command: Command, commands: readonly Command[]): CommandText
   return wrappers;
 }
 
-/** So that a rule such as `rm /srv/data/*` also meets `cd /srv && rm data/x`. */
+/** Replaces path arguments with real paths, so that the rule `rm /srv/data/*` matches `cd /srv && rm data/x`. */
 function absoluteWords(words: readonly Word[], uses: readonly PathUse[]): Word[] | undefined {
   const real = new Map<Word, string>();
   for (const { target } of uses) {

@@ -1,4 +1,4 @@
-/** From a tool call to its accesses, by the tool's row in the host's table. */
+/** Turns a tool call into accesses, according to the tool's row in the host's table. */
 import type { MergedConfig } from "../config/merge.ts";
 import type { Host, Tool } from "../host/host.ts";
 import { type CallAccesses, type ToolCall, textAt } from "./call.ts";

@@ -51,8 +51,8 @@ export function outsideLinksCheck(use: PathUse, root: PathName, context: CallCon
 }
 
 /**
- * For a path that comes from a listing, such as the output of `find`, and so is one of the files beneath `root`.
- * `fallback` stands for it if those files cannot be listed.
+ * Checks a path that comes from a listing, such as the output of `find`, and so is one of the files beneath `root`.
+ * `fallback` gives the accesses to use if those files cannot be listed.
  */
 export function listedPathCheck(
   use: PathUse,

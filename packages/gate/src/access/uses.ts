@@ -8,7 +8,7 @@ import {
   type PathName,
 } from "@pi-permissions/policy-core";
 import type { CallContext } from "./context.ts";
-import type { Change } from "./protected.ts";
+import type { ChangeExtent } from "./protected.ts";
 
 export const DIRECTIONS: Readonly<Record<Use, Direction>> = {
   inspect: "read",
@@ -31,7 +31,7 @@ export function reachesContents({ use, recursive }: PathUse): boolean {
   return use === "move" || (recursive && (use === "read" || use === "delete" || use === "edit"));
 }
 
-export function changeOf({ use, recursive }: PathUse): Change | undefined {
+export function changeOf({ use, recursive }: PathUse): ChangeExtent | undefined {
   if (DIRECTIONS[use] === "read") return undefined;
   if (use === "move" || (use === "delete" && recursive)) return "removes-tree";
   return recursive && use !== "unknown" ? "writes-tree" : "entry";
@@ -41,7 +41,7 @@ export function isDenied(path: PathName, direction: Direction, { policy }: CallC
   return decide(policy, [{ kind: "path", direction, path }]).action === "deny";
 }
 
-/** The command does not name the file as a path, and may never open it. So it asks, where a path would be denied. */
+/** The command may reach a denied file without naming it. It may never open the file, so this only asks. */
 export function reachesDenied(span: Access["span"], value: string, why: string): Access {
   return { kind: "caution", caution: "reaches-denied", span, value, why };
 }

@@ -5,38 +5,38 @@ import { agentLocations, type ConfigLocation, configLocation, legacyLocation, na
 import type { State, Version } from "./state.ts";
 import { readContent, textOf } from "./watch.ts";
 
-/** Which version of each project file somebody stands behind. Any other version only tightens. */
+/** Tracks the accepted version of each project file. Any other version can only tighten the policy. */
 export interface Acceptance {
-  /** The same object for as long as the answer is the same. `text` is what the file holds now. */
+  /** Returns the accepted version, as the same object until it changes. `text` is what the file holds now. */
   inForce(location: ConfigLocation, text: string | null): Version;
-  /** Leaves a note for other processes, which would otherwise start from the changed file. */
+  /** Saves the accepted version on disk, so that a process started later does not trust the changed file. */
   hold(location: ConfigLocation): void;
-  /** The file says what the version in force says, though perhaps in other words. */
+  /** Records that the file means the same as the accepted version, although its text may differ. */
   keepEquivalent(location: ConfigLocation, text: string | null): void;
-  /** A human stands behind this version. */
+  /** Records that a human accepted this version. */
   accept(location: ConfigLocation, version: Omit<Version, "revision">): void;
-  /** Every project file that exists, or whose absence waits for a human. */
+  /** Every project file that exists, or whose removal a human has not accepted yet. */
   locations(): ConfigLocation[];
 }
 
-interface Memory {
+interface ProjectVersions {
   /** Whether pi's trust in the project covered the files that were there at the start. */
-  readonly covered: boolean;
+  readonly isCoveredByTrust: boolean;
   readonly versions: Map<string, Version>;
 }
 
-// `/reload` evaluates this module again and `/new` opens another store. Neither is a human's yes.
-const MEMORY: unique symbol = Symbol.for("@pi-permissions/pi-permission-system:project-files");
+// The versions are kept in a global, because `/reload` and `/new` open a new store and must not accept a change.
+const PROJECTS_KEY: unique symbol = Symbol.for("@pi-permissions/pi-permission-system:project-files");
 
 export function openAcceptance({ cwd, host }: Workspace, state: State, savesState: boolean): Acceptance {
-  const globals: typeof globalThis & { [MEMORY]?: Map<string, Memory> } = globalThis;
-  globals[MEMORY] ??= new Map();
-  const projects = savesState ? globals[MEMORY] : new Map<string, Memory>();
+  const globals: typeof globalThis & { [PROJECTS_KEY]?: Map<string, ProjectVersions> } = globalThis;
+  globals[PROJECTS_KEY] ??= new Map();
+  const projects = savesState ? globals[PROJECTS_KEY] : new Map<string, ProjectVersions>();
   const key = `${host.layout.stateDirectory}\0${canonical(cwd)}`;
   const known = projects.get(key);
-  const memory = known ?? { covered: host.isTrustDecided(), versions: new Map<string, Version>() };
-  const { versions } = memory;
-  projects.set(key, memory);
+  const project = known ?? { isCoveredByTrust: host.isTrustDecided(), versions: new Map<string, Version>() };
+  const { versions } = project;
+  projects.set(key, project);
 
   const remember = (location: ConfigLocation, version: Version): Version => {
     versions.set(nameOf(location), version);
@@ -44,7 +44,7 @@ export function openAcceptance({ cwd, host }: Workspace, state: State, savesStat
   };
   const versionOf = (location: ConfigLocation, atStart: string | null = null): Version =>
     versions.get(nameOf(location)) ??
-    remember(location, firstVersion(state, nameOf(location), atStart, memory.covered));
+    remember(location, firstVersion(state, nameOf(location), atStart, project.isCoveredByTrust));
   const locations = (): ConfigLocation[] => [
     legacyLocation(host.layout, "project"),
     configLocation(host.layout, "project"),
@@ -69,17 +69,17 @@ export function openAcceptance({ cwd, host }: Workspace, state: State, savesStat
     accept(location, version) {
       const accepted = { ...version, revision: randomUUID() };
       state.write(nameOf(location), "accepted", accepted);
-      // If that write failed, the older record on disk must not pass for a newer one.
+      // The revision is read back so that, if the write failed, the older record on disk is not taken for a newer one.
       remember(location, { ...accepted, revision: state.read(nameOf(location), "accepted")?.revision ?? "" });
     },
   };
 }
 
-function firstVersion(state: State, name: string, text: string | null, covered: boolean): Version {
+function firstVersion(state: State, name: string, text: string | null, isCoveredByTrust: boolean): Version {
   const accepted = state.read(name, "accepted");
   const revision = accepted?.revision ?? "";
   const held = state.read(name, "held");
   if (held?.revision === revision) return held;
-  if (covered || text === null || text === accepted?.text) return { text, revision };
+  if (isCoveredByTrust || text === null || text === accepted?.text) return { text, revision };
   return { text: accepted?.text ?? null, unaccepted: text, revision };
 }

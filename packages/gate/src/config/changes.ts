@@ -1,6 +1,6 @@
 import type { ParsedFile } from "./parse.ts";
 
-/** What `after` drops from the versions `before` it and what it adds, a line for each rule or setting. */
+/** Lists what `after` removes from and adds to the versions in `before`, with one line for each rule or setting. */
 export function describeChanges(before: readonly ParsedFile[], after: ParsedFile): string[] {
   const old = new Set(before.flatMap(statements));
   const now = new Set(statements(after));
@@ -19,7 +19,7 @@ function statements({ config: { permission = {}, examples, ...settings } }: Pars
   const show = JSON.stringify;
   const rules = Object.entries(permission).flatMap(([surface, value]) => {
     if (typeof value === "string" || Object.keys(value).length === 0) return [`${surface}: ${show(value)}`];
-    return Object.entries(value).map(([pattern, ruling]) => `${surface} ${show(pattern)}: ${show(ruling)}`);
+    return Object.entries(value).map(([pattern, rule]) => `${surface} ${show(pattern)}: ${show(rule)}`);
   });
   return [
     ...Object.entries(settings).map(([key, value]) => `${key}: ${show(value)}`),

@@ -4,7 +4,7 @@ export type KeyPath = readonly (string | number)[];
 
 export interface Position {
   readonly line: number;
-  /** Orders entries, which an object cannot: it moves keys such as "7" to the front. */
+  /** Gives the order of the entries. An object cannot keep it, because it moves keys such as "7" to the front. */
   readonly offset: number;
 }
 
@@ -22,12 +22,12 @@ export function isMapping(value: unknown): value is Mapping {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** Without a prototype, so that `__proto__` is a key like any other. */
+/** The mapping has no prototype, so that `__proto__` is a key like any other. */
 export function emptyMapping(): Mapping {
   return Object.create(null);
 }
 
-/** Far deeper than any config, and far shallower than the call stack. */
+/** The limit on nesting. No real config reaches it, and it keeps the parsers from overflowing the stack. */
 export const MAX_DEPTH = 32;
 
 /** Collects a document's entries with their positions, for either format. */

@@ -21,7 +21,7 @@ export function decode(bytes: Uint8Array): Decoded {
   return { text: bom ? text.slice(1) : text, encoding, bom };
 }
 
-/** Both formats start with an ASCII character, so a zero byte gives away UTF-16 that has no mark. */
+/** JSON and frontmatter start with an ASCII character, so a zero byte shows UTF-16 without a byte order mark. */
 function sniff([first, second]: Uint8Array): Encoding {
   if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return "utf-16le";
   if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) return "utf-16be";

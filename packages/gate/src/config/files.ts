@@ -59,7 +59,7 @@ export function openFiles(workspace: Workspace, options: ConfigOptions): Files {
   const needsAcceptance = hasProject && projectFiles === "trusted";
   const state: Record<ConfigScope, State> = {
     global: openState(layout.stateDirectory, "global", savesState),
-    // It is named after the project's directory, since the `.pi` in it may not exist yet.
+    // The state is keyed by the project's directory, since the `.pi` in it may not exist yet.
     project: openState(layout.stateDirectory, canonical(cwd), savesState && needsAcceptance),
   };
   const acceptance = needsAcceptance ? openAcceptance(workspace, state.project, savesState) : undefined;

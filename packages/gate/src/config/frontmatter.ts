@@ -10,7 +10,7 @@ import {
 // Agent files in use are not all YAML: `*: allow` would be an alias, and a description may hold anything.
 // So this reads the `permission` block alone, as maps of strings, in block or in flow style.
 
-interface Line {
+interface SourceLine {
   readonly number: number;
   readonly offset: number;
   readonly indent: number;
@@ -40,10 +40,10 @@ export function parseFrontmatter(text: string): Document {
   return document.finish(root);
 }
 
-/** Without blank lines and comments. */
-function frontmatterLines(text: string, document: DocumentBuilder): Line[] {
+/** The lines of the frontmatter, without blank lines and comments. */
+function frontmatterLines(text: string, document: DocumentBuilder): SourceLine[] {
   let offset = 0;
-  const lines = text.split(/\r\n?|\n/).map((raw, index): Line => {
+  const lines = text.split(/\r\n?|\n/).map((raw, index): SourceLine => {
     offset += raw.length + 1;
     const indent = raw.slice(0, raw.length - raw.trimStart().length).replaceAll("\t", "    ").length;
     return { number: index + 1, offset: offset - raw.length, indent, text: raw.trim() };
@@ -60,16 +60,16 @@ function frontmatterLines(text: string, document: DocumentBuilder): Line[] {
 
 interface Level {
   readonly map: Mapping;
-  /** Of the key that opened it. */
-  readonly above: number;
+  /** The indent of the key that opened this level. */
+  readonly parentIndent: number;
   indent?: number;
 }
 
-function readBlock(lines: readonly Line[], root: Mapping, document: DocumentBuilder): void {
-  const top: Level = { map: root, above: -1 };
+function readBlock(lines: readonly SourceLine[], root: Mapping, document: DocumentBuilder): void {
+  const top: Level = { map: root, parentIndent: -1 };
   const levels: Level[] = [];
   for (const line of joinFlowLines(lines)) {
-    while (line.indent <= (levels.at(-1) ?? top).above) levels.pop();
+    while (line.indent <= (levels.at(-1) ?? top).parentIndent) levels.pop();
     const level = levels.at(-1) ?? top;
     const entry = splitEntry(line.text);
     if (!entry) {
@@ -84,14 +84,14 @@ function readBlock(lines: readonly Line[], root: Mapping, document: DocumentBuil
     const map = emptyMapping();
     const value = opens ? map : readValue(entry.rest, line, document);
     document.add(level.map, entry.key, value, { line: line.number, offset: line.offset });
-    if (opens) levels.push({ map, above: line.indent });
+    if (opens) levels.push({ map, parentIndent: line.indent });
   }
 }
 
 /** Makes one line of a `{ … }` value and the deeper lines that continue it. */
-function joinFlowLines(lines: readonly Line[]): Line[] {
-  const joined: Line[] = [];
-  let flow: Line | undefined;
+function joinFlowLines(lines: readonly SourceLine[]): SourceLine[] {
+  const joined: SourceLine[] = [];
+  let flow: SourceLine | undefined;
   for (const line of lines) {
     if (flow && (line.indent > flow.indent || line.text.startsWith("}"))) {
       flow = { ...flow, text: `${flow.text}\n${line.text}` };
@@ -117,7 +117,7 @@ function splitEntry(text: string): { key: string; rest: string } | undefined {
   return { key: unquote(text.slice(0, from + colon).trim()), rest: tail.slice(colon + 1).trim() };
 }
 
-function readValue(text: string, line: Line, document: DocumentBuilder): unknown {
+function readValue(text: string, line: SourceLine, document: DocumentBuilder): unknown {
   if (text.startsWith("{")) return readFlow(text, line, document);
   const quoted = QUOTED.exec(text)?.[0];
   const plain = (text.split(/\s#/, 1)[0] ?? "").trim();
@@ -127,7 +127,7 @@ function readValue(text: string, line: Line, document: DocumentBuilder): unknown
 
 const FLOW_TOKEN = /\s+|#.*|[{},:]|"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|(?:[^{},:\n#]|:(?![\s{"'])|(?<=\S)#)+/g;
 
-function readFlow(text: string, line: Line, document: DocumentBuilder): Mapping {
+function readFlow(text: string, line: SourceLine, document: DocumentBuilder): Mapping {
   const tokens = [...text.matchAll(FLOW_TOKEN)].filter(([token]) => !/^[\s#:]/.test(token)).reverse();
   const next = (): string | undefined => tokens.pop()?.[0].trim();
   const isWord = (token: string | undefined): token is string =>

@@ -121,7 +121,10 @@ function kindOfChange(version: Version, text: string | null): PendingChange["why
   return (version.unaccepted ?? version.text) === null ? "appeared" : "changed";
 }
 
-/** Returns a function that remembers each good version, and adds the last good one to a faulty one to keep its denies. */
+/**
+ * Returns a function that remembers each good version. For a faulty version it adds the last good one, whose denies
+ * then still apply.
+ */
 function keepLastGood(
   location: ConfigLocation,
   state: State,

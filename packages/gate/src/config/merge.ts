@@ -47,8 +47,8 @@ export function mergeFiles(
     versions.map(({ parsed, trust }) => layerOf(parsed, trust)),
   );
   const hasGlobal = withRules.some(({ location, exists }) => ruleScopeOf(location) === "global" && exists);
-  const sound = withRules.filter(({ current }) => !current.faulty).map(({ current }) => layerOf(current));
-  const warnings = lintPolicy(sound, { home }).map(
+  const faultless = withRules.filter(({ current }) => !current.faulty).map(({ current }) => layerOf(current));
+  const warnings = lintPolicy(faultless, { home }).map(
     ({ file = "", line, message }): Problem => ({ severity: "warning", file, line, message }),
   );
   return {

@@ -10,7 +10,7 @@ import type { Content } from "./watch.ts";
 /** What one version of a policy file says. */
 export interface ParsedFile {
   readonly location: ConfigLocation;
-  /** As much of it as can be read. */
+  /** As much of the config as could be read. */
   readonly config: Config;
   readonly locate: Document["locate"];
   readonly problems: readonly Problem[];
@@ -53,13 +53,13 @@ export function parseText(location: ConfigLocation, text: string | null): Parsed
   const { config, issues } = validateConfig(document.value);
   const { judge, ...local } = config;
   const inScope = location.scope === "global" ? config : local;
-  if (location.kind === "legacy") return legacySource(location, inScope, document);
+  if (location.kind === "legacy") return parsedLegacyFile(location, inScope, document);
 
-  // What follows a syntax error is read out of step, so complaints about it would mislead.
-  const unsound = location.kind === "config" && document.problems.some(isFault);
+  // The text after a syntax error may be misread, so validation errors about it would mislead.
+  const hasSyntaxError = location.kind === "config" && document.problems.some(isFault);
   const found = [
     ...document.problems,
-    ...(unsound ? [] : issues).map(({ severity, path, message }) => ({
+    ...(hasSyntaxError ? [] : issues).map(({ severity, path, message }) => ({
       severity,
       line: locate(path)?.line ?? 1,
       message,
@@ -78,8 +78,8 @@ export function isFault(problem: Pick<Problem, "severity">): boolean {
   return problem.severity === "fault";
 }
 
-/** A legacy file gives its settings, never its rules, and never a fault: it holds no deny to lose. */
-function legacySource(location: ConfigLocation, config: Config, document: Document): ParsedFile {
+/** Only the settings of a legacy file are read. It is never faulty, because it has no deny that could be lost. */
+function parsedLegacyFile(location: ConfigLocation, config: Config, document: Document): ParsedFile {
   const { permission: _rules, examples: _examples, ...settings } = config;
   const readable = document.problems.some(isFault) ? {} : settings;
   return { location, config: readable, locate: document.locate, problems: [], faulty: false };

@@ -1,4 +1,4 @@
-import { type Config as FileConfig, validateConfig } from "@pi-permissions/policy-core";
+import { type Config, validateConfig } from "@pi-permissions/policy-core";
 import { type Document, emptyMapping, isMapping, type KeyPath, type Mapping } from "./document.ts";
 import { parseJsonc } from "./jsonc.ts";
 
@@ -6,10 +6,7 @@ import { parseJsonc } from "./jsonc.ts";
  * The rules that a faulty config was meant to hold. A wrong quote, a lost brace or a misspelt `permission`
  * hides them from a strict reading. Guessing is safe here, because a faulty file can only tighten.
  */
-export function salvage(
-  text: string,
-  config: FileConfig,
-): { config: FileConfig; locate: Document["locate"] } {
+export function salvage(text: string, config: Config): { config: Config; locate: Document["locate"] } {
   const document = parseJsonc(withJsonQuotes(text));
   const permission = emptyMapping();
   const found = new Map<string, KeyPath>();
@@ -38,7 +35,7 @@ function isSurface(key: string, value: unknown, [top, ...below]: KeyPath): boole
 }
 
 function holdsRules(map: Mapping): boolean {
-  return Object.values(map).some((ruling) => isAction(isMapping(ruling) ? ruling.action : ruling));
+  return Object.values(map).some((rule) => isAction(isMapping(rule) ? rule.action : rule));
 }
 
 function isAction(value: unknown): boolean {
@@ -48,7 +45,7 @@ function isAction(value: unknown): boolean {
 const TOKEN =
   /"(?:[^"\\\n]|\\.)*"?|\/\/.*|\/\*[^*]*|['‘“„][^'‘’”“„"\n]*['’”“"]|#.*|\w+|[\u00A0\u200B\uFEFF]/g;
 
-/** Quotes what JavaScript, YAML or a word processor would leave otherwise, and keeps every line in place. */
+/** Turns the quoting of JavaScript, YAML or a word processor into JSON's, and keeps the line numbers. */
 function withJsonQuotes(text: string): string {
   return text.replace(TOKEN, (token) => {
     if (/^["/]|^(true|false|null|\d+)$/.test(token)) return token;

@@ -6,8 +6,8 @@ type Tighteners = {
 };
 
 const either = (inForce: boolean, wanted: boolean): boolean => inForce || wanted;
-const kept = <T>(inForce: T): T => inForce;
-const harmless = <T>(_inForce: T, wanted: T): T => wanted;
+const unchanged = <T>(inForce: T): T => inForce;
+const alwaysWanted = <T>(_inForce: T, wanted: T): T => wanted;
 
 /** What a file that may only tighten can do to each setting. A new setting does not compile without a row. */
 const TIGHTENERS: Tighteners = {
@@ -20,23 +20,23 @@ const TIGHTENERS: Tighteners = {
   promptFieldMaxWidth: Math.max,
   reviewLogFieldMaxWidth: Math.max,
   piInfrastructureReadPaths: (inForce, wanted) => inForce.filter((path) => wanted.includes(path)),
-  // A link may allow or deny, so neither adding nor removing one is safe.
-  authorizerChain: kept,
-  judge: kept,
-  shellTools: kept,
-  commandEffects: kept,
-  // An ask that expires is refused.
-  forwardingTimeoutMs: harmless,
-  promptTimeoutMs: harmless,
-  promptNotifications: harmless,
-  bashCwd: harmless,
+  // An authorizer may allow or deny, so neither adding nor removing one is safe.
+  authorizerChain: unchanged,
+  judge: unchanged,
+  shellTools: unchanged,
+  commandEffects: unchanged,
+  // An ask that expires is refused, so no timeout loosens the policy.
+  forwardingTimeoutMs: alwaysWanted,
+  promptTimeoutMs: alwaysWanted,
+  promptNotifications: alwaysWanted,
+  bashCwd: alwaysWanted,
 };
 
 /** Merges the settings of files, given in the order of their scopes. */
 export function mergeSettings(versions: LoadedFile["versions"]): Settings {
   const configs = (trust: Trust): Config[] =>
     versions.filter((version) => version.trust === trust).map(({ parsed }) => parsed.config);
-  // While a file is faulty nothing runs unasked, so its shell tools only bring more calls under the denies.
+  // While a file is faulty every call asks, so its shell tools can only make the denies apply to more calls.
   const shellTools = configs("faulty").map((config) => ({ shellTools: config.shellTools ?? {} }));
   const trusted = settingsOf([...shellTools, ...configs("trusted")]);
   return [...configs("tighten-only"), ...configs("faulty")].reduce(tighten, trusted);

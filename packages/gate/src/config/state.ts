@@ -7,9 +7,9 @@ import { isMapping } from "./document.ts";
 /** A version of a policy file. `text` is null for "no such file". */
 export interface Version {
   readonly text: string | null;
-  /** A version that pi's trust did not cover. Its denies hold though nobody has accepted it. */
+  /** The text that was there at the start, if nobody was asked to trust it. Only its restrictions apply. */
   readonly unaccepted?: string | undefined;
-  /** Names the human's act that this version goes back to. Empty if there was none. */
+  /** Identifies the acceptance by a human that this version comes from. It is empty if there was none. */
   readonly revision: string;
 }
 

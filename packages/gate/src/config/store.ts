@@ -21,7 +21,7 @@ export interface ConfigStore {
   /** Call this when a human has accepted these changes. */
   accept(pending: readonly PendingChange[]): void;
   saveGrants(scope: ConfigScope, grants: readonly Grant[]): Promise<{ file: string }>;
-  /** Takes back an allow rule of a scope's config. */
+  /** Removes an allow rule from a scope's config. */
   removeGrant(scope: ConfigScope, grant: Grant): Promise<{ file: string }>;
   /** Switches settings on or off in the global config. `undefined` goes back to the default. */
   saveSettings(settings: Readonly<Record<string, boolean | undefined>>): Promise<{ file: string }>;

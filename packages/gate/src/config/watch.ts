@@ -12,10 +12,7 @@ const MISSING: Content = { kind: "missing" };
 
 export const MAX_CONFIG_BYTES: number = 2 * 1024 * 1024;
 
-/**
- * Follows a file at the price of one `lstat`. The reader returns the same object while the content is
- * the same.
- */
+/** Returns a reader that usually costs one `lstat`, and returns the same object until the content changes. */
 export function watchFile(file: string): () => Content {
   let content = MISSING;
   let known: Stats | undefined;
@@ -27,13 +24,13 @@ export function watchFile(file: string): () => Content {
     try {
       const stats = inspect(file);
       const now = performance.now();
-      if (stats && known && sameStamp(stats, known)) {
+      if (stats && known && sameStats(stats, known)) {
         if (settled) return content;
       } else {
         settlesAt = now + clockTick(stats);
       }
-      // A rewrite of the same size within one tick of the file system's clock leaves the stamp as it was,
-      // so the stamp counts only once the file has been read after that tick.
+      // A rewrite of the same size within one tick of the file system's clock leaves the file's times unchanged, so
+      // they are relied on only once the file has been read after that tick.
       settled = now > settlesAt;
       known = stats;
       next = read(file, stats);
@@ -62,11 +59,11 @@ function inspect(file: string): Stats | undefined {
   return stats?.isSymbolicLink() ? statSync(file) : stats;
 }
 
-function sameStamp(a: Stats, b: Stats): boolean {
+function sameStats(a: Stats, b: Stats): boolean {
   return a.ctimeMs === b.ctimeMs && a.mtimeMs === b.mtimeMs && a.size === b.size && a.ino === b.ino;
 }
 
-/** In milliseconds. FAT and HFS+ keep whole seconds, or every second one. */
+/** The resolution of the file's times, in milliseconds. FAT keeps them to two seconds, and HFS+ to one. */
 function clockTick(stats: Stats | undefined): number {
   return stats && stats.ctimeMs % 1000 === 0 ? 2100 : 50;
 }
@@ -96,7 +93,7 @@ function sameContent(a: Content, b: Content): boolean {
   return a.kind === "unreadable" ? b.kind === "unreadable" && a.why === b.why : b.kind === "missing";
 }
 
-/** Null if there is none to read. */
+/** Returns null if the file is missing or unreadable. */
 export function textOf(content: Content): string | null {
   return content.kind === "text" ? content.text : null;
 }

@@ -6,16 +6,16 @@ export interface Directories {
   readonly home: string;
 }
 
-/** Every path in it is absolute. */
+/** Describes a host. Every path in the description is absolute. */
 export interface Host extends LiveHost {
   /** What messages call the host. */
   readonly name: string;
-  /** A tool with no row is decided by its name, and by its `path` argument if it has one. */
+  /** A tool that is not listed is decided by its name, and by its `path` argument if it has one. */
   readonly tools: Readonly<Record<string, Tool>>;
   readonly layout: Layout;
-  /** Files that only a human may let the agent change. The files of `layout` are protected without a row. */
+  /** Files that only a human may let the agent change. The files of `layout` need not be listed. */
   readonly protectedPaths: readonly ProtectedPath[];
-  /** The same, for files that are protected in every directory. */
+  /** Patterns for files that are protected in every directory. */
   readonly protectedPatterns: readonly ProtectedPattern[];
   /** The host's own docs, skills and packages. The agent may read them although they are outside the project. */
   readonly infrastructurePaths: readonly InfrastructurePath[];

@@ -14,7 +14,7 @@ import type { ConfigLocation } from "../location.ts";
 import { layerOf, type ParsedFile, parseText } from "../parse.ts";
 import { removeValue, setValue } from "./json.ts";
 
-/** Where a grant is saved, and what else is known. */
+/** The file in which a grant is saved, and the other files that affect its meaning. */
 export interface GrantTarget {
   readonly location: ConfigLocation;
   /** Every other policy file, those of agents that are not running too. */
@@ -25,10 +25,10 @@ export interface GrantTarget {
 /**
  * Adds an allow that takes effect and lifts no deny.
  *
- * The last match wins, so a plain allow has to follow every ask that it meets and precede every deny. Across
- * scopes no such place may exist: a project's rules follow the global ones, and a restated pattern keeps its
- * old position. So a plain allow is written where it meets nothing but a default, and otherwise the form
- * that yields to every deny wherever it stands.
+ * The last match wins, so a plain allow has to follow every ask that it overlaps and precede every deny. Across
+ * scopes there may be no such position: a project's rules follow the global ones, and a restated pattern keeps
+ * its old position. So a plain allow is written only if it overlaps nothing but a default. Otherwise the allow is
+ * written with `unlessDenied`, which lets every deny win wherever it is.
  */
 export function addGrant(text: string, grant: Grant, target: GrantTarget): string {
   const { surface, pattern } = grant;
@@ -38,7 +38,7 @@ export function addGrant(text: string, grant: Grant, target: GrantTarget): strin
   const written = own(before.config.permission, surface);
   const existing = typeof written === "string" ? own({ "*": written }, pattern) : own(written, pattern);
   if (actionOf(existing) === "deny") throw new Error(`it denies ${surface} ${JSON.stringify(pattern)}`);
-  if (isYielding(existing)) return text;
+  if (isUnlessDenied(existing)) return text;
 
   const mapped = withMap(text, surface, before, target);
   const plain = setValue(mapped, path, "allow");
@@ -48,12 +48,12 @@ export function addGrant(text: string, grant: Grant, target: GrantTarget): strin
   if (works && (isExact || isSafe(grant, before, target))) return plain;
   // `**` matches what `*` does, so a rule that the file already has for the pattern can stay.
   const key = existing === undefined ? pattern : pattern.replace("*", () => "**");
-  const yielding = setValue(mapped, ["permission", surface, key], { action: "allow", unlessDenied: true });
-  if (takesEffect(grant, parseText(location, yielding), target)) return yielding;
+  const conditional = setValue(mapped, ["permission", surface, key], { action: "allow", unlessDenied: true });
+  if (takesEffect(grant, parseText(location, conditional), target)) return conditional;
   throw new Error(`${surface} ${JSON.stringify(pattern)} is denied`);
 }
 
-/** Takes an allow back. Where a wider allow would take over, it becomes an ask instead. */
+/** Removes an allow. If a wider allow would then apply, the rule becomes an ask instead. */
 export function dropGrant(text: string, grant: Grant, target: GrantTarget): string {
   const { surface, pattern } = grant;
   const written = own(parseText(target.location, text).config.permission, surface);
@@ -62,8 +62,8 @@ export function dropGrant(text: string, grant: Grant, target: GrantTarget): stri
     return written === "allow" && pattern === "*" ? setValue(text, path.slice(0, -1), "ask") : text;
   }
   const existing = own(written, pattern);
-  // A map that held only a yielding allow took no part in merging, but an empty one would.
-  if (isYielding(existing))
+  // A map that holds only an `unlessDenied` allow takes no part in merging. An empty map would, so it is removed.
+  if (isUnlessDenied(existing))
     return removeValue(text, Object.keys(written).length > 1 ? path : path.slice(0, -1));
   if (existing !== "allow") return text;
   const removed = removeValue(text, path);
@@ -83,7 +83,7 @@ function actionOf(value: RuleValue | undefined): Action | undefined {
   return typeof value === "object" ? value.action : value;
 }
 
-function isYielding(value: RuleValue | undefined): boolean {
+function isUnlessDenied(value: RuleValue | undefined): boolean {
   return typeof value === "object" && value.action === "allow";
 }
 
@@ -91,7 +91,7 @@ function entriesOf(rules: Rules): [string, RuleValue][] {
   return typeof rules === "string" ? [["*", rules]] : Object.entries(rules);
 }
 
-/** What a file says under a surface's own key, its family's and its directions'. */
+/** The file's rules under the surface's key and related keys, such as `path` for `path_read` and the reverse. */
 function rulesOn({ config }: ParsedFile, surface: string): Rules[] {
   const family = (name: string): string => name.replace(/^(path|external_directory)_(read|write)$/, "$1");
   return Object.entries(config.permission ?? {})
@@ -109,7 +109,7 @@ function isLooser(a: RuleValue, b: RuleValue): boolean {
 function withMap(text: string, surface: string, before: ParsedFile, target: GrantTarget): string {
   const written = own(before.config.permission, surface);
   if (typeof written === "string") return asMap(text, surface, written, before, target);
-  // An empty map displaces a bare action of an earlier scope, but one that holds only a yielding allow does not.
+  // An empty map overrides a bare action of an earlier scope, but a map with only an `unlessDenied` allow does not.
   const isEmpty = written !== undefined && Object.keys(written).length === 0;
   if (!isEmpty || target.location.scope === "global" || !hasBareAction(target.others, surface)) return text;
   return setValue(text, ["permission", surface, "*"], catchAll(policyWith(before, target), surface).action);
@@ -119,7 +119,7 @@ function hasBareAction(files: readonly ParsedFile[], surface: string): boolean {
   return files.some((parsed) => rulesOn(parsed, surface).some((rules) => typeof rules === "string"));
 }
 
-/** A bare action hides the maps of other scopes and a map merges with them, which must change nothing. */
+/** Turns a bare action into a map. A map merges with those of other scopes, so this checks that no verdict changes. */
 function asMap(
   text: string,
   surface: string,
@@ -131,7 +131,7 @@ function asMap(
     files.flatMap((parsed) => rulesOn(parsed, surface)).filter((rules) => typeof rules !== "string");
   const defaults = [before, ...target.others].flatMap((parsed) => rulesOn(parsed, "*")).flatMap(entriesOf);
   const isDefault = action === "ask" && !defaults.some(([, value]) => isLooser(action, value));
-  // Merged, the other map's own "*" would move to the front.
+  // Merging would move the other map's own "*" to the front.
   const mergesAlike = (rules: Rules): boolean => isDefault && Object.keys(rules).indexOf("*") < 1;
   if (target.location.scope === "global" && !maps(target.others).every(mergesAlike)) {
     throw new Error(
@@ -141,11 +141,11 @@ function asMap(
   const hidden = maps(
     target.others.filter(({ location }) => location.kind === "config" && location.scope === "global"),
   );
-  // Our "*" takes the place of theirs, so what follows it there has to be hidden again.
+  // The new "*" takes the position of the global map's "*", so the global rules after it have to be overridden again.
   const uncovered = hidden
     .filter((rules) => Object.keys(rules).includes("*"))
     .flatMap(entriesOf)
-    .filter(([, value]) => actionOf(value) !== action && !isYielding(value));
+    .filter(([, value]) => actionOf(value) !== action && !isUnlessDenied(value));
   const patterns = ["*", ...uncovered.map(([pattern]) => pattern)];
   return setValue(text, ["permission", surface], Object.fromEntries(patterns.map((key) => [key, action])));
 }
@@ -158,7 +158,7 @@ function policyWith(parsed: ParsedFile, { others, home }: GrantTarget): Policy {
   );
 }
 
-/** The pattern stands in for the values that it matches. */
+/** Whether the edited file allows the grant. The pattern is looked up as a sample of the values that it matches. */
 function takesEffect({ surface, pattern }: Grant, edited: ParsedFile, target: GrantTarget): boolean {
   return lookup(policyWith(edited, target), surface, expandHome(pattern, target.home)).action === "allow";
 }

@@ -82,12 +82,12 @@ function edit(files: Files, location: ConfigLocation, change: (text: string) => 
       old === (before ?? "") ? text : change(old),
     );
     replaceFile(real, bytes, () => accepted && files.acceptance?.accept(location, accepted));
-    // Renews the note for other processes, if somebody else's change still waits.
+    // Loading saves the accepted version for other processes again, if another change is still not accepted.
     if (accepted) files.load(location);
   });
 }
 
-/** The human stands behind this edit, but not behind a change that waits, so it is made to both versions. */
+/** The human accepts this edit but not other pending changes, so the edit is also made to the accepted version. */
 function acceptedAfter(
   { acceptance, load }: Files,
   location: ConfigLocation,
@@ -106,7 +106,7 @@ function refuseFaulty({ problems }: ParsedFile, why: string): void {
   if (fault) throw new Error(`${why}${fault.line ? ` on line ${fault.line}` : ""}. ${fault.message}`);
 }
 
-/** `real` is the file behind any link, so that a config kept with the user's dotfiles stays linked. */
+/** `real` is the target of any symbolic link, so that a config kept with the user's dotfiles stays linked. */
 async function locked(
   { file }: ConfigLocation,
   work: (real: string, content: Content) => void,

@@ -53,7 +53,7 @@ function insert(text: string, object: Node, key: string, value: Json): string {
   return previous && comma === undefined ? splice(edited, end, 0, ",") : edited;
 }
 
-/** From the end of an entry: where its comma ends, and where the line ends if no other entry is on it. */
+/** Scans from the end of an entry. Finds where its comma ends, and where the line ends if no entry follows on it. */
 function after(text: string, from: number): { comma?: number; lineEnd?: number } {
   const scanner = createScanner(text);
   scanner.setPosition(from);
@@ -77,11 +77,11 @@ export function removeValue(text: string, path: readonly string[]): string {
   const { comma } = after(text, end);
   const siblings = property.parent.children ?? [];
   const previous = siblings[siblings.indexOf(property) - 1];
-  const uncomma = comma === undefined ? text : splice(text, comma - 1, 1, "");
-  const ownLine = startsLine(text, property) && /^[ \t]*[\r\n]/.test(uncomma.slice(end));
+  const withoutComma = comma === undefined ? text : splice(text, comma - 1, 1, "");
+  const ownLine = startsLine(text, property) && /^[ \t]*[\r\n]/.test(withoutComma.slice(end));
   const lead = text.slice(0, property.offset);
   const start = ownLine ? lineStart(text, property.offset) - styleOf(text).eol.length : lead.length;
-  const edited = splice(uncomma, start, end - start, "");
+  const edited = splice(withoutComma, start, end - start, "");
   if (comma !== undefined || !previous) return edited;
   const dangling = after(text, previous.offset + previous.length).comma;
   if (dangling === undefined) return edited;
@@ -98,7 +98,7 @@ function styleOf(text: string): Style {
   return { eol: /\r\n?|\n/.exec(text)?.[0] ?? "\n", unit: /^([ \t]+)"/m.exec(text)?.[1] ?? "  " };
 }
 
-/** On one line if there is no style, or if it is a rule's object form. */
+/** The value is written on one line if there is no style, or if it is a rule's object form. */
 function render(value: Json, style: Style | undefined, indent: string): string {
   if (typeof value !== "object" || Array.isArray(value)) return JSON.stringify(value);
   const layout = "action" in value ? undefined : style;

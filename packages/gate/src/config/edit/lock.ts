@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 /** A save takes milliseconds, so the holder of a lock this old has died. */
 const STALE_MS = 10_000;
-const PATIENCE_MS = 15_000;
+const TIMEOUT_MS = 15_000;
 
 /**
  * Runs `work` while no other process holds the lock of `file`.
@@ -17,7 +17,7 @@ const PATIENCE_MS = 15_000;
 export async function withLock<T>(file: string, work: () => T): Promise<T> {
   const lock = `${file}.lock`;
   const token = randomUUID();
-  const deadline = Date.now() + PATIENCE_MS;
+  const deadline = Date.now() + TIMEOUT_MS;
   while (!acquire(lock, token)) {
     if (Date.now() > deadline) throw new Error(`another process holds ${lock}`);
     breakIfStale(lock);
@@ -58,6 +58,6 @@ function release(lock: string, tokens: readonly string[]): void {
   try {
     rmdirSync(lock);
   } catch {
-    // It is somebody else's by now.
+    // Another process has taken the lock by now.
   }
 }

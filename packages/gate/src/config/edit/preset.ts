@@ -8,7 +8,7 @@ import type { Workspace } from "../../host/host.ts";
 const CREDENTIALS = /^( +)"~\/\.pi\/agent\/(.+)": "deny",\n/gm;
 const TEMP = /^( +)"\/tmp(.*)": "allow",\n/gm;
 
-/** A preset names the usual places. This adds those to which pi's directory and the temp one have moved. */
+/** A preset names the usual locations of pi's directory and the temp directory. This adds the actual ones. */
 export function presetFor(name: PresetName, { cwd, home, host }: Workspace): string {
   const agentDir = host.layout.global.directory;
   const alsoUnder = (text: string, rule: RegExp, directory: string, action: string): string =>
