@@ -209,6 +209,9 @@ importers:
       '@earendil-works/pi-coding-agent':
         specifier: 1.10.0
         version: 1.10.0(@smithy/signature-v4@5.7.6)(google-auth-library@10.9.1(supports-color@7.2.0))(supports-color@7.2.0)(ws@8.23.4)
+      '@pi-permissions/gate':
+        specifier: ^0.1.0
+        version: link:packages/gate
       '@types/node':
         specifier: ^24.19.3
         version: 24.19.5

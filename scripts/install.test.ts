@@ -1,27 +1,35 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, sep } from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { CASES_WORLD, readCases } from "../packages/pi-permission-system/test/cases.ts";
 import { HAS_TMUX, terminal } from "../packages/pi-permission-system/test/terminal.ts";
 import { bash, createWorld, GATE, PI, REPOSITORY, runPi, scratch } from "../testkit/index.ts";
 import { installFromGit, npmInstall, packAll, run } from "../testkit/install.ts";
 
 const SLOW = 600_000;
 const PACKAGES = join(REPOSITORY, "packages");
-const GATE_IN_REPOSITORY = "packages/pi-permission-system/src/index.ts";
+const GATE_IN_REPOSITORY = "packages/pi-permission-system/index.ts";
 const config = {
   bashCwd: true,
-  permission: { "*": "allow", bash: { "*": "allow", "touch *": "deny", id: "ask" } },
+  permission: {
+    "*": "allow",
+    bash: { "*": "allow", "touch *": "deny", id: "ask" },
+    path: { "*.env": "deny" },
+  },
 };
 const bin = (name) => join(REPOSITORY, "node_modules/.bin", name);
 
 async function expectGated(world) {
   world.write("app/name.txt", "app\n");
+  world.write("app/local.env", "app\n");
   const { results, code } = await runPi(world, [
     bash("cat name.txt", { cwd: "app" }),
+    bash("grep -rh --include='*.txt' app app"),
     bash("true && touch x"),
     bash("id"),
   ]);
   expect(results.map(({ text }) => text)).toEqual([
+    "app\n",
     "app\n",
     '[pi-permission-system] Denied by policy: `touch x` (bash rule "touch *").',
     '[pi-permission-system] Approval is needed for `id` (bash rule "id"), and is unavailable: this session has no UI to ask through.',
@@ -52,8 +60,8 @@ async function installedByPi(directory, options = {}) {
 describe("a checkout", { timeout: SLOW }, () => {
   const gate = join(PACKAGES, "pi-permission-system");
 
-  test("gates a run, under the extension's name", async () => {
-    const world = await installedByPi(gate, { config });
+  test.each([REPOSITORY, gate])("gates a run, under the extension's name: %#", async (directory) => {
+    const world = await installedByPi(directory, { config });
     await expectGated(world);
     await expectListed(world, "pi-permission-system");
   });
@@ -81,7 +89,7 @@ test("pi installs the repository from a git URL, and it gates a run", { timeout:
   const world = scratch({ config, extensions: [] });
   await installFromGit(world);
   await expectGated(world);
-  await expectListed(world, "owner/pi-permissions:packages/pi-permission-system/src");
+  await expectListed(world, "owner/pi-permissions:packages/pi-permission-system");
 });
 
 describe("the packed tarballs, installed by npm", { timeout: SLOW }, () => {
@@ -92,8 +100,8 @@ describe("the packed tarballs, installed by npm", { timeout: SLOW }, () => {
 
   beforeAll(async () => {
     tarballs = await packAll(home.path("~/tarballs"));
-    // pi supplies the peers, so they are left out as pi leaves them out. typebox is there for its types.
-    await npmInstall(home, consumer, ["--legacy-peer-deps", "typebox@1.3.27", ...tarballs]);
+    // pi supplies the peers, so they are left out as pi leaves them out.
+    await npmInstall(home, consumer, ["--legacy-peer-deps", ...tarballs]);
   }, SLOW);
   afterAll(home.remove);
 
@@ -160,7 +168,7 @@ describe("the packed tarballs, installed by npm", { timeout: SLOW }, () => {
     expect(JSON.parse(output).verdict).toEqual("allow");
   });
 
-  test("hold five libraries that import in plain Node, with types", async () => {
+  test("hold libraries that import in plain Node, with types", async () => {
     const output = await compileAndRun(
       "use",
       `import { loadAnalyser } from "@pi-permissions/bash-access-intent";
@@ -176,6 +184,27 @@ describe("the packed tarballs, installed by npm", { timeout: SLOW }, () => {
       console.log(commands.length, wrong, typeof runChain, maskSecrets("TOKEN=abcdef x"));`,
     );
     expect(output).toEqual("2 deny function TOKEN=[redacted] x\n");
+  });
+
+  test("hold a gate that gives the verdicts of our cases in plain Node", async () => {
+    const world = createWorld(CASES_WORLD);
+    onTestFinished(world.remove);
+    const source = `import { writeFileSync } from "node:fs";
+      import { openGate } from "@pi-permissions/gate";
+      const gate = await openGate({ cwd: ${JSON.stringify(world.project)}, home: ${JSON.stringify(world.home)}, filtersOutput: true });
+      const cases: { permission: object; tool: string; input: Record<string, unknown> }[] =
+        JSON.parse(${JSON.stringify(JSON.stringify(readCases()))});
+      for (const { permission, tool, input } of cases) {
+        writeFileSync(gate.host.layout.global.configFile, JSON.stringify({ permission }));
+        console.log((await gate.assess({ toolName: tool, input })).verdict.action);
+      }`;
+    const verdicts = (await compileAndRun("cases", source)).trimEnd().split("\n");
+    expect(verdicts).toEqual(readCases().map(({ verdict }) => verdict));
+  });
+
+  test("keep a program that was written against the first release working", async () => {
+    const source = readFileSync(join(import.meta.dirname, "fixtures/first-release.ts.txt"), "utf8");
+    expect(await compileAndRun("first-release", source)).toEqual("ok\n");
   });
 
   test("pass publint and arethetypeswrong", async () => {

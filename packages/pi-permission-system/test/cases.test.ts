@@ -1,21 +1,10 @@
-import { readFileSync } from "node:fs";
 import { afterAll, expect, test } from "vitest";
 import { createWorld, GATE, STOP } from "../../../testkit/index.ts";
 import { startPi } from "../../../testkit/rpc.ts";
+import { CASES_WORLD, readCases } from "./cases.ts";
 
-// The verdicts are model-labelled.
-const lines = readFileSync(new URL("cases.jsonl", import.meta.url), "utf8")
-  .trim()
-  .split("\n");
-const cases = lines.map((line) => JSON.parse(line));
-
-const names = [".env", ".gitignore", "deploy/live.env", "lib/main.js", "notes.md", "~/shelf/list.txt"];
-const world = createWorld({
-  files: Object.fromEntries(names.map((name) => [name, "text\n"])),
-  links: { away: "~/shelf", shortcut: ".env" },
-  extensions: [GATE, STOP],
-  config: {},
-});
+const cases = readCases();
+const world = createWorld({ ...CASES_WORLD, extensions: [GATE, STOP] });
 const pi = startPi(world);
 afterAll(async () => {
   await pi.stop();
