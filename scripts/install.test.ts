@@ -8,7 +8,7 @@ import { installFromGit, npmInstall, packAll, run } from "../testkit/install.ts"
 
 const SLOW = 600_000;
 const PACKAGES = join(REPOSITORY, "packages");
-const GATE_IN_REPOSITORY = "packages/pi-permission-system/index.ts";
+const GATE_IN_REPOSITORY = "packages/pi-permission-system/index.js";
 const config = {
   bashCwd: true,
   permission: {
