@@ -2,7 +2,7 @@ import type { Config } from "./schema.ts";
 
 export type PresetName = "strict" | "balanced" | "open";
 
-const SECRETS = `    // Secrets are out of coverage of every tool and command. The last match wins.
+const SECRETS = `    // Secrets are out of reach of every tool and command. The last match wins.
     "path": {
       "*.env": "deny",
       ".env.*": "deny",
