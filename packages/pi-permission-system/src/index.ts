@@ -33,10 +33,10 @@ export default async function permissionSystem(pi: ExtensionAPI): Promise<void> 
   }
 }
 
-/** The service of the session with this id, or with no id that of the root session. */
+/** Returns the service of the session with this id. Without an id, it returns that of the root session. */
 export function getPermissionsService(sessionId?: string): PermissionsService | undefined {
-  const slot = (key: string): unknown =>
+  const globalValue = (key: string): unknown =>
     Reflect.get(globalThis, Symbol.for(`@gotgenes/pi-permission-system:${key}`));
-  if (sessionId === undefined) return slot("service") as PermissionsService | undefined;
-  return (slot("session-services") as Map<string, PermissionsService> | undefined)?.get(sessionId);
+  if (sessionId === undefined) return globalValue("service") as PermissionsService | undefined;
+  return (globalValue("session-services") as Map<string, PermissionsService> | undefined)?.get(sessionId);
 }

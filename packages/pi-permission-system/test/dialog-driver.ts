@@ -9,7 +9,7 @@ import {
 import { onTestFinished, vi } from "vitest";
 import { createComponent } from "../src/host/dialog/component.ts";
 import type { Choice, Question } from "../src/prompt/question.ts";
-import { type ViewOptions, view } from "./questions.ts";
+import { type PolicyOptions, view } from "./questions.ts";
 
 export const KEYS = {
   enter: "\r",
@@ -41,9 +41,9 @@ export interface DialogDriver {
 /** The dialog has just appeared. */
 export async function openDialog(
   asked: Question,
-  { draft = "", ...options }: ViewOptions & { draft?: string } = {},
+  { draft = "", ...options }: PolicyOptions & { draft?: string } = {},
 ): Promise<DialogDriver> {
-  const shown = await view(asked, options);
+  const markShown = await view(asked, options);
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
 
@@ -52,7 +52,7 @@ export async function openDialog(
   editor.setText(draft);
   const choices: Choice[] = [];
   let rows = 24;
-  const component = createComponent(shown, {
+  const component = createComponent(markShown, {
     theme: { fg: (_, text) => text, bold: (text) => text },
     bindings: new KeybindingsManager(TUI_KEYBINDINGS),
     chat: { draft: () => editor.getExpandedText(), type: (data) => editor.handleInput(data) },

@@ -63,7 +63,7 @@ test("a denial is short, masked and inert however long the command, and corrects
   ]);
 });
 
-test("bash's cwd is honoured and judged only where bash declares it", async () => {
+test("bash's cwd is honoured and assessed only where bash declares it", async () => {
   const files = { "name.txt": "root\n", "app/name.txt": "app\n", "~/shelf/name.txt": "shelf\n" };
   const permission = { ...OPEN, external_directory: "deny", path: { "app/secret": "deny" } };
   const calls = [

@@ -83,11 +83,14 @@ export function question(command: string, changes: Changes = {}): Question {
   };
 }
 
-export interface ViewOptions extends Partial<PromptSettings> {
-  readonly place?: () => QueuePosition;
+export interface PolicyOptions extends Partial<PromptSettings> {
+  readonly position?: () => QueuePosition;
 }
 
-export async function view(asked: Question, { place, ...changed }: ViewOptions = {}): Promise<PromptView> {
+export async function view(
+  asked: Question,
+  { position, ...changed }: PolicyOptions = {},
+): Promise<PromptView> {
   const settings = {
     doublePressToConfirm: true,
     promptMaxRows: 24,
@@ -98,9 +101,9 @@ export async function view(asked: Question, { place, ...changed }: ViewOptions =
   return {
     turn: {
       question: asked,
-      over: new AbortController().signal,
-      place: place ?? (() => ({ index: 1, total: 1, calls: 1 })),
-      shown() {},
+      ended: new AbortController().signal,
+      position: position ?? (() => ({ index: 1, total: 1, calls: 1 })),
+      markShown() {},
       watch() {},
     },
     content: await contentOf(asked, { home: HOME, fieldWidth: settings.promptFieldMaxWidth }),

@@ -113,7 +113,7 @@ test("a key that a later handler adds reaches the tool like any other", async ()
   expect(JSON.parse(results[0].text)).toEqual({ content, path: "a" });
 });
 
-test("what runs is what was judged, though a later handler edits the input", async () => {
+test("what runs is what was assessed, though a later handler edits the input", async () => {
   const permission = {
     ...OPEN,
     bash: { "*": "allow", "touch denied": "deny", "touch asked": "ask" },
@@ -130,7 +130,7 @@ test("what runs is what was judged, though a later handler edits the input", asy
     edited("true", { command: "touch asked" }),
     edited("touch moved", { cwd: "../shelf" }),
     ["write", { path: "moved", content: '# {"path":"../shelf/moved"}' }],
-    edited("echo judged", { command: "touch denied" }, "quietly "),
+    edited("echo assessed", { command: "touch denied" }, "quietly "),
     edited("true", { command: "echo rewritten", timeout: 60 }),
   ]);
 
@@ -139,7 +139,7 @@ test("what runs is what was judged, though a later handler edits the input", asy
     "Approval is needed for `touch asked`",
     "Denied by policy: reading `~/shelf` outside the project",
     "Denied by policy: writing `~/shelf/moved` outside the project",
-    "judged\n",
+    "assessed\n",
     "rewritten\n",
   ]);
   expect(existing(world, "denied", "asked", "moved", "~/shelf/moved")).toEqual([]);

@@ -1,3 +1,5 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bash, GATE, rpcPi, runPi, scratch } from "../../../testkit/index.ts";
 import { existing, finals, fixture, texts } from "./support.ts";
@@ -11,7 +13,7 @@ const permission = {
   path: { "secret.*": "deny" },
 };
 
-const heard = (world, kind) =>
+const received = (world, kind) =>
   world
     .read("~/heard.jsonl")
     .replaceAll(world.home, "~")
@@ -21,7 +23,7 @@ const heard = (world, kind) =>
     .filter((entry) => entry.kind === kind)
     .map(({ value }) => value);
 
-test("the service is in both slots from the start of a session to its end", async () => {
+test("the service is under both global keys from the start of a session to its end", async () => {
   const finder = `import { getPermissionsService } from ${JSON.stringify(GATE)};
     export default (pi) => pi.on("agent_start", (_event, { sessionManager }) => {
       const found = [undefined, sessionManager.getSessionId(), "other"].map((id) => getPermissionsService(id));
@@ -35,8 +37,8 @@ test("the service is in both slots from the start of a session to its end", asyn
   const { stderr } = await runPi(world, [bash("echo")]);
 
   const ready = { sessionId: finals(world)[0].sessionId, adjudicatesLocally: true };
-  expect(heard(world, "ready")).toEqual([ready, ready]);
-  expect([heard(world, "slots agree"), heard(world, "slots at the end"), stderr]).toEqual([
+  expect(received(world, "ready")).toEqual([ready, ready]);
+  expect([received(world, "slots agree"), received(world, "slots at the end"), stderr]).toEqual([
     [true],
     [[null, 0]],
     "deny,deny,\n",
@@ -81,7 +83,7 @@ test("the service answers for the policy, and refuses a second registration", as
   );
 });
 
-test("a link allows, denies or defers; it must clear every part, and never a path", async () => {
+test("an authorizer allows, denies or defers; it must clear every part, and never a path", async () => {
   const world = scratch({ extensions, config: { authorizerChain: ["absent", "reviewer"], permission } });
   const pi = rpcPi(world);
   const names = ["verdict-allow", "verdict-deny", "verdict-defer", "verdict-throw", "~/verdict-allow"];
@@ -115,7 +117,7 @@ test("a link allows, denies or defers; it must clear every part, and never a pat
   expect(existing(world, "verdict-allow-again")).toEqual([]);
 });
 
-test("a link and the bus are told of an ask in the documented form, with one decision for each gate", async () => {
+test("an authorizer and the bus are told of an ask in the documented form, with one decision for each kind of surface", async () => {
   const world = scratch({
     extensions,
     files: { "~/shelf/a": "" },
@@ -144,7 +146,7 @@ test("a link and the bus are told of an ask in the documented form, with one dec
     { surface: "bash", pattern: "cat *" },
     { surface, pattern: "~/shelf/*" },
   ];
-  expect(heard(world, "details")).toEqual([
+  expect(received(world, "details")).toEqual([
     {
       ...common,
       toolCallId,
@@ -170,7 +172,7 @@ test("a link and the bus are told of an ask in the documented form, with one dec
       },
     },
   ]);
-  expect(heard(world, "ui_prompt")).toEqual([{ ...common, forwarding: null, request }]);
+  expect(received(world, "ui_prompt")).toEqual([{ ...common, forwarding: null, request }]);
   const decision = {
     requestId,
     agentName: null,
@@ -179,7 +181,7 @@ test("a link and the bus are told of an ask in the documented form, with one dec
     origin: "global",
     matchedPattern: "*",
   };
-  expect(heard(world, "decision")).toEqual([
+  expect(received(world, "decision")).toEqual([
     { ...decision, surface, value, matchedPattern: null },
     { ...decision, surface: "bash", value: "cat ../shelf/a" },
   ]);
@@ -198,7 +200,7 @@ test("the bus knows a path as written and a tool by its name, and hears nothing 
   ]);
 
   expect(
-    heard(world, "decision").map(({ surface, value, matchedPattern }) => [surface, value, matchedPattern]),
+    received(world, "decision").map(({ surface, value, matchedPattern }) => [surface, value, matchedPattern]),
   ).toEqual([
     ["read", "a", "*"],
     ["path_read", "./a.env", "*.env"],
@@ -226,9 +228,20 @@ test("an extractor brings a tool under the path rules, and a formatter previews 
     "Blocked, because the permission check failed",
   ]);
   expect(pi.dialogs.map(({ title }) => title.includes("the notebook plans"))).toEqual([true]);
-  expect(heard(world, "decision").map(({ surface, resolution }) => [surface, resolution])).toEqual([
+  expect(received(world, "decision").map(({ surface, resolution }) => [surface, resolution])).toEqual([
     ["path", "policy_deny"],
     ["notebook", "user_approved"],
     ["notebook", "gate_error"],
   ]);
+});
+
+test("the service applies a rule on a symbolic link to the directory that it leads to", async () => {
+  const world = scratch({
+    extensions,
+    files: { "~/vault/key.txt": "" },
+    config: { permission: { path: { "~/shortcut/*": "deny" } } },
+  });
+  symlinkSync(join(world.home, "vault"), join(world.home, "shortcut"));
+  const [answer] = await rpcPi(world).command('/service ["checkPermission", "path", "~/vault/key.txt"]');
+  expect(JSON.parse(answer).state).toEqual("deny");
 });

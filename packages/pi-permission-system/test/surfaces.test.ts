@@ -22,7 +22,7 @@ async function expectVerdicts(world, table, options) {
   expect(table.map(([, call], index) => [seen[index], call])).toEqual(table);
 }
 
-test("the mcp proxy is judged by its targets, and by the path in its arguments", async () => {
+test("the mcp proxy is assessed by its targets, and by the path in its arguments", async () => {
   const mcp = { "*": "ask", "docs_*": "allow", docs_erase: "deny", mcp_status: "allow" };
   const world = scratch({
     extensions,
@@ -42,7 +42,7 @@ test("the mcp proxy is judged by its targets, and by the path in its arguments",
   ]);
 });
 
-test("pi's own MCP tools are judged on mcp, under the server's configured name", async () => {
+test("pi's own MCP tools are assessed on mcp, under the server's configured name", async () => {
   const server = { command: process.execPath, args: [fixture("mcp-server.mjs")], exposure: "direct" };
   const world = scratch({
     files: { "~/.pi/agent/mcp.json": JSON.stringify({ mcpServers: { "my-store": server } }) },
@@ -58,7 +58,7 @@ test("pi's own MCP tools are judged on mcp, under the server's configured name",
   ]);
 });
 
-test("a skill is judged when it is invoked or read, and a denied one is not listed", async () => {
+test("a skill is assessed when it is invoked or read, and a denied one is not listed", async () => {
   const names = ["free", "costly", "banned"];
   const files = Object.fromEntries(names.map((name) => [`~/.pi/agent/skills/${name}/SKILL.md`, skill(name)]));
   const permission = { ...OPEN, skill: { "*": "allow", costly: "ask", banned: "deny" } };
@@ -97,7 +97,7 @@ test("a skill is judged when it is invoked or read, and a denied one is not list
   ]);
 });
 
-test("a tool in shellTools is judged as bash, and any other by its name and path", async () => {
+test("a tool in shellTools is assessed as bash, and any other by its name and path", async () => {
   const world = scratch({
     extensions,
     files: { "app/a": "", "~/shelf/a": "" },
@@ -222,7 +222,7 @@ test("the active agent is that of the latest entry, else that of the system prom
   ]);
 });
 
-test("codemode's concurrent calls are each judged, and asked one at a time", async () => {
+test("codemode's concurrent calls are each assessed, and asked one at a time", async () => {
   const permission = { ...OPEN, bash: { "*": "ask", "touch free": "allow", "touch never": "deny" } };
   const world = scratch({ config: { permission }, settings: { defaultTools: ["bash", "codemode"] } });
   const names = ["free", "yes", "no", "never"];

@@ -23,13 +23,13 @@ export function findingLines(findings: readonly Finding[], home: string): Line[]
   return findings.flatMap((finding) => {
     const { action, surface, value, rule, clearedBy } = finding;
     const isOnce = action === "ask" && clearedBy === "human-once";
-    const remarks = [...reasonsOf(finding), ...(isOnce ? ["only a human can allow it, each time"] : [])];
+    const notes = [...reasonsOf(finding), ...(isOnce ? ["only a human can allow it, each time"] : [])];
     const parts = [ruleText(rule), sourceOf(rule)];
     const joined = parts.join(" · ");
     return [
       ["  ", badge(action), "  ", quiet(`${surface}  `), cut(tilde(value, home), 200)],
       ...(INDENT.length + joined.length <= WIDTH ? [joined] : parts).map(detail),
-      ...remarks.map((remark) => detail(cut(remark, 500))),
+      ...notes.map((note) => detail(cut(note, 500))),
     ];
   });
 }

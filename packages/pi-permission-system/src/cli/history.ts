@@ -25,7 +25,9 @@ export const DECIDERS = {
   error: "gate_error",
 } as const satisfies Record<string, DecisionSource["kind"]>;
 
-export interface Filters {
+export interface LogOptions {
+  /** The most lines in a list. */
+  readonly limit: number;
   /** Another log than the gate's own. */
   readonly log?: string | undefined;
   readonly since?: string | undefined;
@@ -44,12 +46,12 @@ const PROGRESS_EVERY_MS = 250;
 /** Streams the logged decisions that pass the filters, oldest first. Resolves to the count of damaged lines. */
 export async function eachDecision(
   io: CommandIo,
-  filters: Filters,
+  filters: LogOptions,
   visit: (decision: LoggedDecision) => void | Promise<void>,
 ): Promise<number> {
   const gate = await io.gate();
   const file = filters.log === undefined ? logFiles(gate).review : existingFile(gate, filters.log);
-  const tests = testsOf(filters, gate.cwd);
+  const tests = predicatesOf(filters, gate.cwd);
   let damaged = 0;
   let shownAt = performance.now();
   const entries = readLog(file, (progress) => {
@@ -69,12 +71,12 @@ export async function eachDecision(
   return damaged;
 }
 
-type Test = (decision: LoggedDecision) => boolean;
+type Predicate = (decision: LoggedDecision) => boolean;
 
-function testsOf(filters: Filters, cwd: string): Test[] {
+function predicatesOf(filters: LogOptions, cwd: string): Predicate[] {
   const { tool, session, from, grep, by, here, allowed, denied } = filters;
   const since = filters.since === undefined ? undefined : parseSince(filters.since);
-  const tests: (Test | false | undefined)[] = [
+  const tests: (Predicate | false | undefined)[] = [
     since !== undefined && ((entry) => Date.parse(entry.timestamp) >= since),
     tool !== undefined && ((entry) => entry.toolName === tool),
     session !== undefined && ((entry) => entry.sessionId?.startsWith(session) === true),
@@ -102,14 +104,13 @@ function parseSince(text: string): number {
   return time;
 }
 
-/** The call, in a line. */
 export function subjectOf(entry: LoggedDecision): string {
   const { toolName = "skill", command, path, target, skillName, toolInputPreview } = entry;
   if (command !== undefined && toolName === "bash") return command;
   return `${toolName} ${command ?? target ?? path ?? skillName ?? toolInputPreview ?? ""}`.trimEnd();
 }
 
-/** What the rules said at the time, before any grant, link or human. Undefined if the gate failed. */
+/** What the rules said at the time, before any grant, authorizer or human. Undefined if the gate failed. */
 export function policyVerdictOf({ event, decidedBy, resolution }: LoggedDecision): Action | undefined {
   if (decidedBy?.kind === "gate_error" || resolution === "gate_error") return undefined;
   if (event === "permission_request.allowed") return "allow";

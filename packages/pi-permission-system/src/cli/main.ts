@@ -11,7 +11,7 @@ if (Number.parseInt(process.versions.node, 10) < 22) {
   process.exit(EXIT.failed);
 }
 
-// Reading a long log makes much garbage, to which V8 would otherwise give over 100 MB more.
+// Reading a long log makes much garbage. Without this flag, V8 would grow its heap by over 100 MB.
 setFlagsFromString("--semi-space-growth-factor=1");
 
 // A reader such as `head` may leave early, which changes nothing about the answer.

@@ -4,7 +4,7 @@ import { visible } from "../common/visible.ts";
 import type { CommandIo } from "./io.ts";
 import { EXIT, type Report, renderJson, renderLines, UsageError } from "./report.ts";
 
-/** A set of commands, good for one command line. `Io` is what they need in order to run. */
+/** A set of commands that can run one command line. `Io` is what they need in order to run. */
 export interface Program<Io extends CommandIo> {
   readonly root: Command;
   /** Adds a command, whose report is printed and gives the exit code. */
@@ -20,20 +20,20 @@ export interface Program<Io extends CommandIo> {
 
 export function createProgram<Io extends CommandIo>(name: string): Program<Io> {
   let chosen: ((io: Io) => Report | Promise<Report>) | undefined;
-  const said: Record<"out" | "error", string[]> = { out: [], error: [] };
+  const output: Record<"out" | "error", string[]> = { out: [], error: [] };
   const root = new Command(name)
     .description("Question, test and review the permission policy of the pi coding agent.")
     .option("--json", "print the result as JSON")
     .exitOverride()
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({
-      writeOut: (text) => said.out.push(text),
-      writeErr: (text) => said.error.push(text),
+      writeOut: (text) => output.out.push(text),
+      writeErr: (text) => output.error.push(text),
     });
 
   const fail = (error: unknown, io: Io): number => {
     const isUsage = error instanceof UsageError || error instanceof CommanderError;
-    const message = said.error.join("").trimEnd() || messageOf(error);
+    const message = output.error.join("").trimEnd() || messageOf(error);
     if (root.opts().json) io.print(renderJson({ error: message }));
     else io.printError(error instanceof CommanderError ? visibleLines(message) : visible(message));
     return isUsage ? EXIT.usage : EXIT.failed;
@@ -56,7 +56,7 @@ export function createProgram<Io extends CommandIo>(name: string): Program<Io> {
       } catch (error) {
         // commander ends `--help` and `--version` by throwing, too.
         if (!(error instanceof CommanderError) || error.exitCode !== 0) return fail(error, io);
-        io.print(visibleLines(said.out.join("").trimEnd()));
+        io.print(visibleLines(output.out.join("").trimEnd()));
         return EXIT.ok;
       }
     },

@@ -62,7 +62,7 @@ async function reassess(entry: LoggedDecision, gate: Gate): Promise<Reassessed> 
   return { kind: "assessed", verdict, deciding, grants: () => suggestGrants(blocking, paths) };
 }
 
-/** It keeps memory flat by starting afresh when it holds `limit` values. */
+/** The cache is emptied when it holds `limit` values, so that its memory is bounded. */
 function boundedCache<Value>(limit: number): (key: string, make: () => Value) => Value {
   const known = new Map<string, Value>();
   return (key, make) => {

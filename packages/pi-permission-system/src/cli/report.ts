@@ -44,6 +44,7 @@ export const quiet = (text: string): Piece => ({ tone: "quiet", text });
 /** Padded, so that what follows lines up. */
 export const badge = (action: Action): Piece => ({ tone: action, text: action.padEnd(5) });
 
+/** Shortens a text to fit a column. Unlike `abridge`, it does not say how much is missing. */
 export function cut(text: string, width = 120): string {
   return text.length > width ? `${text.slice(0, width - 1).toWellFormed()}…` : text;
 }

@@ -13,7 +13,7 @@ import type { CommandIo } from "./io.ts";
 import { UsageError } from "./report.ts";
 
 /** The options that say which policy a command is about. */
-export interface ViewOptions {
+export interface PolicyOptions {
   readonly agent?: string | undefined;
   readonly config?: string | undefined;
   readonly asProject?: boolean | undefined;
@@ -25,7 +25,7 @@ export interface PolicyView {
   readonly gate: Gate;
   readonly assessOptions: AssessOptions;
   readonly config: MergedConfig;
-  /** Opens the same policy again, outside any session. */
+  /** The options with which to open the same policy again, outside any session. */
   readonly gateOptions: GateOptions;
   /** Says where pi would not apply the project's files as this view does. */
   readonly caveats: readonly Problem[];
@@ -35,7 +35,7 @@ export interface PolicyView {
  * In pi, this is the session's own policy. In a shell, the project's files count as they are, because whoever asks
  * about a project means its config too.
  */
-export async function openView(io: CommandIo, given: ViewOptions): Promise<PolicyView> {
+export async function openView(io: CommandIo, given: PolicyOptions): Promise<PolicyView> {
   const own = await io.gate();
   const file = given.config === undefined ? undefined : existingFile(own, given.config);
   const scope = given.asProject || file === own.host.layout.project.configFile ? "project" : "global";
@@ -44,18 +44,13 @@ export async function openView(io: CommandIo, given: ViewOptions): Promise<Polic
     home: own.home,
     projectFiles: given.globalOnly ? "ignored" : "as-is",
     substitute: file === undefined ? undefined : { scope, file },
-    // The answers are about pi, where the extension filters.
+    // The commands report what pi would do, and in pi the extension filters the output.
     filtersOutput: true,
   };
   if (io.sessionOptions && file === undefined && !given.globalOnly) {
     const assessOptions = { ...io.sessionOptions, agent: given.agent ?? io.sessionOptions.agent };
-    return {
-      gate: own,
-      assessOptions,
-      config: own.config.current(assessOptions.agent),
-      gateOptions,
-      caveats: [],
-    };
+    const config = own.config.current(assessOptions.agent);
+    return { gate: own, assessOptions, config, gateOptions, caveats: [] };
   }
   const gate = await openGate(gateOptions);
   const agents = gate.config.agents();
@@ -81,7 +76,7 @@ async function caveatsOf({ cwd, home, host }: Gate, { files }: MergedConfig): Pr
   return (await openGate({ cwd, home })).config.pending().map(({ file }) => notice(file, message));
 }
 
-/** Opens the view's policy for calls that are known to have been meant with their `cwd` argument. */
+/** Opens the view's policy for logged calls and examples, whose `cwd` argument is known to apply. */
 export function openHonouringCwd(
   { gateOptions }: PolicyView,
   changes: Partial<GateOptions> = {},

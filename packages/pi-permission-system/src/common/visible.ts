@@ -1,11 +1,11 @@
 /**
- * What a terminal acts on, reorders or draws as nothing, and the blanks that pass for a space though a shell
- * does not split on them. The selector that colours an emoji is spared, since it hides nothing.
+ * Matches what a terminal acts on, reorders or does not draw, and the blanks that look like a space although a shell
+ * does not split on them. The selector that colours an emoji is left out, since it hides nothing.
  */
 const UNSEEN =
   /(?! |(?<=\p{Extended_Pictographic})\uFE0F)[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
 
-// Not `\n` or `\e`: a command may hold those as two plain characters, and they mean something else.
+// The names are not `\n` or `\e`, because a command may contain those as two plain characters.
 const NAMES: Readonly<Record<string, string>> = {
   "\n": "↵",
   "\r": "‹CR›",

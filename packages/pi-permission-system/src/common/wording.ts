@@ -4,7 +4,7 @@ import { basename } from "node:path";
 import type { Problem } from "@pi-permissions/gate";
 import type { Finding, Rule } from "@pi-permissions/policy-core";
 
-/** The start of a text, and how much is missing. */
+/** Shortens a text, and says how many characters are missing. */
 export function abridge(text: string, limit: number): string {
   if (text.length <= limit) return text;
   const end = (text.codePointAt(limit - 1) ?? 0) > 0xffff ? limit - 1 : limit;
@@ -21,7 +21,7 @@ export function tilde(path: string, home: string): string {
   return isInside ? `~${path.slice(home.length)}` : path;
 }
 
-/** In the form that editors and CI link to the line. It may quote the file, so escape it for a terminal. */
+/** Uses the `file:line` form that editors and CI recognise. It may quote the file, so escape it for a terminal. */
 export function describeProblem({ severity, file, line, message }: Problem): string {
   return `${file}${line === undefined ? "" : `:${line}`}: ${severity}: ${message}`;
 }
@@ -39,7 +39,7 @@ const ORIGINS: Readonly<Record<string, string>> = {
   session: "granted for this session",
 };
 
-/** Says where each rule of a list comes from. A file that follows itself is given by its name alone. */
+/** Returns a function that says where a rule comes from. A file that is repeated is given by its base name. */
 export function ruleSources(home: string): (rule: Rule) => string {
   let lastFile: string | undefined;
   return ({ file, line, origin }) => {
@@ -50,7 +50,7 @@ export function ruleSources(home: string): (rule: Rule) => string {
   };
 }
 
-/** What the rule alone does not say of a finding. */
+/** The explanations of a finding besides its rule's pattern. */
 export function reasonsOf({ note, rule }: Finding): string[] {
   const fault = rule.origin === "fail-closed" ? "a policy file has a fault, so this allow asks" : undefined;
   return [note, rule.reason, fault].filter((reason) => reason !== undefined);

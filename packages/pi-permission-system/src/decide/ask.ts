@@ -49,7 +49,7 @@ export async function resolveOwnAsk(
   return outcome;
 }
 
-/** A subagent's request meets this session's rules first. If it still asks, it is handled like the session's own. */
+/** Applies this session's rules to a subagent's request. If it still asks, it is handled like the session's own. */
 export async function resolveForwardedAsk(
   request: Request,
   signal: AbortSignal,
@@ -80,7 +80,7 @@ function previewOf(call: IncomingCall, session: GateSession): InputPreview {
   return preview === undefined ? { preview: whole } : { preview, whole };
 }
 
-/** `received` is the request as a subagent sent it, with the findings that this session's rules have cleared. */
+/** `received` is the request as a subagent sent it, before this session's rules cleared any of its findings. */
 async function resolveAsk(
   request: Request,
   signal: AbortSignal | undefined,

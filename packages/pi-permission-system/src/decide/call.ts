@@ -1,10 +1,10 @@
-/** The way that every call takes: assess it, find somebody to decide if it asks, and record the outcome. */
-import { type Assessment, blockingFindings } from "@pi-permissions/gate";
+/** Every call goes through here: it is assessed, somebody decides it if it asks, and the outcome is recorded. */
+import { type Assessment, type AssessOptions, blockingFindings } from "@pi-permissions/gate";
 import { type Finding, type Grant, suggestGrants, type Verdict } from "@pi-permissions/policy-core";
 import { lazy } from "../common/lazy.ts";
 import { failed, type Outcome, unavailable } from "../common/request.ts";
 import { denialText } from "../record/denial.ts";
-import { finalEvent, type IncomingCall, loggedCall } from "../record/log-entry.ts";
+import { finalEvent, type IncomingCall, loggedCall, loggedToolName } from "../record/log-entry.ts";
 import { outcomeByPolicy } from "../record/outcome.ts";
 import { announceDecision, announceFailure } from "../siblings/events.ts";
 import { formatInput } from "../siblings/service.ts";
@@ -13,16 +13,12 @@ import type { GateSession } from "./session.ts";
 /** A call that may run has its assessment. A refused one has the text for the agent. */
 export type CallResult = { readonly assessment: Assessment } | { readonly denial: string };
 
-const asking = lazy(() => import("./ask.ts"));
+export const loadAsk: () => Promise<typeof import("./ask.ts")> = lazy(() => import("./ask.ts"));
 
-/** It never rejects, because an error is a refusal. */
+/** This never rejects. An error becomes a refusal. */
 export async function decideCall(call: IncomingCall, session: GateSession): Promise<CallResult> {
   const assess = async (): Promise<Assessment> => {
-    const now = await session.gate.assess(call, {
-      agent: call.agentName,
-      grants: session.grants.list(),
-      signal: call.signal,
-    });
+    const now = await session.gate.assess(call, assessOptions(call, session));
     session.onConfig(now.config);
     return now;
   };
@@ -33,7 +29,7 @@ export async function decideCall(call: IncomingCall, session: GateSession): Prom
     if (verdict.action !== "ask") return conclude(call, assessment, outcomeByPolicy(verdict), session);
 
     const grants = suggestGrants(blockingFindings(verdict), paths);
-    const outcome = await (await asking()).resolveOwnAsk(call, assessment, grants, session);
+    const outcome = await (await loadAsk()).resolveOwnAsk(call, assessment, grants, session);
     if (!outcome.approved || outcome.decidedBy.kind === "yolo")
       return conclude(call, assessment, outcome, session, grants);
 
@@ -52,11 +48,7 @@ export async function decideCall(call: IncomingCall, session: GateSession): Prom
 
 /** Checks a call again after another extension has edited its input. By then nobody can be asked. */
 export function decideEditedCall(call: IncomingCall, earlier: Assessment, session: GateSession): CallResult {
-  const now = session.gate.assessSync(call, {
-    agent: call.agentName,
-    grants: session.grants.list(),
-    earlier,
-  });
+  const now = session.gate.assessSync(call, { ...assessOptions(call, session), earlier });
   if (JSON.stringify(now.accesses) === JSON.stringify(earlier.accesses)) return { assessment: now };
   const stale = staleApproval(
     earlier.verdict,
@@ -66,6 +58,10 @@ export function decideEditedCall(call: IncomingCall, earlier: Assessment, sessio
   if (stale || now.verdict.action === "allow")
     return conclude(call, now, stale ?? outcomeByPolicy(now.verdict), session);
   return { assessment: now };
+}
+
+function assessOptions({ agentName, signal }: IncomingCall, { grants }: GateSession): AssessOptions {
+  return { agent: agentName, grants: grants.list(), signal };
 }
 
 /** Returns a refusal if the call is now blocked by something that the earlier approval did not cover. */
@@ -102,7 +98,7 @@ function conclude(
     log.debug("permission_request.assessed", { ...about, findings: assessment.verdict.findings });
     announceDecision(emit, about, assessment.verdict.findings, outcome);
     if (outcome.approved) return { assessment };
-  } else announceFailure(emit, about, call.toolName);
+  } else announceFailure(emit, about, loggedToolName(call));
   const denial = denialText(outcome, assessment);
   session.summary.add({
     denial,

@@ -7,7 +7,7 @@ import { promptEventOf } from "../siblings/details.ts";
 import { reevaluate } from "./reevaluate.ts";
 import { type GateSession, grantsOf } from "./session.ts";
 
-/** Returns undefined if the session has no UI. Grants have to cover all of `received`, of which `asked` is the part to show. */
+/** Returns undefined if the session has no UI. The human sees `asked`, but grants have to cover all of `received`. */
 export function askHuman(
   asked: Pick<Question, "request" | "notes" | "signal">,
   received: Request,

@@ -13,7 +13,7 @@ export interface GateSession {
   readonly id: string;
   readonly gate: Gate;
   readonly grants: Grants;
-  /** What each subagent was granted, by its session id. The subagent holds these too, but may have more asks queued here. */
+  /** The grants of each subagent, by its session id. They are kept here too, to decide its other queued asks. */
   readonly subagentGrants: Map<string, Grants>;
   readonly log: Log;
   readonly summary: Summary;
@@ -21,10 +21,10 @@ export interface GateSession {
   readonly emit: Emit;
   /** Absent in a session that has no UI. */
   readonly askHuman: AskHuman | undefined;
-  /** Returns the way to ask the parent session, if this is a subagent with no human of its own. */
+  /** Returns a function that asks the parent session, if this is a subagent with no human of its own. */
   parent(): ((request: Request, signal: AbortSignal | undefined) => Promise<Outcome>) | undefined;
   findAuthorizer(name: string): Authorizer<Request> | undefined;
-  /** Told of the config that each call is assessed by, so that its problems can be shown. */
+  /** Receives the config that each call is assessed by, so that its problems can be shown. */
   onConfig(config: MergedConfig): void;
   /** Shows each message once. */
   warn(message: string): void;
@@ -38,18 +38,19 @@ export interface Grants {
 }
 
 export function createGrants(): Grants {
-  let held: readonly Grant[] = [];
+  // The list is replaced and never edited, so that a matcher compiled from one list stays valid.
+  let current: readonly Grant[] = [];
   const without = (gone: readonly Grant[]): Grant[] =>
-    held.filter(
+    current.filter(
       (kept) => !gone.some(({ surface, pattern }) => surface === kept.surface && pattern === kept.pattern),
     );
   return {
-    list: () => held,
+    list: () => current,
     add(grants) {
-      held = [...without(grants), ...grants];
+      current = [...without(grants), ...grants];
     },
     revoke(grant) {
-      held = without([grant]);
+      current = without([grant]);
     },
   };
 }

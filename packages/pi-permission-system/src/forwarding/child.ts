@@ -1,7 +1,7 @@
-/** The asking end: find who serves, post the request, and wait while they live. */
+/** The subagent's side of forwarding. It finds a serving session, writes the request and waits for the answer. */
 import { lutimesSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Outcome, type Request, unavailable } from "../common/request.ts";
+import { messageOf, type Outcome, type Request, unavailable } from "../common/request.ts";
 import {
   heartbeatName,
   heartbeats,
@@ -10,12 +10,12 @@ import {
   mailbox,
   modifiedAt,
   pathIn,
+  prune,
   readJson,
   remove,
-  tidy,
   writeJson,
 } from "./files.ts";
-import { LOOKS_UNTIL_DEAD, POLL_MS, seemsAlive, watchHeartbeat } from "./heartbeat.ts";
+import { POLL_MS, POLLS_UNTIL_DEAD, seemsAlive, watchHeartbeat } from "./heartbeat.ts";
 import type { ForwardOptions } from "./options.ts";
 import { ancestors, servingRegistry } from "./session-tree.ts";
 import { decodeHeartbeat, decodeResponse, encodeRequest, stateOf } from "./wire.ts";
@@ -24,7 +24,7 @@ import { decodeHeartbeat, decodeResponse, encodeRequest, stateOf } from "./wire.
 export async function askParent(request: Request, options: ForwardOptions): Promise<Outcome> {
   const { directory, sessionId, log } = options;
   const name = `${request.id}.json`;
-  if (!isMessageName(name)) throw new Error("the request id is not fit for a file name");
+  if (!isMessageName(name)) throw new Error("the request id cannot be used as a file name");
 
   const call = { requestId: request.id, sessionId, toolName: request.toolName };
   const candidates = ancestors(sessionId, options.parentId);
@@ -40,7 +40,7 @@ export async function askParent(request: Request, options: ForwardOptions): Prom
 
   const box = mailbox(directory, targetSessionId);
   try {
-    // An answer that precedes the question is not an answer to it.
+    // A response that exists before the request is written cannot be a real answer to it.
     remove(box.responses, name);
     writeJson(box.requests, name, encodeRequest(request, targetSessionId));
     log({ event: "forwarded_permission.request_created", ...call, targetSessionId });
@@ -55,7 +55,7 @@ export async function askParent(request: Request, options: ForwardOptions): Prom
   } finally {
     remove(box.requests, name);
     remove(box.responses, name);
-    tidy(box);
+    prune(box);
   }
 }
 
@@ -64,7 +64,7 @@ function heartbeatOf(directory: string, sessionId: string): { pid: number; updat
     const json = readJson(heartbeats(directory), heartbeatName(sessionId));
     return json === undefined ? undefined : decodeHeartbeat(json);
   } catch {
-    // A damaged heartbeat is none. A live parent replaces it within a second.
+    // A damaged heartbeat counts as missing. A live parent replaces it within a second.
     return undefined;
   }
 }
@@ -79,7 +79,7 @@ async function firstServing(
     const heartbeat = heartbeatOf(directory, id);
     return heartbeat !== undefined && seemsAlive(heartbeat.updatedAt, heartbeat.pid);
   };
-  for (let look = 0; look < LOOKS_UNTIL_DEAD && candidates.length > 0; look++) {
+  for (let poll = 0; poll < POLLS_UNTIL_DEAD && candidates.length > 0; poll++) {
     signal?.throwIfAborted();
     const found = candidates.find(isServing);
     if (found !== undefined) return found;
@@ -88,7 +88,7 @@ async function firstServing(
   return undefined;
 }
 
-type End =
+type WaitResult =
   | { outcome: Outcome }
   | { event: "response_received" | "response_timed_out" | "no_serving_session"; reason: string };
 
@@ -97,7 +97,7 @@ async function waitForAnswer(
   parentId: string,
   box: Mailbox,
   options: ForwardOptions,
-): Promise<End> {
+): Promise<WaitResult> {
   const { directory, timeoutMs, signal } = options;
   const name = `${request.id}.json`;
   const deadline = performance.now() + timeoutMs;
@@ -117,17 +117,17 @@ async function waitForAnswer(
     if (modifiedAt(box.requests, name) === undefined) {
       return { event: "no_serving_session", reason: "the request was removed before it was answered" };
     }
-    // The request's time is this end's heartbeat.
+    // The request file's modification time is the subagent's heartbeat.
     lutimesSync(pathIn(box.requests, name), new Date(), new Date());
   }
 }
 
-function answerTo(request: Request, parentId: string, box: Mailbox): End | undefined {
+function answerTo(request: Request, parentId: string, box: Mailbox): WaitResult | undefined {
   try {
     const json = readJson(box.responses, `${request.id}.json`);
     return json === undefined ? undefined : { outcome: decodeResponse(json, request, parentId) };
   } catch (error) {
-    const reason = `the parent session's answer was ignored, because ${(error as Error).message}`;
+    const reason = `the parent session's answer was ignored, because ${messageOf(error)}`;
     return { event: "response_received", reason };
   }
 }

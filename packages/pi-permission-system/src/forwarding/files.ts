@@ -23,20 +23,20 @@ const TOO_LARGE = `it is larger than ${MOST_MEGABYTES} MB`;
 const STALE_MS = 60 * 60 * 1000;
 const WRITE_ATTEMPTS = 10;
 
-/** A directory, as the list of directories that lead to it from the forwarding root. None may be a link. */
-export type Folder = readonly string[];
+/** A directory, as the list of directories from the forwarding root down to it. None may be a symbolic link. */
+export type DirectoryChain = readonly string[];
 
-function folder(root: string, ...names: string[]): Folder {
+function chainTo(root: string, ...names: string[]): DirectoryChain {
   return [root, ...names.map((_, index) => join(root, ...names.slice(0, index + 1)))];
 }
 
-export function heartbeats(root: string): Folder {
-  return folder(root, "serving");
+export function heartbeats(root: string): DirectoryChain {
+  return chainTo(root, "serving");
 }
 
 export interface Mailbox {
-  readonly requests: Folder;
-  readonly responses: Folder;
+  readonly requests: DirectoryChain;
+  readonly responses: DirectoryChain;
 }
 
 export function mailbox(root: string, sessionId: string): Mailbox {
@@ -45,8 +45,8 @@ export function mailbox(root: string, sessionId: string): Mailbox {
 
 function mailboxNamed(root: string, name: string): Mailbox {
   return {
-    requests: folder(root, "sessions", name, "requests"),
-    responses: folder(root, "sessions", name, "responses"),
+    requests: chainTo(root, "sessions", name, "requests"),
+    responses: chainTo(root, "sessions", name, "responses"),
   };
 }
 
@@ -57,7 +57,8 @@ export function heartbeatName(sessionId: string): string {
 /** Encoding leaves dots alone, so `..` has to be refused. */
 function sessionName(sessionId: string): string {
   const name = encodeURIComponent(sessionId);
-  if (/^\.*$/.test(name) || name.length > 200) throw new Error("the session id is not fit for a file name");
+  if (/^\.*$/.test(name) || name.length > 200)
+    throw new Error("the session id cannot be used as a file name");
   return name;
 }
 
@@ -66,7 +67,7 @@ export function isMessageName(name: string): boolean {
   return /^\w[\w.-]{0,127}\.json$/.test(name);
 }
 
-export function pathIn(directory: Folder, name: string): string {
+export function pathIn(directory: DirectoryChain, name: string): string {
   return join(directory.at(-1) ?? "", name);
 }
 
@@ -78,27 +79,27 @@ function statsAt(path: string): Stats | undefined {
   }
 }
 
-function isSound(directory: Folder): boolean {
+function isFreeOfLinks(directory: DirectoryChain): boolean {
   return directory.every((path) => statsAt(path)?.isDirectory());
 }
 
-export function list(directory: Folder): string[] {
+export function list(directory: DirectoryChain): string[] {
   try {
-    return isSound(directory) ? readdirSync(pathIn(directory, "")) : [];
+    return isFreeOfLinks(directory) ? readdirSync(pathIn(directory, "")) : [];
   } catch {
     // The last child to leave removes the directory.
     return [];
   }
 }
 
-export function modifiedAt(directory: Folder, name: string): number | undefined {
+export function modifiedAt(directory: DirectoryChain, name: string): number | undefined {
   return statsAt(pathIn(directory, name))?.mtimeMs;
 }
 
 /** Returns `undefined` if there is no such file, and throws if there is one that cannot be trusted. */
-export function readJson(directory: Folder, name: string): unknown {
+export function readJson(directory: DirectoryChain, name: string): unknown {
   const path = pathIn(directory, name);
-  const found = isSound(directory) ? statsAt(path) : undefined;
+  const found = isFreeOfLinks(directory) ? statsAt(path) : undefined;
   if (!found) return undefined;
   if (!found.isFile()) throw new Error("it is not a plain file");
   // It may have been swapped since for a link, or for a FIFO that would block the process.
@@ -123,7 +124,7 @@ function parseJson(text: string): unknown {
 }
 
 /** The file appears whole or not at all. */
-export function writeJson(directory: Folder, name: string, value: object): void {
+export function writeJson(directory: DirectoryChain, name: string, value: object): void {
   const text = JSON.stringify(value);
   if (Buffer.byteLength(text) > MOST_BYTES) throw new Error(TOO_LARGE);
   const draft = pathIn(directory, `${name}.${process.pid}.tmp`);
@@ -135,13 +136,13 @@ export function writeJson(directory: Folder, name: string, value: object): void 
       return;
     } catch (error) {
       remove(directory, `${name}.${process.pid}.tmp`);
-      // Another child may have tidied the directory away between two of these steps.
+      // Another child may have removed the directory between two of these steps.
       if (attempt === WRITE_ATTEMPTS) throw error;
     }
   }
 }
 
-function create(directory: Folder): void {
+function create(directory: DirectoryChain): void {
   for (const path of directory) {
     const stats = statsAt(path);
     if (!stats) mkdirSync(path, { mode: 0o700, recursive: true });
@@ -150,17 +151,17 @@ function create(directory: Folder): void {
   }
 }
 
-export function remove(directory: Folder, name: string): void {
+export function remove(directory: DirectoryChain, name: string): void {
   try {
-    if (isSound(directory)) rmSync(pathIn(directory, name), { force: true, recursive: true });
+    if (isFreeOfLinks(directory)) rmSync(pathIn(directory, name), { force: true, recursive: true });
   } catch {
-    // What cannot be removed now is met again by the next removeLeftovers.
+    // `removeLeftovers` tries again later.
   }
 }
 
 /** Removes a mailbox's directories if nobody is using them. */
-export function tidy({ requests, responses }: Mailbox): void {
-  if (!isSound(requests.slice(0, -1))) return;
+export function prune({ requests, responses }: Mailbox): void {
+  if (!isFreeOfLinks(requests.slice(0, -1))) return;
   for (const path of [pathIn(requests, ""), pathIn(responses, ""), dirname(pathIn(requests, ""))]) {
     try {
       rmdirSync(path);
@@ -172,16 +173,16 @@ export function tidy({ requests, responses }: Mailbox): void {
 
 /** Removes what killed sessions left behind. A live session keeps touching its files. */
 export function removeLeftovers(root: string): void {
-  const removeStale = (directory: Folder): void => {
+  const removeStale = (directory: DirectoryChain): void => {
     for (const name of list(directory)) {
       if (Date.now() - (modifiedAt(directory, name) ?? Date.now()) > STALE_MS) remove(directory, name);
     }
   };
   removeStale(heartbeats(root));
-  for (const name of list(folder(root, "sessions"))) {
+  for (const name of list(chainTo(root, "sessions"))) {
     const box = mailboxNamed(root, name);
     removeStale(box.requests);
     removeStale(box.responses);
-    tidy(box);
+    prune(box);
   }
 }

@@ -231,7 +231,7 @@ describe.concurrent("a child", () => {
     async (id, context) => {
       const world = family(context);
       expect(await world.ask(makeRequest({ id }))).toEqual(
-        unavailable("the parent session could not be asked: the request id is not fit for a file name"),
+        unavailable("the parent session could not be asked: the request id cannot be used as a file name"),
       );
       expect(fs.readdirSync(world.agentDir)).toEqual([]);
     },

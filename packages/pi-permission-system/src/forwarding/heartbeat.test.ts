@@ -16,7 +16,7 @@ test.each([
   expect(looks.indexOf(false)).toBe(firstLookWithoutLife);
 });
 
-test("at first sight, a fresh beat is enough, and a late one if its process runs", () => {
+test("at first sight, a fresh heartbeat is enough, and a late one if its process runs", () => {
   const ago = (seconds, pid) => seemsAlive(Date.now() - seconds * 1000, pid);
   expect([ago(0, DEAD), ago(5, process.pid), ago(5, DEAD), ago(60, process.pid)]).toEqual([
     true,

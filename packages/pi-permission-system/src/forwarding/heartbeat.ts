@@ -1,31 +1,31 @@
-/** Telling whether the other end is still there. Each end keeps changing a file, and the other looks at it. */
+/** Tells whether the other session is still running. Each session keeps changing a file, which the other polls. */
 
 export const POLL_MS = 250;
 
-/** Silence is counted in looks, not on the clock, so that a suspended laptop wakes with nobody given up. */
-export const LOOKS_UNTIL_DEAD = 8;
-const LOOKS_UNTIL_HUNG = 40;
+/** Silence is counted in polls and not in time, so that no session is taken for dead after a laptop's sleep. */
+export const POLLS_UNTIL_DEAD = 8;
+const POLLS_UNTIL_HUNG = 40;
 
-/** Returns a function to call at each poll with the latest beat, which says whether the other end lives. */
-export function watchHeartbeat(): (beat: number | undefined, pid: number | undefined) => boolean {
+/** Returns a function that takes the latest heartbeat at each poll, and says whether its session is alive. */
+export function watchHeartbeat(): (updatedAt: number | undefined, pid: number | undefined) => boolean {
   let last: number | undefined;
-  let silentLooks = 0;
-  return (beat, pid) => {
-    silentLooks = beat === undefined || beat === last ? silentLooks + 1 : 0;
-    last = beat ?? last;
-    return silentLooks < LOOKS_UNTIL_DEAD || (silentLooks < LOOKS_UNTIL_HUNG && isRunning(pid));
+  let silentPolls = 0;
+  return (updatedAt, pid) => {
+    silentPolls = updatedAt === undefined || updatedAt === last ? silentPolls + 1 : 0;
+    last = updatedAt ?? last;
+    return isAlive(silentPolls, pid);
   };
 }
 
-/** Whether a first look finds somebody there. The pid alone would miss a process in another container. */
-export function seemsAlive(beat: number, pid: number): boolean {
-  const silentLooks = (Date.now() - beat) / POLL_MS;
-  return silentLooks < LOOKS_UNTIL_DEAD || (silentLooks < LOOKS_UNTIL_HUNG && isRunning(pid));
+/** Whether a session is alive, by one heartbeat. The pid alone would miss a process in another container. */
+export function seemsAlive(updatedAt: number, pid: number): boolean {
+  return isAlive((Date.now() - updatedAt) / POLL_MS, pid);
 }
 
-function isRunning(pid: number | undefined): boolean {
+function isAlive(silentPolls: number, pid: number | undefined): boolean {
+  if (silentPolls < POLLS_UNTIL_DEAD) return true;
   try {
-    return pid !== undefined && pid > 0 && process.kill(pid, 0);
+    return silentPolls < POLLS_UNTIL_HUNG && pid !== undefined && pid > 0 && process.kill(pid, 0);
   } catch {
     return false;
   }

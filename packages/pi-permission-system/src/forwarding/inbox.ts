@@ -1,7 +1,16 @@
-/** The serving end at work: each request file is decided once, and watched until its child has gone. */
+/** The parent's handling of requests. Each request file is decided once, and watched until its subagent is done. */
 import { isHumanDecision } from "@pi-permissions/review-log";
-import { failed, type Outcome, type Request, unavailable } from "../common/request.ts";
-import { isMessageName, list, type Mailbox, modifiedAt, readJson, remove, tidy, writeJson } from "./files.ts";
+import { failed, messageOf, type Outcome, type Request, unavailable } from "../common/request.ts";
+import {
+  isMessageName,
+  list,
+  type Mailbox,
+  modifiedAt,
+  prune,
+  readJson,
+  remove,
+  writeJson,
+} from "./files.ts";
 import { seemsAlive, watchHeartbeat } from "./heartbeat.ts";
 import type { ServeOptions } from "./options.ts";
 import { decodeRequest, encodeResponse, stateOf } from "./wire.ts";
@@ -14,7 +23,7 @@ export interface Inbox {
 interface InboxEntry {
   readonly isAlive: ReturnType<typeof watchHeartbeat>;
   readonly pid?: number;
-  /** Ends it without a decision. It does nothing once there is one. */
+  /** Ends the request without a decision. It does nothing once there is one. */
   withdraw?(reason: string): void;
 }
 
@@ -24,16 +33,16 @@ export function openInbox(box: Mailbox, options: ServeOptions): Inbox {
     entries.get(name)?.withdraw?.(reason);
     remove(box.requests, name);
     remove(box.responses, name);
-    tidy(box);
-    // One that cannot be removed must not be taken for a new one.
+    prune(box);
+    // The entry is kept if its file could not be removed, so that the file is not taken for a new request.
     if (modifiedAt(box.requests, name) === undefined) entries.delete(name);
   };
   return {
     check() {
       for (const [name, { isAlive, pid }] of entries) {
-        const beat = modifiedAt(box.requests, name);
-        if (beat === undefined) discard(name, "the subagent stopped waiting");
-        else if (!isAlive(beat, pid)) discard(name, "the subagent is no longer running");
+        const updatedAt = modifiedAt(box.requests, name);
+        if (updatedAt === undefined) discard(name, "the subagent stopped waiting");
+        else if (!isAlive(updatedAt, pid)) discard(name, "the subagent is no longer running");
       }
       for (const name of list(box.requests)) {
         if (!entries.has(name) && !name.endsWith(".tmp")) entries.set(name, receive(box, name, options));
@@ -60,27 +69,27 @@ function receive(box: Mailbox, name: string, options: ServeOptions): InboxEntry 
       throw new Error("its subagent is no longer running");
     return { isAlive, pid, withdraw: decideOnce(box, request, options) };
   } catch (error) {
-    const reason = `the parent session ignored the request, because ${(error as Error).message}`;
+    const reason = `the parent session ignored the request, because ${messageOf(error)}`;
     log({ event: "forwarded_permission.request_rejected", requestId: id, sessionId, reason });
     if (isMessageName(name)) respond(box, id, unavailable(reason), options);
     return { isAlive };
   }
 }
 
-/** Starts deciding, and returns the way to withdraw. Whichever ends first is the only end. */
+/** Starts deciding, and returns a function that withdraws the request. Only the first outcome is sent. */
 function decideOnce(box: Mailbox, request: Request, options: ServeOptions): (reason: string) => void {
   const withdrawn = new AbortController();
-  let isOver = false;
+  let hasEnded = false;
   const end = (outcome: Outcome): void => {
-    if (isOver) return;
-    isOver = true;
+    if (hasEnded) return;
+    hasEnded = true;
     record(request, outcome, options);
     respond(box, request.id, outcome, options);
   };
   const decide = async (): Promise<Outcome> => options.decide(request, withdrawn.signal);
   decide().then(end, (error) => end(failed(error)));
   return (reason) => {
-    if (isOver) return;
+    if (hasEnded) return;
     end(unavailable(reason));
     withdrawn.abort(new Error(reason));
   };
@@ -92,7 +101,7 @@ function respond(box: Mailbox, id: string, outcome: Outcome, { sessionId, log }:
   } catch (error) {
     // The child sees its request vanish, and so does not wait for an answer that cannot come.
     remove(box.requests, `${id}.json`);
-    const reason = `the answer could not be written: ${(error as Error).message}`;
+    const reason = `the answer could not be written: ${messageOf(error)}`;
     log({ event: "forwarded_permission.request_rejected", requestId: id, sessionId, reason });
   }
 }

@@ -19,16 +19,16 @@ export async function forward(request: Request, options: ForwardOptions): Promis
   }
 }
 
-/** Answers this session's descendants until it is closed. It does not keep the process alive. */
+/** Answers the asks of this session's subagents until it is closed. It does not keep the process alive. */
 export function serve(options: ServeOptions): { close(): void } {
   const serving = new AbortController();
   serving.signal.addEventListener("abort", announceServing(options.sessionId));
   import("./server.ts")
     .then(({ runServer }) => runServer(options, serving.signal))
-    .catch((error: Error) => {
+    .catch((error) => {
       serving.abort();
       const { sessionId } = options;
-      options.log({ event: "forwarded_permission.serving_stopped", sessionId, reason: error.message });
+      options.log({ event: "forwarded_permission.serving_stopped", sessionId, reason: messageOf(error) });
     });
   return { close: () => serving.abort() };
 }

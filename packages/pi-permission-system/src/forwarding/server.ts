@@ -1,32 +1,32 @@
-/** The serving end while it is idle: a heartbeat, and a look for requests. */
+/** The parent's side of forwarding. It writes a heartbeat and polls for requests. */
 import {
   heartbeatName,
   heartbeats,
   list,
   mailbox,
+  prune,
   remove,
   removeLeftovers,
-  tidy,
   writeJson,
 } from "./files.ts";
 import { POLL_MS } from "./heartbeat.ts";
 import type { Inbox } from "./inbox.ts";
 import type { ServeOptions } from "./options.ts";
 
-const POLLS_PER_BEAT = 4;
+const POLLS_PER_HEARTBEAT = 4;
 
 /** Serves until `closed` aborts. Rejects if it cannot start, or cannot go on. */
 export function runServer(options: ServeOptions, closed: AbortSignal): Promise<void> {
   const { directory, sessionId, log } = options;
   if (closed.aborted) return Promise.resolve();
   const box = mailbox(directory, sessionId);
-  const beat = (): void =>
+  const writeHeartbeat = (): void =>
     writeJson(heartbeats(directory), heartbeatName(sessionId), {
       sessionId,
       pid: process.pid,
       updatedAt: Date.now(),
     });
-  beat();
+  writeHeartbeat();
   removeLeftovers(directory);
   log({ event: "forwarded_permission.serving_started", sessionId });
 
@@ -34,7 +34,11 @@ export function runServer(options: ServeOptions, closed: AbortSignal): Promise<v
     let inbox: Inbox | undefined;
     let polls = 0;
     const poll = async (): Promise<void> => {
-      if (++polls % POLLS_PER_BEAT === 0) attempt(beat);
+      try {
+        if (++polls % POLLS_PER_HEARTBEAT === 0) writeHeartbeat();
+      } catch {
+        // While the disk is full, subagents find no parent and say so. Serving resumes once there is space.
+      }
       if (!inbox && list(box.requests).length > 0) {
         const { openInbox } = await import("./inbox.ts");
         inbox ??= openInbox(box, options);
@@ -47,17 +51,9 @@ export function runServer(options: ServeOptions, closed: AbortSignal): Promise<v
       clearInterval(timer);
       inbox?.close();
       remove(heartbeats(directory), heartbeatName(sessionId));
-      tidy(box);
+      prune(box);
       log({ event: "forwarded_permission.serving_stopped", sessionId });
       resolve();
     });
   });
-}
-
-function attempt(beat: () => void): void {
-  try {
-    beat();
-  } catch {
-    // While the disk is full, children find no parent and say so. Serving resumes when it is mended.
-  }
 }

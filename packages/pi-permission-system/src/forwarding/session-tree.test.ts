@@ -50,7 +50,7 @@ test.each([
 test("spawners register their children, whatever else they send", () => {
   const bus = createEventBus();
   const bound = [];
-  const stop = watchSpawners(bus, (id) => bound.push(id));
+  watchSpawners(bus, (id) => bound.push(id));
   const parent = () => findParent({ ...session, env: { [SERVING]: "me" } });
 
   for (const payload of [null, "me", { sessionId: 1 }]) bus.emit("subagents:child:bound", payload);
@@ -60,8 +60,6 @@ test("spawners register their children, whatever else they send", () => {
   expect(globalThis[slot("subagent-registry")].has("me")).toBe(true);
 
   bus.emit("subagents:child:disposed", { sessionId: "me" });
-  stop();
-  bus.emit("subagents:child:session-created", { sessionId: "me", parentSessionId: "p" });
   expect(parent()).toBeUndefined();
 });
 

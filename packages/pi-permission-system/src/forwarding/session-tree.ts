@@ -1,4 +1,4 @@
-/** Who is whose subagent, and who serves: from this process's registries and from the environment. */
+/** Finds a session's parent, and the sessions that serve. A session serves if it answers its subagents' asks. */
 
 import { join } from "node:path";
 import { contains } from "@pi-permissions/path-canon";
@@ -73,7 +73,7 @@ function inherited(): { id?: string | undefined } {
   return sharedGlobal("inherited-serving-session", () => ({}));
 }
 
-/** Lets children in this process and in others find the session. Returns the way to undo it. */
+/** Lets children in this process and in others find the session. Returns a function that undoes it. */
 export function announceServing(sessionId: string): () => void {
   const registry = servingRegistry();
   if (!hasTerminalOwner()) inherited().id = process.env[SERVING_VARIABLE];
@@ -87,32 +87,26 @@ export function announceServing(sessionId: string): () => void {
   };
 }
 
-interface Bus {
-  on(channel: string, listener: (payload: unknown) => void): () => void;
-}
-
-/** Keeps the registry up to date with what in-process spawners announce. Returns the way to stop. */
-export function watchSpawners(bus: Bus, onBound: (sessionId: string) => void): () => void {
+/** Keeps the registry up to date with what in-process spawners announce. */
+export function watchSpawners(
+  bus: { on(channel: string, listener: (payload: unknown) => void): void },
+  onBound: (sessionId: string) => void,
+): void {
   const registry = subagentRegistry();
-  const on = (event: string, handle: (sessionId: string, subagent: Subagent) => void): (() => void) =>
+  const on = (event: string, handle: (sessionId: string, subagent: Subagent) => void): void =>
     bus.on(`subagents:child:${event}`, (payload) => {
       const { sessionId, parentSessionId } = (payload ?? {}) as Record<string, unknown>;
       if (typeof sessionId === "string") handle(sessionId, { parentSessionId: usableId(parentSessionId) });
     });
-  const stops = [
-    on("session-created", (id, subagent) => registry.register(id, subagent)),
-    on("disposed", (id) => registry.unregister(id)),
-    on("bound", (id) => onBound(id)),
-  ];
-  return () => {
-    for (const stop of stops) stop();
-  };
+  on("session-created", (id, subagent) => registry.register(id, subagent));
+  on("disposed", (id) => registry.unregister(id));
+  on("bound", (id) => onBound(id));
 }
 
 export interface Parent {
   /** Null if the session is marked as a subagent but nothing says whose. */
   readonly parentId: string | null;
-  /** What its spawner calls the subagent. It is fit to show, but selects no rules. */
+  /** What the spawner calls the subagent. It is only shown, and selects no rules. */
   readonly name: string | undefined;
 }
 
@@ -162,18 +156,18 @@ function spawnersName(env: NodeJS.ProcessEnv, argv: readonly string[]): string |
 /** The sessions that may answer for a child, nearest first. Those in between have no human and do not serve. */
 export function ancestors(sessionId: string, parentId: string | null): string[] {
   const registry = subagentRegistry();
-  const line = new Set([sessionId]);
+  const chain = new Set([sessionId]);
   for (
     let id = parentId ?? undefined;
-    id !== undefined && !line.has(id);
+    id !== undefined && !chain.has(id);
     id = registry.get(id)?.parentSessionId
   ) {
-    line.add(id);
+    chain.add(id);
   }
   // In a process that holds several unrelated sessions, the latest to serve is not an ancestor.
   const outer = hasTerminalOwner() ? inherited().id : process.env[SERVING_VARIABLE];
   const further = [...PARENT_VARIABLES.map((name) => process.env[name]), outer].flatMap(
     (id) => usableId(id) ?? [],
   );
-  return [...new Set([...line, ...further])].slice(1);
+  return [...new Set([...chain, ...further])].slice(1);
 }

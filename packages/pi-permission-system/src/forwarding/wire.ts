@@ -5,7 +5,7 @@ import * as v from "valibot";
 import type { Outcome, Request } from "../common/request.ts";
 import * as schema from "./request-schema.ts";
 
-/** In characters. A command is always sent whole, but new content and other input are only there to be looked at. */
+/** The limit, in characters, on content that is sent only to be shown. A command is always sent whole. */
 const LARGEST_SHOWN = 4_000_000;
 const EXCERPT = 2000;
 
@@ -27,9 +27,9 @@ export function encodeRequest(own: Request, targetSessionId: string): object {
   return { id: request.id, targetSessionId, pid: process.pid, request };
 }
 
-/** Part of a change would show as a diff that deletes the rest, so too large a one is described instead. */
+/** A change that is too large is replaced by a description, since part of it would look like a deletion of the rest. */
 function bounded({ subject, toolName }: Request): Request["subject"] {
-  const texts = onlyShown(subject);
+  const texts = previewTexts(subject);
   const size = texts.reduce((sum, { length }) => sum + length, 0);
   if (size <= LARGEST_SHOWN) return subject;
   const what = subject.kind === "file" ? `${toolName} ${subject.path}: the change` : "The input";
@@ -37,13 +37,17 @@ function bounded({ subject, toolName }: Request): Request["subject"] {
   return { kind: "other", preview: `${heading}\n${texts[0]?.slice(0, EXCERPT)}` };
 }
 
-function onlyShown(subject: Request["subject"]): string[] {
-  if (subject.kind === "other") return [subject.preview ?? "", subject.whole ?? ""];
-  const change = subject.kind === "file" ? subject.change : undefined;
-  if (!change) return [];
-  return change.kind === "write"
-    ? [change.content]
-    : change.edits.flatMap((edit) => [edit.newText, edit.oldText]);
+function previewTexts(subject: Request["subject"]): string[] {
+  switch (subject.kind) {
+    case "command":
+    case "skill":
+      return [];
+    case "other":
+      return [subject.preview ?? "", subject.whole ?? ""];
+    case "file":
+      if (subject.change?.kind === "write") return [subject.change.content];
+      return subject.change?.edits.flatMap((edit) => [edit.newText, edit.oldText]) ?? [];
+  }
 }
 
 const requestFile = v.object({
@@ -110,7 +114,7 @@ export function decodeResponse(json: unknown, request: Request, responderSession
   if (file.responderSessionId !== responderSessionId) throw new Error("it comes from another session");
   if (file.approved !== file.state.startsWith("approved")) throw new Error("it contradicts itself");
   const decision = parseDecisionSource(file.decidedBy) ?? null;
-  // Nobody decided, so there is no decision to nest, and it must not pass for a refusal.
+  // Nobody decided, so this is not wrapped as a forwarded decision, which would look like the parent's refusal.
   if (decision?.kind === "unavailable") return { approved: false, decidedBy: decision };
   const decidedBy = { kind: "forwarded", responderSessionId, decision } as const;
   if (!file.approved) return { approved: false, decidedBy, reason: file.denialReason };

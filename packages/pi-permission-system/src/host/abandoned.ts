@@ -1,33 +1,33 @@
 /**
  * The SDK's `session.dispose()` tells extensions nothing. Left open, such a session would keep its service
- * published, and draw the asks of later sessions to a human who has gone. Its context shows it, by throwing.
+ * published and receive the asks of later sessions. The only sign of disposal is that its context starts to throw.
  */
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { sharedGlobal } from "../common/globals.ts";
 
-const LOOK_MS = 1000;
+const POLL_MS = 1000;
 
-const watches = (): Set<() => void> => sharedGlobal("open-sessions", () => new Set());
+const checks = (): Set<() => void> => sharedGlobal("open-sessions", () => new Set());
 
-/** Returns the way to stop watching. */
+/** Calls `end` once the session has been disposed of. Returns a function that stops watching. */
 export function whenAbandoned(context: ExtensionContext, end: () => Promise<void>): () => void {
-  const look = (): void => {
+  const check = (): void => {
     try {
       context.isProjectTrusted();
     } catch {
-      // There is nobody left to tell of a failure to tidy up.
+      // The session is gone, so there is nobody to report a failure to.
       end().catch(() => {});
     }
   };
-  const timer = setInterval(look, LOOK_MS).unref();
-  watches().add(look);
+  const timer = setInterval(check, POLL_MS).unref();
+  checks().add(check);
   return () => {
     clearInterval(timer);
-    watches().delete(look);
+    checks().delete(check);
   };
 }
 
-/** Looks at once, at every session of this process. */
+/** Checks every session of this process now, without waiting for the timers. */
 export function closeAbandoned(): void {
-  for (const look of watches()) look();
+  for (const check of checks()) check();
 }

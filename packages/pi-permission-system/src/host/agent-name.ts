@@ -1,7 +1,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 
 export interface AgentName {
-  /** That of the latest `active_agent` entry on this branch, else that in the system prompt. */
+  /** The name in the latest `active_agent` entry on this branch, or else the name in the system prompt. */
   current(): string | null;
   notePrompt(systemPrompt: string): void;
 }
@@ -10,7 +10,7 @@ const TAG = /<active_agent\s+name=["']([^"']+)["']/i;
 
 export function trackAgentName(context: ExtensionContext): AgentName {
   let inPrompt: string | null = null;
-  // A session can hold thousands of entries, so only those since the last look are read.
+  // A session can hold thousands of entries, so only those added since the last call are read.
   let seen: { readonly leaf: string | null; readonly name: string | null } = { leaf: null, name: null };
 
   const latest = (leaf: string | null): string | null => {

@@ -16,9 +16,9 @@ import { EXTENSION_ID } from "../common/names.ts";
 import { decideCall, decideEditedCall } from "../decide/call.ts";
 import type { IncomingCall } from "../record/log-entry.ts";
 import { guardInput } from "./input-guard.ts";
-import type { Session } from "./session.ts";
+import type { PiSession } from "./session.ts";
 
-/** The key is the input, the one object that pi hands to both events. A call that never runs leaves nothing behind. */
+/** The key is the call's input, the one object that pi passes to both events. It is weak, as a call may never run. */
 const lineFilters = new WeakMap<object, Assessment["createLineFilter"]>();
 
 const outputFilter = lazy(() => import("./output-filter.ts"));
@@ -26,7 +26,7 @@ const outputFilter = lazy(() => import("./output-filter.ts"));
 export async function onToolCall(
   { toolName, toolCallId, input: given }: ToolCallEvent,
   context: ExtensionContext,
-  session: Session,
+  session: PiSession,
 ): Promise<ToolCallEventResult | undefined> {
   const input = given as Record<string, unknown>;
   const call = { ...originOf(context, session), toolName, toolCallId, input };
@@ -53,7 +53,7 @@ export async function onToolCall(
 /** Partial output reaches the screen, pi's JSON stream and a parent agent. A handler cannot replace it, only empty it. */
 export function onToolUpdate(
   { toolCallId, partialResult }: ToolExecutionUpdateEvent,
-  session: Session,
+  session: PiSession,
 ): void {
   if (session.filtering.has(toolCallId)) Object.assign(partialResult, { content: [], details: undefined });
 }
@@ -74,7 +74,7 @@ export async function onToolResult(event: ToolResultEvent): Promise<ToolResultEv
 export async function onSkillInput(
   { text }: InputEvent,
   context: ExtensionContext,
-  session: Session,
+  session: PiSession,
 ): Promise<InputEventResult | undefined> {
   const name = /^\s*\/skill:(\S+)/.exec(text)?.[1];
   if (name === undefined) return undefined;
@@ -89,7 +89,7 @@ export async function onSkillInput(
 
 function originOf(
   { signal }: ExtensionContext,
-  session: Session,
+  session: PiSession,
 ): Pick<IncomingCall, "id" | "agentName" | "signal"> {
   return { id: randomUUID(), agentName: session.agent.current(), signal };
 }

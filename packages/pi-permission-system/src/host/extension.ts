@@ -7,7 +7,7 @@ import { sessionServices } from "../siblings/service.ts";
 import { onSkillInput, onToolCall, onToolResult, onToolUpdate } from "./calls.ts";
 import { hideSkills, hideTools } from "./hiding.ts";
 import type { Loader } from "./loader.ts";
-import { openSession, type Session } from "./session.ts";
+import { openSession, type PiSession } from "./session.ts";
 
 const KEPT_USER_MESSAGES = 20;
 
@@ -16,13 +16,19 @@ const commands = lazy(() => import("./command/index.ts"));
 export async function installGate(pi: ExtensionAPI, loader: Loader): Promise<void> {
   // The parser loads now, so that the entry file can report a failure and block every call.
   await loadAnalyser();
-  let opening: Promise<Session> | undefined;
-  let session: Session | undefined;
+  let opening: Promise<PiSession> | undefined;
+  let session: PiSession | undefined;
   // A program that embeds pi may never start a session, and its calls are gated all the same.
-  const sessionOf = async (context: ExtensionContext): Promise<Session> => {
+  const sessionOf = async (context: ExtensionContext): Promise<PiSession> => {
     opening ??= openSession(pi, context, loader);
-    session = await opening;
-    return session;
+    try {
+      session = await opening;
+      return session;
+    } catch (error) {
+      // The next event tries again.
+      opening = undefined;
+      throw error;
+    }
   };
   let isFirstRun = true;
 
@@ -64,7 +70,8 @@ export async function installGate(pi: ExtensionAPI, loader: Loader): Promise<voi
   });
 
   pi.on("session_shutdown", async () => {
-    const ending = session;
+    // A session that is still opening has to be closed too.
+    const ending = session ?? (await opening?.catch(() => undefined));
     [session, opening] = [undefined, undefined];
     ending?.gate.config.pending();
     await ending?.close();
@@ -94,7 +101,7 @@ export async function installGate(pi: ExtensionAPI, loader: Loader): Promise<voi
 async function start(
   pi: ExtensionAPI,
   context: ExtensionContext,
-  session: Session,
+  session: PiSession,
   loader: Loader,
 ): Promise<void> {
   const { log, id: sessionId } = session;
@@ -107,6 +114,6 @@ async function start(
   if (config.unconfigured && !session.isChild()) (await import("./command/offer.ts")).offerPresets(context);
 }
 
-function announceReady(pi: ExtensionAPI, session: Session): void {
+function announceReady(pi: ExtensionAPI, session: PiSession): void {
   pi.events.emit("permissions:ready", { sessionId: session.id, adjudicatesLocally: !session.parent() });
 }

@@ -2,26 +2,26 @@ import type { BeforeAgentStartEvent, ExtensionAPI, ExtensionContext } from "@ear
 import type { MergedConfig } from "@pi-permissions/gate";
 import { lookup } from "@pi-permissions/policy-core";
 import { EXTENSION_ID } from "../common/names.ts";
-import type { Session } from "./session.ts";
+import type { PiSession } from "./session.ts";
 
 /** pi remembers that a tool is off across a reload, a fork and a resume, so the reason is kept in the session too. */
 const HIDDEN = `${EXTENSION_ID}.hidden-tools`;
 
 /**
- * Keeps what could only be denied out of the model's sight. That saves it the attempt; the gate still
- * judges every call. Only the tools that were taken away here are given back.
+ * Hides the tools whose every call would be denied, which saves the model the attempt. The gate still assesses every
+ * call. Only the tools that were hidden here are restored.
  */
-export function hideTools(pi: ExtensionAPI, context: ExtensionContext, session: Session): void {
+export function hideTools(pi: ExtensionAPI, context: ExtensionContext, session: PiSession): void {
   const agent = session.agent.current();
   const isDenied = (tool: string): boolean => session.gate.isToolDenied(tool, agent);
   const hidden = new Set(hiddenIn(context));
   const active = pi.getActiveTools();
-  const leaving = active.filter(isDenied);
-  const returning = [...hidden].filter((tool) => !isDenied(tool));
-  if (leaving.length + returning.length === 0) return;
-  for (const tool of leaving) hidden.add(tool);
-  for (const tool of returning) hidden.delete(tool);
-  pi.setActiveTools([...new Set([...active, ...returning])].filter((tool) => !hidden.has(tool)));
+  const toHide = active.filter(isDenied);
+  const toRestore = [...hidden].filter((tool) => !isDenied(tool));
+  if (toHide.length + toRestore.length === 0) return;
+  for (const tool of toHide) hidden.add(tool);
+  for (const tool of toRestore) hidden.delete(tool);
+  pi.setActiveTools([...new Set([...active, ...toRestore])].filter((tool) => !hidden.has(tool)));
   pi.appendEntry(HIDDEN, [...hidden]);
 }
 

@@ -1,26 +1,26 @@
 /**
  * pi runs the input object itself, and lets any later handler edit it. No handler can come last, so the
- * keys that were judged are made to call back when they are set. A throw from there blocks the call.
+ * keys that were assessed are made to call back when they are set. A throw from there blocks the call.
  */
 type Input = Record<string, unknown>;
 
-interface Guard {
+interface GuardState {
   readonly values: Map<string, unknown>;
   recheck(): void;
 }
 
-const GUARD = Symbol("judged input");
+const GUARD = Symbol("assessed input");
 
-type Guarded = Input & { readonly [GUARD]: Guard };
+type Guarded = Input & { readonly [GUARD]: GuardState };
 
 export function guardInput(input: Input, keys: readonly string[], recheck: () => void): void {
-  // Frozen by another extension, or met before by another way.
+  // The input cannot be guarded if another extension froze it, and need not be if it already is.
   if (!Object.isExtensible(input) || Object.hasOwn(input, GUARD)) return;
   const values = new Map<string, unknown>();
-  Object.defineProperty(input, GUARD, { value: { values, recheck } satisfies Guard });
+  Object.defineProperty(input, GUARD, { value: { values, recheck } satisfies GuardState });
   for (const key of keys) {
     const own = Object.getOwnPropertyDescriptor(input, key);
-    // Guarded by a second copy of the gate.
+    // A key that is not configurable is already guarded by a second copy of the gate.
     if (values.has(key) || own?.configurable === false) continue;
     const value = input[key];
     values.set(key, value);
@@ -42,17 +42,17 @@ function accessorsOf(key: string): PropertyDescriptor {
     },
     set(this: Guarded, next: unknown): void {
       const { values, recheck } = this[GUARD];
-      const judged = values.get(key);
-      if (next === judged) return;
+      const assessed = values.get(key);
+      if (next === assessed) return;
       values.set(key, next);
       try {
         recheck();
       } catch (error) {
-        // The handler may catch this. Then what runs is what was judged.
-        values.set(key, judged);
+        // The old value is restored, so that the assessed call runs even if the handler catches the error.
+        values.set(key, assessed);
         throw error;
       }
-      // A key that was absent now shows, as it would have without the guard.
+      // A key that was absent becomes enumerable, as it would have without the guard.
       Object.defineProperty(this, key, { enumerable: true, configurable: false });
       if (isRecord(next)) guardInput(next, ["path"], recheck);
     },

@@ -86,7 +86,7 @@ function callOf(request: Request, config: MergedConfig, home: string, analyse: A
 
 type PiModel = NonNullable<ExtensionContext["model"]>;
 
-/** An id may hold slashes of its own. With no name it is the session's model. */
+/** Finds the model named `provider/id`, where the id may contain slashes. The default is the session's model. */
 function findModel(context: ExtensionContext, name: string | undefined): PiModel | Error {
   if (name === undefined)
     return context.model ?? new Error('the session has no model, and "judge.model" is not set');

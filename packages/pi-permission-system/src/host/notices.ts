@@ -1,4 +1,4 @@
-/** What the gate tells the user on its own account. */
+/** The warnings that the gate shows to the user without being asked. */
 
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { MergedConfig } from "@pi-permissions/gate";
@@ -10,10 +10,10 @@ import { hasTerminalOwner } from "../forwarding/session-tree.ts";
 type Level = "info" | "warning" | "error";
 
 export interface Notices {
-  /** Says each message once. */
-  say(message: string, level?: Level): void;
+  /** Shows a warning, unless it has been shown before. */
+  warn(message: string): void;
   /** Shows the config's problems that are new, and whether yolo mode is on. */
-  review(config: MergedConfig): void;
+  showProblems(config: MergedConfig): void;
   /** Lines for a headless run's stderr. */
   print(lines: readonly string[]): void;
 }
@@ -23,7 +23,7 @@ const MOST_REMEMBERED = 1000;
 const MOST_PROBLEMS = 10;
 
 export function createNotices(context: ExtensionContext): Notices {
-  const said = new Set<string>();
+  const warned = new Set<string>();
   let shown = new Set<string>();
   let reviewed: MergedConfig | undefined;
 
@@ -42,19 +42,19 @@ export function createNotices(context: ExtensionContext): Notices {
   };
   return {
     print,
-    say(message, level = "warning") {
-      if (said.has(message)) return;
-      if (said.size >= MOST_REMEMBERED) said.clear();
-      said.add(message);
-      show(message, level);
+    warn(message) {
+      if (warned.has(message)) return;
+      if (warned.size >= MOST_REMEMBERED) warned.clear();
+      warned.add(message);
+      show(message, "warning");
     },
-    review(config) {
+    showProblems(config) {
       if (config === reviewed) return;
       if (config.settings.yoloMode !== (reviewed?.settings.yoloMode ?? false)) {
         context.ui.setStatus(EXTENSION_ID, config.settings.yoloMode ? "yolo" : undefined);
       }
       reviewed = config;
-      // A fault that was mended and made again is news again.
+      // A problem that was fixed and then comes back is shown again.
       const fresh = config.problems.filter((problem) => !shown.has(describeProblem(problem)));
       shown = new Set(config.problems.map(describeProblem));
       const faultsFirst = fresh.toSorted(

@@ -6,7 +6,7 @@ import { pipeline } from "node:stream/promises";
 import type { ToolResultEvent, ToolResultEventResult } from "@earendil-works/pi-coding-agent";
 import { EXTENSION_ID } from "../common/names.ts";
 
-/** Where pi has cut into a line, so that its start no longer says which file it is from. */
+/** These match a line whose start pi has cut off, so that it no longer says which file it is from. */
 const CUT_BEFORE = /(?<=\n\[\.\.\. \d+ bytes omitted \.\.\.\]\n\n)[^\n]*/;
 const CUT_ONLY_LINE = /^[^\n]*(?=\n\n\[Showing last \S+ of line \d+ )/;
 const SAVED_OUTPUT = /Full output: ([^\n\]]+\.log)\]/g;
@@ -43,7 +43,7 @@ export async function withholdDeniedLines(
   };
 }
 
-/** The name comes from the output, which the agent can write, so no other file is ever rewritten. */
+/** The name comes from the output, which the agent controls. This check keeps other files from being rewritten. */
 function isPisOutput(file: string): boolean {
   return dirname(file) === tmpdir() && /^pi-[\w-]+\.log$/.test(basename(file));
 }

@@ -11,11 +11,11 @@ test.each([
   ["ignores `custom`", { custom: async () => undefined }],
 ])("a terminal UI that %s is asked with a select", async (_, more) => {
   const context = { mode: "tui", ui: { select: async () => "Yes", ...more } } as unknown as ExtensionContext;
-  const { ask } = createPrompter({
+  const { ask } = createPrompter(
     context,
-    settings: () => settings,
-    loadDialog: () => import("./dialog/index.ts"),
-  });
+    () => import("./dialog/index.ts"),
+    () => settings,
+  );
   expect(await ask(question("ls"))).toEqual({ approved: true, decidedBy: { kind: "user", via: "select" } });
 });
 

@@ -4,6 +4,7 @@ import { type MergedConfig, openGate } from "@pi-permissions/gate";
 import { openLog } from "@pi-permissions/review-log";
 import { lazy } from "../common/lazy.ts";
 import { logFiles } from "../common/names.ts";
+import { loadAsk } from "../decide/call.ts";
 import { createGrants, type GateSession } from "../decide/session.ts";
 import { forward, serve } from "../forwarding/index.ts";
 import { findParent, type Parent } from "../forwarding/session-tree.ts";
@@ -12,8 +13,8 @@ import {
   createRegistrations,
   createService,
   publish,
+  registeredAuthorizer,
   sessionServices,
-  siblingAuthorizer,
 } from "../siblings/service.ts";
 import { closeAbandoned, whenAbandoned } from "./abandoned.ts";
 import { type AgentName, trackAgentName } from "./agent-name.ts";
@@ -21,7 +22,7 @@ import { liveHost } from "./live-host.ts";
 import type { Loader } from "./loader.ts";
 import { createNotices } from "./notices.ts";
 
-export interface Session extends GateSession {
+export interface PiSession extends GateSession {
   readonly agent: AgentName;
   /** What a human typed in this session, oldest first. The Judge uses it as evidence. */
   readonly userInput: string[];
@@ -34,14 +35,12 @@ export interface Session extends GateSession {
   close(): Promise<void>;
 }
 
-const asking = lazy(() => import("../decide/ask.ts"));
-
 /** The fields of a context are live, so the first context serves for the whole session. */
 export async function openSession(
   pi: ExtensionAPI,
   context: ExtensionContext,
   loader: Loader,
-): Promise<Session> {
+): Promise<PiSession> {
   closeAbandoned();
   const { hasUI, cwd, sessionManager } = context;
   const [id, sessionDir] = [sessionManager.getSessionId(), sessionManager.getSessionDir()];
@@ -58,7 +57,7 @@ export async function openSession(
   // The log reads its settings on every write, so it is given those that the last call was assessed by.
   let { settings } = gate.config.current();
   const { review: reviewFile, debug: debugFile } = logFiles(gate);
-  const log = openLog({ reviewFile, debugFile, settings: () => settings, warn: notices.say });
+  const log = openLog({ reviewFile, debugFile, settings: () => settings, warn: notices.warn });
   const service = createService(
     gate,
     (name) => ({ agent: name ?? agent.current(), grants: grants.list() }),
@@ -72,23 +71,18 @@ export async function openSession(
     closers.push(opened.close);
     return opened;
   };
-  const prompter = lazy(async () =>
-    closeLater(
-      (await import("./prompter.ts")).createPrompter({
-        context,
-        settings: () => session.config().settings,
-        loadDialog: loader.dialog,
-      }),
-    ),
-  );
+  const prompter = lazy(async () => {
+    const { createPrompter } = await import("./prompter.ts");
+    return closeLater(createPrompter(context, loader.dialog, () => session.config().settings));
+  });
   const judge = lazy(async () =>
     closeLater(await (await import("./judge.ts")).openJudge(session, context, userInput)),
   );
   const parentOf = (): Parent | undefined =>
     findParent({ sessionId: id, sessionDir, agentDir: layout.global.directory, hasUI });
-  const wire = { directory: layout.forwardingDirectory, sessionId: id, log: log.review };
+  const forwarding = { directory: layout.forwardingDirectory, sessionId: id, log: log.review };
 
-  const session: Session = {
+  const session: PiSession = {
     id,
     gate,
     grants,
@@ -99,7 +93,7 @@ export async function openSession(
     agent,
     userInput,
     filtering: new Set(),
-    warn: notices.say,
+    warn: notices.warn,
     isChild: () => parentOf() !== undefined,
     askHuman: hasUI ? async (question) => (await prompter()).ask(question) : undefined,
     parent() {
@@ -109,7 +103,7 @@ export async function openSession(
         forward(
           { ...request, requester: { ...request.requester, label: found.name } },
           {
-            ...wire,
+            ...forwarding,
             parentId: found.parentId,
             timeoutMs: settings.forwardingTimeoutMs,
             signal: signal ? AbortSignal.any([signal, closing.signal]) : closing.signal,
@@ -120,7 +114,7 @@ export async function openSession(
       name === "judge"
         ? // The Judge keeps its own deadlines, and says which one passed.
           { authorize: async (...given) => (await judge()).authorize(...given), timeoutMs: Infinity }
-        : siblingAuthorizer(name, registered, service, log),
+        : registeredAuthorizer(name, registered, service, log),
     config() {
       const config = gate.config.current(agent.current());
       session.onConfig(config);
@@ -128,7 +122,7 @@ export async function openSession(
     },
     onConfig(config) {
       settings = config.settings;
-      notices.review(config);
+      notices.showProblems(config);
     },
     emit(channel, payload) {
       try {
@@ -145,22 +139,25 @@ export async function openSession(
   };
 
   if (sessionServices().has(id))
-    notices.say("Another permission gate is loaded too, so each call must pass both. Remove one of them.");
-  const withdraw = publish(service, id, !session.isChild());
+    notices.warn("Another permission gate is loaded too, so each call must pass both. Remove one of them.");
+  const unpublish = publish(service, id, !session.isChild());
   // Serving opens first and so closes first, which tells a waiting subagent that its parent is gone.
   if (hasUI)
     closeLater(
-      serve({ ...wire, decide: async (...given) => (await asking()).resolveForwardedAsk(...given, session) }),
+      serve({
+        ...forwarding,
+        decide: async (...given) => (await loadAsk()).resolveForwardedAsk(...given, session),
+      }),
     );
   if (session.config().settings.authorizerChain.includes("judge") && !session.parent()) {
     judge().then(
       (opened) => opened.checkAuditLog(),
-      (error) => notices.say(`The Judge failed to load: ${error}`),
+      (error) => notices.warn(`The Judge failed to load: ${error}`),
     );
   }
   const end = async (): Promise<void> => {
     stopWatching();
-    withdraw();
+    unpublish();
     closing.abort();
     for (const close of closers) await close();
   };

@@ -1,3 +1,4 @@
+import type { Span } from "@pi-permissions/bash-access-intent";
 import type { Finding } from "@pi-permissions/policy-core";
 import type { Request } from "../common/request.ts";
 import { visible } from "../common/visible.ts";
@@ -5,7 +6,7 @@ import { abridge, tilde } from "../common/wording.ts";
 import { describeFindings, marksOf, type Wording } from "./findings.ts";
 import type { PromptSettings, Question } from "./question.ts";
 import type { QueuePosition, Turn } from "./queue.ts";
-import { newlinesIn, quote, remark, type Span, type TextBlock } from "./text-block.ts";
+import { labelled, newlinesIn, quote, type TextBlock } from "./text-block.ts";
 
 /** All that the human is told of a question, in the dialog and in a `select` alike. */
 export interface PromptContent {
@@ -20,7 +21,6 @@ export interface PromptContent {
   readonly change: readonly TextBlock[];
 }
 
-/** A turn, and what it takes to show it. */
 export interface PromptView {
   readonly turn: Turn;
   readonly content: PromptContent;
@@ -39,7 +39,7 @@ export async function contentOf({ request, notes }: Question, wording: Wording):
     subject: subjectOf(request, wording),
     reasons: [
       ...describeFindings(findings, wording),
-      ...notes.map((note) => remark("note", abridge(note, wording.fieldWidth), "plain", "accent")),
+      ...notes.map((note) => labelled("note", abridge(note, wording.fieldWidth), "plain", "accent")),
     ],
     change: change === undefined ? [] : (await import("./diff.ts")).describeChange(change),
   };
@@ -63,15 +63,15 @@ function titleOf({ subject, toolName, route }: Request): string {
 
 function originOf({ requester, route, subject }: Request, { home, fieldWidth }: Wording): TextBlock[] {
   const directory = subject.kind === "command" ? subject.cwd : undefined;
-  const place = (path: string): string => abridge(tilde(path, home), fieldWidth);
+  const shortPath = (path: string): string => abridge(tilde(path, home), fieldWidth);
   const known = requester.agentName ?? requester.label;
   const name = known === undefined ? "" : ` "${abridge(known, NAME_WIDTH)}"`;
   const depth = route.length > 1 ? `, ${route.length} levels down` : "";
   // Session ids start with the time, so it is their ends that differ.
-  const asker = `subagent${name} (session …${requester.sessionId.slice(-8)}${depth}) in ${place(requester.cwd)}`;
+  const asker = `subagent${name} (session …${requester.sessionId.slice(-8)}${depth}) in ${shortPath(requester.cwd)}`;
   return [
-    ...(route.length > 0 ? [remark("from", asker, "accent")] : []),
-    ...(directory === undefined ? [] : [remark("in", place(directory))]),
+    ...(route.length > 0 ? [labelled("from", asker, "accent")] : []),
+    ...(directory === undefined ? [] : [labelled("in", shortPath(directory))]),
   ];
 }
 
@@ -82,9 +82,9 @@ function subjectOf({ subject, findings }: Request, { home }: Wording): TextBlock
     case "file":
       return findings.some((finding) => names(finding, subject.path))
         ? []
-        : [remark("path", tilde(subject.path, home))];
+        : [labelled("path", tilde(subject.path, home))];
     case "skill":
-      return [remark("skill", subject.name)];
+      return [labelled("skill", subject.name)];
     case "other":
       return subject.preview ? [listing(subject.preview, ">", [])] : [];
   }
@@ -95,7 +95,7 @@ function names({ access }: Finding, file: string): boolean {
   return path !== undefined && [path.written, path.absolute, path.real].includes(file);
 }
 
-/** Several lines are numbered, which tells a newline from a wrap. */
+/** A text of several lines is numbered, so that a newline can be told from a wrapped row. */
 function listing(text: string, prompt: string, marks: readonly Span[]): TextBlock {
   const lines = newlinesIn(text) + 1;
   const label = (line: number): string => (lines === 1 ? prompt : String(line + 1));

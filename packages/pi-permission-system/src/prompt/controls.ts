@@ -4,19 +4,19 @@ import type { PromptView } from "./content.ts";
 import type { DialogState, GrantScreen } from "./dialog.ts";
 import { HOTKEYS, labelOf, type Option, optionsOf } from "./options.ts";
 import type { Style } from "./text-block.ts";
-import type { Line, Measure, Segment } from "./wrap.ts";
+import type { Measure, Row, Segment } from "./wrap.ts";
 
 const COLUMN_GAP = 2;
 
-/** The ways to allow beside the ways to deny, or above them if the two do not fit. */
-export function optionLines({ turn }: PromptView, { keys, selected }: DialogState, width: number): Line[] {
-  const place = turn.place();
-  const { yes, no } = optionsOf(turn.question, place);
+/** Puts the options that allow beside those that deny, or above them if two columns do not fit. */
+export function optionLines({ turn }: PromptView, { keys, selected }: DialogState, width: number): Row[] {
+  const position = turn.position();
+  const { yes, no } = optionsOf(turn.question, position);
   const isPointedAt = (option: Option): boolean =>
     "letter" in keys ? HOTKEYS[option] === keys.letter : keys.kind !== "typing" && option === selected;
   const isLive = keys.kind !== "typing" && keys.kind !== "early";
   const cell = (option: Option): Segment => ({
-    text: `${isPointedAt(option) ? "›" : " "} ${HOTKEYS[option] ?? " "}  ${labelOf(option, turn.question, place)}`,
+    text: `${isPointedAt(option) ? "›" : " "} ${HOTKEYS[option] ?? " "}  ${labelOf(option, turn.question, position)}`,
     style: !isLive ? "quiet" : isPointedAt(option) ? "accent" : "plain",
   });
   const [left, right] = [yes.map(cell), no.map(cell)];
@@ -30,7 +30,7 @@ export function optionLines({ turn }: PromptView, { keys, selected }: DialogStat
 }
 
 /** The end of the message that is being typed, since the dialog hides the editor. */
-export function draftLine(draft: string, width: number, measure: Measure): Line {
+export function draftLine(draft: string, width: number, measure: Measure): Row {
   const label = "message  ";
   const characters = [...visible(draft.slice(-width))];
   let isCut = draft.length > width;
@@ -45,7 +45,7 @@ export function draftLine(draft: string, width: number, measure: Measure): Line 
   ];
 }
 
-export function hintLine(view: PromptView, state: DialogState): Line {
+export function hintLine(view: PromptView, state: DialogState): Row {
   const [text, style] = hint(view, state);
   return [{ text, style }];
 }
@@ -60,9 +60,10 @@ function hint(view: PromptView, { screen, keys }: DialogState): [string, Style] 
       return [`Press ${keys.letter} again to confirm`, "accent"];
     case "settling":
       return ["…", "accent"];
-    default: {
+    case "early":
+    case "ready": {
       if (keys.refused) return ["That key came too soon to count. Press it again.", "accent"];
-      // The keys are named once they work.
+      // The hint stays empty until the keys work.
       if (keys.kind === "early") return ["", "quiet"];
       const letter = view.settings.doublePressToConfirm ? "a letter twice" : "a letter";
       return [`Arrows and Enter, or ${letter} · Esc denies`, "quiet"];
@@ -72,6 +73,6 @@ function hint(view: PromptView, { screen, keys }: DialogState): [string, Style] 
 
 function grantHint({ turn }: PromptView, { confirms, typed }: GrantScreen): string {
   const enter =
-    confirms === undefined ? "Enter accepts" : `Enter: ${labelOf(confirms, turn.question, turn.place())}`;
+    confirms === undefined ? "Enter accepts" : `Enter: ${labelOf(confirms, turn.question, turn.position())}`;
   return [enter, ...(typed.length > 1 ? ["↑↓ others"] : []), "Esc goes back"].join(" · ");
 }

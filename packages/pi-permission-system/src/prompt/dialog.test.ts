@@ -92,7 +92,7 @@ test.each([
   [1, "deny"],
 ])("no to all, when the queue has become %d long", async (last, option) => {
   let total = 3;
-  const at = await ready(question("npm test"), { place: () => ({ index: 1, total, calls: 1 }) });
+  const at = await ready(question("npm test"), { position: () => ({ index: 1, total, calls: 1 }) });
   at.press([up, up]);
   expect(at.screen().join("\n")).toContain("›    No to all 3 waiting");
   total = last;

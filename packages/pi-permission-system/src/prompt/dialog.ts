@@ -13,7 +13,6 @@ import { HOTKEYS, type Option, optionsOf } from "./options.ts";
 import type { Choice, GrantOption } from "./question.ts";
 import type { Scroll } from "./viewport.ts";
 
-/** A line of text that the human edits. */
 export interface Field {
   getValue(): string;
   setValue(text: string): void;
@@ -26,7 +25,7 @@ export type Screen = { readonly kind: "choose" } | { readonly kind: "reason" } |
 export interface GrantScreen {
   readonly kind: "grant";
   readonly typed: string[];
-  /** What Enter goes on to choose, when the grants were too long to show beside the options. */
+  /** The option that Enter confirms. It is set if the grants were too long to show beside the options. */
   readonly confirms: GrantOption | undefined;
   readonly acceptsFrom: number;
   index: number;
@@ -41,7 +40,6 @@ export interface DialogState {
   readonly draft: string;
 }
 
-/** What the dialog acts on. */
 export interface DialogParts {
   readonly chat: Chat;
   readonly field: Field;
@@ -56,23 +54,23 @@ export interface Dialog {
   press(key: Key, now: number): void;
   tick(now: number): void;
   due(now: number): number | undefined;
-  /** Gives the chat what it is owed. Nothing is chosen afterwards. */
+  /** Passes any held keys on to the chat. Nothing is chosen afterwards. */
   close(): void;
   state(now: number): DialogState;
 }
 
 /** The dialog's behaviour, apart from any terminal or clock. */
-export function createDialog({ turn, settings, home }: PromptView, around: DialogParts): Dialog {
+export function createDialog({ turn, settings, home }: PromptView, parts: DialogParts): Dialog {
   const { question } = turn;
-  const { chat, field } = around;
+  const { chat, field } = parts;
   let screen: Screen = { kind: "choose" };
   let selected: Option = "once";
   let grants = question.request.grants;
   let isClosed = false;
 
-  const columns = (): { yes: Option[]; no: Option[] } => optionsOf(question, turn.place());
+  const columns = (): { yes: Option[]; no: Option[] } => optionsOf(question, turn.position());
   const offered = (): Option[] => Object.values(columns()).flat();
-  // "No to all" goes when the rest of the queue does, and its neighbour must not be an approval.
+  // "No to all" disappears when the queue empties. The selection must then move to a denial, never to an approval.
   const selection = (): Option => (offered().includes(selected) ? selected : "deny");
   const optionFor = (letter: string | undefined): Option | undefined =>
     offered().find((option) => letter !== undefined && HOTKEYS[option] === letter);
@@ -89,7 +87,7 @@ export function createDialog({ turn, settings, home }: PromptView, around: Dialo
 
   const answer = (option: Choice["option"], reason = ""): void => {
     close();
-    around.onChoice({ option, grants, reason: reason.trim() || undefined, via: "dialog" });
+    parts.onChoice({ option, grants, reason: reason.trim() || undefined, via: "dialog" });
   };
 
   const listGrants = (confirms: GrantOption | undefined, now: number): void => {
@@ -105,7 +103,7 @@ export function createDialog({ turn, settings, home }: PromptView, around: Dialo
     else if (option === "reason") {
       screen = { kind: "reason" };
       field.setValue("");
-    } else if (around.showsWholeGrants()) answer(option);
+    } else if (parts.showsWholeGrants()) answer(option);
     else listGrants(option, now);
   };
 
@@ -115,7 +113,7 @@ export function createDialog({ turn, settings, home }: PromptView, around: Dialo
     if (key === undefined) return;
     if (key.kind === "enter") choose(selection(), now);
     else if (key.kind === "escape") answer("deny");
-    else if (key.kind === "scroll") around.scroll(key.how);
+    else if (key.kind === "scroll") parts.scroll(key.how);
     else if (key.kind === "move")
       selected = wasTyping ? entered(key.to) : moved(columns(), selection(), key.to);
   };
@@ -149,7 +147,7 @@ export function createDialog({ turn, settings, home }: PromptView, around: Dialo
 
   const onField = (key: Key, now: number): void => {
     if (key.kind === "escape") screen = { kind: "choose" };
-    else if (key.kind === "scroll" && key.how !== "top" && key.how !== "bottom") around.scroll(key.how);
+    else if (key.kind === "scroll" && key.how !== "top" && key.how !== "bottom") parts.scroll(key.how);
     else if (screen.kind === "grant") onGrants(screen, key, now);
     else if (key.kind !== "enter") field.handleInput(key.data);
     else if (!key.isRepeat) answer("deny", field.getValue());
@@ -177,12 +175,12 @@ export function createDialog({ turn, settings, home }: PromptView, around: Dialo
   };
 }
 
-/** Where the pointer appears. Up also recalls a message, so Up and Enter must not approve. */
+/** The option that the first arrow key selects. Up also recalls a message in pi, so Up and Enter must not approve. */
 function entered(by: Arrow): Option {
   return by === "down" ? "once" : "reason";
 }
 
-/** Up and down run through both columns and around. Left and right keep the row. */
+/** Up and down move through both columns and wrap around. Left and right keep the row. */
 function moved({ yes, no }: { yes: Option[]; no: Option[] }, from: Option, to: Arrow): Option {
   if (to === "left" || to === "right") {
     const column = to === "left" ? yes : no;

@@ -2,25 +2,25 @@ import { closeSync, constants, fstatSync, openSync, readSync, statSync } from "n
 import type { FileChange } from "@pi-permissions/gate";
 import { diffLines } from "diff";
 import { counted } from "../common/wording.ts";
-import { newlinesIn, quote, remark, type Style, type TextBlock } from "./text-block.ts";
+import { labelled, newlinesIn, quote, type Style, type TextBlock } from "./text-block.ts";
 
-/** A run of whole lines. */
-interface Run {
+/** Consecutive lines that are all added, all removed or all unchanged. */
+interface Hunk {
   readonly sign: "+" | "-" | " ";
   readonly text: string;
 }
 
-type Contents = { readonly text: string } | { readonly missing: true } | { readonly why: string };
+type OldFile = { readonly text: string } | { readonly missing: true } | { readonly why: string };
 
 type Edits = Extract<FileChange, { kind: "edit" }>["edits"];
 
 const LARGEST_FILE = 2 * 1024 * 1024;
 /** Comparing costs the square of the changed lines. Past this, the old text is shown whole, then the new. */
 const MOST_CHANGED_LINES = 500;
-/** Each edit is looked for in the whole file. */
+/** Each edit costs a search of the whole file, so more edits than this are shown without their positions. */
 const MOST_PLACED_EDITS = 200;
 const CONTEXT_LINES = 2;
-const STYLES: Readonly<Record<Run["sign"], Style>> = { "+": "added", "-": "removed", " ": "quiet" };
+const STYLES: Readonly<Record<Hunk["sign"], Style>> = { "+": "added", "-": "removed", " ": "quiet" };
 
 /** What a write or an edit would do to the file as it is now. All of the new text is always there. */
 export function describeChange(change: FileChange): TextBlock[] {
@@ -29,7 +29,7 @@ export function describeChange(change: FileChange): TextBlock[] {
     if ("text" in old) return describe(compare(old.text, change.content), "");
     return describe(compare("", change.content), "why" in old ? `replaces ${old.why}` : "new file");
   }
-  // pi matches edits with line endings made alike.
+  // pi normalises line endings before it matches an edit.
   const before = "text" in old ? withLf(old.text) : "";
   const after = applied(before, change.edits);
   if (after !== undefined) return describe(compare(before, after), "");
@@ -40,7 +40,7 @@ export function describeChange(change: FileChange): TextBlock[] {
 
 const GAP = quote("", { label: () => "⋮", labelWidth: 1, style: "quiet" });
 
-function contentsOf(file: string): Contents {
+function contentsOf(file: string): OldFile {
   let descriptor: number | undefined;
   try {
     // Merely opening a pipe or a device has effects, and one may take the file's place after the check.
@@ -61,7 +61,7 @@ function contentsOf(file: string): Contents {
   }
 }
 
-/** The edited text, if each edit has exactly one place of its own. */
+/** Returns the edited text, if each edit matches exactly once and no two overlap. */
 function applied(text: string, edits: Edits): string | undefined {
   if (edits.length > MOST_PLACED_EDITS) return undefined;
   const placed = edits
@@ -82,9 +82,9 @@ function withLf(text: string): string {
   return text.replaceAll("\r\n", "\n");
 }
 
-function compare(before: string, after: string): Run[] {
+function compare(before: string, after: string): Hunk[] {
   const changes = diffLines(before, after, { maxEditLength: MOST_CHANGED_LINES });
-  const runs: Run[] = changes?.map(({ added, removed, value }) => ({
+  const runs: Hunk[] = changes?.map(({ added, removed, value }) => ({
     sign: added ? "+" : removed ? "-" : " ",
     text: value,
   })) ?? [
@@ -94,11 +94,11 @@ function compare(before: string, after: string): Run[] {
   return runs.filter(({ text }) => text !== "");
 }
 
-function describe(runs: readonly Run[], aside: string): TextBlock[] {
+function describe(runs: readonly Hunk[], aside: string): TextBlock[] {
   const head = summary(runs, aside);
   if (runs.every(({ sign }) => sign === " ")) return [head];
-  const labelWidth = String(linesOf(runs, "+- ")).length + 2;
-  const numbered = (sign: Run["sign"], text: string, first: number): TextBlock =>
+  const labelWidth = String(countLines(runs, "+- ")).length + 2;
+  const numbered = (sign: Hunk["sign"], text: string, first: number): TextBlock =>
     quote(text, { label: (line) => `${first + line} ${sign}`, labelWidth, style: STYLES[sign] });
   const gap = quote("", { label: () => "⋮  ", labelWidth, style: "quiet" });
 
@@ -114,8 +114,8 @@ function describe(runs: readonly Run[], aside: string): TextBlock[] {
   let newLine = 1;
   const body = runs.flatMap((run, index) => {
     const first = run.sign === "-" ? oldLine : newLine;
-    oldLine += linesOf([run], "- ");
-    newLine += linesOf([run], "+ ");
+    oldLine += countLines([run], "- ");
+    newLine += countLines([run], "+ ");
     if (run.sign !== " ") return [numbered(run.sign, unterminated(run), first)];
     const [top, bottom] = [index === 0 ? 0 : CONTEXT_LINES, index === runs.length - 1 ? 0 : CONTEXT_LINES];
     return context(unterminated(run), first, top, bottom);
@@ -123,27 +123,27 @@ function describe(runs: readonly Run[], aside: string): TextBlock[] {
   return [head, ...body];
 }
 
-function unnumbered(run: Run): TextBlock {
+function unnumbered(run: Hunk): TextBlock {
   return quote(unterminated(run), { label: () => run.sign, labelWidth: 1, style: STYLES[run.sign] });
 }
 
-function summary(runs: readonly Run[], aside: string): TextBlock {
-  const [added, removed] = [linesOf(runs, "+"), linesOf(runs, "-")];
+function summary(runs: readonly Hunk[], aside: string): TextBlock {
+  const [added, removed] = [countLines(runs, "+"), countLines(runs, "-")];
   const sizes = [
     added > 0 && `${counted(added, "line")} added`,
     removed > 0 && `${counted(removed, "line")} removed`,
   ];
-  const said = sizes.filter(Boolean).join(", ") || "no lines change";
-  return remark("diff", aside === "" ? said : `${said} (${aside})`);
+  const sizeText = sizes.filter(Boolean).join(", ") || "no lines change";
+  return labelled("diff", aside === "" ? sizeText : `${sizeText} (${aside})`);
 }
 
-function linesOf(runs: readonly Run[], signs: string): number {
+function countLines(runs: readonly Hunk[], signs: string): number {
   return runs.reduce(
     (sum, run) => sum + (signs.includes(run.sign) ? newlinesIn(unterminated(run)) + 1 : 0),
     0,
   );
 }
 
-function unterminated({ text }: Run): string {
+function unterminated({ text }: Hunk): string {
   return text.endsWith("\n") ? text.slice(0, -1) : text;
 }

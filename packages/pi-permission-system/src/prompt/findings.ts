@@ -1,3 +1,4 @@
+import type { Span } from "@pi-permissions/bash-access-intent";
 import {
   type Access,
   type Direction,
@@ -6,7 +7,7 @@ import {
   surfaceOf,
 } from "@pi-permissions/policy-core";
 import { abridge, reasonsOf, ruleSources, ruleText, tilde } from "../common/wording.ts";
-import { remark, type Span, type TextBlock } from "./text-block.ts";
+import { labelled, type TextBlock } from "./text-block.ts";
 
 export interface Wording {
   readonly home: string;
@@ -17,7 +18,7 @@ export interface Wording {
 }
 
 /** One thing that the call does, with every finding against it. */
-interface Part {
+interface FindingGroup {
   readonly verb: string;
   readonly value: string;
   readonly path: PathName | undefined;
@@ -25,7 +26,7 @@ interface Part {
 }
 
 const MARKED_PART_WIDTH = 70;
-/** One long command may use thousands of paths, each of which is looked for in it. */
+/** A path is not searched for in a span longer than this, because one long command may use thousands of paths. */
 const LONGEST_SEARCHED = 1000;
 
 const DIRECTIONS: Readonly<Record<Direction, string>> = { read: "read", write: "write", both: "change" };
@@ -34,14 +35,14 @@ const DIRECTIONS: Readonly<Record<Direction, string>> = { read: "read", write: "
 export function describeFindings(findings: readonly Finding[], wording: Wording): TextBlock[] {
   const { home, fieldWidth } = wording;
   const source = ruleSources(home);
-  const detail = (label: string, text: string): TextBlock => remark(`  ${label}`, text, "quiet");
+  const detail = (label: string, text: string): TextBlock => labelled(`  ${label}`, text, "quiet");
 
-  return partsOf(findings).flatMap((part) => {
-    const { verb, path, findings } = part;
+  return groupFindings(findings).flatMap((group) => {
+    const { verb, path, findings } = group;
     const rules = new Map(findings.map(({ rule }) => [JSON.stringify(rule), rule]));
     const notes = new Set(findings.flatMap(reasonsOf));
     return [
-      remark(verb, nameOf(part, wording) + asides(findings, path), "strong", "marked"),
+      labelled(verb, nameOf(group, wording) + asides(findings, path), "strong", "marked"),
       ...(path === undefined || path.absolute === path.real
         ? []
         : [detail("link", abridge(tilde(path.absolute, home), fieldWidth))]),
@@ -51,7 +52,7 @@ export function describeFindings(findings: readonly Finding[], wording: Wording)
   });
 }
 
-/** Where the findings stand in the command, in order and apart. */
+/** The spans of the findings in the command, sorted and merged. */
 export function marksOf(findings: readonly Finding[], command: string): Span[] {
   const spans = findings
     .flatMap(({ access }) => spanOf(access, command) ?? [])
@@ -67,7 +68,7 @@ export function marksOf(findings: readonly Finding[], command: string): Span[] {
   return marks;
 }
 
-/** A path's span is the command that uses it. If the path is one plain word of that, the word says more. */
+/** A path's span is the whole command that uses it. If the path is one plain word in it, only that word is marked. */
 function spanOf(access: Access, command: string): Span | undefined {
   const { span } = access;
   if (access.kind !== "path" || span === undefined || span.end - span.start > LONGEST_SEARCHED) return span;
@@ -78,18 +79,18 @@ function spanOf(access: Access, command: string): Span | undefined {
   return isOnlyWord ? { start: span.start + at, end: span.start + at + written.length } : span;
 }
 
-function partsOf(findings: readonly Finding[]): Part[] {
-  const parts = new Map<string, Part>();
+function groupFindings(findings: readonly Finding[]): FindingGroup[] {
+  const groups = new Map<string, FindingGroup>();
   for (const finding of findings) {
     const path = "path" in finding.access ? finding.access.path : undefined;
     const verb = verbOf(finding);
     const value = path?.real ?? finding.value;
     const key = `${verb} ${value}`;
-    const part = parts.get(key) ?? { verb, value, path, findings: [] };
-    part.findings.push(finding);
-    parts.set(key, part);
+    const group = groups.get(key) ?? { verb, value, path, findings: [] };
+    group.findings.push(finding);
+    groups.set(key, group);
   }
-  return [...parts.values()];
+  return [...groups.values()];
 }
 
 function verbOf({ access }: Finding): string {
@@ -114,7 +115,7 @@ function verbOf({ access }: Finding): string {
   }
 }
 
-function nameOf({ value, findings }: Part, { home, fieldWidth, isMarked }: Wording): string {
+function nameOf({ value, findings }: FindingGroup, { home, fieldWidth, isMarked }: Wording): string {
   const access = findings[0]?.access;
   if (access?.kind !== "command") return abridge(tilde(value, home), fieldWidth);
   return abridge(value, isMarked && access.span ? Math.min(fieldWidth, MARKED_PART_WIDTH) : fieldWidth);
@@ -122,10 +123,10 @@ function nameOf({ value, findings }: Part, { home, fieldWidth, isMarked }: Wordi
 
 function asides(findings: readonly Finding[], path: PathName | undefined): string {
   const some = (test: (access: Access) => boolean): boolean => findings.some(({ access }) => test(access));
-  const said = [
+  const notes = [
     some((access) => "direction" in access && access.direction === "both") && "may read and write",
     some((access) => access.kind === "partial-path") && "not fully known",
     path?.outside && "outside the project",
   ].filter(Boolean);
-  return said.length === 0 ? "" : `  (${said.join(", ")})`;
+  return notes.length === 0 ? "" : `  (${notes.join(", ")})`;
 }

@@ -18,7 +18,7 @@ test("shows the command, what in it asks, why, and what a grant would cover", as
     notes: ["Judge: it overwrites an untracked file"],
   });
   const at = await openDialog(asked, {
-    place: () => ({ index: 2, total: 5, calls: 3 }),
+    position: () => ({ index: 2, total: 5, calls: 3 }),
     promptTimeoutMs: 30_000,
   });
   at.wait(1000);
@@ -99,7 +99,10 @@ test("any text fits any screen from 60x15 up, inert, uncut and with the choices 
         notes: [other],
         grants: [{ surface: "bash", pattern: other }],
       });
-      const at = await openDialog(asked, { draft: other, place: () => ({ index: 1, total: 12, calls: 2 }) });
+      const at = await openDialog(asked, {
+        draft: other,
+        position: () => ({ index: 1, total: 12, calls: 2 }),
+      });
       for (let page = 0; page < 4; page++) {
         const lines = at.raw(width, height);
         expect(lines.length).toBeLessThanOrEqual(height);

@@ -3,7 +3,7 @@ import { visible } from "../common/visible.ts";
 import { tilde } from "../common/wording.ts";
 import type { Question } from "./question.ts";
 
-/** Such as `run npm test *`. The pattern is whole. */
+/** Describes a grant as, for example, `run npm test *`. The pattern is never cut. */
 export function describeGrant({ surface, pattern }: Grant, home: string): string {
   const { kind, verb } = surfaceOf(surface);
   const aside = kind === "external_directory" ? " (outside)" : "";
@@ -20,7 +20,7 @@ function shortened({ surface, pattern }: Grant, home: string): string {
   return surfaceOf(surface).kind === "bash" ? pattern : tilde(pattern, home);
 }
 
-/** The grants after an edit of each pattern, where an emptied one is dropped; or why they will not do. */
+/** Applies the edited patterns and drops the emptied ones. Refuses if the grants no longer cover the call. */
 export function revise(
   question: Question,
   grants: readonly Grant[],
@@ -33,7 +33,7 @@ export function revise(
     return text.trim() === "" ? [] : [{ surface: grant.surface, pattern: text.trim() }];
   });
   if (revised.length > 0 && question.covers(revised)) return { grants: revised };
-  // The edit to blame is the one without which all would be well.
+  // The hint names the original grant that would make the edited ones cover the call again.
   const blamed = grants.find((grant) => !revised.includes(grant) && question.covers([...revised, grant]));
   const hint = blamed === undefined ? "" : ` It needs: ${describeGrant(blamed, home)}`;
   return { refusal: `That no longer covers every part of this call.${hint}` };

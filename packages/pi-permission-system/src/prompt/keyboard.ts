@@ -1,9 +1,9 @@
 /**
  * Decides whom each key is for: the chat, where somebody may be in the middle of a message, or the dialog.
  *
- * Pauses prove nothing, since people stop to think in mid-word. So while the editor holds text, letters and
- * Enter are the chat's until an arrow key says otherwise. Time only guards the cases that text cannot reveal:
- * keys already on their way when the dialog appeared, and a message whose first letters are a hotkey.
+ * A pause does not show that a message is finished. So while the editor holds text, letters and Enter go to the
+ * chat until an arrow key is pressed. Timing covers only two cases in which the editor is empty: keys that were
+ * typed just as the dialog appeared, and a message whose first letters are a hotkey.
  */
 import type { Scroll } from "./viewport.ts";
 
@@ -36,9 +36,9 @@ export interface KeyboardOptions {
 }
 
 export type KeyboardState =
-  /** Letters and Enter are the chat's. */
+  /** Letters and Enter go to the chat. */
   | { readonly kind: "typing" }
-  /** Nothing can be chosen yet. `refused` says that somebody tried. */
+  /** While it is `early`, nothing can be chosen. `refused` says that the last key came too soon. */
   | { readonly kind: "early" | "ready"; readonly refused: boolean }
   /** A hotkey needs its second press, or has had it. */
   | { readonly kind: "armed" | "settling"; readonly letter: string };
@@ -46,7 +46,7 @@ export type KeyboardState =
 export interface Keyboard {
   /** The dialog has come into view, or back into it. Until then nothing answers. */
   appear(now: number): void;
-  /** Returns the key if it is the dialog's to act on. */
+  /** Returns the key if the dialog should act on it. */
   press(key: Key, now: number): Key | undefined;
   /** The hotkey that has been chosen by now, if any. */
   tick(now: number): string | undefined;
@@ -57,20 +57,20 @@ export interface Keyboard {
   state(now: number): KeyboardState;
 }
 
-/** Longer than it takes to notice a dialog, and than the delay before a held key repeats (660 ms on X11). */
+/** Keys choose nothing for this long. It exceeds a human's reaction and the key repeat delay (660 ms on X11). */
 export const OPENING_MS = 700;
 /** Keys closer than this belong to one burst, and a burst that began too early answers nothing. */
 const BURST_MS = 400;
 /** A hotkey counts once no other key has followed it for this long. */
 const SETTLE_MS = 300;
-/** The same, for letters that may well begin a word: any single one, and the "ss" of ssh. */
+/** The longer wait for presses that may begin a word: any single letter, and the "ss" of ssh. */
 const WORD_SETTLE_MS = 800;
 
 /** Presses of one hotkey. They are kept from the chat until it is clear that they are not an answer. */
-interface Held {
+interface HeldHotkey {
   readonly letter: string;
   readonly keys: string[];
-  /** How many came late enough to count. */
+  /** How many of the presses came late enough to count. */
   presses: number;
   lastAt: number;
 }
@@ -83,7 +83,7 @@ export function createKeyboard({ chat, presses, isHotkey }: KeyboardOptions): Ke
   let refused = false;
   /** Enter was kept from sending a message. If more text follows, it ended a line. */
   let owesNewline = false;
-  let held: Held | undefined;
+  let held: HeldHotkey | undefined;
 
   const isTyping = (): boolean => !isEngaged && chat.draft() !== "";
 
@@ -149,7 +149,7 @@ export function createKeyboard({ chat, presses, isHotkey }: KeyboardOptions): Ke
     return true;
   };
 
-  const isDialogs = (key: Key, now: number): boolean => {
+  const isForDialog = (key: Key, now: number): boolean => {
     if (key.kind === "enter") return onEnter(key, now);
     if (key.kind === "escape") return onEscape(key, now);
     if (key.kind === "move" || key.kind === "scroll") return onMove(key);
@@ -165,7 +165,7 @@ export function createKeyboard({ chat, presses, isHotkey }: KeyboardOptions): Ke
     press(key, now) {
       refused = false;
       if (now < choosingFrom) choosingFrom = Math.max(choosingFrom, now + BURST_MS);
-      return isDialogs(key, now) ? key : undefined;
+      return isForDialog(key, now) ? key : undefined;
     },
     tick(now) {
       if (now < (settlesAt() ?? Number.POSITIVE_INFINITY)) return undefined;

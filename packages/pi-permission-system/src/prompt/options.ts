@@ -4,7 +4,7 @@ import type { QueuePosition } from "./queue.ts";
 /** The options `reason` and `edit` open a field first. */
 export type Option = Choice["option"] | "reason" | "edit";
 
-/** What outlasts the session or reaches other calls has no hotkey. */
+/** An option that outlasts the session or answers other calls has no hotkey, so it is not chosen by accident. */
 export const HOTKEYS: Readonly<Partial<Record<Option, string>>> = {
   once: "y",
   session: "s",
@@ -16,11 +16,11 @@ export const HOTKEYS: Readonly<Partial<Record<Option, string>>> = {
 /** What may be chosen: first the ways to allow, then the rest. */
 export function optionsOf(
   { request, saveScopes }: Question,
-  place: QueuePosition,
+  position: QueuePosition,
 ): { yes: Option[]; no: Option[] } {
   const canGrant = request.grants.length > 0;
   const serving: Option[] = request.route.length > 0 ? ["serving"] : [];
-  const all: Option[] = place.total > place.index ? ["all"] : [];
+  const all: Option[] = position.total > position.index ? ["all"] : [];
   return {
     yes: canGrant ? ["once", "session", ...serving, ...saveScopes] : ["once"],
     no: canGrant ? ["deny", "reason", ...all, "edit"] : ["deny", "reason", ...all],

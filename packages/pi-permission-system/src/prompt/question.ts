@@ -8,7 +8,7 @@ export interface Question {
   /** Why the authorizers left it to the human, such as the Judge's reason. */
   readonly notes: readonly string[];
   readonly signal: AbortSignal | undefined;
-  /** Where "always" can be saved. Empty if nowhere. */
+  /** The scopes in which an "always" answer can be saved. */
   readonly saveScopes: readonly ConfigScope[];
   /** Whether these grants, which the human may have edited, cover every finding. */
   covers(grants: readonly Grant[]): boolean;

@@ -19,7 +19,7 @@ function staffed(timeoutMs?: number) {
   const queue = createQueue(
     (turn) =>
       new Promise<Choice>((resolve) => {
-        turn.shown(timeoutMs);
+        turn.markShown(timeoutMs);
         turns.push({ ...turn, reply: resolve });
       }),
   );
@@ -30,35 +30,35 @@ function staffed(timeoutMs?: number) {
 test("questions take turns in order, and the count starts again once the queue is empty", async () => {
   const { ask, turn, turns } = staffed();
   const answers = [ask(question("a")), ask(question("b"))];
-  expect([(await turn(0)).place(), turns.length]).toEqual([{ index: 1, total: 2, calls: 1 }, 1]);
+  expect([(await turn(0)).position(), turns.length]).toEqual([{ index: 1, total: 2, calls: 1 }, 1]);
   answers.push(ask(question("c")));
   for (const [index, choice] of [ONCE, DENY, ONCE].entries()) {
-    expect((await turn(index)).place()).toEqual({ index: index + 1, total: 3, calls: 1 });
+    expect((await turn(index)).position()).toEqual({ index: index + 1, total: 3, calls: 1 });
     (await turn(index)).reply(choice);
   }
   expect(await Promise.all(answers)).toEqual([ONCE, DENY, ONCE].map(outcomeOf));
   await new Promise(setImmediate);
   void ask(question("d"));
-  expect((await turn(3)).place()).toEqual({ index: 1, total: 1, calls: 1 });
+  expect((await turn(3)).position()).toEqual({ index: 1, total: 1, calls: 1 });
 });
 
 test("identical calls share a turn, and each hears of it", async () => {
   const { ask, turn } = staffed();
-  const heard: string[] = [];
+  const events: string[] = [];
   const twin = (name: string) =>
     ask(
       question("a", {
-        onShown: () => heard.push(`${name} shown`),
-        apply: async (choice) => heard.push(`${name} chosen`) && outcomeOf(choice),
+        onShown: () => events.push(`${name} shown`),
+        apply: async (choice) => events.push(`${name} chosen`) && outcomeOf(choice),
       }),
     );
   const first = twin("first");
   const shown = await turn(0);
   const second = twin("second");
-  expect(shown.place()).toEqual({ index: 1, total: 1, calls: 2 });
+  expect(shown.position()).toEqual({ index: 1, total: 1, calls: 2 });
   shown.reply(ONCE);
   expect(await Promise.all([first, second])).toEqual([ONCE, ONCE].map(outcomeOf));
-  expect(heard).toEqual(["first shown", "second shown", "first chosen", "second chosen"]);
+  expect(events).toEqual(["first shown", "second shown", "first chosen", "second chosen"]);
 });
 
 test("calls that only look alike do not merge", async () => {
@@ -72,7 +72,7 @@ test("calls that only look alike do not merge", async () => {
     { subject: { ...subject, whole: "to bob" } },
   ];
   for (const changes of others) void ask(question("a", changes));
-  expect((await turn(0)).place()).toEqual({ index: 1, total: others.length, calls: 1 });
+  expect((await turn(0)).position()).toEqual({ index: 1, total: others.length, calls: 1 });
 });
 
 test("a call that comes while a yes is being applied is asked for itself", async () => {
@@ -103,7 +103,7 @@ test("a grant clears the questions that it covers, once it has been saved", asyn
   const covered = ask(question("c", { outcomeByPolicy: () => (isSaved ? byGrant : undefined) }));
   (await turn(0)).reply(SESSION);
   expect(await covered).toEqual(byGrant);
-  expect((await turn(1)).place()).toEqual({ index: 2, total: 2, calls: 1 });
+  expect((await turn(1)).position()).toEqual({ index: 2, total: 2, calls: 1 });
 });
 
 test("no to all denies what waits, and not what comes later", async () => {
@@ -129,8 +129,8 @@ test("an abort withdraws one call, and ends the turn only if no twin is left", a
   const [first, twin, waiting] = [abortable("a"), abortable("a"), abortable("b")];
   const shown = await turn(0);
   expect([await waiting(), await first()]).toEqual([withdrawn("aborted"), withdrawn("aborted")]);
-  expect([shown.over.aborted, shown.place()]).toEqual([false, { index: 1, total: 1, calls: 1 }]);
-  expect([await twin(), shown.over.aborted]).toEqual([withdrawn("aborted"), true]);
+  expect([shown.ended.aborted, shown.position()]).toEqual([false, { index: 1, total: 1, calls: 1 }]);
+  expect([await twin(), shown.ended.aborted]).toEqual([withdrawn("aborted"), true]);
   expect(await ask(question("c", { signal: AbortSignal.abort() }))).toEqual(withdrawn("aborted"));
 });
 
@@ -159,12 +159,12 @@ test("closing withdraws everything, now and later", async () => {
   expect(await Promise.all([...answers, ask(question("c"))])).toEqual(
     Array(3).fill(withdrawn("session ended")),
   );
-  expect(shown.over.aborted).toBe(true);
+  expect(shown.ended.aborted).toBe(true);
 });
 
 test("a failure approves nothing and stops nothing else", async () => {
   const { ask } = createQueue(async (turn) => {
-    if (turn.place().index === 1) throw new Error("no screen");
+    if (turn.position().index === 1) throw new Error("no screen");
     return ONCE;
   });
   const apply = () => Promise.reject(new Error("disk full"));

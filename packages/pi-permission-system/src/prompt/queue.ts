@@ -2,16 +2,16 @@ import { isDeepStrictEqual } from "node:util";
 import { messageOf, type Outcome, unavailable } from "../common/request.ts";
 import type { AskHuman, Choice, Question } from "./question.ts";
 
-/** A question's time in front of the human. */
+/** The period in which one question is shown to the human. */
 export interface Turn {
   readonly question: Question;
-  /** Aborts when the turn is over, however it ended. Whatever shows the question must then go. */
-  readonly over: AbortSignal;
-  /** Where it stands now. More questions may arrive while it is shown. */
-  place(): QueuePosition;
-  /** Reports that it is on screen, and starts its time limit. */
-  shown(timeoutMs: number | undefined): void;
-  /** Sets who is told when the place changes. */
+  /** Aborts when the turn ends, for any reason. Whatever shows the question must then close. */
+  readonly ended: AbortSignal;
+  /** The question's current position. More questions may arrive while it is shown. */
+  position(): QueuePosition;
+  /** Reports that the question is on screen, and starts its time limit. */
+  markShown(timeoutMs: number | undefined): void;
+  /** Sets the listener that is called when the position changes. */
   watch(listener: () => void): void;
 }
 
@@ -23,7 +23,7 @@ export interface QueuePosition {
   readonly calls: number;
 }
 
-/** Shows a turn. What it returns once the turn is over is ignored. */
+/** Shows a question. Its result is ignored if the turn has already ended. */
 export type Present = (turn: Turn) => Promise<Choice>;
 
 export interface Queue {
@@ -41,7 +41,7 @@ interface Waiter {
 interface Group {
   readonly question: Question;
   readonly waiters: Set<Waiter>;
-  readonly over: AbortController;
+  readonly ended: AbortController;
   isShown: boolean;
 }
 
@@ -58,25 +58,21 @@ export function createQueue(present: Present): Queue {
   let answered = 0;
   let isServing = false;
   let isClosed = false;
-  let onMove = (): void => {};
-
-  const remove = (group: Group): void => {
-    groups = groups.filter((other) => other !== group);
-  };
+  let onPositionChange = (): void => {};
 
   const end = (group: Group, outcome: Outcome): void => {
-    remove(group);
+    groups = groups.filter((other) => other !== group);
     for (const waiter of group.waiters) waiter.answer(outcome);
-    group.over.abort();
+    group.ended.abort();
   };
 
   const join = (question: Question, resolve: (outcome: Outcome) => void): void => {
-    const twin = groups.find((other) => areIdentical(other.question, question));
-    const group = twin ?? { question, waiters: new Set(), over: new AbortController(), isShown: false };
+    const identical = groups.find((other) => areIdentical(other.question, question));
+    const group = identical ?? { question, waiters: new Set(), ended: new AbortController(), isShown: false };
     const onAbort = (): void => {
       waiter.answer(ABORTED);
       if (group.waiters.size === 0) end(group, ABORTED);
-      onMove();
+      onPositionChange();
     };
     const waiter: Waiter = {
       question,
@@ -89,16 +85,16 @@ export function createQueue(present: Present): Queue {
     if (group.isShown) question.onShown();
     question.signal?.addEventListener("abort", onAbort);
     group.waiters.add(waiter);
-    if (twin === undefined) groups.push(group);
-    onMove();
+    if (identical === undefined) groups.push(group);
+    onPositionChange();
   };
 
   const turnOf = (group: Group): Turn => ({
     question: group.question,
-    over: group.over.signal,
-    place: () => ({ index: answered + 1, total: answered + groups.length, calls: group.waiters.size }),
-    shown(timeoutMs) {
-      if (group.isShown || group.over.signal.aborted) return;
+    ended: group.ended.signal,
+    position: () => ({ index: answered + 1, total: answered + groups.length, calls: group.waiters.size }),
+    markShown(timeoutMs) {
+      if (group.isShown || group.ended.signal.aborted) return;
       group.isShown = true;
       for (const { question } of group.waiters) question.onShown();
       if (timeoutMs === undefined) return;
@@ -107,26 +103,26 @@ export function createQueue(present: Present): Queue {
           end(group, { approved: false, decidedBy: { kind: "unanswered", timeoutMs } });
       };
       const timer = setTimeout(expire, Math.min(timeoutMs, LONGEST_TIMER_MS));
-      group.over.signal.addEventListener("abort", () => clearTimeout(timer));
+      group.ended.signal.addEventListener("abort", () => clearTimeout(timer));
     },
     watch(listener) {
-      onMove = listener;
+      onPositionChange = listener;
     },
   });
 
   const take = async (group: Group): Promise<void> => {
     try {
-      const choice = await unlessAborted(present(turnOf(group)), group.over.signal);
+      const choice = await unlessAborted(present(turnOf(group)), group.ended.signal);
       if (choice === undefined) return;
-      // Taken out first, so that no later call joins a question that has been answered.
+      // The group is removed first, so that no later call joins a question that has been answered.
       const chosen = choice.option === "all" ? groups : [group];
-      groups = choice.option === "all" ? [] : groups.filter((other) => other !== group);
+      groups = groups.filter((other) => !chosen.includes(other));
       for (const each of chosen) await apply(each, choice);
     } catch (error) {
       end(group, failure("the question could not be shown", error));
     } finally {
-      onMove = () => {};
-      group.over.abort();
+      onPositionChange = () => {};
+      group.ended.abort();
     }
   };
 
@@ -178,8 +174,8 @@ async function apply(group: Group, choice: Choice): Promise<void> {
 }
 
 function areIdentical(one: Question, other: Question): boolean {
-  const essence = ({ request }: Question): unknown => ({ ...request, id: undefined, toolCallId: undefined });
-  return isDeepStrictEqual(essence(one), essence(other));
+  const noIds = { id: undefined, toolCallId: undefined };
+  return isDeepStrictEqual({ ...one.request, ...noIds }, { ...other.request, ...noIds });
 }
 
 /** If the policy cannot be read, the human is asked. */

@@ -5,7 +5,7 @@ import { describePosition, type PromptView } from "./content.ts";
 import { describeGrant, editable, revise } from "./grants.ts";
 import { labelOf, type Option, optionsOf } from "./options.ts";
 import type { Choice, PromptSettings } from "./question.ts";
-import { newlinesIn, remark, type TextBlock } from "./text-block.ts";
+import { labelled, newlinesIn, type TextBlock } from "./text-block.ts";
 
 /** The plain dialogs that every pi with a UI has. They give `undefined` when cancelled. */
 export interface PlainUi {
@@ -21,19 +21,19 @@ interface DialogOptions {
 
 const LABEL_GRANT_WIDTH = 80;
 /** Room for the words around a field, such as the file and line after a rule. */
-const REMARK_ALLOWANCE = 200;
+const LABEL_ALLOWANCE = 200;
 
-/** Asks with one `select`. Only a reason or an edit of the grant takes more. */
+/** Asks with one `select`. Giving a reason or editing the grant opens further dialogs. */
 export async function askBySelect(ui: PlainUi, view: PromptView): Promise<Choice> {
   const { turn, settings } = view;
-  const more = { signal: turn.over, blockedKind: "permission" } as const;
+  const more = { signal: turn.ended, blockedKind: "permission" } as const;
   let grants = turn.question.request.grants;
   let refusal: string | undefined;
-  // The queue keeps the time. The client is told the limit so that it can show it, and its timer starts later.
+  // The queue enforces the timeout. The client is told it only to show it, and its own timer starts later.
   let timeout = settings.promptTimeoutMs;
-  turn.shown(timeout);
+  turn.markShown(timeout);
 
-  while (!turn.over.aborted) {
+  while (!turn.ended.aborted) {
     const offered = offer(view, grants);
     const text = await ui.select(titleOf(view, grants, refusal), [...offered.keys()], {
       ...more,
@@ -61,12 +61,13 @@ export async function askBySelect(ui: PlainUi, view: PromptView): Promise<Choice
 
 /** The options by their text. Clients rely on the first four: once, session, no, no with a reason. */
 function offer({ turn, home }: PromptView, grants: readonly Grant[]): Map<string, Option> {
-  const place = turn.place();
-  const { yes, no } = optionsOf(turn.question, place);
+  const position = turn.position();
+  const { yes, no } = optionsOf(turn.question, position);
   const covered = grants.map((grant) => describeGrant(grant, home)).join("; ");
   const scope = covered.length <= LABEL_GRANT_WIDTH ? visible(covered) : "the grant above";
   const text = (option: Option): string =>
-    labelOf(option, turn.question, place) + (option !== "once" && yes.includes(option) ? `: ${scope}` : "");
+    labelOf(option, turn.question, position) +
+    (option !== "once" && yes.includes(option) ? `: ${scope}` : "");
   const ordered = [...yes.slice(0, 2), ...no.slice(0, 2), ...yes.slice(2), ...no.slice(2)];
   return new Map(ordered.map((option) => [text(option), option]));
 }
@@ -96,10 +97,10 @@ function titleOf(view: PromptView, grants: readonly Grant[], refusal: string | u
     content.subject,
     content.reasons,
     content.change,
-    grants.map((grant) => remark("grant", describeGrant(grant, home))),
-    refusal === undefined ? [] : [remark("refused", refusal)],
+    grants.map((grant) => labelled("grant", describeGrant(grant, home))),
+    refusal === undefined ? [] : [labelled("refused", refusal)],
   ];
-  const heading = [content.title, ...describePosition(turn.place())].join(" · ");
+  const heading = [content.title, ...describePosition(turn.position())].join(" · ");
   return [heading, ...sections.flatMap((section) => plainLines(section, settings))].join("\n");
 }
 
@@ -109,7 +110,7 @@ function plainLines(blocks: readonly TextBlock[], settings: PromptSettings): str
   let total = 0;
   for (const { text, multiline, gutter } of blocks) {
     const room = settings.promptMaxRows - lines.length;
-    const width = settings.promptFieldMaxWidth + (multiline ? 0 : REMARK_ALLOWANCE);
+    const width = settings.promptFieldMaxWidth + (multiline ? 0 : LABEL_ALLOWANCE);
     const shown = multiline ? text.split("\n", room) : [text].slice(0, room);
     for (const [index, line] of shown.entries()) lines.push(gutter(index) + visible(abridge(line, width)));
     total += multiline ? newlinesIn(text) + 1 : 1;

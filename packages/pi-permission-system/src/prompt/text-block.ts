@@ -1,14 +1,11 @@
+import type { Span } from "@pi-permissions/bash-access-intent";
+
 export type Style =
   "plain" | "quiet" | "strong" | "accent" | "marked" | "added" | "removed" | "error" | "border";
 
-export interface Span {
-  readonly start: number;
-  readonly end: number;
-}
-
 /**
- * Raw text beside a gutter. Only our own words ever stand in a gutter, and every row has one, so no text can
- * pass for a line of the dialog.
+ * Raw text beside a gutter. Every row has a gutter, which never holds the agent's text, so that text cannot imitate a
+ * line of the dialog.
  */
 export interface TextBlock {
   readonly text: string;
@@ -18,14 +15,14 @@ export interface TextBlock {
   /** The gutter of a line, counted from 0, or of a wrapped row. They are all equally wide. */
   gutter(line: number | "wrapped"): string;
   readonly gutterStyle: Style;
-  /** The parts that need approval, in order and apart. */
+  /** The parts that need approval, sorted and without overlaps. */
   readonly marks: readonly Span[];
 }
 
 const LABEL_WIDTH = 9;
 
-/** One fact, after a word that says what it is. */
-export function remark(
+/** One line of text, after a label that says what it is. */
+export function labelled(
   label: string,
   text: string,
   style: Style = "plain",
@@ -61,8 +58,8 @@ export function quote(text: string, { label, labelWidth, style = "plain", marks 
   };
 }
 
-export function newlinesIn(text: string, end: number = text.length): number {
+export function newlinesIn(text: string): number {
   let newlines = 0;
-  for (let at = text.indexOf("\n"); at >= 0 && at < end; at = text.indexOf("\n", at + 1)) newlines++;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) newlines++;
   return newlines;
 }

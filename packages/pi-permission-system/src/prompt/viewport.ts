@@ -1,15 +1,15 @@
 import { counted } from "../common/wording.ts";
-import type { Line, WrappedText } from "./wrap.ts";
+import type { Row, WrappedText } from "./wrap.ts";
 
 export type Scroll =
   "page-up" | "page-down" | "line-up" | "line-down" | "top" | "bottom" | "next-mark" | "last-mark";
 
-/** A window on a wrapped. */
+/** A scrollable window on wrapped text. */
 export interface Viewport {
-  /** Fits it to a wrapped and a height, and returns what shows. A new wrapped is shown with row `focus` in view. */
-  show(wrapped: WrappedText, height: number, focus?: number): Line[];
+  /** Returns the visible rows. If the text is new, it scrolls so that the row `focus` is visible. */
+  show(wrapped: WrappedText, height: number, focus?: number): Row[];
   scroll(how: Scroll): void;
-  /** What is out of sight, and the keys that lead there. Empty if all of it shows. */
+  /** Says what is out of sight, and which keys scroll to it. It is empty if everything is visible. */
   describe(): string[];
 }
 
@@ -36,7 +36,7 @@ export function createViewport(): Viewport {
 
   return {
     show(next, rows, focus) {
-      // Another width wraps differently, so it is the share above the window that is kept.
+      // Another width gives another number of rows, so the position is kept as a proportion.
       if (next !== wrapped && wrapped.length > 0) top = Math.round((top * next.length) / wrapped.length);
       if (next !== wrapped && focus !== undefined) top = Math.min(focus, Math.max(top, focus - rows + 1));
       wrapped = next;

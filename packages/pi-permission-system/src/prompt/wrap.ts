@@ -1,5 +1,6 @@
+import type { Span } from "@pi-permissions/bash-access-intent";
 import { visible } from "../common/visible.ts";
-import type { Span, Style, TextBlock } from "./text-block.ts";
+import type { Style, TextBlock } from "./text-block.ts";
 
 export interface Segment {
   /** Safe to write to a terminal. */
@@ -7,7 +8,7 @@ export interface Segment {
   readonly style: Style;
 }
 
-export type Line = readonly Segment[];
+export type Row = readonly Segment[];
 
 /** How many columns a terminal gives to text that holds no control characters. */
 export type Measure = (text: string) => number;
@@ -17,10 +18,10 @@ export interface WrappedText {
   readonly length: number;
   /** The rows on which a marked part starts. */
   readonly marked: readonly number[];
-  row(index: number): Line;
+  row(index: number): Row;
 }
 
-/** Stand in for the number of a line, on a row that starts none. */
+/** These replace the line number of a row that does not start a line. */
 const WRAPPED = -1;
 const UNDERLINE = -2;
 
@@ -66,10 +67,9 @@ export function layOut(blocks: readonly TextBlock[], width: number, measure: Mea
   };
 }
 
-/** One wrapped after another. */
-export function joinWrapped(texts: readonly WrappedText[]): WrappedText {
+export function joinWrapped(parts: readonly WrappedText[]): WrappedText {
   let length = 0;
-  const placed = texts.map((wrapped) => {
+  const placed = parts.map((wrapped) => {
     length += wrapped.length;
     return { wrapped, first: length - wrapped.length };
   });
@@ -122,23 +122,23 @@ function rowEnd(
 
 /** A full row breaks after a space in its second half, or else after a slash there. */
 function breakIn(row: string): number {
-  const places = [row.lastIndexOf(" ") + 1, row.lastIndexOf("/") + 1];
-  return places.find((place) => place * 2 > row.length) ?? row.length;
+  const offsets = [row.lastIndexOf(" ") + 1, row.lastIndexOf("/") + 1];
+  return offsets.find((offset) => offset * 2 > row.length) ?? row.length;
 }
 
-/** Never less than the truth, and never 0, so that a pile of accents cannot make an endless row. */
+/** Returns a function that measures a character. Each counts at least 1, so that accents cannot make a row endless. */
 function characterWidths(measure: Measure): (code: number) => number {
   const known = new Map<number, number>();
   return (code) => {
     if (code >= 0x20 && code < 0x7f) return 1;
-    const width = known.get(code) ?? Math.max(1, measure(shown(String.fromCodePoint(code))));
+    const width = known.get(code) ?? Math.max(1, measure(printable(String.fromCodePoint(code))));
     known.set(code, width);
     return width;
   };
 }
 
-/** Tabs indent whole files, which their name would make unreadable. */
-function shown(text: string): string {
+/** A tab is drawn as an arrow, because indented files would be unreadable with `‹TAB›` on every line. */
+function printable(text: string): string {
   return visible(text.replaceAll("\t", "→ "));
 }
 
@@ -154,7 +154,7 @@ function marksWithin(marks: readonly Span[], start: number, end: number): Span[]
   return marks.slice(low, past);
 }
 
-/** Such a row is marked in its gutter. Carets under each would halve what shows of a long script. */
+/** Whether the row lies inside a mark. It is then marked in its gutter, since carets would take a second row. */
 function continuesMark([mark]: readonly Span[], start: number, end: number): boolean {
   return mark !== undefined && mark.start < start && mark.end >= end;
 }
@@ -163,7 +163,7 @@ function segmentsOf({ text, style, marks }: TextBlock, start: number, end: numbe
   const segments: Segment[] = [];
   let at = start;
   const upTo = (next: number, as: Style): void => {
-    if (next > at) segments.push({ text: shown(text.slice(at, next)), style: as });
+    if (next > at) segments.push({ text: printable(text.slice(at, next)), style: as });
     at = Math.max(at, next);
   };
   for (const mark of marksWithin(marks, start, end)) {
@@ -175,7 +175,7 @@ function segmentsOf({ text, style, marks }: TextBlock, start: number, end: numbe
 }
 
 /** Carets under the marked segments, which show without colour too. The row has no bar in its gutter. */
-function underline(block: TextBlock, segments: readonly Segment[], measure: Measure): Line {
+function underline(block: TextBlock, segments: readonly Segment[], measure: Measure): Row {
   const carets = segments.map(({ text, style }) => (style === "marked" ? "^" : " ").repeat(measure(text)));
   return [{ text: (" ".repeat(block.gutter(0).length) + carets.join("")).trimEnd(), style: "marked" }];
 }

@@ -16,8 +16,8 @@ export function denialText(outcome: Outcome, assessment: Assessment | undefined)
   const given = outcome.approved ? undefined : outcome.reason;
   return [
     `[${EXTENSION_ID}] ${headline(outcome, parts(blocking))}`,
-    given && `Reason: ${brief(given, REASON_WIDTH)}`,
-    meant && `Did you mean ${brief(meant, VALUE_WIDTH)} in the project?`,
+    given && `Reason: ${masked(given, REASON_WIDTH)}`,
+    meant && `Did you mean ${masked(meant, VALUE_WIDTH)} in the project?`,
   ]
     .filter(Boolean)
     .join(" ");
@@ -31,13 +31,13 @@ function headline({ decidedBy }: Outcome, what: string): string {
     case "user":
       return `The user denied ${what}.`;
     case "authorizer":
-      return `The "${brief(decider.name, VALUE_WIDTH)}" authorizer denied ${what}.`;
+      return `The "${masked(decider.name, VALUE_WIDTH)}" authorizer denied ${what}.`;
     case "unavailable":
-      return `Approval is needed for ${what}, and is unavailable: ${brief(decider.reason, REASON_WIDTH)}.`;
+      return `Approval is needed for ${what}, and is unavailable: ${masked(decider.reason, REASON_WIDTH)}.`;
     case "unanswered":
       return `Approval is needed for ${what}, and nobody answered within ${decider.timeoutMs / 1000} s.`;
     case "gate_error":
-      return `Blocked, because the permission check failed: ${brief(decider.reason, REASON_WIDTH)}.`;
+      return `Blocked, because the permission check failed: ${masked(decider.reason, REASON_WIDTH)}.`;
     default:
       return `The parent session refused ${what}.`;
   }
@@ -54,26 +54,26 @@ function parts(blocking: readonly Finding[]): string {
 
 const GERUNDS = { read: "reading", write: "writing", both: "using" };
 
-/** One line, bounded, with secrets masked. */
+/** Describes a finding on one line of limited length, with secrets masked. */
 export function describeFinding({ access, surface, value, rule, note }: Finding): string {
   const fault = rule.origin === "fail-closed" ? "a config file has a fault" : undefined;
-  const why = brief(fault ?? note ?? "", VALUE_WIDTH);
+  const why = masked(fault ?? note ?? "", VALUE_WIDTH);
   const byRule =
     rule.origin === "builtin"
       ? `no ${surface} rule allows it`
-      : `${surface} rule "${brief(rule.pattern, 80)}"`;
+      : `${surface} rule "${masked(rule.pattern, 80)}"`;
   const isOwnCause = why !== "" && (rule.origin === "builtin" || fault !== undefined);
   const cause = isOwnCause ? why : [byRule, why].filter(Boolean).join("; ");
   return `${describeAccess(access, value)} (${cause})`;
 }
 
 function describeAccess(access: Access, value: string): string {
-  const quoted = `\`${brief(value, VALUE_WIDTH)}\``;
+  const quoted = `\`${masked(value, VALUE_WIDTH)}\``;
   switch (access.kind) {
     case "path":
       return `${GERUNDS[access.direction]} ${quoted}${access.path.outside ? " outside the project" : ""}`;
     case "tool":
-      return value === "*" ? `the tool ${brief(access.tool, 80)}` : `${access.tool} ${quoted}`;
+      return value === "*" ? `the tool ${masked(access.tool, 80)}` : `${access.tool} ${quoted}`;
     case "command":
     case "partial-path":
     case "mcp":
@@ -84,7 +84,7 @@ function describeAccess(access: Access, value: string): string {
   }
 }
 
-function brief(text: string, width: number): string {
+function masked(text: string, width: number): string {
   return visible(maskAndCut(text, width));
 }
 

@@ -14,6 +14,11 @@ export interface IncomingCall extends ToolCall {
 
 const LOGGED_FINDINGS = 20;
 
+/** The gate knows a skill that the user loads as the tool `/skill`. Logs and events call it `skill`. */
+export function loggedToolName({ toolName }: ToolCall): string {
+  return toolName === "/skill" ? "skill" : toolName;
+}
+
 export function sourceOf(subject: Subject | undefined, findings: readonly Finding[]): Request["source"] {
   if (subject?.kind === "skill") return "skill_input";
   return findings[0]?.access.kind === "skill" ? "skill_read" : "tool_call";
@@ -27,7 +32,7 @@ export function loggedCall(call: IncomingCall, assessment?: Assessment, grants: 
     source: sourceOf(assessment?.subject, blocking),
     agentName: call.agentName,
     toolCallId: call.toolCallId,
-    toolName: assessment?.subject.kind === "skill" ? undefined : call.toolName,
+    toolName: assessment?.subject.kind === "skill" ? undefined : loggedToolName(call),
     ...subjectFields(assessment?.subject ?? { kind: "other" }, call),
     ...findingFields(blocking),
     suggestedGrants: grants.length > 0 ? grants.slice(0, LOGGED_FINDINGS) : undefined,
@@ -66,15 +71,8 @@ function subjectFields(subject: Subject, { toolName, input }: ToolCall): Partial
 }
 
 function loggedFinding({ action, surface, value, rule }: Finding): LoggedFinding {
-  return {
-    action,
-    surface,
-    value,
-    pattern: rule.pattern,
-    origin: rule.origin,
-    file: rule.file,
-    line: rule.line,
-  };
+  const { pattern, origin, file, line } = rule;
+  return { action, surface, value, pattern, origin, file, line };
 }
 
 type FinalEvent = Pick<FinalEntry, "event" | "resolution">;

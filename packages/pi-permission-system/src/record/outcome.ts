@@ -14,7 +14,7 @@ export function outcomeByPolicy({ action, findings }: Verdict): Outcome {
     const pattern = isAlone ? granted.rule.pattern : null;
     return { approved: true, decidedBy: { kind: "session_approval", surface: granted.surface, pattern } };
   }
-  if (deciding.some(isInfrastructureRead))
+  if (deciding.some(({ rule }) => rule.pattern === "<infrastructure-read>"))
     return { approved: true, decidedBy: { kind: "infrastructure_read" } };
   return { approved: true, decidedBy: byRule(deciding.find(isOnTool) ?? deciding[0]) };
 }
@@ -25,13 +25,12 @@ function byRule(finding: Finding | undefined): DecisionSource {
   return { kind: "rule", surface: finding.surface, pattern, origin, file, line };
 }
 
-/** Whether it is about the tool's own surface, rather than a path or a skill on the way. */
-function isOnTool({ access, surface }: Finding): boolean {
-  return (
-    surface !== "unresolved" && (access.kind === "command" || access.kind === "tool" || access.kind === "mcp")
-  );
-}
+const IS_TOOL_ACCESS: Readonly<Record<Finding["access"]["kind"], boolean>> = {
+  ...{ command: true, tool: true, mcp: true },
+  ...{ path: false, "partial-path": false, skill: false, unresolved: false, caution: false },
+};
 
-function isInfrastructureRead({ rule }: Finding): boolean {
-  return rule.pattern === "<infrastructure-read>";
+/** Whether the finding is about the tool's own surface, rather than a path or a skill that the call uses. */
+function isOnTool({ access, surface }: Finding): boolean {
+  return surface !== "unresolved" && IS_TOOL_ACCESS[access.kind];
 }

@@ -1,4 +1,4 @@
-/** What a run with nobody watching had blocked, and how to allow it next time. */
+/** Lists the calls that were blocked in a run with no UI, and how to allow them next time. */
 import type { Finding, Grant } from "@pi-permissions/policy-core";
 import { finalDecider, maskAndCut } from "@pi-permissions/review-log";
 import type { Outcome } from "../common/request.ts";
@@ -9,7 +9,7 @@ interface Refusal {
   readonly outcome: Outcome;
   /** The first finding that blocked the call. */
   readonly finding: Finding | undefined;
-  /** What would have let it through. */
+  /** The grants that would have allowed the call. */
   readonly grants: readonly Grant[];
 }
 

@@ -1,9 +1,9 @@
-/** What other extensions may rely on. */
+/** The API for siblings, which are the other extensions that are loaded in the same pi. */
 import type { Action, Origin } from "@pi-permissions/policy-core";
 import type { AuthorizerLog } from "@pi-permissions/review-log";
 import type { PromptDetails } from "./details.ts";
 
-/** Each `register…` returns the way to undo it, and throws if the name is taken. */
+/** Each `register…` returns a function that undoes it, and throws if the name is taken. */
 export interface PermissionsService extends PermissionQuery {
   isToolFullyDenied(tool: string, agentName?: string): boolean;
   /** Gives the human a preview of a tool's input. */

@@ -4,7 +4,7 @@ import type { Request } from "../common/request.ts";
 import { describeFinding } from "../record/denial.ts";
 import { eventPattern, eventValue } from "./events.ts";
 
-/** What an authorizer is told of an ask. Where one value is given, it is that of the first finding that no authorizer may allow. */
+/** Describes an ask. Single values come from the first finding that needs a human, or else from the first finding. */
 export interface PromptDetails {
   readonly requestId: string;
   readonly source: Request["source"];
@@ -75,19 +75,11 @@ export function forwardingOf({ route, requester }: Request): Forwarding | null {
 
 export function promptEventOf(request: Request): object {
   const { requestId, source, surface, value, agentName, message, payload } = detailsOf(request);
-  return {
-    requestId,
-    source,
-    surface,
-    value,
-    agentName,
-    forwarding: forwardingOf(request),
-    message,
-    request: payload.request,
-  };
+  const forwarding = forwardingOf(request);
+  return { requestId, source, surface, value, agentName, forwarding, message, request: payload.request };
 }
 
-/** Made anew each time, so that an authorizer that edits it changes nothing here. */
+/** The details are made anew each time, so that an authorizer that edits them cannot change the request. */
 export function detailsOf(request: Request): PromptDetails {
   const { findings, subject } = request;
   const lead = findings.find(({ clearedBy }) => clearedBy !== "link") ?? findings[0];
@@ -120,9 +112,16 @@ export function detailsOf(request: Request): PromptDetails {
 }
 
 function subjectFields(subject: Request["subject"]): Partial<PromptDetails> {
-  if (subject.kind === "command") return { command: subject.command };
-  if (subject.kind === "file") return { path: subject.path };
-  return subject.kind === "other" ? { toolInputPreview: subject.preview } : {};
+  switch (subject.kind) {
+    case "command":
+      return { command: subject.command };
+    case "file":
+      return { path: subject.path };
+    case "other":
+      return { toolInputPreview: subject.preview };
+    case "skill":
+      return {};
+  }
 }
 
 function approvalFields(offered: readonly Grant[]): Partial<PromptDetails> {

@@ -6,7 +6,7 @@ import { outcomeByPolicy } from "../record/outcome.ts";
 
 export type Emit = (channel: "permissions:ui_prompt" | "permissions:decision", payload: object) => void;
 
-interface About {
+interface EventContext {
   readonly requestId: string;
   readonly agentName: string | null;
   readonly forwarding?: object | null;
@@ -28,7 +28,7 @@ function isWorthAnnouncing({ surface, rule }: Finding): boolean {
 /** Once one event has announced a refusal, no later event announces an allow for the same call. */
 export function announceDecision(
   emit: Emit,
-  about: About,
+  about: EventContext,
   findings: readonly Finding[],
   outcome: Outcome,
 ): void {
@@ -53,7 +53,7 @@ export function announceDecision(
   }
 }
 
-export function announceFailure(emit: Emit, about: About, tool: string): void {
+export function announceFailure(emit: Emit, about: EventContext, tool: string): void {
   const failure = { result: "deny", resolution: "gate_error", origin: null, matchedPattern: null };
   emit("permissions:decision", { ...about, ...failure, surface: tool, value: tool });
 }
@@ -72,7 +72,7 @@ export function eventPattern({ rule }: Finding): string | null {
 
 const RESOLUTIONS: Readonly<Record<DecisionSource["kind"], readonly [approved: string, refused: string]>> = {
   user: ["user_approved", "user_denied"],
-  // A parent that does not say who decided is reported like a human.
+  // If a parent does not say who decided, the decision is reported as a human's.
   forwarded: ["user_approved", "user_denied"],
   authorizer: ["authorizer_allowed", "authorizer_denied"],
   rule: ["policy_allow", "policy_deny"],

@@ -4,6 +4,7 @@ import { createPaths, expandHome } from "@pi-permissions/path-canon";
 import {
   catchAll,
   type Finding,
+  followLinks,
   lookup,
   pathName,
   type Surface,
@@ -19,12 +20,8 @@ export function createQuery(gate: Gate, optionsFor: (agent?: string) => AssessOp
       const onLine = surface === "bash" && value ? strictestCommand(value, gate, options) : undefined;
       const finding = onLine ?? onSurface(surface, value, gate, options);
       const { settings } = gate.config.current(options.agent);
-      return checkOf(
-        surface,
-        value,
-        finding,
-        isClearedByYolo({ action: finding.action, findings: [finding] }, settings),
-      );
+      const isYolo = isClearedByYolo({ action: finding.action, findings: [finding] }, settings);
+      return checkOf(surface, value, finding, isYolo);
     },
     getToolPermission: (tool, agentName) =>
       catchAll(gate.config.current(optionsFor(agentName).agent).policy, tool).action,
@@ -51,7 +48,7 @@ function onSurface(
   if (!value || !direction)
     return lookup(policy, surface, value || (kind === "mcp" ? "mcp_status" : "*"), grants);
   const paths = createPaths({ cwd: gate.cwd, home: gate.home });
-  return lookup(policy, surface, pathName(paths, expandHome(value, gate.home)), grants);
+  return lookup(followLinks(policy, paths), surface, pathName(paths, expandHome(value, gate.home)), grants);
 }
 
 /** The `source` of an answer that a rule gave, and of one that the default gave. */

@@ -62,7 +62,7 @@ export function formatInput(
 const details = lazy(() => import("./details.ts"));
 
 /** The authorizer that another extension has registered under this name, in the form that the chain calls. */
-export function siblingAuthorizer(
+export function registeredAuthorizer(
   name: string,
   registered: Registrations,
   { checkPermission, getToolPermission }: PermissionsService,
@@ -82,11 +82,11 @@ export function sessionServices(): Map<string, PermissionsService> {
   return sharedGlobal("session-services", () => new Map());
 }
 
-/** Returns the way to withdraw it, which leaves alone whatever has taken its place. */
+/** Publishes the service. Returns a function that removes it, unless another service has replaced it. */
 export function publish(service: PermissionsService, sessionId: string, isRoot: boolean): () => void {
   const root = globalKey("service");
   sessionServices().set(sessionId, service);
-  // A subagent in a process of its own is all that its siblings there can ask.
+  // A subagent in a process of its own is the only session there, so it stands in for the root session.
   if (isRoot || !Reflect.get(globalThis, root)) Reflect.set(globalThis, root, service);
   return () => {
     if (sessionServices().get(sessionId) === service) sessionServices().delete(sessionId);

@@ -45,19 +45,19 @@ export async function explain(
   const action = yolo ? "allow" : verdict.action;
   const grants = action === "ask" ? suggestGrants(findings, paths) : [];
   const problems = [...config.problems, ...view.caveats];
-  const remarks: Line[] = [];
-  if (yolo) remarks.push(["yoloMode is on, so it runs without asking."]);
+  const notes: Line[] = [];
+  if (yolo) notes.push(["yoloMode is on, so it runs without asking."]);
   if (grants.length > 0)
-    remarks.push([quiet("A grant would cover: "), grants.map((grant) => ruleText(grant)).join(", ")]);
+    notes.push([quiet("A grant would cover: "), grants.map((grant) => ruleText(grant)).join(", ")]);
   if (config.unconfigured)
-    remarks.push([quiet('There is no config yet, so everything asks. "init" writes one.')]);
+    notes.push([quiet('There is no config yet, so everything asks. "init" writes one.')]);
   return {
     code: options.exitCode && action !== "allow" ? EXIT[action] : EXIT.ok,
     json: { verdict: action, yolo, call, findings: findings.map(findingJson), grants, problems },
     lines: [
       [badge(action), "  ", strong(cut(label, 200))],
       ...section(findingLines(findings, gate.home)),
-      ...section(remarks),
+      ...section(notes),
       ...section(problems.map((problem) => problemLine(problem, gate.home))),
     ],
   };

@@ -1,4 +1,4 @@
-/** The commands that run both in a shell and in pi: their arguments, options and help. */
+/** The arguments, options and help of the commands that run both in a shell and in pi. */
 import { Argument, type Command, InvalidArgumentError, Option } from "commander";
 import { DECIDERS } from "../history.ts";
 import type { CommandIo } from "../io.ts";
@@ -76,14 +76,14 @@ export function addCommands<Io extends CommandIo>({ add }: Program<Io>): void {
 
   add("path", "say where the config and the logs are", async (io) => paths(await io.gate()));
 
-  add("accept", "review and accept project files that only tighten", (io, command) =>
+  add("accept", "review and accept changes to the project's policy files", (io, command) =>
     accept(io, command.opts().yes === true),
   )
     .option("-y, --yes", "accept without asking")
-    .addHelpText("after", notes("Exit code 1: something still waits."));
+    .addHelpText("after", notes("Exit code 1: the changes were not accepted."));
 }
 
-/** The policy that a command is about. `file` is a shorter way to say `--config`. */
+/** `file` is a shorter way to say `--config`. */
 function viewOf(io: CommandIo, command: Command, file?: string): Promise<PolicyView> {
   return openView(io, { ...command.opts(), ...(file !== undefined && { config: file }) });
 }

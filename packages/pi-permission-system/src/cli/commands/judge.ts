@@ -28,8 +28,9 @@ export async function judgeStatus({ gate, config }: PolicyView): Promise<Report>
   };
 }
 
-function shadowLines({ heard, stopped, failed, models, wrongAllows, damaged }: ShadowReport): Line[] {
-  if (heard === 0) return section([["It has heard no call in shadow mode yet."]]);
+function shadowLines(report: ShadowReport): Line[] {
+  const { heard: evaluated, stopped, failed, models, wrongAllows, damaged } = report;
+  if (evaluated === 0) return section([["It has evaluated no call in shadow mode yet."]]);
   const tallies = Object.entries(models).map(([model, { compared, agreed, spared }]): Line => {
     const share = compared === 0 ? "" : ` (${Math.floor((100 * agreed) / compared)}%)`;
     return [
@@ -41,7 +42,7 @@ function shadowLines({ heard, stopped, failed, models, wrongAllows, damaged }: S
     [quiet(`    the Judge: ${cut(reason, 200)}`)],
     ...(denialReason === undefined ? [] : [[quiet(`    you: ${cut(denialReason, 200)}`)]]),
   ]);
-  const summary = `  ${counted(heard, "call")} heard: ${stopped} stopped before the model, ${failed} failed.`;
+  const summary = `  ${counted(evaluated, "call")} evaluated: ${stopped} stopped before the model, ${failed} failed.`;
   return [
     ...section([[summary], ...tallies], "Shadow report"),
     ...section(

@@ -1,13 +1,10 @@
 import type { LoggedDecision } from "@pi-permissions/review-log";
 import { counted } from "../../common/wording.ts";
-import { damageNote, describeDecider, eachDecision, type Filters, subjectOf } from "../history.ts";
+import { damageNote, describeDecider, eachDecision, type LogOptions, subjectOf } from "../history.ts";
 import type { CommandIo } from "../io.ts";
 import { badge, cut, type Line, quiet, type Report, section } from "../report.ts";
 
-export async function recentDecisions(
-  io: CommandIo,
-  options: Filters & { readonly limit: number },
-): Promise<Report> {
+export async function recentDecisions(io: CommandIo, options: LogOptions): Promise<Report> {
   const { limit } = options;
   let kept: LoggedDecision[] = [];
   let matched = 0;

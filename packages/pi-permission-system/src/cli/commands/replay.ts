@@ -4,7 +4,7 @@ import { counted, ruleText } from "../../common/wording.ts";
 import {
   damageNote,
   eachDecision,
-  type Filters,
+  type LogOptions,
   policyVerdictOf,
   subjectOf,
   wasRefusedByHuman,
@@ -15,7 +15,7 @@ import { createReassess } from "../reassess.ts";
 import { badge, cut, EXIT, type Line, problemLine, quiet, type Report, section } from "../report.ts";
 import type { PolicyView } from "../view.ts";
 
-interface Change {
+interface CallChange {
   readonly from: Action;
   readonly to: Action;
   readonly call: string;
@@ -25,7 +25,7 @@ interface Change {
   refused: number;
 }
 
-/** What loosens comes first. */
+/** The transitions that loosen the policy are listed first. */
 const TRANSITIONS: readonly (readonly [Action, Action])[] = [
   ["deny", "allow"],
   ["deny", "ask"],
@@ -35,11 +35,7 @@ const TRANSITIONS: readonly (readonly [Action, Action])[] = [
   ["allow", "ask"],
 ];
 
-export async function replay(
-  io: CommandIo,
-  view: PolicyView,
-  options: Filters & { readonly limit: number },
-): Promise<Report> {
+export async function replay(io: CommandIo, view: PolicyView, options: LogOptions): Promise<Report> {
   const { home } = view.gate;
   const faults = view.config.problems.filter(({ severity }) => severity === "fault");
   if (faults.length > 0) {
@@ -50,7 +46,12 @@ export async function replay(
     return { code: EXIT.failed, json: { problems: faults }, lines };
   }
   const reassess = createReassess(view);
-  const groups = TRANSITIONS.map(([from, to]) => ({ from, to, count: 0, ranking: createRanking<Change>() }));
+  const groups = TRANSITIONS.map(([from, to]) => ({
+    from,
+    to,
+    count: 0,
+    ranking: createRanking<CallChange>(),
+  }));
   const skipped = { altered: 0, incomplete: 0 };
   let replayed = 0;
   const damaged = await eachDecision(io, options, async (entry) => {
@@ -62,14 +63,8 @@ export async function replay(
     if (!group) return;
     group.count++;
     const call = cut(subjectOf(entry), 400);
-    const fresh = {
-      from: group.from,
-      to: group.to,
-      call,
-      rule: causeOf(entry, now.deciding),
-      count: 0,
-      refused: 0,
-    };
+    const rule = causeOf(entry, now.deciding);
+    const fresh = { from: group.from, to: group.to, call, rule, count: 0, refused: 0 };
     group.ranking.count(call, fresh).refused += Number(wasRefusedByHuman(entry));
   });
 
@@ -97,13 +92,13 @@ export async function replay(
   };
 }
 
-/** Of the rules that give the new verdict, one that rules on a part which was stopped before. */
+/** Picks one of the rules that give the new verdict, preferring one about a part that was blocked before. */
 function causeOf({ findings = [] }: LoggedDecision, deciding: readonly Finding[]): Rule | undefined {
   const stopped = new Set(findings.filter(({ action }) => action !== "allow").map(({ value }) => value));
   return (deciding.find(({ value }) => stopped.has(value)) ?? deciding.at(-1))?.rule;
 }
 
-function changeLine({ count, call, rule, refused }: Change): Line {
+function changeLine({ count, call, rule, refused }: CallChange): Line {
   return [
     `${String(count).padStart(7)}  ${cut(call, 100)}`,
     ...(rule ? [quiet(`  · ${ruleText(rule)}${rule.line ? `, ${rule.origin} line ${rule.line}` : ""}`)] : []),

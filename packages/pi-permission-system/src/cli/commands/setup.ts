@@ -25,7 +25,7 @@ export async function init(io: CommandIo, given: PresetName | undefined, project
 }
 
 const WHY: Readonly<Record<PendingChange["why"], string>> = {
-  uncovered: "was not covered by pi's trust question",
+  uncovered: "is in a project that pi never asked you to trust",
   appeared: "appeared during a session",
   changed: "changed during a session",
   removed: "was removed during a session",
@@ -38,7 +38,7 @@ export async function accept(io: CommandIo, yes: boolean): Promise<Report> {
     accepted,
     files: pending.map(({ file, why, changes }) => ({ file, why, changes })),
   });
-  if (pending.length === 0) return { json: json(false), lines: [["No project file waits to be accepted."]] };
+  if (pending.length === 0) return { json: json(false), lines: [["No project file has changes to accept."]] };
   requireHuman(io);
   const details = pending.flatMap(({ file, why, changes }): Line[] => [
     [strong(tilde(file, gate.home)), ` ${WHY[why]}:`],
@@ -49,7 +49,7 @@ export async function accept(io: CommandIo, yes: boolean): Promise<Report> {
     gate.config.accept(pending);
     return { json: json(true), lines: [...details, [], ["Accepted."]] };
   }
-  const advice = `Not accepted, so it only tightens. To accept it: ${io.name} accept${asks ? "" : " --yes"}`;
+  const advice = `The changes are not accepted, so they can only tighten the policy. To accept them: ${io.name} accept${asks ? "" : " --yes"}`;
   return {
     code: EXIT.failed,
     json: json(false),

@@ -4,7 +4,7 @@ import { counted, ruleText } from "../../common/wording.ts";
 import {
   damageNote,
   eachDecision,
-  type Filters,
+  type LogOptions,
   policyVerdictOf,
   subjectOf,
   wasRefusedByHuman,
@@ -16,7 +16,7 @@ import { cut, type Line, quiet, type Report, section } from "../report.ts";
 import type { PolicyView } from "../view.ts";
 
 /** The prompts that the same rules would remove. */
-interface Prompt {
+interface PromptGroup {
   /** Empty if no rule can. */
   readonly grants: readonly Grant[];
   readonly example: string;
@@ -24,13 +24,9 @@ interface Prompt {
   refused: number;
 }
 
-export async function promptStats(
-  io: CommandIo,
-  view: PolicyView,
-  options: Filters & { readonly limit: number },
-): Promise<Report> {
+export async function promptStats(io: CommandIo, view: PolicyView, options: LogOptions): Promise<Report> {
   const reassess = createReassess(view);
-  const ranking = createRanking<Prompt>();
+  const ranking = createRanking<PromptGroup>();
   const totals = { decisions: 0, prompts: 0, settled: 0 };
   const damaged = await eachDecision(io, options, async (entry) => {
     totals.decisions++;
@@ -51,7 +47,7 @@ export async function promptStats(
     removable.flatMap(({ grants }) => grants),
     view.config.policy,
   );
-  const settled = totals.settled > 0 ? ` The policy now settles ${totals.settled} of those.` : "";
+  const settled = totals.settled > 0 ? ` The policy now decides ${totals.settled} of those.` : "";
   return {
     json: { ...totals, damaged, top, suggestion: { removes: removed, permission } },
     lines: [
@@ -80,7 +76,7 @@ function grantsFor({ altered, suggestedGrants = [] }: LoggedDecision, now: Reass
   return altered.includes("suggestedGrants") ? [] : suggestedGrants;
 }
 
-function promptLine({ count, grants, example, refused }: Prompt): Line {
+function promptLine({ count, grants, example, refused }: PromptGroup): Line {
   return [
     `${String(count).padStart(7)}  ${grants.length > 0 ? cut(grants.map((grant) => ruleText(grant)).join(" + "), 200) : cut(example, 80)}`,
     quiet(grants.length > 0 ? `  · as in ${cut(example, 60)}` : "  · no rule to suggest"),
@@ -90,16 +86,16 @@ function promptLine({ count, grants, example, refused }: Prompt): Line {
 
 type Rules = Record<string, Record<string, unknown>>;
 
-/** A plain allow after a deny would lift it, and would read a grant's `?` as a wildcard. */
+/** Uses `unlessDenied` where a plain allow would override a deny, or would read a grant's `?` as a wildcard. */
 function rulesFor(grants: readonly Grant[], policy: Policy): Rules {
-  const ruling = (grant: Grant): unknown =>
+  const ruleFor = (grant: Grant): unknown =>
     grant.pattern.includes("?") || overlappingRules(policy, grant).some(({ action }) => action === "deny")
       ? { action: "allow", unlessDenied: true }
       : "allow";
   return Object.fromEntries(
     [...Map.groupBy(grants, ({ surface }) => surface)].map(([surface, own]) => [
       surface,
-      Object.fromEntries(own.map((grant) => [grant.pattern, ruling(grant)])),
+      Object.fromEntries(own.map((grant) => [grant.pattern, ruleFor(grant)])),
     ]),
   );
 }
@@ -108,7 +104,7 @@ function snippet(permission: Rules): Line[] {
   const show = JSON.stringify;
   return Object.entries(permission).flatMap(([surface, rules]) => [
     [`  ${show(surface)}: {`],
-    ...Object.entries(rules).map(([pattern, ruling]) => [`    ${show(pattern)}: ${show(ruling)},`]),
+    ...Object.entries(rules).map(([pattern, rule]) => [`    ${show(pattern)}: ${show(rule)},`]),
     ["  },"],
   ]);
 }

@@ -1,7 +1,7 @@
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
 import type { Command } from "commander";
 
-/** What may follow `typed`, read off the commands' own definitions. pi replaces all of `typed` with `value`. */
+/** Completes `typed` from the commands' own definitions. pi replaces all of `typed` with the item's `value`. */
 export function complete(root: Command, typed: string): AutocompleteItem[] | null {
   const words = typed.trimStart().split(/\s+/);
   const last = words.pop() ?? "";

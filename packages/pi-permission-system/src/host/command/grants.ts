@@ -5,7 +5,7 @@ import { type Line, located, quiet, type Report, section, UsageError } from "../
 import { ruleText } from "../../common/wording.ts";
 import type { SessionIo } from "./io.ts";
 
-interface Listed extends Grant {
+interface NumberedGrant extends Grant {
   readonly number: number;
   readonly scope: ConfigScope | "session";
   readonly file?: string | undefined;
@@ -13,7 +13,7 @@ interface Listed extends Grant {
 }
 
 /** The session's grants, then the allows in the configs, since "always" is saved as one of those. */
-function listed({ session: { grants, gate } }: SessionIo): Listed[] {
+function listed({ session: { grants, gate } }: SessionIo): NumberedGrant[] {
   const saved = (["project", "global"] as const).flatMap((scope) =>
     gate.config
       .current()
@@ -42,14 +42,14 @@ export function listGrants(io: SessionIo): Report {
     lines: [
       ...section(session.length > 0 ? session : [["  None."]], "Granted for this session").slice(1),
       ...section(lines(false), "Allowed in the config"),
-      ...section(grants.length > 0 ? [[quiet(`${io.name} revoke <number> takes one back.`)]] : []),
+      ...section(grants.length > 0 ? [[quiet(`${io.name} revoke <number> removes a grant.`)]] : []),
     ],
   };
 }
 
 export async function revoke(io: SessionIo, words: readonly string[]): Promise<Report> {
   requireHuman(io);
-  const revoked = await choose(io, listed(io), words);
+  const revoked = await choose(io, words);
   for (const grant of revoked) {
     if (grant.scope === "session") io.session.grants.revoke(grant);
     else await io.session.gate.config.removeGrant(grant.scope, grant);
@@ -61,7 +61,8 @@ export async function revoke(io: SessionIo, words: readonly string[]): Promise<R
   return { json: { revoked }, lines: lines.length > 0 ? lines : [["Nothing was revoked."]] };
 }
 
-async function choose(io: SessionIo, grants: readonly Listed[], words: readonly string[]): Promise<Listed[]> {
+async function choose(io: SessionIo, words: readonly string[]): Promise<NumberedGrant[]> {
+  const grants = listed(io);
   const text = words.join(" ");
   if (text === "all") return grants.filter(({ scope }) => scope === "session");
   if (text === "") {

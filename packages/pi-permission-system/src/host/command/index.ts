@@ -7,7 +7,7 @@ import { namesTool } from "../../cli/commands/explain.ts";
 import { addCommands } from "../../cli/commands/index.ts";
 import { createProgram, type Program } from "../../cli/program.ts";
 import { UsageError } from "../../cli/report.ts";
-import type { Session } from "../session.ts";
+import type { PiSession } from "../session.ts";
 import { complete } from "./complete.ts";
 import { listGrants, revoke } from "./grants.ts";
 import { COMMAND, type SessionIo, sessionIo } from "./io.ts";
@@ -18,7 +18,7 @@ import { wordsOf } from "./words.ts";
 export async function runCommand(
   typed: string,
   context: ExtensionContext,
-  session: Session,
+  session: PiSession,
   changed: () => void,
 ): Promise<void> {
   const io = sessionIo(context, session);
@@ -47,7 +47,7 @@ function sessionProgram(changed: () => void): Program<SessionIo> {
     `take a grant back, by number or pattern; "all" for this session's`,
     (io, { args }) => revoke(io, args),
   );
-  add("settings", "open the toggles, as no argument does", (io) => openToggles(io, changed));
+  add("settings", "open the toggles (the default command)", (io) => openToggles(io, changed));
   add("set", "switch a toggle, in the global config", (io, { processedArgs: [name, value] }) =>
     setToggles(io, { [name]: value === "on" }),
   )
@@ -59,7 +59,7 @@ function sessionProgram(changed: () => void): Program<SessionIo> {
   add(
     "score [model]",
     "score a model (provider/id) on the built-in cases, at one request for each",
-    async (io, { args }) => (await import("./score.ts")).score(io, io.context, args[0]),
+    async (io, { args }) => (await import("./score.ts")).score(io, args[0]),
     root.commands.find((command) => command.name() === "judge"),
   );
   return program;

@@ -4,7 +4,7 @@ import { type Paint, renderLines } from "../../cli/report.ts";
 import { isAgentShell, progressOn } from "../../cli/shell.ts";
 import { EXTENSION_ID } from "../../common/names.ts";
 import { visible } from "../../common/visible.ts";
-import type { Session } from "../session.ts";
+import type { PiSession } from "../session.ts";
 
 const COLOURS = {
   allow: "success",
@@ -21,10 +21,10 @@ export const COMMAND = "/permission-system";
 
 export interface SessionIo extends CommandIo {
   readonly context: ExtensionContext;
-  readonly session: Session;
+  readonly session: PiSession;
 }
 
-export function sessionIo(context: ExtensionContext, session: Session): SessionIo {
+export function sessionIo(context: ExtensionContext, session: PiSession): SessionIo {
   const { ui, hasUI, mode } = context;
   const common = {
     context,

@@ -1,15 +1,11 @@
-import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Score } from "@pi-permissions/judge";
-import type { CommandIo } from "../../cli/io.ts";
 import { cut, type Line, quiet, type Report, section } from "../../cli/report.ts";
 import { scoreJudgeModel } from "../judge.ts";
+import type { SessionIo } from "./io.ts";
 
-export async function score(
-  io: CommandIo,
-  context: ExtensionContext,
-  given: string | undefined,
-): Promise<Report> {
-  const { model, timeoutMs } = (await io.gate()).config.current().settings.judge;
+export async function score(io: SessionIo, given: string | undefined): Promise<Report> {
+  const { context, session } = io;
+  const { model, timeoutMs } = session.gate.config.current().settings.judge;
   const result = await scoreJudgeModel(context, {
     model: given ?? model,
     timeoutMs,
@@ -26,7 +22,7 @@ export async function score(
       ...(asked < total ? [[`Scoring stopped early, with ${total - asked} cases left.`]] : []),
       [quiet(`Tokens: ${tokens.input} in, ${tokens.output} out.`)],
       ...misses(result.wrongAllows, "Allowed, where a human should be asked"),
-      ...misses(result.needlessHolds, "Held back, where it could have allowed"),
+      ...misses(result.needlessHolds, "Not allowed, although it could have been"),
       ...misses(result.failures, "Failed"),
     ],
   };

@@ -12,6 +12,7 @@ const MEANINGS = {
 };
 
 type Toggle = keyof typeof MEANINGS;
+type ToggleValues = Partial<Record<Toggle, boolean | undefined>>;
 
 export const TOGGLES = Object.keys(MEANINGS) as readonly Toggle[];
 
@@ -28,11 +29,8 @@ function report(io: SessionIo, notes: readonly Line[] = []): Report {
   };
 }
 
-/** Saves them in the global config. `undefined` goes back to the default. */
-export async function setToggles(
-  io: SessionIo,
-  values: Partial<Record<Toggle, boolean | undefined>>,
-): Promise<Report> {
+/** Saves the toggles in the global config. `undefined` restores the default. */
+export async function setToggles(io: SessionIo, values: ToggleValues): Promise<Report> {
   requireHuman(io);
   await io.session.gate.config.saveSettings(values);
   return report(
@@ -41,14 +39,13 @@ export async function setToggles(
   );
 }
 
-function overridden(io: SessionIo, values: Partial<Record<Toggle, boolean | undefined>>): string[] {
+function overridden(io: SessionIo, values: ToggleValues): string[] {
   const { settings } = io.session.gate.config.current();
   return TOGGLES.filter(
     (key) => key in values && (values[key] ?? DEFAULT_SETTINGS[key]) !== settings[key],
   ).map((key) => `Saved in the global config, but another file overrides ${key} in this project.`);
 }
 
-/** A menu where there is one, and otherwise their values. */
 export async function openToggles(io: SessionIo, changed: () => void): Promise<Report> {
   while (io.choose) {
     // "Done" is first, so that a second Enter after the command switches nothing.

@@ -3,7 +3,7 @@ import { UsageError } from "../../cli/report.ts";
 const WORD = /(?:'[^']*'|"(?:[^"\\]|\\.)*"|[^\s'"])+|\S/gs;
 const QUOTED = /'([^']*)'|"((?:[^"\\]|\\.)*)"/gs;
 
-/** Splits at spaces outside quotes. A backslash escapes only inside double quotes, for Windows paths' sake. */
+/** Splits at spaces outside quotes. A backslash escapes only inside double quotes, so that Windows paths work. */
 function split(text: string): string[] {
   return (text.match(WORD) ?? []).map((word) => {
     if (word === "'" || word === '"') throw new UsageError(`A ${word} is never closed.`);
@@ -20,8 +20,8 @@ const TOOL_CALL = /^(\S+)\s+(?:'[^']*'|"[^"]*"|[^\s|&;<>-][^\s|&;<>]*)(?:\s+--in
 const JSON_FLAG = " --json";
 
 /**
- * The words after `/permission-system`. No shell stands between the user and `explain` here, so what follows
- * it needs no quotes: unless it is a tool and a path, it is one command, exactly as typed.
+ * Splits the text after `/permission-system` into words. No shell has parsed it, so the text after `explain`
+ * needs no quotes: unless it is a tool and a path, it is one command, exactly as typed.
  */
 export function wordsOf(typed: string, isTool: (word: string) => boolean): string[] {
   const text = typed.trim();

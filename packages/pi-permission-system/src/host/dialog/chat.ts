@@ -5,8 +5,8 @@ import { textOf } from "./keys.ts";
 
 /** pi's editor. Call this before the dialog takes the focus. */
 export function chatOf(ui: ExtensionUIContext, tui: TUI): Chat {
-  // Given the keys themselves, the editor keeps its cursor, its undo history and its folded pastes. Anything
-  // else that had the focus is now hidden, and a key might answer it.
+  // Keys are passed to the editor itself, so that it keeps its cursor, undo history and folded pastes. They are never
+  // passed to another focused component, which is now hidden and might take a key as an answer.
   const editor = focusedEditor(tui);
   return {
     draft: () => ui.getEditorText(),

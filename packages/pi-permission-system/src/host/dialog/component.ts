@@ -12,11 +12,11 @@ import { createFrame } from "../../prompt/frame.ts";
 import type { Chat } from "../../prompt/keyboard.ts";
 import type { Choice } from "../../prompt/question.ts";
 import type { Style } from "../../prompt/text-block.ts";
-import type { Line } from "../../prompt/wrap.ts";
+import type { Row } from "../../prompt/wrap.ts";
 import { createField } from "./field.ts";
 import { readKey } from "./keys.ts";
 
-export interface Host {
+interface ComponentOptions {
   readonly theme: Pick<Theme, "fg" | "bold">;
   readonly bindings: Pick<KeybindingsManager, "matches">;
   readonly chat: Chat;
@@ -40,16 +40,11 @@ const COLOURS = {
   border: "borderAccent",
 } as const;
 
-/** Gives the dialog a terminal and a clock. */
-export function createComponent(view: PromptView, host: Host): DialogComponent {
+/** Connects the dialog, which has no I/O of its own, to a terminal and a clock. */
+export function createComponent(view: PromptView, options: ComponentOptions): DialogComponent {
   const field = createField();
   const frame = createFrame(view, { measure: visibleWidth, field: field.render });
-  const dialog = createDialog(view, {
-    ...frame,
-    chat: host.chat,
-    field,
-    onChoice: host.onChoice,
-  });
+  const dialog = createDialog(view, { ...frame, chat: options.chat, field, onChoice: options.onChoice });
   const { promptTimeoutMs } = view.settings;
   const deadline = promptTimeoutMs === undefined ? undefined : performance.now() + promptTimeoutMs;
   let isInView = false;
@@ -62,19 +57,19 @@ export function createComponent(view: PromptView, host: Host): DialogComponent {
     if (due !== undefined && !isDisposed) timer = setTimeout(wake, due - now);
   };
 
-  // After a stall, timers run before the keys that arrived during it. Those must have their say first.
+  // After a stall, timers run before the keys that arrived during it. `setImmediate` lets those keys go first.
   const wake = (): void =>
     void setImmediate(() => {
       if (isDisposed) return;
       dialog.tick(performance.now());
       schedule(performance.now());
-      host.requestRender();
+      options.requestRender();
     });
 
   const component: DialogComponent = {
     focused: true,
     render(width) {
-      // Another dialog has taken the keys. It lies beneath this one, and must be seen.
+      // Another dialog has the focus. It lies beneath this one, so this one is hidden.
       if (!component.focused) {
         isInView = false;
         return [];
@@ -82,17 +77,17 @@ export function createComponent(view: PromptView, host: Host): DialogComponent {
       const now = performance.now();
       const secondsLeft =
         deadline === undefined ? undefined : Math.max(0, Math.ceil((deadline - now) / 1000));
-      const lines = frame.draw(dialog.state(now), { width, height: host.rows() }, secondsLeft);
+      const lines = frame.draw(dialog.state(now), { width, height: options.rows() }, secondsLeft);
       if (!isInView) {
         isInView = true;
-        // Read again, since laying out a huge command takes time in which nobody saw anything.
+        // The clock is read again, since laying out a huge command takes time in which nobody saw anything.
         dialog.appear(performance.now());
         schedule(performance.now());
       }
-      return lines.map((line) => truncateToWidth(paint(line, host.theme), width, "…"));
+      return lines.map((line) => truncateToWidth(paint(line, options.theme), width, "…"));
     },
     handleInput(data) {
-      const key = readKey(data, host.bindings);
+      const key = readKey(data, options.bindings);
       if (key === undefined) return;
       const now = performance.now();
       if (!isInView) dialog.appear(now);
@@ -115,7 +110,7 @@ export function createComponent(view: PromptView, host: Host): DialogComponent {
   return component;
 }
 
-function paint(line: Line, theme: Host["theme"]): string {
+function paint(line: Row, theme: ComponentOptions["theme"]): string {
   const styled = (text: string, style: Style): string => {
     if (style === "plain" || text === "") return text;
     if (style === "strong") return theme.bold(text);

@@ -14,11 +14,11 @@ const COVERED_ROWS = 5;
  * Asks in pi's terminal, or gives `undefined` if this UI cannot show a component.
  *
  * The dialog is an overlay, because pi crops an inline one on a small screen and resets the editor after it.
- * It stays until the turn is over, so that keys pressed while the answer is being saved do not reach pi.
+ * It stays until the turn has ended, so that keys pressed while the answer is being saved do not reach pi.
  */
 export function askInDialog(ui: ExtensionUIContext, view: PromptView): Promise<Choice | undefined> {
   const { turn, content, settings } = view;
-  if (typeof ui.custom !== "function" || turn.over.aborted) return Promise.resolve(undefined);
+  if (typeof ui.custom !== "function" || turn.ended.aborted) return Promise.resolve(undefined);
   return new Promise((onChoice, fail) => {
     const open: Parameters<typeof ui.custom<void>>[0] = (tui, theme, bindings, done) => {
       const requestRender = (): void => tui.requestRender();
@@ -34,14 +34,14 @@ export function askInDialog(ui: ExtensionUIContext, view: PromptView): Promise<C
         ui.setWidget(SPACER, undefined);
       };
       ui.setWidget(SPACER, () => spacerUnder(dialog, focus.keep));
-      turn.over.addEventListener("abort", () => {
+      turn.ended.addEventListener("abort", () => {
         focus.leave(done);
-        // pi does so only if it had come to show the dialog.
+        // pi disposes of the dialog itself only if it had already shown it.
         dialog.dispose();
       });
       turn.watch(requestRender);
-      turn.shown(settings.promptTimeoutMs);
-      if (turn.place().index === 1) tui.terminal.write(notification(settings));
+      turn.markShown(settings.promptTimeoutMs);
+      if (turn.position().index === 1) tui.terminal.write(notification(settings));
       return dialog;
     };
     ui.custom(open, {
@@ -53,22 +53,22 @@ export function askInDialog(ui: ExtensionUIContext, view: PromptView): Promise<C
 }
 
 /**
- * If the dialog opened over another that then goes by itself, pi gives the keys to the editor, and later
- * back to the one that has gone. Either would leave the human stuck.
+ * Keeps the keyboard focus usable. If the dialog opened over another one that then closes by itself, pi moves the
+ * focus to the editor, and later back to the closed one. Either would leave the human stuck.
  */
 function focusKeeper(tui: TUI, dialog: DialogComponent): { keep(): void; leave(close: () => void): void } {
   let editor: Component | undefined;
   return {
     keep() {
-      const thief = dialog.focused ? undefined : focusedEditor(tui);
-      if (thief === undefined) return;
-      editor = thief;
+      const focused = dialog.focused ? undefined : focusedEditor(tui);
+      if (focused === undefined) return;
+      editor = focused;
       tui.setFocus(dialog);
     },
     leave(close) {
-      const heir = dialog.focused ? editor : undefined;
+      const previous = dialog.focused ? editor : undefined;
       close();
-      if (heir !== undefined) tui.setFocus(heir);
+      if (previous !== undefined) tui.setFocus(previous);
     },
   };
 }

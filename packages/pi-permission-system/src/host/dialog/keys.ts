@@ -42,7 +42,7 @@ const EDITING: readonly Keybinding[] = [
   "tui.editor.undo",
 ];
 
-/** Names the terminal's input. Keys that would send the message or open something over the dialog have no name. */
+/** Parses the terminal's input. Keys that would send the message or open something over the dialog are ignored. */
 export function readKey(data: string, bindings: Pick<KeybindingsManager, "matches">): Key | undefined {
   if (data.startsWith(PASTE)) return { kind: "text", data };
   if (isKeyRelease(data)) return undefined;

@@ -1,6 +1,6 @@
 import type { PromptSettings } from "../../prompt/question.ts";
 
-// Nothing of the call is in it: a desktop keeps notifications, and shows them on a locked screen.
+// The message says nothing about the call, because a desktop keeps notifications and shows them on a locked screen.
 const MESSAGE = "A tool call is waiting for your permission";
 
 const SEQUENCES: Readonly<Record<PromptSettings["promptNotifications"][number], string>> = {
@@ -9,7 +9,6 @@ const SEQUENCES: Readonly<Record<PromptSettings["promptNotifications"][number], 
   osc777: `\x1b]777;notify;pi;${MESSAGE}\x07`,
 };
 
-/** What to write to the terminal to get the human's attention. */
 export function notification({ promptNotifications }: PromptSettings): string {
   return [...new Set(promptNotifications)].map((kind) => SEQUENCES[kind]).join("");
 }
