@@ -4,7 +4,6 @@ import { createPaths, expandHome } from "@pi-permissions/path-canon";
 import {
   catchAll,
   type Finding,
-  followLinks,
   lookup,
   pathName,
   type Surface,
@@ -48,7 +47,7 @@ function onSurface(
   if (!value || !direction)
     return lookup(policy, surface, value || (kind === "mcp" ? "mcp_status" : "*"), grants);
   const paths = createPaths({ cwd: gate.cwd, home: gate.home });
-  return lookup(followLinks(policy, paths), surface, pathName(paths, expandHome(value, gate.home)), grants);
+  return lookup(policy, surface, pathName(paths, expandHome(value, gate.home)), grants);
 }
 
 /** The `source` of an answer that a rule gave, and of one that the default gave. */
