@@ -19,12 +19,8 @@ export function createQuery(gate: Gate, optionsFor: (agent?: string) => AssessOp
       const onLine = surface === "bash" && value ? strictestCommand(value, gate, options) : undefined;
       const finding = onLine ?? onSurface(surface, value, gate, options);
       const { settings } = gate.config.current(options.agent);
-      return checkOf(
-        surface,
-        value,
-        finding,
-        isClearedByYolo({ action: finding.action, findings: [finding] }, settings),
-      );
+      const isYolo = isClearedByYolo({ action: finding.action, findings: [finding] }, settings);
+      return checkOf(surface, value, finding, isYolo);
     },
     getToolPermission: (tool, agentName) =>
       catchAll(gate.config.current(optionsFor(agentName).agent).policy, tool).action,
