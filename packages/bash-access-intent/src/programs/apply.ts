@@ -18,7 +18,8 @@ const grammars = new WeakMap<Row, Grammar>();
 
 /** Describes a call by applying a row to the words after the program's name. */
 export function apply(row: Row, given: readonly Word[], context: RunContext): Applied {
-  if (given.length === 1 && row.help?.split(" ").some((option) => option === given[0])) return PRINTS_HELP;
+  if (given.length === 1 && row.help?.match(/\S+/g)?.some((option) => option === given[0]))
+    return PRINTS_HELP;
   const first = applyReading(row, given, context);
   const variant = given.some(mayBeOption) ? variantOf(row) : undefined;
   const found = variant ? eitherReading(first, applyReading(variant, given, context), context) : first;

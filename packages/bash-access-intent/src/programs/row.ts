@@ -104,8 +104,19 @@ export const BSD_ORDER: Row = { variant: { ordered: true } };
 /** A program that takes no path, but may change something. */
 export const PATHLESS: Row = { restPathless: true };
 
+/** A program that only reads the files that are its operands, whatever its options. */
+export function reader(options = ""): Row {
+  return { ...BSD_ORDER, options, operands: "read...", readOnly: true, noUnsafeOptions: true };
+}
+
 export const FIXED_EFFECTS: Row = { fixedEffects: true };
 export const EXACT: Row = { grant: "exact" };
+
+/** The table with `--help` and `--version` proven for each program, none of which loads a project's files. */
+export function withHelp(table: Table): Table {
+  const rows = Object.entries(table).map(([names, row]) => [names, { help: "--help --version", ...row }]);
+  return Object.fromEntries(rows);
+}
 
 const indexes = new WeakMap<Table, Map<string, Row>>();
 

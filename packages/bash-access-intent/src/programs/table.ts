@@ -1,14 +1,19 @@
-import { EXACT, type Table } from "./row.ts";
+import { EXACT, type Table, withHelp } from "./row.ts";
 import { ARCHIVES } from "./rows/archives.ts";
 import { AWK } from "./rows/awk.ts";
+import { BINARIES } from "./rows/binaries.ts";
+import { COMPRESSORS } from "./rows/compressors.ts";
 import { DATABASES } from "./rows/databases.ts";
+import { ENVIRONMENT } from "./rows/environment.ts";
 import { FD } from "./rows/fd.ts";
 import { FILES } from "./rows/files.ts";
 import { FIND } from "./rows/find.ts";
 import { GH } from "./rows/gh.ts";
 import { GIT } from "./rows/git.ts";
 import { INTERPRETERS, SCRIPT_RUNNER } from "./rows/interpreters.ts";
+import { JQ } from "./rows/jq.ts";
 import { LAUNCHERS } from "./rows/launchers.ts";
+import { LISTINGS } from "./rows/listings.ts";
 import { MACHINE } from "./rows/machine.ts";
 import { NETWORK } from "./rows/network.ts";
 import { PACKAGES } from "./rows/packages.ts";
@@ -18,22 +23,17 @@ import { SED } from "./rows/sed.ts";
 import { SERVICES } from "./rows/services.ts";
 import { TEXT } from "./rows/text.ts";
 import { TOOLCHAINS } from "./rows/toolchains.ts";
+import { UTILITIES } from "./rows/utilities.ts";
 import { WRAPPERS } from "./rows/wrappers.ts";
 import { XARGS } from "./rows/xargs.ts";
 
 /** Programs of general use. */
 export const GENERAL: Table = {
-  ...TEXT,
-  ...SED,
-  ...AWK,
-  ...SEARCH,
-  ...FILES,
-  ...FIND,
-  ...FD,
-  ...ARCHIVES,
-  ...WRAPPERS,
+  ...UTILITIES,
+  ...withHelp({ ...TEXT, ...BINARIES, ...JQ, ...SED, ...AWK, ...SEARCH }),
+  ...withHelp({ ...FILES, ...LISTINGS, ...FIND, ...FD, ...ARCHIVES, ...COMPRESSORS }),
+  ...withHelp({ ...WRAPPERS, ...XARGS, ...ENVIRONMENT }),
   ...LAUNCHERS,
-  ...XARGS,
   ...GIT,
   ...GH,
   ...NETWORK,

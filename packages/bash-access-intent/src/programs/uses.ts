@@ -22,6 +22,8 @@ export type Guessed = "read" | "unknown";
 /** With these meanings, `-` stands for standard input or output. */
 const STREAMS = new Set<Meaning>(["read", "overwrite", "guess"]);
 
+const LISTS = new Set<Meaning>(["inspect", "name"]);
+
 const operandSpecs = new Map<string, OperandSpec>();
 
 export function usesOf(row: Row, call: RowCall, guessed: Guessed): WordUse[] {
@@ -64,7 +66,9 @@ function operandUses(slots: OperandSpec, call: RowCall, guessed: Guessed, isUnce
   for (const [index, word] of call.operands.entries()) {
     const meaning = meaningAt(slots, index, call.operands.length);
     const otherwise = mayBeSeveral(word) ? slots.main : text;
-    uses.push(...useOf(word, meaning === "text" ? otherwise : meaning, call, guessed));
+    // It may also make a program read a file that it would only list, as --fromfile does for tree.
+    const mayRead = isUncertain && LISTS.has(meaning) && isKnown(word) && call.entryAt(word) === "file";
+    uses.push(...useOf(word, meaning === "text" ? otherwise : mayRead ? "read" : meaning, call, guessed));
   }
   // In `-n $COUNT`, the value may split, and its further words are then operands.
   const texts = call.mayHideOptions ? call.options.filter(({ option }) => option.values[0] === "text") : [];

@@ -1,6 +1,6 @@
 /** Combines two readings of one call, for a program whose GNU and BSD versions read their words differently. */
 import type { Word } from "../analysis.ts";
-import { keyOf } from "../partial.ts";
+import { isNumeric, keyOf } from "../partial.ts";
 import type { Behaviour, WordUse } from "./behaviour.ts";
 import { isHarmless } from "./grammar.ts";
 import type { Row, RunContext } from "./row.ts";
@@ -24,7 +24,7 @@ export function eitherReading<T extends Behaviour>(first: T, second: T, { entryA
   const seen = new Set(first.uses.map(keyOfUse));
   // The second reading often takes an option for the name of a file, and a file that is missing shows nothing.
   const isMissing = ({ word, use, within }: WordUse): boolean =>
-    isHarmless(use) && !within && isKnown(word) && entryAt(word) === "missing";
+    isHarmless(use) && !within && (isKnown(word) ? entryAt(word) === "missing" : isNumeric(word));
   const uses = second.uses.filter((use) => !seen.has(keyOfUse(use)) && !isMissing(use));
   const ran = new Set(first.runs.map((inner) => JSON.stringify(inner)));
   const runs = second.runs.filter((inner) => !ran.has(JSON.stringify(inner)));

@@ -1,5 +1,5 @@
 import type { TreeFilter, Use, Word } from "../../analysis.ts";
-import { concat, display, startOf, unknown } from "../../partial.ts";
+import { display, unknown } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import {
   MAX_DIRECTORIES,
@@ -12,7 +12,7 @@ import {
   usedAs,
 } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
-import type { Facts, Row, RowCall, Table } from "../row.ts";
+import type { Facts, RowCall, Table } from "../row.ts";
 import { isKnown } from "../words.ts";
 
 /** In `tar czf out.tgz src` the letters come first, and their values follow in the same order. */
@@ -27,10 +27,10 @@ function oldStyle([first, ...rest]: readonly Word[]): readonly Word[] {
   return [...options, ...rest.slice(taken)];
 }
 
-/** The directories that `-C` has entered by the time an operand is reached. */
-function enteredBefore(call: RowCall, index: number): Word[] {
+/** The values that an option has been given by the time an operand is reached. Later ones do not affect it. */
+function givenBefore(call: RowCall, name: string, index: number): Word[] {
   return call.options.flatMap(({ option, values, position }) =>
-    option.names[0] === "-C" && position <= index ? values : [],
+    option.names[0] === name && position <= index ? values : [],
   );
 }
 
@@ -43,20 +43,26 @@ export function excluding(globs: readonly Word[], followsLinks: boolean): TreeFi
 }
 
 function packed(call: RowCall): WordUse[] {
-  const filter = excluding(valuesOf(call, "--exclude"), has(call, "-h"));
   const use = has(call, "--remove-files") ? "move" : "read";
   const members = has(call, "-T") ? [...call.operands, unknown(sourceOf(call))] : call.operands;
   const moves = valuesOf(call, "-C").length;
   const isTooMany = moves > MAX_DIRECTORIES || call.options.length * members.length > MAX_WORDS;
   const within = (index: number): Word[] =>
-    isTooMany ? [unknown(sourceOf(call))] : enteredBefore(call, index);
-  return members.map((word, at) => ({
-    word,
-    use,
-    recursive: true,
-    filter,
-    within: moves > 0 ? within(at) : [],
-  }));
+    isTooMany ? [unknown(sourceOf(call))] : givenBefore(call, "-C", index);
+  // An unlisted option may change what a pattern matches, and a list of members has no place among the operands.
+  const excluded = (index: number): Word[] =>
+    isTooMany || call.unlisted || index >= call.operands.length ? [] : givenBefore(call, "--exclude", index);
+  const uses = members.map(
+    (word, at): WordUse => ({
+      word,
+      use,
+      recursive: true,
+      filter: excluding(excluded(at), has(call, "-h", "-L")),
+      within: moves > 0 ? within(at) : [],
+    }),
+  );
+  // BSD's tar copies the members of `@archive`.
+  return [...uses, ...marked(call.operands, /^@/, "read")];
 }
 
 function unpacked(call: RowCall): WordUse[] {
@@ -95,16 +101,23 @@ function zip(call: RowCall): Facts {
     .slice(cut)
     .filter((glob) => /^\*[^/]*$/.test(display(glob)))
     .filter(isKnown);
-  const filter = exclude.length > 0 && !has(call, "-i") ? { exclude } : undefined;
-  const sources = has(call, "-d") ? [] : usedAs(files, use, { recursive: has(call, "-r"), filter });
+  const filter = { exclude: has(call, "-i") ? [] : exclude, followsLinks: !has(call, "-y") };
+  // With -R the operands are patterns, which are matched throughout the working directory.
+  const roots = has(call, "-R") ? ["."] : files;
+  const reach = has(call, "-r", "-R") ? { recursive: true, filter } : {};
+  const sources = has(call, "-d") ? [] : usedAs(roots, use, reach);
   const target: WordUse[] = archive === "-" ? [] : [{ word: archive, use: "write" }];
   return { uses: [...target, ...sources], runs: scriptsIn(call, "-TT") };
 }
 
 /** Whether unzip only lists, tests or prints. Such an option counts only before the archive's name. */
 function looksOnly(call: RowCall): boolean {
-  return call.options.some(
-    ({ option, position }) => position === 0 && /^-[ltpcvZz]$/.test(option.names[0] ?? ""),
+  const looks = call.options.some(
+    ({ option, position }) => position === 0 && /^-[ltpcvz]$/.test(option.names[0] ?? ""),
+  );
+  // A further dash switches an option off again, and -Z counts only at the very start.
+  return (
+    display(call.args[0] ?? "").startsWith("-Z") || (looks && !call.unlisted && call.dashes === undefined)
   );
 }
 
@@ -118,41 +131,16 @@ function unpacksInto(word: Word = "."): Facts {
   return { uses: [{ word, use: "overwrite", recursive: true }] };
 }
 
-/** A compressor replaces each file with one of another name, unless it prints or keeps it. */
-function compressor(extension: string, keeps = false): Row {
-  const prints = (call: RowCall): boolean => has(call, "-c", "-t", "-l") || call.operands.length === 0;
-  const outputOf = (call: RowCall, word: Word): Word => {
-    const expands = has(call, "-d") || /un[a-z]+2?$/.test(display(call.words[0] ?? ""));
-    if (!expands) return concat([word, extension]);
-    return isKnown(word)
-      ? word.replace(/\.[^./]*$/, "")
-      : { ...word, suffix: word.suffix.replace(/\.[^./]*$/, "") };
-  };
-  return {
-    options: `[fnNqv] -c,--stdout,--to-stdout -t,--test -l,--list -d,--decompress,--uncompress -k,--keep -r,--recursive
-      -S,--suffix= -T,--threads= --fast --best !--rm -o=overwrite`,
-    operands: (call) =>
-      prints(call) || has(call, "-k") || (keeps && !has(call, "--rm")) ? "read..." : "move...",
-    recursive: ["-r"],
-    readOnly: prints,
-    facts: (call) => {
-      const files =
-        prints(call) || has(call, "-o", "-r") ? [] : call.operands.filter((word) => startOf(word) !== "-");
-      const outputs = files.map((word) => outputOf(call, word));
-      return { uses: usedAs(outputs, has(call, "-f") ? "overwrite" : "write") };
-    },
-  };
-}
-
 export const ARCHIVES: Table = {
   "tar gtar bsdtar": {
     options: `[aijJmopSvzZ] -k,--keep-old-files,--skip-old-files !-c,--create !-r,--append !-u,--update !-A,--concatenate !--delete -x,--extract,--get -t,--list
       -O,--to-stdout -P,--absolute-names -h,--dereference -f,--file= -C,--directory= -T,--files-from=read -X,--exclude-from=read
       --exclude= --strip-components= --transform= --owner= --group= --mode= --mtime= --sort= -b= -H,--format= -N,--newer=guess
-      --gzip --bzip2 --xz --zstd --verbose --wildcards --exclude-vcs --no-same-owner --checkpoint=? !--remove-files
+      !-L --gzip,--gunzip --numeric-owner --full-time --utc --totals --no-same-permissions --bzip2 --xz --zstd --verbose --wildcards --exclude-vcs --no-same-owner --checkpoint=? !--remove-files
       -g,--listed-incremental=edit --index-file=overwrite !--checkpoint-action=
       !-I,--use-compress-program,--to-command,-F,--info-script,--new-volume-script,--rsh-command,--rmt-command=`,
     normalise: oldStyle,
+    operands: "text...",
     // A colon in the archive's name makes tar reach another machine.
     readOnly: (call) =>
       (has(call, "-x") ? has(call, "-O") : has(call, "-t")) &&
@@ -161,18 +149,23 @@ export const ARCHIVES: Table = {
   },
   zip: {
     options:
-      "[@DefFgjqTuvXy] -r,-R,--recurse-paths -m,--move -d,--delete -x,--exclude -i,--include -P= -n= -t= -b=write -TT,--unzip-command= -O,--out=overwrite",
+      "-NUM [@DefFgjqTuvX] -y,--symlinks -r,--recurse-paths -R,--recurse-patterns -m,--move -d,--delete -x,--exclude -i,--include -P= -n= -t= -b=write -TT,--unzip-command= -O,--out=overwrite",
     facts: zip,
   },
   unzip: {
-    options: "[acCjlLnopqtuvxzZ] !-T -P= -d=",
+    options: "[12acCjlLnopqtuvxzZ] !-T -P= -d=",
     operands: "read text...",
     readOnly: looksOnly,
     facts: unzip,
   },
   "7z 7za 7zz": {
     subcommands: {
-      "l t": { operands: "read text...", readOnly: true },
+      "l t": {
+        options: "-slt -ba -bd -y -p=?",
+        operands: "read text...",
+        readOnly: true,
+        argumentFiles: true,
+      },
       "x e": {
         options: "-o=? -p=?",
         operands: "read text...",
@@ -186,9 +179,5 @@ export const ARCHIVES: Table = {
     operands: "guess...",
     facts: (call) => (has(call, "-i") ? unpacksInto() : readsListed(call)),
   },
-  zipinfo: { operands: "read text...", readOnly: true },
-  "gzip gunzip pigz": compressor(".gz"),
-  "bzip2 bunzip2": compressor(".bz2"),
-  "xz unxz": compressor(".xz"),
-  "zstd unzstd": compressor(".zst", true),
+  zipinfo: { options: "[12hlmMstTvz]", operands: "read text...", readOnly: true },
 };

@@ -5,6 +5,7 @@ import { usedAs } from "../facts.ts";
 import { has, mayAddWords, valuesOf } from "../options.ts";
 import { EXACT, type Facts, FIXED_EFFECTS, type RowCall, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
+import { isSecretName } from "./environment.ts";
 import { type ScriptEffects, scriptFacts, skipDelimited } from "./sed.ts";
 
 // A number ends where a name begins, as in `1system("x")`.
@@ -12,10 +13,17 @@ const TOKEN =
   /[ \t]+|\\\n|#[^\n]*|0[xX][\da-fA-F]+|[\d.]+(?:[eE][-+]?\d+)?|\w+|\|\||\|&|>>|[<>]=|\+\+|--|./sy;
 const BEFORE_REGEX = /^(?:print|printf|return|in|case|else|do|[^\w.)\]$"+-].*|[+-])$/s;
 
-/** Strings keep their quotes, and a regular expression becomes an empty string. */
-function tokenise(text: string): string[] | undefined {
+interface Tokens {
+  /** Strings keep their quotes, and a regular expression becomes an empty string. */
+  readonly tokens: readonly string[];
+  /** Versions of awk disagree on where a regular expression starts or ends, so code may hide in one. */
+  readonly differs: boolean;
+}
+
+function tokenise(text: string): Tokens | undefined {
   const tokens: string[] = [];
   const cursor = { text, at: 0 };
+  let differs = false;
   while (cursor.at < text.length) {
     const start = cursor.at;
     TOKEN.lastIndex = start;
@@ -23,10 +31,28 @@ function tokenise(text: string): string[] | undefined {
     cursor.at += token.length;
     if (token === '"' || (token === "/" && BEFORE_REGEX.test(tokens.at(-1) ?? ";"))) {
       if (!skipDelimited(cursor, token, token === "/")) return undefined;
+      differs ||= token === "/" && !endsAlike(text.slice(start, cursor.at));
       tokens.push(token === "/" ? '""' : text.slice(start, cursor.at));
     } else if (!isBlank(token, tokens.at(-1))) tokens.push(token);
   }
-  return tokens;
+  return { tokens, differs: differs || hasAmbiguousSlash(tokens) };
+}
+
+/** Whether a regular expression ends at the same slash if a backslash is an escape inside brackets too. */
+function endsAlike(regex: string): boolean {
+  const cursor = { text: regex, at: 1 };
+  return skipDelimited(cursor, "/", true, true) && cursor.at === regex.length;
+}
+
+/** After `if (…)`, `length` or `++`, some versions take a slash for a division and others for a pattern. */
+function hasAmbiguousSlash(tokens: readonly string[]): boolean {
+  const openers: string[] = [];
+  return tokens.some((token, at) => {
+    if (token === "(") openers.push(tokens[at - 1] ?? "");
+    const before = token === ")" ? (openers.pop() ?? "if") : token;
+    const pattern = token === ")" ? /^(?:if|while|for)$/ : /^(?:length|getline|exit|\+\+|--|\$)$/;
+    return tokens[at + 1] === "/" && pattern.test(before);
+  });
 }
 
 /** Space, a comment, or a line break that does not end a statement. */
@@ -82,9 +108,10 @@ function commandAt(tokens: readonly string[], at: number): string | undefined {
 }
 
 function readAwk(text: string, given: ReadonlyMap<string, Word>): ScriptEffects {
-  const tokens = tokenise(text);
-  if (!tokens) return { uses: [], commands: [], uncertain: true };
-  const effects: ScriptEffects = { uses: [], commands: [], uncertain: isUncertain(text, tokens) };
+  const read = tokenise(text);
+  if (!read) return { uses: [], commands: [], uncertain: true };
+  const { tokens } = read;
+  const effects: ScriptEffects = { uses: [], commands: [], uncertain: isUncertain(text, read) };
   if (tokens.some((token, at) => token === "ARGV" && tokens[at + 4] === "=" && tokens[at + 5] !== "="))
     effects.uses.push({ word: unknown("ARGV"), use: "read" });
   const variables = unchanged(given, tokens);
@@ -95,15 +122,21 @@ function readAwk(text: string, given: ReadonlyMap<string, Word>): ScriptEffects 
     if (use) effects.uses.push({ word: fileAt(tokens, at + 1, variables), use });
     else if (/^(?:system|\|&?)$/.test(token)) effects.commands.push(commandAt(tokens, at));
   }
+  // gawk opens a network connection for a file such as /inet/tcp/0/host/80, which a computed name may be too.
+  effects.uncertain ||= effects.uses.some(({ word }) => !isKnown(word) || word.startsWith("/inet"));
   return effects;
 }
 
-function isUncertain(text: string, tokens: readonly string[]): boolean {
+function isUncertain(text: string, { tokens, differs }: Tokens): boolean {
   // These load code, or change which files are read.
   if (tokens.some((token) => token === "@" || token === "ARGV" || token === "SYMTAB")) return true;
-  // Versions of awk parse `)/` and `\]` differently, so code may hide in what looks like a pattern.
-  const differs = text.includes("\\]") || tokens.some((token, at) => token === "/" && tokens[at - 1] === ")");
-  return differs && /system|getline|[|>]/.test(text);
+  if (tokens.some((token, at) => token === "ENVIRON" && !namesPlainVariable(tokens, at))) return true;
+  return differs && /system|getline|ENVIRON|ARGV|[|>@]/.test(text);
+}
+
+function namesPlainVariable(tokens: readonly string[], at: number): boolean {
+  const name = tokens[at + 1] === "[" && tokens[at + 3] === "]" ? literal(tokens[at + 2]) : undefined;
+  return name !== undefined && !isSecretName(name);
 }
 
 /** The given variables that the script names only once, and so cannot have changed. */
@@ -127,8 +160,7 @@ function assignment(word: Word): [string, Word][] {
   return name === undefined ? [] : [[name, trim(word, name.length + 1)]];
 }
 
-function awk(call: RowCall): Facts {
-  const inline = !has(call, "-e", "-f");
+function awk(call: RowCall, inline = !has(call, "-e", "-f")): Facts {
   const source = inline ? (call.operands[0] ?? "") : joinWords(valuesOf(call, "-e"), "\n");
   const operands = call.operands.slice(inline && !mayAddWords(source) ? 1 : 0);
   const variables = new Map(valuesOf(call, "-v").flatMap(assignment));
@@ -148,6 +180,12 @@ export const AWK: Table = {
     options: `[bcnNPrS] --posix --traditional --csv --sandbox -F,--field-separator= -v,--assign= -e,--source=
       !-f,--file,-E,--exec=read !-i,--include=guess !-l,--load=guess !-W= !-o,--pretty-print,-p,--profile,-d,--dump-variables=?overwrite`,
     ordered: true,
+    operands: "text...",
+    // The awk of macOS skips an option that it does not know, and takes the next word for the program.
+    variant: {
+      options: "-e,--source=? --assign=? --field-separator=?",
+      facts: (call) => awk(call, !has(call, "-f")),
+    },
     readOnly: true,
     facts: awk,
     ...EXACT,

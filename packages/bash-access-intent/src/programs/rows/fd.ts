@@ -71,10 +71,12 @@ export const FD: Table = {
   "fd fdfind": {
     options: `[HIsiFapu01q] -g,--glob -L,--follow -l,--list-details -e,--extension= -t,--type= -E,--exclude= -d,--max-depth,--maxdepth=
       --min-depth= --exact-depth= -S,--size= -o,--owner= -c,--color= -j,--threads= --max-results= --format= --and=
-      --changed-within= --changed-before= --ignore-file=read --search-path= --base-directory=enter --hidden --no-ignore
+      --changed-within= --changed-before= --ignore-file=read --search-path= -C,--base-directory=enter --no-require-git --no-ignore-parent --show-errors --one-file-system
+      --newer,--changed-after= --older= --batch-size= --hidden --no-ignore
       --no-ignore-vcs --unrestricted --case-sensitive --ignore-case --regex --fixed-strings --absolute-path --full-path
       --print0 --prune --quiet --strip-cwd-prefix=? !-x,--exec !-X,--exec-batch`,
     normalise: (args) => splitFd(args).own,
+    operands: "text...",
     readOnly: true,
     facts: fd,
     ...EXACT,

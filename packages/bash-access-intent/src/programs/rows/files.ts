@@ -1,11 +1,11 @@
 import type { Use, Word } from "../../analysis.ts";
 import { concat, endOf, startOf } from "../../partial.ts";
-import type { Links, ShellCall, Stream, WordUse } from "../behaviour.ts";
-import { sourceOf, usedAs } from "../facts.ts";
+import type { Links, WordUse } from "../behaviour.ts";
+import { usedAs } from "../facts.ts";
 import { has, lastValue } from "../options.ts";
-import { EXACT, type Facts, FIXED_EFFECTS, type Row, type RowCall, type Table } from "../row.ts";
-import { baseName, inside, isKnown, parentOf, pathUnder } from "../words.ts";
-import { printsRealPath, printsTemporaryPath } from "./printers.ts";
+import { EXACT, type Facts, type Row, type RowCall, type Table } from "../row.ts";
+import { baseName, inside, isKnown, parentOf } from "../words.ts";
+import { printsTemporaryPath } from "./printers.ts";
 
 /** The sources and the destination of a copy, and whether that is a directory to put them in. */
 interface Transfer {
@@ -85,10 +85,6 @@ function linksOf(call: RowCall, action: Links["action"], found: Transfer | undef
   return found && { ...found, action, noFollow, fromCwd: has(call, "--relative") };
 }
 
-function readlink({ args: [option, ...args], ...call }: ShellCall): Stream | undefined {
-  return option === "-f" ? printsRealPath({ ...call, args }) : undefined;
-}
-
 function ln(call: RowCall): Facts {
   const lone = call.operands.length === 1 && !has(call, "-t");
   const found = lone ? { sources: call.operands, destination: ".", into: true } : transferOf(call);
@@ -106,27 +102,6 @@ function ln(call: RowCall): Facts {
   };
 }
 
-function ls(call: RowCall): Facts {
-  const here = call.operands.length === 0;
-  const uses: WordUse[] = here ? [{ word: ".", use: "inspect", recursive: has(call, "-R") }] : [];
-  if (call.unlisted || call.mayHideOptions || has(call, "-R")) return { uses };
-  const lines = (here ? ["."] : call.operands).map((word) =>
-    has(call, "-d") || (isKnown(word) && call.entryAt(word) !== "directory") ? word : undefined,
-  );
-  if (lines.every((line) => line !== undefined)) return { uses, stdout: { kind: "lines", lines } };
-  // `ls dir` prints names without `dir/`, so they are not paths from the working directory.
-  const name = { ...pathUnder("", "", sourceOf(call)), gap: here ? "listing" : "name" } as const;
-  return lines.length === 1 ? { uses, stdout: { kind: "lines", lines: [name] } } : { uses };
-}
-
-function inspector(options = ""): Row {
-  return { options, operands: "inspect...", readOnly: true };
-}
-
-function inspectsHere(call: RowCall): Facts {
-  return call.operands.length === 0 ? { uses: [{ word: ".", use: "inspect", recursive: true }] } : {};
-}
-
 function mktemp(call: RowCall): Facts {
   const [template] = call.operands;
   const directory = lastValue(call, "-p", "--tmpdir");
@@ -141,58 +116,15 @@ const TARGET =
   "-t,--target-directory= -T,--no-target-directory -S,--suffix= --backup=? -f,--force -v,--verbose";
 
 const OWNER: Row = {
-  options: "[cfhvHLP] -R,--recursive --from= --reference=inspect",
+  options: "[cfhvHLP] -R,--recursive --from= --reference=name",
   operands: (call) => (has(call, "--reference") ? "write..." : "text write..."),
   recursive: ["-R"],
 };
 
 export const FILES: Table = {
-  "ls gls": {
-    ...inspector(`[1aAtrSUcuv] -d,--directory -R,--recursive -I,--ignore=guess -w,--width=guess --hide= --sort=
-      --time-style= --time= --format=guess --block-size=`),
-    operands: (call) => (has(call, "-d") && !call.unlisted ? "name..." : "inspect..."),
-    recursive: ["-R"],
-    facts: ls,
-    byName: { ls: FIXED_EFFECTS },
-  },
-  "eza exa lsd": inspector("-L,--level= -I,--ignore-glob= -s,--sort="),
-  tree: {
-    ...inspector(`[aACdDfFghiJlnNpqQrsStuUvxX] -L= -P= -I= --filelimit= --sort= --charset= --timefmt= --dirsfirst
-      --noreport --prune --du --gitignore --matchdirs --ignore-case !-R -o=overwrite`),
-    recursive: true,
-    facts: inspectsHere,
-  },
-  "du gdu": {
-    ...inspector(
-      "-L,-H,-D,--dereference,--dereference-args -d,--max-depth= -B,--block-size= -t,--threshold= -I= --exclude= -X,--exclude-from=read --files0-from=read",
-    ),
-    recursive: true,
-    noFollow: true,
-    facts: (call) =>
-      has(call, "-L") && call.operands.length > 0
-        ? { uses: usedAs(call.operands, "inspect") }
-        : inspectsHere(call),
-  },
-  df: inspector("-t,--type=guess -x,--exclude-type= -B,--block-size="),
-  "stat gstat": {
-    ...inspector("-c,--format,--printf= -f=guess -t=guess"),
-    operands: "name...",
-    byName: { stat: FIXED_EFFECTS },
-  },
-  "realpath readlink greadlink grealpath": {
-    ...inspector("--relative-to=inspect --relative-base=inspect"),
-    operands: "name...",
-    byName: { realpath: { ...FIXED_EFFECTS, prints: printsRealPath }, readlink: { prints: readlink } },
-  },
-  file: {
-    options: `[bcdEhiIkLlNnprsvzZ0] --brief --mime --mime-type --mime-encoding --dereference -e,--exclude= -F,--separator=
-      -P,--parameter= -f,--files-from=read -m,--magic-file=read !-C,--compile`,
-    operands: "read...",
-    readOnly: true,
-  },
   mkdir: { options: "-m,--mode=", operands: "write...", facts: (call) => ({ directories: call.operands }) },
   mkfifo: { options: "-m,--mode=", operands: "write..." },
-  touch: { options: "-d,--date= -t= -A= -r,--reference=inspect", operands: "write..." },
+  touch: { options: "-d,--date= -t= -A= -r,--reference=name", operands: "write..." },
   mktemp: {
     options: "[dqtu] --directory -p= --tmpdir=? --suffix=",
     restPathless: true,
@@ -209,7 +141,7 @@ export const FILES: Table = {
   "rmdir unlink": { ...EXACT, operands: "delete...", noFollow: true },
   "trash trash-put": { operands: "move...", recursive: true, noFollow: true },
   shred: { ...EXACT, options: "-n,--iterations= -s,--size= --random-source=read", operands: "overwrite..." },
-  truncate: { ...EXACT, options: "-s,--size= -r,--reference=inspect", operands: "overwrite..." },
+  truncate: { ...EXACT, options: "-s,--size= -r,--reference=name", operands: "overwrite..." },
   fallocate: { options: "-l,--length= -o,--offset=", operands: "overwrite..." },
   "cp gcp": {
     options: `${TARGET} [bcdipuxHPX] -r,-R,--recursive -a,--archive -L,--dereference -n,--no-clobber -l,--link

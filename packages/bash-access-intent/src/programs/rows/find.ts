@@ -201,6 +201,8 @@ function find(call: RowCall): Facts {
 
 export const FIND: Table = {
   "find gfind": {
+    // The expression is no list of options, so `find` above decides whether every word is known.
+    anyWords: true,
     restPathless: true,
     readOnly: true,
     facts: find,

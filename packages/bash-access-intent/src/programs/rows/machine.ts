@@ -2,7 +2,7 @@ import type { Word } from "../../analysis.ts";
 import { display, startOf } from "../../partial.ts";
 import { dropsData, printsName, printsNumber, scriptsIn, shellOrCommand } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
-import { EXACT, type Facts, INERT, PATHLESS, type RowCall, type Table } from "../row.ts";
+import { EXACT, type Facts, INERT, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
 import { printsDate, printsUser } from "./printers.ts";
 
@@ -25,11 +25,12 @@ function startsPane(call: RowCall): Facts {
 const TMUX: Table = {
   "ls list-sessions list-windows lsw list-panes lsp list-clients has has-session show-options show": {
     ...INERT,
+    options: "[aAgpqsvw] -t= -F= -f=",
     readOnly: isOneQuery,
   },
   "capture-pane capturep display-message display": {
     ...INERT,
-    options: "-p -t= -S= -E= -F= -b= -c= -d= !-I",
+    options: "[aCeJNpqT] -t= -S= -E= -F= -b= -c= -d= !-I",
     readOnly: (call) => has(call, "-p") && isOneQuery(call),
   },
   "new new-session new-window neww split-window splitw respawn-pane run run-shell": {
@@ -42,27 +43,59 @@ const TMUX: Table = {
     PATHLESS,
 };
 
+/** A query of the machine's state that has no option to change it. */
+function query(options = ""): Row {
+  return { ...INERT, options, noUnsafeOptions: true, help: "--help --version" };
+}
+
 export const MACHINE: Table = {
-  "ps pstree id groups uname uptime free vm_stat sw_vers printenv getconf tty who w logname lscpu lsblk netstat":
-    INERT,
-  whoami: { ...INERT, prints: printsUser },
-  "which whereis type times help umask ulimit": INERT,
+  "groups logname vm_stat": query(),
+  whoami: { ...query(), prints: printsUser },
+  id: query("[aFpP] -g,--group -G,--groups -n,--name -r,--real -u,--user -z,--zero -Z,--context"),
+  uname: query(`-a,--all -s,--kernel-name -n,--nodename -r,--kernel-release -v,--kernel-version -m,--machine
+    -p,--processor -i,--hardware-platform -o,--operating-system`),
+  uptime: query("-p,--pretty -s,--since"),
+  free: query("[bklvw] -m,--mebi -g,--gibi -h,--human -t,--total --bytes --kilo --mega --giga --si -s= -c="),
+  sw_vers: { ...query("-productName -productVersion -buildVersion"), singleDash: true },
+  lsb_release: query("-a,--all -c,--codename -d,--description -i,--id -r,--release -s,--short"),
+  getconf: query("-a -v="),
+  tty: query("-s,--silent,--quiet"),
+  who: { ...query("[abdHlmpqrsTtuw] --all --boot --heading"), operands: "guess..." },
+  w: query("[fhinsu]"),
+  pstree: { ...INERT, options: "[aAcglnpsStTuU]" },
+  lscpu: { ...INERT, options: "[abBcJxy] --json -e,--extended=? -p,--parse=? -C,--caches=?" },
+  lsblk: { ...INERT, options: "[abdDfiJlmnOpPrsSt] --json --fs -o,--output= -e,--exclude= -x,--sort=" },
+  netstat: { ...INERT, options: "[46aeilnoprstuvwxW] -f= --tcp --udp --listening --numeric --all --program" },
+  sysctl: {
+    ...INERT,
+    options: "[ehnN]",
+    readOnly: ({ operands }) => operands.every((word) => isKnown(word) && /^\w+(?:\.\w+)*$/.test(word)),
+  },
+  which: query("-a,--all -s"),
+  whereis: query("[abmsu]"),
   "pgrep pidof": {
     ...INERT,
-    options: "-a,-l,--list-name,--list-full",
-    facts: (call) => (has(call, "-l") ? {} : printsNumber(call)),
+    options: `[qs] -a,-l,--list-name,--list-full -c,--count -f,--full -i,--ignore-case -n,--newest -o,--oldest -v,--inverse
+      -x,--exact -d,--delimiter= -g,--pgroup= -G,--group= -P,--parent= -t,--terminal= -u,--euid= -U,--uid=`,
+    facts: (call) => (has(call, "-l", "-d") ? {} : printsNumber(call)),
   },
   "kill pkill killall": { ...PATHLESS, ...EXACT },
   "disown clear reset sync pbcopy pbpaste": PATHLESS,
-  lsof: { ...INERT, options: "-i=? -p= -c= -u= -s=? -t !-D=", operands: "guess..." },
-  ss: { ...INERT, options: "!-K,--kill -D,--diag=overwrite -F,--filter=read" },
+  lsof: { ...INERT, options: "[abEKlnNPRtUVw] -i=? -F=? -s=? -p= -c= -d= -u= !-D=", operands: "guess..." },
+  ss: {
+    ...INERT,
+    options: `[046eHimoOswx] -a,--all -l,--listening -n,--numeric -p,--processes -t,--tcp -u,--udp -f,--family= !-K,--kill
+      -D,--diag=overwrite -F,--filter=read`,
+  },
   hostname: {
     options: "[adfiIsA] --fqdn --short !-F,--file=read !-b,--boot",
     readOnly: (call) => call.operands.length === 0,
   },
   "date gdate": {
     options:
-      "[jnRu] --utc --rfc-email -I,--iso-8601=? --rfc-3339= -d,--date= -v= -z= -r,--reference=guess -f,--file=guess !-s,--set=",
+      "[jnRu] --utc --universal --rfc-email -I,--iso-8601=? --rfc-3339= -d,--date= -v= -z= -r,--reference=guess -f,--file=guess !-s,--set=",
+    operands: "text...",
+    help: "--help --version",
     readOnly: onlyTellsTime,
     facts: (call) =>
       call.operands.every((word) => isKnown(word) && !/^\+\/|\.\./.test(word)) ? printsName(call) : {},
@@ -86,5 +119,5 @@ export const MACHINE: Table = {
     facts: (call) => dropsData(`the file system on ${display(call.operands.at(-1) ?? "a device")}`),
     byName: { "mkfs mkfs.ext4 mkfs.xfs mkfs.vfat": EXACT },
   },
-  tmux: { options: "[2u] -L= -S=guess !-f=read", subcommands: TMUX },
+  tmux: { help: "-V", options: "[2u] -L= -S=guess !-f=read", subcommands: TMUX },
 };

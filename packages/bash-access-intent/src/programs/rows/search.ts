@@ -1,7 +1,7 @@
 import type { TreeFilter, Word } from "../../analysis.ts";
 import type { Stream, WordUse } from "../behaviour.ts";
 import { MAX_WORDS, printsNumber, scriptsIn, someLines, sourceOf } from "../facts.ts";
-import { has, lastValue, valuesOf } from "../options.ts";
+import { has, lastValue, mayHideOption, valuesOf } from "../options.ts";
 import { type Facts, FIXED_EFFECTS, type RowCall, type Table } from "../row.ts";
 import { globTail, isKnown, mayBeSeveral, pathUnder } from "../words.ts";
 
@@ -56,7 +56,14 @@ function rootUse(call: RowCall, { recursive, prints, namesFiles, filter }: Searc
   if (!recursive || entry === "file") return { word, use: "read" };
   if (prints !== "lines")
     return entry === "directory" ? { word, use: "inspect", recursive, filter } : { word, use: "read" };
-  return { word, use: "read", recursive, namesFiles, filter };
+  // An unknown root may be a single file, whose lines are printed without its name.
+  return {
+    word,
+    use: "read",
+    recursive,
+    namesFiles: namesFiles && (isKnown(word) || has(call, "-H")),
+    filter,
+  };
 }
 
 function listed(call: RowCall, { recursive, filter }: Search, roots: readonly Word[]): Stream | undefined {
@@ -78,8 +85,14 @@ function filesOf(call: RowCall, patternGiven: boolean): readonly Word[] {
   return patternGiven || mayBeSeveral(first) || shifted ? call.operands : rest;
 }
 
+/** Whether an option is unlisted, or the pattern is unknown and may turn out to be an option. */
+function hasUnknownOption(call: RowCall): boolean {
+  const isPattern = !has(call, "-e", "-f") && call.dashes !== 0;
+  return call.unlisted || (isPattern && mayHideOption(call.operands[0] ?? ""));
+}
+
 function printsOf(call: RowCall, names: readonly string[], counts: readonly string[]): Search["prints"] {
-  if (call.unlisted) return "lines";
+  if (hasUnknownOption(call)) return "lines";
   if (has(call, ...counts)) return "counts";
   return has(call, ...names) ? "names" : "lines";
 }
@@ -118,7 +131,8 @@ function grep(call: RowCall): Facts {
     call.words[0] === "rgrep" ||
     has(call, "-r", "-R") ||
     valuesOf(call, "-d").some((action) => action !== "skip" && action !== "read");
-  const altersLines = call.unlisted || has(call, "-z", "-Z", "-T", "--group-separator") || forcesColour(call);
+  const altersLines =
+    hasUnknownOption(call) || has(call, "-z", "-Z", "-T", "--group-separator") || forcesColour(call);
   return searched(call, {
     files: filesOf(call, has(call, "-e", "-f")),
     fallback: recursive ? "" : "stdin",
@@ -154,12 +168,15 @@ function rgFilter(call: RowCall): TreeFilter | undefined {
   // A later glob overrides an earlier one.
   const skipped = globs.slice(globs.findLastIndex((glob) => !isNegated(glob)) + 1).filter(isNegated);
   const exclude = plainGlobs(skipped.map((glob) => glob.slice(1)).filter((glob) => !glob.includes("/")));
-  const exact = !has(call, "--iglob", "--glob-case-insensitive", "--type-add");
+  const exact = !has(call, "--iglob", "--glob-case-insensitive", "--type-add", "--type-clear");
   const unrestricted = call.options.filter(({ option }) => option.names[0] === "-u").length;
   const include = exact ? plainGlobs(wanted) : undefined;
   // rg searches a hidden file that a glob or type matches, so an unknown glob may reach any hidden file.
   const hidden =
-    has(call, "--hidden") || unrestricted > 1 || (wanted.length > 0 && !include) || call.unlisted;
+    has(call, "--hidden", "--ignore-file") ||
+    unrestricted > 1 ||
+    (wanted.length > 0 && !include) ||
+    call.unlisted;
   return filterOf({
     include,
     exclude,
@@ -178,7 +195,7 @@ function rg(call: RowCall): Facts {
   if (has(call, "--type-list", "--generate", "-V", "-h")) return {};
   const lists = has(call, "--files");
   const altersLines =
-    call.unlisted ||
+    hasUnknownOption(call) ||
     has(call, "--json", "--heading", "-p", "-0", "--null-data", "--path-separator") ||
     forcesColour(call);
   return searched(call, {
@@ -202,7 +219,7 @@ function ack(call: RowCall): Facts {
     prints: printsOf(call, ["-l", "-L", "-g"], ["-c"]),
     namesFiles: false,
     verbatim: false,
-    filter: undefined,
+    filter: has(call, "-f") || call.unlisted ? { followsLinks: true } : undefined,
   });
 }
 
@@ -216,8 +233,11 @@ export const SEARCH: Table = {
       -q,--quiet,--silent -h,--no-filename -H,--with-filename -n,--line-number -b,--byte-offset -o,--only-matching
       -z,--null-data -Z,--null -T,--initial-tab [aEFGIiPSsUVvwxy] --extended-regexp --fixed-strings --basic-regexp
       --perl-regexp --ignore-case --no-ignore-case --invert-match --word-regexp --line-regexp --no-messages --text
-      --binary --line-buffered --no-group-separator`,
-    readOnly: true,
+      --binary --line-buffered --no-group-separator -NUM [Op]`,
+    modes: ["-h -H"],
+    operands: "text...",
+    readOnly: (call) => !hasUnknownOption(call),
+    noUnsafeOptions: true,
     facts: grep,
     byName: { "grep egrep fgrep": FIXED_EFFECTS, grep: { selectsLines: true } },
   },
@@ -233,15 +253,26 @@ export const SEARCH: Table = {
       --word-regexp --line-regexp --search-zip --multiline-dotall --no-heading --column --vimgrep --trim --passthru
       --no-ignore --no-ignore-vcs --no-ignore-dot --no-ignore-parent --no-ignore-global --no-require-git --no-messages
       --no-config --no-hidden --binary --crlf --stats --sort-files --line-buffered --one-file-system --include-zero
-      --max-columns-preview --glob-case-insensitive --no-context-separator --no-unicode --debug`,
+      --max-columns-preview --glob-case-insensitive --no-context-separator --no-unicode --debug --no-follow
+      --no-ignore-exclude --no-ignore-files --no-ignore-messages --no-column --no-pcre2 --no-multiline --no-text --mmap
+      --no-mmap --block-buffered --stop-on-nonmatch --auto-hybrid-regex --dfa-size-limit= --regex-size-limit=`,
+    modes: [
+      "-l --files-without-match -c --count-matches --json",
+      "-I -H",
+      "--heading --no-heading",
+      "-L --no-follow",
+    ],
+    operands: "text...",
     readOnly: true,
     facts: (call) => ({ ...rg(call), runs: scriptsIn(call, "--pre", "--hostname-bin") }),
     ...FIXED_EFFECTS,
   },
   "ag ack": {
     options: `${CONTEXT} -C,--context=? -G,--file-search-regex= -g= --match= --ignore= --ignore-dir= --depth=
-      [aiQSsuvwlLco] --hidden --nocolor --noheading --nogroup !--pager= !--output= !--ackrc=`,
-    readOnly: true,
+      [afiQSsuvwlLco] --hidden --nocolor --noheading --nogroup !--pager= !--output= !--ackrc=`,
+    operands: "text...",
     facts: ack,
+    // ack takes further options from the project's .ackrc.
+    byName: { ag: { readOnly: true }, ack: { help: "" } },
   },
 };

@@ -28,20 +28,26 @@ function skip(cursor: Cursor, pattern: RegExp): string {
 }
 
 /** Moves past the next unescaped delimiter. In a regular expression, a bracket expression may hold one. */
-export function skipDelimited(cursor: Cursor, delimiter: string, isRegex: boolean): boolean {
+export function skipDelimited(
+  cursor: Cursor,
+  delimiter: string,
+  isRegex: boolean,
+  escapesInBrackets = false,
+): boolean {
   while (cursor.at < cursor.text.length) {
     const char = cursor.text[cursor.at++];
     if (char === delimiter) return true;
     if (char === "\\") cursor.at++;
-    else if (char === "[" && isRegex && !skipBracket(cursor)) return false;
+    else if (char === "[" && isRegex && !skipBracket(cursor, escapesInBrackets)) return false;
   }
   return false;
 }
 
-function skipBracket(cursor: Cursor): boolean {
+function skipBracket(cursor: Cursor, escapes: boolean): boolean {
   skip(cursor, /\^?\]?/y);
   while (cursor.at < cursor.text.length) {
-    if (skip(cursor, /\[:\w{1,10}:\]|\[=.=\]|\[\..\.\]/y) === "" && cursor.text[cursor.at++] === "]")
+    if (escapes && cursor.text[cursor.at] === "\\") cursor.at += 2;
+    else if (skip(cursor, /\[:\w{1,10}:\]|\[=.=\]|\[\..\.\]/y) === "" && cursor.text[cursor.at++] === "]")
       return true;
   }
   return false;
@@ -103,6 +109,9 @@ function readSed(text: string): ScriptEffects {
 /** Replaces a gap, so that the known text around it can be parsed. It is also a valid line number. */
 const GAP = "7531";
 
+/** The commands of one script beyond this many count as unknown code. */
+const MAX_COMMANDS = 64;
+
 /** Parses a script with `read`. A gap could hold any command, so a script with one is not read-only. */
 export function scriptFacts(call: RowCall, source: Word, read: (text: string) => ScriptEffects): Facts {
   const { uses, commands, uncertain } = read(isKnown(source) ? source : source.prefix + GAP + source.suffix);
@@ -112,7 +121,10 @@ export function scriptFacts(call: RowCall, source: Word, read: (text: string) =>
     const suffix = text.slice(text.lastIndexOf(GAP) + GAP.length);
     return { ...source, prefix, suffix, splits: false };
   };
-  const runs = commands.map(
+  const distinct = [...new Set(commands)];
+  const followed =
+    distinct.length > MAX_COMMANDS ? [...distinct.slice(0, MAX_COMMANDS), undefined] : distinct;
+  const runs = followed.map(
     (text): Inner => (text === undefined ? unknownCode(call) : script(restore(text))),
   );
   return {
@@ -161,6 +173,7 @@ export const SED: Table = {
   "sed gsed": {
     options: `[nErsuzab] --quiet --silent --regexp-extended --separate --unbuffered --null-data --posix --debug --sandbox
       --follow-symlinks -e,--expression= -l,--line-length= !-f,--file=read !-i,-I,--in-place=?`,
+    variant: { ordered: true, options: "-l" },
     normalise: glueSuffix,
     operands: (call) => `${has(call, "-e", "-f") ? "" : "text "}${has(call, "-i") ? "edit" : "read"}...`,
     readOnly: true,

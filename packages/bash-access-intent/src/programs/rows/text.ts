@@ -1,17 +1,12 @@
+/** Programs that print, filter or compare the text of files. */
 import type { Word } from "../../analysis.ts";
-import { concat, display, joinWords, maySplit, startOf, trim } from "../../partial.ts";
-import { decodeEscapes } from "../../syntax/escapes.ts";
-import type { ShellCall, Stream, WordUse } from "../behaviour.ts";
+import { startOf, trim } from "../../partial.ts";
+import type { WordUse } from "../behaviour.ts";
 import { printsNumber, readsListed, scriptsIn, someLines } from "../facts.ts";
-import { has, lastValue } from "../options.ts";
-import { EXACT, type Facts, FIXED_EFFECTS, INERT, type Row, type RowCall, type Table } from "../row.ts";
-import { endLine, isKnown } from "../words.ts";
-import { mentions } from "./interpreters.ts";
-import { printsBasename, printsCwd, printsDirname, printsNothing, printsSequence } from "./printers.ts";
-
-function reader(options = ""): Row {
-  return { options, operands: "read...", readOnly: true };
-}
+import { has, valuesOf } from "../options.ts";
+import { EXACT, type Facts, FIXED_EFFECTS, type Row, type RowCall, reader, type Table } from "../row.ts";
+import { isKnown } from "../words.ts";
+import { excluding } from "./archives.ts";
 
 function readsInputOnly(call: RowCall): boolean {
   return !call.mayHideOptions && call.operands.every((word) => word === "-");
@@ -34,66 +29,31 @@ function reorder(call: RowCall): Facts {
     : {};
 }
 
-function echo({ args }: RowCall): Facts {
-  const first = args.findIndex((word) => !isKnown(word) || !/^-[neE]+$/.test(word));
-  const switches = args.slice(0, first < 0 ? args.length : first).join("");
-  const text = joinWords(first < 0 ? [] : args.slice(first), " ");
-  const shown = switches.lastIndexOf("e") > switches.lastIndexOf("E") ? unescaped(text) : text;
-  if (shown === undefined) return {};
-  return { stdout: { kind: "text", text: switches.includes("n") ? shown : endLine(shown) } };
+/** In the old form `head -5c`, the letter after the number is a unit, and takes no value. */
+function oldCount(args: readonly Word[]): readonly Word[] {
+  const [, count, switches] = /^-(\d+)([a-z]*[bckm][a-z]*)$/.exec(startOf(args[0] ?? "")) ?? [];
+  if (!isKnown(args[0]) || switches === undefined) return args;
+  return [`-${switches.replace(/[bcklm]/g, "")}c${count}`, ...args.slice(1)];
 }
 
-/** Whether `echo` expands escapes depends on the shell. */
-function echoInPosixShell({ args, typed, mayBePosix }: ShellCall): Stream | undefined {
-  const hasEscape = mayBePosix && args.some((word) => display(word).includes("\\"));
-  return hasEscape ? { kind: "unknown", source: typed } : undefined;
-}
-
-/** Decodes the escapes of `echo -e`. Returns undefined for `\c`, which cuts the output short. */
-function unescaped(word: Word): string | undefined {
-  return isKnown(word) && !word.includes("\\c") ? decodeEscapes(word, "echo") : undefined;
-}
-
-const LONGEST_OUTPUT = 1 << 20;
-
-function printf(call: RowCall): Facts {
-  const [format = "", ...values] = call.operands;
-  if (call.args.length > call.operands.length + Number(call.dashes === 0) || !isKnown(format)) return {};
-  if (/%(?!s)/.test(format)) return {};
-  const pieces = format.split("%s").map((piece) => decodeEscapes(piece, "printf"));
-  if (values.some(maySplit)) return {};
-  const step = pieces.length - 1;
-  const rounds = step === 0 ? 1 : Math.max(1, Math.ceil(values.length / step));
-  if (rounds * format.length > LONGEST_OUTPUT) return {};
-  const parts = Array.from({ length: rounds }, (_, round) =>
-    pieces.flatMap((piece, index) =>
-      index === step ? [piece] : [piece, values[round * step + index] ?? ""],
-    ),
-  );
-  return { stdout: { kind: "text", text: concat(parts.flat()) } };
-}
-
-/** In `test`, only the word after a file operator is a path, or those around a comparison of files. */
-function test({ args }: RowCall): Facts {
-  const isPath = (index: number): boolean =>
-    /^-(?:[bcdefgGhkLNOprsSuwx]|nt|ot|ef)$/.test(startOf(args[index - 1] ?? "")) ||
-    /^-(?:nt|ot|ef)$/.test(startOf(args[index + 1] ?? ""));
-  const words = args.filter((word, index) => word !== "" && word !== "]" && isPath(index));
-  // The subscript in `-v 'a[$(…)]'` is evaluated.
-  const evaluates = args.some(
-    (word, index) => args[index - 1] === "-v" && !(isKnown(word) && /^\w+$/.test(word)),
-  );
-  return { readOnly: !evaluates, uses: words.map((word) => ({ word, use: "inspect", nameOnly: true })) };
+function wc(call: RowCall): Facts {
+  if (has(call, "--files0-from")) return readsListed(call);
+  return call.operands.length === 0 ? printsNumber(call) : {};
 }
 
 function diff(call: RowCall): Facts {
-  const tree = has(call, "-q") ? "inspect" : "read";
+  const tree = has(call, "-q") && !call.unlisted ? "inspect" : "read";
+  const filter = excluding(valuesOf(call, "-x"), !has(call, "--no-dereference"));
   // Even without -r, the files directly in a directory are compared.
-  const useOf = (word: Word): WordUse =>
-    isKnown(word) && call.entryAt(word) === "directory"
-      ? { word, use: tree, recursive: true }
-      : { word, use: "read", recursive: has(call, "-r") && !isKnown(word) };
-  return { uses: call.operands.filter((word) => word !== "-" && word !== "").map(useOf) };
+  const useOf = (word: Word): WordUse => {
+    if (isKnown(word) && call.entryAt(word) === "directory")
+      return { word, use: tree, recursive: true, filter };
+    return has(call, "-r") && !isKnown(word)
+      ? { word, use: "read", recursive: true, filter }
+      : { word, use: "read" };
+  };
+  const compared = [...valuesOf(call, "--from-file", "--to-file"), ...call.operands];
+  return { uses: compared.filter((word) => word !== "-" && word !== "").map(useOf) };
 }
 
 function dd({ operands }: RowCall): Facts {
@@ -110,73 +70,87 @@ function dd({ operands }: RowCall): Facts {
   return { uses };
 }
 
-const CHECKSUM = reader("-a,--algorithm= -l,--length=");
+/** A reader that also has options which write a file or run a program. */
+function filter(options: string): Row {
+  return { ...reader(options), noUnsafeOptions: false };
+}
+
+const ZERO = "-z,--zero-terminated";
+const SLICE = `-NUM -n,--lines= -c,--bytes= -q,--quiet,--silent -v,--verbose ${ZERO}`;
 
 export const TEXT: Table = {
-  "yes expr tr factor cal tput locale uuidgen": INERT,
-  "true false : sleep wait": { ...INERT, prints: printsNothing },
-  pwd: { ...INERT, prints: printsCwd },
-  basename: { ...INERT, prints: printsBasename },
-  dirname: { ...INERT, prints: printsDirname },
-  seq: { ...INERT, prints: printsSequence },
-  nproc: { ...INERT, facts: printsNumber },
-  echo: { ...INERT, anyWords: true, facts: echo, prints: echoInPosixShell },
-  printf: { ...INERT, options: "-v=", ordered: true, readOnly: (call) => !has(call, "-v"), facts: printf },
-  "test [": { ...INERT, anyWords: true, facts: test, prints: printsNothing },
-  cat: { ...reader(), ...FIXED_EFFECTS, facts: cat },
+  cat: {
+    ...reader(`[etu] -A,--show-all -b,--number-nonblank -E,--show-ends -n,--number -s,--squeeze-blank
+      -T,--show-tabs -v,--show-nonprinting`),
+    ...FIXED_EFFECTS,
+    facts: cat,
+  },
   "head ghead": {
-    ...reader("-NUM -n,--lines= -c,--bytes= -q,--quiet,--silent -v,--verbose -z,--zero-terminated"),
+    ...reader(SLICE),
+    normalise: oldCount,
     facts: slice,
     readsBytes: true,
     byName: { head: { ...FIXED_EFFECTS, selectsLines: true } },
   },
   "tail gtail": {
-    ...reader(`-NUM -n,--lines= -c,--bytes= -b= -s,--sleep-interval= --pid= -f -F -r --follow=? --retry
-      -q,--quiet,--silent -v,--verbose -z,--zero-terminated`),
+    ...reader(
+      `${SLICE} [fFr] -b=guess -s,--sleep-interval= --pid= --follow=? --retry --max-unchanged-stats=`,
+    ),
+    normalise: oldCount,
     operands: (call) => (/^\+\d+$/.test(startOf(call.operands[0] ?? "")) ? "guess read..." : "read..."),
     facts: slice,
     byName: { tail: { ...FIXED_EFFECTS, selectsLines: true } },
   },
   wc: {
-    ...reader("--files0-from=read --total="),
+    ...reader("-c,--bytes -m,--chars -l,--lines -L,--max-line-length -w,--words --files0-from=read --total="),
     ...FIXED_EFFECTS,
-    facts: (call) => (call.operands.length === 0 && !has(call, "--files0-from") ? printsNumber(call) : {}),
+    facts: wc,
   },
-  nl: reader(
-    "-b,--body-numbering= -d= -f= -h= -i= -l= -n,--number-format= -s,--number-separator= -v= -w,--number-width=",
+  nl: reader(`-b,--body-numbering= -d,--section-delimiter= -f,--footer-numbering= -h,--header-numbering=
+    -i,--line-increment= -l,--join-blank-lines= -n,--number-format= -p,--no-renumber -s,--number-separator=
+    -v,--starting-line-number= -w,--number-width=`),
+  cut: reader(`[nw] -b,--bytes= -c,--characters= -d,--delimiter= -f,--fields= -s,--only-delimited --complement
+    --output-delimiter= ${ZERO}`),
+  paste: reader(`-d,--delimiters= -s,--serial ${ZERO}`),
+  join: reader(
+    `-t= -1= -2= -j= -a= -v= -e= -o= -i,--ignore-case --check-order --nocheck-order --header ${ZERO}`,
   ),
-  cut: reader("-b,--bytes= -c,--characters= -d,--delimiter= -f,--fields= --output-delimiter="),
-  paste: reader("-d,--delimiters="),
-  join: reader("-t= -1= -2= -j= -a= -v= -e= -o="),
-  column: reader("-s,--separator= -c,--output-width= -o,--output-separator= -N,--table-columns="),
-  "fold fmt": reader("-w,--width="),
-  "expand unexpand": reader("-t,--tabs="),
-  tac: { ...reader("-s,--separator="), facts: (call) => (call.args.length === 0 ? reorder(call) : {}) },
-  "rev comm col pr tsort zcat gzcat bzcat xzcat zstdcat readelf size otool": reader(),
-  od: reader("-A,--address-radix= -j,--skip-bytes= -N,--read-bytes= -t,--format= -w,--width=?"),
-  "hexdump hd": reader("-e,--format= -f,--format-file=read -n,--length= -s,--skip="),
-  strings: reader("-n,--bytes= -t,--radix= -e,--encoding="),
-  cmp: { ...reader("-i,--ignore-initial= -n,--bytes="), operands: "read read text..." },
-  "md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum shasum cksum sum": CHECKSUM,
-  md5: reader("-s="),
-  "base64 base32": reader(
-    "[dDih] --decode --ignore-garbage -w,--wrap= -b,--break= --input=read -o,--output=overwrite",
-  ),
-  iconv: reader("[cls] --list -f,--from-code= -t,--to-code= -o,--output=overwrite"),
-  xxd: {
-    options:
-      "-c,-cols= -g,-groupsize= -l,-len= -s,-seek= -o= -n,-name= -R= -p,-ps,-plain -r,-revert [abCdeEiu]",
-    singleDash: true,
-    normalise: (args) =>
-      args.map((word) => (isKnown(word) ? word.replace(/^(-[cglos])(?=\d)/, "$1=") : word)),
-    operands: "read overwrite",
-    readOnly: (call) => !call.mayHideOptions && !call.unlisted,
+  comm: reader(`[123i] --check-order --nocheck-order --output-delimiter= --total ${ZERO}`),
+  column:
+    reader(`-t,--table -x,--fillrows -J,--json -L,--keep-empty-lines -d,--table-noheadings -e -s,--separator=
+    -c,--output-width= -o,--output-separator= -N,--table-columns= -R,--table-right= -H,--table-hide=
+    -T,--table-truncate= -W,--table-wrap= -l,--table-columns-limit=`),
+  fold: reader("-NUM -b,--bytes -s,--spaces -w,--width="),
+  fmt: reader("-NUM -c,--crown-margin -s,--split-only -u,--uniform-spacing -w,--width= -g,--goal= --prefix="),
+  "expand unexpand": reader("-NUM -a,--all -i,--initial --first-only -t,--tabs="),
+  tac: {
+    ...reader("-b,--before -r,--regex -s,--separator="),
+    facts: (call) => (call.args.length === 0 ? reorder(call) : {}),
   },
+  "rev tsort": reader(),
+  col: reader("[bfhpx] -l,--lines="),
+  pr: reader(`-NUM [adFfJmrtTv] -e=? -i=? -n=? -s=? -h,--header= -l,--length= -o,--indent= -w,--width= -W,--page-width=
+    --columns=`),
+  bc: reader("-l,--mathlib -q,--quiet -s,--standard -w,--warn"),
+  cmp: {
+    ...reader("-b,--print-bytes -l,--verbose -s,--quiet,--silent -i,--ignore-initial= -n,--bytes="),
+    operands: "read read text...",
+  },
+  "base64 base32": {
+    ...filter(
+      "[Dh] -d,--decode -i,--ignore-garbage -w,--wrap= -b,--break= --input=read -o,--output=overwrite",
+    ),
+    variant: { options: "-i=read" },
+  },
+  iconv: filter("-c -s,--silent -l,--list --verbose -f,--from-code= -t,--to-code= -o,--output=overwrite"),
   "sort gsort": {
-    ...reader(`[bcCdfghmMnrRsuVz] -k,--key= -t,--field-separator= -S,--buffer-size= --parallel= --sort=
-      --reverse --unique --numeric-sort --version-sort --human-numeric-sort --general-numeric-sort --stable
-      --ignore-case --ignore-leading-blanks --zero-terminated --check=? --ignore-nonprinting,-i
-      --files0-from=read --random-source=read -o,--output=overwrite -T,--temporary-directory=write !--compress-program=`),
+    options: `-b,--ignore-leading-blanks -d,--dictionary-order -f,--ignore-case -g,--general-numeric-sort
+      -i,--ignore-nonprinting -M,--month-sort -h,--human-numeric-sort -n,--numeric-sort -R,--random-sort -r,--reverse
+      -V,--version-sort -m,--merge -s,--stable -u,--unique [cC] --check=? --debug ${ZERO} -k,--key= --sort=
+      -t,--field-separator= -S,--buffer-size= --parallel= --batch-size= --files0-from=read --random-source=read
+      -o,--output=overwrite -T,--temporary-directory=write !--compress-program=`,
+    operands: "read...",
+    readOnly: true,
     facts: (call) => ({
       ...(has(call, "--files0-from") ? readsListed(call) : reorder(call)),
       runs: scriptsIn(call, "--compress-program"),
@@ -184,32 +158,48 @@ export const TEXT: Table = {
     byName: { sort: FIXED_EFFECTS },
   },
   uniq: {
-    options: "-f,--skip-fields= -s,--skip-chars= -w,--check-chars= -c,--count",
+    ...reader(`-c,--count -d,--repeated -D --all-repeated=? --group=? -i,--ignore-case -u,--unique ${ZERO}
+      -f,--skip-fields= -s,--skip-chars= -w,--check-chars=`),
     operands: "read overwrite",
-    readOnly: (call) => call.operands.every((word) => !maySplit(word)),
     facts: reorder,
   },
   shuf: {
-    ...reader("[rz] -e,--echo -n,--head-count= -i,--input-range= --random-source=read -o,--output=overwrite"),
+    options: `-r,--repeat ${ZERO} -e,--echo -n,--head-count= -i,--input-range= --random-source=read -o,--output=overwrite`,
     operands: (call) => (has(call, "-e") ? "text..." : "read..."),
+    readOnly: true,
     facts: reorder,
   },
   diff: {
-    options: `-q,--brief -r,--recursive -U= -C= --unified=? --context=? -W,--width= -I,--ignore-matching-lines= -x,--exclude=
-      -L,--label= -F,--show-function-line= -X,--exclude-from=read --from-file=read --to-file=read --color=?`,
+    options: `-NUM [cu] -q,--brief -r,--recursive -s,--report-identical-files -e,--ed -n,--rcs -y,--side-by-side
+      -p,--show-c-function -t,--expand-tabs -T,--initial-tab -N,--new-file -P,--unidirectional-new-file -a,--text
+      -i,--ignore-case -E,--ignore-tab-expansion -Z,--ignore-trailing-space -b,--ignore-space-change -d,--minimal
+      -w,--ignore-all-space -B,--ignore-blank-lines --normal --left-column --suppress-common-lines --no-dereference
+      --suppress-blank-empty --strip-trailing-cr --speed-large-files -U= -C= --unified=? --context=? --color=?
+      -W,--width= --tabsize= -I,--ignore-matching-lines= -x,--exclude= -X,--exclude-from=read -L,--label=
+      -F,--show-function-line= -D,--ifdef= --from-file= --to-file= --line-format= --old-line-format=
+      --new-line-format= --unchanged-line-format= --old-group-format= --new-group-format= --changed-group-format=
+      --unchanged-group-format=`,
+    operands: "text...",
     readOnly: true,
+    noUnsafeOptions: true,
     facts: diff,
     ...FIXED_EFFECTS,
   },
   tee: {
-    options: "-a,--append",
+    options: "-a,--append -i,--ignore-interrupts -p --output-error=?",
     operands: (call) => (has(call, "-a") ? "write..." : "overwrite..."),
     readOnly: (call) => call.operands.length === 0,
     facts: (call) => ({ stdout: call.stdin }),
     copiesOutput: true,
   },
   sponge: { options: "-a", operands: (call) => (has(call, "-a") ? "write" : "overwrite") },
-  dd: { readOnly: (call) => call.operands.every(isKnown), facts: dd, readsBytes: true, ...EXACT },
+  dd: {
+    operands: "text...",
+    readOnly: (call) => call.operands.every(isKnown),
+    facts: dd,
+    readsBytes: true,
+    ...EXACT,
+  },
   "less more": { options: "-p,--pattern= -o,-O,--log-file,--LOG-FILE=overwrite", operands: "read..." },
   "bat batcat": {
     options: "-l,--language= -r,--line-range= -H,--highlight-line= --style= --theme= --pager=",
@@ -220,30 +210,5 @@ export const TEXT: Table = {
       "-a,--suffix-length= -b,--bytes= -C,--line-bytes= -l,--lines= -n,--number= -p= -t,--separator= --filter=",
     operands: "read write",
     facts: (call) => ({ runs: scriptsIn(call, "--filter") }),
-  },
-  "jq gojq jaq": {
-    options: `[acCejMnrRsS] --arg=text+text --argjson=text+text --slurpfile=text+read --rawfile=text+read
-      --indent= -L,--library-path=read -f,--from-file --args --jsonargs --raw-output --raw-output0 --raw-input
-      --compact-output --slurp --null-input --exit-status --sort-keys --join-output --tab --seq --stream`,
-    operands: (call) => {
-      const files = has(call, "--args", "--jsonargs") ? "guess..." : "read...";
-      return `${has(call, "-f") ? "read" : "text"} ${files}`;
-    },
-    readOnly: true,
-  },
-  yq: {
-    options: `[CejMnNPrcSyY] -o,--output-format= -p,--input-format= -I,--indent= --arg=text+text --prettyPrint
-      --no-doc --null-input --from-file=read --expression= !-i,--inplace,--in-place !-s,--split-exp=?`,
-    normalise: (args) => (/^(?:e|ea|eval|eval-all)$/.test(startOf(args[0] ?? "")) ? args.slice(1) : args),
-    // The expression may be left out, so the first operand may be a file.
-    operands: (call) => {
-      const files = has(call, "-i") ? "edit" : "read";
-      const first = call.operands[0];
-      const isFile =
-        lastValue(call, "--from-file", "--expression") ?? (isKnown(first) && call.entryAt(first) === "file");
-      return isFile ? `${files}...` : `text ${files}...`;
-    },
-    facts: (call) => ({ uses: mentions(call, call.operands.slice(0, 1)) }),
-    readOnly: (call) => !call.args.some((word) => /\b(?:system|load|split_?doc)/.test(startOf(word))),
   },
 };

@@ -25,6 +25,7 @@ export function wrapper(role: Role, options: string, skip = 0): Row {
   return {
     options,
     ordered: true,
+    operands: "text...",
     restPathless: true,
     readOnly: role === "transparent",
     facts: (call) => runs(call, role, skip),
@@ -59,7 +60,10 @@ function splitString(args: readonly Word[]): readonly Word[] {
 }
 
 function env(call: RowCall): Facts {
-  return has(call, "-S") ? { role: "wrapper", runs: [unknownCode(call)] } : withAssignments(call, "wrapper");
+  if (has(call, "-S")) return { role: "wrapper", runs: [unknownCode(call)] };
+  const facts = withAssignments(call, "wrapper");
+  // Without a command, env prints every variable.
+  return facts.runs?.length ? facts : { ...facts, readOnly: false };
 }
 
 /** `-n` only checks the syntax, unless a `+` option switches it off again. */
@@ -154,14 +158,15 @@ export const WRAPPERS: Table = {
   setsid: { ...wrapper("transparent", "-c,--ctty -f,--fork -w,--wait"), ...EXACT },
   jobs: {
     ...INERT,
-    options: "-x",
+    options: "[lnprsx]",
     ordered: true,
     facts: (call) => (has(call, "-x") ? runs(call, "wrapper") : {}),
   },
   "env genv": {
     options:
-      "-i,--ignore-environment -0,--null -v,--debug -u,--unset= -a,--argv0= -C,--chdir=enter !-P= !-S,--split-string=",
+      "-i,--ignore-environment -0,--null -v,--debug -u,--unset= !-a,--argv0= -C,--chdir=enter !-P= !-S,--split-string=",
     ordered: true,
+    operands: "text...",
     normalise: splitString,
     readOnly: true,
     facts: env,

@@ -81,6 +81,7 @@ export const XARGS: Table = {
     options: `[prtxo] -0,--null --no-run-if-empty --verbose --exit -a,--arg-file=read -d,--delimiter= -E= -e,--eof=? -I= -J=
       -i,--replace=? -L= -l,--max-lines=? -n,--max-args= -P,--max-procs= -s,--max-chars= -R= -S=`,
     ordered: true,
+    operands: "text...",
     restPathless: true,
     readOnly: true,
     facts: xargs,
