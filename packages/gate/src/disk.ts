@@ -1,5 +1,6 @@
 /** Reads from the disk that never throw. */
-import { type Dirent, readdirSync, realpathSync } from "node:fs";
+import { realpathSync } from "node:fs";
+import { type DirectoryEntry, listDirectory } from "@pi-permissions/path-canon";
 
 /** The action's result, or undefined if it throws. */
 export function attempt<T>(action: () => T): T | undefined {
@@ -15,6 +16,17 @@ export function canonical(path: string): string {
   return attempt(() => realpathSync.native(path)) ?? path;
 }
 
-export function childrenOf(directory: string): Dirent[] {
-  return attempt(() => readdirSync(directory, { withFileTypes: true })) ?? [];
+/** A directory's entries, or the error code if it cannot be listed. A directory that does not exist has none. */
+export function tryToList(directory: string): DirectoryEntry[] | string {
+  try {
+    return listDirectory(directory);
+  } catch (error) {
+    const { code = String(error) } = error as NodeJS.ErrnoException;
+    return code === "ENOENT" || code === "ENOTDIR" ? [] : code;
+  }
+}
+
+/** For a directory whose entries only the host reads. If the gate cannot list it, the host cannot either. */
+export function childrenOf(directory: string): DirectoryEntry[] {
+  return attempt(() => listDirectory(directory)) ?? [];
 }

@@ -81,6 +81,8 @@ export interface CommandAccess extends Located, CommandText {
 /** The rules on `path` decide it, and also those on `external_directory` if it is outside the project. */
 export interface PathAccess extends Located {
   readonly kind: "path";
+  /** Set on a read that shows only the file's name and metadata. The rules on `path` do not apply to it. */
+  readonly nameOnly?: boolean | undefined;
   readonly direction: Direction;
   readonly path: PathName;
   /** Set for the agent's own files. Only a targeted deny on `external_directory` applies to reading them. */
@@ -90,6 +92,8 @@ export interface PathAccess extends Located {
 /** A path that is not fully known. It has a finding only if some possible value would ask or be denied. */
 export interface PartialPathAccess extends Located {
   readonly kind: "partial-path";
+  /** As on `PathAccess`. */
+  readonly nameOnly?: boolean | undefined;
   readonly direction: Direction;
   readonly sources: readonly string[];
   /** A directory that is certain to contain the path. Without one, the path may be anywhere. */

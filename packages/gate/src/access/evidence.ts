@@ -1,10 +1,9 @@
 /** Evidence is what a verdict needs but takes too long to find synchronously: the contents of directory trees. */
-import type { Dirent } from "node:fs";
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { passesFilter, type TreeFilter } from "@pi-permissions/bash-access-intent";
-import type { Paths } from "@pi-permissions/path-canon";
+import type { DirectoryEntry, Paths } from "@pi-permissions/path-canon";
 import type { Access } from "@pi-permissions/policy-core";
-import { childrenOf } from "../disk.ts";
+import { tryToList } from "../disk.ts";
 
 /** A request for the contents of one tree, with a function that turns those contents into accesses. */
 export interface TreeCheck {
@@ -15,10 +14,12 @@ export interface TreeCheck {
   accessesFor(tree: Tree): Access[];
 }
 
-export type Tree =
-  /** The entries nearest to the root come first. */
-  | { readonly kind: "listed"; readonly entries: readonly TreeEntry[] }
-  | { readonly kind: "unresolved"; readonly why: string };
+export interface Tree {
+  /** The entries that were found. Those nearest to the root come first. */
+  readonly entries: readonly TreeEntry[];
+  /** Says why there may be more. Whatever depends on the whole tree is then unresolved. */
+  readonly incomplete?: string | undefined;
+}
 
 export interface TreeEntry {
   /** Its path from the root, with `/` between the names. */
@@ -41,10 +42,10 @@ const ENTRY_LIMIT = 50_000;
 const ENTRIES_BETWEEN_YIELDS = 2000;
 
 const TOO_LARGE: Tree = {
-  kind: "unresolved",
-  why: `it holds over ${ENTRY_LIMIT} entries, too many to rule out a denied file`,
+  entries: [],
+  incomplete: `it holds over ${ENTRY_LIMIT} entries, too many to check`,
 };
-const NOT_WALKED: Tree = { kind: "unresolved", why: "its files were not looked at, and one may be denied" };
+const NOT_WALKED: Tree = { entries: [], incomplete: "its files were not looked at, and one may be denied" };
 
 export function createEvidence(paths: Paths): Evidence {
   let spent = 0;
@@ -71,26 +72,32 @@ async function walk(
   spend: (entries: number) => Promise<boolean>,
 ): Promise<Tree> {
   const entries: TreeEntry[] = [];
+  let incomplete: string | undefined;
   // A Map visits what is added while it is iterated, and takes a directory once however many links lead to it.
   const directories = new Map([[root, ""]]);
+  const visit = (child: DirectoryEntry, directory: string, prefix: string): void => {
+    const real = paths.flavour.path.join(directory, child.name);
+    const inner = directoryAt(child, real, filter, paths);
+    if (filter && !passesFilter(filter, child.name, inner !== undefined)) return;
+    const relative = prefix + child.name;
+    entries.push({ relative, real, directory: child.isDirectory(), link: child.isSymbolicLink() });
+    if (inner !== undefined && !directories.has(inner)) directories.set(inner, `${relative}/`);
+  };
   for (const [directory, prefix] of directories) {
-    const children = childrenOf(directory);
-    if (!(await spend(children.length))) return TOO_LARGE;
-    for (const child of children) {
-      const real = paths.flavour.path.join(directory, child.name);
-      const inner = directoryAt(child, real, filter, paths);
-      if (filter && !passesFilter(filter, child.name, inner !== undefined)) continue;
-      const relative = prefix + child.name;
-      entries.push({ relative, real, directory: child.isDirectory(), link: child.isSymbolicLink() });
-      if (inner !== undefined && !directories.has(inner)) directories.set(inner, `${relative}/`);
+    const children = tryToList(directory);
+    if (typeof children === "string") {
+      incomplete ??= `the directory ${directory} cannot be listed (${children}), so its files are not known`;
+      continue;
     }
+    if (!(await spend(children.length))) return TOO_LARGE;
+    for (const child of children) visit(child, directory, prefix);
   }
-  return { kind: "listed", entries };
+  return { entries, incomplete };
 }
 
 /** The real directory that the walk enters at this entry, if it enters one. */
 function directoryAt(
-  child: Dirent,
+  child: DirectoryEntry,
   real: string,
   filter: TreeFilter | undefined,
   paths: Paths,

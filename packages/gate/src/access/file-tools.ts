@@ -1,6 +1,5 @@
 /** A call to a tool that opens one path, as accesses. */
-import { dirname } from "node:path";
-import { contains, toolPath } from "@pi-permissions/path-canon";
+import { toolPath } from "@pi-permissions/path-canon";
 import {
   type Access,
   type Direction,
@@ -12,7 +11,7 @@ import {
 import type { Tool } from "../host/host.ts";
 import { type AccessItem, type CallAccesses, type FileChange, type ToolCall, textAt } from "./call.ts";
 import type { CallContext } from "./context.ts";
-import { isInfrastructure } from "./infrastructure.ts";
+import { isInfrastructure, skillHolding } from "./infrastructure.ts";
 import { isDeniedToGrep } from "./output-filter.ts";
 import { protectedAccesses } from "./protected.ts";
 import { deniedFilesCheck } from "./tree-accesses.ts";
@@ -89,15 +88,4 @@ function changeBy(surface: string, input: ToolCall["input"], real: string): File
     newText: String(edit?.newText ?? ""),
   }));
   return { kind: "edit", real, edits };
-}
-
-/** The innermost skill that the file belongs to. */
-function skillHolding({ real }: PathName, { host, paths }: CallContext): string | undefined {
-  const holders = (host.skills?.() ?? [])
-    .map(({ name, file }) => ({
-      name,
-      root: paths.resolve(file.endsWith("SKILL.md") ? dirname(file) : file).path,
-    }))
-    .filter(({ root }) => contains(root, real, paths.flavour));
-  return holders.sort((a, b) => b.root.length - a.root.length)[0]?.name;
 }

@@ -1,4 +1,5 @@
 /** The host's own docs, skills and packages are outside the project, yet the agent is meant to read them. */
+import { dirname } from "node:path";
 import { contains } from "@pi-permissions/path-canon";
 import { createPolicy, followLinks, lookup, type PathName } from "@pi-permissions/policy-core";
 import type { CallContext } from "./context.ts";
@@ -34,4 +35,21 @@ function isListedByUser(path: PathName, { config, paths }: CallContext): boolean
     paths,
   );
   return lookup(followLinks(policy, paths), "external_directory_read", path).action === "allow";
+}
+
+/** The innermost skill that the file belongs to. */
+export function skillHolding({ real }: PathName, { host, paths }: CallContext): string | undefined {
+  const holders = (host.skills?.() ?? [])
+    .map(({ name, file }) => ({
+      name,
+      root: paths.resolve(file.endsWith("SKILL.md") ? dirname(file) : file).path,
+    }))
+    .filter(({ root }) => contains(root, real, paths.flavour));
+  return holders.sort((a, b) => b.root.length - a.root.length)[0]?.name;
+}
+
+/** The read tool needs the `skill` rules to allow a skill's file, so a shell command may not read it more freely. */
+export function isSkillAllowed(path: PathName, context: CallContext): boolean {
+  const skill = skillHolding(path, context);
+  return skill === undefined || lookup(context.policy, "skill", skill).action === "allow";
 }

@@ -6,6 +6,7 @@ import { attempt } from "../disk.ts";
 import { type CallAccesses, type ToolCall, textAt } from "./call.ts";
 import type { CallContext } from "./context.ts";
 import { fileAccesses } from "./file-tools.ts";
+import { pathsIn } from "./path-arguments.ts";
 
 const MCP_PROXY_KEYS = ["tool", "server", "connect", "describe", "search", "arguments", "args", "path"];
 
@@ -15,13 +16,14 @@ export function otherToolAccesses(call: ToolCall, isMcpProxy: boolean, context: 
   const direct = tool.startsWith("mcp__") ? mcpToolTargets(tool, host.serverOf?.(tool)) : undefined;
   const targets = isMcpProxy ? mcpTargets(input, configuredServers(context)) : direct;
   const extracted = host.extractPath?.(tool, input);
-  const written = [extracted, textAt(input, "path"), isMcpProxy ? proxiedPath(input) : undefined];
+  const inArguments = targets ? pathArguments(input, isMcpProxy, context) : [];
+  const written = [extracted, textAt(input, "path"), ...inArguments.map(({ path }) => path)];
   const names = [...new Set(written)].filter((path) => path !== undefined);
   return {
     subject: { kind: "other", path: names[0], target: targets?.[0] },
     inputKeys: [
       ...(isMcpProxy ? MCP_PROXY_KEYS : ["path"]),
-      ...(extracted === undefined ? [] : Object.keys(input)),
+      ...(extracted === undefined ? inArguments.map(({ key }) => key) : Object.keys(input)),
     ],
     items: [
       ...names
@@ -40,10 +42,18 @@ function configuredServers({ host, config }: CallContext): string[] {
   });
 }
 
-/** A proxy may take its arguments as an object or as JSON text. */
-function proxiedPath(input: ToolCall["input"]): string | undefined {
-  const given = input.arguments ?? input.args;
-  return textAt(Object(typeof given === "string" ? attempt(() => JSON.parse(given)) : given), "path");
+/** The paths in an MCP call, each with the key of the input that holds it. */
+function pathArguments(
+  input: ToolCall["input"],
+  isMcpProxy: boolean,
+  { paths }: CallContext,
+): { key: string; path: string }[] {
+  return Object.entries(input).flatMap(([key, given]) => {
+    // A proxy may take its arguments as an object or as JSON text.
+    const value =
+      isMcpProxy && typeof given === "string" ? (attempt(() => JSON.parse(given)) ?? given) : given;
+    return pathsIn(value, key, paths).map((path) => ({ key, path }));
+  });
 }
 
 /** An unknown tool may resolve a path as pi's tools do, or pass it to the kernel unchanged. */

@@ -1,13 +1,12 @@
 /** Keeps the lines of denied files out of a search's results. */
 import { lookup, type PathName, pathName } from "@pi-permissions/policy-core";
-import { childrenOf } from "../disk.ts";
 import type { Search } from "./call.ts";
 import type { CallContext } from "./context.ts";
+import { createResultNames, NAME_END } from "./result-names.ts";
 import { isDenied } from "./uses.ts";
 
 const LONGEST_PATH = 4096;
-/** The characters that may follow a file's or a directory's name in a line of results. */
-const NAME_END = /[-:/\0]/g;
+const LONGEST_NAME = 255;
 /** A terminal's colour codes, which a config file or `GREP_OPTIONS` can switch on unseen. */
 const COLOUR = new RegExp(`${"\u001b"}\\[[\\d;]*[mK]`, "g");
 
@@ -18,60 +17,51 @@ export function isDeniedToGrep(path: PathName, context: CallContext): boolean {
 }
 
 /** Returns a function that tells, for each line of the output in turn, whether it comes from a denied file. */
-export function createLineFilter(
-  { directories, byGrepTool, sharesOutput }: Search,
+export function createLineFilter(search: Search, context: CallContext): (line: string) => boolean {
+  const filters = search.directories.map((from) => filterFor(from, search, context));
+  return (line) => {
+    const plain = unquoted(line.slice(0, LONGEST_PATH).replace(COLOUR, "").replace(/\n$/, ""));
+    const text = context.paths.flavour.name === "windows" ? plain.replaceAll("\\", "/") : plain;
+    // Each filter has to see every line.
+    return filters.map((isDeniedLine) => isDeniedLine(text)).includes(true);
+  };
+}
+
+function filterFor(
+  from: string,
+  { byGrepTool = false, sharesOutput }: Search,
   context: CallContext,
 ): (line: string) => boolean {
-  const listings = new Map<string, ReadonlySet<string>>();
+  const { paths, policy } = context;
+  const names = createResultNames(from, paths, byGrepTool);
+  const laterStarts = startFinder(new Set(sharesOutput ? names.pathStarts() : []));
   const verdicts = new Map<string, boolean>();
-
-  const namesIn = (from: string, directory: string): ReadonlySet<string> => {
-    const key = `${from}\0${directory}`;
-    const names =
-      listings.get(key) ??
-      new Set(childrenOf(context.paths.resolve(directory || ".", from).path).map((child) => child.name));
-    listings.set(key, names);
-    return names;
-  };
-  const isWithheld = (path: PathName): boolean =>
-    byGrepTool ? isDeniedToGrep(path, context) : isDenied(path, "read", context);
-  const isDeniedFile = (from: string, written: string): boolean => {
-    const key = `${from}\0${written}`;
-    const denied = verdicts.get(key) ?? isWithheld(pathName(context.paths, written, { from }));
-    verdicts.set(key, denied);
+  const isDeniedFile = (written: string): boolean => {
+    const path = (): PathName => pathName(paths, written, { from });
+    const denied =
+      verdicts.get(written) ??
+      (byGrepTool ? isDeniedToGrep(path(), context) : isDenied(path(), "read", context));
+    verdicts.set(written, denied);
     return denied;
   };
-
-  // A `:` or `-` ends the file name but may also be part of it, so each possible name is looked up on disk.
-  const startsWithDenied = (from: string, line: string): boolean => {
-    let directory = "";
-    for (const { 0: separator, index } of line.matchAll(NAME_END)) {
-      const name = line.slice(directory.length, index);
-      const exists = namesIn(from, directory).has(name);
-      if (separator !== "/" && exists && isDeniedFile(from, directory + name)) return true;
-      if (separator !== "/") continue;
-      if (namesIn(from, line.slice(0, index + 1)).size === 0) return false;
-      directory = line.slice(0, index + 1);
-    }
-    return false;
+  // The file may have been moved or deleted since the search, so the line's first word is tried as a name.
+  const namesDeniedFile = (line: string): boolean => {
+    const [name] = /^[^\s:\0]+?(?=[:\0]|-\d+-)/.exec(line) ?? [];
+    const found =
+      name === undefined ? undefined : lookup(policy, "path_read", pathName(paths, name, { from }));
+    return found?.action === "deny" && found.rule.pattern !== "*";
   };
-  const pathStarts = (from: string): ReadonlySet<string> =>
-    new Set([...namesIn(from, ""), "..", ...[...namesIn(from, "/")].map((name) => `/${name}`)]);
-  const searched = directories.map((from) => ({
-    from,
-    laterStarts: startFinder(sharesOutput ? pathStarts(from) : new Set()),
-  }));
 
-  let previousLine = "";
+  /** The latest lines that named no file. They may be the start of a name that contains newlines. */
+  let unnamed: string[] = [];
   return (line) => {
-    const plain = unquoted(line.slice(0, LONGEST_PATH).replace(COLOUR, ""));
-    const text = context.paths.flavour.name === "windows" ? plain.replaceAll("\\", "/") : plain;
-    // A file name may contain a newline, in which case it starts on the previous line.
-    const candidates = previousLine === "" ? [text] : [text, `${previousLine}\n${text}`];
-    previousLine = text.includes(":") ? "" : text.trimEnd();
-    return searched.some(({ from, laterStarts }) =>
-      [...candidates, ...laterStarts(text)].some((candidate) => startsWithDenied(from, candidate)),
-    );
+    const joined = unnamed.map((start) => `${start}\n${line}`);
+    const files = [line, ...joined, ...laterStarts(line)].flatMap(names.filesAtStart);
+    const mayStartName = names.hasMultilineName() && files.length === 0;
+    unnamed = mayStartName
+      ? [...joined.filter(({ length }) => length < LONGEST_PATH).slice(-LONGEST_NAME), line]
+      : [];
+    return files.some(isDeniedFile) || (files.length === 0 && namesDeniedFile(line));
   };
 }
 

@@ -1,14 +1,16 @@
 /** The paths of a command line, as accesses. */
-import type { PathUse, Target } from "@pi-permissions/bash-access-intent";
+import type { Analysis, PathUse, Target } from "@pi-permissions/bash-access-intent";
 import {
   type Access,
   mayDenyBeneath,
   type PartialPathAccess,
+  type PathAccess,
   type PathName,
   pathName,
 } from "@pi-permissions/policy-core";
 import type { AccessItem } from "./call.ts";
 import type { CallContext } from "./context.ts";
+import { isInfrastructure, isSkillAllowed } from "./infrastructure.ts";
 import { protectedAccesses, protectedPartialAccesses } from "./protected.ts";
 import { deniedFilesCheck, listedPathCheck, outsideLinksCheck } from "./tree-accesses.ts";
 import { changeOf, DIRECTIONS, isDenied, pathAccess, reachesContents, reachesDenied } from "./uses.ts";
@@ -16,26 +18,34 @@ import { changeOf, DIRECTIONS, isDenied, pathAccess, reachesContents, reachesDen
 type KnownTarget = Extract<Target, { kind: "known" }>;
 type PartialTarget = Extract<Target, { kind: "partial" }>;
 
+/** The command line and the command that a path is used in. */
+interface Enclosing {
+  readonly line: string;
+  readonly isReadOnly: boolean;
+  readonly searched: Set<string>;
+}
+
 /** `searched` holds the directories of the searches whose output has to be filtered. */
 export function pathUseAccesses(
-  uses: readonly PathUse[],
+  line: string,
+  { paths: uses, commands }: Analysis,
   context: CallContext,
 ): { items: AccessItem[]; searched: string[] } {
   const searched = new Set<string>();
   const items = uses.flatMap((use) =>
     use.target.kind === "known"
-      ? knownPath(use, use.target, context, searched)
+      ? knownPath(
+          use,
+          use.target,
+          { line, isReadOnly: commands[use.command ?? -1]?.readOnly !== false, searched },
+          context,
+        )
       : partialPath(use, use.target, context),
   );
   return { items, searched: [...searched] };
 }
 
-function knownPath(
-  use: PathUse,
-  target: KnownTarget,
-  context: CallContext,
-  searched: Set<string>,
-): AccessItem[] {
+function knownPath(use: PathUse, target: KnownTarget, within: Enclosing, context: CallContext): AccessItem[] {
   const { written, from, real, entry } = target;
   const path = pathName(context.paths, written, { from, real, directory: entry === "directory" });
   const direction = DIRECTIONS[use.use];
@@ -45,9 +55,10 @@ function knownPath(
       ? [reachesDenied(use.span, real, "inline code names a file that is denied")]
       : cautions;
   }
-  if (target.possible && isDenied(path, direction, context))
+  const access = ownAccess(use, path, within, context);
+  if (target.possible && !access.nameOnly && isDenied(path, direction, context))
     return [reachesDenied(use.span, real, "it may reach a file that is denied"), ...cautions];
-  const own = [pathAccess(use, path), ...cautions];
+  const own = [access, ...cautions];
   if (!path.directory || !reachesContents(use)) return own;
 
   const reached = [...own, ...outsideLinksCheck(use, path, context)];
@@ -56,8 +67,33 @@ function knownPath(
   if (!mayDenyBeneath(context.policy, widest, direction)) return reached;
   if (!use.namesFiles || !context.filtersOutput)
     return [...reached, deniedFilesCheck(use, path, (file) => isDenied(file, direction, context), context)];
-  searched.add(from);
+  within.searched.add(from);
   return reached;
+}
+
+function ownAccess(
+  use: PathUse,
+  path: PathName,
+  { line, isReadOnly }: Enclosing,
+  context: CallContext,
+): PathAccess {
+  const { nameOnly, ...access } = pathAccess(use, path);
+  const { dirname, basename } = context.paths.flavour.path;
+  // In `ls ~/.ssh/*` the names come from the shell's listing of a denied directory, and not from the agent.
+  const revealsName = (): boolean =>
+    !line.includes(basename(path.absolute)) &&
+    isDenied(pathName(context.paths, dirname(path.absolute)), "read", context);
+  const infrastructure =
+    path.outside &&
+    access.direction === "read" &&
+    isReadOnly &&
+    isInfrastructure(path, reachesContents(use), context) &&
+    isSkillAllowed(path, context);
+  return {
+    ...access,
+    ...(nameOnly && !revealsName() && { nameOnly }),
+    ...(infrastructure && { infrastructure }),
+  };
 }
 
 function partialPath(use: PathUse, target: PartialTarget, context: CallContext): AccessItem[] {
@@ -78,6 +114,7 @@ function partialAccesses(
     kind: "partial-path",
     span: use.span,
     direction,
+    ...(use.nameOnly && { nameOnly: true }),
     sources,
     root,
     prefix,

@@ -37,7 +37,7 @@ export function shellAccesses(
   const givenCwd = textAt(input, workdirArgument);
   const cwd = givenCwd && workingDirectory(paths, givenCwd).path;
   const analysis = context.analyse(command, { paths, cwd, env, commandEffects });
-  const { items, searched } = pathUseAccesses(analysis.paths, context);
+  const { items, searched } = pathUseAccesses(command, analysis, context);
 
   const before: Access[] = [];
   if (isDeniedByName(policy, toolName)) before.push({ kind: "tool", tool: toolName });

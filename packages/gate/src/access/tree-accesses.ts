@@ -3,7 +3,7 @@ import type { PathUse } from "@pi-permissions/bash-access-intent";
 import { contains } from "@pi-permissions/path-canon";
 import { type Access, decide, type PathName, pathName, surfaceOf } from "@pi-permissions/policy-core";
 import type { CallContext } from "./context.ts";
-import type { TreeCheck, TreeEntry } from "./evidence.ts";
+import type { Tree, TreeCheck, TreeEntry } from "./evidence.ts";
 import { protectedAccesses } from "./protected.ts";
 import { changeOf, pathAccess, reachesDenied } from "./uses.ts";
 
@@ -23,7 +23,6 @@ export function deniedFilesCheck(
     root: root.real,
     filter,
     accessesFor(tree) {
-      if (tree.kind === "unresolved") return [reachesDenied(span, root.real, tree.why)];
       const found: Access[] = [];
       for (const entry of tree.entries) {
         const path = nameOf(entry, root, filter?.followsLinks === true, context);
@@ -31,7 +30,7 @@ export function deniedFilesCheck(
         if (found.push(reachesDenied(span, path.real, "it reaches a file that is denied")) === NAMED_FILES)
           break;
       }
-      return found;
+      return [...found, ...ifIncomplete(tree, root, span)];
     },
   };
 }
@@ -39,14 +38,14 @@ export function deniedFilesCheck(
 /** Looks for the symbolic links that would lead a recursive use out of the project. */
 export function outsideLinksCheck(use: PathUse, root: PathName, context: CallContext): TreeCheck[] {
   if (!use.filter?.followsLinks || !restrictsReading(context)) return [];
-  const accessesFor: TreeCheck["accessesFor"] = (tree) =>
-    tree.kind === "unresolved"
-      ? [reachesDenied(use.span, root.real, tree.why)]
-      : tree.entries
-          .filter(({ link }) => link)
-          .map((entry) => nameOf(entry, root, true, context))
-          .filter((path) => path.outside && !contains(root.real, path.real))
-          .map((path) => pathAccess(use, path));
+  const accessesFor: TreeCheck["accessesFor"] = (tree) => [
+    ...tree.entries
+      .filter(({ link }) => link)
+      .map((entry) => nameOf(entry, root, true, context))
+      .filter((path) => path.outside && !contains(root.real, path.real))
+      .map((path) => pathAccess(use, path)),
+    ...ifIncomplete(tree, root, use.span),
+  ];
   return [{ kind: "tree-check", root: root.real, filter: use.filter, accessesFor }];
 }
 
@@ -66,7 +65,7 @@ export function listedPathCheck(
     relative.startsWith(prefix) &&
     (relative.endsWith(suffix) || (use.recursive && relative.includes(`${suffix}/`)));
   const accessesFor: TreeCheck["accessesFor"] = (tree) => {
-    if (tree.kind === "unresolved") return fallback();
+    if (tree.incomplete) return fallback();
     const found = tree.entries
       .filter(isListed)
       .flatMap((entry) => blockingAccesses(entry, use, root, context));
@@ -89,6 +88,10 @@ function blockingAccesses(entry: TreeEntry, use: PathUse, root: PathName, contex
     surfaceOf(surface).kind === "external_directory" && root.outside && contains(root.real, path.real);
   const asks = findings.some((found) => found.action === "ask" && !isCoveredByRoot(found.surface));
   return asks ? [...cautions, access] : cautions;
+}
+
+function ifIncomplete({ incomplete }: Tree, root: PathName, span: Access["span"]): Access[] {
+  return incomplete ? [reachesDenied(span, root.real, incomplete)] : [];
 }
 
 function nameOf(entry: TreeEntry, root: PathName, follow: boolean, { paths }: CallContext): PathName {

@@ -22,8 +22,10 @@ export const DIRECTIONS: Readonly<Record<Use, Direction>> = {
   mention: "both",
 };
 
-export function pathAccess({ use, span }: PathUse, path: PathName): PathAccess {
-  return { kind: "path", span, direction: DIRECTIONS[use], path };
+export function pathAccess({ use, span, nameOnly }: PathUse, path: PathName): PathAccess {
+  // Inspecting a directory may list it. Inspecting a file shows no more than listing its directory would.
+  const isNameOnly = use === "inspect" && (nameOnly === true || !path.directory);
+  return { kind: "path", span, direction: DIRECTIONS[use], path, ...(isNameOnly && { nameOnly: true }) };
 }
 
 /** Moving a directory counts, because it takes its files out from under the rules that name them. */

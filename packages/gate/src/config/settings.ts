@@ -14,6 +14,7 @@ const TIGHTENERS: Tighteners = {
   yoloMode: (inForce, wanted) => inForce && wanted,
   permissionReviewLog: either,
   debugLog: either,
+  maskSecrets: either,
   doublePressToConfirm: either,
   // Less room would hide part of a call from the human or from the log.
   promptMaxRows: Math.max,

@@ -21,6 +21,7 @@ const TOOLS: Host["tools"] = {
 type ProtectedNames = Readonly<Record<string, Omit<ProtectedPath, "path">>>;
 
 const EXTENSION = { what: "an extension of pi" };
+const CREDENTIALS = { what: "pi's credentials" };
 const SETTINGS = { what: "pi's settings" };
 
 /** Protected in pi's agent directory, and in the `.pi` of every project, since a subagent may start in any. */
@@ -36,7 +37,10 @@ const PROTECTED: ProtectedNames = {
 const PROTECTED_IN_AGENT_DIRECTORY: ProtectedNames = {
   ...PROTECTED,
   bin: { what: "a program that pi runs" },
+  // pi runs a key in these files as a command if it starts with "!".
   "models.json": SETTINGS,
+  "auth.json": CREDENTIALS,
+  "mcp-auth.json": CREDENTIALS,
   "trust.json": { what: "pi's trust in projects" },
 };
 

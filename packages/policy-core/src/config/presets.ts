@@ -7,14 +7,54 @@ const SECRETS = `    // Secrets are out of reach of every tool and command. The 
       "*.env": "deny",
       ".env.*": "deny",
       "*/.env.*": "deny",
+      "*.envrc": "deny",
+      "*.dev.vars": "deny",
+      "*.dev.vars.*": "deny",
       "*.env.example": "allow",
       "*.env.sample": "allow",
       "*.env.template": "allow",
-      "~/.ssh": "deny",
-      "~/.ssh/*": "deny",
+      "*.dev.vars.example": "allow",
+      "*.pem": "deny",
+      "*cert.pem": "allow",
+      "*chain.pem": "allow",
+      "*/ca.pem": "allow",
+      "*bundle.pem": "allow",
+      "*public.pem": "allow",
+      "*.key": "deny",
+      "*.p12": "deny",
+      "*.pfx": "deny",
+      "*.ppk": "deny",
+      "*.tfstate": "deny",
+      "*.tfstate.backup": "deny",
       "*/id_rsa": "deny",
+      "*/id_dsa": "deny",
       "*/id_ecdsa": "deny",
       "*/id_ed25519": "deny",
+      "*/credentials.json": "deny",
+      "*/.credentials.json": "deny",
+      "*/service-account.json": "deny",
+      "*/secrets.json": "deny",
+      "*/secrets.toml": "deny",
+      "*/secrets.yaml": "deny",
+      "*/secrets.yml": "deny",
+      "*/templates/secrets.yaml": "allow",
+      "*/.htpasswd": "deny",
+      "*/.pgpass": "deny",
+      "*/.my.cnf": "deny",
+      "*/.pypirc": "deny",
+      "*/.vault-token": "deny",
+      "*/.terraformrc": "deny",
+      "*/.terraform.d/credentials*": "deny",
+      "*/.cargo/credentials*": "deny",
+      "*/.gem/credentials": "deny",
+      "*/.codex/auth.json": "deny",
+      "*/.config/git/credentials": "deny",
+      "*/.config/rclone/rclone.conf": "deny",
+      "*/.password-store/*": "deny",
+      "*/.local/share/keyrings/*": "deny",
+      "*/Library/Keychains/*": "deny",
+      "~/.ssh": "deny",
+      "~/.ssh/*": "deny",
       "~/.gnupg/*": "deny",
       "~/.aws/*": "deny",
       "~/.azure/*": "deny",
@@ -26,8 +66,13 @@ const SECRETS = `    // Secrets are out of reach of every tool and command. The 
       "~/.pi/agent/mcp-auth.json": "deny",
       "~/.git-credentials": "deny",
       "~/.netrc": "deny",
-      "~/.npmrc": "deny"
+      "~/.npmrc": "deny",
+      // These hold the environment of each running process.
+      "/proc/*environ": "deny"
     },`;
+
+const MASK = `  // Tool results do not show the values of inherited secret variables, or the credentials in git's remote URLs.
+  "maskSecrets": true,`;
 
 const GIT_INTERNALS = `    // Whoever writes these chooses what git runs.
     "path_write": {
@@ -53,6 +98,7 @@ const READ_TOOLS = `    "read": "allow",
 
 const strict = `// strict: the agent may read the project. Everything else asks.
 {
+${MASK}
   "permission": {
     "*": "ask",
 ${READ_TOOLS}
@@ -73,6 +119,7 @@ ${SECRETS}
 
 const balanced = `// balanced: the agent may read and edit the project, and run commands that change nothing.
 {
+${MASK}
   "permission": {
     "*": "ask",
 ${READ_TOOLS}
@@ -104,6 +151,7 @@ ${ONLY_TEMP}
 
 const open = `// open: everything runs, except what touches secrets or is hard to take back.
 {
+${MASK}
   "permission": {
     "*": "allow",
     // sudo asks unless a rule names it.

@@ -82,6 +82,11 @@ export const SettingsSchema = v.strictObject({
   permissionReviewLog: setting(Flag, true, "Write the review log."),
   doublePressToConfirm: setting(Flag, true, "A hotkey in the dialog needs two presses."),
   bashCwd: setting(Flag, false, "Give the bash tool an optional cwd argument."),
+  maskSecrets: setting(
+    Flag,
+    false,
+    "Mask inherited secrets and the credentials of git remotes in tool results.",
+  ),
   forwardingTimeoutMs: setting(Count, 600_000, "How long a subagent waits for its parent's answer."),
   promptMaxRows: setting(Count, 24, "The most rows of detail that the dialog shows at once."),
   promptFieldMaxWidth: setting(Count, 400, "The most characters of one field in the dialog."),

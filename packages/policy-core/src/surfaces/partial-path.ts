@@ -22,7 +22,7 @@ const NO_FINDING = builtin("path", "*", "allow");
 
 /** A rule that applies to every value gives a normal finding. If only some may match, it is `unresolved`. */
 export function evaluatePartialPath(evaluator: Evaluator, access: PartialPathAccess): Finding[] {
-  const surfaces = surfacesFor(access.root, access.direction);
+  const surfaces = surfacesFor(access.root, access.direction, access.nameOnly);
   const outcomes = surfaces.map((surface) => evaluateOn(evaluator, access, surface));
   const findings = outcomes.flatMap(({ finding }) => finding ?? []);
   const risk = outcomes.find((outcome) => outcome.risk)?.risk;

@@ -85,11 +85,11 @@ export function evaluatePath(evaluator: Evaluator, access: PathAccess): Finding[
     }
     return [concludePath(evaluator, { access, surface, value, rule }, names)];
   };
-  return surfacesFor(access.path, access.direction).flatMap(on);
+  return surfacesFor(access.path, access.direction, access.nameOnly).flatMap(on);
 }
 
 /** The surfaces that decide an access to a path. An unknown path may be outside the project. */
-export function surfacesFor(path: PathName | undefined, direction: Direction): string[] {
-  const inside = directed("path", direction);
+export function surfacesFor(path: PathName | undefined, direction: Direction, nameOnly = false): string[] {
+  const inside = nameOnly && direction === "read" ? [] : directed("path", direction);
   return path?.outside === false ? inside : [...inside, ...directed("external_directory", direction)];
 }
