@@ -80,6 +80,34 @@ export interface Command {
   /** The innermost substitution or subshell that contains the command, if any. */
   readonly context: "command_substitution" | "process_substitution" | "subshell" | undefined;
   readonly hazards: readonly Hazard[];
+  /** Set for git. `readOnly` assumes that the repository's own config and hooks run nothing. */
+  readonly repository?: RepositoryUse | undefined;
+}
+
+/** What a command does with a git repository, beyond the paths that it names. */
+export interface RepositoryUse {
+  /** The real directory in which git starts to look for the repository, if that is known. */
+  readonly directory: string | undefined;
+  /** Whether the command may start to track files. */
+  readonly adds?: boolean | undefined;
+  /** Object ids, whole or abbreviated, whose content the command prints if they are files. */
+  readonly objects?: readonly string[] | undefined;
+  readonly shows?: TrackedContent | undefined;
+}
+
+/** The content of tracked files that a command prints or copies. */
+export interface TrackedContent {
+  /** Git's pathspecs for the files. Without any, it may be any file of the repository. */
+  readonly pathspecs: readonly string[];
+  /**
+   * A `patch` reaches the caller in whole lines and from its start, so each hunk follows the name of its file.
+   * So does a `word-patch`, whose lines have no leading `+` or `-`. Anything else is `other`.
+   */
+  readonly format: "patch" | "word-patch" | "other";
+  /** What the command puts before the names in a patch, in place of `a/` and `b/`. */
+  readonly prefixes?: readonly string[] | undefined;
+  /** The directories that the command takes off the start of those names. */
+  readonly relativeTo?: readonly string[] | undefined;
 }
 
 export type Role =

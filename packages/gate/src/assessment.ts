@@ -16,9 +16,13 @@ export interface Assessment {
   readonly paths: Paths;
   /**
    * Present if the verdict relies on `filtersOutput`. Call it once the tool has run, then pass each line of the
-   * output to the function that it returns, in order, and withhold the lines for which that is true.
+   * output to the function that it returns, in order, and withhold the lines for which that is true. The
+   * function keeps state, so make a new one for each copy of the output. For a copy whose start is cut off, set
+   * `lacksStart`: the lines of a diff are then withheld until one names a file.
    */
-  readonly createLineFilter?: (() => (line: string) => boolean) | undefined;
+  readonly createLineFilter?:
+    | ((options?: { readonly lacksStart?: boolean }) => (line: string) => boolean)
+    | undefined;
 }
 
 /** The findings that make the verdict an ask or a deny. An allow has none. */

@@ -6,6 +6,7 @@ import type { CallAccesses, ToolCall } from "./access/call.ts";
 import type { CallContext } from "./access/context.ts";
 import { createEvidence, type Evidence } from "./access/evidence.ts";
 import { createLineFilter } from "./access/output-filter.ts";
+import { createPatchFilter } from "./access/patch-filter.ts";
 import { isDeniedByName } from "./access/shell.ts";
 import { accessesOf, toolOf } from "./access/tools.ts";
 import type { Assessment } from "./assessment.ts";
@@ -24,7 +25,7 @@ export interface GateOptions extends ConfigOptions {
   readonly host?: Partial<Host> | undefined;
   /**
    * Set this if the caller applies `createLineFilter` to the output of each call that has one. A search over a
-   * directory that holds a denied file is then allowed. Otherwise such a search asks.
+   * directory that holds a denied file is then allowed, and so is a diff of one. Otherwise they ask.
    */
   readonly filtersOutput?: boolean | undefined;
 }
@@ -37,14 +38,17 @@ export interface AssessOptions {
   readonly signal?: AbortSignal | undefined;
 }
 
-/** A gate runs nothing and asks nobody. Each method reads the policy files and the disk as they are now. */
+/**
+ * A gate asks nobody, and runs nothing but `git ls-files`. Each method reads the policy files and the disk as they
+ * are now.
+ */
 export interface Gate extends Workspace {
   readonly config: ConfigStore;
   /** Rejects if the signal aborts or the call is malformed. Treat that as a deny. */
   assess(call: ToolCall, options?: AssessOptions): Promise<Assessment>;
   /**
-   * For a caller that cannot wait. It walks no directory tree, so whatever depends on one is unresolved, unless the
-   * `earlier` assessment has walked the same tree.
+   * For a caller that cannot wait. It walks no directory tree and does not run git, so whatever depends on them is
+   * unresolved, unless the `earlier` assessment has the same evidence.
    */
   assessSync(call: ToolCall, options?: AssessOptions & { readonly earlier?: Assessment }): Assessment;
   /** Whether every call of the tool would be denied, so that it can be hidden from the model. */
@@ -69,14 +73,22 @@ export async function openGate(options: GateOptions): Promise<Gate> {
     return { host, env, analyse, filtersOutput, config, paths, policy: followLinks(config.policy, paths) };
   };
   const conclude = (
-    { subject, inputKeys, search, items }: CallAccesses,
+    { subject, inputKeys, search, patches = [], items }: CallAccesses,
     evidence: Evidence,
     { config, paths, policy }: CallContext,
     { agent, grants }: AssessOptions,
   ): Assessment => {
-    const accesses = items.flatMap((item) =>
-      item.kind === "tree-check" ? item.accessesFor(evidence.of(item)) : item,
-    );
+    const accesses = items.flatMap((item) => {
+      if (item.kind === "tracked-check") return item.accessesFor(evidence.tracked.of(item));
+      return item.kind === "tree-check" ? item.accessesFor(evidence.of(item)) : item;
+    });
+    const createFilter: Assessment["createLineFilter"] = ({ lacksStart = false } = {}) => {
+      const context = contextFor(agent);
+      const inSearch = search && createLineFilter(search, context);
+      const inPatch = patches.length > 0 ? createPatchFilter(patches, context, lacksStart) : undefined;
+      // Both filters keep state, so each has to see every line.
+      return (line) => [inSearch?.(line), inPatch?.(line)].includes(true);
+    };
     const assessment: Assessment = {
       verdict: decide(policy, accesses, grants),
       subject,
@@ -84,9 +96,10 @@ export async function openGate(options: GateOptions): Promise<Gate> {
       inputKeys,
       config,
       paths,
-      createLineFilter: search && (() => createLineFilter(search, contextFor(agent))),
+      createLineFilter: search || patches.length > 0 ? createFilter : undefined,
     };
-    if (items.some(({ kind }) => kind === "tree-check")) evidenceOf.set(assessment, evidence);
+    if (items.some(({ kind }) => kind === "tree-check" || kind === "tracked-check"))
+      evidenceOf.set(assessment, evidence);
     return assessment;
   };
 
@@ -99,8 +112,10 @@ export async function openGate(options: GateOptions): Promise<Gate> {
       const context = contextFor(given.agent);
       const found = accessesOf(call, context);
       const evidence = createEvidence(context.paths);
-      for (const item of found.items)
+      for (const item of found.items) {
         if (item.kind === "tree-check") await evidence.gather(item, given.signal);
+        if (item.kind === "tracked-check") await evidence.tracked.gather(item, context, given.signal);
+      }
       return conclude(found, evidence, context, given);
     },
     assessSync(call, given = {}) {

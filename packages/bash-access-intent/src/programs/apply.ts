@@ -98,6 +98,7 @@ function relocate(own: Applied, entered: readonly Word[]): Applied {
     runs: own.runs.map(move),
     launches: own.launches && move(own.launches),
     stdout: undefined,
+    entered,
   };
 }
 
@@ -146,5 +147,6 @@ function delegate(row: Row, table: Table, call: RowCall): Applied {
     aliases:
       name !== undefined && plain.length < call.words.length ? [plain, ...inner.aliases] : inner.aliases,
     hazards: [...hazards, ...inner.hazards],
+    repository: facts.repository ? { ...inner.repository, ...facts.repository } : inner.repository,
   };
 }

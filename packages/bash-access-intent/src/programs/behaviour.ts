@@ -1,4 +1,13 @@
-import type { AnalyseOptions, CommandEffect, Hazard, Role, TreeFilter, Use, Word } from "../analysis.ts";
+import type {
+  AnalyseOptions,
+  CommandEffect,
+  Hazard,
+  RepositoryUse,
+  Role,
+  TreeFilter,
+  Use,
+  Word,
+} from "../analysis.ts";
 import type { Expander } from "../expand/expander.ts";
 import type { Directory } from "../state/directories.ts";
 
@@ -39,6 +48,10 @@ export interface Traits {
   readonly prints?: ((call: ShellCall) => Stream | undefined) | undefined;
   /** Piped after a search, the program prints no lines but the search's own. */
   readonly selectsLines?: boolean;
+  /** If the program passes lines on, they are the first lines of its input, with none left out. */
+  readonly keepsStart?: boolean;
+  /** The program works on the git repository that holds the directory it runs in. */
+  readonly usesRepository?: boolean;
   /** The program may stop reading standard input in the middle of a line. */
   readonly readsBytes?: boolean;
   /** The program also writes its standard output to each of its files. */
@@ -85,6 +98,10 @@ export interface Behaviour {
   readonly links?: Links;
   /** The directories that the program creates. */
   readonly directories?: readonly Word[];
+  /** The directories that the program enters before it does anything else, in order. */
+  readonly entered?: readonly Word[];
+  /** With `isElsewhere`, an option names the repository, so it is not found from the working directory. */
+  readonly repository?: (Omit<RepositoryUse, "directory"> & { readonly isElsewhere?: boolean }) | undefined;
   readonly traits?: Traits;
 }
 

@@ -113,7 +113,7 @@ function runPipeline(context: Context, { stages }: NodeOf<"pipeline">, state: St
   let input: Input = context.input;
   let flow = either(state);
   for (const [index, stage] of stages.entries()) {
-    const { searches, lineChangers } = report;
+    const { searches, lineChangers, lineSkippers } = report;
     const piped: Context = { ...context, input };
     if (index < stages.length - 1) {
       const output = capture(piped, state, (inner, silent) => run(inner, stage, silent));
@@ -123,6 +123,7 @@ function runPipeline(context: Context, { stages }: NodeOf<"pipeline">, state: St
     else flow = runSubshell(piped, state, (inner) => run(inner, stage, state));
     const passesLines = stage.kind === "simple" && report.lineChangers === lineChangers;
     if (!passesLines) report.markAltered(firstSearch, Math.min(searches, report.searches));
+    else if (report.lineSkippers > lineSkippers) report.markSkipped(firstSearch, searches);
   }
   return flow;
 }

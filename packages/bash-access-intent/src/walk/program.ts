@@ -12,6 +12,7 @@ import { hijackOf } from "./hijack.ts";
 import { readInput } from "./input.ts";
 import { noteCreated } from "./links.ts";
 import { record } from "./record.ts";
+import { repositoryOf } from "./repository.ts";
 import { isOverBudget, print, runShell, runText } from "./shell.ts";
 import { markChanged, reportUse } from "./uses.ts";
 import { noteWritten, runWritten, writtenScripts } from "./written.ts";
@@ -31,7 +32,13 @@ export function runProgram(call: Call, lookup: Lookup): Flow {
   const behaviour = isPlain ? found : withUnknownVariables(found);
   const hijack = isBuiltIn ? undefined : hijackOf(state);
   const { role, readOnly, aliases, hazards, passesLines, traits } = behaviour;
-  const command = record(call, { role, readOnly, aliases, hazards, hijack }, passesLines && !hijack);
+  const repository = repositoryOf(call, behaviour, isPlain && !hijack);
+  const command = record(
+    call,
+    { role, readOnly, aliases, hazards, repository, hijack },
+    passesLines && !hijack,
+  );
+  if (!traits?.keepsStart) walk.report.lineSkippers++;
   if (traits?.selectsLines) walk.report.lineSelectors.add(command);
   for (const use of usesOf(call, { ...behaviour, readOnly: found.readOnly })) {
     reportUse(walk, { span, directory, command }, hijack ? { ...use, namesFiles: false } : use);

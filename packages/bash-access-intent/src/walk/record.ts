@@ -23,6 +23,7 @@ export function reportCommand(context: Context, fields: Fields<"span" | "typed" 
     wrapper,
     context: construct,
     hazards,
+    ...(fields.repository && { repository: fields.repository }),
   });
 }
 

@@ -11,25 +11,29 @@ export class Report {
   readonly #pathIndex = new Index<PathUse>(this.#paths, (use) =>
     JSON.stringify({ ...use, namesFiles: false }),
   );
-  /** The indexes in `#paths` of the searches whose output has not been altered so far. */
-  readonly #searches: number[] = [];
+  /** The searches and patches whose output has not been altered so far, by index in `#paths` or `#commands`. */
+  readonly #searches: { readonly kind: "search" | "patch"; readonly index: number }[] = [];
 
   /** The index of each command that was visited, in order and including repeats. */
   readonly visited: number[] = [];
   /** How many visited commands may do more to their input than drop lines. */
   lineChangers = 0;
+  /** How many visited programs may print a line of their input without all the lines before it. */
+  lineSkippers = 0;
   /** The indexes of the commands whose rows have `selectsLines`. */
   readonly lineSelectors = new Set<number>();
 
   addCommand(command: Command): number {
     const index = this.#commandIndex.add(command);
     this.visited.push(index);
+    if (command.repository?.shows?.format === "other") this.#losePatch(index);
+    else if (command.repository?.shows) this.#searches.push({ kind: "patch", index });
     return index;
   }
 
   addPath(use: PathUse): void {
     const index = this.#pathIndex.add(use);
-    if (use.namesFiles) this.#searches.push(index);
+    if (use.namesFiles) this.#searches.push({ kind: "search", index });
     else if (this.#paths[index]?.namesFiles) this.#paths[index] = use;
   }
 
@@ -51,10 +55,24 @@ export class Report {
 
   /** Records that the output of the searches between two positions is altered before the caller sees it. */
   markAltered(from: number, to = this.searches): void {
-    for (const index of this.#searches.splice(from, to - from)) {
+    for (const { kind, index } of this.#searches.splice(from, to - from)) {
       const use = this.#paths[index];
-      if (use) this.#paths[index] = { ...use, namesFiles: false };
+      if (kind === "patch") this.#losePatch(index);
+      else if (use) this.#paths[index] = { ...use, namesFiles: false };
     }
+  }
+
+  /** Records that lines are left out of that output. A search's lines still name their files, but a patch's do not. */
+  markSkipped(from: number, to: number): void {
+    for (const { kind, index } of this.#searches.slice(from, to))
+      if (kind === "patch") this.#losePatch(index);
+  }
+
+  #losePatch(index: number): void {
+    const command = this.#commands[index];
+    if (!command?.repository?.shows) return;
+    const shows = { pathspecs: command.repository.shows.pathspecs, format: "other" } as const;
+    this.#commands[index] = { ...command, repository: { ...command.repository, shows } };
   }
 
   finish(): Analysis {

@@ -1,5 +1,7 @@
 import type { Access } from "@pi-permissions/policy-core";
 import type { TreeCheck } from "./evidence.ts";
+import type { TrackedCheck } from "./git-tracked.ts";
+import type { Patch } from "./patch-filter.ts";
 
 export interface ToolCall {
   readonly toolName: string;
@@ -42,10 +44,12 @@ export interface CallAccesses {
   readonly items: readonly AccessItem[];
   /** Set if the call's output has to be filtered. */
   readonly search?: Search | undefined;
+  /** The patches in the call's output that have to be filtered. */
+  readonly patches?: readonly Patch[] | undefined;
 }
 
-/** An access, or a placeholder for the accesses that depend on what a directory holds. */
-export type AccessItem = Access | TreeCheck;
+/** An access, or a placeholder for the accesses that depend on what a directory holds or git tracks. */
+export type AccessItem = Access | TreeCheck | TrackedCheck;
 
 /** A search whose output may hold lines of denied files. */
 export interface Search {

@@ -4,6 +4,7 @@ import { passesFilter, type TreeFilter } from "@pi-permissions/bash-access-inten
 import type { DirectoryEntry, Paths } from "@pi-permissions/path-canon";
 import type { Access } from "@pi-permissions/policy-core";
 import { tryToList } from "../disk.ts";
+import { createTrackedEvidence, type TrackedEvidence } from "./git-tracked.ts";
 
 /** A request for the contents of one tree, with a function that turns those contents into accesses. */
 export interface TreeCheck {
@@ -35,6 +36,7 @@ export interface Evidence {
   gather(check: TreeCheck, signal: AbortSignal | undefined): Promise<void>;
   /** A tree that was not gathered is unresolved. */
   of(check: TreeCheck): Tree;
+  readonly tracked: TrackedEvidence;
 }
 
 /** How many entries one call may look at, in all its trees together. */
@@ -62,6 +64,7 @@ export function createEvidence(paths: Paths): Evidence {
       if (!trees.has(keyOf(check))) trees.set(keyOf(check), await walk(check, paths, spend));
     },
     of: (check) => trees.get(keyOf(check)) ?? NOT_WALKED,
+    tracked: createTrackedEvidence(),
   };
 }
 

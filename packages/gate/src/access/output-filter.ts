@@ -78,7 +78,7 @@ function startFinder(pathStarts: ReadonlySet<string>): (line: string) => string[
 }
 
 /** git puts an unusual name in quotes, with the escapes of C. */
-function unquoted(line: string): string {
+export function unquoted(line: string): string {
   return line.replace(/^"((?:[^"\\]|\\.)*)"/, (_quoted, name: string) =>
     name.replace(/(?:\\[0-3][0-7]{2})+|\\(.)/g, (escapes, letter?: string) =>
       letter === undefined

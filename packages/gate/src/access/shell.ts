@@ -19,6 +19,8 @@ import {
 import type { Tool } from "../host/host.ts";
 import { type CallAccesses, type ToolCall, textAt } from "./call.ts";
 import type { CallContext } from "./context.ts";
+import { trackedContentAccesses } from "./git-content.ts";
+import { withoutUntrustedProofs } from "./git-trust.ts";
 import { pathUseAccesses } from "./shell-paths.ts";
 
 /** Returns undefined if the call gives the shell no command. */
@@ -36,7 +38,9 @@ export function shellAccesses(
   const workdirArgument = takesCwd ? "cwd" : tool.workdirArgument;
   const givenCwd = textAt(input, workdirArgument);
   const cwd = givenCwd && workingDirectory(paths, givenCwd).path;
-  const analysis = context.analyse(command, { paths, cwd, env, commandEffects });
+  const analysed = context.analyse(command, { paths, cwd, env, commandEffects });
+  const analysis = withoutUntrustedProofs(analysed, paths);
+  const tracked = trackedContentAccesses(analysis.commands, context);
   const { items, searched } = pathUseAccesses(command, analysis, context);
 
   const before: Access[] = [];
@@ -50,8 +54,10 @@ export function shellAccesses(
       ...before,
       ...commandsOf(command, analysis),
       ...items,
+      ...tracked.items,
       ...analysis.unresolved.map(unresolvedAccess),
     ],
+    patches: tracked.patches,
     search: searched.length > 0 ? { directories: searched, sharesOutput: analysis.sharesOutput } : undefined,
   };
 }

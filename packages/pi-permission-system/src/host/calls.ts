@@ -62,7 +62,7 @@ export async function onToolResult(event: ToolResultEvent): Promise<ToolResultEv
   const createLineFilter = lineFilters.get(event.input);
   if (!createLineFilter) return undefined;
   try {
-    return await (await outputFilter()).withholdDeniedLines(event, createLineFilter());
+    return await (await outputFilter()).withholdDeniedLines(event, createLineFilter);
   } catch (error) {
     // If this handler threw, pi would pass the unfiltered result on.
     const text = `[${EXTENSION_ID}] The results are withheld, because they could not be checked for denied files: ${error}`;

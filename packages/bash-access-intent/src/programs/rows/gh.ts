@@ -5,12 +5,9 @@ import { alwaysDrops, dropsData, marked } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
 import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
+import { checkedOptions, GH_QUERIES, GH_STATUS } from "./gh-queries.ts";
 import { discards } from "./git-worktree.ts";
 
-const OUTPUT = "-R,--repo= --json= -q,--jq= -t,--template=";
-const FILTERS =
-  "-S,--search= -l,--label= -A,--author= -s,--state= -L,--limit= -B,--base= -H,--head= -b,--branch= -j,--job=";
-const VIEW: Row = { ...INERT, options: `${OUTPUT} ${FILTERS} !-w,--web` };
 const BODY = "-R,--repo= -t,--title= -b,--body= -F,--body-file,--notes-file=read -n,--notes=";
 const POST: Row = { ...PATHLESS, options: BODY };
 const DOWNLOAD: Row = {
@@ -19,8 +16,9 @@ const DOWNLOAD: Row = {
 };
 
 /** A group of subcommands such as `gh pr`. Unlisted subcommands are assumed to post text. */
-function group(subcommands: Table): Row {
-  return { options: "-R,--repo=", subcommands: { "*": POST, "list ls view status": VIEW, ...subcommands } };
+function group(name: string, others: Table = {}): Row {
+  const subcommands = { "*": POST, ...GH_QUERIES[name], ...others };
+  return { options: "-R,--repo=", help: "--help", facts: checkedOptions, subcommands };
 }
 
 function fieldFiles(call: RowCall): WordUse[] {
@@ -42,7 +40,9 @@ function isQuery(field: Word): boolean {
 function onlyFetches(call: RowCall): boolean {
   const [endpoint = ""] = call.operands;
   const overridden = valuesOf(call, "-H").some((header) => !isKnown(header) || /method/i.test(header));
-  if (overridden || startOf(endpoint).includes(":/")) return false;
+  // An endpoint that is a whole URL may be on any host.
+  const mayBeUrl = isKnown(endpoint) ? /:\//.test(endpoint) : !/^[\w-]*\/(?!\/)/.test(endpoint.prefix);
+  if (overridden || mayBeUrl || !checkedOptions(call).readOnly) return false;
   if (endpoint !== "graphql") return methodOf(call) === "GET";
   return !has(call, "--input") && valuesOf(call, "-f", "-F").every(isQuery);
 }
@@ -59,36 +59,38 @@ export const GH: Table = {
   gh: {
     grant: 3,
     options: "-R,--repo=",
+    help: "--help --version",
+    variables: "GH_NO_UPDATE_NOTIFIER GH_PROMPT_DISABLED GH_FORCE_TTY GH_SPINNER_DISABLED",
+    facts: checkedOptions,
     subcommands: {
       api: {
         options: `-X,--method= -f,--raw-field= -F,--field= -H,--header= -q,--jq= -t,--template= -p,--preview= --input=read
           -i,--include --paginate --slurp --silent --verbose !--cache= !--hostname=`,
+        operands: "text",
+        help: "--help",
         readOnly: onlyFetches,
         facts: api,
       },
-      pr: group({
-        "diff checks": VIEW,
+      pr: group("pr", {
         "checkout co": {
           ...PATHLESS,
           options: "-f,--force -b,--branch=",
           facts: (call) => (has(call, "-f") ? { hazards: discards(call) } : {}),
         },
       }),
-      issue: group({ delete: alwaysDrops("an issue") }),
-      run: group({
-        "list ls": INERT,
-        watch: INERT,
+      issue: group("issue", { delete: alwaysDrops("an issue") }),
+      run: group("run", {
         download: DOWNLOAD,
         delete: alwaysDrops("a workflow run"),
       }),
-      workflow: group({
+      workflow: group("workflow", {
         run: {
           ...PATHLESS,
           options: "-f,--raw-field= -F,--field=",
           facts: (call) => ({ uses: fieldFiles(call) }),
         },
       }),
-      release: group({
+      release: group("release", {
         "create upload": {
           ...POST,
           options: `${BODY} --target= --notes-start-tag= --discussion-category=`,
@@ -97,7 +99,7 @@ export const GH: Table = {
         download: DOWNLOAD,
         "delete delete-asset": alwaysDrops("a release"),
       }),
-      repo: group({
+      repo: group("repo", {
         clone: {
           ...PATHLESS,
           options: "-u,--upstream-remote-name=",
@@ -111,17 +113,24 @@ export const GH: Table = {
         },
         delete: alwaysDrops("a repository"),
       }),
-      gist: group({
+      gist: group("gist", {
         "create new": { ...PATHLESS, options: "-d,--desc= -f,--filename=", operands: "read..." },
         "edit clone": { options: "-a,--add=read", operands: "text guess..." },
         delete: alwaysDrops("a gist"),
       }),
-      "secret variable": group({
+      "secret variable": group("secret", {
         set: { ...PATHLESS, options: "-b,--body= -f,--env-file=read" },
         "delete remove": alwaysDrops("a secret or variable"),
       }),
-      "label cache project ruleset org": group({}),
-      "search status version": VIEW,
+      label: group("label"),
+      cache: group("cache"),
+      project: group("project"),
+      ruleset: group("ruleset"),
+      org: group("org"),
+      search: group("search"),
+      status: GH_STATUS,
+      version: INERT,
+      "extension alias": { subcommands: { "list ls": INERT } },
       auth: {
         subcommands: {
           status: { options: "-h,--hostname= -a,--active !-t,--show-token", readOnly: true },

@@ -1,21 +1,23 @@
 import type { Use, Word } from "../../analysis.ts";
 import { concat, startOf, trim } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
+import { sourceOf } from "../facts.ts";
 import { exists } from "../guess.ts";
-import type { RowCall } from "../row.ts";
-import { isAbsolute, isKnown } from "../words.ts";
+import type { Facts, RowCall } from "../row.ts";
+import { globTail, isAbsolute, isKnown, pathUnder } from "../words.ts";
 
-/** The relative path from git's working directory to the top of its work tree. */
-function topOf(call: RowCall): string {
+/** The relative path from git's working directory to the top of its work tree, if it is in one. */
+export function topOf(call: RowCall): string | undefined {
   const depth = call.cwd?.split(/[\\/]/).length ?? 0;
   for (let up = ""; up.length < depth * 3; up += "../") {
-    if (call.entryAt(`${up}.git`) !== "missing") return up;
+    const entry = call.entryAt(`${up}.git`);
+    if (entry === "file" || (entry === "directory" && call.entryAt(`${up}.git/HEAD`) === "file")) return up;
   }
-  return "";
+  return undefined;
 }
 
-function fromTop(call: RowCall, path: Word): Word {
-  const whole = /^\.\.?\//.test(startOf(path)) ? path : concat([topOf(call), path]);
+export function fromTop(call: RowCall, path: Word): Word {
+  const whole = /^\.\.?\//.test(startOf(path)) ? path : concat([topOf(call) ?? "", path]);
   return whole === "" ? "." : whole;
 }
 
@@ -35,6 +37,15 @@ export function pathspecUses(call: RowCall, pathspecs: readonly Word[], use: Use
   });
 }
 
+/** For pathspecs that only select entries of the index or of history, so that no content is shown. */
+export function nameUses(call: RowCall, pathspecs: readonly Word[]): WordUse[] {
+  return pathspecUses(call, pathspecs, "inspect").map((use) => ({
+    ...use,
+    // Git lists what is inside a directory.
+    nameOnly: isKnown(use.word) && call.entryAt(use.word) !== "directory",
+  }));
+}
+
 /** Git takes a word before `--` for a path only if it is on disk, or is a glob. */
 function isPathspec(call: RowCall, word: Word): boolean {
   const text = startOf(word);
@@ -46,7 +57,7 @@ function isPathspec(call: RowCall, word: Word): boolean {
 }
 
 /** The file in `HEAD:src/a.ts` or `:2:src/a.ts`. */
-function blobOf(call: RowCall, word: Word): Word | undefined {
+export function blobOf(call: RowCall, word: Word): Word | undefined {
   const lead = /^(?::\d(?=:))?(?:[^:{]|\{[^{}]*\})*:/.exec(
     isKnown(word) ? word.slice(0, 4096) : word.prefix,
   )?.[0];
@@ -84,4 +95,19 @@ export function localRepository(word: Word | undefined, use: Use): WordUse[] {
   return local || (!isKnown(path) && path.prefix === "" && path.suffix.startsWith("/"))
     ? [{ word: path, use }]
     : [];
+}
+
+/** The files that a pathspec may select, as git prints them. */
+export function listing(call: RowCall, pathspecs: readonly Word[]): Facts {
+  const source = sourceOf(call);
+  const wanted = pathspecs.filter((word) => !/^:(?:[!^]|\(exclude)/.test(startOf(word)));
+  const lines = (wanted.length > 0 ? wanted : ["."]).map((word): Word => {
+    if (!isKnown(word)) return { ...word, suffix: "" };
+    if (call.entryAt(word) !== "missing")
+      return call.entryAt(word) === "file" ? word : pathUnder(word === "." ? "" : word, "", source);
+    const head = /^[^*?[:]*/.exec(word)?.[0] ?? "";
+    const tail = head === word || word.startsWith(":") ? "" : globTail(word);
+    return pathUnder(head.slice(0, head.lastIndexOf("/") + 1), tail.slice(tail.lastIndexOf("/") + 1), source);
+  });
+  return { stdout: { kind: "lines", lines } };
 }

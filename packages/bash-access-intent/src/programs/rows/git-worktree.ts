@@ -1,11 +1,13 @@
 import type { Hazard, Word } from "../../analysis.ts";
 import { scriptsIn, shellOrCommand } from "../facts.ts";
 import { has, mayHideOption, valuesOf } from "../options.ts";
-import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
+import { type Facts, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
 import { inside, isKnown } from "../words.ts";
 import { moves } from "./files.ts";
+import { copiesTracked } from "./git-content.ts";
+import { HISTORY, STASH_SHOW } from "./git-history.ts";
+import { query } from "./git-options.ts";
 import { namedFiles, pathspecUses, sortOperands } from "./git-paths.ts";
-import { HISTORY } from "./git-queries.ts";
 
 /** Whether an option is given, or a word of unknown text could be it. */
 export function mayHave(call: RowCall, ...names: readonly string[]): boolean {
@@ -103,12 +105,28 @@ function removeWorktree(call: RowCall): Facts {
 
 const FROM_FILE = "--pathspec-from-file=read";
 
-function takesPathspecs(options: string, use: "read" | "write"): Row {
+/** With these options, a command prints the changes that it offers to act on. */
+const OFFERS_CHANGES = "-p,--patch --interactive";
+
+function withOffers(row: Row): Row {
   return {
+    ...row,
+    options: `${row.options} ${OFFERS_CHANGES}`,
+    facts: (call) => {
+      const facts = row.facts?.(call) ?? {};
+      const prints =
+        has(call, "-p", "--interactive", "--edit") || (has(call, "--dry-run") && has(call, "-v"));
+      return prints ? { ...facts, repository: { ...facts.repository, ...copiesTracked(call, []) } } : facts;
+    },
+  };
+}
+
+function takesPathspecs(options: string, use: "read" | "write", more?: Facts): Row {
+  return withOffers({
     ...PATHLESS,
     options: `${options} ${FROM_FILE}`,
-    facts: (call) => ({ uses: pathspecUses(call, call.operands, use) }),
-  };
+    facts: (call) => ({ uses: pathspecUses(call, call.operands, use), ...more }),
+  });
 }
 
 const STASH_PUSH = takesPathspecs("-m,--message=", "write");
@@ -116,7 +134,7 @@ const STASH_PUSH = takesPathspecs("-m,--message=", "write");
 const APPLY: Row = {
   ...PATHLESS,
   options:
-    "-p= -C= --directory= --exclude= --include= --whitespace= --check --stat --numstat --summary !--apply -R,--reverse --cached !--build-fake-ancestor=overwrite",
+    "-p= -C= --directory= --exclude= --include= --whitespace= --check --stat --numstat --summary -v,--verbose -q,--quiet --index --recount --ignore-whitespace --ignore-space-change !--apply -R,--reverse --cached !--build-fake-ancestor=overwrite",
   operands: "read...",
   readOnly: (call) => has(call, "--check", "--stat", "--numstat", "--summary") && !call.unlisted,
   // Reversing a piped patch, as in `git diff | git apply -R`, loses changes that no file keeps.
@@ -128,28 +146,33 @@ const APPLY: Row = {
 
 /** Git's subcommands that change the work tree or the index. */
 export const GIT_WORKTREE: Table = {
-  "add stage": takesPathspecs("--chmod=", "read"),
+  "add stage": takesPathspecs("--chmod= -i,--interactive -e,--edit", "read", { repository: { adds: true } }),
   commit: takesPathspecs(
     `-m,--message= -F,--file=read -t,--template=read -c,-C,--reuse-message,--reedit-message= --author= --date= --fixup=
-      --squash= --trailer= --cleanup= -S,--gpg-sign=? -u,--untracked-files=?`,
+      --squash= --trailer= --cleanup= -S,--gpg-sign=? -u,--untracked-files=? --dry-run -v,--verbose`,
     "read",
   ),
-  checkout: {
+  checkout: withOffers({
     ...PATHLESS,
-    options: `-b,--orphan= -B= --detach -f,--force -p,--patch ${FROM_FILE}`,
+    options: `-b,--orphan= -B= --detach -f,--force ${FROM_FILE}`,
     facts: checkout,
-  },
+  }),
   switch: {
     ...PATHLESS,
     options: "-c,--create,--orphan= -C,--force-create= -f,--force,--discard-changes",
     facts: (call) => switches(call, mayHave(call, "-f"), "-C"),
   },
-  restore: { ...PATHLESS, options: `-s,--source= -S,--staged -W,--worktree ${FROM_FILE}`, facts: restore },
-  reset: { ...PATHLESS, options: `--hard --merge --soft --mixed ${FROM_FILE}`, facts: reset },
+  restore: withOffers({
+    ...PATHLESS,
+    options: `-s,--source= -S,--staged -W,--worktree ${FROM_FILE}`,
+    facts: restore,
+  }),
+  reset: withOffers({ ...PATHLESS, options: `--hard --merge --soft --mixed ${FROM_FILE}`, facts: reset }),
   "read-tree": discardsWith("-u --index-output=overwrite", "-u"),
   "checkout-index": discardsWith("-f,--force --prefix=write", "-f"),
   clean: {
     options: "[dqxX] -f,--force -i,--interactive -n,--dry-run !--no-dry-run -e,--exclude=",
+    operands: "text...",
     readOnly: isDryRun,
     facts: clean,
   },
@@ -175,7 +198,8 @@ export const GIT_WORKTREE: Table = {
     // Without a subcommand, its options are those of `push`.
     normalise: (args) => (isKnown(args[0]) && args[0].startsWith("-") ? ["push", ...args] : args),
     subcommands: {
-      "list show": HISTORY,
+      list: HISTORY,
+      show: STASH_SHOW,
       push: STASH_PUSH,
       "save pop apply branch create store": PATHLESS,
       "drop clear": {
@@ -186,7 +210,7 @@ export const GIT_WORKTREE: Table = {
   },
   worktree: {
     subcommands: {
-      list: INERT,
+      list: query("--porcelain -v,--verbose -z"),
       add: { ...PATHLESS, options: "-b,-B= --reason=", operands: "write text" },
       remove: { ...PATHLESS, options: "-f,--force", facts: removeWorktree },
       move: { ...PATHLESS, operands: "move write" },
@@ -194,8 +218,9 @@ export const GIT_WORKTREE: Table = {
   },
   submodule: {
     options: "-q,--quiet",
+    normalise: (args) => (args.length === 0 ? ["status"] : args),
     subcommands: {
-      "status summary": INERT,
+      "status summary": query("--cached --recursive --files -q,--quiet -n,--summary-limit="),
       "update deinit": { ...discardsWith("-f,--force", "-f"), operands: "guess..." },
       foreach: {
         options: "--recursive -q,--quiet",
@@ -206,7 +231,7 @@ export const GIT_WORKTREE: Table = {
   },
   bisect: {
     subcommands: {
-      "log terms": INERT,
+      "log terms": query("--term-good --term-bad"),
       run: {
         ordered: true,
         facts: ({ operands: words }) => ({ runs: words.length > 0 ? [{ kind: "command", words }] : [] }),
@@ -216,6 +241,10 @@ export const GIT_WORKTREE: Table = {
   },
   "difftool mergetool": {
     options: "-t,--tool= -x,--extcmd=",
-    facts: (call) => ({ uses: namedFiles(call, "read"), runs: scriptsIn(call, "-x").slice(-1) }),
+    facts: (call) => ({
+      uses: namedFiles(call, "read"),
+      runs: scriptsIn(call, "-x").slice(-1),
+      repository: copiesTracked(call, sortOperands(call).pathspecs),
+    }),
   },
 };

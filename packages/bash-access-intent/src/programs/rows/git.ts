@@ -1,40 +1,27 @@
-import type { Hazard, Word } from "../../analysis.ts";
-import { concat, startOf, trim } from "../../partial.ts";
+import type { Hazard } from "../../analysis.ts";
+import { display, startOf, trim } from "../../partial.ts";
 import type { Inner } from "../behaviour.ts";
-import { dropsData, printsName, script, scriptsIn, usedAs } from "../facts.ts";
+import { dropsData, printsName, scriptsIn, usedAs } from "../facts.ts";
 import { has, valuesOf } from "../options.ts";
-import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
-import { isKnown } from "../words.ts";
-import { localRepository, namedFiles } from "./git-paths.ts";
-import { GIT_QUERIES, HISTORY } from "./git-queries.ts";
+import { type Facts, PATHLESS, type Row, type RowCall, type Table, UNKNOWN } from "../row.ts";
+import { baseName, isKnown } from "../words.ts";
+import { CONFIG, commandOf, configuresNew, isHarmlessSetting, setsRemote } from "./git-config.ts";
+import { copiesTracked } from "./git-content.ts";
+import { GIT_HISTORY, HISTORY } from "./git-history.ts";
+import { query, REF_FILTERS, REF_FORMAT } from "./git-options.ts";
+import { localRepository, namedFiles, pathspecUses } from "./git-paths.ts";
+import { GIT_QUERIES } from "./git-queries.ts";
 import { deletesBranches, GIT_WORKTREE, isDryRun, mayHave } from "./git-worktree.ts";
 import { printsWorkTree } from "./printers.ts";
 
 const REWRITES: readonly Hazard[] = [{ kind: "rewrites-published" }];
 
-/** The settings whose value is a command. */
-const COMMAND_SETTING =
-  /^(?:core\.(?:pager|editor|sshcommand|fsmonitor|askpass|gitproxy)|sequence\.editor|diff\.external|interactive\.difffilter|pager\..*|.*\.(?:cmd|command|textconv|driver|clean|smudge|process|program|uploadpack|receivepack))$/i;
-
-/** What a `-c name=value` makes git run. */
-function commandOf(setting: Word, operands: readonly Word[]): Inner[] {
-  const [subcommand] = operands;
-  const [name = ""] = startOf(setting).split("=", 1);
-  const value = trim(setting, name.length + 1);
-  const shell = startOf(value).startsWith("!") ? trim(value, 1) : undefined;
-  if (isKnown(subcommand) && name.toLowerCase() === `alias.${subcommand.toLowerCase()}`) {
-    return [script(concat([shell ?? concat(["git ", value]), ' "$@"']), operands)];
-  }
-  if (/^credential\..*helper$/i.test(name)) return shell === undefined ? [] : [script(shell)];
-  // These are the usual ways to switch a pager, an editor or a monitor off.
-  const off = isKnown(value) && /^(?:|true|false|cat|:|0|1)$/.test(value);
-  return COMMAND_SETTING.test(name) && !off ? [script(value)] : [];
-}
-
 function git(call: RowCall): Facts {
   const settings = valuesOf(call, "-c");
   const forces = settings.some((word) => /^remote\..*\.(?:mirror|push=[+:])/i.test(startOf(word)));
   return {
+    readOnly: settings.every(isHarmlessSetting),
+    repository: has(call, "--git-dir", "--work-tree", "--bare") ? { isElsewhere: true } : undefined,
     runs: settings.flatMap((setting) => commandOf(setting, call.operands)),
     hazards: forces && call.operands[0] === "push" ? REWRITES : [],
   };
@@ -57,9 +44,29 @@ function push(call: RowCall): Facts {
 }
 
 function clone(call: RowCall): Facts {
+  const [source = "", directory = baseName(display(source)).replace(/\.git$/, "")] = call.operands;
   return {
-    uses: [...localRepository(call.operands[0], "read"), ...usedAs(call.operands.slice(1, 2), "write")],
+    uses: [
+      ...localRepository(call.operands[0], "read"),
+      ...usedAs(call.operands.slice(1, 2), "write"),
+      ...configuresNew(call, directory),
+    ],
     runs: [...transport(call), ...valuesOf(call, "-c").flatMap((setting) => commandOf(setting, []))],
+  };
+}
+
+function archive(call: RowCall): Facts {
+  const [tree = "", ...pathspecs] = call.operands;
+  const uses = [
+    ...namedFiles({ ...call, operands: [tree], dashes: 1 }, "read"),
+    ...pathspecUses(call, pathspecs, "read"),
+  ];
+  // In `HEAD:docs`, the pathspecs start from that directory.
+  const named = startOf(tree).includes(":") ? [] : pathspecs.length > 0 ? pathspecs : ["."];
+  return {
+    uses,
+    runs: transport(call),
+    repository: has(call, "--remote") ? undefined : copiesTracked(call, named),
   };
 }
 
@@ -72,24 +79,12 @@ function branch(call: RowCall): Facts {
   return forced && !has(call, "-r") ? deletesBranches(call, call.operands) : {};
 }
 
-const REF_FILTERS = ["--contains", "--no-contains", "--merged", "--no-merged", "--points-at"];
-
 /** Without a listing option, an operand names a ref to create. */
 function lists(call: RowCall): boolean {
   return call.operands.length === 0 || has(call, "--list", ...REF_FILTERS);
 }
 
-const REF_LISTING = `${REF_FILTERS.map((name) => `${name}=?`).join(" ")} -l,--list -i,--ignore-case --sort= --format= --color=?
-  --no-color --column=? --no-column --omit-empty`;
-
-/** Newer git accepts these subcommands in place of the options with the same names. */
-const CONFIG_VERBS = new Set<Word>(["get", "list", "set", "unset", "edit"]);
-
-function readsConfig(call: RowCall): boolean {
-  const [first] = call.operands;
-  if (has(call, "--get", "--list")) return true;
-  return call.operands.length === 1 && isKnown(first) && first.includes(".");
-}
+const REF_LISTING = `${REF_FORMAT} -l,--list --column=? --no-column`;
 
 function updateRef(call: RowCall): Facts {
   const [ref = ""] = call.operands;
@@ -117,11 +112,13 @@ const REPOSITORY: Table = {
   branch: {
     options: `${REF_LISTING} -a,--all -r,--remotes -v,--verbose -q,--quiet --show-current --abbrev=? --no-abbrev
       !-d,--delete !-D !-f,--force !-m,--move !-M !-c,--copy !-C !-u,--set-upstream-to= !--unset-upstream !--edit-description`,
+    operands: "text...",
     readOnly: lists,
     facts: branch,
   },
   tag: {
     options: `${REF_LISTING} -n=? !-d,--delete !-a,--annotate !-s,--sign !-f,--force !-u,--local-user= !-m,--message= !-F,--file=read`,
+    operands: "text...",
     readOnly: lists,
   },
   push: {
@@ -146,31 +143,21 @@ const REPOSITORY: Table = {
     ...PATHLESS,
     options: "-b,--initial-branch= --object-format= --ref-format= --template=read --separate-git-dir=write",
     operands: "write",
+    facts: (call) => ({ uses: configuresNew(call, call.operands[0] ?? ".") }),
   },
   remote: {
     options: "-v,--verbose",
     subcommands: {
-      "get-url": INERT,
+      "get-url": query("--push --all"),
       show: {
-        ...INERT,
+        ...query("-n"),
         readOnly: ({ operands }) => operands.every((word) => isKnown(word) && !word.includes(":")),
       },
+      "add set-url": { ...PATHLESS, facts: setsRemote },
       "*": { ...PATHLESS, readOnly: (call) => call.args.length === 0 },
     },
   },
-  config: {
-    options: `--get,--get-all,--get-regexp,--get-urlmatch -l,--list --global --system --local --worktree --show-origin --show-scope
-      --name-only --bool --int --path --includes --all --regexp -z,--null -t,--type= --default= --blob= -f,--file=
-      !--add,--set !--replace-all !--unset !--unset-all !--rename-section !--remove-section !-e,--edit`,
-    // Whatever follows the setting's name is its value, even `--list`.
-    ordered: true,
-    normalise: (args) => args.map((word, at) => (at === 0 && CONFIG_VERBS.has(word) ? `--${word}` : word)),
-    readOnly: readsConfig,
-    facts: (call) => {
-      const use = readsConfig(call) && !call.options.some(({ option }) => option.unsafe) ? "read" : "edit";
-      return { uses: valuesOf(call, "-f").map((word) => ({ word, use })) };
-    },
-  },
+  config: CONFIG,
   reflog: {
     // Anything but a subcommand is an argument of `show`.
     normalise: (args) =>
@@ -196,38 +183,40 @@ const REPOSITORY: Table = {
   },
   "update-ref": { ...PATHLESS, options: "-d -m= --stdin", facts: updateRef },
   "symbolic-ref": {
-    options: "-q,--quiet --short !-d,--delete !-m=",
+    options: "-q,--quiet --short --[no-]recurse !-d,--delete !-m=",
+    operands: "text",
     readOnly: (call) => call.operands.length === 1,
     facts: printsName,
   },
   notes: {
     options: "--ref=",
-    subcommands: { "list show": INERT, "*": { ...PATHLESS, options: "-m,--message= -F,--file=read" } },
+    normalise: (args) => (args.length === 0 ? ["list"] : args),
+    subcommands: { "list show": query(""), "*": { ...PATHLESS, options: "-m,--message= -F,--file=read" } },
   },
   archive: {
     ...PATHLESS,
     options: "-o,--output=overwrite --format= --prefix= --remote=guess --add-file=read --upload-pack,--exec=",
-    facts: (call) => ({ uses: namedFiles(call, "read", 1), runs: transport(call) }),
+    facts: archive,
   },
-  "format-patch": {
-    ...PATHLESS,
-    options: "-o,--output-directory=write --signature-file=read --output=overwrite",
-    facts: (call) => ({ uses: namedFiles(call, "read") }),
-  },
-  "help credential merge-tree commit-tree write-tree": PATHLESS,
+  "fast-export": { ...UNKNOWN, facts: (call) => ({ repository: copiesTracked(call, []) }) },
+  "credential merge-tree commit-tree write-tree": PATHLESS,
 };
 
 const FORCING = /^(?:-[fDd]|--force.*|--hard|--delete|--mirror|\+.+)$/;
 
 export const GIT: Table = {
   git: {
-    options: `-C=enter !-c= !--config-env= !--exec-path=?guess --git-dir=guess --work-tree=guess --namespace= -P,--no-pager
-      !-p,--paginate --bare --no-optional-locks --no-replace-objects --literal-pathspecs --glob-pathspecs --noglob-pathspecs
+    options: `-C=enter -c= !--config-env= !--exec-path=?guess !--git-dir=guess !--work-tree=guess --namespace= -P,--no-pager
+      !-p,--paginate !--bare --no-optional-locks --no-replace-objects --literal-pathspecs --glob-pathspecs --noglob-pathspecs
       --icase-pathspecs --no-advice --no-lazy-fetch --attr-source=`,
-    subcommands: { ...GIT_QUERIES, ...GIT_WORKTREE, ...REPOSITORY },
+    subcommands: { ...GIT_QUERIES, ...GIT_HISTORY, ...GIT_WORKTREE, ...REPOSITORY },
     // With these options, git may change a repository other than the one in the working directory.
     unknownCwdAfter: ["--git-dir", "--work-tree"],
     facts: git,
+    help: "--version -v --help -h",
+    variables:
+      "GIT_OPTIONAL_LOCKS GIT_TERMINAL_PROMPT GIT_FLUSH GIT_ADVICE GIT_NO_LAZY_FETCH GIT_NO_REPLACE_OBJECTS",
+    usesRepository: true,
     writesCwd: true,
     grant: { groups: "stash remote submodule worktree config", exactWith: FORCING },
     prints: printsWorkTree,

@@ -83,6 +83,7 @@ export const TEXT: Table = {
     ...reader(`[etu] -A,--show-all -b,--number-nonblank -E,--show-ends -n,--number -s,--squeeze-blank
       -T,--show-tabs -v,--show-nonprinting`),
     ...FIXED_EFFECTS,
+    keepsStart: true,
     facts: cat,
   },
   "head ghead": {
@@ -90,7 +91,7 @@ export const TEXT: Table = {
     normalise: oldCount,
     facts: slice,
     readsBytes: true,
-    byName: { head: { ...FIXED_EFFECTS, selectsLines: true } },
+    byName: { head: { ...FIXED_EFFECTS, selectsLines: true, keepsStart: true } },
   },
   "tail gtail": {
     ...reader(

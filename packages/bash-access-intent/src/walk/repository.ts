@@ -1,0 +1,20 @@
+import type { RepositoryUse } from "../analysis.ts";
+import type { Behaviour } from "../programs/behaviour.ts";
+import { enter } from "../state/targets.ts";
+import type { Call } from "./context.ts";
+import { hijackOf } from "./hijack.ts";
+
+const NAMES_REPOSITORY = /\bGIT_(?:DIR|COMMON_DIR|WORK_TREE|INDEX_FILE)\b/;
+
+/** What a call does with a git repository. `isPlain` says that the line gives it only harmless variables. */
+export function repositoryOf(call: Call, behaviour: Behaviour, isPlain: boolean): RepositoryUse | undefined {
+  if (!behaviour.traits?.usesRepository) return undefined;
+  const { walk } = call.context;
+  const { isElsewhere, shows, ...rest } = behaviour.repository ?? {};
+  const isNamed = isElsewhere || NAMES_REPOSITORY.test(hijackOf(call.state) ?? "");
+  const directory = isNamed ? undefined : enter(walk.options.paths, call.directory, behaviour.entered).real;
+  if (!shows) return { ...rest, directory };
+  // An option, a setting or a variable that is not known to be harmless may change the form of a patch.
+  if (isPlain && behaviour.readOnly && !walk.execRedirected) return { ...rest, directory, shows };
+  return { ...rest, directory, shows: { pathspecs: isPlain ? shows.pathspecs : [], format: "other" } };
+}

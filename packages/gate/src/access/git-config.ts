@@ -1,0 +1,91 @@
+/** Decides whether a repository's config and hooks can make a query run a program. */
+import { isAbsolute, join } from "node:path";
+import { canonical } from "../disk.ts";
+import { exists, type Repository, textOf } from "./git-repository.ts";
+
+/** A setting's name is its section and its key, in lower case and without any subsection. */
+type Setting = readonly [name: string, value: string];
+
+/** The keys that name no program, whatever their value, by section. */
+const HARMLESS_KEYS: Readonly<Record<string, string>> = {
+  core: `repositoryformatversion filemode bare logallrefupdates ignorecase precomposeunicode symlinks autocrlf eol
+    safecrlf sparsecheckout sparsecheckoutcone untrackedcache longpaths quotepath abbrev commitgraph compression
+    preloadindex fscache sharedrepository whitespace commentchar trustctime multipackindex`,
+  remote: "fetch push tagopt prune prunetags mirror promisor partialclonefilter pushdefault gh-resolved",
+  submodule: "active branch ignore shallow recurse fetchrecursesubmodules",
+  extensions: "objectformat refstorage worktreeconfig partialclone relativeworktrees",
+  diff: "noprefix mnemonicprefix renames renamelimit algorithm colormoved context relative",
+  status: "short branch showuntrackedfiles relativepaths",
+  log: "date decorate follow abbrevcommit",
+  commit: "gpgsign verbose template",
+  tag: "gpgsign sort",
+  merge: "ff conflictstyle",
+  gc: "auto",
+  lfs: "repositoryformatversion access locksverify",
+  http: "postbuffer version",
+};
+const HARMLESS_SECTIONS =
+  /^(?:advice|branch|color|feature|fetch|gui|index|init|pack|pull|push|rebase|rerere|user)\./;
+
+/** The one hook that a query runs: `git status` and `git diff` may refresh the index. */
+const QUERY_HOOK = "post-index-change";
+
+/** Whether the config that all work trees share, and the hooks, are known to run nothing. */
+export function sharedFilesRunNothing(repository: Repository): boolean {
+  const { commonDirectory } = repository;
+  return (
+    !exists(join(commonDirectory, "hooks", QUERY_HOOK)) &&
+    runsNothing(join(commonDirectory, "config"), repository)
+  );
+}
+
+export function worktreeConfigRunsNothing(repository: Repository): boolean {
+  return runsNothing(join(repository.gitDirectory, "config.worktree"), repository);
+}
+
+function runsNothing(file: string, repository: Repository): boolean {
+  if (!exists(file)) return true;
+  const text = textOf(file);
+  const settings = text === undefined ? undefined : settingsIn(text);
+  return settings?.every((setting) => isHarmless(setting, repository)) ?? false;
+}
+
+function isHarmless([name, value]: Setting, { top, gitDirectory }: Repository): boolean {
+  const [section = "", key = ""] = name.split(".");
+  const keys = Object.hasOwn(HARMLESS_KEYS, section) ? HARMLESS_KEYS[section] : undefined;
+  if (HARMLESS_SECTIONS.test(name) || keys?.split(/\s+/).includes(key)) return true;
+  // Quotes, escapes and comments would make the value differ from its text.
+  if (/["\\#;]/.test(value)) return false;
+  const from = (directory: string): string => (isAbsolute(value) ? value : `${directory}/${value}`);
+  if (section === "alias") return /^[a-z]/.test(value);
+  switch (name) {
+    case "remote.url":
+    case "remote.pushurl":
+    case "submodule.url":
+      // `name::address`, or a scheme that git does not know, runs the program `git-remote-name`.
+      return !/^[\w+.-]*(?:::|:\/\/)/.test(value) || /^(?:https?|ssh|git|file):\/\//.test(value);
+    case "core.fsmonitor":
+      return value === "false";
+    case "core.hookspath":
+      return /^[\w./][\w./-]*$/.test(value) && !exists(`${from(top)}/${QUERY_HOOK}`);
+    case "core.worktree":
+      return canonical(from(gitDirectory)) === top;
+    default:
+      return false;
+  }
+}
+
+/** Reads the plain form that git itself writes. Any other line makes the whole file unknown. */
+function settingsIn(text: string): Setting[] | undefined {
+  const settings: Setting[] = [];
+  let section = "";
+  for (const line of text.split("\n").map((each) => each.trim())) {
+    if (line === "" || /^[#;]/.test(line)) continue;
+    const header = /^\[([a-z][a-z\d-]*)(?: "[^"\\]*")?\]$/i.exec(line)?.[1];
+    const [, key, value = ""] = /^([a-z][a-z\d-]*)(?:[ \t]*=(.*))?$/is.exec(line) ?? [];
+    if (header !== undefined) section = header;
+    else if (key === undefined || value.endsWith("\\")) return undefined;
+    else settings.push([`${section}.${key}`.toLowerCase(), value.trim()]);
+  }
+  return settings;
+}

@@ -1,0 +1,61 @@
+/** Git runs programs that its repository names, so it proves nothing in one that the agent could have configured. */
+import { basename, dirname, sep } from "node:path";
+import type { Analysis, PathUse } from "@pi-permissions/bash-access-intent";
+import { contains, type Paths } from "@pi-permissions/path-canon";
+import { sharedFilesRunNothing, worktreeConfigRunsNothing } from "./git-config.ts";
+import { exists, findRepository, isWellFormed, type Repository } from "./git-repository.ts";
+import { DIRECTIONS } from "./uses.ts";
+
+/** Takes the proof from each command whose repository could make it run code. */
+export function withoutUntrustedProofs(analysis: Analysis, paths: Paths): Analysis {
+  if (!analysis.commands.some(({ readOnly, repository }) => readOnly && repository)) return analysis;
+  const own = projectRepository(paths);
+  const verdicts = new Map<string, boolean>();
+  const isTrusted = (directory: string): boolean => {
+    const trusted = verdicts.get(directory) ?? isTrustedIn(directory, own, analysis);
+    verdicts.set(directory, trusted);
+    return trusted;
+  };
+  const commands = analysis.commands.map((command) => {
+    if (!command.readOnly || !command.repository) return command;
+    const { directory } = command.repository;
+    return directory !== undefined && isTrusted(directory) ? command : { ...command, readOnly: false };
+  });
+  return { ...analysis, commands };
+}
+
+/** The user's own repository. One whose files are ordinary files of the project may be the agent's work. */
+function projectRepository({ realCwd }: Paths): Repository | undefined {
+  const found = findRepository(realCwd);
+  if (!found || found.isBare) return undefined;
+  const { commonDirectory, gitDirectory } = found;
+  const isOrdinary = contains(realCwd, commonDirectory) && !commonDirectory.split(sep).includes(".git");
+  return contains(commonDirectory, gitDirectory) && !isOrdinary ? found : undefined;
+}
+
+function isTrustedIn(directory: string, own: Repository | undefined, analysis: Analysis): boolean {
+  const found = findRepository(directory);
+  // The repositories of the project's submodules lie inside its own.
+  const isOwn = found && own && contains(own.commonDirectory, found.commonDirectory);
+  if (found) {
+    if (!isWellFormed(found) || !worktreeConfigRunsNothing(found)) return false;
+    if (!isOwn && (found.isBare || !sharedFilesRunNothing(found))) return false;
+  }
+  // Git looks at `.git` first, so nothing else that the line writes here can take its place.
+  if (isOwn && directory === found.top) return true;
+  if (!exists(directory) && analysis.commands.some(({ readOnly }) => !readOnly)) return false;
+  return !analysis.paths.some((use) => mayConfigure(use, directory, isOwn ? undefined : found));
+}
+
+/** Whether a use may make a repository at or above `directory`, or change the settings of the `other` repository. */
+function mayConfigure(use: PathUse, directory: string, other: Repository | undefined): boolean {
+  const { target, recursive } = use;
+  if (DIRECTIONS[use.use] === "read" || use.use === "delete" || use.use === "mention") return false;
+  if (target.kind === "partial")
+    return target.root === undefined || contains(target.root, directory) || contains(directory, target.root);
+  const { real } = target;
+  if (other && [other.gitDirectory, other.commonDirectory].some((each) => contains(each, real))) return true;
+  if (contains(real, directory)) return recursive;
+  const parent = basename(dirname(real)) === ".git" ? dirname(dirname(real)) : dirname(real);
+  return /^(?:head|objects|refs|commondir|\.git)$/i.test(basename(real)) && contains(parent, directory);
+}
