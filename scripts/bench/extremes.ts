@@ -81,6 +81,35 @@ export const EXTREMES: readonly Extreme[] = [
     command: () => "cat many/*",
   },
   {
+    name: "rows of a Markdown table",
+    size: 5000,
+    linear: true,
+    verdict: "deny",
+    command: (size) => `shred x\n${"| a | b |\n".repeat(size)}`,
+  },
+  {
+    name: "pipes with no command",
+    size: 1_000_000,
+    linear: true,
+    // Text that is not valid Bash needs a human.
+    verdict: "ask",
+    command: (size) => `echo ${"|".repeat(size)}`,
+  },
+  {
+    name: "stages in an unclosed group, inside `bash -c`",
+    size: 10_000,
+    linear: true,
+    verdict: "deny",
+    command: (size) => `bash -c 'shred x; { ${"(a) | ".repeat(size)}'`,
+  },
+  {
+    name: "compound commands in a pipeline",
+    size: 10_000,
+    linear: true,
+    verdict: "deny",
+    command: (size) => `${"{ cat; } | ".repeat(size)}shred x`,
+  },
+  {
     name: "brace pairs",
     size: 40,
     linear: false,

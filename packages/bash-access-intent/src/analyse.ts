@@ -4,14 +4,15 @@ import { BUDGETS, LIMITS, LimitExceeded } from "./limits.ts";
 import { unknown } from "./partial.ts";
 import type { Directory } from "./state/directories.ts";
 import { NO_OUTPUT } from "./state/output.ts";
-import type { State } from "./state/state.ts";
+import { after, type State } from "./state/state.ts";
 import { loadGrammar } from "./syntax/grammar.ts";
 import { parseScript } from "./syntax/parse.ts";
 import type { Context, Frame, Walk } from "./walk/context.ts";
 import { invoke } from "./walk/invoke.ts";
 import { run } from "./walk/node.ts";
+import { isBash, reportOtherShell, shellName } from "./walk/other-shell.ts";
 import { Report } from "./walk/report.ts";
-import { runShell } from "./walk/shell.ts";
+import { runShell, runText } from "./walk/shell.ts";
 
 /** Tells what a command line may do. It runs nothing and never throws. */
 export type Analyse = (command: string, options: AnalyseOptions) => Analysis;
@@ -23,8 +24,9 @@ export async function loadAnalyser(): Promise<Analyse> {
     try {
       walkScript(createWalk(parser, command, options, report));
     } catch (error) {
-      const span = { start: 0, end: command.length };
-      const failure: Unresolved = { ...causeOf(error), span, source: command.slice(0, 100) };
+      const text = typeof command === "string" ? command : "";
+      const span = { start: 0, end: text.length };
+      const failure: Unresolved = { ...causeOf(error), span, source: text.slice(0, 100) };
       if (failure.kind === "limit") return { commands: [], paths: [], unresolved: [failure] };
       report.addUnresolved(failure);
     }
@@ -43,9 +45,10 @@ function createWalk(parser: Parser, text: string, options: AnalyseOptions, repor
   if (text.length > LIMITS.bytes / 3 && Buffer.byteLength(text) > LIMITS.bytes)
     throw new LimitExceeded("bytes");
   return {
-    text,
+    // Node gives the shell U+FFFD for a lone surrogate, which would otherwise stand for a byte here.
+    text: text.toWellFormed(),
     options,
-    parser,
+    grammar: { parser, words: LIMITS.words, tokens: LIMITS.tokens },
     report,
     run,
     invoke,
@@ -54,6 +57,7 @@ function createWalk(parser: Parser, text: string, options: AnalyseOptions, repor
     functions: new Map(),
     pipes: new Map(),
     links: new Map(),
+    possibleLinks: new Map(),
     created: new Set(),
     directories: new Set(),
     written: new Map(),
@@ -64,21 +68,18 @@ function createWalk(parser: Parser, text: string, options: AnalyseOptions, repor
     depth: 0,
     calls: 0,
     sourced: false,
+    elevates: false,
     execRedirected: false,
   };
 }
 
 function walkScript(walk: Walk): void {
-  const { tree, problems } = parseScript(walk.parser, walk.text);
+  const { tree, problems } = parseScript(walk.grammar, walk.text);
   for (const problem of problems) walk.report.addUnresolved(problem);
-  const state: State = {
-    directories: [startDirectory(walk.options)],
-    variables: undefined,
-    functions: undefined,
-    hijackers: [],
-    exported: [],
-    output: NO_OUTPUT,
-  };
+  const { shell, paths } = walk.options;
+  if (shell !== undefined && !isBash(shell, paths))
+    reportOtherShell(walk, { start: 0, end: walk.text.length }, shell, walk.text);
+  const state = startState(walk);
   runShell(outermost(walk), state, (context) => run(context, tree, state));
   // Uncalled functions are analysed too: bash calls some by itself, and a script may call an exported one.
   for (const [body, definition] of walk.functions) {
@@ -88,6 +89,22 @@ function walkScript(walk: Walk): void {
     const frame: Frame = { body, entry, depth, locals: new Set(), returns: [], outer: undefined };
     runShell({ ...context, frame }, entry, (inner) => run(inner, body, entry));
   }
+}
+
+function startState({ options, grammar }: Walk): State {
+  const state: State = {
+    directories: [startDirectory(options)],
+    variables: undefined,
+    functions: undefined,
+    hijackers: [],
+    exported: [],
+    output: NO_OUTPUT,
+  };
+  if (!options.commandPrefix) return state;
+  const walk = createWalk(grammar.parser, options.commandPrefix, options, new Report());
+  const end = after(runText(outermost(walk), { start: 0, end: 0 }, walk.text, state)) ?? state;
+  // The variables that the user has set, such as `PATH`, are trusted like inherited ones.
+  return { ...end, hijackers: [], exported: [] };
 }
 
 function startDirectory({ paths, cwd = paths.cwd }: AnalyseOptions): Directory {
@@ -110,7 +127,7 @@ function outermost(walk: Walk): Context {
     tested: false,
     writes: false,
     sink: undefined,
-    mayBePosix: false,
+    mayBePosix: /^(?:da|a)?sh$/.test(shellName(walk.options.shell ?? "bash")),
     wrapper: undefined,
     construct: undefined,
     expanding: [],

@@ -7,6 +7,13 @@ export interface AnalyseOptions {
   /** The directory that the shell starts in. Defaults to the project. */
   readonly cwd?: string | undefined;
   readonly env?: Readonly<Record<string, string | undefined>> | undefined;
+  /**
+   * The path or name of the shell that runs the line. Defaults to bash. For any other shell the line is still
+   * read as Bash, and is also unresolved unless every common shell reads it alike.
+   */
+  readonly shell?: string | undefined;
+  /** The user's own code, which the shell runs first. The state that it leaves counts, and it is not reported. */
+  readonly commandPrefix?: string | undefined;
   /** What the user's config says that programs do to their path arguments. */
   readonly commandEffects?: Readonly<Record<string, CommandEffect>> | undefined;
 }
@@ -201,6 +208,8 @@ export interface Unresolved {
   readonly span: Span;
   readonly source: string;
   readonly why: string;
+  /** Set on `code` whose text is known, but which was not analysed because a budget was spent. */
+  readonly skipped?: boolean | undefined;
 }
 
 /** A loss of data that no `PathUse` describes. `directory` is where git runs, if that is known. */

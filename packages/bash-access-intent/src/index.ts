@@ -23,3 +23,4 @@ export type {
 export { inSweep, type Sweep, type World } from "./deprecated.ts";
 export { shellQuote } from "./syntax/escapes.ts";
 export { passesFilter } from "./tree-filter.ts";
+export { isBash } from "./walk/other-shell.ts";

@@ -1,6 +1,7 @@
 /** Inputs that would hang or exhaust a naive analysis. Nothing is timed: a blow-up would never finish. */
 import { describe, expect, test } from "vitest";
 import { analyse, reads, scratch, shown } from "../test/notation.ts";
+import { loadGrammar } from "./syntax/grammar.ts";
 
 const times = (count: number, piece: (index: number) => string, separator = "") =>
   Array.from({ length: count }, (_, index) => piece(index)).join(separator);
@@ -13,6 +14,8 @@ describe("past a limit, only the limit is reported", () => {
     ["200 levels", nest(201, "( ", " )")],
     ["200 levels", nest(100_000, "$(", ")")],
     ["200 levels", `x='eval "$x"'; eval "$x"`],
+    ["150,000 words", `echo ${"a ".repeat(150_000)}`],
+    ["120,000 keywords", `${nest(100, "( ", " )")};`.repeat(500)],
     ["20,000 commands", "a;".repeat(20_001)],
   ])("%s", (limit, line) => {
     expect(analyse(line)).toMatchObject({
@@ -51,6 +54,45 @@ describe("below the limits, the last command is seen and nothing is unresolved",
   });
 });
 
+describe("invalid text of any shape is rejected, its commands are seen, and the parser still works", () => {
+  test.each(
+    Object.entries({
+      "a Markdown table": "| a | b |\n".repeat(1600),
+      "32,000 pipes": `echo ${"|".repeat(32_000)}`,
+      "a long pipeline in an open group": `{ ${"a | ".repeat(10_000)}`,
+      "a long pipeline before a stray keyword": `${"(a) | ".repeat(10_000)} done`,
+      "a million separators": "; ".repeat(1_000_000),
+      "closing keywords": "fi; done; esac; }\n".repeat(50_000),
+    }).flatMap(([name, text]) => [
+      [name, `rm x\n${text}`],
+      [`${name} in eval`, `eval 'rm x\n${text}'`],
+    ]),
+  )("%s", (_, line) => {
+    const { commands, unresolved } = analyse(line);
+    expect([commands.some(({ typed }) => typed === "rm x"), unresolved.map(({ kind }) => kind)]).toEqual([
+      true,
+      ["syntax"],
+    ]);
+    expect(shown("if true; then show a; fi")).toEqual(["a"]);
+  });
+});
+
+test("a parse that an exception cuts short does not affect the next one", async () => {
+  const parser = await loadGrammar();
+  const progressCallback = () => {
+    throw new Error("stop");
+  };
+  expect(() => parser.parse(`{ ${"c | ".repeat(1000)}`, null, { progressCallback })).toThrow("stop");
+  expect(analyse("if true; then show a; fi").unresolved).toEqual([]);
+});
+
+test("an analysis that fails says so, and does not throw", () => {
+  const { unresolved } = analyse(undefined as unknown as string);
+  expect(unresolved.map(({ kind, why }) => [kind, why.split(":")[0]])).toEqual([
+    ["syntax", "the analysis failed"],
+  ]);
+});
+
 test("forty cds that may fail stay inside the project", () => {
   const paths = reads(`${times(40, (index) => `cd d${index}; `)}cat x`);
   expect(paths.filter((path) => !/^\.\/(…\/)?d\d/.test(path))).toEqual(["./x", "./…/x"]);
@@ -61,8 +103,8 @@ test("past the budget of steps the rest is unresolved, and plain commands are st
     `${times(60, (index) => `f${index}() { f${index + 1}; f${index + 1}; }; `)}f0; rm x`,
   );
   expect(commands.some(({ typed }) => typed === "rm x")).toBe(true);
-  expect(unresolved.map(({ kind, why }) => [kind, why])).toEqual([
-    ["code", "the command line is too complex to analyse completely"],
+  expect(unresolved.map(({ kind, skipped, why }) => [kind, skipped, why])).toEqual([
+    ["code", true, "the command line is too complex to analyse completely"],
   ]);
 });
 

@@ -1,10 +1,18 @@
 /** When one of these is exceeded, the analysis stops and names the limit. */
-export const LIMITS = { bytes: 2 * 1024 * 1024, nesting: 200, commands: 20_000 } as const;
+export const LIMITS = {
+  bytes: 2 * 1024 * 1024,
+  nesting: 200,
+  commands: 20_000,
+  words: 150_000,
+  tokens: 120_000,
+} as const;
 
 const EXCEEDED = {
   bytes: "the command is longer than the limit of 2 MB",
   nesting: "the command is nested deeper than the limit of 200 levels",
   commands: "the command line holds more than the limit of 20,000 commands",
+  words: "the command line holds more than the limit of 150,000 words and expansions",
+  tokens: "the compound commands hold more than the limit of 120,000 keywords, operators and commands",
 } as const;
 
 export class LimitExceeded extends Error {

@@ -6,5 +6,5 @@ export type { MergedConfig } from "./config/merge.ts";
 export type { Problem } from "./config/problem.ts";
 export type { ConfigStore } from "./config/store.ts";
 export { type AssessOptions, type Gate, type GateOptions, openGate } from "./gate.ts";
-export type { ConfigScope, Host, Layout, Tool } from "./host/host.ts";
+export type { ConfigScope, Host, Layout, Shell, Tool } from "./host/host.ts";
 export { piHost } from "./host/pi.ts";

@@ -132,7 +132,7 @@ export interface CautionAccess extends Located {
 }
 
 export type Caution =
-  /** The parser rejected or misread the command. It asks on `unresolved`. */
+  /** Some of the command could not be parsed or analysed. Only a human may allow it, one call at a time. */
   | "syntax"
   /** The call reaches a denied file through its directory or in inline code. It asks on `unresolved`. */
   | "reaches-denied"

@@ -49,7 +49,7 @@ export type Clearance =
   | "yolo"
   /** Only a human, who may also give a grant. This applies to every ask while a policy file is faulty. */
   | "human"
-  /** Only a human, and for this call only. This applies to a change to the gate's own files. */
+  /** Only a human, and for this call only. This applies to the gate's own files, and to text that was not analysed. */
   | "human-once";
 
 export interface Verdict {

@@ -23,6 +23,8 @@ export interface Expander {
   readonly sourced: boolean;
   /** The real paths that the line has created so far. */
   readonly created: ReadonlySet<string>;
+  /** Whether the shell may list a directory that we may not: as another user, or after a `chmod`. */
+  readonly mayGainAccess: boolean;
   /** The whole command line. */
   readonly text: string;
   /** Expansions can assign, as `${x:=y}` and `$((i++))` do. */

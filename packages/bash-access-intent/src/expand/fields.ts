@@ -1,5 +1,6 @@
 import type { PartialWord, Word } from "../analysis.ts";
-import { concat, sourcesOf, unknown, unknownWords } from "../partial.ts";
+import { BUDGETS } from "../limits.ts";
+import { concat, display, sourcesOf, unknown, unknownWords } from "../partial.ts";
 import { type Expander, MKTEMP_MARK, type Piece } from "./expander.ts";
 import { glob } from "./glob.ts";
 import { compilePattern, escapePattern, literalOf } from "./pattern.ts";
@@ -98,6 +99,7 @@ function matchFiles(expander: Expander, field: readonly Piece[], source: string)
   );
   if (!isPattern || isOn(expander, "noglob")) return [text];
   const pattern = patternOf(field);
+  if (display(pattern).length > BUDGETS.characters) return [unknownWords(source)];
   if (typeof pattern === "string" && literalOf(compilePattern(pattern)) !== undefined) return [text];
   const found = typeof pattern === "string" ? glob(expander, pattern, source) : undefined;
   if (found?.length === 0 && isOn(expander, "failglob")) expander.mayAbort();

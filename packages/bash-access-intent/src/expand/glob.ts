@@ -1,9 +1,11 @@
-import { type Dirent, existsSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, dirname, extname } from "node:path";
+import { type DirectoryEntry, encodePath } from "@pi-permissions/path-canon";
 import type { Word } from "../analysis.ts";
 import { BUDGETS } from "../limits.ts";
 import { generalise, unknownWords } from "../partial.ts";
 import { variableOf } from "../state/state.ts";
+import { asBytes } from "../syntax/escapes.ts";
 import { directoryOf, type Expander } from "./expander.ts";
 import { chargeLookup, entriesOf } from "./listing.ts";
 import { compilePattern, literalOf, matches, type Pattern } from "./pattern.ts";
@@ -15,12 +17,10 @@ interface Match {
   readonly mayEscape: boolean;
 }
 
-type DirectoryEntry = Pick<Dirent, "name" | "isSymbolicLink" | "isDirectory">;
-
 interface GlobSearch {
   readonly expander: Expander;
   readonly from: string;
-  /** Whether some directory could not be resolved, so that matches may be missing. */
+  /** Whether some directory could not be resolved or listed, so that matches may be missing. */
   isIncomplete: boolean;
 }
 
@@ -31,6 +31,7 @@ interface GlobSearch {
 export function glob(expander: Expander, pattern: string, source: string): Word[] | undefined {
   const from = pattern.startsWith("/") ? "/" : directoryOf(expander).real;
   if (from === undefined) return undefined;
+  if (expander.budget.entries <= 0) return [unknownWords(source)];
   const search: GlobSearch = { expander, from, isIncomplete: false };
   const segments = pattern.split("/");
   const literals = segments.map((segment) => literalOf(compilePattern(segment)));
@@ -74,13 +75,24 @@ function descend(search: GlobSearch, found: readonly Match[], segment: string, i
   });
 }
 
+const NOT_ASCII = /[\u0080-\uffff]/;
+const IN_C_LOCALE = [false, true];
+
 function nameTest(expander: Expander, segment: string, pattern: Pattern): (name: string) => boolean {
   const seesHidden =
     pattern.atoms[0] === "." || (pattern.isApproximate && /[(|]\\?\./.test(segment)) || showsHidden(expander);
   const folded = isOn(expander, "nocaseglob") ? compilePattern(segment.toLowerCase()) : undefined;
+  const bytewise = NOT_ASCII.test(segment) ? compilePattern(asBytes(segment)) : pattern;
+  // Bash compares bytes if the name or the pattern is not UTF-8, and always in the C locale.
+  const matchesBytes = (name: string): boolean =>
+    NOT_ASCII.test(name) &&
+    matches(bytewise, asBytes(name)) &&
+    (!(name + segment).isWellFormed() || expander.choose(IN_C_LOCALE, () => true));
   return (name) =>
     (seesHidden || !name.startsWith(".")) &&
-    (matches(pattern, name) || (folded !== undefined && matches(folded, name.toLowerCase())));
+    (matches(pattern, name) ||
+      matchesBytes(name) ||
+      (folded !== undefined && matches(folded, name.toLowerCase())));
 }
 
 function showsHidden(expander: Expander): boolean {
@@ -106,24 +118,32 @@ function everythingIn(search: GlobSearch, roots: readonly Match[], withFiles: bo
 }
 
 function list(search: GlobSearch, directory: string): DirectoryEntry[] {
-  const { budget, options, created } = search.expander;
+  const { budget, options, created, mayGainAccess } = search.expander;
   if (budget.entries <= 0) return [];
   const { kind, path } = options.paths.resolve(directory || ".", search.from);
   search.isIncomplete ||= kind === "unresolved";
   if (kind === "unresolved") return [];
+  const entries = entriesOf(budget, path);
+  // Bash cannot list a forbidden directory either, as long as it has only our rights.
+  search.isIncomplete ||= entries === "unknown" || (entries === "forbidden" && mayGainAccess);
   budget.entries -= created.size;
   const made = [...created].filter((file) => dirname(file) === path);
   // A file that the line has created may be a link, so each is treated as one.
   return [
-    ...entriesOf(budget, path),
-    ...made.map((file) => ({ name: basename(file), isSymbolicLink: () => true, isDirectory: () => false })),
+    ...(typeof entries === "string" ? [] : entries),
+    ...made.map((file) => ({
+      name: basename(file),
+      isSymbolicLink: () => true,
+      isDirectory: () => false,
+      isFile: () => false,
+    })),
   ];
 }
 
 function leadsToDirectory({ expander, from }: GlobSearch, directory: string, entry: DirectoryEntry): boolean {
   if (!entry.isSymbolicLink()) return entry.isDirectory();
   const target = expander.options.paths.resolve(directory + entry.name, from);
-  return target.kind === "resolved" ? target.entry === "directory" : existsSync(target.path);
+  return target.kind === "resolved" ? target.entry === "directory" : existsSync(encodePath(target.path));
 }
 
 function ifPresent(search: GlobSearch, match: Match): Match[] {

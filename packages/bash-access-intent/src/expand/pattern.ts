@@ -31,7 +31,7 @@ export function compilePattern(source: string): Pattern {
   const characters = [...source];
   const atoms: Atom[] = [];
   let isApproximate = false;
-  let mayClose = true;
+  let mayClose = source.includes("]");
   for (let at = 0; at < characters.length; at++) {
     const character = characters[at] ?? "";
     const bracket: Bracket | undefined =
@@ -100,7 +100,7 @@ function readBracket(characters: readonly string[], start: number): Bracket | un
 }
 
 function readClass(characters: readonly string[], at: number): Bracket | undefined {
-  if (characters[at] !== "[") return undefined;
+  if (characters[at] !== "[" || !":.=".includes(characters[at + 1] ?? "]")) return undefined;
   const [whole, kind, name = ""] = /^\[([:.=])(.+?)\1\]/u.exec(characters.slice(at, at + 32).join("")) ?? [];
   if (whole === undefined) return undefined;
   const pattern = kind === ":" && Object.hasOwn(CLASSES, name) ? CLASSES[name] : undefined;

@@ -79,7 +79,8 @@ function ownList(expander: Expander, name: string): List {
 function inherited(expander: Expander, name: string, isAssignedElsewhere: boolean): List {
   const { paths, env } = expander.options;
   if (name === ARGUMENTS || name === DIRECTORY_STACK) return [];
-  if (name === "HOME") return [paths.home];
+  // Bash does not set `HOME` itself.
+  if (name === "HOME") return env === undefined ? [paths.home] : env.HOME === undefined ? [] : [env.HOME];
   if (name === "PWD") return [directoryOf(expander).logical];
   if (name === "IFS") return [DEFAULT_IFS];
   const value = env && Object.hasOwn(env, name) ? env[name] : undefined;

@@ -64,7 +64,7 @@ export interface Traits {
    */
   readonly variables?: string;
   /** Which shell the program is. If unset, text that it runs is also parsed as plain POSIX shell. */
-  readonly dialect?: "bash" | "zsh" | undefined;
+  readonly dialect?: "bash" | "zsh" | "ksh" | "fish" | undefined;
 }
 
 /** The symbolic links that a program creates, or that it moves if its sources are links. */

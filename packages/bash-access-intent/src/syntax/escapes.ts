@@ -1,3 +1,5 @@
+import { decodePath, encodePath } from "@pi-permissions/path-canon";
+
 const LETTERS: Readonly<Record<string, string>> = {
   a: "\x07",
   b: "\b",
@@ -22,8 +24,14 @@ const DIALECTS = {
 export function decodeEscapes(text: string, dialect: keyof typeof DIALECTS): string {
   if (!text.includes("\\")) return text;
   // Escapes yield bytes, and several of them can make one character.
-  const bytes = Buffer.from(text).toString("latin1").replace(DIALECTS[dialect], bytesOf);
-  return Buffer.from(bytes, "latin1").toString();
+  const bytes = asBytes(text).replace(DIALECTS[dialect], bytesOf);
+  return decodePath(Buffer.from(bytes, "latin1"));
+}
+
+/** The text with one character for each of its bytes. */
+export function asBytes(text: string): string {
+  const encoded = encodePath(text);
+  return (typeof encoded === "string" ? Buffer.from(encoded) : encoded).toString("latin1");
 }
 
 function bytesOf(sequence: string): string {

@@ -3,6 +3,13 @@ import { createRequire } from "node:module";
 import { setFlagsFromString } from "node:v8";
 import { Language, Parser } from "web-tree-sitter";
 
+/** The parser, and what is left of one analysis's limits on parsing, which bound its time and its memory. */
+export interface Grammar {
+  readonly parser: Parser;
+  words: number;
+  tokens: number;
+}
+
 let loading: Promise<Parser> | undefined;
 
 /** Loads tree-sitter-bash once for the process. A load that failed is tried again on the next call. */

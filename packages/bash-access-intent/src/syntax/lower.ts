@@ -1,8 +1,11 @@
-import type { Parser, TreeCursor } from "web-tree-sitter";
+import type { Parser, ParseState, Tree, TreeCursor } from "web-tree-sitter";
+import { LimitExceeded } from "../limits.ts";
 import { BUILDERS, type Item, MisreadError, sequenceOf } from "./build.ts";
 import type { Detail } from "./detail.ts";
+import type { Grammar } from "./grammar.ts";
 import type { Outline } from "./outline.ts";
 import type { Node } from "./tree.ts";
+import { isWellFormed } from "./validate.ts";
 
 /** These are replaced by their children, because tree-sitter's precedence differs from bash's. */
 const FLATTENED = "list pipeline redirected_statement do_group elif_clause else_clause case_item".split(" ");
@@ -16,45 +19,68 @@ export const NODE_KINDS: ReadonlySet<string> = new Set([
   ...PLACEHOLDERS,
 ]);
 
+/**
+ * tree-sitter sees each of these as `;`. It would only group them wrongly, and its rules for pipelines are
+ * ambiguous, which makes a long one slow.
+ */
+const OPERATOR = /(?<= )(?:&&?|\|[|&]?|;)(?= )/g;
+
+/** A well-formed outline takes about three steps for each character. The callback comes every 100 steps. */
+const STEPS = { perCharacter: 20, perCallback: 100 };
+
+/** What was taken out of the text that tree-sitter parses, the last first. */
+interface Queue {
+  readonly details: Detail[];
+  readonly operators: string[];
+}
+
 /** Parses an outline and puts its details back. Returns undefined if it is not a valid script. */
-export function lower(parser: Parser, { tokens, details }: Outline): Node | undefined {
+export function lower(grammar: Grammar, outline: Outline): Node | undefined {
+  const { tokens, details } = outline;
   if (tokens.length === 1 && details[0]?.kind === "command") return details[0].node;
-  const restore = (token: string, index: number): Item =>
-    index % 2 === 0 ? (details[index / 2] ?? token) : token;
-  if (isFlat(tokens)) return sequenceOf(tokens.map(restore));
-  // Parsing stops at the first error, because recovery is slow and its result would not be used.
-  const tree = parser.parse(`${tokens.join(" ")}\n`, null, { progressCallback: (state) => state.hasError });
-  if (!tree) {
-    parser.reset();
-    return undefined;
-  }
-  const cursor = tree.walk();
+  if (!isWellFormed(tokens)) return undefined;
+  // Most lines are only simple commands joined by operators, and need no tree-sitter.
+  if (tokens.every((token, index) => (index % 2 === 0 ? token === "c" : token !== ">r")))
+    return sequenceOf(tokens.map((token, index) => (index % 2 === 0 ? details[index / 2] : token) ?? token));
+  grammar.tokens -= tokens.length;
+  if (grammar.tokens < 0) throw new LimitExceeded("tokens");
   try {
-    if (tree.rootNode.hasError) return undefined;
-    const queue = details.toReversed();
-    const node = sequenceOf(childrenOf(cursor, queue));
-    return queue.length === 0 ? node : undefined;
+    return lowerCompound(grammar.parser, outline);
   } catch (error) {
     if (error instanceof MisreadError) return undefined;
     throw error;
+  }
+}
+
+function lowerCompound(parser: Parser, { tokens, details }: Outline): Node | undefined {
+  const text = `${tokens.join(" ")} \n`;
+  const queue: Queue = { details: details.toReversed(), operators: text.match(OPERATOR)?.reverse() ?? [] };
+  const tree = parseWithinSteps(parser, text.replace(OPERATOR, ";"));
+  if (!tree) return undefined;
+  const cursor = tree.walk();
+  try {
+    if (tree.rootNode.hasError) return undefined;
+    const node = sequenceOf(childrenOf(cursor, queue));
+    return queue.details.length + queue.operators.length === 0 ? node : undefined;
   } finally {
     cursor.delete();
     tree.delete();
   }
 }
 
-const CONNECTORS = new Set(["&&", "||", "|", ";"]);
-
-/** Whether a line is only simple commands joined by operators. Most are, and need no tree-sitter. */
-function isFlat(tokens: readonly string[]): boolean {
-  const isComplete = tokens.length % 2 === 1 || (tokens.at(-1) ?? ";") === ";";
-  return (
-    isComplete && tokens.every((token, index) => (index % 2 === 0 ? token === "c" : CONNECTORS.has(token)))
-  );
+function parseWithinSteps(parser: Parser, text: string): Tree | null {
+  let steps = text.length * STEPS.perCharacter;
+  const progressCallback = ({ hasError }: ParseState): boolean => {
+    steps -= STEPS.perCallback;
+    return hasError || steps < 0;
+  };
+  // A parse that was stopped, or cut short by an exception, would otherwise resume with this text.
+  parser.reset();
+  return parser.parse(text, null, { progressCallback });
 }
 
 /** Only compound commands recurse here: a chain of any length is one loop. */
-function childrenOf(cursor: TreeCursor, queue: Detail[]): Item[] {
+function childrenOf(cursor: TreeCursor, queue: Queue): Item[] {
   const items: Item[] = [];
   if (!cursor.gotoFirstChild()) return items;
   for (let depth = 1; depth > 0; ) {
@@ -72,11 +98,11 @@ function childrenOf(cursor: TreeCursor, queue: Detail[]): Item[] {
   return items;
 }
 
-function itemOf(kind: string, cursor: TreeCursor, queue: Detail[]): Item {
+function itemOf(kind: string, cursor: TreeCursor, queue: Queue): Item {
   const build = BUILDERS[kind];
   if (build) return { kind: "command", node: build(childrenOf(cursor, queue)) };
-  if (kind !== ";;" && !NODE_KINDS.has(kind)) return kind;
-  const detail = queue.pop();
-  if (!detail) throw new MisreadError();
-  return detail;
+  if (kind !== ";" && kind !== ";;" && !NODE_KINDS.has(kind)) return kind;
+  const item = kind === ";" ? queue.operators.pop() : queue.details.pop();
+  if (!item) throw new MisreadError();
+  return item;
 }

@@ -53,8 +53,7 @@ export function readOutline(scanner: Scanner, enclosed: boolean): Outline {
     else {
       endLine(scanner, enclosed);
       terminate(lexer);
-      // After a syntax error the rest is read as one line, because tree-sitter is slow on each line it
-      // rejects.
+      // After a syntax error the rest is read as one line, because it is not certain where its lines end.
       const mayEnd = !enclosed && scanner.parse.depth === depth && scanner.parse.problems.length === 0;
       if (mayEnd && /^[;&]$/.test(lexer.tokens.at(-1) ?? "") && skipLines(scanner) !== "") return lexer;
     }

@@ -1,6 +1,6 @@
-import type { Parser } from "web-tree-sitter";
 import type { Span, Unresolved } from "../analysis.ts";
 import type { Detail } from "./detail.ts";
+import type { Grammar } from "./grammar.ts";
 import { lower } from "./lower.ts";
 import { readOutline } from "./outline.ts";
 import { readParts } from "./parts.ts";
@@ -14,33 +14,37 @@ export interface Parsed<T> {
 }
 
 /** For text nested in a command, such as the argument of `eval`, `carrier` is the span to report. */
-export function parseScript(parser: Parser, text: string, carrier?: Span, isPosix = false): Parsed<Node> {
-  const scanner = start(parser, text, carrier ?? 0, isPosix);
+export function parseScript(grammar: Grammar, text: string, carrier?: Span, isPosix = false): Parsed<Node> {
+  const scanner = start(grammar, text, carrier ?? 0, isPosix);
   if (text.includes("\0")) reject(scanner, text.indexOf("\0"), "it holds a NUL character");
   return { tree: scanner.parse.readScript(scanner, false), problems: scanner.parse.problems };
 }
 
 /** Parses text that bash expands a second time, as if between double quotes: a prompt, or a subscript. */
-export function parseTemplate(parser: Parser, text: string, carrier: Span): Parsed<WordPart[]> {
-  const scanner = start(parser, text, carrier, false);
+export function parseTemplate(grammar: Grammar, text: string, carrier: Span): Parsed<WordPart[]> {
+  const scanner = start(grammar, text, carrier, false);
   return { tree: readParts(scanner, HEREDOC), problems: scanner.parse.problems };
 }
 
-function start(parser: Parser, text: string, origin: number | Span, isPosix: boolean): Scanner {
+function start(grammar: Grammar, text: string, origin: number | Span, isPosix: boolean): Scanner {
   const readScript = (scanner: Scanner, enclosed: boolean): Node => {
-    const lines: [Node, ...Node[]] = [readLine(parser, scanner, enclosed)];
-    while (!enclosed && scanner.at < scanner.text.length) lines.push(readLine(parser, scanner, false));
+    const lines: [Node, ...Node[]] = [readLine(grammar, scanner, enclosed)];
+    while (!enclosed && scanner.at < scanner.text.length) lines.push(readLine(grammar, scanner, false));
     return lines.length === 1 ? lines[0] : { kind: "lines", nodes: lines };
   };
   const rereads = 2 * text.length + 10_000;
-  return createScanner({ readScript, isPosix, problems: [], depth: 0, commands: 0, rereads }, text, origin);
+  return createScanner(
+    { readScript, grammar, isPosix, problems: [], depth: 0, commands: 0, rereads },
+    text,
+    origin,
+  );
 }
 
 /** Bash parses and runs one complete line at a time, so a syntax error affects only its own line. */
-function readLine(parser: Parser, scanner: Scanner, enclosed: boolean): Node {
+function readLine(grammar: Grammar, scanner: Scanner, enclosed: boolean): Node {
   const from = scanner.at;
   const outline = readOutline(scanner, enclosed);
-  const node = lower(parser, outline);
+  const node = lower(grammar, outline);
   if (node) return node;
   reject(scanner, from, "it is not valid Bash");
   return { kind: "rejected", nodes: outline.details.flatMap(nodesIn) };

@@ -10,6 +10,7 @@ import {
   WORD,
 } from "./quoting.ts";
 import {
+  countWord,
   createScanner,
   expect,
   indexOrEnd,
@@ -36,6 +37,7 @@ export function readDoubleParentheses(scanner: Scanner): WordPart[] | undefined 
 
 /** Reads text, quotes and expansions into `parts`, up to where `quoting` stops. */
 export const readParts: Reader = (scanner, quoting, parts = []) => {
+  if (quoting !== DOUBLE_QUOTES) countWord(scanner);
   let depth = 0;
   for (;;) {
     const run = takeRun(scanner, quoting.plain);
@@ -89,6 +91,7 @@ function readSpecial(scanner: Scanner, quoting: Quoting, parts: WordPart[]): voi
       readDoubleQuotes(scanner, quoting === QUOTED_OPERAND ? INNER_QUOTES : DOUBLE_QUOTES, parts);
       break;
     case "`":
+      countWord(scanner);
       parts.push(readBackticks(scanner, start, quoting));
       break;
     case "$":
@@ -136,8 +139,10 @@ function readAfterDollar(scanner: Scanner, quoting: Quoting, parts: WordPart[]):
     }
   }
   const part = readDollar(scanner, start, quoting.quoted, readParts);
-  if (part) parts.push(part);
-  else addText(parts, "$", quoting.quoted);
+  if (part) {
+    countWord(scanner);
+    parts.push(part);
+  } else addText(parts, "$", quoting.quoted);
 }
 
 function readAnsiC(scanner: Scanner, start: number): string {

@@ -1,5 +1,6 @@
 import type { Span, Unresolved } from "../analysis.ts";
 import { LIMITS, LimitExceeded } from "../limits.ts";
+import type { Grammar } from "./grammar.ts";
 import type { Node, Redirect } from "./tree.ts";
 
 /** The state shared by the scanners of one script and of the heredocs and backticks in it. */
@@ -8,6 +9,7 @@ export interface ParseState {
   readonly readScript: (scanner: Scanner, enclosed: boolean) => Node;
   /** Whether to parse as a plain POSIX shell does, which has no `[[`, `((`, `&>` or `$'`. */
   readonly isPosix: boolean;
+  readonly grammar: Grammar;
   readonly problems: Unresolved[];
   depth: number;
   commands: number;
@@ -105,6 +107,10 @@ export function reject(scanner: Scanner, start: number, why: string): void {
   if (problems.length > 0) return;
   const source = scanner.text.slice(start, Math.max(scanner.at, start + 1));
   problems.push({ kind: "syntax", span: spanOf(scanner, start), source, why });
+}
+
+export function countWord({ parse }: Scanner): void {
+  if (--parse.grammar.words < 0) throw new LimitExceeded("words");
 }
 
 export function descend({ parse }: Scanner): void {

@@ -5,6 +5,7 @@ import {
   expect,
   isNext,
   nested,
+  peek,
   reject,
   type Scanner,
   skipBlanks,
@@ -37,7 +38,7 @@ export function readSimple(scanner: Scanner): Simple {
   const start = scanner.at;
   let end = start;
   for (let next = skipBlanks(scanner); ; next = skipBlanks(scanner)) {
-    const redirect = "<>&{0123456789".includes(next) ? readRedirect(scanner) : undefined;
+    const redirect = readRedirect(scanner);
     if (redirect) redirects.push(redirect);
     else if (!startsWord(scanner, next)) break;
     else if (words[0]) words.push(readArgument(scanner, words[0]));
@@ -55,6 +56,7 @@ function readFirstInto(scanner: Scanner, assignments: Assignment[], words: Token
 }
 
 export function readRedirect(scanner: Scanner): Redirect | undefined {
+  if (!"<>&{0123456789".includes(peek(scanner))) return undefined;
   const start = scanner.at;
   const descriptor = takeRun(scanner, DESCRIPTOR).replaceAll("\\\n", "");
   const isSubstitution = isNext(scanner, "<(") || isNext(scanner, ">(");

@@ -2,7 +2,15 @@ import type { Word } from "../analysis.ts";
 import { maySplit } from "../partial.ts";
 import { joinDirectories } from "../state/directories.ts";
 import { mapValues } from "../state/name-map.ts";
-import { ARGUMENTS, join, type State, variableOf, withList, withOption } from "../state/state.ts";
+import {
+  ARGUMENTS,
+  join,
+  type State,
+  variableOf,
+  withList,
+  withOption,
+  withVariable,
+} from "../state/state.ts";
 import { INHERITED, joinVariables, type Variable } from "../state/variable.ts";
 import type { Call } from "./context.ts";
 
@@ -19,7 +27,7 @@ export function childState(
   const { budget, options } = context.walk;
   const variables = mapValues(parent.variables, (variable, name) => {
     budget.steps--;
-    const isFromOutside = name === "HOME" || (options.env !== undefined && Object.hasOwn(options.env, name));
+    const isFromOutside = options.env === undefined ? name === "HOME" : Object.hasOwn(options.env, name);
     return inheritedByChild(variable, name, isFromOutside);
   });
   // Which functions are exported is not tracked, so each may or may not be there.
@@ -64,9 +72,10 @@ function inheritedByChild(variable: Variable, name: string, isFromOutside: boole
 
 /** The state after `env -i`, `env -u` or `sudo`: any variable may be gone. */
 export function withClearedEnv({ context }: Call, state: State): State {
-  const variables = mapValues(state.variables, (variable, name) => {
+  const mayBeUnset = (variable: Variable, name: string): Variable => {
     context.walk.budget.steps--;
     return joinVariables(variable, { ...variable, values: [[]] }, name);
-  });
-  return { ...state, variables };
+  };
+  const cleared = { ...state, variables: mapValues(state.variables, mayBeUnset) };
+  return withVariable(cleared, "HOME", mayBeUnset(variableOf(state, "HOME"), "HOME"));
 }

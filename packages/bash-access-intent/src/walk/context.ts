@@ -1,4 +1,3 @@
-import type { Parser } from "web-tree-sitter";
 import type { AnalyseOptions, Command, Span, Word } from "../analysis.ts";
 import type { Budget, Expander } from "../expand/expander.ts";
 import type { Stream, WordUse } from "../programs/behaviour.ts";
@@ -6,6 +5,7 @@ import type { Directory } from "../state/directories.ts";
 import type { Output } from "../state/output.ts";
 import type { Flow, State } from "../state/state.ts";
 import type { List } from "../state/variable.ts";
+import type { Grammar } from "../syntax/grammar.ts";
 import type { Node } from "../syntax/tree.ts";
 import type { Report } from "./report.ts";
 
@@ -13,7 +13,7 @@ import type { Report } from "./report.ts";
 export interface Walk {
   readonly text: string;
   options: AnalyseOptions;
-  readonly parser: Parser;
+  readonly grammar: Grammar;
   readonly budget: Budget;
   readonly report: Report;
   /** The modules recurse through these two fields, which avoids circular imports. */
@@ -27,6 +27,8 @@ export interface Walk {
   readonly pipes: Map<Node, Output>;
   /** The target of each link that the line creates, by its real path. Undefined if the target is uncertain. */
   readonly links: Map<string, string | undefined>;
+  /** The links on disk that each partly known path may go through. Undefined if some may be missing. */
+  readonly possibleLinks: Map<string, string[] | undefined>;
   /** The real paths that the line writes to and that are not on disk. */
   readonly created: Set<string>;
   /** The directories that the line makes, by their real paths. */
@@ -44,6 +46,8 @@ export interface Walk {
   depth: number;
   calls: number;
   sourced: boolean;
+  /** Whether some command so far runs as another user. */
+  elevates: boolean;
   /** Whether `exec` has redirected descriptors, so that the shell's input and output are unknown. */
   execRedirected: boolean;
 }

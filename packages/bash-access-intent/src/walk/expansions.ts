@@ -59,6 +59,7 @@ function createExpander(expansions: Expansions, state: State, isLast: boolean): 
     budget: walk.budget,
     sourced: walk.sourced,
     created: walk.created,
+    mayGainAccess: walk.elevates || walk.changed.size > 0,
     text: walk.text,
     state,
     choose<T>(options: readonly T[], any: () => T): T {
@@ -90,7 +91,7 @@ function createExpander(expansions: Expansions, state: State, isLast: boolean): 
 function reparse({ context, span }: Expansions, text: string): readonly WordPart[] {
   if (isOverBudget(context)) return [];
   context.walk.budget.steps -= 100;
-  const { tree, problems } = parseTemplate(context.walk.parser, text, span);
+  const { tree, problems } = parseTemplate(context.walk.grammar, text, span);
   for (const problem of problems) context.walk.report.addUnresolved(problem);
   return tree;
 }

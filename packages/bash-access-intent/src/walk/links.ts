@@ -1,5 +1,5 @@
 import { readlinkSync } from "node:fs";
-import type { Paths, Resolution } from "@pi-permissions/path-canon";
+import { decodePath, encodePath, type Paths, type Resolution } from "@pi-permissions/path-canon";
 import type { Word } from "../analysis.ts";
 import { LONGEST_PATH } from "../limits.ts";
 import type { Behaviour, Links } from "../programs/behaviour.ts";
@@ -33,8 +33,9 @@ function linkText({ context: { walk }, directory }: Call, word: Word): string | 
   const reached = targetOf(walk.options.paths, word, directory);
   if (reached.kind === "known" && reached.real === own.real) return undefined;
   try {
-    return walk.links.get(own.real) ?? readlinkSync(own.real);
+    return walk.links.get(own.real) ?? decodePath(readlinkSync(encodePath(own.real), "buffer"));
   } catch {
+    // The path has just been looked up, so this fails only if it is no link.
     return undefined;
   }
 }

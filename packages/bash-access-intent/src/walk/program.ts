@@ -11,6 +11,7 @@ import { exportsOnlyHarmless } from "./environment.ts";
 import { hijackOf } from "./hijack.ts";
 import { readInput } from "./input.ts";
 import { noteCreated } from "./links.ts";
+import { reportOtherShell } from "./other-shell.ts";
 import { record } from "./record.ts";
 import { repositoryOf } from "./repository.ts";
 import { isOverBudget, print, runShell, runText } from "./shell.ts";
@@ -39,6 +40,7 @@ export function runProgram(call: Call, lookup: Lookup): Flow {
     passesLines && !hijack,
   );
   if (!traits?.keepsStart) walk.report.lineSkippers++;
+  walk.elevates ||= role === "elevating";
   if (traits?.selectsLines) walk.report.lineSelectors.add(command);
   for (const use of usesOf(call, { ...behaviour, readOnly: found.readOnly })) {
     reportUse(walk, { span, directory, command }, hijack ? { ...use, namesFiles: false } : use);
@@ -96,7 +98,9 @@ function entryAt({ context, directory }: Call, spelling: string): "file" | "dire
   if (target.kind === "known" && context.walk.directories.has(target.real)) return "directory";
   // A dangling or looping link still exists as an entry.
   const link = targetOf(paths, spelling, directory, false);
-  return link.kind === "known" ? link.entry : "missing";
+  if (link.kind === "known") return link.entry;
+  // If the directory is known, the lookup itself has failed, and something may well be there.
+  return directory.real === undefined || spelling.includes("\0") ? "missing" : "file";
 }
 
 /** Whether a call may change files that its row does not name. */
@@ -134,6 +138,7 @@ function runInner(call: Call, behaviour: Behaviour, wrapper: number, inner: Inne
     const dialect = inner.dialect ?? traits?.dialect;
     const start = childState(call, state, inner.args, dialect === "zsh");
     const mayBePosix = dialect !== "bash";
+    if (dialect && dialect !== "bash") reportOtherShell(walk, span, dialect, inner.text);
     const run = inner.isFile ? runWritten : runText;
     return runShell({ ...context, mayBePosix }, start, (shell) => run(shell, span, inner.text, start));
   }

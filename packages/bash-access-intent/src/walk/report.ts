@@ -38,7 +38,8 @@ export class Report {
   }
 
   addUnresolved(unresolved: Unresolved): void {
-    this.#unresolved.set(`${unresolved.kind} ${unresolved.span.start} ${unresolved.source}`, unresolved);
+    const { kind, skipped, span, source } = unresolved;
+    this.#unresolved.set(`${kind} ${skipped} ${span.start} ${source}`, unresolved);
   }
 
   /** Reports code that may run and cannot be seen, once for each of its sources. */

@@ -86,24 +86,25 @@ type ParseMode = "bash" | "posix" | "guess";
 /** Syntax that is valid in a plain POSIX shell too, and means something else there. */
 const BASHISM = /&>|\$'|\[\[|(?<!\$)\(\(|\\\n/;
 
-function parsed({ scripts, parser, report }: Walk, span: Span, text: string, mode: ParseMode): Node {
+function parsed({ scripts, grammar, report }: Walk, span: Span, text: string, mode: ParseMode): Node {
   const key = `${span.start} ${mode} ${text}`;
   const known = scripts.get(key);
   if (known) return known;
-  const { tree, problems } = parseScript(parser, text, span, mode === "posix");
+  const { tree, problems } = parseScript(grammar, text, span, mode === "posix");
   if (mode === "bash") for (const problem of problems) report.addUnresolved(problem);
   scripts.set(key, tree);
   return tree;
 }
 
-/** Whether the step budget is spent. If so, the rest of the line is reported as unknown code. */
+/** Whether the step budget is spent. If so, the rest of the line is reported as code that was skipped. */
 export function isOverBudget({ walk }: Context): boolean {
   if (walk.budget.steps > 0) return false;
-  const span = { start: 0, end: walk.text.length };
-  walk.report.addUnknownCode(
-    span,
-    walk.text.slice(0, 100),
-    "the command line is too complex to analyse completely",
-  );
+  walk.report.addUnresolved({
+    kind: "code",
+    span: { start: 0, end: walk.text.length },
+    source: walk.text.slice(0, 100),
+    why: "the command line is too complex to analyse completely",
+    skipped: true,
+  });
   return true;
 }

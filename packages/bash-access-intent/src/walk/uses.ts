@@ -1,5 +1,5 @@
 import type { Span, Target, Word } from "../analysis.ts";
-import { entriesOf } from "../expand/listing.ts";
+import { chargeLookup, entriesOf, isSearchable } from "../expand/listing.ts";
 import { DIGITS, isNumeric } from "../partial.ts";
 import type { WordUse } from "../programs/behaviour.ts";
 import type { Directory } from "../state/directories.ts";
@@ -67,14 +67,22 @@ function targetsOf(walk: Walk, word: Word, directory: Directory, follow: boolean
   if (numbered) return [...new Set([`${prefix}0${suffix}`, ...numbered])].map(known);
   // There is no link in a directory that is not on disk.
   if (!directory.exists && path !== word) return [target];
-  return [target, ...throughLinks(walk, root, target).map((link) => ({ ...known(link), possible: true }))];
+  const key = [root, prefix, suffix].join("\0");
+  if (!walk.possibleLinks.has(key)) walk.possibleLinks.set(key, throughLinks(walk, root, target));
+  const links = walk.possibleLinks.get(key);
+  if (links?.every(() => chargeLookup(walk.budget)))
+    return [target, ...links.map((link) => ({ ...known(link), possible: true }))];
+  // A link that was not seen may lead to any file.
+  return [target, { ...target, root: undefined, prefix: "", suffix: "" }];
 }
 
 const MAX_NUMBERED = 100;
 
 function numberedIn(walk: Walk, root: string, { prefix, suffix }: PartialTarget): string[] | undefined {
   const [ending = ""] = suffix.split("/", 1);
-  const fitting = entriesOf(walk.budget, root).filter(
+  const entries = entriesOf(walk.budget, root);
+  if (typeof entries === "string") return undefined;
+  const fitting = entries.filter(
     ({ name }) =>
       name.startsWith(prefix) &&
       name.endsWith(ending) &&
@@ -84,23 +92,27 @@ function numberedIn(walk: Walk, root: string, { prefix, suffix }: PartialTarget)
   return fitting.map(({ name }) => name + suffix.slice(ending.length));
 }
 
-/** Only this many entries of a tree are searched for links. */
-const MAX_ENTRIES = 2000;
-
-function throughLinks(walk: Walk, root: string, { prefix, suffix }: PartialTarget): string[] {
+/** The links below `root` that the gap may name. Undefined if the search could not be completed. */
+function throughLinks(walk: Walk, root: string, { prefix, suffix }: PartialTarget): string[] | undefined {
   const found: string[] = [];
   const pending = [""];
-  const floor = walk.budget.entries - MAX_ENTRIES;
-  const [ending = ""] = suffix.split("/", 1);
   for (const directory of pending) {
-    if (walk.budget.entries < floor) break;
-    for (const entry of entriesOf(walk.budget, `${root}/${directory}`)) {
+    const entries = entriesOf(walk.budget, `${root}/${directory}`);
+    if (entries === "forbidden" && !walk.elevates && !isSearchable(`${root}/${directory}`)) continue;
+    if (typeof entries === "string") return undefined;
+    for (const entry of entries) {
       const path = directory + entry.name;
       if (entry.isFile() || !path.startsWith(prefix)) continue;
       if (entry.isDirectory()) pending.push(`${path}/`);
-      else if (suffix.includes("/") && `/${path}`.endsWith(suffix)) found.push(path);
-      else if (path.endsWith(ending)) found.push(path + suffix.slice(ending.length));
+      else found.push(...pathThrough(path, suffix));
     }
   }
   return found;
+}
+
+/** The path with this suffix that ends in a link or goes through it, if there is one. */
+function pathThrough(link: string, suffix: string): string[] {
+  const [ending = ""] = suffix.split("/", 1);
+  if (suffix.includes("/") && `/${link}`.endsWith(suffix)) return [link];
+  return link.endsWith(ending) ? [link + suffix.slice(ending.length)] : [];
 }

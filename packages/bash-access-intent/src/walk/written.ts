@@ -26,10 +26,20 @@ export function noteWritten({ context, directory }: Call, { stdout, uses, traits
 }
 
 /** The latest texts that the line has put in a file. */
-export function writtenTo({ context: { walk }, directory }: Call, file: Word | undefined): readonly Word[] {
+export function writtenTo(
+  { context: { walk }, directory, span }: Call,
+  file: Word | undefined,
+): readonly Word[] {
   if (file === undefined || walk.written.size === 0) return [];
   const target = targetOf(walk.options.paths, file, directory);
-  return (target.kind === "known" && walk.written.get(target.real)?.slice(-BUDGETS.alternatives)) || [];
+  const texts = (target.kind === "known" && walk.written.get(target.real)) || [];
+  if (texts.length > BUDGETS.alternatives)
+    walk.report.addUnknownCode(
+      span,
+      file,
+      "the line writes too many versions of this script to analyse them all",
+    );
+  return texts.slice(-BUDGETS.alternatives);
 }
 
 const OTHER_LANGUAGE = /^#!(?!.{0,200}\b(?:ba|da|k|z)?sh\b)/;

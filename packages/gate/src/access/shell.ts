@@ -38,7 +38,8 @@ export function shellAccesses(
   const workdirArgument = takesCwd ? "cwd" : tool.workdirArgument;
   const givenCwd = textAt(input, workdirArgument);
   const cwd = givenCwd && workingDirectory(paths, givenCwd).path;
-  const analysed = context.analyse(command, { paths, cwd, env, commandEffects });
+  const { path: shell, commandPrefix } = host.shellOf?.(toolName) ?? {};
+  const analysed = context.analyse(command, { paths, cwd, env, commandEffects, shell, commandPrefix });
   const analysis = withoutUntrustedProofs(analysed, paths);
   const tracked = trackedContentAccesses(analysis.commands, context);
   const { items, searched } = pathUseAccesses(command, analysis, context);
@@ -131,7 +132,7 @@ function absoluteWords(words: readonly Word[], uses: readonly PathUse[]): Word[]
   return real.size === 0 ? undefined : words.map((word, index) => (index > 0 && real.get(word)) || word);
 }
 
-function unresolvedAccess({ kind, span, source, why }: Unresolved): Access {
-  if (kind === "code") return { kind: "unresolved", span, source, why };
+function unresolvedAccess({ kind, span, source, why, skipped }: Unresolved): Access {
+  if (kind === "code" && !skipped) return { kind: "unresolved", span, source, why };
   return { kind: "caution", caution: kind === "limit" ? "refused" : "syntax", span, value: source, why };
 }

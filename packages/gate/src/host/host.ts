@@ -29,6 +29,8 @@ export interface Host extends LiveHost {
 export interface LiveHost {
   /** Whether bash honours a `cwd` argument. Without this function, the `bashCwd` setting says so. */
   bashTakesCwd?(): boolean;
+  /** The shell that a shell tool starts. Without an answer it is bash. */
+  shellOf?(tool: string): Shell | undefined;
   /** The configured name of an MCP tool's server. */
   serverOf?(tool: string): string | undefined;
   /** The path that a tool opens, according to the extension that provides the tool. */
@@ -38,6 +40,13 @@ export interface LiveHost {
   extensionPaths?(): readonly string[];
   /** Where the host and its packages are installed. They count as infrastructure. */
   installPaths?(): readonly string[];
+}
+
+export interface Shell {
+  /** Its path or its name. */
+  readonly path: string;
+  /** The user's own code, which it runs before each command. */
+  readonly commandPrefix?: string | undefined;
 }
 
 export type Tool =

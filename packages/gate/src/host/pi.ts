@@ -2,7 +2,9 @@
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { homeDirectory } from "@pi-permissions/path-canon";
+import { readJsonObject } from "../config/watch.ts";
 import type { Environment, Host, Layout, ProtectedPath, ScopeLayout, Tool } from "./host.ts";
+import { type PiShellSettings, piShell } from "./pi-shell.ts";
 import { isTrustDecided, wouldPiTrust } from "./pi-trust.ts";
 
 const fileTool = (surface: string): Tool => ({ kind: "file", surface, pathArgument: "path" });
@@ -70,11 +72,18 @@ export function piHost(options: {
   cwd: string;
   home?: string | undefined;
   env?: Environment | undefined;
+  /** The settings of a running pi. Without this function, they are read from its files. */
+  settings?: (() => PiShellSettings) | undefined;
 }): Host {
   const { cwd, home = homeDirectory(), env = process.env } = options;
   const [agentDir, projectDir] = [agentDirectory(env, home), join(cwd, ".pi")];
   const protectedIn = (directory: string, names: ProtectedNames): ProtectedPath[] =>
     Object.entries(names).map(([name, row]) => ({ path: join(directory, name), ...row }));
+  const trustsProject = (): boolean => wouldPiTrust({ cwd, home, agentDir, projectDir });
+  const savedSettings = (): PiShellSettings => ({
+    ...readJsonObject(join(agentDir, "settings.json")),
+    ...(trustsProject() && readJsonObject(join(projectDir, "settings.json"))),
+  });
   return {
     name: "pi",
     tools: TOOLS,
@@ -88,7 +97,8 @@ export function piHost(options: {
       ...READABLE_IN_AGENT_DIRECTORY.map((name) => ({ path: join(agentDir, name) })),
       ...["npm", "git"].map((name) => ({ path: join(projectDir, name), noFollow: true })),
     ],
-    trustsProject: () => wouldPiTrust({ cwd, home, agentDir, projectDir }),
+    shellOf: piShell(options.settings ?? savedSettings, home, env),
+    trustsProject,
     isTrustDecided: () => isTrustDecided({ cwd, home, agentDir, projectDir }),
   };
 }

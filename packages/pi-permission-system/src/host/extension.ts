@@ -1,6 +1,7 @@
 /** Wires the gate to pi's events. */
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { loadAnalyser } from "@pi-permissions/bash-access-intent";
+import { isBash, loadAnalyser } from "@pi-permissions/bash-access-intent";
+import { createPaths } from "@pi-permissions/path-canon";
 import { lazy } from "../common/lazy.ts";
 import { watchSpawners } from "../forwarding/session-tree.ts";
 import { sessionServices } from "../siblings/service.ts";
@@ -110,8 +111,19 @@ async function start(
   log.review({ event: "config.resolved", sessionId, cwd, files: config.files.map(({ file }) => file) });
   if (!context.isProjectTrusted()) log.review({ event: "project_trust.skipped", sessionId, cwd });
   announceReady(pi, session);
+  warnOfOtherShell(session);
   if (config.settings.bashCwd) (await loader.bashCwd()).enableBashCwd(pi);
   if (config.unconfigured && !session.isChild()) (await import("./command/offer.ts")).offerPresets(context);
+}
+
+function warnOfOtherShell({ gate, warn, isChild }: PiSession): void {
+  const shell = gate.host.shellOf?.("bash")?.path;
+  if (shell === undefined || isBash(shell, createPaths({ cwd: gate.cwd, home: gate.home })) || isChild())
+    return;
+  warn(
+    `pi runs commands with ${shell}, but only Bash is analysed, so all but plain commands are unresolved and may ask. ` +
+      `To avoid that, set "shellPath" in pi's settings to bash.`,
+  );
 }
 
 function announceReady(pi: ExtensionAPI, session: PiSession): void {

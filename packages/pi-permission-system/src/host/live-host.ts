@@ -7,7 +7,7 @@ import type { Registrations } from "../siblings/service.ts";
 import type { Loader } from "./loader.ts";
 
 export function liveHost(pi: ExtensionAPI, cwd: string, registered: Registrations, loader: Loader): Host {
-  const host = piHost({ cwd });
+  const host = piHost({ cwd, settings: () => pi.getSettings() });
   // Tools come and go as servers connect, so they are looked up for each call.
   const tool = (name: string): ToolInfo | undefined => pi.getAllTools().find((info) => info.name === name);
   let extensions: string[] | undefined;

@@ -109,10 +109,10 @@ test("unseen code asks while a file is faulty, and a wildcard grant does not rea
 });
 
 test.each<[Caution, Permission, string]>([
-  ["syntax", { "*": "allow", unresolved: "allow" }, "ask unresolved <unparseable-bash-command> yolo"],
-  ["syntax", { unresolved: { "a *": "allow" } }, "allow unresolved a * yolo"],
-  ["syntax", { unresolved: "deny" }, "deny unresolved * yolo"],
-  ["syntax", { bash: { "a *": "deny" } }, "deny bash a * yolo"],
+  ["syntax", { "*": "allow", unresolved: "allow" }, "ask unresolved <unparseable-bash-command> human-once"],
+  ["syntax", { unresolved: { "a *": "allow" } }, "ask unresolved <unparseable-bash-command> human-once"],
+  ["syntax", { unresolved: "deny" }, "deny unresolved * human-once"],
+  ["syntax", { bash: { "a *": "deny" } }, "deny bash a * human-once"],
   ["reaches-denied", { "*": "allow", bash: "deny" }, "ask unresolved <reaches-denied> yolo"],
   [
     "protected",
@@ -131,11 +131,9 @@ test.each<[Caution, Permission, string]>([
   expect(lines).toEqual([`${expected} because`]);
 });
 
-test("no grant clears a change to the gate's own files", () => {
+test.each<Caution>(["protected", "syntax"])("no grant clears the caution %s", (caution) => {
   const grants = ["*", "path", "path_write", "unresolved"].map((surface) => ({ surface, pattern: "*" }));
-  expect(
-    decide(policyOf(), [{ kind: "caution", caution: "protected", value: "/a", why: "" }], grants).action,
-  ).toBe("ask");
+  expect(decide(policyOf(), [{ kind: "caution", caution, value: "/a", why: "" }], grants).action).toBe("ask");
 });
 
 test("each source keeps its own finding when several books have their say", () => {

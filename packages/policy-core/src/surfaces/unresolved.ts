@@ -57,8 +57,8 @@ export function evaluateUnresolved(evaluator: Evaluator, access: UnresolvedAcces
 
 export function evaluateCaution(evaluator: Evaluator, access: CautionAccess): Finding[] {
   const { value, why: note } = access;
-  const fixed = (rule: Rule): Finding[] => [
-    { action: rule.action, surface: rule.surface, value, access, rule, note, clearedBy: "human-once" },
+  const fixed = (rule: Rule, surface = rule.surface): Finding[] => [
+    { action: rule.action, surface, value, access, rule, note, clearedBy: "human-once" },
   ];
   switch (access.caution) {
     case "refused":
@@ -70,8 +70,10 @@ export function evaluateCaution(evaluator: Evaluator, access: CautionAccess): Fi
     case "syntax": {
       // If a rule denies the whole text as one command, failing to parse it must not soften that to an ask.
       const whole = ruleFor(evaluator, "bash", value);
-      if (whole.action !== "deny") return [askUnlessNamed(evaluator, access, "<unparseable-bash-command>")];
-      return [{ action: "deny", surface: "bash", value, access, rule: whole, note, clearedBy: "yolo" }];
+      if (whole.action === "deny") return fixed(whole, "bash");
+      // The text may hide anything, so a rule on `unresolved` can deny it, but no rule or grant can allow it.
+      const ask = builtin("unresolved", "<unparseable-bash-command>", "ask");
+      return fixed(stricter(ask, ruleFor(evaluator, "unresolved", value)), "unresolved");
     }
   }
 }

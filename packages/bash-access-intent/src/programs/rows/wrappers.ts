@@ -2,7 +2,7 @@ import type { Role, Word } from "../../analysis.ts";
 import { startOf, trim } from "../../partial.ts";
 import type { Inner } from "../behaviour.ts";
 import { inputOf, script, unknownCode, usedAs } from "../facts.ts";
-import { has, lastValue, mayAddWords } from "../options.ts";
+import { has, lastValue, mayAddWords, valuesOf } from "../options.ts";
 import { EXACT, type Facts, INERT, type Row, type RowCall, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
 
@@ -119,6 +119,19 @@ function valuesAfter(option: string): number {
   return option.match(option.startsWith("--") ? /^--(?:rcfile|init-file)$/ : /o/gi)?.length ?? 0;
 }
 
+/**
+ * These shells have other languages than Bash, so their code is unknown, except for a plain command in fish.
+ * It is still read as Bash, so that a deny holds.
+ */
+function otherShell(call: RowCall): Facts {
+  const texts = valuesOf(call, "-c");
+  const [name = "", option, ...rest] = call.words;
+  if (isKnown(name) && /(?:^|\/)fish$/.test(name) && option === "-c" && rest.length === 1)
+    return { role: "wrapper", runs: texts.map((text) => ({ ...script(text), dialect: "fish" })) };
+  const guesses = texts.map((text) => ({ ...script(text), isFile: true }));
+  return texts.length > 0 || call.stdin ? { role: "wrapper", runs: [unknownCode(call), ...guesses] } : {};
+}
+
 function su(call: RowCall): Facts {
   const text = lastValue(call, "-c") ?? inputOf(call);
   return {
@@ -180,13 +193,17 @@ export const WRAPPERS: Table = {
     operands: (call) => (scriptFile(call) === undefined ? "text..." : "read guess..."),
     readOnly: true,
     facts: shell,
-    byName: { "bash rbash": { dialect: "bash" }, zsh: { dialect: "zsh" }, "bash sh dash zsh ksh ash": EXACT },
+    byName: {
+      "bash rbash": { dialect: "bash" },
+      zsh: { dialect: "zsh" },
+      "ksh mksh": { dialect: "ksh" },
+      "bash sh dash zsh ksh ash": EXACT,
+    },
   },
-  // These shells have other languages than Bash, so their code is unknown.
   "fish csh tcsh nu pwsh powershell": {
     options: "-c,--command,--commands,-Command=",
     operands: "guess...",
-    facts: (call) => (has(call, "-c") || call.stdin ? { role: "wrapper", runs: [unknownCode(call)] } : {}),
+    facts: otherShell,
     byName: { "fish csh tcsh pwsh powershell": EXACT },
   },
   "sudo doas pkexec run0": {

@@ -1,9 +1,9 @@
-import { accessSync, constants } from "node:fs";
 import type { Paths } from "@pi-permissions/path-canon";
 import type { Word } from "../../analysis.ts";
+import { isSearchable } from "../../expand/listing.ts";
 import { isOn, listOf, scalarOf } from "../../expand/variables.ts";
 import { optionsOf } from "../../getopt.ts";
-import { LONGEST_PATH } from "../../limits.ts";
+import { BUDGETS, LONGEST_PATH } from "../../limits.ts";
 import { concat, display, maySplit, startOf, unknown } from "../../partial.ts";
 import { ANYWHERE, type Directory, shortened } from "../../state/directories.ts";
 import {
@@ -117,9 +117,10 @@ function searchPaths({ expander, context, state }: Call, word: Word): Word[] {
   const inherited = context.walk.options.env?.CDPATH;
   const path = variableOf(state, "CDPATH") === INHERITED ? inherited : scalarOf(expander, "CDPATH");
   if (path === undefined) return [];
-  return typeof path === "string"
-    ? path.split(":", 16).flatMap((root) => (root ? concat([root, "/", word]) : []))
-    : [{ ...path, gap: "any", suffix: "" }];
+  if (typeof path !== "string") return [{ ...path, gap: "any", suffix: "" }];
+  const roots = path.split(":").filter((root) => root !== "");
+  const known = roots.slice(0, BUDGETS.alternatives).map((root) => concat([root, "/", word]));
+  return roots.length > known.length ? [...known, unknown("$CDPATH")] : known;
 }
 
 interface Destination extends Directory {
@@ -155,10 +156,5 @@ function isCertain({ changed, options }: Walk, { logical, real, exists, isUncert
   if (!exists || isUncertain || real === undefined || changed.has("")) return false;
   const isChanged = (): boolean => ancestorsOf(options.paths, real).some((path) => changed.has(path));
   if (changed.size > 0 && (logical !== real || isChanged())) return false;
-  try {
-    accessSync(real, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
+  return isSearchable(real);
 }
