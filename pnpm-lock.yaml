@@ -267,6 +267,9 @@ importers:
       '@pi-permissions/policy-core':
         specifier: ^0.1.0
         version: link:../policy-core
+      '@pi-permissions/review-log':
+        specifier: ^0.1.0
+        version: link:../review-log
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1

@@ -10,7 +10,7 @@ const PACKAGES: Readonly<Record<string, readonly string[]>> = {
   "bash-access-intent": ["path-canon"],
   "policy-core": ["path-canon"],
   judge: ["bash-access-intent", "review-log"],
-  gate: ["path-canon", "bash-access-intent", "policy-core"],
+  gate: ["path-canon", "review-log", "bash-access-intent", "policy-core"],
   "pi-bash-cwd": ["path-canon", "pi"],
   [EXTENSION]: [
     "path-canon",

@@ -14,6 +14,7 @@ import type { ConfigOptions } from "./config/files.ts";
 import { type ConfigStore, openConfig } from "./config/store.ts";
 import type { Environment, Host, Workspace } from "./host/host.ts";
 import { piHost } from "./host/pi.ts";
+import { createSecretMask } from "./secrets.ts";
 
 export interface GateOptions extends ConfigOptions {
   /** The project's directory. */
@@ -51,6 +52,8 @@ export interface Gate extends Workspace {
    * unresolved, unless the `earlier` assessment has the same evidence.
    */
   assessSync(call: ToolCall, options?: AssessOptions & { readonly earlier?: Assessment }): Assessment;
+  /** If `maskSecrets` is on and there are secrets, returns a function that masks them in a tool's result. */
+  createSecretMask(agent?: string | null): ((text: string) => string) | undefined;
   /** Whether every call of the tool would be denied, so that it can be hidden from the model. */
   isToolDenied(tool: string, agent?: string | null): boolean;
 }
@@ -123,6 +126,8 @@ export async function openGate(options: GateOptions): Promise<Gate> {
       const evidence = (given.earlier && evidenceOf.get(given.earlier)) ?? createEvidence(context.paths);
       return conclude(accessesOf(call, context), evidence, context, given);
     },
+    createSecretMask: (agent) =>
+      store.current(agent).settings.maskSecrets ? createSecretMask({ cwd, home }, env) : undefined,
     isToolDenied(tool, agent) {
       const config = store.current(agent);
       return toolOf(tool, host, config)?.kind === "shell"

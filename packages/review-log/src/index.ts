@@ -9,7 +9,7 @@ export type { Entry, FinalEntry, FinalEvent, LogEntry } from "./entry.ts";
 export { jsonLine, maskAndCut } from "./line.ts";
 export type { AuthorizerLog, LinkLog, Log, LogOptions, LogSettings } from "./log.ts";
 export { openLog } from "./log.ts";
-export { maskSecrets, scrubberFor } from "./secrets.ts";
+export { isSecretName, maskSecrets, scrubberFor } from "./secrets.ts";
 export type { LoggedDecision, LoggedEntry, LoggedEvent, Progress };
 
 /**

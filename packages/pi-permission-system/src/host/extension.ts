@@ -8,6 +8,7 @@ import { sessionServices } from "../siblings/service.ts";
 import { onSkillInput, onToolCall, onToolResult, onToolUpdate } from "./calls.ts";
 import { hideSkills, hideTools } from "./hiding.ts";
 import type { Loader } from "./loader.ts";
+import { maskResult, maskUpdate } from "./mask-secrets.ts";
 import { openSession, type PiSession } from "./session.ts";
 
 const KEPT_USER_MESSAGES = 20;
@@ -37,7 +38,9 @@ export async function installGate(pi: ExtensionAPI, loader: Loader): Promise<voi
     onToolCall(event, context, session ?? (await sessionOf(context))),
   );
   pi.on("tool_execution_update", (event) => session && onToolUpdate(event, session));
+  pi.on("tool_execution_update", (event) => session && maskUpdate(event, session));
   pi.on("tool_result", onToolResult);
+  pi.on("tool_result", (event) => session && maskResult(event, session));
 
   pi.on("input", async (event, context) => {
     const current = await sessionOf(context);
