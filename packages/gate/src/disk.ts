@@ -1,5 +1,6 @@
 /** Reads from the disk that never throw. */
 import { realpathSync } from "node:fs";
+import { dirname } from "node:path";
 import { type DirectoryEntry, listDirectory } from "@pi-permissions/path-canon";
 
 /** The action's result, or undefined if it throws. */
@@ -14,6 +15,13 @@ export function attempt<T>(action: () => T): T | undefined {
 /** The real path, or the path as it is if it does not exist. */
 export function canonical(path: string): string {
   return attempt(() => realpathSync.native(path)) ?? path;
+}
+
+/** The path, and then each directory above it. */
+export function withAncestors(path: string): string[] {
+  const all: string[] = [];
+  for (let next = path; next !== all.at(-1); next = dirname(next)) all.push(next);
+  return all;
 }
 
 /** A directory's entries, or the error code if it cannot be listed. A directory that does not exist has none. */

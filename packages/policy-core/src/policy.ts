@@ -2,7 +2,7 @@ import type { Flavour, Paths } from "@pi-permissions/path-canon";
 import { createPaths, homeDirectory, hostFlavour } from "@pi-permissions/path-canon";
 import { type Layer, trustOf } from "./rules/merge.ts";
 import { createRuleSet, type RuleSet, withContext } from "./rules/rule-set.ts";
-import { namedPath, type PathContext } from "./rules/table.ts";
+import { type PathContext, pathsNamedBy } from "./rules/table.ts";
 import type { Rule } from "./verdict.ts";
 
 export interface Policy {
@@ -14,11 +14,17 @@ export interface Policy {
 
 export interface PolicyOptions {
   readonly home?: string | undefined;
+  /** The project's directory, which `{cwd}` in a pattern stands for. The default is that of this process. */
+  readonly cwd?: string | undefined;
   readonly flavour?: Flavour | undefined;
 }
 
-export function pathContextOf({ home = homeDirectory(), flavour = hostFlavour }: PolicyOptions): PathContext {
-  return { home, flavour, links: new Map() };
+export function pathContextOf({
+  home = homeDirectory(),
+  cwd,
+  flavour = hostFlavour,
+}: PolicyOptions): PathContext {
+  return { home, cwd, flavour, links: new Map() };
 }
 
 /**
@@ -28,10 +34,18 @@ export function pathContextOf({ home = homeDirectory(), flavour = hostFlavour }:
 export function createPolicy(layers: readonly Layer[], options: PolicyOptions = {}): Policy {
   const context = pathContextOf(options);
   const trusted = layers.filter((layer) => trustOf(layer) === "trusted");
+  const rankOf = ({ rank = 0 }: Layer): number => rank;
+  const ruleSetOf = (some: readonly Layer[]): RuleSet =>
+    createRuleSet(
+      some.toSorted((a, b) => rankOf(a) - rankOf(b)),
+      context,
+    );
+  const ofOtherFiles = (layer: Layer): Layer[] =>
+    trusted.filter((other) => other.scope !== layer.scope || rankOf(other) !== rankOf(layer));
   const untrusted = layers
     .filter((layer) => !trusted.includes(layer))
-    .map((layer) => createRuleSet([...trusted.filter(({ scope }) => scope !== layer.scope), layer], context));
-  const books = [createRuleSet(trusted, context), ...untrusted] as const;
+    .map((layer) => ruleSetOf([...ofOtherFiles(layer), layer]));
+  const books = [ruleSetOf(trusted), ...untrusted] as const;
   const all = books.flatMap((ruleSet) => [...[...ruleSet.sections.values()].flat(), ...ruleSet.savedGrants]);
   return { rules: [...new Map(all.map((rule) => [JSON.stringify(rule), rule])).values()], books };
 }
@@ -70,7 +84,7 @@ export function ensureFollowed(policy: Policy): Policy {
 function namedPaths({ rules, books: [{ context }] }: Policy): string[] {
   const named = rules
     .filter((rule) => rule.surface !== "bash")
-    .flatMap((rule) => namedPath(rule.pattern, context) ?? []);
+    .flatMap((rule) => pathsNamedBy(rule, context));
   return named.length > 0 ? [...new Set([context.home, ...named])] : [];
 }
 

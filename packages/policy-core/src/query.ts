@@ -2,10 +2,11 @@
 import type { Access, Direction, PathName } from "./access.ts";
 import { decide } from "./decide.ts";
 import { ensureFollowed, type Policy } from "./policy.ts";
+import { isRelative } from "./rules/base-directory.ts";
 import { templatesOf } from "./rules/pattern.ts";
 import type { RuleSet } from "./rules/rule-set.ts";
 import { builtin, DEFAULT_RULE, directed, pathKindOf, rowOf } from "./rules/surface.ts";
-import { createTable, isRelative, overlapsAny, READ_ONLY, type TableEntry } from "./rules/table.ts";
+import { createTable, overlapsAny, READ_ONLY, type TableEntry } from "./rules/table.ts";
 import { createEvaluator, failedClosed, stricter } from "./surfaces/evaluator.ts";
 import { possiblePathRules } from "./surfaces/partial-path.ts";
 import { surfacesFor } from "./surfaces/path.ts";

@@ -16,6 +16,8 @@ export interface Rule {
   /** Set on a grant that was saved to a file. It clears an ask in any position, but never a deny. */
   readonly unlessDenied?: boolean | undefined;
   readonly origin: Origin;
+  /** Where the pattern starts, if it is relative or starts with `{cwd}`, and its layer has a `directory`. */
+  readonly directory?: string | undefined;
   readonly file?: string | undefined;
   readonly line?: number | undefined;
 }

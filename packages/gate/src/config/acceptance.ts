@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { canonical } from "../disk.ts";
-import type { Workspace } from "../host/host.ts";
-import { agentLocations, type ConfigLocation, configLocation, legacyLocation, nameOf } from "./location.ts";
+import { agentLocations, type ConfigLocation, nameOf, type Source, sharedLocations } from "./location.ts";
 import type { State, Version } from "./state.ts";
 import { readContent, textOf } from "./watch.ts";
 
-/** Tracks the accepted version of each project file. Any other version can only tighten the policy. */
+/** Tracks the accepted version of each file of one source. Any other version can only tighten the policy. */
 export interface Acceptance {
+  /** Call this when the file's text has changed. If the agent could not have changed it, the new text is in force. */
+  notice(location: ConfigLocation, text: string | null): void;
   /** Returns the accepted version, as the same object until it changes. `text` is what the file holds now. */
   inForce(location: ConfigLocation, text: string | null): Version;
   /** Saves the accepted version on disk, so that a process started later does not trust the changed file. */
@@ -15,45 +15,70 @@ export interface Acceptance {
   keepEquivalent(location: ConfigLocation, text: string | null): void;
   /** Records that a human accepted this version. */
   accept(location: ConfigLocation, version: Omit<Version, "revision">): void;
-  /** Every project file that exists, or whose removal a human has not accepted yet. */
+  /** Every file that exists, or whose removal a human has not accepted yet. */
   locations(): ConfigLocation[];
 }
 
-interface ProjectVersions {
-  /** Whether pi's trust in the project covered the files that were there at the start. */
+export interface AcceptanceOptions {
+  readonly savesState: boolean;
+  /** Whether the files that are there at the start count as accepted. */
+  isCoveredByTrust(): boolean;
+  /** Whether the agent's everyday work could change the file. */
+  isExposed(location: ConfigLocation): boolean;
+}
+
+interface SourceVersions {
   readonly isCoveredByTrust: boolean;
   readonly versions: Map<string, Version>;
+  /** The files that have been exposed at any time. Replacing one with a link to elsewhere is a change too. */
+  readonly exposed: Set<string>;
 }
 
 // The versions are kept in a global, because `/reload` and `/new` open a new store and must not accept a change.
 const PROJECTS_KEY: unique symbol = Symbol.for("@pi-permissions/pi-permission-system:project-files");
 
-export function openAcceptance({ cwd, host }: Workspace, state: State, savesState: boolean): Acceptance {
-  const globals: typeof globalThis & { [PROJECTS_KEY]?: Map<string, ProjectVersions> } = globalThis;
+/** Stores with the same `key` share their versions. */
+export function openAcceptance(
+  key: string,
+  source: Source,
+  state: State,
+  options: AcceptanceOptions,
+): Acceptance {
+  const globals: typeof globalThis & { [PROJECTS_KEY]?: Map<string, SourceVersions> } = globalThis;
   globals[PROJECTS_KEY] ??= new Map();
-  const projects = savesState ? globals[PROJECTS_KEY] : new Map<string, ProjectVersions>();
-  const key = `${host.layout.stateDirectory}\0${canonical(cwd)}`;
-  const known = projects.get(key);
-  const project = known ?? { isCoveredByTrust: host.isTrustDecided(), versions: new Map<string, Version>() };
-  const { versions } = project;
-  projects.set(key, project);
+  const sources = options.savesState ? globals[PROJECTS_KEY] : new Map<string, SourceVersions>();
+  const known = sources.get(key);
+  const { isCoveredByTrust, versions, exposed }: SourceVersions = known ?? {
+    isCoveredByTrust: options.isCoveredByTrust(),
+    versions: new Map(),
+    exposed: new Set(),
+  };
+  sources.set(key, { isCoveredByTrust, versions, exposed });
 
+  const isExposed = (location: ConfigLocation): boolean => {
+    if (!exposed.has(location.file) && options.isExposed(location)) exposed.add(location.file);
+    return exposed.has(location.file);
+  };
   const remember = (location: ConfigLocation, version: Version): Version => {
     versions.set(nameOf(location), version);
     return version;
   };
   const versionOf = (location: ConfigLocation, atStart: string | null = null): Version =>
     versions.get(nameOf(location)) ??
-    remember(location, firstVersion(state, nameOf(location), atStart, project.isCoveredByTrust));
+    remember(location, firstVersion(state, nameOf(location), atStart, isCoveredByTrust));
   const locations = (): ConfigLocation[] => [
-    legacyLocation(host.layout, "project"),
-    configLocation(host.layout, "project"),
-    ...agentLocations(host.layout, "project", [...versions.keys(), ...state.held()]),
+    ...sharedLocations(source),
+    ...agentLocations(source, [...versions.keys(), ...state.held()]),
   ];
-  if (!known) for (const location of locations()) versionOf(location, textOf(readContent(location.file)));
+  for (const location of known ? [] : locations())
+    if (isExposed(location)) versionOf(location, textOf(readContent(location.file)));
 
   return {
     locations,
+    notice(location, text) {
+      // A hold that a session in another project has saved still counts.
+      if (!isExposed(location)) remember(location, firstVersion(state, nameOf(location), text, true));
+    },
     inForce(location, text) {
       const version = versionOf(location);
       if (version.text === text && version.unaccepted === undefined) return version;

@@ -1,17 +1,20 @@
 import { canonical } from "../disk.ts";
 import type { ConfigScope, Workspace } from "../host/host.ts";
 import { type Acceptance, openAcceptance } from "./acceptance.ts";
-import { followProject, followTrusted, type LoadedFile } from "./load.ts";
+import { followAccepted, followTrusted, type LoadedFile, type Loader } from "./load.ts";
 import {
   agentLocation,
+  agentsDirectoryLocation,
   type ConfigLocation,
-  configLocation,
   isAgentName,
-  legacyLocation,
+  type Source,
+  sharedLocations,
 } from "./location.ts";
 import { isBlank } from "./parse.ts";
 import type { Problem } from "./problem.ts";
+import { findSources } from "./sources.ts";
 import { openState, type State } from "./state.ts";
+import type { Look } from "./watch.ts";
 
 export interface ConfigOptions {
   /**
@@ -20,9 +23,15 @@ export interface ConfigOptions {
    * - `trusted`: in full, but a change made while the gate is open can only tighten until a human accepts it.
    * - `as-is`: in full and as they are now. This is for a human who asks what the files say.
    * - `tighten-only`: they can make a verdict stricter, and never looser.
-   * - `ignored`: not at all.
+   * - `ignored`: not at all. The files above the project count as they do under `trusted`.
+   * - `global-only`: not at all, and nor do the files above the project.
    */
-  readonly projectFiles?: "trusted" | "as-is" | "tighten-only" | "ignored" | undefined;
+  readonly projectFiles?: "trusted" | "as-is" | "tighten-only" | "ignored" | "global-only" | undefined;
+  /**
+   * The directories of other projects. Their policy files, and those above them, can only tighten the policy. Relative
+   * patterns start at the directory that each file belongs to.
+   */
+  readonly otherProjects?: readonly string[] | undefined;
   /** Record the last good and the accepted version of each file on disk, for later processes. */
   readonly savesState?: boolean | undefined;
   /** A file to read in place of one scope's config, to try it out. */
@@ -33,11 +42,19 @@ export interface ConfigOptions {
 export interface Files extends Workspace {
   /** The scopes whose files count. */
   readonly scopes: readonly ConfigScope[];
-  /** Undefined if the project's files need no acceptance, or do not count. */
-  readonly acceptance: Acceptance | undefined;
-  load(location: ConfigLocation): LoadedFile;
-  /** The files that apply to an agent, in the order of their scopes. */
-  locationsFor(agent: string | null, scopes?: readonly ConfigScope[]): ConfigLocation[];
+  /** The sources whose files count, in the order in which they merge. */
+  readonly sources: readonly Source[];
+  /** The sources that can be saved to. */
+  readonly own: Readonly<Record<ConfigScope, Source>>;
+  /** Undefined if the file needs no acceptance, or does not count. */
+  acceptanceOf(location: ConfigLocation): Acceptance | undefined;
+  /** Every file that could have a change to accept. */
+  acceptable(): ConfigLocation[];
+  load(location: ConfigLocation, look?: Look): LoadedFile;
+  /** The files that apply to an agent, in the order in which they merge. */
+  locationsFor(agent: string | null): ConfigLocation[];
+  /** Says why the state could not be saved, if that has happened. */
+  unsaved(): Problem | undefined;
   /** Says why some files do not count for an agent. */
   skipped(agent: string | null): Problem[];
 }
@@ -45,55 +62,114 @@ export interface Files extends Workspace {
 /** Agent names come from outside, so whatever is cached for each name needs a limit. */
 export const CACHE_LIMIT = 256;
 
+type Mode = NonNullable<ConfigOptions["projectFiles"]>;
+
+/** How a source's files count. Under `accepted`, only the version that a human has accepted counts in full. */
+type Treatment = "accepted" | "trusted" | "tighten-only" | "skipped";
+
+const TREATMENTS: Readonly<Record<Mode, Readonly<Record<Source["role"], Treatment>>>> = {
+  trusted: { global: "accepted", above: "accepted", project: "accepted", other: "tighten-only" },
+  "as-is": { global: "trusted", above: "trusted", project: "trusted", other: "tighten-only" },
+  "tighten-only": {
+    global: "accepted",
+    above: "tighten-only",
+    project: "tighten-only",
+    other: "tighten-only",
+  },
+  ignored: { global: "accepted", above: "accepted", project: "skipped", other: "tighten-only" },
+  "global-only": { global: "trusted", above: "skipped", project: "skipped", other: "skipped" },
+};
+
+interface OpenSource {
+  readonly state: State;
+  readonly acceptance: Acceptance | undefined;
+  readonly treatment: Treatment;
+}
+
 export function openFiles(workspace: Workspace, options: ConfigOptions): Files {
   const { cwd, host } = workspace;
-  const { layout } = host;
-  const {
-    projectFiles = host.trustsProject() ? "trusted" : "tighten-only",
-    savesState = false,
-    substitute,
-  } = options;
-  const hasProject = canonical(layout.project.directory) !== canonical(layout.global.directory);
-  const isIgnored = hasProject && projectFiles === "ignored";
-  const scopes: ConfigScope[] = hasProject && !isIgnored ? ["global", "project"] : ["global"];
-  const needsAcceptance = hasProject && projectFiles === "trusted";
-  const state: Record<ConfigScope, State> = {
-    global: openState(layout.stateDirectory, "global", savesState),
-    // The state is keyed by the project's directory, since the `.pi` in it may not exist yet.
-    project: openState(layout.stateDirectory, canonical(cwd), savesState && needsAcceptance),
-  };
-  const acceptance = needsAcceptance ? openAcceptance(workspace, state.project, savesState) : undefined;
-  const loaders = new Map<string, () => LoadedFile>();
+  const { projectFiles = host.trustsProject() ? "trusted" : "tighten-only", savesState = false } = options;
+  const { all, own, isInRepository } = findSources(workspace, options.otherProjects ?? []);
+  const treatments = TREATMENTS[projectFiles];
+  const sources = all.filter(({ role }) => treatments[role] !== "skipped");
+  const realCwd = canonical(cwd);
 
-  const follow = (location: ConfigLocation): (() => LoadedFile) => {
-    if (location.scope === "global") return followTrusted(location, state.global, "trusted");
-    if (acceptance) return followProject(location, state.project, acceptance);
-    return followTrusted(location, state.project, projectFiles === "as-is" ? "trusted" : "tighten-only");
+  const open = (source: Source): OpenSource => {
+    const { role, directory = realCwd } = source;
+    const treatment = treatments[role];
+    const writes = savesState && (role === "global" || treatment === "accepted");
+    // The state is keyed by the project's directory, since the `.pi` in it may not exist yet.
+    const state = openState(host.layout.stateDirectory, role === "global" ? "global" : directory, writes);
+    if (treatment !== "accepted") return { state, treatment, acceptance: undefined };
+    const acceptance = openAcceptance(
+      [host.layout.stateDirectory, role, directory].join("\0"),
+      source,
+      state,
+      {
+        savesState,
+        isCoveredByTrust: () => role === "global" || (role === "project" && host.isTrustDecided()),
+        isExposed: ({ file }) => role !== "global" || isInRepository(file),
+      },
+    );
+    return { state, treatment, acceptance };
   };
-  const load: Files["load"] = (location) => {
-    if (loaders.size > CACHE_LIMIT) loaders.clear();
-    const loader = loaders.get(location.file) ?? follow(location);
-    loaders.set(location.file, loader);
-    return loader();
+  const global = open(own.global);
+  const projects = new Map(
+    all.filter(({ role }) => role !== "global").map((one) => [one.directory, open(one)]),
+  );
+  const sourceOf = ({ scope, directory }: ConfigLocation): OpenSource | undefined =>
+    scope === "global" ? global : projects.get(directory);
+
+  // A file that is read anyway stands in for nothing.
+  const isFound = sources
+    .flatMap(sharedLocations)
+    .some(({ kind, file }) => kind === "config" && file === options.substitute?.file);
+  const substitute = isFound ? undefined : options.substitute;
+  const substituted = (location: ConfigLocation): ConfigLocation =>
+    substitute && location.file === own[substitute.scope].layout.configFile
+      ? { ...location, ...substitute }
+      : location;
+
+  const follow = (location: ConfigLocation): Loader => {
+    const { state, acceptance, treatment } = sourceOf(location) ?? global;
+    const isPlain =
+      location.isDirectory || (location.scope === "global" && location.file === substitute?.file);
+    if (acceptance && !isPlain) return followAccepted(location, state, acceptance);
+    return followTrusted(location, state, treatment === "tighten-only" ? treatment : "trusted");
   };
-  const config = (scope: ConfigScope): ConfigLocation =>
-    substitute?.scope === scope ? { kind: "config", ...substitute } : configLocation(layout, scope);
-  const locationsFor: Files["locationsFor"] = (agent, among = scopes) => [
-    ...among.flatMap((scope) => [legacyLocation(layout, scope), config(scope)]),
-    ...(agent && isAgentName(agent) ? among.map((scope) => agentLocation(layout, scope, agent)) : []),
+  const loaders = { global: new Map<string, Loader>(), project: new Map<string, Loader>() };
+  const load: Files["load"] = (location, look) => {
+    const known = loaders[location.scope];
+    if (known.size > CACHE_LIMIT) known.clear();
+    const loader = known.get(location.file) ?? follow(location);
+    known.set(location.file, loader);
+    return loader(look);
+  };
+  const locationsIn = (among: readonly Source[], agent: string | null): ConfigLocation[] => [
+    ...among.flatMap(sharedLocations).map(substituted),
+    ...among.map((source) =>
+      agent && isAgentName(agent) ? agentLocation(source, agent) : agentsDirectoryLocation(source),
+    ),
   ];
 
   return {
     ...workspace,
-    scopes,
-    acceptance,
+    scopes: sources.includes(own.project) ? ["global", "project"] : ["global"],
+    sources,
+    own,
     load,
-    locationsFor,
+    acceptanceOf: (location) => sourceOf(location)?.acceptance,
+    acceptable: () =>
+      [global, ...projects.values()].flatMap(({ acceptance }) => acceptance?.locations() ?? []),
+    locationsFor: (agent) => locationsIn(sources, agent),
+    unsaved: () => undefined,
     skipped(agent) {
-      const ignored = isIgnored ? locationsFor(agent, ["project"]) : [];
-      const problems = ignored.filter((location) => !isBlank(load(location).current)).map(untrustedFile);
+      const untrusted = all.filter((source) => source === own.project && !sources.includes(source));
+      const problems = locationsIn(untrusted, agent)
+        .filter((location) => !isBlank(load(location).current))
+        .map(untrustedFile);
       return agent && !isAgentName(agent)
-        ? [...problems, unusableName(layout.global.directory, agent)]
+        ? [...problems, unusableName(host.layout.global.directory, agent)]
         : problems;
     },
   };

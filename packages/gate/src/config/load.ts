@@ -6,9 +6,9 @@ import { type ConfigLocation, nameOf } from "./location.ts";
 import { isBlank, type ParsedFile, parseContent, parseText } from "./parse.ts";
 import type { Problem } from "./problem.ts";
 import type { State, Version } from "./state.ts";
-import { type Content, textOf, watchFile } from "./watch.ts";
+import { type Content, type Look, textOf, watchFile } from "./watch.ts";
 
-/** A change to a project's file. It can only tighten the policy until a human accepts it. */
+/** A change to a policy file that the agent could have made. It can only tighten the policy until a human accepts it. */
 export interface PendingChange {
   readonly file: string;
   /** `uncovered` means that the file was there from the start, but nobody was asked to trust the project. */
@@ -22,6 +22,8 @@ export interface PendingChange {
 export interface LoadedFile {
   readonly location: ConfigLocation;
   readonly exists: boolean;
+  /** The symbolic link on the way to the file that leads nowhere. */
+  readonly brokenLink: string | undefined;
   /** The file as it is on disk. */
   readonly current: ParsedFile;
   /** The versions of it that count. They may include earlier ones. */
@@ -30,18 +32,20 @@ export interface LoadedFile {
   readonly pending?: PendingChange | undefined;
 }
 
+export type Loader = (look?: Look) => LoadedFile;
+
 interface ActiveVersion {
   readonly parsed: ParsedFile;
   readonly trust: Trust;
 }
 
 /** Follows a file that needs nobody's acceptance. The result is the same object until the file changes. */
-export function followTrusted(location: ConfigLocation, state: State, trust: Trust): () => LoadedFile {
-  const watch = watchFile(location.file);
+export function followTrusted(location: ConfigLocation, state: State, trust: Trust): Loader {
+  const watch = watchFile(location.file, location.isDirectory);
   const withLastGood = keepLastGood(location, state, trust);
   let last: { content: Content; loaded: LoadedFile } | undefined;
-  return () => {
-    const content = watch();
+  return (look) => {
+    const content = watch(look);
     if (content !== last?.content) {
       const current = parseContent(location, content);
       last = { content, loaded: loadedFile(content, current, withLastGood(current, textOf(content))) };
@@ -50,12 +54,8 @@ export function followTrusted(location: ConfigLocation, state: State, trust: Tru
   };
 }
 
-/** Follows a project's file, of which only an accepted version may loosen the policy. */
-export function followProject(
-  location: ConfigLocation,
-  state: State,
-  acceptance: Acceptance,
-): () => LoadedFile {
+/** Follows a file of which only an accepted version may loosen the policy. */
+export function followAccepted(location: ConfigLocation, state: State, acceptance: Acceptance): Loader {
   const watch = watchFile(location.file);
   const withLastGood = keepLastGood(location, state, "trusted");
   let last: { content: Content; version: Version; loaded: LoadedFile } | undefined;
@@ -80,6 +80,8 @@ export function followProject(
       text === version.unaccepted || (!isBlank(unaccepted) && saysTheSame(unaccepted, current));
     const wasNeverRead = text === null && earlier.every(isBlank);
     if (!isAsAtStart && !wasNeverRead) acceptance.hold(location);
+    // A file that has never been accepted needs a last good version too.
+    if (isAsAtStart && isBlank(accepted)) withLastGood(current, text);
     const acceptedVersions = withLastGood(accepted, version.text);
     if (current.faulty)
       return loadedFile(content, current, [...earlier.map(asFaulty), ...withLastGood(current, text)]);
@@ -97,8 +99,9 @@ export function followProject(
     });
   };
 
-  return () => {
-    const content = watch();
+  return (look) => {
+    const content = watch(look);
+    if (content !== last?.content) acceptance.notice(location, textOf(content));
     const version = acceptance.inForce(location, textOf(content));
     if (content !== last?.content || version !== last.version) {
       const loaded = load(content, version);
@@ -149,6 +152,8 @@ const PENDING: Readonly<Record<PendingChange["why"], string>> = {
   removed: "This file was removed during a session, so its rules still hold",
 };
 
+const ABOVE = "This file is above the project, and pi has not asked whether to trust it, so it only tightens";
+
 function loadedFile(
   content: Content,
   current: ParsedFile,
@@ -158,8 +163,10 @@ function loadedFile(
   const { location } = current;
   const problems = [...current.problems];
   if (pending) {
-    const message = `${PENDING[pending.why]} until you run "/permission-system accept".`;
+    const isAbove = pending.why === "uncovered" && location.directory !== undefined;
+    const message = `${isAbove ? ABOVE : PENDING[pending.why]} until you run "/permission-system accept".`;
     problems.push({ severity: "warning", file: location.file, message });
   }
-  return { location, exists: content.kind !== "missing", current, versions, problems, pending };
+  const brokenLink = content.kind === "unreadable" ? content.brokenLink : undefined;
+  return { location, exists: content.kind !== "missing", brokenLink, current, versions, problems, pending };
 }

@@ -1,25 +1,64 @@
-import { basename, join } from "node:path";
+import { basename, extname, join } from "node:path";
 import type { Scope } from "@pi-permissions/policy-core";
 import { childrenOf } from "../disk.ts";
-import type { ConfigScope, Layout } from "../host/host.ts";
+import type { ConfigScope, ScopeLayout } from "../host/host.ts";
+
+/** A set of policy files: the global ones, or those of one directory. */
+export interface Source {
+  /** `above` is a directory above the project, in its repository. `other` belongs to another project. */
+  readonly role: "global" | "above" | "project" | "other";
+  readonly layout: ScopeLayout;
+  /** The directory at which relative patterns start, if that is not the project. */
+  readonly directory?: string | undefined;
+  /** Within a scope, a source with a higher position merges later. */
+  readonly position: number;
+}
 
 /** A path at which a policy file may exist. */
 export interface ConfigLocation {
   readonly kind: "config" | "agent" | "legacy";
   readonly scope: ConfigScope;
   readonly file: string;
+  /** As in a `Layer`. */
+  readonly directory?: string | undefined;
+  readonly rank?: number | undefined;
+  /** Set for the directory of the agent files. It has no rules, but a broken link to it is a fault. */
+  readonly isDirectory?: boolean | undefined;
 }
 
-export function configLocation(layout: Layout, scope: ConfigScope): ConfigLocation {
-  return { kind: "config", scope, file: layout[scope].configFile };
+function locationIn(
+  { role, directory, position }: Source,
+  kind: ConfigLocation["kind"],
+  file: string,
+): ConfigLocation {
+  // Each source has two ranks, so that its local config can follow its config.
+  return { kind, scope: role === "global" ? "global" : "project", file, directory, rank: position * 2 };
 }
 
-export function legacyLocation(layout: Layout, scope: ConfigScope): ConfigLocation {
-  return { kind: "legacy", scope, file: layout[scope].legacyFile };
+export function configLocation(source: Source): ConfigLocation {
+  return locationIn(source, "config", source.layout.configFile);
 }
 
-export function agentLocation(layout: Layout, scope: ConfigScope, name: string): ConfigLocation {
-  return { kind: "agent", scope, file: join(layout[scope].agentsDirectory, `${name}.md`) };
+/** The personal config beside a config: `config.local.json` for `config.json`. */
+export function localConfigFile({ configFile }: ScopeLayout): string {
+  const extension = extname(configFile);
+  return `${configFile.slice(0, configFile.length - extension.length)}.local${extension}`;
+}
+
+/** The files that apply to every agent, in the order in which they merge. */
+export function sharedLocations(source: Source): ConfigLocation[] {
+  const { layout, directory, position } = source;
+  const legacy = directory === undefined ? [locationIn(source, "legacy", layout.legacyFile)] : [];
+  const local = { ...locationIn(source, "config", localConfigFile(layout)), rank: position * 2 + 1 };
+  return [...legacy, configLocation(source), local];
+}
+
+export function agentsDirectoryLocation(source: Source): ConfigLocation {
+  return { ...locationIn(source, "agent", source.layout.agentsDirectory), isDirectory: true };
+}
+
+export function agentLocation(source: Source, name: string): ConfigLocation {
+  return locationIn(source, "agent", join(source.layout.agentsDirectory, `${name}.md`));
 }
 
 /** An agent's name comes from the session or the prompt, so it must not be able to choose a directory. */
@@ -38,16 +77,12 @@ export function nameOf({ file }: ConfigLocation): string {
   return basename(file);
 }
 
-/** The agent files that exist in a scope, and those whose file names are in `more`. */
-export function agentLocations(
-  layout: Layout,
-  scope: ConfigScope,
-  more: readonly string[] = [],
-): ConfigLocation[] {
-  const files = [...childrenOf(layout[scope].agentsDirectory).map(({ name }) => name), ...more];
+/** The agent files that exist in a source, and those whose file names are in `more`. */
+export function agentLocations(source: Source, more: readonly string[] = []): ConfigLocation[] {
+  const files = [...childrenOf(source.layout.agentsDirectory).map(({ name }) => name), ...more];
   const names = files.filter((file) => file.endsWith(".md")).map((file) => file.slice(0, -".md".length));
   return [...new Set(names)]
     .filter(isAgentName)
     .sort()
-    .map((name) => agentLocation(layout, scope, name));
+    .map((name) => agentLocation(source, name));
 }

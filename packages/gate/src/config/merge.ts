@@ -7,7 +7,7 @@ import {
   type Settings,
   type Trust,
 } from "@pi-permissions/policy-core";
-import type { ConfigScope, Layout } from "../host/host.ts";
+import type { ConfigScope, Layout, ScopeLayout } from "../host/host.ts";
 import type { Files } from "./files.ts";
 import type { LoadedFile } from "./load.ts";
 import { ruleScopeOf } from "./location.ts";
@@ -28,6 +28,10 @@ export interface MergedConfig {
   readonly saveScopes: readonly ConfigScope[];
   /** The files that exist or still count, in the order of their scopes. */
   readonly files: readonly PolicyFile[];
+  /** The other directories in which policy files are looked for: those above the project, and other projects. */
+  readonly otherDirectories?:
+    | readonly { readonly directory: string; readonly layout: ScopeLayout }[]
+    | undefined;
 }
 
 interface PolicyFile {
@@ -38,9 +42,9 @@ interface PolicyFile {
 }
 
 export function mergeFiles(
-  { home, host, scopes }: Files,
+  { cwd, home, host, scopes, sources }: Files,
   loaded: readonly LoadedFile[],
-  skipped: readonly Problem[],
+  otherProblems: readonly Problem[],
 ): MergedConfig {
   const withRules = loaded.filter(({ location }) => location.kind !== "legacy");
   const layers = withRules.flatMap(({ versions }) =>
@@ -48,23 +52,34 @@ export function mergeFiles(
   );
   const hasGlobal = withRules.some(({ location, exists }) => ruleScopeOf(location) === "global" && exists);
   const faultless = withRules.filter(({ current }) => !current.faulty).map(({ current }) => layerOf(current));
-  const warnings = lintPolicy(faultless, { home }).map(
+  const warnings = lintPolicy(faultless, { cwd, home }).map(
     ({ file = "", line, message }): Problem => ({ severity: "warning", file, line, message }),
   );
+  // One broken link can hide several files, and is reported for the first.
+  const isReported = (file: LoadedFile): boolean =>
+    file.brokenLink === undefined ||
+    file === (withRules.find(({ brokenLink }) => brokenLink === file.brokenLink) ?? file);
+  const reported = loaded.filter(isReported);
   return {
-    policy: createPolicy(layers, { home }),
+    policy: createPolicy(layers, { cwd, home }),
     settings: mergeSettings(loaded.flatMap(({ versions }) => versions)),
-    problems: [...loaded.flatMap((file) => problemsOf(file, host.layout)), ...warnings, ...skipped],
+    problems: [...reported.flatMap((file) => problemsOf(file, host.layout)), ...warnings, ...otherProblems],
     unconfigured: !hasGlobal && layers.length === 0,
     scopes,
     // While any file is faulty, a saved allow would only ask again.
     saveScopes: layers.some(({ trust }) => trust === "faulty") ? [] : scopes.toReversed(),
     files: withRules.filter(({ exists, versions }) => exists || versions.length > 0).map(policyFile),
+    otherDirectories: sources.flatMap(({ directory, layout }) =>
+      directory === undefined ? [] : { directory, layout },
+    ),
   };
 }
 
-function problemsOf({ location, exists, problems }: LoadedFile, layout: Layout): readonly Problem[] {
-  if (location.kind !== "legacy" || !exists) return problems;
+function problemsOf(
+  { location, exists, brokenLink, problems }: LoadedFile,
+  layout: Layout,
+): readonly Problem[] {
+  if (location.kind !== "legacy" || !exists || brokenLink) return problems;
   const move = `Move its rules and settings to ${layout[location.scope].configFile}, then delete it.`;
   const message = `The rules in this old file are not read, only its settings. ${move}`;
   return [{ severity: "warning", file: location.file, message }, ...problems];

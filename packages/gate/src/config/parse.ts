@@ -22,6 +22,8 @@ export function layerOf({ location, config, locate }: ParsedFile, trust: Trust =
     scope: ruleScopeOf(location),
     permission: config.permission ?? {},
     file: location.file,
+    directory: location.directory,
+    rank: location.rank,
     locate: (path) => locate(["permission", ...path]),
     trust,
   };

@@ -178,7 +178,7 @@ describe("a faulty file", () => {
   test.each<[string, (file: string) => void]>([
     ["not a regular file", (file) => mkdirSync(file)],
     ["a link to a file that does not exist", (file) => symlinkSync("gone", file)],
-    ["ELOOP", (file) => symlinkSync(file, file)],
+    ["part of a loop", (file) => symlinkSync(file, file)],
   ])("may be unreadable: %s", (why, spoil) => {
     const world = configWorld({
       config: bashRules("allow"),

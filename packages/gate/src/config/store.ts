@@ -6,6 +6,7 @@ import type { LoadedFile, PendingChange } from "./load.ts";
 import { agentLocations, type ConfigLocation } from "./location.ts";
 import { type MergedConfig, mergeFiles } from "./merge.ts";
 import type { Problem } from "./problem.ts";
+import type { Look } from "./watch.ts";
 
 /** Reads and edits the policy files. An edit that fails changes nothing, and rejects with a message for the user. */
 export interface ConfigStore {
@@ -14,7 +15,7 @@ export interface ConfigStore {
   /** The agents that have a file. */
   agents(): string[];
   /**
-   * The changes to the project's files, those of every agent, that wait for a human. With `savesState` this also
+   * The changes to the policy files, those of every agent, that wait for a human. With `savesState` this also
    * records them on disk, so that a process started later does not take a changed file for the trusted one.
    */
   pending(): PendingChange[];
@@ -34,6 +35,7 @@ interface Cached {
   readonly locations: readonly ConfigLocation[];
   readonly skipped: readonly Problem[];
   loaded?: readonly LoadedFile[];
+  unsaved?: Problem | undefined;
   config?: MergedConfig;
 }
 
@@ -50,24 +52,33 @@ export function openConfig(workspace: Workspace, options: ConfigOptions): Config
         skipped: files.skipped(agent),
       };
       cache.set(agent, cached);
-      const loaded = cached.locations.map(files.load);
-      if (!cached.config || loaded.some((file, index) => file !== cached.loaded?.[index])) {
-        cached.config = mergeFiles(files, loaded, cached.skipped);
+      const look: Look = new Map();
+      const loaded = cached.locations.map((location) => files.load(location, look));
+      const unsaved = files.unsaved();
+      if (
+        !cached.config ||
+        unsaved !== cached.unsaved ||
+        loaded.some((file, index) => file !== cached.loaded?.[index])
+      ) {
+        cached.config = mergeFiles(files, loaded, [...cached.skipped, ...(unsaved ? [unsaved] : [])]);
         cached.loaded = loaded;
+        cached.unsaved = unsaved;
       }
       return cached.config;
     },
     agents() {
-      const locations = files.scopes.flatMap((scope) => agentLocations(files.host.layout, scope));
+      const locations = files.sources.flatMap((source) => agentLocations(source));
       return [...new Set(locations.map(({ file }) => basename(file, ".md")))];
     },
-    pending: () =>
-      (files.acceptance?.locations() ?? []).flatMap((location) => files.load(location).pending ?? []),
+    pending() {
+      const look: Look = new Map();
+      return files.acceptable().flatMap((location) => files.load(location, look).pending ?? []);
+    },
     accept(pending) {
-      for (const location of files.acceptance?.locations() ?? []) {
+      for (const location of files.acceptable()) {
         const shown = pending.find(({ file }) => file === location.file);
         if (!shown) continue;
-        files.acceptance?.accept(location, { text: shown.text });
+        files.acceptanceOf(location)?.accept(location, { text: shown.text });
         files.load(location);
       }
     },

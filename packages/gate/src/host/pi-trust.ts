@@ -3,9 +3,9 @@
  * anybody was asked, and other callers run without pi.
  */
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { readJsonObject } from "../config/watch.ts";
-import { canonical } from "../disk.ts";
+import { canonical, withAncestors } from "../disk.ts";
 import type { Directories } from "./host.ts";
 
 interface PiDirectories extends Directories {
@@ -32,20 +32,14 @@ export function wouldPiTrust(directories: PiDirectories): boolean {
 function needsTrust({ cwd, home, projectDir }: PiDirectories): boolean {
   if (NEEDS_TRUST.some((name) => existsSync(join(projectDir, name)))) return true;
   const realHome = canonical(home);
-  return withAncestors(cwd).some(
+  return withAncestors(canonical(cwd)).some(
     (above) => above !== realHome && existsSync(join(above, ".agents", "skills")),
   );
 }
 
 function savedDecision({ cwd, agentDir }: PiDirectories): boolean | undefined {
   const decisions = readJsonObject(join(agentDir, "trust.json"));
-  return withAncestors(cwd)
+  return withAncestors(canonical(cwd))
     .map((directory) => decisions[directory])
     .find((decision) => typeof decision === "boolean");
-}
-
-function withAncestors(directory: string): string[] {
-  const all: string[] = [];
-  for (let next = canonical(directory); next !== all.at(-1); next = dirname(next)) all.push(next);
-  return all;
 }

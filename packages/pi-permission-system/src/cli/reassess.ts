@@ -79,7 +79,8 @@ function openProject(view: PolicyView, cwd: string): Promise<Gate> {
   if (cwd === view.gate.cwd) return openHonouringCwd(view);
   return openHonouringCwd(view, {
     cwd,
-    projectFiles: piHost({ cwd, home }).trustsProject() ? projectFiles : "ignored",
+    projectFiles:
+      piHost({ cwd, home }).trustsProject() || projectFiles === "global-only" ? projectFiles : "ignored",
     substitute: substitute?.scope === "global" ? substitute : undefined,
   });
 }

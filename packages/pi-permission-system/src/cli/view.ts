@@ -42,7 +42,7 @@ export async function openView(io: CommandIo, given: PolicyOptions): Promise<Pol
   const gateOptions: GateOptions = {
     cwd: own.cwd,
     home: own.home,
-    projectFiles: given.globalOnly ? "ignored" : "as-is",
+    projectFiles: given.globalOnly ? "global-only" : "as-is",
     substitute: file === undefined ? undefined : { scope, file },
     // The commands report what pi would do, and in pi the extension filters the output.
     filtersOutput: true,

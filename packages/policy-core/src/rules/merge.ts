@@ -1,5 +1,6 @@
 import type { Permission, RuleValue } from "../config/schema.ts";
 import type { Origin, Rule, Scope } from "../verdict.ts";
+import { dependsOnDirectory, patternKey } from "./base-directory.ts";
 import { directed, pathKindOf } from "./surface.ts";
 
 /** The rules of one file. */
@@ -7,6 +8,10 @@ export interface Layer {
   readonly scope: Scope;
   readonly permission: Permission;
   readonly file?: string | undefined;
+  /** Where its relative path patterns start, and what `{cwd}` stands for. The default is the project. */
+  readonly directory?: string | undefined;
+  /** Orders the files of one scope: a higher rank merges later. Versions of one file share a rank. Defaults to 0. */
+  readonly rank?: number | undefined;
   /** Finds the position of `[surface]` or `[surface, pattern]` in the file. */
   readonly locate?: ((path: readonly string[]) => { line: number; offset: number } | undefined) | undefined;
   /** Defaults to `trusted`. */
@@ -17,7 +22,7 @@ export interface Layer {
 
 /**
  * A `tighten-only` layer can only make verdicts stricter. So can a `faulty` one, which also makes every allow
- * ask a human. Either kind is merged with the trusted layers of the other scopes, but not of its own.
+ * ask a human. Either kind is merged with the trusted layers, except those of its own scope and rank.
  */
 export type Trust = "trusted" | "tighten-only" | "faulty";
 
@@ -73,7 +78,8 @@ function sectionsOf(layer: Layer): Map<string, Section> {
     const entries = inFileOrder(layer, [surface], value);
     const rules = entries
       .filter(([, value]) => !isSavedGrant(value))
-      .map(([pattern, value]) => [pattern, ruleOf(layer, [surface, pattern], value)] as const);
+      .map(([pattern, value]) => ruleOf(layer, [surface, pattern], value))
+      .map((rule) => [patternKey(rule), rule] as const);
     if (rules.length > 0 || entries.length === 0)
       sections.set(surface, { bare: false, rules: new Map(rules) });
   }
@@ -97,6 +103,8 @@ function ruleOf(layer: Layer, path: readonly [string, string?], value: RuleValue
     pattern,
     action: typeof value === "string" ? value : value.action,
     origin: layer.scope,
+    ...(layer.directory !== undefined &&
+      dependsOnDirectory(surface, pattern) && { directory: layer.directory }),
     ...(reason !== undefined && { reason }),
     ...(layer.file !== undefined && { file: layer.file }),
     ...(line !== undefined && { line }),

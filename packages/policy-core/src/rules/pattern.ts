@@ -27,11 +27,13 @@ export type Template = readonly (string | Gap)[];
 
 export const ANYTHING: Gap = { holds: "anything" };
 
-export function compile(source: string, narrow = false): Pattern {
+/** The pattern is `start` followed by `source`. Every character of `start` stands for itself. */
+export function compile(source: string, narrow = false, start = ""): Pattern {
   const text = source.replace(/\*+/g, "*");
   const openEnded = text.endsWith(" *");
   const head = (openEnded ? text.slice(0, -2) : text).split(/[*?]/, 1)[0] ?? "";
-  return { text, head, runs: text.split("*"), openEnded, narrow };
+  const [first = "", ...runs] = text.split("*");
+  return { text: start + text, head: start + head, runs: [start + first, ...runs], openEnded, narrow };
 }
 
 /** The grant pattern for exactly this text. Patterns have no escapes, so each `*` is written as `?`. */
@@ -106,9 +108,11 @@ type ConsumeGap = (symbols: Symbols, states: States, gap: Gap, startsWord: boole
 
 function accepts(pattern: Pattern, template: Template, consumeGap: ConsumeGap): boolean {
   // Both sides gain a final space, so that a missing last word is like any other missing word.
-  const symbols = Array.from(pattern.openEnded ? pattern.text : `${pattern.text} `, (symbol) =>
-    symbol === "?" && !pattern.narrow ? ANY_CHARACTER : symbol,
-  );
+  const tail = (pattern.openEnded ? pattern.text : `${pattern.text} `).slice(pattern.head.length);
+  const symbols = [
+    ...literal(pattern.head),
+    ...Array.from(tail, (symbol) => (symbol === "?" && !pattern.narrow ? ANY_CHARACTER : symbol)),
+  ];
   let states = normalise(symbols, [0]);
   let startsWord = true;
   let skipping: States | undefined;

@@ -2,6 +2,7 @@
 import { expandHome, type Flavour } from "@pi-permissions/path-canon";
 import { hasDotDot } from "../path-name.ts";
 import type { Rule } from "../verdict.ts";
+import { isRelative, type SplitPattern, startingFrom, startsWithCwd } from "./base-directory.ts";
 import { compile, covers, isCatchAll, matches, overlaps, type Pattern, type Template } from "./pattern.ts";
 import { type Indexed, type Search, searchByContent, searchByStart } from "./search.ts";
 import type { MatchMode } from "./surface.ts";
@@ -30,6 +31,8 @@ export interface Table {
 /** What is needed to turn a path pattern as written into the patterns that are matched. */
 export interface PathContext {
   readonly home: string;
+  /** The project's directory. */
+  readonly cwd?: string | undefined;
   readonly flavour: Flavour;
   /** Real paths, by their spelling in a rule. */
   readonly links: ReadonlyMap<string, string>;
@@ -44,7 +47,7 @@ export function createTable(rules: readonly Rule[], mode: MatchMode, context: Pa
       rule,
       rank,
       catchAll: isCatchAll(rule.pattern),
-      ...(mode === "path" ? pathPatterns(rule, context) : textPatterns(rule, context)),
+      ...(mode === "path" ? pathPatterns(rule, rules, context) : textPatterns(rule, context)),
     }))
     .reverse();
   return {
@@ -73,12 +76,68 @@ function isGrant(rule: Rule): boolean {
   return rule.origin === "session" || rule.unlessDenied === true;
 }
 
-function textPatterns(rule: Rule, { home }: PathContext): Pick<TableEntry, "patterns"> {
-  const texts = new Set([rule.pattern, expandHome(rule.pattern, home)]);
-  return { patterns: [...texts].map((text) => compile(text, isGrant(rule))) };
+function textPatterns(rule: Rule, context: PathContext): Pick<TableEntry, "patterns"> {
+  const texts = new Set([rule.pattern, expandHome(rule.pattern, context.home)]);
+  const patterns = [...texts].map((text) => compile(text, isGrant(rule)));
+  const split = startsWithCwd(rule.pattern) ? splitOf(rule, context) : undefined;
+  return { patterns: split ? [...patterns, compile(split.rest, isGrant(rule), split.start)] : patterns };
 }
 
-function pathPatterns(rule: Rule, context: PathContext): Pick<TableEntry, "patterns" | "linked"> {
+type PathPatterns = Pick<TableEntry, "patterns" | "linked">;
+
+/** The pattern with its directory filled in, if it starts with `{cwd}` or is relative to another than the project. */
+function splitOf(
+  { pattern, directory, action }: Rule,
+  { cwd, flavour }: PathContext,
+): SplitPattern | undefined {
+  if (startsWithCwd(pattern)) return startingFrom(directory ?? cwd ?? process.cwd(), pattern, flavour);
+  if (directory === undefined || (action === "allow" && hasDotDot(pattern))) return undefined;
+  return startingFrom(directory, pattern, flavour);
+}
+
+function splitPatterns(
+  rule: Rule,
+  { start, rest }: SplitPattern,
+  { flavour, links }: PathContext,
+): PathPatterns {
+  const from = (directory: string, text: string): Pattern =>
+    compile(fold(text, flavour), isGrant(rule), fold(directory, flavour));
+  const fixed = fixedRest(rule, rest, flavour);
+  const real = fixed === "" ? undefined : links.get(start + fixed);
+  return {
+    patterns: [...new Set([start, links.get(start) ?? start])].map((directory) => from(directory, rest)),
+    linked: real === undefined ? undefined : from(real, rest.slice(fixed.length)),
+  };
+}
+
+/** The part of `rest` in which links are followed. As in the project's own files, a relative pattern has none. */
+function fixedRest({ pattern, action }: Rule, rest: string, flavour: Flavour): string {
+  const isFollowed = !isRelative(pattern) && !(action === "allow" && hasDotDot(rest));
+  return (isFollowed && fixedPart(rest, flavour)) || "";
+}
+
+/**
+ * A deny or an ask with no slash, such as `.env.*`, is about a name, so it also applies in the project when its file
+ * is elsewhere. So does an allow that is an exception to such a rule.
+ */
+function isAboutName(rule: Rule, rules: readonly Rule[]): boolean {
+  if (!isRelative(rule.pattern) || /[/\\]|^\.\.?$/.test(rule.pattern)) return false;
+  const isExceptionTo = (other: Rule): boolean =>
+    other.action !== "allow" &&
+    other.directory === rule.directory &&
+    matches(compile(other.pattern), rule.pattern);
+  return rule.action !== "allow" || rules.some(isExceptionTo);
+}
+
+function pathPatterns(rule: Rule, rules: readonly Rule[], context: PathContext): PathPatterns {
+  const split = splitOf(rule, context);
+  if (!split) return writtenPatterns(rule, context);
+  const { patterns, linked } = splitPatterns(rule, split, context);
+  const byName = isAboutName(rule, rules) ? writtenPatterns(rule, context).patterns : [];
+  return { patterns: [...byName, ...patterns], linked };
+}
+
+function writtenPatterns(rule: Rule, context: PathContext): PathPatterns {
   const { home, flavour, links } = context;
   const spellings = [home, links.get(home) ?? home].map((directory) =>
     absolute(rule.pattern, directory, flavour),
@@ -99,9 +158,13 @@ function absolute(pattern: string, home: string, flavour: Flavour): string {
   return flavour.native(expandHome(pattern, home));
 }
 
-/** The path that a rule names before its first wildcard, if that is absolute. */
-export function namedPath(pattern: string, { home, flavour }: PathContext): string | undefined {
-  return fixedPart(absolute(pattern, home, flavour), flavour);
+/** The absolute paths that a rule names before its first wildcard. */
+export function pathsNamedBy(rule: Rule, context: PathContext): string[] {
+  const { home, flavour } = context;
+  const split = splitOf(rule, context);
+  if (split) return [split.start, split.start + fixedRest(rule, split.rest, flavour)];
+  const fixed = fixedPart(absolute(rule.pattern, home, flavour), flavour);
+  return fixed === undefined ? [] : [fixed];
 }
 
 function fixedPart(pattern: string, flavour: Flavour): string | undefined {
@@ -109,11 +172,6 @@ function fixedPart(pattern: string, flavour: Flavour): string | undefined {
   const slashed = flavour.name === "windows" ? pattern.replaceAll("\\", "/") : pattern;
   const end = wildcard < 0 ? pattern.length : slashed.lastIndexOf("/", wildcard);
   return end > 0 && flavour.path.isAbsolute(pattern) ? pattern.slice(0, end) : undefined;
-}
-
-/** Whether a path pattern starts from the project. */
-export function isRelative(pattern: string): boolean {
-  return !/^(?:[/\\~$*]|\w:)/.test(pattern);
 }
 
 /** Paths are compared with forward slashes on every system. */

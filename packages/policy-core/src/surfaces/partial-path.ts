@@ -1,10 +1,11 @@
 /** Paths of which only a directory, a start or an end is known. */
 import { contains } from "@pi-permissions/path-canon";
 import type { PartialPathAccess } from "../access.ts";
+import { isRelative } from "../rules/base-directory.ts";
 import { ANYTHING, startOf, type Template } from "../rules/pattern.ts";
 import { isTargeted, type RuleSet } from "../rules/rule-set.ts";
 import { builtin, pathKindOf, rowOf } from "../rules/surface.ts";
-import { coversAny, fold, isRelative, overlapsAny, type PathContext } from "../rules/table.ts";
+import { coversAny, fold, overlapsAny, type PathContext } from "../rules/table.ts";
 import type { Finding, Rule } from "../verdict.ts";
 import { conclude, type Evaluator, SEVERITY, stricter } from "./evaluator.ts";
 import { namesOf, surfacesFor } from "./path.ts";

@@ -19,6 +19,7 @@ export interface GrantTarget {
   readonly location: ConfigLocation;
   /** Every other policy file, those of agents that are not running too. */
   readonly others: readonly ParsedFile[];
+  readonly cwd: string;
   readonly home: string;
 }
 
@@ -150,11 +151,11 @@ function asMap(
   return setValue(text, ["permission", surface], Object.fromEntries(patterns.map((key) => [key, action])));
 }
 
-function policyWith(parsed: ParsedFile, { others, home }: GrantTarget): Policy {
+function policyWith(parsed: ParsedFile, { others, cwd, home }: GrantTarget): Policy {
   const configs = [...others.filter(({ location }) => location.kind === "config"), parsed];
   return createPolicy(
     configs.map((config) => layerOf(config)),
-    { home },
+    { cwd, home },
   );
 }
 
@@ -163,7 +164,7 @@ function takesEffect({ surface, pattern }: Grant, edited: ParsedFile, target: Gr
   return lookup(policyWith(edited, target), surface, expandHome(pattern, target.home)).action === "allow";
 }
 
-function isSafe(grant: Grant, before: ParsedFile, { others, home }: GrantTarget): boolean {
+function isSafe(grant: Grant, before: ParsedFile, { others, cwd, home }: GrantTarget): boolean {
   const { surface, pattern } = grant;
   // In a grant, "?" stands for a literal wildcard. In a plain rule it would match any character.
   if (`${surface}${pattern}`.includes("?")) return false;
@@ -177,6 +178,6 @@ function isSafe(grant: Grant, before: ParsedFile, { others, home }: GrantTarget)
   const isObstacle = (rule: Rule): boolean =>
     rule.action === "deny" || (rule.action === "ask" && rule.pattern !== "*" && !isReplaced(rule));
   return ![before, ...others].some((parsed) =>
-    overlappingRules(createPolicy([layerOf(parsed)], { home }), grant).some(isObstacle),
+    overlappingRules(createPolicy([layerOf(parsed)], { cwd, home }), grant).some(isObstacle),
   );
 }

@@ -5,7 +5,7 @@ import { canonical } from "../../disk.ts";
 import type { ConfigScope } from "../../host/host.ts";
 import { encode } from "../encoding.ts";
 import type { Files } from "../files.ts";
-import { agentLocations, type ConfigLocation, configLocation } from "../location.ts";
+import { agentLocations, type ConfigLocation, configLocation, sharedLocations } from "../location.ts";
 import { isFault, type ParsedFile, parseContent, parseText } from "../parse.ts";
 import type { Version } from "../state.ts";
 import { type Content, MAX_CONFIG_BYTES, readContent, textOf } from "../watch.ts";
@@ -34,21 +34,22 @@ async function editRules(
   scope: ConfigScope,
   change: (text: string, target: GrantTarget) => string,
 ): Promise<Saved> {
-  const { home, host, scopes } = files;
-  const location = configLocation(host.layout, scope);
+  const { cwd, home, scopes, sources } = files;
+  const location = configLocation(files.own[scope]);
   if (!scopes.includes(scope))
     throw new Error(`Could not save ${location.file}: pi does not trust this project.`);
   return edit(files, location, (text) => {
-    const others = scopes
-      .flatMap((each) => [configLocation(host.layout, each), ...agentLocations(host.layout, each)])
-      .filter(({ file }) => file !== location.file)
+    const others = sources
+      .filter(({ role }) => role !== "other")
+      .flatMap((source) => [...sharedLocations(source), ...agentLocations(source)])
+      .filter(({ kind, file }) => kind !== "legacy" && file !== location.file)
       .flatMap((other) => files.load(other).versions.map(({ parsed }) => parsed));
-    return change(text, { location, others, home });
+    return change(text, { location, others, cwd, home });
   });
 }
 
 export function saveSettings(files: Files, settings: Record<string, boolean | undefined>): Promise<Saved> {
-  return edit(files, configLocation(files.host.layout, "global"), (text) =>
+  return edit(files, configLocation(files.own.global), (text) =>
     Object.entries(settings).reduce(
       (edited, [key, value]) =>
         value === undefined ? removeValue(edited, [key]) : setValue(edited, [key], value),
@@ -59,13 +60,11 @@ export function saveSettings(files: Files, settings: Record<string, boolean | un
 
 export function init(files: Files, preset: PresetName, scope: ConfigScope): Promise<Saved> {
   const text = presetFor(preset, files);
-  const location = configLocation(files.host.layout, scope);
+  const location = configLocation(files.own[scope]);
   return locked(location, (real, content) => {
     if (content.kind !== "missing")
       throw new Error("it already exists, and a preset never overwrites. To start afresh, move it away");
-    replaceFile(real, Buffer.from(text), () => {
-      if (scope === "project") files.acceptance?.accept(location, { text });
-    });
+    replaceFile(real, Buffer.from(text), () => files.acceptanceOf(location)?.accept(location, { text }));
   });
 }
 
@@ -81,7 +80,7 @@ function edit(files: Files, location: ConfigLocation, change: (text: string) => 
     const accepted = acceptedAfter(files, location, before, (old) =>
       old === (before ?? "") ? text : change(old),
     );
-    replaceFile(real, bytes, () => accepted && files.acceptance?.accept(location, accepted));
+    replaceFile(real, bytes, () => accepted && files.acceptanceOf(location)?.accept(location, accepted));
     // Loading saves the accepted version for other processes again, if another change is still not accepted.
     if (accepted) files.load(location);
   });
@@ -89,12 +88,13 @@ function edit(files: Files, location: ConfigLocation, change: (text: string) => 
 
 /** The human accepts this edit but not other pending changes, so the edit is also made to the accepted version. */
 function acceptedAfter(
-  { acceptance, load }: Files,
+  { acceptanceOf, load }: Files,
   location: ConfigLocation,
   before: string | null,
   change: (text: string) => string,
 ): Omit<Version, "revision"> | undefined {
-  if (location.scope !== "project" || !acceptance) return undefined;
+  const acceptance = acceptanceOf(location);
+  if (!acceptance) return undefined;
   load(location);
   const { text, unaccepted } = acceptance.inForce(location, before);
   if (parseText(location, text).faulty) throw new Error('it waits for "/permission-system accept"');

@@ -7,7 +7,7 @@ export function check(view: PolicyView, { strict }: { readonly strict?: boolean 
   const { home } = view.gate;
   const configs = [view.config, ...view.gate.config.agents().map((agent) => view.gate.config.current(agent))];
   const found = configs.flatMap((config) => config.problems);
-  const relevant = found.filter(({ skipped }) => !skipped || view.gateOptions.projectFiles !== "ignored");
+  const relevant = found.filter(({ skipped }) => !skipped || view.gateOptions.projectFiles !== "global-only");
   const problems = [
     ...new Map([...relevant, ...view.caveats].map((one) => [JSON.stringify(one), one])).values(),
   ];

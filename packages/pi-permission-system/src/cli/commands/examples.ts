@@ -11,7 +11,7 @@ import { openHonouringCwd, type PolicyView } from "../view.ts";
  */
 export async function testExamples(view: PolicyView): Promise<Report> {
   const whole = await openHonouringCwd(view);
-  const globalOnly = await openHonouringCwd(view, { projectFiles: "ignored" });
+  const globalOnly = await openHonouringCwd(view, { projectFiles: "global-only" });
   const { files, problems } = whole.config.current();
   const chosen = files.filter(({ file }) => file === (view.gateOptions.substitute?.file ?? file));
   const results = await Promise.all(
