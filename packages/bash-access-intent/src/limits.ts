@@ -4,6 +4,7 @@ export const LIMITS = {
   nesting: 200,
   commands: 20_000,
   words: 150_000,
+  paths: 50_000,
   tokens: 120_000,
 } as const;
 
@@ -12,6 +13,7 @@ const EXCEEDED = {
   nesting: "the command is nested deeper than the limit of 200 levels",
   commands: "the command line holds more than the limit of 20,000 commands",
   words: "the command line holds more than the limit of 150,000 words and expansions",
+  paths: "the command line uses more than the limit of 50,000 paths",
   tokens: "the compound commands hold more than the limit of 120,000 keywords, operators and commands",
 } as const;
 

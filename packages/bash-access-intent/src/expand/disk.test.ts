@@ -35,8 +35,8 @@ test("a link is found among thousands of files, and past the budget the path may
   mkdirSync(scratch.path("big/sub"));
   symlinkSync("../../.env", scratch.path("big/sub/link"));
   const line = 'cat "big/$(git describe)"';
-  expect(reads(line)).toEqual(["./.env", "./big/…"]);
-  expect(reads(`: ${"big/*z ".repeat(200)}; ${line}`)).toEqual(["./big/…", "?/…"]);
+  expect(reads(line)).toEqual(["./.env", "./big", "./big/…"]);
+  expect(reads(`: ${"big/*z ".repeat(200)}; ${line}`)).toEqual(["./big", "./big/…", "?/…"]);
 });
 
 test("the directories of a long CDPATH are not dropped", () => {
@@ -57,8 +57,8 @@ test.skipIf(process.platform === "win32")("a directory that cannot be listed or 
   const cases = {
     "cat rights/enter/*": ["./rights/enter/*"],
     "cat rights/e*/key": ["./rights/enter/key"],
-    'cat "rights/enter/$(git describe)"': ["./rights/enter/…", "?/…"],
-    'cat "rights/s$(git describe)"': ["./rights/s…"],
+    'cat "rights/enter/$(git describe)"': ["./rights/enter/…", "?/…", "./rights/enter"],
+    'cat "rights/s$(git describe)"': ["./rights/s…", "./rights/s"],
     "cat rights/shut/key": ["?/…"],
     "chmod +r rights/enter; cat rights/enter/*": ["?/…"],
     "sudo sh -c 'cat rights/shut/*'": ["?/…"],

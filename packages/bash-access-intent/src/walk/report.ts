@@ -1,5 +1,6 @@
 import type { Analysis, Command, PathUse, Span, Unresolved, Word } from "../analysis.ts";
 import { withDeprecatedFields } from "../deprecated.ts";
+import { LIMITS, LimitExceeded } from "../limits.ts";
 import { keyOf } from "../partial.ts";
 
 /** Collects the results. A loop or a branch may visit a command many times, but it is stored once. */
@@ -33,6 +34,7 @@ export class Report {
 
   addPath(use: PathUse): void {
     const index = this.#pathIndex.add(use);
+    if (index >= LIMITS.paths) throw new LimitExceeded("paths");
     if (use.namesFiles) this.#searches.push({ kind: "search", index });
     else if (this.#paths[index]?.namesFiles) this.#paths[index] = use;
   }
