@@ -56,6 +56,8 @@ export interface Traits {
   readonly readsBytes?: boolean;
   /** The program also writes its standard output to each of its files. */
   readonly copiesOutput?: boolean;
+  /** The program rewrites what the command that it runs prints. */
+  readonly reshapesOutput?: boolean;
   /** Unless a call is read-only, it writes to the directory that it runs in. */
   readonly writesCwd?: boolean;
   /**

@@ -53,7 +53,7 @@ test("an option that no row knows hides no path", () => {
   expect(hidden).toEqual([]);
 });
 
-test("whatever its words, a row answers, and what it calls read-only writes and loses nothing", () => {
+test("whatever its words, a row answers, and what it calls read-only writes and loses nothing", async () => {
   const text = fc.string({ unit: fc.constantFrom(..."-=/.:{}\\'\"[];|@!*w1ex \n"), maxLength: 6 });
   const partial = fc.record({
     sources: fc.constant(["$X"]),
@@ -69,6 +69,6 @@ test("whatever its words, a row answers, and what it calls read-only writes and 
       const changes = uses.filter(({ use }) => !/^(?:inspect|read|mention)$/.test(use));
       if (readOnly) expect([...changes, ...hazards]).toEqual([]);
     });
-    fc.assert(property, { seed: 1, numRuns: 40 });
+    await fc.assert(property, { seed: 1, numRuns: 40 });
   }
 });

@@ -18,6 +18,7 @@ import { MACHINE } from "./rows/machine.ts";
 import { NETWORK } from "./rows/network.ts";
 import { PACKAGES } from "./rows/packages.ts";
 import { PI } from "./rows/pi.ts";
+import { RTK } from "./rows/rtk.ts";
 import { SEARCH } from "./rows/search.ts";
 import { SED } from "./rows/sed.ts";
 import { SERVICES } from "./rows/services.ts";
@@ -33,6 +34,7 @@ export const GENERAL: Table = {
   ...withHelp({ ...TEXT, ...BINARIES, ...JQ, ...SED, ...AWK, ...SEARCH }),
   ...withHelp({ ...FILES, ...LISTINGS, ...FIND, ...FD, ...ARCHIVES, ...COMPRESSORS }),
   ...withHelp({ ...WRAPPERS, ...XARGS, ...ENVIRONMENT }),
+  ...RTK,
   ...LAUNCHERS,
   ...GIT,
   ...GH,

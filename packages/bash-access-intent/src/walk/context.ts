@@ -31,6 +31,8 @@ export interface Walk {
   readonly possibleLinks: Map<string, string[] | undefined>;
   /** The real paths that the line writes to and that are not on disk. */
   readonly created: Set<string>;
+  /** Whether the line may have written an ignore file, which can make a search reach hidden files. */
+  writesIgnoreFile?: boolean;
   /** The directories that the line makes, by their real paths. */
   readonly directories: Set<string>;
   /** The known texts that the line writes to each real path. `lastSink` is the latest one's redirect. */

@@ -49,9 +49,11 @@ export function runProgram(call: Call, lookup: Lookup): Flow {
   noteWritten(call, behaviour);
   for (const script of writtenScripts(call, behaviour)) runInner(call, behaviour, command, script);
   if (isOpaque(found)) markChanged(walk);
+  const { searches } = walk.report;
   const [inner, ...others] = behaviour.runs.map((inner) => runInner(call, behaviour, command, inner));
+  if (traits?.reshapesOutput) walk.report.markAltered(searches);
   if (!context.captured) return either(state);
-  if (role === "transparent" && inner && others.length === 0)
+  if (role === "transparent" && inner && others.length === 0 && !traits?.reshapesOutput)
     return either({ ...state, output: inner.output });
   const stdout = hijack ? undefined : outputOf(call, behaviour);
   return either(print(context, state, stdout ?? { kind: "unknown", source: call.typed }));
@@ -111,6 +113,13 @@ function isOpaque({ readOnly, uses, runs, hazards }: Behaviour): boolean {
   );
 }
 
+/** A word that a wrapper passes on. A listed path was never typed, so it is described: `<./….log from find>`. */
+function describeWord(word: Word): string {
+  if (typeof word === "string" || word.gap !== "listing") return display(word);
+  const [lister] = /[\w.-]+/.exec(word.sources[0] ?? "") ?? ["a listing"];
+  return `<${word.prefix}…${word.suffix} from ${lister}>`;
+}
+
 /** Analyses what a wrapper runs, in a process of its own, and returns the state that it ends in. */
 function runInner(call: Call, behaviour: Behaviour, wrapper: number, inner: Inner): State | undefined {
   const { role, clearsEnvironment, traits } = behaviour;
@@ -144,6 +153,6 @@ function runInner(call: Call, behaviour: Behaviour, wrapper: number, inner: Inne
   }
   walk.budget.steps -= inner.words.length;
   const { words } = inner;
-  const typed = words.map(display).join(" ");
+  const typed = words.map(describeWord).join(" ");
   return walk.invoke({ ...call, context, state, directory, words, typed, lists: undefined }, "program").ok;
 }

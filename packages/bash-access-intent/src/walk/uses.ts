@@ -2,6 +2,7 @@ import type { Span, Target, Word } from "../analysis.ts";
 import { chargeLookup, entriesOf, isSearchable } from "../expand/listing.ts";
 import { DIGITS, isNumeric } from "../partial.ts";
 import type { WordUse } from "../programs/behaviour.ts";
+import { isHarmless } from "../programs/grammar.ts";
 import type { Directory } from "../state/directories.ts";
 import { anchored, enter, targetOf } from "../state/targets.ts";
 import type { Walk } from "./context.ts";
@@ -21,7 +22,9 @@ export interface UseSite {
 
 /** Resolves a word that is used as a path, and reports it. */
 export function reportUse(walk: Walk, { span, directory, command }: UseSite, wordUse: WordUse): void {
-  const { word, use, recursive = false, filter, noFollow, within } = wordUse;
+  const { word, use, recursive = false, noFollow, within } = wordUse;
+  const mayReachHidden = walk.writesIgnoreFile && wordUse.filter?.skipsHidden;
+  const filter = mayReachHidden ? { ...wordUse.filter, skipsHidden: false } : wordUse.filter;
   const removes = use === "delete" || use === "move";
   if (word === "" || (isDevice(word) && !removes)) return;
   const namesFiles = wordUse.namesFiles === true && !walk.execRedirected;
@@ -34,10 +37,13 @@ export function reportUse(walk: Walk, { span, directory, command }: UseSite, wor
   }
 }
 
+const IGNORE_FILE = /(?:[./](?:git|rg)?ignore|\/info\/exclude)$/;
+
 /** Records created and changed paths. A write to a directory counts, as it may be a `chmod` that locks it. */
 function noteChange(walk: Walk, { use }: WordUse, target: Target): void {
   const isKnown = target.kind === "known";
   if (isKnown && target.entry === "missing" && use.endsWith("write")) walk.created.add(target.real);
+  if (isKnown && !isHarmless(use) && IGNORE_FILE.test(target.real)) walk.writesIgnoreFile = true;
   const mayLock = use === "write" && (!isKnown || target.entry === "directory");
   if (mayLock || use === "delete" || use === "move" || use === "unknown") {
     markChanged(walk, isKnown ? target.real : target.root);

@@ -78,7 +78,7 @@ describe.each([
   ["tar tf a.tar", "tar cf a.tar b.txt"],
   ["gzip -c a.txt", "gzip a.txt"],
   ["bash -c true", "bash -c 'touch new'"],
-  ["env A=1 cat a.txt", "env A=1 cp a.txt src"],
+  ["env TZ=UTC cat a.txt", "env TZ=UTC cp a.txt src"],
   ["git log --oneline", "git log --output=new"],
   ["git blame a.txt", "git blame --output=new a.txt"],
   ["git diff --stat", "git diff --output new"],

@@ -4,7 +4,7 @@ import { behaviour, examples, outputs } from "../../../test/programs/notation.ts
 examples([
   ["ls", "read-only, inspect ."],
   ["ls -laR src", "read-only, inspect src tree"],
-  ["ls -w /etc", "read-only, read /etc, inspect ."],
+  ["ls -w /etc", "read-only, inspect ., inspect /etc"],
   ["stat -c %s a.txt", "read-only, inspect a.txt"],
   ["stat -f '%z %N' a.txt", "read-only, inspect a.txt"],
   ["du -sh", "read-only, inspect . tree"],

@@ -17,5 +17,4 @@ examples([
   ["bun -e 'read(\".env\")'", "mention .env"],
   ["uv run --with x python -c 'open(\".env\")'", "mention .env"],
   ["mise exec node@22 -- git push -f", "wrapper, run [git push -f]"],
-  ["rtk git status", "wrapper, run [git status]"],
 ]);

@@ -135,14 +135,6 @@ export const PACKAGES: Table = {
     options: "-q,--quiet -y,--yes -C,--cd=enter -E,--env=",
     subcommands: { "exec x": { options: "-c,--command= -C,--cd=enter", facts: afterDashes } },
   },
-  // rtk runs a command and shortens its output.
-  rtk: {
-    options: "-v,--verbose -u,--ultra-compact",
-    subcommands: {
-      "proxy test err summary *": runner(),
-      read: { options: "-l,--level= -m,--max-lines=", operands: "read..." },
-    },
-  },
   "brew apt apt-get dnf yum apk gem": { ...installer(), grant: 2 },
   "apt-cache": installer(),
 };

@@ -172,7 +172,9 @@ function rgFilter(call: RowCall): TreeFilter | undefined {
   const unrestricted = call.options.filter(({ option }) => option.names[0] === "-u").length;
   const include = exact ? plainGlobs(wanted) : undefined;
   // rg searches a hidden file that a glob or type matches, so an unknown glob may reach any hidden file.
+  const isConfigured = Boolean(call.env?.RIPGREP_CONFIG_PATH) && !has(call, "--no-config");
   const hidden =
+    isConfigured ||
     has(call, "--hidden", "--ignore-file") ||
     unrestricted > 1 ||
     (wanted.length > 0 && !include) ||

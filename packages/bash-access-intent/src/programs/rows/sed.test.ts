@@ -20,11 +20,11 @@ examples([
   ["sed -n 'w '\"$X\" a.txt", "read a.txt, overwrite <any>"],
   ["sed -i /TODO/d a.txt", "edit a.txt"],
   ["sed -ni p a.txt", "edit a.txt"],
-  ["sed p a.txt --in-pl", "edit a.txt"],
+  ["sed p a.txt --in-pl", "edit a.txt, read a.txt"],
   ["sed -i '' /TODO/d a.txt", "edit a.txt"],
   ["sed -i '' -e p a.txt", "edit a.txt"],
   ["sed -i.bak p a.txt", "edit a.txt, overwrite a.txt.bak"],
   ["sed -i .bak p a.txt", "edit a.txt, overwrite a.txt.bak"],
   ["sed -e p -i .env", "edit .env"],
-  ["sed p -i .env", "edit .env"],
+  ["sed p -i .env", "edit .env, read .env"],
 ]);

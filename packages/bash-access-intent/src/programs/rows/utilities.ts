@@ -86,6 +86,6 @@ export const UTILITIES: Table = {
   tput: {
     ...INERT,
     options: "-x -T=",
-    readOnly: (call) => !/^(?:init|reset)$/m.test(call.operands.join("\n")),
+    readOnly: (call) => !call.operands.some((word) => word === "init" || word === "reset"),
   },
 };

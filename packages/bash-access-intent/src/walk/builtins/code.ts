@@ -101,7 +101,9 @@ export function command(call: Call): Flow {
 
 export function exec(call: Call): Flow {
   const { context, state } = call;
-  const { operands } = optionsOf(call.words, "a");
+  const { given, operands } = optionsOf(call.words, "a");
+  // Many programs act by the name that they are given: `xz` under the name `unxz` replaces its files.
+  if (given.has("a")) record(call, { readOnly: false });
   if (operands.length > 0) return runWords(call, operands, "program");
   record(call, { readOnly: true });
   if (!context.walk.execRedirected) context.walk.version++;

@@ -20,7 +20,7 @@ export function declare(call: Call): Flow {
   const options = optionsOf(words, "", "-+");
   const { given, operands } = options;
   // Printing every variable changes nothing, but shows secrets as `env` does.
-  const prints = operands.length === 0 || given.has("p");
+  const prints = given.has("p") || startOf(operands[0] ?? "") === "";
   record(call, { readOnly: !prints });
   if (given.has("f") || given.has("F")) {
     if (given.has("r") || words[0] === "readonly")

@@ -1,7 +1,7 @@
 import type { Word } from "../../analysis.ts";
 import { listOf } from "../../expand/variables.ts";
 import { optionsOf } from "../../getopt.ts";
-import { generalise, maySplit, unknown } from "../../partial.ts";
+import { generalise, maySplit, startOf, unknown } from "../../partial.ts";
 import { ARGUMENTS, either, type Flow, join, type State, withList, withOption } from "../../state/state.ts";
 import { GLOB_OPTIONS } from "../child.ts";
 import type { Call } from "../context.ts";
@@ -30,7 +30,8 @@ const UNFOLLOWED = new Set([
 
 export function set(call: Call): Flow {
   const { words } = call;
-  record(call, { readOnly: words.length > 1 });
+  // Without arguments, `set` prints every variable, and an unknown word may expand to no argument at all.
+  record(call, { readOnly: words.slice(1).some((word) => !maySplit(word) || startOf(word) !== "") });
   if (words.length === 1) return either(printUnknown(call, call.state));
   const { state, rest } = setOptions(call);
   const [first] = rest;
