@@ -1,12 +1,20 @@
 /** Programs that dump, hash or describe the bytes of files. */
-import { readsListed } from "../facts.ts";
-import { has } from "../options.ts";
-import { type Row, reader, type Table } from "../row.ts";
+import type { Word } from "../../analysis.ts";
+import { readsListed, usedAs } from "../facts.ts";
+import { has, valuesOf } from "../options.ts";
+import { type Facts, type Row, type RowCall, reader, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
 
 /** An unknown word may be an `@file` or an option that loads a plugin, so it cancels the proof. */
 function binutil(options: string): Row {
   return { options, operands: "read...", readOnly: true, argumentFiles: true };
+}
+
+/** `-m` takes a list of files and directories, and each line in them that is not a rule is printed. */
+function file(call: RowCall): Facts {
+  const magic = valuesOf(call, "-m").flatMap((list): Word[] => (isKnown(list) ? list.split(":") : [list]));
+  const listed = has(call, "-f") ? readsListed(call).uses : [];
+  return { uses: [...usedAs(magic, "read", { recursive: true, filter: { followsLinks: true } }), ...listed] };
 }
 
 export const BINARIES: Table = {
@@ -33,10 +41,10 @@ export const BINARIES: Table = {
   file: {
     options: `[EhiIlNnrsZ0] -b,--brief -k,--keep-going -L,--dereference -z,--uncompress --no-dereference --mime
       --mime-type --mime-encoding --extension -e,--exclude= -F,--separator= -P,--parameter= -f,--files-from=read
-      -m,--magic-file=read !-C,--compile !-p,--preserve-date`,
+      -m,--magic-file= !-C,--compile !-p,--preserve-date`,
     operands: "read...",
     readOnly: true,
-    facts: (call) => (has(call, "-f") ? readsListed(call) : {}),
+    facts: file,
   },
   strings: binutil(
     "-NUM -a,--all -d,--data -f,--print-file-name [ow] -n,--bytes= -t,--radix= -e,--encoding=",
