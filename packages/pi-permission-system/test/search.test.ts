@@ -119,3 +119,30 @@ test("a filter that fails withholds everything", async () => {
     "The results are withheld, because they could not be checked for denied files",
   ]);
 });
+
+test("a denied file's hunks are withheld from git's diff, also where pi has cut off their header", async () => {
+  const lines = (word, count) => Array.from({ length: count }, (_, n) => `${word} ${n}\n`).join("");
+  const world = scratch({ files: { "a.env": "", "b.txt": "" }, config });
+  const git = (...args) => spawnSync("git", args, { cwd: world.project, env: world.env });
+  git("init");
+  git("add", ".");
+  world.write("a.env", lines("SECRET", 3000));
+  world.write("b.txt", lines("plain", 2500));
+  const { results, events } = await runPi(world, [
+    bash("git diff | head -9"),
+    bash("git diff"),
+    bash("git diff | head -3100"),
+    bash("git diff | tail"),
+  ]);
+  const [short, cutInPlain, cutInDenied] = raw(results);
+  const saved = [cutInPlain, cutInDenied].map((text) => /Full output: (\S+)\]/.exec(text)[1]);
+  const inFiles = saved.map((file) => readFileSync(file, "utf8").includes("SECRET"));
+  for (const file of saved) rmSync(file);
+  expect(short).toBe(`diff --git a/a.env b/a.env\n--- a/a.env\n+++ b/a.env\n\n${withheld("6 lines")}`);
+  expect([cutInPlain, cutInDenied].map((text) => text.match(/^\+plain/gm).length)).toEqual([2000, 90]);
+  expect([inFiles, JSON.stringify(events).includes("SECRET"), results[3].isError]).toEqual([
+    [false, false],
+    false,
+    true,
+  ]);
+});

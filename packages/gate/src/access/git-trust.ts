@@ -1,6 +1,6 @@
 /** Git runs programs that its repository names, so it proves nothing in one that the agent could have configured. */
 import { basename, dirname, sep } from "node:path";
-import type { Analysis, PathUse } from "@pi-permissions/bash-access-intent";
+import type { Analysis, Command, PathUse } from "@pi-permissions/bash-access-intent";
 import { contains, type Paths } from "@pi-permissions/path-canon";
 import { sharedFilesRunNothing, worktreeConfigRunsNothing } from "./git-config.ts";
 import { exists, findRepository, isWellFormed, type Repository } from "./git-repository.ts";
@@ -43,7 +43,9 @@ function isTrustedIn(directory: string, own: Repository | undefined, analysis: A
   }
   // Git looks at `.git` first, so nothing else that the line writes here can take its place.
   if (isOwn && directory === found.top) return true;
-  if (!exists(directory) && analysis.commands.some(({ readOnly }) => !readOnly)) return false;
+  // Whatever makes a missing directory may also fill it.
+  const mayMake = ({ readOnly, cwd }: Command): boolean => !readOnly && cwd !== directory;
+  if (!exists(directory) && analysis.commands.some(mayMake)) return false;
   return !analysis.paths.some((use) => mayConfigure(use, directory, isOwn ? undefined : found));
 }
 

@@ -33,28 +33,30 @@ export async function withholdDeniedLines(
   const saved = [...shown.matchAll(SAVED_OUTPUT)].at(-1)?.[1];
   const inSaved = saved && isPisOutput(saved) ? await filterFile(saved, createFilter()) : undefined;
 
-  const filterPart = (text: string, lacksStart: boolean): string[] => {
-    const isDenied = createFilter();
-    // A hunk whose header is cut off may be from any file. The saved output, which is whole, settles which.
-    const mayBeDenied = lacksStart ? createFilter({ lacksStart }) : undefined;
-    return text.split("\n").filter((line) => {
-      const isDoubtful = mayBeDenied?.(line) && (inSaved?.has(line) ?? true);
-      return !isDenied(line) && !isDoubtful;
+  const filter = (text: string, lacksStart: boolean): { text: string; withheld: number } => {
+    let withheld = 0;
+    const parts = text.split(OMISSION).map((part, index) => {
+      const isDenied = createFilter();
+      // A hunk whose header is cut off may be from any file. The saved output, which is whole, settles which.
+      const mayBeDenied = lacksStart || index > 0 ? createFilter({ lacksStart: true }) : undefined;
+      const lines = part.split("\n");
+      const kept = lines.filter((line) => {
+        const isDoubtful = mayBeDenied?.(line) && (inSaved?.has(line) ?? true);
+        return !isDenied(line) && !isDoubtful;
+      });
+      withheld += lines.length - kept.length;
+      return kept.join("\n");
     });
+    return { text: parts.join(""), withheld };
   };
-  const filter = (text: string, lacksStart: boolean): string =>
-    text
-      .split(OMISSION)
-      .map((part, index) => filterPart(part, lacksStart || index > 0).join("\n"))
-      .join("");
   const isCut = SHOWS_END.test(shown);
-  const linesIn = (text: string): number => (text === "" ? 0 : text.split("\n").length);
-  const count = Math.max(linesIn(shown) - linesIn(filter(shown, isCut)), inSaved?.count ?? 0);
+  const count = Math.max(filter(shown, isCut).withheld, inSaved?.count ?? 0);
+  // If pi could not save the output, the structured copy may hold lines that are not shown.
   if (count === 0 && (inSaved || !isCut)) return undefined;
 
   const note = `[${EXTENSION_ID}] ${count} ${count === 1 ? "line" : "lines"} from denied files withheld.`;
   const noted = (text: string, lacksStart: boolean): string => {
-    const kept = filter(text.replace(CUT_BEFORE, "").replace(CUT_ONLY_LINE, ""), lacksStart);
+    const kept = filter(text.replace(CUT_BEFORE, "").replace(CUT_ONLY_LINE, ""), lacksStart).text;
     return count === 0 ? kept : `${kept.trimEnd()}\n\n${note}`.trimStart();
   };
   const { details, structuredContent: structured } = event;

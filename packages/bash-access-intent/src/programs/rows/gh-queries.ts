@@ -57,7 +57,7 @@ export const GH_QUERIES: Readonly<Record<string, Table>> = {
     view: view("-c,--comments"),
     status: view("-c,--conflict-status"),
     diff: view("--color= -e,--exclude= --name-only --patch"),
-    checks: view("--fail-fast -i,--interval= --required --watch"),
+    checks: view("--fail-fast -i,--interval= --required --watch=?"),
   },
   issue: {
     "list ls": view(`${ISSUE_FILTERS} --mention= -m,--milestone= --type=`),

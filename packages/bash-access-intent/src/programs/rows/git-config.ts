@@ -94,7 +94,8 @@ function config(call: RowCall): Facts {
   if (!onlyReads(call))
     return { uses: named.length > 0 ? usedAs(named, "edit") : usedAs(filesOf(call), "write") };
   const blobs = valuesOf(call, "--blob").flatMap((word) => blobOf(call, word) ?? []);
-  const isPlain = (word: Word): boolean => isKnown(word) && !CREDENTIALS.test(word);
+  const isPlain = (word: Word): boolean =>
+    isKnown(word) ? !CREDENTIALS.test(word) : word.prefix.startsWith("branch.");
   return {
     uses: usedAs([...named, ...blobs], "read"),
     readOnly: has(call, "--name-only") || call.operands.slice(0, 1).every(isPlain),

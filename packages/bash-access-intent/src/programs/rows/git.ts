@@ -81,7 +81,7 @@ function branch(call: RowCall): Facts {
 
 /** Without a listing option, an operand names a ref to create. */
 function lists(call: RowCall): boolean {
-  return call.operands.length === 0 || has(call, "--list", ...REF_FILTERS);
+  return call.operands.length === 0 || has(call, "--list", "-n", ...REF_FILTERS);
 }
 
 const REF_LISTING = `${REF_FORMAT} -l,--list --column=? --no-column`;
