@@ -7,6 +7,7 @@ import { NO_OUTPUT } from "./state/output.ts";
 import { after, type State } from "./state/state.ts";
 import { loadGrammar } from "./syntax/grammar.ts";
 import { parseScript } from "./syntax/parse.ts";
+import { BUILTINS } from "./walk/builtins/index.ts";
 import type { Context, Frame, Walk } from "./walk/context.ts";
 import { invoke } from "./walk/invoke.ts";
 import { run } from "./walk/node.ts";
@@ -52,6 +53,7 @@ function createWalk(parser: Parser, text: string, options: AnalyseOptions, repor
     report,
     run,
     invoke,
+    builtins: BUILTINS,
     budget: { steps: BUDGETS.steps + text.length / 8, entries: BUDGETS.entries },
     scripts: new Map(),
     functions: new Map(),

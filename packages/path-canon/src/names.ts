@@ -13,14 +13,19 @@ export function decodePath(bytes: Buffer): string {
   if (isUtf8(bytes)) return bytes.toString();
   let text = "";
   for (let at = 0; at < bytes.length; ) {
-    const first = bytes.readUInt8(at);
-    const length = first < 0xc2 ? 1 : first < 0xe0 ? 2 : first < 0xf0 ? 3 : 4;
-    const isValid = length === 1 ? first < 0x80 : isUtf8(bytes.subarray(at, at + length));
-    if (isValid && length > 1) text += bytes.toString("utf8", at, at + length);
-    else text += String.fromCharCode(isValid ? first : SURROGATE_BASE + first);
-    at += isValid ? length : 1;
+    const length = characterLength(bytes, at);
+    text += length
+      ? bytes.toString("utf8", at, at + length)
+      : String.fromCharCode(SURROGATE_BASE + bytes.readUInt8(at));
+    at += length ?? 1;
   }
   return text;
+}
+
+/** The number of bytes in the character that starts here, if one does. */
+function characterLength(bytes: Buffer, at: number): number | undefined {
+  if (bytes.readUInt8(at) < 0x80) return 1;
+  return [2, 3, 4].find((length) => isUtf8(bytes.subarray(at, at + length)));
 }
 
 /** What to give to `node:fs` for a path that may hold bytes that are not UTF-8. */

@@ -91,7 +91,7 @@ export const INTRICATE: Access[] = [
   ]),
   touch("both", "/opt/a*b/c.ts"),
   { kind: "unresolved", source: "eval $X", why: "it is built at run time" },
-  { kind: "caution", caution: "syntax", value: "echo *(", why: "it does not parse" },
+  { kind: "caution", caution: "reaches-denied", value: "/a*(", why: "it is beneath the directory" },
   ...[{ tool: "gh:issues" }, { tool: "lone" }, { search: "a*" }, { connect: "gh" }, {}].map(
     (input): Access => ({ kind: "mcp", tool: "mcp", targets: mcpTargets(input) }),
   ),

@@ -77,10 +77,9 @@ function ownList(expander: Expander, name: string): List {
 }
 
 function inherited(expander: Expander, name: string, isAssignedElsewhere: boolean): List {
-  const { paths, env } = expander.options;
+  const { env } = expander.options;
   if (name === ARGUMENTS || name === DIRECTORY_STACK) return [];
-  // Bash does not set `HOME` itself.
-  if (name === "HOME") return env === undefined ? [paths.home] : env.HOME === undefined ? [] : [env.HOME];
+  if (name === "HOME") return inheritedHome(expander);
   if (name === "PWD") return [directoryOf(expander).logical];
   if (name === "IFS") return [DEFAULT_IFS];
   const value = env && Object.hasOwn(env, name) ? env[name] : undefined;
@@ -88,6 +87,12 @@ function inherited(expander: Expander, name: string, isAssignedElsewhere: boolea
   // A variable that the line only reads may come from a profile. If the line also sets it, it starts unset.
   if (name === "TMPDIR" || (isAssignedElsewhere && isCertainlyUnset(expander, name))) return [];
   return [unknownWords(`$${name}`)];
+}
+
+/** Bash does not set `HOME` itself. */
+function inheritedHome({ options: { paths, env } }: Expander): List {
+  const home = env ? env.HOME : paths.home;
+  return home === undefined ? [] : [home];
 }
 
 function isCertainlyUnset({ options: { env }, sourced }: Expander, name: string): boolean {

@@ -26,6 +26,7 @@ import type { Token, WordPart } from "./tree.ts";
 
 export function readToken(scanner: Scanner, quoting = WORD, parts: WordPart[] = []): Token {
   const start = scanner.at;
+  countWord(scanner);
   readParts(scanner, quoting, parts);
   return { parts, source: scanner.text.slice(start, scanner.at) };
 }
@@ -37,7 +38,6 @@ export function readDoubleParentheses(scanner: Scanner): WordPart[] | undefined 
 
 /** Reads text, quotes and expansions into `parts`, up to where `quoting` stops. */
 export const readParts: Reader = (scanner, quoting, parts = []) => {
-  if (quoting !== DOUBLE_QUOTES) countWord(scanner);
   let depth = 0;
   for (;;) {
     const run = takeRun(scanner, quoting.plain);
@@ -63,6 +63,7 @@ function readParenthesised(scanner: Scanner, quoting: Quoting, parts: WordPart[]
   const start = scanner.at;
   const next = scanner.text[start];
   if ((next === "<" || next === ">") && take(scanner, `${next}(`)) {
+    countWord(scanner);
     parts.push(readSubstitution(scanner, "process_substitution", start, true));
     return true;
   }

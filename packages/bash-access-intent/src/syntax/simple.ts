@@ -2,6 +2,7 @@ import { skipLines } from "./heredoc.ts";
 import { addText, readParts, readToken } from "./parts.ts";
 import { SUBSCRIPT, WORD } from "./quoting.ts";
 import {
+  countWord,
   expect,
   isNext,
   nested,
@@ -83,6 +84,7 @@ function readFirst(scanner: Scanner): Assignment | Token {
   const source = (): string => scanner.text.slice(start, scanner.at);
   const name = /[A-Za-z_]/.test(scanner.text.charAt(start)) ? takeRun(scanner, NAME) : "";
   if (name === "") return readToken(scanner);
+  countWord(scanner);
   const index = take(scanner, "[") ? nested(scanner, () => readParts(scanner, SUBSCRIPT)) : undefined;
   if (index) expect(scanner, "]", start);
   const operator = takeAny(scanner, ["=", "+="]);
@@ -125,6 +127,7 @@ function readList(scanner: Scanner): Token[] | undefined {
 function readElement(scanner: Scanner): Token {
   const start = scanner.at;
   if (!take(scanner, "[")) return readToken(scanner);
+  countWord(scanner);
   const index = nested(scanner, () => readParts(scanner, SUBSCRIPT));
   expect(scanner, "]", start);
   const assigns = isNext(scanner, "=") || isNext(scanner, "+=");

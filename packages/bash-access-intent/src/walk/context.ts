@@ -19,6 +19,8 @@ export interface Walk {
   /** The modules recurse through these two fields, which avoids circular imports. */
   readonly run: (context: Context, node: Node, state: State) => Flow;
   readonly invoke: (call: Call, lookup: Lookup) => Flow;
+  /** The builtins that touch the shell's state, by name. They are here for the same reason. */
+  readonly builtins: ReadonlyMap<string, unknown>;
   /** A cache of parsed texts, so that each iteration of a loop sees the same nodes. */
   readonly scripts: Map<string, Node>;
   /** Each function's body, mapped to where it was defined, or to `called` once it has been called. */

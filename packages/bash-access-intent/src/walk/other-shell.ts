@@ -2,7 +2,6 @@
 import type { Paths } from "@pi-permissions/path-canon";
 import type { Span, Word } from "../analysis.ts";
 import { display, endOf, startOf } from "../partial.ts";
-import { BUILTINS } from "./builtins/index.ts";
 import type { Walk } from "./context.ts";
 
 const BASH = /^r?bash(?:-?[\d.]+)?(?:\.exe)?$/i;
@@ -18,10 +17,10 @@ export function isBash(shell: string, paths: Paths): boolean {
   return real.kind === "resolved" && BASH.test(shellName(real.path));
 }
 
-export function reportOtherShell({ report }: Walk, span: Span, shell: string, code: Word): void {
+export function reportOtherShell({ report, builtins }: Walk, span: Span, shell: string, code: Word): void {
   const text = display(code);
   // Code of which nothing is known is reported where it is run.
-  if (startOf(code) + endOf(code) === "" || isPlain(text)) return;
+  if (startOf(code) + endOf(code) === "" || isPlain(text, builtins)) return;
   const name = shellName(shell);
   const why = `${name} runs it, and may read it differently from bash, the only shell that is analysed`;
   report.addUnknownCode(span, `${name}: ${text}`, why);
@@ -42,7 +41,7 @@ const SPECIAL = new Set(
 );
 
 /** Whether every common shell reads the text alike: simple commands of literal words, joined by operators. */
-function isPlain(text: string): boolean {
+function isPlain(text: string, builtins: Walk["builtins"]): boolean {
   let [words, word, isPiped, end] = [[] as string[], "", false, 0];
   for (const [piece, operator, blank] of `${text}\n`.matchAll(PIECE)) {
     end += piece.length;
@@ -55,16 +54,16 @@ function isPlain(text: string): boolean {
     // A redirect before the command's name would be taken for that name.
     if (words.length === 0 && blank?.trim()) return false;
     if (operator === undefined || words.length === 0) continue;
-    if (!isPlainCommand(words, isPiped)) return false;
+    if (!isPlainCommand(words, isPiped, builtins)) return false;
     [words, isPiped] = [[], operator === "|"];
   }
   return end > text.length;
 }
 
-function isPlainCommand(words: readonly string[], isPiped: boolean): boolean {
+function isPlainCommand(words: readonly string[], isPiped: boolean, builtins: Walk["builtins"]): boolean {
   const [name = "", operand = ""] = words.map((word) => word.replace(/['"]/g, ""));
   if (name.includes("=") || words.some((word) => EXPANDS.test(word.replaceAll('""', "")))) return false;
   // zsh runs the last stage of a pipeline in the shell itself, and has other forms of `cd`.
   if (name === "cd") return !isPiped && words.length <= 2 && !/^[-+]/.test(operand);
-  return !SPECIAL.has(name) && !BUILTINS.has(name);
+  return !SPECIAL.has(name) && !builtins.has(name);
 }

@@ -40,7 +40,6 @@ export function runProgram(call: Call, lookup: Lookup): Flow {
     passesLines && !hijack,
   );
   if (!traits?.keepsStart) walk.report.lineSkippers++;
-  walk.elevates ||= role === "elevating";
   if (traits?.selectsLines) walk.report.lineSelectors.add(command);
   for (const use of usesOf(call, { ...behaviour, readOnly: found.readOnly })) {
     reportUse(walk, { span, directory, command }, hijack ? { ...use, namesFiles: false } : use);
@@ -126,6 +125,7 @@ function runInner(call: Call, behaviour: Behaviour, wrapper: number, inner: Inne
   const { span, expander } = call;
   const { walk } = call.context;
   if (isOverBudget(call.context)) return undefined;
+  walk.elevates ||= role === "elevating";
   const directory = enter(walk.options.paths, call.directory, inner.within);
   const input: Input = inner.detached
     ? { stream: { kind: "unknown", source: call.typed }, taken: "bytes" }

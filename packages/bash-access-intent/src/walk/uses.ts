@@ -103,8 +103,7 @@ function throughLinks(walk: Walk, root: string, { prefix, suffix }: PartialTarge
   const found: string[] = [];
   const pending = [""];
   for (const directory of pending) {
-    const entries = entriesOf(walk.budget, `${root}/${directory}`);
-    if (entries === "forbidden" && !walk.elevates && !isSearchable(`${root}/${directory}`)) continue;
+    const entries = reachableIn(walk, `${root}/${directory}`);
     if (typeof entries === "string") return undefined;
     for (const entry of entries) {
       const path = directory + entry.name;
@@ -114,6 +113,12 @@ function throughLinks(walk: Walk, root: string, { prefix, suffix }: PartialTarge
     }
   }
   return found;
+}
+
+/** A directory that can be neither listed nor searched holds nothing that this user could open. */
+function reachableIn({ budget, elevates }: Walk, directory: string): ReturnType<typeof entriesOf> {
+  const entries = entriesOf(budget, directory);
+  return entries === "forbidden" && !elevates && !isSearchable(directory) ? [] : entries;
 }
 
 /** The path with this suffix that ends in a link or goes through it, if there is one. */
