@@ -40,20 +40,15 @@ export function trackedContentAccesses(
     if (directory === undefined || top === undefined) continue;
     const scope = { top, directory: top, pathspecs: [WHOLE_TREE], withUntracked };
     const narrowed = pathspecs?.length && exists(directory) ? { ...scope, directory, pathspecs } : scope;
-    if (pathspecs) items.push(deniedContentCheck(narrowed, span, undefined, context));
-    if (objects.length > 0) items.push(deniedContentCheck(scope, span, objects, context));
+    if (pathspecs) items.push(deniedContentCheck(narrowed, span, context));
+    if (objects.length > 0) items.push(deniedContentCheck({ ...scope, objects }, span, context));
   }
   return { items, patches: [...patches.values()] };
 }
 
-/** With `objects`, only a file whose content has one of those ids counts. */
 function deniedContentCheck(
-  {
-    top,
-    ...scope
-  }: Pick<TrackedCheck, "directory" | "pathspecs" | "withUntracked"> & { readonly top: string },
+  { top, ...scope }: Omit<TrackedCheck, "kind" | "isDenied" | "accessesFor"> & { readonly top: string },
   span: Command["span"],
-  objects: readonly string[] | undefined,
   context: CallContext,
 ): TrackedCheck {
   return {
@@ -62,11 +57,10 @@ function deniedContentCheck(
     isDenied: (name) => isDeniedInRepository(top, name, context),
     accessesFor(tracked) {
       // An id nearly always names a commit, so it asks only if it is known to name a denied file.
-      if (tracked.kind === "unresolved") return objects ? [] : [reachesDenied(span, top, tracked.why)];
+      if (tracked.kind === "unresolved") return scope.objects ? [] : [reachesDenied(span, top, tracked.why)];
       return tracked.denied
-        .filter(({ id }) => objects?.some((start) => id?.startsWith(start)) ?? true)
         .slice(0, NAMED_FILES)
-        .map(({ name }) => reachesDenied(span, join(top, name), "it may show a tracked file that is denied"));
+        .map((name) => reachesDenied(span, join(top, name), "it may show a tracked file that is denied"));
     },
   };
 }

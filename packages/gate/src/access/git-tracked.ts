@@ -15,20 +15,16 @@ export interface TrackedCheck {
   readonly pathspecs: readonly string[];
   /** Whether the files that `git add` would start to track count too. */
   readonly withUntracked: boolean;
+  /** If set, only the files count whose content has an id that starts with one of these. */
+  readonly objects?: readonly string[] | undefined;
   /** Takes a name relative to the top of the work tree. */
   isDenied(name: string): boolean;
   accessesFor(tracked: Tracked): Access[];
 }
 
 export type Tracked =
-  | { readonly kind: "listed"; readonly denied: readonly TrackedFile[] }
+  | { readonly kind: "listed"; readonly denied: readonly string[] }
   | { readonly kind: "unresolved"; readonly why: string };
-
-interface TrackedFile {
-  readonly name: string;
-  /** The id of its content, if it is in the index. */
-  readonly id: string | undefined;
-}
 
 /** The evidence from git for one call. */
 export interface TrackedEvidence {
@@ -49,7 +45,7 @@ const NOT_LISTED: Tracked = {
 export function createTrackedEvidence(): TrackedEvidence {
   const lists = new Map<string, Tracked>();
   const keyOf = (check: TrackedCheck): string =>
-    JSON.stringify([check.directory, check.pathspecs, check.withUntracked]);
+    JSON.stringify([check.directory, check.pathspecs, check.withUntracked, check.objects]);
   return {
     async gather(check, context, signal) {
       if (lists.has(keyOf(check)) || lists.size >= LIST_LIMIT) return;
@@ -68,22 +64,26 @@ async function listDenied(
   const [index, head, untracked] = await Promise.allSettled([
     list("--stage"),
     // A diff also shows a file whose removal is staged. This fails if there is no commit yet.
-    list("--with-tree=HEAD"),
-    check.withUntracked ? list("--others", "--exclude-standard") : Array.of<string>(),
+    check.objects ? [] : list("--with-tree=HEAD"),
+    check.withUntracked && !check.objects ? list("--others", "--exclude-standard") : [],
   ]);
   signal?.throwIfAborted();
   if (index.status === "rejected" || untracked.status === "rejected")
     return { kind: "unresolved", why: "git could not list the files that it tracks, and one may be denied" };
 
-  const ids = new Map<string, string | undefined>();
-  for (const name of untracked.value.concat(head.status === "fulfilled" ? head.value : []))
-    ids.set(name, undefined);
-  for (const entry of index.value) ids.set(entry.slice(entry.indexOf("\t") + 1), entry.split(" ", 2)[1]);
-  const denied: TrackedFile[] = [];
+  // An entry of the index is a mode, an id and a stage, then a tab and the name.
+  const isWanted = (entry: string): boolean =>
+    check.objects?.some((id) => entry.startsWith(id, entry.indexOf(" ") + 1)) ?? true;
+  const indexed = index.value.filter(isWanted).map((entry) => entry.slice(entry.indexOf("\t") + 1));
+  const denied: string[] = [];
   let seen = 0;
-  for (const [name, id] of ids) {
+  for (const name of new Set([
+    ...indexed,
+    ...(head.status === "fulfilled" ? head.value : []),
+    ...untracked.value,
+  ])) {
     if (++seen % FILES_BETWEEN_YIELDS === 0) await yieldToEventLoop(undefined, { signal });
-    if (check.isDenied(name)) denied.push({ name, id });
+    if (check.isDenied(name)) denied.push(name);
   }
   return { kind: "listed", denied };
 }

@@ -107,6 +107,19 @@ describe.skipIf(!hasGit)("a repository that the agent could have configured", ()
     expect(await made.action("echo 'ref: refs/heads/x' > src/HEAD; git -C src status")).toBe("ask");
   });
 
+  test("git config writes the config, in a linked work tree and a submodule too", async () => {
+    made.world.configure({ permission: { "*": "allow", path_write: { "*/.git/config": "ask" } } });
+    const writes = ["git config a.b c", "git -C ~/tree config a.b c", "cd module && git config unset a.b"];
+    const others = [
+      "git config a.b",
+      "git checkout -b x",
+      "git push -u origin x",
+      "git remote add x ~/origin",
+    ];
+    const actions = await Promise.all([...writes, ...others].map((line) => made.action(line)));
+    expect(actions).toEqual([...writes.map(() => "ask"), ...others.map(() => "allow")]);
+  });
+
   test("listing the tracked files runs nothing", async () => {
     made.world.configure({ permission: { "*": "allow", path: { "*/a": "deny" } } });
     rmSync(made.world.path("~/ran"), { force: true });
@@ -231,7 +244,7 @@ describe.skipIf(!hasGit)("a denied file that git tracks", () => {
     "git show --name-only | sort",
     "git log --oneline | wc -l",
     "git show HEAD:zz | wc -l",
-    "git stash show | tail",
+    "git stash show --stat | tail",
     "git grep -h plain docs",
     "git archive HEAD docs | wc -c",
     "git check-ignore -v .env",

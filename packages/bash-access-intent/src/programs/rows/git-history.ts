@@ -96,9 +96,9 @@ function walksHistory(options: string): Row {
 
 export const HISTORY: Row = walksHistory("");
 
-/** With any option but a summary's, `git stash show` prints a patch. */
+/** `git stash show` prints a patch with any option but a summary's, and with none if `stash.showPatch` is set. */
 export const STASH_SHOW: Row = query(`${DIFF_OPTIONS} -u,--include-untracked --only-untracked`, (call) =>
-  history(call, printsPatch(call, call.options.length > 0)),
+  history(call, printsPatch(call, true)),
 );
 
 export const GIT_HISTORY: Table = {

@@ -198,8 +198,13 @@ const REPOSITORY: Table = {
     options: "-o,--output=overwrite --format= --prefix= --remote=guess --add-file=read --upload-pack,--exec=",
     facts: archive,
   },
-  "fast-export": { ...UNKNOWN, facts: (call) => ({ repository: copiesTracked(call, []) }) },
-  "credential merge-tree commit-tree write-tree": PATHLESS,
+  "fast-export request-pull": { ...UNKNOWN, facts: (call) => ({ repository: copiesTracked(call, []) }) },
+  // Only the old form, with three trees, prints content.
+  "merge-tree": {
+    ...PATHLESS,
+    facts: (call) => (call.operands.length > 2 ? { repository: copiesTracked(call, []) } : {}),
+  },
+  "credential commit-tree write-tree": PATHLESS,
 };
 
 const FORCING = /^(?:-[fDd]|--force.*|--hard|--delete|--mirror|\+.+)$/;
