@@ -150,6 +150,7 @@ export interface TreeFilter {
   readonly include?: readonly string[] | undefined;
   readonly exclude?: readonly string[] | undefined;
   readonly excludeDirectories?: readonly string[] | undefined;
+  /** Hidden entries are skipped, except those that an ignore file on disk whitelists with `!`. */
   readonly skipsHidden?: boolean | undefined;
   readonly followsLinks?: boolean | undefined;
 }

@@ -1,10 +1,11 @@
 /** Evidence is what a verdict needs but takes too long to find synchronously: the contents of directory trees. */
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
-import { passesFilter, type TreeFilter } from "@pi-permissions/bash-access-intent";
+import type { TreeFilter } from "@pi-permissions/bash-access-intent";
 import type { DirectoryEntry, Paths } from "@pi-permissions/path-canon";
 import type { Access } from "@pi-permissions/policy-core";
 import { tryToList } from "../disk.ts";
 import { createTrackedEvidence, type TrackedEvidence } from "./git-tracked.ts";
+import { reaches, type Whitelist, whitelistAbove, whitelistIn } from "./whitelists.ts";
 
 /** A request for the contents of one tree, with a function that turns those contents into accesses. */
 export interface TreeCheck {
@@ -77,23 +78,33 @@ async function walk(
   const entries: TreeEntry[] = [];
   let incomplete: string | undefined;
   // A Map visits what is added while it is iterated, and takes a directory once however many links lead to it.
-  const directories = new Map([[root, ""]]);
-  const visit = (child: DirectoryEntry, directory: string, prefix: string): void => {
+  const directories = new Map([
+    [root, { prefix: "", inherited: filter?.skipsHidden ? whitelistAbove(root, paths) : [] }],
+  ]);
+  const visit = (child: DirectoryEntry, directory: string, prefix: string, whitelist: Whitelist): void => {
     const real = paths.flavour.path.join(directory, child.name);
     const inner = directoryAt(child, real, filter, paths);
-    if (filter && !passesFilter(filter, child.name, inner !== undefined)) return;
+    if (filter && !reaches(filter, whitelist, child.name, inner !== undefined)) return;
     const relative = prefix + child.name;
     entries.push({ relative, real, directory: child.isDirectory(), link: child.isSymbolicLink() });
-    if (inner !== undefined && !directories.has(inner)) directories.set(inner, `${relative}/`);
+    if (inner !== undefined && !directories.has(inner))
+      directories.set(inner, { prefix: `${relative}/`, inherited: whitelist });
   };
-  for (const [directory, prefix] of directories) {
+  for (const [directory, { prefix, inherited }] of directories) {
     const children = tryToList(directory);
     if (typeof children === "string") {
       incomplete ??= `the directory ${directory} cannot be listed (${children}), so its files are not known`;
       continue;
     }
     if (!(await spend(children.length))) return TOO_LARGE;
-    for (const child of children) visit(child, directory, prefix);
+    const whitelist = filter?.skipsHidden
+      ? whitelistIn(
+          directory,
+          inherited,
+          children.map(({ name }) => name),
+        )
+      : [];
+    for (const child of children) visit(child, directory, prefix, whitelist);
   }
   return { entries, incomplete };
 }

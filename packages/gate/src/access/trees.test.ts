@@ -120,3 +120,33 @@ test("lines are withheld also when their file is gone by the time that they are 
   const call = bash("grep -rn KEY tmp");
   expect(await shown("grep -rn KEY tmp; mv tmp moved", call)).toEqual(["tmp/b:1:KEY=2"]);
 });
+
+test.each([
+  [{ ".gitignore": ".env\n!.env.example\n" }, "rg -I KEY app", false],
+  [{ "other/.gitignore": "!*\n" }, "rg -I KEY", false],
+  [{ ".gitignore": "!.env\n" }, "rg -I KEY app", true],
+  [{ "app/.ignore": "!/.e*\r\n" }, "rg -I KEY", true],
+  [{ ".git/info/exclude": "!app/.env\n" }, "rg KEY | sort", true],
+  [{ ".gitignore": "!.env\n" }, "rg -I -g '!.env' KEY", false],
+  [{ ".gitignore": "" }, "echo '!.env' >> .gitignore; rg -I KEY", true],
+])(
+  "with the ignore files %j, whether %s reaches a hidden file is %s",
+  async (ignores, command, isReached) => {
+    const { reasons } = await setUp({ files: { "app/.env": "KEY=1\n", ...ignores } });
+    expect(await reasons(command)).toEqual(isReached ? ["it reaches a file that is denied"] : []);
+  },
+);
+
+test.each([
+  ["diff -rN app empty", true],
+  ["diff -rN --no-dereference app empty", false],
+  ["zip -r - app", true],
+  ["zip -ry - app", false],
+  ["zcat -rf app", true],
+])("whether %s follows a link to a denied file is %s", async (command, follows) => {
+  const { reasons } = await setUp({
+    files: { ".env": "", "empty/keep": "" },
+    links: { "app/door": "../.env" },
+  });
+  expect(await reasons(command)).toEqual(follows ? ["it reaches a file that is denied"] : []);
+});

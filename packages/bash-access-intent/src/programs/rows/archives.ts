@@ -34,9 +34,15 @@ function givenBefore(call: RowCall, name: string, index: number): Word[] {
   );
 }
 
+/** Further patterns are left out of a filter, which then reaches more files and never fewer. */
+const MAX_EXCLUDED = 64;
+
 /** The filter of `--exclude` options. A pattern with a slash is about whole paths, and is left out. */
 export function excluding(globs: readonly Word[], followsLinks: boolean): TreeFilter | undefined {
-  const exclude = globs.filter(isKnown).filter((glob) => !glob.includes("/"));
+  const exclude = globs
+    .filter(isKnown)
+    .filter((glob) => !glob.includes("/"))
+    .slice(0, MAX_EXCLUDED);
   return exclude.length > 0 || followsLinks
     ? { exclude, excludeDirectories: exclude, followsLinks }
     : undefined;

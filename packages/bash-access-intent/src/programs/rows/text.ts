@@ -31,8 +31,8 @@ function reorder(call: RowCall): Facts {
 
 /** In the old form `head -5c`, the letter after the number is a unit, and takes no value. */
 function oldCount(args: readonly Word[]): readonly Word[] {
-  const [, count, switches] = /^-(\d+)([a-z]*[bckm][a-z]*)$/.exec(startOf(args[0] ?? "")) ?? [];
-  if (!isKnown(args[0]) || switches === undefined) return args;
+  const [, count, switches] = /^-(\d+)([a-z]+)$/.exec(startOf(args[0] ?? "")) ?? [];
+  if (!isKnown(args[0]) || switches === undefined || !/[bckm]/.test(switches)) return args;
   return [`-${switches.replace(/[bcklm]/g, "")}c${count}`, ...args.slice(1)];
 }
 
