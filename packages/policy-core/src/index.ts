@@ -28,5 +28,5 @@ export { createPolicy, followLinks, type Policy } from "./policy.ts";
 export { catchAll, isFullyDenied, lookup, mayDenyBeneath, overlappingRules } from "./query.ts";
 export type { Layer, Trust } from "./rules/merge.ts";
 export { SURFACES, type Surface, surfaceOf } from "./rules/surface.ts";
-export { mcpTargets, mcpToolTargets } from "./surfaces/mcp.ts";
+export { mcpResourceTargets, mcpTargets, mcpToolTargets } from "./surfaces/mcp.ts";
 export type { Action, Clearance, Finding, Grant, Origin, Rule, Scope, Verdict } from "./verdict.ts";

@@ -36,7 +36,7 @@ test.each<[Permission, string]>([
   [{ external_directory: { "../lib/*": "allow" } }, 'an allow cannot hold ".."'],
   [{ path: { "secrets/": "deny" } }, 'Write "secrets/*"'],
   [{ fetch: { "https://*": "deny" } }, "rules cannot see the arguments of this tool"],
-  [{ mcp: { "*": "ask", "gh:*": "allow" } }, 'Write it as "server_tool" or "server_*"'],
+  [{ mcp: { "*": "ask", mcp__gh__pr: "allow" } }, 'Write it as "server:tool" or "server:*"'],
   [{ mcp: { "*": "deny", gh: "allow" } }, 'does not override "*"'],
   [{ "*": "allow", bash: { "rm *": "deny" } }, "also allows every shell command"],
 ])("%j is warned of", (permission, part) => {
@@ -60,6 +60,7 @@ test.each<Permission>([
   { bash: { "jq '.a | .b' *": "allow" }, powershell: { "dir *": "allow" }, skill: { a: "allow" } },
   { path: { "../*": "deny", "/": "deny", "*.env": "deny" }, path_read: "allow" },
   { mcp: { "*": "ask", "gh_*": "allow", "lab:*": "deny" } },
+  { mcp: { "*": "deny", "gh:*": "allow", "lab:pr": "allow", mcp_list: "allow" } },
   { mcp: { "*": "allow", gh: "allow" } },
   { bash: { "ls *": "deny", "ls ?*": "ask", "x *": "deny", x: "ask", "./a": "deny", a: "ask" } },
   { mcp: { x: "deny", gh: "allow" } },

@@ -125,14 +125,14 @@ function hides(later: TableEntry, earlier: TableEntry): boolean {
   return values.every((template) => coversAny(later, [template]));
 }
 
-/** A `*` rule matches a call's first target, `server_tool`, so an allow on a later target is never reached. */
+/** A `*` rule matches a call's first target, `server_tool`, and only `server:tool` and discovery override it. */
 function maskedMcpAllows(ruleSet: RuleSet): Warning[] {
   const rules = ruleSet.sections.get("mcp") ?? [];
   if ((rules.findLast((rule) => !isTargeted(rule))?.action ?? "allow") === "allow") return [];
   return rules
-    .filter(({ action, pattern }) => action === "allow" && /:|^mcp__|^mcp_call$|^[^_*?]+$/.test(pattern))
+    .filter(({ action, pattern }) => action === "allow" && /^mcp__|^mcp_call$|^[^_:*?]+$/.test(pattern))
     .flatMap((rule) =>
-      warn(rule, 'does not override "*" for a server\'s tools. Write it as "server_tool" or "server_*"'),
+      warn(rule, 'does not override "*" for a server\'s tools. Write it as "server:tool" or "server:*"'),
     );
 }
 

@@ -1,8 +1,15 @@
 /** A call to an MCP tool, or to a tool that the host's table does not describe, as accesses. */
 import { toolPath } from "@pi-permissions/path-canon";
-import { mcpTargets, mcpToolTargets, type PathName, pathName } from "@pi-permissions/policy-core";
+import {
+  mcpResourceTargets,
+  mcpTargets,
+  mcpToolTargets,
+  type PathName,
+  pathName,
+} from "@pi-permissions/policy-core";
 import { readJsonObject } from "../config/watch.ts";
 import { attempt } from "../disk.ts";
+import type { Tool } from "../host/host.ts";
 import { type CallAccesses, type ToolCall, textAt } from "./call.ts";
 import type { CallContext } from "./context.ts";
 import { fileAccesses } from "./file-tools.ts";
@@ -34,7 +41,25 @@ export function otherToolAccesses(call: ToolCall, isMcpProxy: boolean, context: 
   };
 }
 
-/** The names of the MCP servers that a proxy tool may reach. */
+/** A call that names no server reaches every server, so each of them has to allow it. */
+export function resourceToolAccesses(
+  { toolName: tool, input }: ToolCall,
+  { action, serverArgument }: Extract<Tool, { kind: "mcp-resource" }>,
+  context: CallContext,
+): CallAccesses {
+  const named = textAt(input, serverArgument)?.trim();
+  const servers = named ? [named] : [...new Set(configuredServers(context))];
+  const targets = (servers.length > 0 ? servers : [undefined]).map((server) =>
+    mcpResourceTargets(tool, action, server),
+  );
+  return {
+    subject: { kind: "other", path: undefined, target: targets[0]?.[0] },
+    inputKeys: [serverArgument],
+    items: targets.map((ofServer) => ({ kind: "mcp", tool, targets: ofServer })),
+  };
+}
+
+/** The names of the MCP servers that a proxy or a resource tool may reach. */
 function configuredServers({ host, config }: CallContext): string[] {
   return config.scopes.flatMap((scope) => {
     const file = readJsonObject(host.layout[scope].mcpFile);

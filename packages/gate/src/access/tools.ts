@@ -4,7 +4,7 @@ import type { Host, Tool } from "../host/host.ts";
 import { type CallAccesses, type ToolCall, textAt } from "./call.ts";
 import type { CallContext } from "./context.ts";
 import { fileToolAccesses } from "./file-tools.ts";
-import { otherToolAccesses } from "./other-tools.ts";
+import { otherToolAccesses, resourceToolAccesses } from "./other-tools.ts";
 import { shellAccesses } from "./shell.ts";
 
 export function accessesOf(call: ToolCall, context: CallContext): CallAccesses {
@@ -45,6 +45,8 @@ function accessesByRow(call: ToolCall, tool: Tool | undefined, context: CallCont
         ],
       };
     }
+    case "mcp-resource":
+      return resourceToolAccesses(call, tool, context);
     // A shell tool comes here only if the call gives it no command.
     case "shell":
     case "mcp-proxy":

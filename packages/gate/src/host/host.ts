@@ -62,7 +62,9 @@ export type Tool =
   | { readonly kind: "file"; readonly surface: string; readonly pathArgument: string }
   | { readonly kind: "skill"; readonly nameArgument: string }
   /** Calls the MCP server and tool that its input names. */
-  | { readonly kind: "mcp-proxy" };
+  | { readonly kind: "mcp-proxy" }
+  /** Lists or reads the resources of the MCP server that its input names, or else of every server. */
+  | { readonly kind: "mcp-resource"; readonly action: "list" | "read"; readonly serverArgument: string };
 
 /** The two scopes that have a config file. */
 export type ConfigScope = "global" | "project";

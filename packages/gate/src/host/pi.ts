@@ -8,6 +8,11 @@ import { type PiShellSettings, piShell } from "./pi-shell.ts";
 import { isTrustDecided, wouldPiTrust } from "./pi-trust.ts";
 
 const fileTool = (surface: string): Tool => ({ kind: "file", surface, pathArgument: "path" });
+const resourceTool = (action: "list" | "read"): Tool => ({
+  kind: "mcp-resource",
+  action,
+  serverArgument: "server",
+});
 
 const TOOLS: Host["tools"] = {
   bash: { kind: "shell", commandArgument: "command" },
@@ -16,6 +21,9 @@ const TOOLS: Host["tools"] = {
     ["read", "write", "edit", "grep", "find", "ls"].map((name) => [name, fileTool(name)]),
   ),
   mcp: { kind: "mcp-proxy" },
+  list_mcp_resources: resourceTool("list"),
+  list_mcp_resource_templates: resourceTool("list"),
+  read_mcp_resource: resourceTool("read"),
   // Typing `/skill:name` loads a skill with no tool call, so it is described as a call of this name.
   "/skill": { kind: "skill", nameArgument: "name" },
 };

@@ -109,11 +109,11 @@ test.each<[Access, Permission, string[]]>([
   [use("fetch"), {}, ["fetch *"]],
   [{ kind: "tool", tool: "powershell", text: "dir *" }, {}, ["powershell dir ?"]],
   [{ kind: "skill", name: "deploy" }, {}, ["skill deploy"]],
-  [mcp({ tool: "gh:pr" }), {}, ["mcp gh_*"]],
+  [mcp({ tool: "gh:pr" }), {}, ["mcp gh:*"]],
   [mcp({ tool: "pr" }), {}, ["mcp pr"]],
   [mcp({ connect: "a:b" }), {}, ["mcp mcp_connect_a:b"]],
   [mcp({ search: "pr" }), {}, ["mcp pr", "mcp mcp_search"]],
-  [builtIn, {}, ["mcp gh_*"]],
+  [builtIn, {}, ["mcp gh:*"]],
   [builtIn, { mcp__gh__pr: "ask" }, ["mcp__gh__pr *"]],
 ])("suggestion %#", (access, permission, expected) => {
   expect(suggested([access], permission)).toEqual(expected);

@@ -1,6 +1,7 @@
 import { contains, createPaths, homeDirectory, type Paths } from "@pi-permissions/path-canon";
 import type { PathName } from "../access.ts";
 import { literal } from "../rules/pattern.ts";
+import { isTargeted } from "../rules/rule-set.ts";
 import { pathKindOf } from "../rules/surface.ts";
 import type { Finding, Grant } from "../verdict.ts";
 import { commandPattern } from "./command-pattern.ts";
@@ -32,7 +33,7 @@ function patternsFor(finding: Finding, paths: Paths): string[] {
       if (access.path) return pathPatterns(access.path, finding, paths);
       return [access.text === undefined ? "*" : literal(access.text)];
     case "mcp":
-      return surface === "mcp" ? mcpPatterns(access.targets) : ["*"];
+      return surface === "mcp" ? mcpPatterns(access.targets, finding) : ["*"];
     case "skill":
     case "unresolved":
     case "caution":
@@ -57,10 +58,11 @@ function beneath(directory: string, { flavour }: Paths): string {
   return flavour.path.join(literal(directory), "*");
 }
 
-/** The pattern must match the first target. Otherwise, once saved as a rule, it would lose to a `*` rule. */
-function mcpPatterns(targets: readonly string[]): string[] {
+/** Once saved as rules, the patterns must override the rule that asked, even if that matched the first target. */
+function mcpPatterns(targets: readonly string[], { rule, value }: Finding): string[] {
   const [first = "mcp", second = ""] = targets;
   const server = second.slice(0, Math.max(second.indexOf(":"), 0));
-  if (server !== "" && first === second.replace(":", "_")) return [`${literal(server)}_*`];
+  if (server !== "" && first === second.replace(":", "_"))
+    return [`${literal(server)}:*`, ...(isTargeted(rule) && value === first ? [literal(first)] : [])];
   return targets.includes("mcp_search") ? [literal(first), "mcp_search"] : [literal(first)];
 }

@@ -15,7 +15,7 @@ export interface RuleSet {
 }
 
 /** Any allow on `mcp` also allows these targets, so that the agent can find the tools that it may call. */
-const MCP_DISCOVERY = ["mcp_status", "mcp_list", "mcp_search", "mcp_describe", "mcp_connect"];
+export const MCP_DISCOVERY = ["mcp_status", "mcp_list", "mcp_search", "mcp_describe", "mcp_connect"];
 
 /** Callers can name any surface, so the cache of tables needs a limit. */
 const MAX_TABLES = 512;

@@ -48,6 +48,22 @@ test.each<[Permission, object, string]>([
   [{ "*": "deny", mcp: { "gh_*": "allow", x: "deny" } }, { server: "lab" }, "allow mcp_list mcp_list"],
   [{ "*": "deny", mcp: { "gh_*": "ask" } }, { server: "lab" }, "deny * mcp_server_lab"],
   [{ mcp: { "*": "deny", "gh_*": "allow" } }, {}, "deny * mcp_status"],
+  [{ mcp: { "*": "deny", "gh:*": "allow" } }, { tool: "gh:pr" }, "allow gh:* gh:pr"],
+  [{ mcp: { "*": "deny", "gh:*": "ask" } }, { tool: "gh:pr" }, "ask gh:* gh:pr"],
+  [{ mcp: { "*": "deny", "gh:*": "allow" } }, { connect: "gh" }, "allow gh:* gh:"],
+  [{ mcp: { "gh:*": "allow", "*": "ask" } }, { tool: "gh:pr" }, "ask * gh_pr"],
+  [{ mcp: { "*": "ask", "gh:*": "allow" } }, { tool: "gh_pro:pr" }, "ask * gh_pro_pr"],
+  [{ mcp: { "gh:*": "allow" } }, { tool: "gh:pr", server: "lab" }, "ask * lab_pr"],
+  [{ mcp: { "*": "ask", gh_pr: "deny", "gh:*": "allow" } }, { tool: "gh:pr" }, "deny gh_pr gh_pr"],
+  [{ mcp: { "*": "deny", mcp_describe: "allow" } }, { describe: "gh:pr" }, "allow mcp_describe mcp_describe"],
+  [{ mcp: { "*": "ask", mcp_search: "allow" } }, { search: "bugs" }, "allow mcp_search mcp_search"],
+  [{ mcp: { "*": "ask", mcp_list: "allow" } }, { tool: "gh:mcp_list" }, "ask * gh_mcp_list"],
+  [{ mcp: { "*": "ask", "gh:*": "deny", mcp_list: "allow" } }, { server: "gh" }, "deny gh:* gh:"],
+  [
+    { mcp: { "*": "ask", gh_pr: "allow", gh: "deny", mcp_describe: "allow" } },
+    { describe: "gh:pr" },
+    "deny gh gh",
+  ],
 ])("%j on %j", (permission, input, expected) => {
   const found = decide(policyOf(permission), [
     { kind: "mcp", tool: "mcp", targets: mcpTargets(input) },

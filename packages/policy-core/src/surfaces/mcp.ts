@@ -1,8 +1,8 @@
 /** MCP calls: their targets, which are the names that rules can match, and the rule that decides them. */
 import type { McpAccess } from "../access.ts";
-import { isTargeted } from "../rules/rule-set.ts";
+import { isTargeted, MCP_DISCOVERY } from "../rules/rule-set.ts";
 import { DEFAULT_RULE } from "../rules/surface.ts";
-import { lastMatch, matchesAny, type Table } from "../rules/table.ts";
+import { lastMatch, matchesAny, type Table, type TableEntry } from "../rules/table.ts";
 import type { Finding, Rule } from "../verdict.ts";
 import { conclude, type Evaluator, SEVERITY } from "./evaluator.ts";
 import { evaluateText } from "./tool.ts";
@@ -58,9 +58,47 @@ export function mcpToolTargets(name: string, server?: string): string[] {
   return [...new Set([...byServer, tool, name, "mcp_call", "mcp"])].filter((target) => target !== "");
 }
 
+/** The targets of a tool that lists or reads the resources of any server, when it is used on `server`. */
+export function mcpResourceTargets(tool: string, action: "list" | "read", server?: string): string[] {
+  const byServer = server
+    ? [server, server.replace(/\W/g, "_")].flatMap((name) => qualified(name, tool))
+    : [];
+  return [...new Set([...byServer, tool, action === "list" ? "mcp_list" : "mcp_call", "mcp"])];
+}
+
+/** A call's targets, sorted by what they can be trusted to say. */
+interface Targets {
+  readonly all: readonly string[];
+  /** Those that an allow may match. A tool cannot pass for another server's, or for discovery, by its name. */
+  readonly allowable: readonly string[];
+  /** Those of the form `server:tool`, and those for discovery. A rule on one overrides an earlier `*`. */
+  readonly exact: readonly string[];
+}
+
+function sortTargets(given: readonly string[]): Targets {
+  const [first, second] = given;
+  // Listing, searching or connecting to a server names no tool, and `server:*` covers that too.
+  const onServer =
+    first === `mcp_server_${second}` || first === `mcp_connect_${second}` ? [`${second}:`] : [];
+  const all = given.toSpliced(1, 0, ...onServer);
+  const isQualified = (target: string, at: number): boolean =>
+    onServer.includes(target) || (target.includes(":") && all[at - 1] === target.replace(":", "_"));
+  const isCall = given.includes("mcp_call");
+  const isDiscovery = (target: string): boolean => MCP_DISCOVERY.includes(target);
+  return {
+    all,
+    allowable: all.filter(
+      (target, at) =>
+        at === 0 || (target.includes(":") ? isQualified(target, at) : !(isCall && isDiscovery(target))),
+    ),
+    exact: all.filter((target, at) => isQualified(target, at) || (!isCall && isDiscovery(target))),
+  };
+}
+
 export function evaluateMcp(evaluator: Evaluator, access: McpAccess): Finding[] {
-  const { rule, value } = ruleOnTargets(evaluator.ruleSet.table("mcp"), access.targets);
-  const granted = (): Rule | undefined => lastMatch(evaluator.grants("mcp"), access.targets)?.rule;
+  const targets = sortTargets(access.targets);
+  const { rule, value } = ruleOnTargets(evaluator.ruleSet.table("mcp"), targets);
+  const granted = (): Rule | undefined => lastMatch(evaluator.grants("mcp"), targets.allowable)?.rule;
   const finding = conclude(evaluator, { access, surface: "mcp", value, rule, granted });
   const own =
     access.tool === "mcp" ? undefined : lastMatch(evaluator.ruleSet.table(access.tool, "text"), ["*"]);
@@ -71,15 +109,24 @@ export function evaluateMcp(evaluator: Evaluator, access: McpAccess): Finding[] 
 }
 
 /** Takes the stricter of two rules: that of the first target with a rule, and the last to match any target. */
-function ruleOnTargets(table: Table, targets: readonly string[]): { rule: Rule; value: string } {
-  const [first = "mcp"] = targets;
-  const last = lastMatch(table, targets);
+function ruleOnTargets(table: Table, { all, allowable, exact }: Targets): { rule: Rule; value: string } {
+  const [first = "mcp"] = all;
+  const matchOn = (values: readonly string[]): { rule: Rule; value: string } | undefined => {
+    const matched = (entry: TableEntry): string | undefined =>
+      values.find(
+        (value) => matchesAny(entry, [value]) && (entry.rule.action !== "allow" || allowable.includes(value)),
+      );
+    const entry = table.candidates(values).find((candidate) => matched(candidate) !== undefined);
+    return entry && { rule: entry.rule, value: matched(entry) ?? first };
+  };
+  const last = matchOn(all);
   if (!last || last.rule.surface === "*") return { rule: last?.rule ?? DEFAULT_RULE, value: first };
-  for (const value of targets) {
-    const rule = lastMatch(table, [value])?.rule;
-    if (!rule || rule.surface === "*") continue;
-    if (SEVERITY[rule.action] >= SEVERITY[last.rule.action]) return { rule, value };
-    break;
-  }
-  return { rule: last.rule, value: targets.find((target) => matchesAny(last, [target])) ?? first };
+  const overridesCatchAll = isTargeted(matchOn(exact)?.rule ?? DEFAULT_RULE);
+  // A later allow on discovery must not hide a rule on the server.
+  const apartFromDiscovery = matchOn(all.filter((target) => !MCP_DISCOVERY.includes(target)));
+  const counts = (match: typeof last | undefined): match is typeof last =>
+    match !== undefined && match.rule.surface !== "*" && (isTargeted(match.rule) || !overridesCatchAll);
+  return [all.map((target) => matchOn([target])).find(counts), last, apartFromDiscovery]
+    .filter(counts)
+    .reduce((a, b) => (SEVERITY[b.rule.action] > SEVERITY[a.rule.action] ? b : a));
 }

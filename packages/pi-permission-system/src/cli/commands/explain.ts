@@ -77,6 +77,7 @@ function mainArgument(tool: Tool | undefined): string {
     case "skill":
       return tool.nameArgument;
     case "mcp-proxy":
+    case "mcp-resource":
       return "tool";
     case "file":
     case undefined:
