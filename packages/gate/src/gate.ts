@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { loadAnalyser } from "@pi-permissions/bash-access-intent";
 import { createPaths, homeDirectory } from "@pi-permissions/path-canon";
-import { decide, followLinks, type Grant, isFullyDenied } from "@pi-permissions/policy-core";
+import { catchAll, decide, followLinks, type Grant, isFullyDenied } from "@pi-permissions/policy-core";
 import type { CallAccesses, ToolCall } from "./access/call.ts";
 import type { CallContext } from "./access/context.ts";
 import { createEvidence, type Evidence } from "./access/evidence.ts";
@@ -130,7 +130,11 @@ export async function openGate(options: GateOptions): Promise<Gate> {
       store.current(agent).settings.maskSecrets ? createSecretMask({ cwd, home }, env) : undefined,
     isToolDenied(tool, agent) {
       const config = store.current(agent);
-      return toolOf(tool, host, config)?.kind === "shell"
+      const kind = toolOf(tool, host, config)?.kind;
+      // The rules on `mcp` govern a resource tool, unless a key names it.
+      if (kind === "mcp-resource" && catchAll(config.policy, tool).surface === "*")
+        return isFullyDenied(config.policy, "mcp");
+      return kind === "shell"
         ? isFullyDenied(config.policy, "bash") || isDeniedByName(config.policy, tool)
         : isFullyDenied(config.policy, tool);
     },

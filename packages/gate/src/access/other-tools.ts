@@ -52,10 +52,16 @@ export function resourceToolAccesses(
   const targets = (servers.length > 0 ? servers : [undefined]).map((server) =>
     mcpResourceTargets(tool, action, server),
   );
+  const inArguments = pathArguments(input, false, context);
   return {
-    subject: { kind: "other", path: undefined, target: targets[0]?.[0] },
-    inputKeys: [serverArgument],
-    items: targets.map((ofServer) => ({ kind: "mcp", tool, targets: ofServer })),
+    subject: { kind: "other", path: inArguments[0]?.path, target: targets[0]?.[0] },
+    inputKeys: [serverArgument, ...inArguments.map(({ key }) => key)],
+    items: [
+      ...inArguments
+        .flatMap(({ path }) => possibleFiles(path, context))
+        .flatMap((path) => fileAccesses(path, "read", context)),
+      ...targets.map((ofServer) => ({ kind: "mcp", tool, targets: ofServer }) as const),
+    ],
   };
 }
 
