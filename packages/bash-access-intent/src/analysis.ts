@@ -73,8 +73,13 @@ export interface Command {
   /** As typed, without leading assignments and redirects. */
   readonly typed: string;
   readonly words: readonly Word[];
-  /** Simpler forms of the command, such as without the program's directory or git's global options. */
+  /**
+   * Simpler forms of the command, such as without the program's directory or git's global options, and the
+   * commands that it may stand for, such as those that `ssh` sends to another machine.
+   */
   readonly aliases: readonly (readonly Word[])[];
+  /** The shortest form of the command itself. It is set only if some aliases are commands that it may stand for. */
+  readonly simplest?: readonly Word[] | undefined;
   /** The real directory that the command runs in, if that is known. */
   readonly cwd: string | undefined;
   /** Whether the command is proven to change nothing, even through its redirects. */

@@ -63,6 +63,8 @@ export interface CommandAccess extends Located, CommandText {
   readonly kind: "command";
   /** Other spellings of the command, such as `rm x` for `/bin/rm x`. They can only tighten the verdict. */
   readonly aliases?: readonly (readonly Word[])[] | undefined;
+  /** The form of the command that a suggested grant is based on. It defaults to the shortest alias. */
+  readonly simplest?: readonly Word[] | undefined;
   /** The words with paths made absolute. Only an ask or deny that names a directory is tried on them. */
   readonly absolute?: readonly Word[] | undefined;
   readonly readOnly?: boolean | undefined;

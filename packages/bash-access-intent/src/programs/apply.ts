@@ -3,6 +3,7 @@ import { display, startOf, unknown } from "../partial.ts";
 import type { Behaviour, WordUse } from "./behaviour.ts";
 import { MAX_DIRECTORIES, marked } from "./facts.ts";
 import { compile, type Grammar, isHarmless } from "./grammar.ts";
+import { otherReadings } from "./indirect.ts";
 import { type Arguments, has, parse } from "./options.ts";
 import { type Facts, type Row, type RowCall, type RunContext, rowIn, type Table, UNKNOWN } from "./row.ts";
 import { describesOperands, optionUses, unknownOptionUses, usesOf } from "./uses.ts";
@@ -53,7 +54,7 @@ function applyReading(row: Row, given: readonly Word[], context: RunContext): Ap
   return entered.length === 0 ? own : relocate(own, entered);
 }
 
-function grammarOf(row: Row): Grammar {
+export function grammarOf(row: Row): Grammar {
   let grammar = grammars.get(row);
   if (!grammar) {
     grammar = compile(row.options ?? "", row.modes);
@@ -148,5 +149,6 @@ function delegate(row: Row, table: Table, call: RowCall): Applied {
       name !== undefined && plain.length < call.words.length ? [plain, ...inner.aliases] : inner.aliases,
     hazards: [...hazards, ...inner.hazards],
     repository: facts.repository ? { ...inner.repository, ...facts.repository } : inner.repository,
+    mayRun: call.unlisted ? [...(inner.mayRun ?? NONE), ...otherReadings(call)] : inner.mayRun,
   };
 }

@@ -90,6 +90,8 @@ export interface Behaviour {
   /** Plainer spellings of the same invocation, such as git without its global options. */
   readonly aliases: readonly (readonly Word[])[];
   readonly hazards: readonly Hazard[];
+  /** What the program may start elsewhere, or from the project's tools. It can only tighten the verdict. */
+  readonly mayRun?: readonly Indirect[] | undefined;
   readonly stdout?: Stream | undefined;
   /** If a shell runs a script file: that file, followed by the script's arguments. */
   readonly script?: readonly Word[] | undefined;
@@ -106,6 +108,12 @@ export interface Behaviour {
   readonly repository?: (Omit<RepositoryUse, "directory"> & { readonly isElsewhere?: boolean }) | undefined;
   readonly traits?: Traits;
 }
+
+/** Shell text, or the words of one command, with its standard input. Its paths are not reported. */
+export type Indirect = { readonly stdin: Stream | undefined } & (
+  | { readonly text: Word }
+  | { readonly words: readonly Word[] }
+);
 
 export interface WordUse {
   readonly word: Word;

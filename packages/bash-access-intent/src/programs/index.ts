@@ -22,12 +22,17 @@ function ofProgram(invocation: Invocation): Applied {
   const [program = "", ...args] = invocation.words;
   if (!isKnown(program)) return apply(UNKNOWN, args, invocation);
   const name = plainName(program);
-  const row = rowIn(GENERAL, name) ?? developmentRow(name);
+  const row = rowOfProgram(program);
   let found: Applied = { ...apply(row ?? UNKNOWN, args, invocation), traits: row };
   if (invocation.commandEffects?.[name] !== undefined && found.role === "plain" && !row?.fixedEffects) {
     found = { ...found, uses: restate(found.uses, invocation.words, invocation.commandEffects) };
   }
   return name === program ? found : calledByPath(found, program, invocation);
+}
+
+export function rowOfProgram(program: string): Row | undefined {
+  const name = plainName(program);
+  return rowIn(GENERAL, name) ?? developmentRow(name);
 }
 
 function plainName(program: string): string {
@@ -89,5 +94,6 @@ function withLaunched(runner: Behaviour, { words, within = [] }: Launch, invocat
     uses: [...runner.uses, ...moved],
     aliases: [...runner.aliases, words, ...tool.aliases],
     hazards: [...runner.hazards, ...tool.hazards],
+    mayRun: [...(runner.mayRun ?? []), ...(tool.mayRun ?? [])],
   };
 }

@@ -51,6 +51,8 @@ export interface Row extends Syntax, Traits {
   readonly facts?: (call: RowCall) => Facts;
   /** Rows chosen by the first operand. `*` covers all others, which otherwise get the `UNKNOWN` row. */
   readonly subcommands?: Table;
+  /** The first operands name the action, as in `terraform state rm`, though the row has no `subcommands`. */
+  readonly operandsNameAction?: boolean;
   /** The program is also installed with a version after its name, such as `python3.12`. */
   readonly versioned?: boolean;
   /** The user's `commandEffects` do not apply to this program. */

@@ -2,7 +2,9 @@ import { EXACT, type Table, withHelp } from "./row.ts";
 import { ARCHIVES } from "./rows/archives.ts";
 import { AWK } from "./rows/awk.ts";
 import { BINARIES } from "./rows/binaries.ts";
+import { CLOUD } from "./rows/cloud.ts";
 import { COMPRESSORS } from "./rows/compressors.ts";
+import { CONTAINERS } from "./rows/containers.ts";
 import { DATABASES } from "./rows/databases.ts";
 import { ENVIRONMENT } from "./rows/environment.ts";
 import { FD } from "./rows/fd.ts";
@@ -10,18 +12,23 @@ import { FILES } from "./rows/files.ts";
 import { FIND } from "./rows/find.ts";
 import { GH } from "./rows/gh.ts";
 import { GIT } from "./rows/git.ts";
+import { HTTP } from "./rows/http.ts";
+import { INSTALLERS } from "./rows/installers.ts";
 import { INTERPRETERS, SCRIPT_RUNNER } from "./rows/interpreters.ts";
 import { JQ } from "./rows/jq.ts";
+import { KUBERNETES } from "./rows/kubernetes.ts";
 import { LAUNCHERS } from "./rows/launchers.ts";
 import { LISTINGS } from "./rows/listings.ts";
 import { MACHINE } from "./rows/machine.ts";
 import { NETWORK } from "./rows/network.ts";
 import { PACKAGES } from "./rows/packages.ts";
 import { PI } from "./rows/pi.ts";
+import { REMOTE } from "./rows/remote.ts";
 import { RTK } from "./rows/rtk.ts";
 import { SEARCH } from "./rows/search.ts";
 import { SED } from "./rows/sed.ts";
 import { SERVICES } from "./rows/services.ts";
+import { STARTERS } from "./rows/starters.ts";
 import { TEXT } from "./rows/text.ts";
 import { TOOLCHAINS } from "./rows/toolchains.ts";
 import { UTILITIES } from "./rows/utilities.ts";
@@ -39,12 +46,25 @@ export const GENERAL: Table = {
   ...GIT,
   ...GH,
   ...NETWORK,
+  ...HTTP,
+  ...CONTAINERS,
+  ...KUBERNETES,
+  ...CLOUD,
   ...SERVICES,
   ...MACHINE,
 };
 
 /** Development tools, which are often started through a package runner such as `npx`. */
-export const DEVELOPMENT: Table = { ...INTERPRETERS, ...PACKAGES, ...TOOLCHAINS, ...DATABASES, ...PI };
+export const DEVELOPMENT: Table = {
+  ...INTERPRETERS,
+  ...PACKAGES,
+  ...INSTALLERS,
+  ...STARTERS,
+  ...REMOTE,
+  ...TOOLCHAINS,
+  ...DATABASES,
+  ...PI,
+};
 
 /** Rows used only for suggested grants, never by the analysis. Their names are regular expressions. */
 export const GRANT_ONLY: Table = {

@@ -20,6 +20,8 @@ const LOADERS = new RegExp(
 /** Variables that do the work of an option which takes a path. */
 export const FILE_VARIABLES: ReadonlyMap<string, Use> = new Map([
   ["BASH_ENV", "read"],
+  ["KUBECONFIG", "read"],
+  ["DOCKER_CONFIG", "read"],
   ["GIT_DIR", "unknown"],
   ["GIT_WORK_TREE", "unknown"],
   ["GIT_INDEX_FILE", "unknown"],

@@ -9,6 +9,7 @@ import { childState, withClearedEnv } from "./child.ts";
 import type { Call, Context, Input, Lookup } from "./context.ts";
 import { exportsOnlyHarmless } from "./environment.ts";
 import { hijackOf } from "./hijack.ts";
+import { withIndirect } from "./indirect.ts";
 import { readInput } from "./input.ts";
 import { noteCreated } from "./links.ts";
 import { reportOtherShell } from "./other-shell.ts";
@@ -32,11 +33,11 @@ export function runProgram(call: Call, lookup: Lookup): Flow {
   const isPlain = isBuiltIn || exportsOnlyHarmless(state, walk.options.env, found.traits?.variables);
   const behaviour = isPlain ? found : withUnknownVariables(found);
   const hijack = isBuiltIn ? undefined : hijackOf(state);
-  const { role, readOnly, aliases, hazards, passesLines, traits } = behaviour;
+  const { role, readOnly, passesLines, traits } = behaviour;
   const repository = repositoryOf(call, behaviour, isPlain && !hijack);
   const command = record(
     call,
-    { role, readOnly, aliases, hazards, repository, hijack },
+    { role, readOnly, repository, hijack, ...withIndirect(call, behaviour) },
     passesLines && !hijack,
   );
   if (!traits?.keepsStart) walk.report.lineSkippers++;

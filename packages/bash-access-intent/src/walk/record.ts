@@ -16,6 +16,7 @@ export function reportCommand(context: Context, fields: Fields<"span" | "typed" 
     typed,
     words,
     aliases,
+    ...(fields.simplest && { simplest: fields.simplest }),
     cwd,
     readOnly,
     hijack,

@@ -92,8 +92,9 @@ export class Report {
   }
 }
 
-function keyOfCommand({ words, cwd, readOnly, hijack, role, wrapper, hazards }: Command): string {
-  return JSON.stringify([words.map(keyOf), cwd, readOnly, hijack, role, wrapper, hazards]);
+function keyOfCommand({ words, aliases, cwd, readOnly, hijack, role, wrapper, hazards }: Command): string {
+  // The same words have other aliases if other text is piped to a remote shell.
+  return JSON.stringify([words.map(keyOf), aliases, cwd, readOnly, hijack, role, wrapper, hazards]);
 }
 
 /** Removes duplicates. Keys are costly, so they are computed only for items that start at the same offset. */

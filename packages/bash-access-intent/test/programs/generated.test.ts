@@ -12,8 +12,12 @@ import { afterAll, expect, test } from "vitest";
 import { loadAnalyser, type PathUse, passesFilter } from "../../src/index.ts";
 import { compile, NUMBER, type Option } from "../../src/programs/grammar.ts";
 import { type Row, rowsByName, type Table } from "../../src/programs/row.ts";
+import { CLOUD } from "../../src/programs/rows/cloud.ts";
+import { CONTAINERS } from "../../src/programs/rows/containers.ts";
 import { GH } from "../../src/programs/rows/gh.ts";
+import { HTTP } from "../../src/programs/rows/http.ts";
 import { INTERPRETERS } from "../../src/programs/rows/interpreters.ts";
+import { KUBERNETES } from "../../src/programs/rows/kubernetes.ts";
 import { NETWORK } from "../../src/programs/rows/network.ts";
 import { SERVICES } from "../../src/programs/rows/services.ts";
 import { GENERAL } from "../../src/programs/table.ts";
@@ -24,7 +28,7 @@ const SEED = Number(process.env.PROOF_SEED ?? 1);
 
 /** These may look up a name, reach a host or a daemon's socket, act as another user, or only wait. */
 const SKIPPED = new Set([
-  ...rowsByName({ ...GH, ...NETWORK, ...SERVICES }).keys(),
+  ...rowsByName({ ...GH, ...NETWORK, ...HTTP, ...SERVICES, ...CONTAINERS, ...KUBERNETES, ...CLOUD }).keys(),
   ..."hostname lsof netstat ss who w tmux crontab sudo doas pkexec run0 su runuser sg rtk sleep".split(" "),
   ..."ls-remote fetch remote submodule lfs".split(" "),
 ]);

@@ -103,6 +103,7 @@ function commandsOf(text: string, { commands, paths, unresolved }: Analysis): Co
       typed,
       words,
       aliases,
+      simplest: command.simplest,
       absolute,
       readOnly,
       destructive,

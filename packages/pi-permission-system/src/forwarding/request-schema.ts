@@ -36,6 +36,7 @@ const ACCESS_FIELDS = {
     typed: text,
     words,
     aliases: v.optional(v.array(words)),
+    simplest: v.optional(words),
     absolute: v.optional(words),
     readOnly: maybeFlag,
     destructive: maybeFlag,

@@ -44,11 +44,12 @@ function exactText({ typed, words }: CommandAccess): string {
 function widePattern({
   words,
   aliases = [],
+  simplest,
   role = "plain",
   destructive,
 }: CommandAccess): string | undefined {
   // `git -C docs commit` is counted as `git commit`, but the grant keeps the words in between.
-  const plain = aliases.reduce((a, b) => (b.length < a.length ? b : a), words);
+  const plain = simplest ?? aliases.reduce((a, b) => (b.length < a.length ? b : a), words);
   const count = wordsToKeep(plain);
   if (destructive || role !== "plain" || count === undefined || plain.length < Math.max(count, 2))
     return undefined;

@@ -31,7 +31,12 @@ export function evaluateCommand(evaluator: Evaluator, access: CommandAccess, alo
   const deciding = tightenByAliases(matched, ownRule(command, own));
   const risk = riskOfUnknownWords(matched, deciding.rule);
   const unresolved = risk
-    ? evaluateSources(evaluator, access, sourcesOf(access.words), mayMatchNote(risk))
+    ? evaluateSources(
+        evaluator,
+        access,
+        sourcesOf([access.words, ...(access.aliases ?? [])].flat()),
+        mayMatchNote(risk),
+      )
     : [];
   return [concludeCommand(evaluator, command, deciding), ...unresolved];
 }
@@ -105,7 +110,8 @@ function isException({ command, own }: Matched, blocking: TableEntry, alias: str
 function riskOfUnknownWords(matched: Matched, decided: Rule): Rule | undefined {
   const { command } = matched;
   const { words, aliases = [] } = command.access;
-  if (decided.action === "deny" || !words.some(isPartial)) return undefined;
+  if (decided.action === "deny" || ![words, ...aliases].some((form) => form.some(isPartial)))
+    return undefined;
   const byAlias = aliases.flatMap((alias) => {
     const entries = candidatesFor(matched, alias);
     const rules = new Set(possibleRules(entries, coverageOf(command, alias), DEFAULT_RULE));
@@ -115,7 +121,9 @@ function riskOfUnknownWords(matched: Matched, decided: Rule): Rule | undefined {
       .filter((entry) => rules.has(entry.rule) && !isAlreadyCovered(entry))
       .map(({ rule }) => rule);
   });
-  const byWords = possibleRules(candidatesFor(matched, words), coverageOf(command, words), DEFAULT_RULE);
+  const byWords = words.some(isPartial)
+    ? possibleRules(candidatesFor(matched, words), coverageOf(command, words), DEFAULT_RULE)
+    : [decided];
   const worst = [...byWords, ...byAlias].reduce(stricter);
   // A rule that names the source, as `kill $PID` does, is meant for any value. Only a deny outweighs it.
   const written = literal(decided.pattern);

@@ -67,11 +67,14 @@ export function remoteSql(words: readonly Word[]): Facts {
 /** A row that reports a loss of data if the arguments or the input match a pattern. */
 export function dropsWhen(pattern: RegExp, what: string, row: Row = { operands: "guess..." }): Row {
   return {
+    operandsNameAction: true,
     ...row,
-    facts: (call) =>
-      pattern.test([...call.args, inputOf(call) ?? ""].map(display).join(" "))
+    facts: (call) => ({
+      ...row.facts?.(call),
+      ...(pattern.test([...call.args, inputOf(call) ?? ""].map(display).join(" "))
         ? dropsData(what)
-        : remoteSql(call.args),
+        : remoteSql(call.args)),
+    }),
   };
 }
 
@@ -79,12 +82,14 @@ const CONNECTION = "-h,--host=guess -U,-u,--username,--user= -d,--dbname,-D,--da
 
 export const DATABASES: Table = {
   psql: {
+    help: "-V --version --help",
     ...EXACT,
     ...PATHLESS,
     options: `${CONNECTION} -p,--port= -c,--command= -v,--set,--variable= -P,--pset= -F= -R= -f,--file=read -o,--output=overwrite -L,--log-file=write`,
     facts: (call) => client(call, valuesOf(call, "-c"), /^\\!(.*)/),
   },
   "mysql mariadb": {
+    help: "-V --version",
     ...PATHLESS,
     options: `${CONNECTION} -P,--port= -p,--password=? -e,--execute,--init-command= -S,--socket=unknown --defaults-file,--defaults-extra-file=read --tee=write`,
     facts: (call) => client(call, valuesOf(call, "-e"), /^(?:\\!|system\s)(.*)/),
@@ -95,11 +100,12 @@ export const DATABASES: Table = {
     options: "-cmd,-c,-s= -init=read -separator= -newline= -nullvalue= -readonly",
     singleDash: true,
     facts: sqlite,
-    byName: { sqlite3: EXACT },
+    byName: { sqlite3: { ...EXACT, help: "-version --version" } },
   },
   "pgcli mycli litecli usql sqlcmd sqlplus clickhouse clickhouse-client cockroach cqlsh snowsql trino turso bq":
     {
       operands: "guess...",
+      operandsNameAction: true,
       facts: sqlInAnyWord,
     },
   "dropdb dropuser": alwaysDrops("a database or its role"),
@@ -118,5 +124,6 @@ export const DATABASES: Table = {
   "prisma supabase drizzle-kit rails rake sequelize typeorm": dropsWhen(
     /\b(?:migrate|db|schema)[ :](?:reset|drop|purge)\b|--force-reset|--accept-data-loss/,
     "a database",
+    { operands: "guess...", options: "-f,--force --schema=guess --config=guess" },
   ),
 };

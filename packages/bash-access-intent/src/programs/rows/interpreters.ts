@@ -2,12 +2,16 @@ import type { Word } from "../../analysis.ts";
 import { startOf, trim } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { inputOf } from "../facts.ts";
+import { asCommand } from "../indirect.ts";
 import { has, valuesOf } from "../options.ts";
 import { EXACT, type Facts, type Row, type RowCall, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
 
 /** Each quoted string costs a disk lookup, so only this many are checked. */
 const MAX_CANDIDATES = 5000;
+
+/** Matches a script that is an installed tool, such as `node_modules/.bin/prisma` or `bin/rails`. */
+const TOOL_PATH = /(?:^|\/)\.?bin\/[^/.]+$/;
 
 /** The existing files that code names in quotes. */
 export function mentions(call: RowCall, code: readonly Word[]): WordUse[] {
@@ -33,7 +37,11 @@ export function mentions(call: RowCall, code: readonly Word[]): WordUse[] {
 function inline(call: RowCall, code: readonly Word[]): Facts {
   const [script = "-"] = call.operands;
   const input = code.length === 0 && (script === "-" || script === "/dev/stdin") ? inputOf(call) : undefined;
-  return { uses: mentions(call, input === undefined ? code : [input]) };
+  const isTool = code.length === 0 && isKnown(script) && TOOL_PATH.test(script);
+  return {
+    uses: mentions(call, input === undefined ? code : [input]),
+    mayRun: isTool ? asCommand(call, call.operands) : undefined,
+  };
 }
 
 /** An interpreter that takes inline code as the value of its option `-e`. */
@@ -62,8 +70,18 @@ function splitCodeOption(args: readonly Word[]): readonly Word[] {
 }
 
 function python(call: RowCall): Facts {
-  if (has(call, "-m")) return call.operands[0] === "pip" ? { launches: { words: call.operands } } : {};
-  return inline(call, has(call, "-c") ? call.operands.slice(0, 1) : []);
+  if (!has(call, "-m")) return inline(call, has(call, "-c") ? call.operands.slice(0, 1) : []);
+  const words = call.operands;
+  return words[0] === "pip" ? { launches: { words } } : { mayRun: asCommand(call, words) };
+}
+
+/** `prettier@3` runs `prettier`, and `ruff==0.5` runs `ruff`. */
+export function withoutVersion([program, ...args]: readonly Word[]): readonly Word[] {
+  if (program === undefined) return [];
+  return [
+    isKnown(program) ? program.replace(/(?<=.)@[^@/]*$|(?<=\w)(?:[=>~]=|\[).*/s, "") : program,
+    ...args,
+  ];
 }
 
 /** After one of these subcommands, the next word names the script or tool that runs. */
@@ -87,21 +105,36 @@ export const INTERPRETERS: Table = {
   },
   "node nodejs tsx ts-node": {
     ...interpreter(NODE_OPTIONS),
-    byName: { node: { help: "-v --version --help" } },
+    byName: { "node nodejs": { help: "-v --version --help" } },
   },
-  perl: interpreter("[aclnpsStTuwW] -e,-E= -i=? -I=guess -M,-m=? -F=? -C=? -x=?", lineFiles),
+  perl: {
+    ...interpreter("[aclnpsStTuwW] -e,-E= -i=? -I=guess -M,-m=? -F=? -C=? -x=?", lineFiles),
+    help: "-v --version",
+  },
   ruby: {
     ...interpreter("[aclnpsSwv] -e= -i=? -I=guess -r=guess -F=? -W=? -E= -C=enter", lineFiles),
     versioned: true,
+    help: "-v --version",
   },
-  php: { ...interpreter("[alnq] -e,-r= -d= -c=read -S= -t=read"), versioned: true },
+  php: { ...interpreter("[alnq] -e,-r= -d= -c=read -S= -t=read"), versioned: true, help: "-v --version" },
   "lua luajit Rscript julia osascript": {
     ...interpreter("-e= -l="),
     byName: { lua: { versioned: true }, julia: { grant: undefined } },
   },
   deno: {
     ...SCRIPT_RUNNER,
+    help: "-V --version",
     subcommands: {
+      "run x": {
+        operands: "guess...",
+        facts: (call) => {
+          const at = call.args.findIndex((word) => startOf(word).startsWith("npm:"));
+          const [tool = "", ...args] = call.args.slice(at);
+          return at < 0
+            ? {}
+            : { mayRun: asCommand(call, withoutVersion([trim(tool, "npm:".length), ...args])) };
+        },
+      },
       eval: { operands: "text guess...", facts: (call) => inline(call, call.operands.slice(0, 1)) },
     },
   },

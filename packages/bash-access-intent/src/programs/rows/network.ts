@@ -1,52 +1,14 @@
 import type { Word } from "../../analysis.ts";
-import { concat, display, startOf, unknown } from "../../partial.ts";
+import { display, startOf } from "../../partial.ts";
 import type { Inner, WordUse } from "../behaviour.ts";
 import { dropsData, marked, script, scriptsIn, usedAs } from "../facts.ts";
-import { has, lastValue, valuesOf } from "../options.ts";
+import { afterTarget, asLogin, asScripts } from "../indirect.ts";
+import { has, valuesOf } from "../options.ts";
 import { EXACT, type Facts, PATHLESS, type RowCall, type Table } from "../row.ts";
-import { baseName, isAbsolute, isKnown } from "../words.ts";
+import { isAbsolute, isKnown } from "../words.ts";
 import { excluding } from "./archives.ts";
 import { remoteSql } from "./databases.ts";
 import { isDirectory, pathInside } from "./files.ts";
-
-function decoded(use: WordUse): WordUse {
-  if (!isKnown(use.word)) return use;
-  const word = use.word.replace(/%([0-7][\da-f])/gi, (_, hex: string) =>
-    String.fromCharCode(Number.parseInt(hex, 16)),
-  );
-  return { ...use, word };
-}
-
-function remoteName(url: Word): Word {
-  return isKnown(url) ? baseName(url.replace(/[?#].*/s, "")) : unknown(display(url), "name");
-}
-
-function curl(call: RowCall): Facts {
-  const urls = [...call.operands, ...valuesOf(call, "--url")];
-  const directory = lastValue(call, "--output-dir");
-  const inDirectory = (name: Word): Word => (directory === undefined ? name : concat([directory, "/", name]));
-  const remoteNames = has(call, "-O") ? urls.map(remoteName) : [];
-  const saved = [...valuesOf(call, "-o"), ...remoteNames].filter((word) => word !== "-");
-  const forms = valuesOf(call, "-F").map((field) => (isKnown(field) ? field.replace(/;.*/s, "") : field));
-  const uses = [
-    ...marked(urls, /^file:(?:\/\/(?:localhost)?)?/i, has(call, "-T") ? "overwrite" : "read").map(decoded),
-    ...marked(valuesOf(call, "-d", "-H", "-w"), /^@/, "read"),
-    ...marked(valuesOf(call, "--data-urlencode"), /^[^=@]*@/, "read"),
-    ...marked(forms, /^[^=]*=[@<]/, "read"),
-    ...marked(valuesOf(call, "-b").filter(isKnown), /^(?![^=]*=)/, "read"),
-    ...usedAs(saved.map(inDirectory), "overwrite"),
-  ];
-  const deletes = display(lastValue(call, "-X") ?? "").toUpperCase() === "DELETE";
-  return { uses, ...(deletes ? dropsData(urls.map(display).join(" ")) : {}) };
-}
-
-function wget(call: RowCall): Facts {
-  if (has(call, "-O", "--spider")) return {};
-  const directory = lastValue(call, "-P") ?? ".";
-  return {
-    uses: call.operands.map((url) => ({ word: pathInside(directory, remoteName(url)), use: "write" })),
-  };
-}
 
 /** The settings given with `-o` that name a local file or command. */
 function sshSettings(call: RowCall): { uses: WordUse[]; runs: Inner[] } {
@@ -60,6 +22,17 @@ function sshSettings(call: RowCall): { uses: WordUse[]; runs: Inner[] } {
       ...marked(settings, /^UserKnownHostsFile[= ]+/i, "write"),
     ],
     runs: commands.map(({ word }) => script(word)),
+  };
+}
+
+function ssh(call: RowCall): Facts {
+  // With these options, standard input is data and no shell is started.
+  const { mayRun = [] } = has(call, "-N", "-W", "-O", "-s", "-G") ? {} : afterTarget(asLogin)(call);
+  const configured = marked(valuesOf(call, "-o"), /^RemoteCommand[= ]+/i, "read").map(({ word }) => word);
+  return {
+    ...sshSettings(call),
+    ...remoteSql(call.operands),
+    mayRun: [...mayRun, ...asScripts(call, configured)],
   };
 }
 
@@ -134,33 +107,15 @@ function rsync(call: RowCall): Facts {
 
 const SSH_FILES = "-i=read -F=read -o= -J= -c= -l=";
 
-/** Programs that talk to other machines. None is read-only: a request can carry data out or change it there. */
+/** Programs that talk to other machines. No request is read-only, since it can carry data out or change it there. */
 export const NETWORK: Table = {
-  curl: {
-    options: `[#046BfgGiIjJkLlnNqRsSvZ] --silent --show-error --fail --fail-with-body --location --insecure --include --head
-      --verbose --compressed --get --globoff --no-buffer --http1.1 --http2 --create-dirs --progress-bar --no-progress-meter
-      -X,--request= -H,--header,--proxy-header= -d,--data,--data-binary,--data-ascii,--json= --data-raw= --form-string=
-      --data-urlencode,--url-query,--variable= -F,--form= -w,--write-out= -b,--cookie= -u,--user= -A,--user-agent= -e,--referer=
-      -m,--max-time= --connect-timeout= --retry= --retry-delay= --max-redirs= -r,--range= -x,--proxy= --resolve= --proto=
-      -C,--continue-at= --request-target= --url= -o,--output= --output-dir= -O,--remote-name,--remote-name-all
-      -T,--upload-file=read -K,--config=read -E,--cert=read --key=read --cacert=read --netrc-file=read --unix-socket=unknown
-      -c,--cookie-jar=overwrite -D,--dump-header=overwrite --trace,--trace-ascii,--stderr,--libcurl,--etag-save=overwrite`,
-    facts: curl,
-  },
-  wget: {
-    options: `[cdkmNpqrSv] -nv -nc -nd -np -nH --quiet --spider --no-check-certificate --header= --method= --post-data= --body-data=
-      -U,--user-agent= -T,--timeout= -t,--tries= -l,--level= -A,--accept= -R,--reject= -I= -X= -e,--execute=guess -P,--directory-prefix=
-      -O,--output-document=overwrite -o,--output-file=overwrite -a,--append-output=write -i,--input-file=read
-      --post-file,--body-file,--load-cookies,--config=read --save-cookies=overwrite`,
-    facts: wget,
-  },
   "ssh autossh mosh": {
     ...PATHLESS,
-    options: `${SSH_FILES} -E=write -S=guess -B= -b= -D= -e= -I=read -L= -m= -O= -P= -p= -Q= -R= -W= -w=`,
+    options: `${SSH_FILES} [1246AaCfGgKkMNnqsTtVvXxYy] -E=write -S=guess -B= -b= -D= -e= -I=read -L= -m= -O= -P= -p= -Q= -R= -W= -w=`,
     ordered: true,
     normalise: hostLast,
-    facts: (call) => ({ ...sshSettings(call), ...remoteSql(call.operands) }),
-    byName: { ssh: EXACT },
+    facts: ssh,
+    byName: { ssh: { ...EXACT, help: "-V" } },
   },
   scp: { options: `${SSH_FILES} [346ABCOpqRrTv] -P= -S=guess -X=`, facts: scp },
   sftp: { ...PATHLESS, options: `${SSH_FILES} -P= -b=read`, facts: sshSettings },
@@ -171,6 +126,7 @@ export const NETWORK: Table = {
       --link-dest,--compare-dest,--copy-dest=read --backup-dir=write -T,--temp-dir=write --rsync-path= --chmod= --chown=
       --info= --port= --timeout= --bwlimit= --max-size= --min-size= --suffix= --progress --verbose --compress --stats`,
     facts: rsync,
+    help: "--version --help",
     ...EXACT,
   },
   "ssh-keygen": { options: "-f=unknown -t= -b= -C= -N= -P= -F= -R= -E=" },

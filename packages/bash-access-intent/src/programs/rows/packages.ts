@@ -1,22 +1,23 @@
 import type { Word } from "../../analysis.ts";
-import { alwaysDrops, marked, script, scriptsIn } from "../facts.ts";
+import type { Indirect } from "../behaviour.ts";
+import { alwaysDrops, script, scriptsIn } from "../facts.ts";
+import { afterDashes, afterTarget, asCommand, possibleOperands } from "../indirect.ts";
 import { has, valuesOf } from "../options.ts";
-import { type Facts, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
-import { isKnown } from "../words.ts";
-import { mentions, NODE_OPTIONS, SCRIPT_RUNNER } from "./interpreters.ts";
-
-/** `prettier@3` runs `prettier`. */
-function withoutVersion([program, ...args]: readonly Word[]): readonly Word[] {
-  if (program === undefined) return [];
-  return [isKnown(program) ? program.replace(/(?<=.)@[^@/]*$/, "") : program, ...args];
-}
+import { type Facts, PATHLESS, type Row, type RowCall, type Table, UNKNOWN } from "../row.ts";
+import { installer, PIP } from "./installers.ts";
+import { mentions, NODE_OPTIONS, SCRIPT_RUNNER, withoutVersion } from "./interpreters.ts";
+import { NPM_QUERIES } from "./npm-queries.ts";
 
 function launch(call: RowCall): Facts {
   const texts = has(call, "--shell-mode") ? call.operands : valuesOf(call, "--call");
   if (texts.length > 0) return { runs: texts.map((text) => script(text)) };
   const [program, next, ...rest] = call.operands;
   const words = next === "--" && program !== undefined ? [program, ...rest] : call.operands;
-  return { launches: { words: withoutVersion(words) } };
+  const [, ...others] = possibleOperands(call);
+  return {
+    launches: { words: withoutVersion(words) },
+    mayRun: others.flatMap((operands) => asCommand(call, withoutVersion(operands))),
+  };
 }
 
 /** A program or subcommand that runs the command in its operands. */
@@ -24,23 +25,15 @@ function runner(options = ""): Row {
   return { options, ordered: true, facts: launch };
 }
 
-/** A row whose operands are package names. Only those that are written as paths are local files. */
-function installer(options = ""): Row {
-  return {
-    options,
-    facts: (call) => ({ uses: marked(call.operands, /^(?:file:|link:|(?=\.{0,2}\/|\.\.?$))/, "read") }),
-  };
-}
-
 /** `mise exec node@22 -- node x.js` names tools before the command. */
-function afterDashes(call: RowCall): Facts {
-  const runs = scriptsIn(call, "-c");
-  if (call.dashes === undefined) return { runs };
-  return { runs, launches: { words: call.operands.slice(call.dashes) } };
+function miseExec(call: RowCall): Facts {
+  const words = afterDashes(call);
+  return { runs: scriptsIn(call, "-c"), launches: words && { words } };
 }
 
 const NPX = runner(
-  "[yq] --yes --no --no-install --quiet --silent --bun -p,--package= -w,--workspace= -c,--call=",
+  `-y,--yes -q,--quiet --no --no-install --silent --bun --offline --prefer-offline --prefer-online --workspaces -p,--package=
+    -w,--workspace= --registry= --loglevel= -c,--call=`,
 );
 const WORKSPACE =
   "-F,--filter,--workspace= -r,--recursive -s,--silent -g,--global --if-present --parallel --registry= --loglevel= --reporter=";
@@ -54,22 +47,47 @@ function projectScript(patterns = ""): Row {
   };
 }
 
+/** pnpm, Yarn and Bun run the project's tool of that name if no script has it. */
+function scriptOrTool(row: Row, tool: readonly string[] = []): Row {
+  return {
+    ...row,
+    facts: (call) => {
+      const [first = ""] = call.operands;
+      return {
+        mayRun: asCommand(
+          call,
+          tool.length > 0 ? [...tool, ...call.args] : call.args.slice(call.args.indexOf(first)),
+        ),
+      };
+    },
+  };
+}
+
+function asYarn(call: RowCall, args: readonly Word[]): Indirect[] {
+  return asCommand(call, ["yarn", ...args]);
+}
+
+const UNKNOWN_ACTION: Row = { ...UNKNOWN, operandsNameAction: true };
+const TEST_SCRIPT = projectScript(",-t,-g");
+
+const TOOLS: Table = {
+  jest: scriptOrTool(TEST_SCRIPT, ["jest"]),
+  vitest: scriptOrTool(TEST_SCRIPT, ["vitest"]),
+  playwright: scriptOrTool(TEST_SCRIPT, ["playwright"]),
+  "run run-script": scriptOrTool(projectScript()),
+  "*": scriptOrTool(UNKNOWN),
+};
+
 const JAVASCRIPT: Table = {
-  "test t jest vitest playwright": projectScript(",-t,-g"),
+  "test t": TEST_SCRIPT,
+  publish: { options: `${WORKSPACE} --dry-run --tag= --access= --otp=`, operands: "guess..." },
+  "config set init create link unlink pack patch env version cache store help build": UNKNOWN_ACTION,
   "install i add ci update up upgrade remove rm uninstall": installer(
-    `${WORKSPACE} --prefix,--cwd,--dir=enter`,
+    `${WORKSPACE} -D,--save-dev,--dev -E,--save-exact -f,--force --prefix,--cwd,--dir=enter`,
   ),
   "view info show v search ls list why explain outdated audit whoami root owner access dist-tag": PATHLESS,
   unpublish: alwaysDrops("a published package"),
-  "run run-script": projectScript(),
   "x dlx": NPX,
-};
-
-const PIP: Table = {
-  "install download uninstall":
-    installer(`-r,--requirement=read -c,--constraint=read -e,--editable=guess -t,--target=write
-    -d,--dest=write --prefix=write -i,--index-url= --extra-index-url=`),
-  "list show freeze check index": PATHLESS,
 };
 
 const UV_RUN =
@@ -81,38 +99,60 @@ export const PACKAGES: Table = {
   "npx pnpx bunx": { ...NPX, grant: 2 },
   npm: {
     ...SCRIPT_RUNNER,
-    options: `${WORKSPACE} -w= --workspaces -C,--prefix=enter`,
-    subcommands: { ...JAVASCRIPT, exec: NPX },
+    // These two make npm contact another host, or load the settings of another directory.
+    options: `${WORKSPACE} -w= --workspaces !--registry= !-C,--prefix=enter`,
+    subcommands: { ...JAVASCRIPT, ...NPM_QUERIES, "run run-script": projectScript(), exec: NPX },
     help: "-v --version",
   },
   "pnpm yarn": {
     ...SCRIPT_RUNNER,
     options: `${WORKSPACE} -w,--workspace-root --stream -C,--dir,--cwd=enter`,
-    subcommands: { ...JAVASCRIPT, exec: runner(`${WORKSPACE} -c,--shell-mode`) },
+    subcommands: {
+      ...JAVASCRIPT,
+      ...TOOLS,
+      exec: runner(`${WORKSPACE} -c,--shell-mode`),
+      workspace: { ...UNKNOWN, ordered: true, facts: afterTarget(asYarn) },
+      workspaces: {
+        subcommands: {
+          foreach: {
+            ...UNKNOWN,
+            options: `-A,--all -R,--recursive -W,--worktree -p,--parallel -t,--topological -i,--interlaced -v,--verbose
+              --topological-dev --no-private --since=? -j,--jobs= --from= --include= --exclude=`,
+            ordered: true,
+            facts: (call) => ({ mayRun: possibleOperands(call).flatMap((words) => asYarn(call, words)) }),
+          },
+          run: scriptOrTool(UNKNOWN),
+        },
+      },
+    },
   },
   bun: {
     ...SCRIPT_RUNNER,
     options: `${WORKSPACE} ${NODE_OPTIONS} -b,--bun --watch --hot --cwd=enter`,
+    help: "-v --version",
     subcommands: {
       ...JAVASCRIPT,
+      ...TOOLS,
       exec: { facts: ({ operands }) => ({ runs: operands.map((text) => script(text)) }) },
     },
     facts: (call) => ({ uses: mentions(call, valuesOf(call, "-e")) }),
   },
-  pip: { options: "-q,--quiet -v,--verbose", subcommands: PIP, versioned: true, grant: 2 },
   uvx: { ...UV_RUN, grant: 2 },
   uv: {
     ...SCRIPT_RUNNER,
-    options: "-q,--quiet --directory=enter --project=inspect",
+    options:
+      "-q,--quiet -v,--verbose -n,--no-cache --offline --no-progress --color= --directory=enter --project=inspect",
+    help: "-V --version",
     subcommands: {
       run: UV_RUN,
       tool: { subcommands: { run: UV_RUN } },
+      // Even its queries start the interpreter of the project's environment.
       pip: { subcommands: PIP },
       "add remove": installer(),
     },
   },
   "poetry pipenv pdm hatch pipx rye pixi": {
-    options: "-q,--quiet -C,--directory=enter",
+    options: "-q,--quiet -v,--verbose -n,--no-interaction --no-ansi -C,--directory=enter",
     subcommands: { run: runner("--spec="), "add install": installer() },
     byName: { "poetry pdm": SCRIPT_RUNNER, pipx: { grant: 2 } },
   },
@@ -121,6 +161,10 @@ export const PACKAGES: Table = {
     byName: { conda: SCRIPT_RUNNER },
   },
   "bundle rbenv pyenv asdf": { subcommands: { exec: runner() }, byName: { bundle: SCRIPT_RUNNER } },
+  composer: {
+    options: "-q,--quiet -v,--verbose -n,--no-interaction --no-ansi -d,--working-dir=enter",
+    subcommands: { exec: runner() },
+  },
   corepack: runner(),
   direnv: {
     subcommands: {
@@ -133,8 +177,6 @@ export const PACKAGES: Table = {
   },
   mise: {
     options: "-q,--quiet -y,--yes -C,--cd=enter -E,--env=",
-    subcommands: { "exec x": { options: "-c,--command= -C,--cd=enter", facts: afterDashes } },
+    subcommands: { "exec x": { options: "-c,--command= -C,--cd=enter", facts: miseExec } },
   },
-  "brew apt apt-get dnf yum apk gem": { ...installer(), grant: 2 },
-  "apt-cache": installer(),
 };

@@ -41,19 +41,24 @@ const PI_COMMANDS: Table = {
   },
 };
 
+const QUERY_OPTIONS = `-h,--help --json -C,--cwd=inspect --project --agent= --tool= --input= --exit-code --strict --stats --config=read
+  --as-project --global-only -n,--limit= --since= --allowed --denied --by= --grep= --here --session= --from= --log=read`;
+
 /** pi and the gate's own program, which change the files that decide what an agent may do. */
 export const PI: Table = {
   pi: {
     // If the first argument is an option, pi starts a session, which the `*` row describes.
     normalise: (args) => (isKnown(args[0]) && args[0].startsWith("-") ? ["*", ...args] : args),
     subcommands: PI_COMMANDS,
+    help: "-v --version",
   },
   "pi-permissions": {
-    options: "--json",
+    options: "--json -C,--cwd=enter",
+    help: "-V --version -h --help",
     subcommands: {
-      "explain log show path help": INERT,
+      "explain log show path help": { ...INERT, options: QUERY_OPTIONS },
       judge: PATHLESS,
-      "check test replay": { operands: "guess...", readOnly: true },
+      "check test replay": { options: QUERY_OPTIONS, operands: "guess...", readOnly: true },
       "*": writes("extensions/pi-permission-system/config.json", "--project"),
     },
   },

@@ -2,9 +2,11 @@ import type { Word } from "../../analysis.ts";
 import { startOf } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { scriptsIn } from "../facts.ts";
+import { asCommand } from "../indirect.ts";
 import { has } from "../options.ts";
 import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
 import { isAbsolute, isKnown } from "../words.ts";
+import { withoutVersion } from "./interpreters.ts";
 
 /** Of Go's package patterns, only relative and absolute ones are directories. The rest are import paths. */
 function packageUses(patterns: readonly Word[]): WordUse[] {
@@ -35,18 +37,40 @@ const GO: Table = {
     ordered: true,
     operands: "text guess...",
     restPathless: true,
-    facts: (call) => goBuild(call, call.operands.slice(0, 1)),
+    facts: (call) => ({
+      ...goBuild(call, call.operands.slice(0, 1)),
+      // A package that is named by its import path is a tool, whose name is the last part of that path.
+      mayRun: /^\w[\w-]*\.[\w.-]+\//.test(startOf(call.operands[0] ?? ""))
+        ? asCommand(call, withoutVersion(call.operands))
+        : undefined,
+    }),
+  },
+  tool: {
+    ordered: true,
+    operands: "guess...",
+    facts: (call) => ({ mayRun: asCommand(call, call.operands) }),
   },
   list: goRow("-f= -m -u -e -deps -versions"),
   doc: { ...goRow("-all -src -u"), restPathless: true },
-  env: { options: "-json -changed !-w !-u", singleDash: true, readOnly: true },
-  version: { options: "[mv]", operands: "read...", readOnly: true },
+  env: { options: "-json -changed !-w !-u", singleDash: true, operands: "text...", readOnly: true },
+  version: { options: "-m -v -json", singleDash: true, operands: "read...", readOnly: true },
   help: INERT,
   mod: { subcommands: { "init why download graph verify tidy": PATHLESS } },
 };
 
 const CARGO_OPTIONS = `-p,--package= -F,--features= --bin= --test= --example= --target= --profile= -j,--jobs= --manifest-path=read
   --target-dir=write --path=read`;
+
+/** `make -C app DEBUG=1 build deploy` also stands for `make build` and `make deploy`. */
+function eachTarget(call: RowCall): Facts {
+  const [program = ""] = call.words;
+  const variables = call.operands.filter((word) => startOf(word).includes("="));
+  const targets = call.operands.filter((word) => !startOf(word).includes("="));
+  const isPlain = targets.length === 1 && call.args[0] === targets[0];
+  return isPlain
+    ? {}
+    : { mayRun: targets.flatMap((target) => asCommand(call, [program, target, ...variables])) };
+}
 
 /** A row for a test runner. The options in `patterns` select tests, though their values may look like paths. */
 function testRunner(patterns: string): Row {
@@ -59,16 +83,19 @@ export const TOOLCHAINS: Table = {
   "gofmt goimports gofumpt": {
     options: "[ldes] -r= -local= -extra !-w -cpuprofile=overwrite",
     singleDash: true,
+    ordered: true,
     operands: (call) => (has(call, "-w") ? "edit..." : "read..."),
-    readOnly: true,
+    // The other two run `go` on the project's module, which may download and write.
+    byName: { gofmt: { readOnly: true } },
   },
   "golangci-lint staticcheck govulncheck": {
     options: "-c,--config=read",
+    operandsNameAction: true,
     facts: (call) => ({ uses: packageUses(call.operands) }),
   },
   cargo: {
     grant: 2,
-    options: "-q,--quiet -v,--verbose --locked --offline --frozen -C=enter -Z= --config=guess",
+    options: "-q,--quiet -v,--verbose --locked --offline --frozen --color= -C=enter -Z= --config=guess",
     normalise: (args) => (startOf(args[0] ?? "").startsWith("+") ? args.slice(1) : args),
     subcommands: {
       "build b check c test t bench clippy doc tree add remove update": { options: CARGO_OPTIONS },
@@ -76,9 +103,10 @@ export const TOOLCHAINS: Table = {
     },
   },
   "make gmake": {
-    options:
-      "[BeiknqrsStw] -C,--directory=enter -f,--file,--makefile=read -I,--include-dir=read -j,--jobs=? -E,--eval=",
+    options: `[deiqrRStw] -B,--always-make -k,--keep-going -n,--dry-run,--just-print -s,--silent,--quiet --no-print-directory
+      -C,--directory=enter -f,--file,--makefile=read -I,--include-dir=read -j,--jobs=? -E,--eval=`,
     operands: "guess...",
+    facts: eachTarget,
   },
   "jest vitest": testRunner("-t,--testNamePattern,--testPathPattern,--testPathPatterns"),
   "playwright mocha": testRunner("-g,--grep,--grep-invert,--fgrep"),
@@ -86,7 +114,12 @@ export const TOOLCHAINS: Table = {
   "rimraf del-cli": { operands: "delete...", recursive: true, noFollow: true },
   shellcheck: {
     ...INERT,
-    options: "-e,--exclude= -i,--include= -f,--format= -s,--shell= -S,--severity= -o,--enable= --rcfile=read",
+    // With -x or -a, it reads and quotes the files that a script sources.
+    options: `-e,--exclude= -i,--include= -f,--format= -s,--shell= -S,--severity= -o,--enable= -C,--color=? -W,--wiki-link-count=
+      --norc --list-optional --rcfile=read -P,--source-path= !-x,--external-sources !-a,--check-sourced`,
     operands: "read...",
+    help: "-V --version --help",
   },
+  "gcc g++ cc c++ clang clang++ cmake": { operands: "guess...", help: "--version" },
+  "java javac": { operands: "guess...", help: "-version --version" },
 };
