@@ -79,6 +79,7 @@ function separateWalk(walk: Walk): Walk {
     functions: new Map(),
     pipes: new Map(),
     links: new Map(),
+    possibleLinks: new Map(),
     created: new Set(),
     directories: new Set(),
     written: new Map(),

@@ -17,4 +17,13 @@ examples([
   ["bun -e 'read(\".env\")'", "mention .env"],
   ["uv run --with x python -c 'open(\".env\")'", "mention .env"],
   ["mise exec node@22 -- git push -f", "wrapper, run [git push -f]"],
+  ["npm ls --depth=0", "read-only"],
+  ["npm view @scope/name@1 version", "read-only"],
+  ["npm view owner/repo", ""],
+  ["npm view https://example.com/x", ""],
+  ["npm --registry x view a", ""],
+  ["npm ls --logs-dir x", ""],
+  ["npm token list", ""],
+  ["yarn --version", ""],
+  ["pnpm ls", ""],
 ]);

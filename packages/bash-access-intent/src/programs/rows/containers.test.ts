@@ -1,0 +1,25 @@
+import { examples } from "../../../test/programs/notation.ts";
+
+examples([
+  ["docker ps -a", "read-only"],
+  ["docker compose -f c.yml logs db", "read c.yml"],
+  ["docker run --rm -v /srv:/data -v data:/x -w /app image cat /etc/x", "unknown /srv"],
+  ['docker run -v "$X":/data:ro image', "read <any>"],
+  ["docker run --mount type=bind,src=/srv,dst=/x --env-file .env image", "read .env, unknown /srv"],
+  ["docker exec -it db psql -c 'drop table t'", "drops-data"],
+  ["docker cp app:/etc/x out/x", "overwrite out/x"],
+  ["docker compose down", ""],
+  ["docker compose down -v", "drops-data"],
+  ["docker volume rm x", "drops-data"],
+  ["docker system prune --volumes", "drops-data"],
+  ["docker images --format json", "read-only"],
+  ["docker -H tcp://x ps", ""],
+  ["docker logs --tail 5 -f app", "read-only"],
+  ["docker inspect app", ""],
+  ["docker inspect -f '{{json .Config}}' app", ""],
+  ["docker inspect -f '{{.Config.Env}}' app", ""],
+  ["docker inspect -f '{{json .}}' app", ""],
+  ["docker inspect -f {{.State.Status}} app", "read-only"],
+  ["docker image inspect app", "read-only"],
+  ["docker compose version", "read-only"],
+]);

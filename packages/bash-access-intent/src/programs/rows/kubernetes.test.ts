@@ -1,0 +1,27 @@
+import { examples } from "../../../test/programs/notation.ts";
+
+examples([
+  ["kubectl -n x get pods", "read-only"],
+  ["kubectl delete ns x", "drops-data"],
+  ["kubectl get pods -A -o wide", "read-only"],
+  ["kubectl get pod secret", "read-only"],
+  ["kubectl get secret db", ""],
+  ["kubectl get -o yaml cm,Secrets.v1", ""],
+  ["kubectl get pod/a secret/b", ""],
+  ["kubectl describe secrets", ""],
+  ["kubectl get --raw /api/v1/secrets", ""],
+  ["kubectl get pods -o go-template-file=.env", "read .env"],
+  ["kubectl get pods -o=jsonpath-file=.env", "read .env"],
+  ["kubectl get pods -o go-template-file --template .env", "read .env"],
+  ["kubectl get -f https://example.com/x", ""],
+  ["kubectl get -f a.txt", "read a.txt"],
+  ["kubectl logs -f web", "read-only"],
+  ["kubectl config current-context", "read-only"],
+  ["kubectl config view", "read-only"],
+  ["kubectl config view --raw", ""],
+  ["kubectl config view --flatten", ""],
+  ["kubectl cluster-info dump", ""],
+  ["helm list -A", "read-only"],
+  ["helm get values web", ""],
+  ["helm install web --set path=/api -f a.txt", "unknown a.txt"],
+]);
