@@ -33,15 +33,8 @@ export function runProgram(call: Call, lookup: Lookup): Flow {
   const isPlain = isBuiltIn || exportsOnlyHarmless(state, walk.options.env, found.traits?.variables);
   const behaviour = isPlain ? found : withUnknownVariables(found);
   const hijack = isBuiltIn ? undefined : hijackOf(state);
-  const { role, readOnly, passesLines, traits } = behaviour;
-  const repository = repositoryOf(call, behaviour, isPlain && !hijack);
-  const command = record(
-    call,
-    { role, readOnly, repository, hijack, ...withIndirect(call, behaviour) },
-    passesLines && !hijack,
-  );
-  if (!traits?.keepsStart) walk.report.lineSkippers++;
-  if (traits?.selectsLines) walk.report.lineSelectors.add(command);
+  const { role, traits } = behaviour;
+  const command = recordProgram(call, behaviour, isPlain, hijack);
   for (const use of usesOf(call, { ...behaviour, readOnly: found.readOnly })) {
     reportUse(walk, { span, directory, command }, hijack ? { ...use, namesFiles: false } : use);
   }
@@ -57,6 +50,23 @@ export function runProgram(call: Call, lookup: Lookup): Flow {
     return either({ ...state, output: inner.output });
   const stdout = hijack ? undefined : outputOf(call, behaviour);
   return either(print(context, state, stdout ?? { kind: "unknown", source: call.typed }));
+}
+
+/** Reports the command, and what it does to the lines that are piped to it. Returns its index. */
+function recordProgram(
+  call: Call,
+  behaviour: Behaviour,
+  isPlain: boolean,
+  hijack: string | undefined,
+): number {
+  const { role, readOnly, passesLines, traits } = behaviour;
+  const { report } = call.context.walk;
+  const repository = repositoryOf(call, behaviour, isPlain && !hijack);
+  const facts = { role, readOnly, repository, hijack, ...withIndirect(call, behaviour) };
+  const command = record(call, facts, passesLines && !hijack);
+  if (!traits?.keepsStart) report.lineSkippers++;
+  if (traits?.selectsLines) report.lineSelectors.add(command);
+  return command;
 }
 
 /** A variable that is not known to be harmless may act as any option, such as one that reshapes the output. */

@@ -1,6 +1,6 @@
 /** The accesses of git commands that print the content of tracked files. */
 import { join } from "node:path";
-import type { Command } from "@pi-permissions/bash-access-intent";
+import type { Command, TrackedContent } from "@pi-permissions/bash-access-intent";
 import { mayDenyBeneath, pathName } from "@pi-permissions/policy-core";
 import type { AccessItem } from "./call.ts";
 import type { CallContext } from "./context.ts";
@@ -21,29 +21,54 @@ export function trackedContentAccesses(
   const items: AccessItem[] = [];
   const patches = new Map<string, Patch>();
   const withUntracked = commands.some(({ repository }) => repository?.adds);
-  for (const { repository, span, typed } of commands) {
-    if (!repository?.shows && !repository?.objects?.length) continue;
-    const { directory, shows, objects = [] } = repository;
-    const top = directory === undefined ? undefined : findRepository(directory)?.top;
-    const widest = top ?? directory ?? "/";
-    if (!mayDenyBeneath(context.policy, pathName(context.paths, widest), "read")) continue;
+  for (const command of commands) {
+    const { directory, shows, objects } = command.repository ?? {};
+    if (!shows && !objects) continue;
+    const top = directory && findRepository(directory)?.top;
+    if (!mayDenyBeneath(context.policy, pathName(context.paths, top ?? directory ?? "/"), "read")) continue;
 
-    const isFiltered = shows && shows.format !== "other" && context.filtersOutput;
-    if (isFiltered) {
-      const from = directory ?? context.paths.realCwd;
-      const patch = { ...shows, pathspecs: [], top: top ?? from, directory: from };
-      patches.set(JSON.stringify(patch), patch);
-    }
-    const pathspecs = isFiltered ? undefined : shows?.pathspecs;
-    if (directory === undefined && pathspecs)
-      items.push(reachesDenied(span, typed, "its repository is not known, and may track a denied file"));
-    if (directory === undefined || top === undefined) continue;
-    const scope = { top, directory: top, pathspecs: [WHOLE_TREE], withUntracked };
-    const narrowed = pathspecs?.length && exists(directory) ? { ...scope, directory, pathspecs } : scope;
-    if (pathspecs) items.push(deniedContentCheck(narrowed, span, context));
-    if (objects.length > 0) items.push(deniedContentCheck({ ...scope, objects }, span, context));
+    const patch = context.filtersOutput ? patchOf(command, top, context) : undefined;
+    if (patch) patches.set(JSON.stringify(patch), patch);
+    items.push(...checksOf(command, { top, withUntracked, unfiltered: patch ? undefined : shows }, context));
   }
   return { items, patches: [...patches.values()] };
+}
+
+function patchOf(
+  { repository }: Command,
+  top: string | undefined,
+  { paths }: CallContext,
+): Patch | undefined {
+  const { shows, directory = paths.realCwd } = repository ?? {};
+  if (!shows || shows.format === "other") return undefined;
+  return { ...shows, pathspecs: [], top: top ?? directory, directory };
+}
+
+interface Scope {
+  readonly top: string | undefined;
+  readonly withUntracked: boolean;
+  /** The content that reaches the caller with no filter. */
+  readonly unfiltered: TrackedContent | undefined;
+}
+
+function checksOf(
+  { repository, span, typed }: Command,
+  { top, withUntracked, unfiltered }: Scope,
+  context: CallContext,
+): AccessItem[] {
+  const { directory, objects } = repository ?? {};
+  if (directory === undefined)
+    return unfiltered
+      ? [reachesDenied(span, typed, "its repository is not known, and may track a denied file")]
+      : [];
+  if (top === undefined) return [];
+  const whole = { top, directory: top, pathspecs: [WHOLE_TREE], withUntracked };
+  const pathspecs = unfiltered?.pathspecs ?? [];
+  const shown = pathspecs.length > 0 && exists(directory) ? { ...whole, directory, pathspecs } : whole;
+  return [
+    ...(unfiltered ? [deniedContentCheck(shown, span, context)] : []),
+    ...(objects ? [deniedContentCheck({ ...whole, objects }, span, context)] : []),
+  ];
 }
 
 function deniedContentCheck(
