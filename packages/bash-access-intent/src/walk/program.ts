@@ -26,8 +26,6 @@ export function runProgram(call: Call, lookup: Lookup): Flow {
   const { context, state, span, words, directory } = call;
   const { walk } = context;
   const [name = ""] = words;
-  if (typeof name !== "string")
-    walk.report.addUnknownCode(span, name, "the program's name is only known at run time");
   const isBuiltIn = lookup !== "program" && BUILT_IN.has(name);
   const found = consultRow(call, isBuiltIn);
   const isPlain = isBuiltIn || exportsOnlyHarmless(state, walk.options.env, found.traits?.variables);
@@ -61,6 +59,9 @@ function recordProgram(
 ): number {
   const { role, readOnly, passesLines, traits } = behaviour;
   const { report } = call.context.walk;
+  const [name = ""] = call.words;
+  if (typeof name !== "string")
+    report.addUnknownCode(call.span, name, "the program's name is only known at run time");
   const repository = repositoryOf(call, behaviour, isPlain && !hijack);
   const facts = { role, readOnly, repository, hijack, ...withIndirect(call, behaviour) };
   const command = record(call, facts, passesLines && !hijack);
