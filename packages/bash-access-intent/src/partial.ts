@@ -86,7 +86,7 @@ export function withoutListing(word: PartialWord): PartialWord {
   return word.gap === "listing" ? { ...word, gap: "name", numeric: undefined } : word;
 }
 
-export const DIGITS: RegExp = /^[\d.:_TZ+-]+$/;
+export const DIGITS: RegExp = /^[\d.,:_TZ+-]+$/;
 
 export function isNumeric({ gap, numeric }: PartialWord): boolean {
   return gap === "name" && numeric === true;

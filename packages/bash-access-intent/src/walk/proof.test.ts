@@ -14,6 +14,7 @@ test.each([
   "set -eu; declare -i count=1",
   "cat --version",
   "head -5 README.md",
+  'sed -n "$((RANDOM + 1)),$((RANDOM + 5))p" README.md',
   "awk '/\\[[0-9]+\\]/ && ($1 + $2) / 2 > 1 { print ENVIRON[\"HOME\"] }' README.md",
 ])("%s is proven", (line) => expect(isProven(line)).toBe(true));
 

@@ -29,11 +29,12 @@ function tokenise(text: string): Tokens | undefined {
     TOKEN.lastIndex = start;
     const token = TOKEN.exec(text)?.[0] ?? text.slice(start);
     cursor.at += token.length;
-    if (token === '"' || (token === "/" && BEFORE_REGEX.test(tokens.at(-1) ?? ";"))) {
-      if (!skipDelimited(cursor, token, token === "/")) return undefined;
-      differs ||= token === "/" && !endsAlike(text.slice(start, cursor.at));
-      tokens.push(token === "/" ? '""' : text.slice(start, cursor.at));
-    } else if (!isBlank(token, tokens.at(-1))) tokens.push(token);
+    const isRegex = token === "/" && BEFORE_REGEX.test(tokens.at(-1) ?? ";");
+    if ((isRegex || token === '"') && !skipDelimited(cursor, token, isRegex)) return undefined;
+    if (isRegex) {
+      differs ||= !endsAlike(text.slice(start, cursor.at));
+      tokens.push('""');
+    } else if (!isBlank(token, tokens.at(-1))) tokens.push(text.slice(start, cursor.at));
   }
   return { tokens, differs: differs || hasAmbiguousSlash(tokens) };
 }

@@ -10,7 +10,7 @@ examples([
   ["du -sh", "read-only, inspect . tree"],
   ["tree -L 2 src", "read-only, inspect src tree"],
   ["tree -o out.txt", "overwrite out.txt, inspect . tree"],
-  ["file -C -m magic", "read magic"],
+  ["file -C -m magic", "read magic tree"],
   ["mkdir -p -m 700 x/y", "write x/y"],
   ["touch -r a.txt x", "inspect a.txt, write x"],
   ["mktemp -d", ""],
