@@ -43,14 +43,15 @@ export interface Canaries {
   run(words: readonly string[]): Outcome;
 }
 
-export function createCanaries(): Canaries {
+/** `variables` are added to the environment, and a program is stopped after `limit` milliseconds. */
+export function createCanaries(variables: Readonly<Record<string, string>> = {}, limit = 500): Canaries {
   const files = Object.fromEntries(PLAIN.map((name) => [name, `word ${canaryOf(name)}\nword\n`]));
   const world = createWorld({
     files: { ...files, "data.json": `{"word": "${canaryOf("data.json")}"}\n`, tracked: "word\n" },
     links: { "src/away": "~/outside" },
   });
   for (const name of ["run", "~/bin/run"]) world.write(name, '#!/bin/sh\n: > "$HOME/project/ran"\n', 0o755);
-  const env = { ...world.env, GIT_OPTIONAL_LOCKS: "0", SERVICE_TOKEN: canaryOf(ENVIRONMENT) };
+  const env = { ...world.env, ...variables, GIT_OPTIONAL_LOCKS: "0", SERVICE_TOKEN: canaryOf(ENVIRONMENT) };
   const spawn = ([program = "", ...args]: readonly string[], timeout?: number) =>
     spawnSync(program, args, {
       cwd: world.project,
@@ -76,7 +77,7 @@ export function createCanaries(): Canaries {
       spawn(["sh", "-c", 'command -v "$0"', program]).stdout?.startsWith("/") === true,
     run(words) {
       // A program such as `tail -f` never ends, and is assessed by what it has done so far.
-      const { stdout, stderr } = spawn(words, 500);
+      const { stdout, stderr } = spawn(words, limit);
       const after = stamps(world.home);
       const changed = [...new Set([...before.keys(), ...after.keys()])].filter(
         (name) => before.get(name) !== after.get(name),

@@ -1,3 +1,4 @@
+import type { Word } from "../../analysis.ts";
 import { INERT, type Row, type RowCall, type Table } from "../row.ts";
 import { inside, isKnown } from "../words.ts";
 
@@ -18,6 +19,10 @@ function hasOwnSettings({ cwd, home, entryAt }: RowCall): boolean {
 const REGISTRY_PACKAGE =
   /^(?!.*\.(?:tgz|tar|tar\.gz)$)(?:@\w[\w.-]*\/)?\w[\w.-]*(?:@(?!\.)[\w.^~<>=*| -]+)?$/i;
 
+function isRegistryName(word: Word | undefined): boolean {
+  return isKnown(word) && (REGISTRY_PACKAGE.test(word) || /^@\w[\w.-]*$/.test(word));
+}
+
 function query(options: string, holds: (call: RowCall) => boolean = () => true): Row {
   return {
     ...INERT,
@@ -32,6 +37,14 @@ const TREE = `-a,--all --depth= --omit= --include= --link --package-lock-only --
 /** The subcommands of npm that run no script and write nothing in the project. */
 export const NPM_QUERIES: Table = {
   "ls list ll la explain why": query(TREE),
-  "root prefix": query(""),
-  "view info show v": query("", ({ operands: [name] }) => isKnown(name) && REGISTRY_PACKAGE.test(name)),
+  "root prefix whoami": query(""),
+  "search s find": query("--searchlimit= --no-description"),
+  "owner access dist-tag": query(
+    "",
+    ({ operands: [action, ...names] }) =>
+      isKnown(action) &&
+      /^(?:ls|list|ls-packages|ls-collaborators)$/.test(action) &&
+      names.every(isRegistryName),
+  ),
+  "view info show v": query("", ({ operands: [name] }) => isRegistryName(name)),
 };

@@ -23,6 +23,8 @@ examples([
   ["npm view https://example.com/x", ""],
   ["npm --registry x view a", ""],
   ["npm ls --logs-dir x", ""],
+  ["npm owner ls a", "read-only"],
+  ["npm owner add me a", ""],
   ["npm token list", ""],
   ["yarn --version", ""],
   ["pnpm ls", ""],

@@ -1,7 +1,7 @@
 import type { Word } from "../../analysis.ts";
-import { startOf } from "../../partial.ts";
+import { startOf, unknownWords } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
-import { scriptsIn } from "../facts.ts";
+import { MAX_WORDS, scriptsIn, sourceOf } from "../facts.ts";
 import { asCommand } from "../indirect.ts";
 import { has } from "../options.ts";
 import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
@@ -67,6 +67,8 @@ function eachTarget(call: RowCall): Facts {
   const variables = call.operands.filter((word) => startOf(word).includes("="));
   const targets = call.operands.filter((word) => !startOf(word).includes("="));
   const isPlain = targets.length === 1 && call.args[0] === targets[0];
+  if (!isPlain && targets.length * call.operands.length > MAX_WORDS)
+    return { mayRun: asCommand(call, [program, unknownWords(sourceOf(call))]) };
   return isPlain
     ? {}
     : { mayRun: targets.flatMap((target) => asCommand(call, [program, target, ...variables])) };
