@@ -127,7 +127,9 @@ function riskOfUnknownWords(matched: Matched, decided: Rule): Rule | undefined {
   const worst = [...byWords, ...byAlias].reduce(stricter);
   // A rule that names the source, as `kill $PID` does, is meant for any value. Only a deny outweighs it.
   const written = literal(decided.pattern);
-  const meant = isTargeted(decided) && sourcesOf(words).every((source) => written.includes(literal(source)));
+  const meant =
+    isTargeted(decided) &&
+    sourcesOf([words, ...aliases].flat()).every((source) => written.includes(literal(source)));
   return SEVERITY[worst.action] > SEVERITY[meant ? "ask" : decided.action] ? worst : undefined;
 }
 
