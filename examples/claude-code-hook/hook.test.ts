@@ -5,8 +5,9 @@ import { expect, test } from "vitest";
 import { scratch } from "../../testkit/index.ts";
 
 const HOOK = join(import.meta.dirname, "hook.ts");
+const PATHS = { "*.env": "deny", "conf/token": "deny", "~/token": "deny" };
 const config = {
-  permission: { "*": "allow", bash: { "*": "allow", "rm *": "deny" }, path: { "*.env": "deny" } },
+  permission: { "*": "allow", bash: { "*": "allow", "rm *": "deny" }, path: PATHS },
 };
 const setUp = () => scratch({ config, files: { "conf/prod.env": "KEY=1\n", "src/a.ts": "" } });
 
@@ -24,6 +25,10 @@ test.each([
   ["Bash", { command: "grep -rn KEY ." }, ".", "ask"],
   ["Grep", { pattern: "KEY" }, "conf", "ask"],
   ["Grep", { pattern: "KEY" }, "src", "allow"],
+  ["Grep", { pattern: "KEY", path: "token" }, "conf", "deny"],
+  ["Grep", { pattern: "KEY", path: "../conf/token" }, "src", "deny"],
+  ["Grep", { pattern: "KEY", path: "~/token" }, "src", "deny"],
+  ["Grep", { pattern: "KEY", path: "." }, "src", "allow"],
   ["Read", { file_path: "conf/prod.env" }, ".", "deny"],
   ["Write", { file_path: ".claude/settings.local.json", content: "{}" }, ".", "ask"],
   ["Edit", { file_path: HOOK }, ".", "ask"],

@@ -1,4 +1,5 @@
 /** A PreToolUse hook for Claude Code that decides each tool call by the user's pi-permissions policy. */
+import { resolve } from "node:path";
 import { json } from "node:stream/consumers";
 import type { Host } from "@pi-permissions/gate";
 
@@ -32,8 +33,9 @@ if (typeof cwd !== "string" || Object(given) !== given || (needed && typeof give
 // `cwd` follows the shell's `cd`, while the project stays where Claude Code was started.
 const project = process.env.CLAUDE_PROJECT_DIR || cwd;
 const moved = cwd === project ? undefined : cwd;
-const input =
-  tool?.kind === "shell" ? { ...given, workdir: moved } : { ...(isSearch && { path: moved }), ...given };
+const input = tool?.kind === "shell" ? { ...given, workdir: moved } : { ...given };
+if (moved && tool?.kind === "file" && !/^~(?:\/|$)/.test(given[tool.pathArgument]))
+  input[tool.pathArgument] = resolve(moved, given[tool.pathArgument] ?? "");
 
 const pi = piHost({ cwd: project });
 const host: Partial<Host> = {
