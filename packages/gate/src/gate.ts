@@ -40,7 +40,7 @@ export interface AssessOptions {
 /** A gate runs nothing and asks nobody. Each method reads the policy files and the disk as they are now. */
 export interface Gate extends Workspace {
   readonly config: ConfigStore;
-  /** Rejects if the signal aborts or the call is malformed. Treat that as a deny. */
+  /** Rejects if the call lacks a name or an input, or if the signal aborts a long walk. Treat that as a deny. */
   assess(call: ToolCall, options?: AssessOptions): Promise<Assessment>;
   /**
    * For a caller that cannot wait. It walks no directory tree, so whatever depends on one is unresolved, unless the

@@ -53,7 +53,7 @@ export function decideEditedCall(call: IncomingCall, earlier: Assessment, sessio
   const stale = staleApproval(
     earlier.verdict,
     now.verdict,
-    "another extension changed it after it was judged",
+    "another extension changed it after it was assessed",
   );
   if (stale || now.verdict.action === "allow")
     return conclude(call, now, stale ?? outcomeByPolicy(now.verdict), session);

@@ -242,7 +242,7 @@ test("endless nesting is a fault, not a crash", () => {
 
 test("a key that has no effect loads with a notice", () => {
   expect(messages({ wrapperFloors: "always" })).toEqual([
-    "notice: wrapperFloors has no effect: the command inside a wrapper is always judged.",
+    "notice: wrapperFloors has no effect: the command inside a wrapper is always assessed.",
   ]);
 });
 

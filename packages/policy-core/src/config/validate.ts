@@ -47,7 +47,7 @@ const IGNORED_KEYS: Partial<Record<keyof Config, string>> = {
   toolInputPreviewMaxLength: "promptFieldMaxWidth sets the width of a preview",
   toolTextSummaryMaxLength: "promptFieldMaxWidth sets the width of a preview",
   permissionDialogKeys: "the dialog's keys are fixed",
-  wrapperFloors: "the command inside a wrapper is always judged",
+  wrapperFloors: "the command inside a wrapper is always assessed",
 };
 
 function ignoredKeys(config: Config): Issue[] {
