@@ -45,7 +45,7 @@ export interface AssessOptions {
  */
 export interface Gate extends Workspace {
   readonly config: ConfigStore;
-  /** Rejects if the signal aborts or the call is malformed. Treat that as a deny. */
+  /** Rejects if the call lacks a name or an input, or if the signal aborts a long walk. Treat that as a deny. */
   assess(call: ToolCall, options?: AssessOptions): Promise<Assessment>;
   /**
    * For a caller that cannot wait. It walks no directory tree and does not run git, so whatever depends on them is
