@@ -56,6 +56,8 @@ export interface Traits {
   readonly readsBytes?: boolean;
   /** The program also writes its standard output to each of its files. */
   readonly copiesOutput?: boolean;
+  /** The program rewrites what the command that it runs prints. */
+  readonly reshapesOutput?: boolean;
   /** Unless a call is read-only, it writes to the directory that it runs in. */
   readonly writesCwd?: boolean;
   /**
@@ -88,6 +90,8 @@ export interface Behaviour {
   /** Plainer spellings of the same invocation, such as git without its global options. */
   readonly aliases: readonly (readonly Word[])[];
   readonly hazards: readonly Hazard[];
+  /** What the program may start elsewhere, or from the project's tools. It can only tighten the verdict. */
+  readonly mayRun?: readonly Indirect[] | undefined;
   readonly stdout?: Stream | undefined;
   /** If a shell runs a script file: that file, followed by the script's arguments. */
   readonly script?: readonly Word[] | undefined;
@@ -104,6 +108,12 @@ export interface Behaviour {
   readonly repository?: (Omit<RepositoryUse, "directory"> & { readonly isElsewhere?: boolean }) | undefined;
   readonly traits?: Traits;
 }
+
+/** Shell text, or the words of one command, with its standard input. Its paths are not reported. */
+export type Indirect = { readonly stdin: Stream | undefined } & (
+  | { readonly text: Word }
+  | { readonly words: readonly Word[] }
+);
 
 export interface WordUse {
   readonly word: Word;

@@ -9,6 +9,7 @@ import { childState, withClearedEnv } from "./child.ts";
 import type { Call, Context, Input, Lookup } from "./context.ts";
 import { exportsOnlyHarmless } from "./environment.ts";
 import { hijackOf } from "./hijack.ts";
+import { withIndirect } from "./indirect.ts";
 import { readInput } from "./input.ts";
 import { noteCreated } from "./links.ts";
 import { reportOtherShell } from "./other-shell.ts";
@@ -25,23 +26,13 @@ export function runProgram(call: Call, lookup: Lookup): Flow {
   const { context, state, span, words, directory } = call;
   const { walk } = context;
   const [name = ""] = words;
-  if (typeof name !== "string")
-    walk.report.addUnknownCode(span, name, "the program's name is only known at run time");
   const isBuiltIn = lookup !== "program" && BUILT_IN.has(name);
   const found = consultRow(call, isBuiltIn);
   const isPlain = isBuiltIn || exportsOnlyHarmless(state, walk.options.env, found.traits?.variables);
   const behaviour = isPlain ? found : withUnknownVariables(found);
   const hijack = isBuiltIn ? undefined : hijackOf(state);
-  const { role, readOnly, aliases, hazards, passesLines, traits } = behaviour;
-  const repository = repositoryOf(call, behaviour, isPlain && !hijack);
-  const command = record(
-    call,
-    { role, readOnly, aliases, hazards, repository, hijack },
-    passesLines && !hijack,
-  );
-  if (!traits?.keepsStart) walk.report.lineSkippers++;
-  walk.elevates ||= role === "elevating";
-  if (traits?.selectsLines) walk.report.lineSelectors.add(command);
+  const { role, traits } = behaviour;
+  const command = recordProgram(call, behaviour, isPlain, hijack);
   for (const use of usesOf(call, { ...behaviour, readOnly: found.readOnly })) {
     reportUse(walk, { span, directory, command }, hijack ? { ...use, namesFiles: false } : use);
   }
@@ -49,12 +40,34 @@ export function runProgram(call: Call, lookup: Lookup): Flow {
   noteWritten(call, behaviour);
   for (const script of writtenScripts(call, behaviour)) runInner(call, behaviour, command, script);
   if (isOpaque(found)) markChanged(walk);
+  const { searches } = walk.report;
   const [inner, ...others] = behaviour.runs.map((inner) => runInner(call, behaviour, command, inner));
+  if (traits?.reshapesOutput) walk.report.markAltered(searches);
   if (!context.captured) return either(state);
-  if (role === "transparent" && inner && others.length === 0)
+  if (role === "transparent" && inner && others.length === 0 && !traits?.reshapesOutput)
     return either({ ...state, output: inner.output });
   const stdout = hijack ? undefined : outputOf(call, behaviour);
   return either(print(context, state, stdout ?? { kind: "unknown", source: call.typed }));
+}
+
+/** Reports the command, and what it does to the lines that are piped to it. Returns its index. */
+function recordProgram(
+  call: Call,
+  behaviour: Behaviour,
+  isPlain: boolean,
+  hijack: string | undefined,
+): number {
+  const { role, readOnly, passesLines, traits } = behaviour;
+  const { report } = call.context.walk;
+  const [name = ""] = call.words;
+  if (typeof name !== "string")
+    report.addUnknownCode(call.span, name, "the program's name is only known at run time");
+  const repository = repositoryOf(call, behaviour, isPlain && !hijack);
+  const facts = { role, readOnly, repository, hijack, ...withIndirect(call, behaviour) };
+  const command = record(call, facts, passesLines && !hijack);
+  if (!traits?.keepsStart) report.lineSkippers++;
+  if (traits?.selectsLines) report.lineSelectors.add(command);
+  return command;
 }
 
 /** A variable that is not known to be harmless may act as any option, such as one that reshapes the output. */
@@ -111,12 +124,20 @@ function isOpaque({ readOnly, uses, runs, hazards }: Behaviour): boolean {
   );
 }
 
+/** A word that a wrapper passes on. A listed path was never typed, so it is described: `<./….log from find>`. */
+function describeWord(word: Word): string {
+  if (typeof word === "string" || word.gap !== "listing") return display(word);
+  const [lister] = /[\w.-]+/.exec(word.sources[0] ?? "") ?? ["a listing"];
+  return `<${word.prefix}…${word.suffix} from ${lister}>`;
+}
+
 /** Analyses what a wrapper runs, in a process of its own, and returns the state that it ends in. */
 function runInner(call: Call, behaviour: Behaviour, wrapper: number, inner: Inner): State | undefined {
   const { role, clearsEnvironment, traits } = behaviour;
   const { span, expander } = call;
   const { walk } = call.context;
   if (isOverBudget(call.context)) return undefined;
+  walk.elevates ||= role === "elevating";
   const directory = enter(walk.options.paths, call.directory, inner.within);
   const input: Input = inner.detached
     ? { stream: { kind: "unknown", source: call.typed }, taken: "bytes" }
@@ -144,6 +165,6 @@ function runInner(call: Call, behaviour: Behaviour, wrapper: number, inner: Inne
   }
   walk.budget.steps -= inner.words.length;
   const { words } = inner;
-  const typed = words.map(display).join(" ");
+  const typed = words.map(describeWord).join(" ");
   return walk.invoke({ ...call, context, state, directory, words, typed, lists: undefined }, "program").ok;
 }

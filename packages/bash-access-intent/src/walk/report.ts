@@ -1,5 +1,6 @@
 import type { Analysis, Command, PathUse, Span, Unresolved, Word } from "../analysis.ts";
 import { withDeprecatedFields } from "../deprecated.ts";
+import { LIMITS, LimitExceeded } from "../limits.ts";
 import { keyOf } from "../partial.ts";
 
 /** Collects the results. A loop or a branch may visit a command many times, but it is stored once. */
@@ -33,6 +34,7 @@ export class Report {
 
   addPath(use: PathUse): void {
     const index = this.#pathIndex.add(use);
+    if (index >= LIMITS.paths) throw new LimitExceeded("paths");
     if (use.namesFiles) this.#searches.push({ kind: "search", index });
     else if (this.#paths[index]?.namesFiles) this.#paths[index] = use;
   }
@@ -90,8 +92,9 @@ export class Report {
   }
 }
 
-function keyOfCommand({ words, cwd, readOnly, hijack, role, wrapper, hazards }: Command): string {
-  return JSON.stringify([words.map(keyOf), cwd, readOnly, hijack, role, wrapper, hazards]);
+function keyOfCommand({ words, aliases, cwd, readOnly, hijack, role, wrapper, hazards }: Command): string {
+  // The same words have other aliases if other text is piped to a remote shell.
+  return JSON.stringify([words.map(keyOf), aliases, cwd, readOnly, hijack, role, wrapper, hazards]);
 }
 
 /** Removes duplicates. Keys are costly, so they are computed only for items that start at the same offset. */
