@@ -375,6 +375,19 @@ importers:
         specifier: ^5.0.1
         version: 5.0.1
 
+  packages/recovery:
+    dependencies:
+      '@pi-permissions/path-canon':
+        specifier: ^0.1.0
+        version: link:../path-canon
+      valibot:
+        specifier: ^1.6.0
+        version: 1.6.0(typescript@7.1.2)
+    devDependencies:
+      fast-check:
+        specifier: ^5.0.1
+        version: 5.0.1
+
   packages/review-log:
     dependencies:
       valibot:

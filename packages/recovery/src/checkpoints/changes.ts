@@ -1,0 +1,166 @@
+/** Works out what a call changed, by comparing the disk with the snapshot from before it. */
+import { createHash } from "node:crypto";
+import type { Stats } from "node:fs";
+import { encodePath } from "@pi-permissions/path-canon";
+import { pace } from "../pace.ts";
+import { ABSENT, type Change, type FileState, isSameState } from "./format.ts";
+import { changedNames } from "./git-index.ts";
+import { IGNORED, type Listing, listUnsaved } from "./listing.ts";
+import { type Context, indexEntryOf, type Snapshot, stateBefore } from "./snapshot.ts";
+import { ancestorsOf, type HashOf, modeOf, sha256, stampOf, type Tree, viewTree } from "./tree.ts";
+
+type GitState = Extract<FileState, { kind: "git" }>;
+
+/** `startedAt` is when the snapshot was complete, by the clock of the file system. */
+export async function changesSince(
+  snapshot: Snapshot,
+  startedAt: number,
+  context: Context,
+): Promise<Change[]> {
+  const { settings, hashes } = context;
+  const tree = viewTree(settings);
+  const listing = await listUnsaved(snapshot.roots, { ...context, tree }).catch(() => NOTHING_LISTED);
+  const leftAlone = newlyUnlisted(snapshot, listing, context);
+  const hashOf: HashOf = (path, stats) => {
+    const known = hashes.get(path);
+    return known?.stamp === stampOf(stats) ? known.hash : sha256(tree.read(path));
+  };
+
+  const changes: Change[] = [];
+  for (const path of await candidatesOf(snapshot, listing, tree)) {
+    await pace();
+    const before = stateBefore(path, snapshot, settings);
+    if (
+      !before ||
+      (before.kind === "absent" && [path, ...ancestorsOf(path)].some((one) => leftAlone.has(one)))
+    )
+      continue;
+    // A file that did not fit into the checkpoint is compared by its stamp.
+    const after = tree.stateOf(path, before.kind === "uncovered" ? () => before : hashOf);
+    const isSame =
+      before.kind === "git"
+        ? isLikeGit(path, before, after, { snapshot, tree, startedAt })
+        : isSameState(before, after);
+    if (!isSame) changes.push({ path, before: withLikelyMode(path, before, snapshot, tree), after });
+  }
+  const unlisted = [...leftAlone].map(
+    ([path, why]): Change => ({ path, before: ABSENT, after: { kind: "uncovered", why, stamp: "" } }),
+  );
+  return [...(await markMovedIn(changes, snapshot, tree, startedAt)), ...unlisted].sort((a, b) =>
+    a.path < b.path ? -1 : 1,
+  );
+}
+
+/** If the call has broken the repository, the files that were known before it can still be compared. */
+const NOTHING_LISTED: Listing = { paths: new Set(), skipped: new Map(), repositories: [] };
+
+/** The new paths whose contents are not followed, and why. Ignored files are not worth a mention. */
+function newlyUnlisted(snapshot: Snapshot, listing: Listing, { settings }: Context): Map<string, string> {
+  const repositories = listing.repositories
+    .filter(({ top }) => !snapshot.repositories.some((known) => known.top === top))
+    .map(({ pathOf }): [string, string] => [pathOf(""), "it is a repository"]);
+  const isNew = ([path, why]: [string, string]): boolean =>
+    why !== IGNORED &&
+    path !== "" &&
+    !path.startsWith("..") &&
+    stateBefore(path, snapshot, settings)?.kind === "absent";
+  return new Map([...repositories, ...listing.skipped].filter(isNew));
+}
+
+async function candidatesOf(snapshot: Snapshot, listing: Listing, tree: Tree): Promise<Set<string>> {
+  const candidates = new Set([...snapshot.saved.keys(), ...listing.paths]);
+  // A commit, a checkout or a reset leaves the files that it changes the same as git's new copy.
+  for (const { top, index, pathOf } of snapshot.repositories) {
+    const now = listing.repositories.find((repository) => repository.top === top);
+    for (const name of await changedNames(index, now?.index)) {
+      if (!pathOf(name).startsWith("../")) candidates.add(pathOf(name));
+      await pace();
+    }
+  }
+  for (const [path, mode] of snapshot.modes) {
+    const stats = tree.stats(path);
+    if (!stats || modeOf(stats) !== mode) candidates.add(path);
+    await pace();
+  }
+  for (const path of candidates) for (const above of ancestorsOf(path)) candidates.add(above);
+  return candidates;
+}
+
+function isLikeGit(
+  path: string,
+  before: GitState,
+  after: FileState,
+  { snapshot, tree, startedAt }: { snapshot: Snapshot; tree: Tree; startedAt: number },
+): boolean {
+  const [stats, entry] = [tree.stats(path), indexEntryOf(path, snapshot)];
+  if (!stats || !entry) return false;
+  const hasSameTime = Math.abs(stats.mtimeMs - entry.modifiedAt) < 0.01;
+  if (stats.ctimeMs < startedAt && hasSameTime && isInode(stats, entry.inode)) return true;
+  if (after.kind === "link")
+    return (
+      before.mode === undefined &&
+      blobIdOf(Buffer.from(encodePath(after.target)), before.blob) === before.blob
+    );
+  if (after.kind !== "file" || before.mode === undefined) return false;
+  const knownBits = snapshot.modes.has(path) ? 0o7777 : 0o100;
+  const isSameSize = stats.size === (before.size ?? stats.size);
+  return (
+    ((after.mode ^ before.mode) & knownBits) === 0 &&
+    isSameSize &&
+    blobIdOf(tree.read(path), before.blob) === before.blob
+  );
+}
+
+/** The id that git would give the content, by the same hash function as the id in `like`. */
+function blobIdOf(content: Buffer, like: string): string {
+  const hash = createHash(like.length === 40 ? "sha1" : "sha256");
+  return hash.update(`blob ${content.length}\0`).update(content).digest("hex");
+}
+
+/** Git keeps only the low 32 bits of an inode's number. */
+function isInode(stats: Stats, inode: number | undefined): boolean {
+  return inode !== undefined && stats.ino % 2 ** 32 === inode % 2 ** 32;
+}
+
+/** If the mode was not noted, a file that was written in place most likely still has it. */
+function withLikelyMode(path: string, before: FileState, snapshot: Snapshot, tree: Tree): FileState {
+  if (before.kind !== "git" || before.mode === undefined || snapshot.modes.has(path)) return before;
+  const stats = tree.stats(path);
+  const isSameFile = stats?.isFile() && isInode(stats, indexEntryOf(path, snapshot)?.inode);
+  return stats && isSameFile && ((stats.mode ^ before.mode) & 0o100) === 0
+    ? { ...before, mode: modeOf(stats) }
+    : before;
+}
+
+/** A file that is older than the call was moved. Unless it came from a covered path, an undo must not delete it. */
+async function markMovedIn(
+  changes: readonly Change[],
+  snapshot: Snapshot,
+  tree: Tree,
+  startedAt: number,
+): Promise<Change[]> {
+  const [inodes, blobs] = [new Set<number>(), new Set<string>()];
+  for (const { path, before } of changes) {
+    const inode =
+      snapshot.inodes.get(path) ?? (before.kind === "git" ? indexEntryOf(path, snapshot)?.inode : undefined);
+    if (inode !== undefined) inodes.add(inode % 2 ** 32);
+    if (before.kind === "git") blobs.add(before.blob);
+    await pace();
+  }
+  const [anyBlob] = blobs;
+  const isMovedIn = ({ path, before, after }: Change): boolean => {
+    const stats = after.kind === "file" && before.kind !== "uncovered" ? tree.stats(path) : undefined;
+    const isOld = stats && (stats.birthtimeMs || stats.mtimeMs) < startedAt && stats.nlink === 1;
+    if (!isOld || inodes.has(stats.ino % 2 ** 32)) return false;
+    // In a repository that was copied, the index has the wrong inodes. There a tracked file is known by its
+    // content, or by having been written during the call.
+    const wasWritten = before.kind === "git" && stats.mtimeMs >= startedAt;
+    return !wasWritten && !(anyBlob && blobs.has(blobIdOf(tree.read(path), anyBlob)));
+  };
+  const marked: Change[] = [];
+  for (const change of changes) {
+    marked.push(isMovedIn(change) ? { ...change, movedIn: true } : change);
+    await pace();
+  }
+  return marked;
+}

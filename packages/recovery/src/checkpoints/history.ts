@@ -1,0 +1,114 @@
+/** The finished checkpoints of a project, and which of them an undo is about. */
+import { pace } from "../pace.ts";
+import { type Change, type Checkpoint, isSameState } from "./format.ts";
+import type { Context } from "./snapshot.ts";
+import type { Store, Stored } from "./store.ts";
+import { viewTree } from "./tree.ts";
+
+/** By default an undo is about the last call that changed files and has not been undone. */
+export interface UndoTarget {
+  /** A checkpoint's id. That of an undo takes the undo back. */
+  readonly id?: string | undefined;
+  /** Every call of this turn. `true` means the turn of the last call. */
+  readonly turn?: string | true | undefined;
+}
+
+export type ListedCheckpoint = Checkpoint & { readonly undone: boolean };
+
+export interface History {
+  /** Oldest first. */
+  readonly checkpoints: readonly ListedCheckpoint[];
+  /** A sentence for each record that cannot be read. */
+  readonly damaged: readonly string[];
+}
+
+export async function readRecords(
+  store: Store,
+  files: readonly string[] = store.files("checkpoints"),
+): Promise<Stored<Checkpoint>[]> {
+  const records: Stored<Checkpoint>[] = [];
+  for (const file of files) {
+    records.push(store.readCheckpoint(file));
+    await pace();
+  }
+  return records;
+}
+
+export function historyOf(records: readonly Stored<Checkpoint>[]): History {
+  const checkpoints = records.flatMap((record) => ("value" in record ? [record.value] : []));
+  const undone = new Set<string>();
+  // An undo counts only if it has not been undone itself.
+  for (const { id, undoes = [] } of checkpoints.toReversed())
+    if (!undone.has(id)) for (const other of undoes) undone.add(other);
+  return {
+    checkpoints: checkpoints.map((checkpoint) => ({ ...checkpoint, undone: undone.has(checkpoint.id) })),
+    damaged: records.flatMap((record) => ("damage" in record ? [`${record.file} ${record.damage}.`] : [])),
+  };
+}
+
+/** The checkpoints that the target names, oldest first. Throws if a damaged record could be among them. */
+export function select(records: readonly Stored<Checkpoint>[], { id, turn }: UndoTarget): Checkpoint[] {
+  const { checkpoints } = historyOf(records);
+  const calls = checkpoints.filter(({ undoes }) => !undoes);
+  const wanted = turn === true ? calls.at(-1)?.turn : turn;
+  const remaining = calls.filter(({ undone }) => !undone);
+  const chosen =
+    id !== undefined
+      ? checkpoints.filter((checkpoint) => checkpoint.id === id)
+      : wanted === undefined
+        ? remaining.slice(-1)
+        : remaining.filter((call) => call.turn === wanted);
+
+  const first = records.findIndex((record) => "value" in record && record.value.id === chosen[0]?.id);
+  const suspects =
+    id === undefined
+      ? records.slice(Math.max(0, first - Number(wanted !== undefined)))
+      : records.filter(({ file }) => file.endsWith(`-${id}.json`));
+  const [damage] = historyOf(suspects).damaged;
+  if (damage) throw new Error(`The checkpoint store is damaged: ${damage}`);
+  if (id !== undefined && chosen.length === 0) throw new Error(`This project has no checkpoint "${id}".`);
+  return chosen;
+}
+
+/** Leaves out what another call, in this process or another, has recorded as its own work in the meantime. */
+export function withoutClaimed(changes: readonly Change[], meanwhile: readonly Checkpoint[]): Change[] {
+  const claims = Map.groupBy(
+    meanwhile.flatMap((checkpoint) => checkpoint.changes),
+    ({ path }) => path,
+  );
+  return changes.filter(({ path, before, after }) => {
+    const [first, last] = [claims.get(path)?.at(0), claims.get(path)?.at(-1)];
+    return !(first && last && isSameState(first.before, before) && isSameState(last.after, after));
+  });
+}
+
+/** Finishes the checkpoints of processes that ended during a call. Only the files that they stored can be compared. */
+export async function finishInterrupted(
+  { store, settings }: Context,
+  isOpenHere: (id: string) => boolean,
+): Promise<void> {
+  for (const file of store.files("open")) {
+    const open = store.readOpen(file);
+    if (!("value" in open)) continue;
+    const { pid, saved, ...header } = open.value;
+    if (pid === process.pid ? isOpenHere(header.id) : isRunning(pid)) continue;
+    const tree = viewTree(settings);
+    const changes: Change[] = [];
+    for (const [path, before] of saved.filter(([, { kind }]) => kind !== "uncovered")) {
+      const after = tree.stateOf(path);
+      if (!isSameState(before, after)) changes.push({ path, before, after });
+      await pace();
+    }
+    const isFinished = store.files("checkpoints").some((one) => one.endsWith(`-${header.id}.json`));
+    if (changes.length > 0 && !isFinished) store.putCheckpoint({ ...header, interrupted: true, changes });
+    store.removeOpen(header.id);
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
+}

@@ -1,0 +1,176 @@
+import { randomBytes } from "node:crypto";
+import { realpathSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { contains } from "@pi-permissions/path-canon";
+import { changesSince } from "./changes.ts";
+import { type Checkpoint, FORMAT_VERSION, type Header } from "./format.ts";
+import {
+  finishInterrupted,
+  type History,
+  historyOf,
+  readRecords,
+  select,
+  type UndoTarget,
+  withoutClaimed,
+} from "./history.ts";
+import { CHECKPOINT_LIMITS, type CheckpointOptions, type Settings } from "./options.ts";
+import { type LeftAlone, planUndo, type UndoPlan, type UndoStep } from "./plan.ts";
+import { prune } from "./prune.ts";
+import { restore } from "./restore.ts";
+import { type Context, holds, pathInProject, takeSnapshot } from "./snapshot.ts";
+import { openStore } from "./store.ts";
+
+export interface CheckpointRequest {
+  /** Says what the call is, for the list of checkpoints. It is stored, so mask any secret in it. */
+  readonly label: string;
+  /** The same for every call since the user's last message. */
+  readonly turn?: string | undefined;
+  /** The real paths that the call is known to change. Outside a repository, only these are covered. */
+  readonly paths?: readonly string[] | undefined;
+  /** Set this if the call can change nothing but `paths`. It is quicker, and is not blamed for other changes. */
+  readonly onlyPaths?: boolean | undefined;
+}
+
+/** A checkpoint whose call has not ended yet. */
+export interface StartedCheckpoint {
+  readonly id: string;
+  /** Whether an undo could bring back what is at this real path now, with everything beneath it. */
+  holds(path: string): boolean;
+  /** Call this when the call has ended, or will not run. Nothing is kept of a call that changed no file. */
+  finish(): Promise<Checkpoint | undefined>;
+}
+
+export interface UndoResult {
+  /** The checkpoint of the undo itself. Undoing that one takes the undo back. */
+  readonly id: string;
+  readonly done: readonly UndoStep[];
+  readonly leftAlone: readonly LeftAlone[];
+}
+
+/** Each method rejects with a message for the user. */
+export interface Checkpoints {
+  /** Saves what git could not give back. If it rejects, the call is not covered. */
+  start(request: CheckpointRequest): Promise<StartedCheckpoint>;
+  list(): Promise<History>;
+  /** Says what an undo would do. It has no checkpoints if there is nothing to undo. */
+  planUndo(target?: UndoTarget & { readonly force?: boolean | undefined }): Promise<UndoPlan>;
+  /** Carries out a plan. A file that has changed since the plan was made is left alone. */
+  undo(plan: UndoPlan): Promise<UndoResult>;
+}
+
+/** Every session of this process shares this, so that none takes another's running call for an interrupted one. */
+const RUNNING: unique symbol = Symbol.for("@pi-permissions/recovery:running");
+
+export function openCheckpoints(options: CheckpointOptions): Checkpoints {
+  const settings: Settings = {
+    ...options,
+    project: realpathSync.native(options.project),
+    directory: resolve(options.directory),
+    isExcluded: options.isExcluded ?? (() => false),
+    limits: { ...CHECKPOINT_LIMITS, ...options.limits },
+  };
+  const store = openStore(settings.directory, settings.project);
+  const context: Context = { settings, store, indexes: new Map(), hashes: new Map() };
+  const globals: typeof globalThis & { [RUNNING]?: Set<string> } = globalThis;
+  globals[RUNNING] ??= new Set();
+  const running = globals[RUNNING];
+  let pruneAt = 0;
+
+  const records = async (): ReturnType<typeof readRecords> => {
+    await finishInterrupted(context, (id) => running.has(id));
+    return readRecords(store);
+  };
+  const start = async (
+    { label, turn, paths = [], onlyPaths = false }: CheckpointRequest,
+    undoes?: string[],
+  ): Promise<StartedCheckpoint> => {
+    await finishInterrupted(context, (id) => running.has(id));
+    if (store.bytesAdded() >= pruneAt) {
+      pruneAt = store.bytesAdded() + settings.limits.projectBytes / 10;
+      await prune(store, settings.limits);
+    }
+    const named = paths
+      .filter((path) => contains(settings.project, path))
+      .map((path) => pathInProject(path, settings));
+    const earlier = store.files("checkpoints").at(-1) ?? "";
+    const snapshot = await takeSnapshot(named, onlyPaths, context);
+    const header: Header = {
+      version: FORMAT_VERSION,
+      id: randomBytes(4).toString("hex"),
+      time: Date.now(),
+      label,
+      turn,
+      undoes,
+    };
+    const startedAt = store.putOpen({ ...header, pid: process.pid, saved: [...snapshot.saved] });
+    running.add(header.id);
+
+    const finish = async (): Promise<Checkpoint | undefined> => {
+      try {
+        const found = await changesSince(snapshot, startedAt, context);
+        const meanwhile = await readRecords(
+          store,
+          store.files("checkpoints").filter((file) => file > earlier),
+        );
+        const checkpoint = { ...header, changes: withoutClaimed(found, historyOf(meanwhile).checkpoints) };
+        const isKept = checkpoint.changes.length > 0 || Boolean(undoes?.length);
+        if (isKept) store.putCheckpoint(checkpoint);
+        store.removeOpen(header.id);
+        return isKept ? checkpoint : undefined;
+      } finally {
+        running.delete(header.id);
+      }
+    };
+    let finishing: Promise<Checkpoint | undefined> | undefined;
+    return {
+      id: header.id,
+      holds: (path) => holds(path, snapshot, settings),
+      finish: () => (finishing ??= finish()),
+    };
+  };
+
+  return {
+    start: (request) => start(request),
+    list: async () => historyOf(await records()),
+    planUndo: async ({ force = false, ...target } = {}) =>
+      planUndo(select(await records(), target), force, context),
+    async undo(shown) {
+      const ids = shown.checkpoints.map(({ id }) => id);
+      const paths = shown.steps.map(({ path }) => join(settings.project, path));
+      const undoes: string[] = [];
+      const own = await start({ label: `undo ${ids.join(" ")}`, paths, onlyPaths: true }, undoes);
+      try {
+        const { steps, leftAlone } = await safeSteps(shown, own, context);
+        const failed = await restore(steps, context);
+        // While something is left that could still be undone, the next undo is about the same calls.
+        if (failed.length === 0 && !leftAlone.some(({ forceable }) => forceable)) undoes.push(...ids);
+        const failedPaths = new Set(failed.map(({ path }) => path));
+        const done = steps
+          .filter(({ path }) => !failedPaths.has(path))
+          .map(({ path, action, directory }) => ({ path, action, directory }));
+        return { id: own.id, done, leftAlone: [...leftAlone, ...failed] };
+      } finally {
+        await own.finish();
+      }
+    },
+  };
+}
+
+/** Plans again, and keeps the steps that were shown and whose present content the undo's own checkpoint holds. */
+async function safeSteps(
+  shown: UndoPlan,
+  own: StartedCheckpoint,
+  context: Context,
+): ReturnType<typeof planUndo> {
+  const plan = await planUndo(shown.checkpoints, shown.force, context);
+  const wereShown = new Map(shown.steps.map((step) => [step.path, step]));
+  const leftAlone = [...plan.leftAlone];
+  const steps = plan.steps.filter(({ path, current }) => {
+    const isSaved = current.kind !== "file" || own.holds(join(context.settings.project, path));
+    const why = wereShown.has(path) ? "what it holds now could not be saved first" : "it has changed since";
+    const isSafe = wereShown.has(path) && (isSaved || shown.force);
+    if (!isSafe) leftAlone.push({ path, why, forceable: true });
+    return isSafe;
+  });
+  return { ...plan, steps, leftAlone };
+}
