@@ -23,6 +23,11 @@ export interface Assessment {
   readonly createLineFilter?:
     | ((options?: { readonly lacksStart?: boolean }) => (line: string) => boolean)
     | undefined;
+  /**
+   * Present if the verdict relies on `takesCheckpoints`. These are the real paths whose loss has no finding only
+   * because a checkpoint will hold them. If it does not, assess the call again with `withoutCheckpoint`.
+   */
+  readonly reliesOnCheckpoint?: readonly string[] | undefined;
 }
 
 /** The findings that make the verdict an ask or a deny. An allow has none. */

@@ -29,6 +29,11 @@ export interface GateOptions extends ConfigOptions {
    * directory that holds a denied file is then allowed, and so is a diff of one. Otherwise they ask.
    */
   readonly filtersOutput?: boolean | undefined;
+  /**
+   * Set this if the caller takes a checkpoint before each call that may write, whenever the `checkpoints`
+   * setting is on. The loss of content that a checkpoint will hold is then not `irreversible`.
+   */
+  readonly takesCheckpoints?: boolean | undefined;
 }
 
 export interface AssessOptions {
@@ -37,6 +42,8 @@ export interface AssessOptions {
   /** What a human has approved for this session. */
   readonly grants?: readonly Grant[] | undefined;
   readonly signal?: AbortSignal | undefined;
+  /** Assesses the call as if no checkpoint were taken. Use it when the checkpoint for the call has failed. */
+  readonly withoutCheckpoint?: boolean | undefined;
 }
 
 /**
