@@ -15,6 +15,7 @@ const TIGHTENERS: Tighteners = {
   permissionReviewLog: either,
   debugLog: either,
   maskSecrets: either,
+  checkpoints: either,
   doublePressToConfirm: either,
   // Less room would hide part of a call from the human or from the log.
   promptMaxRows: Math.max,

@@ -82,6 +82,7 @@ export const SettingsSchema = v.strictObject({
   permissionReviewLog: setting(Flag, true, "Write the review log."),
   doublePressToConfirm: setting(Flag, true, "A hotkey in the dialog needs two presses."),
   bashCwd: setting(Flag, false, "Give the bash tool an optional cwd argument."),
+  checkpoints: setting(Flag, false, "Save uncommitted work before each call that may write, for undo."),
   maskSecrets: setting(
     Flag,
     false,
