@@ -1,7 +1,8 @@
 /** Works out what a call changed, by comparing the disk with the snapshot from before it. */
 import { createHash } from "node:crypto";
 import type { Stats } from "node:fs";
-import { encodePath } from "@pi-permissions/path-canon";
+import { join } from "node:path";
+import { contains, encodePath } from "@pi-permissions/path-canon";
 import { pace } from "../pace.ts";
 import { ABSENT, type Change, type FileState, isSameState } from "./format.ts";
 import { changedNames } from "./git-index.ts";
@@ -54,7 +55,7 @@ export async function changesSince(
 /** If the call has broken the repository, the files that were known before it can still be compared. */
 const NOTHING_LISTED: Listing = { paths: new Set(), skipped: new Map(), repositories: [] };
 
-/** The new paths whose contents are not followed, and why. Ignored files are not worth a mention. */
+/** The new paths whose contents are not followed, and why. Ignored files and the store are left out. */
 function newlyUnlisted(snapshot: Snapshot, listing: Listing, { settings }: Context): Map<string, string> {
   const repositories = listing.repositories
     .filter(({ top }) => !snapshot.repositories.some((known) => known.top === top))
@@ -62,7 +63,8 @@ function newlyUnlisted(snapshot: Snapshot, listing: Listing, { settings }: Conte
   const isNew = ([path, why]: [string, string]): boolean =>
     why !== IGNORED &&
     path !== "" &&
-    !path.startsWith("..") &&
+    !/^\.\.(?:\/|$)/.test(path) &&
+    !contains(join(settings.project, path), settings.directory) &&
     stateBefore(path, snapshot, settings)?.kind === "absent";
   return new Map([...repositories, ...listing.skipped].filter(isNew));
 }

@@ -93,7 +93,7 @@ export function openCheckpoints(options: CheckpointOptions): Checkpoints {
       .filter((path) => contains(settings.project, path))
       .map((path) => pathInProject(path, settings));
     const earlier = store.files("checkpoints").at(-1) ?? "";
-    const snapshot = await takeSnapshot(named, onlyPaths, context);
+    const snapshot = await takeSnapshot(named, undoes ? "undo" : onlyPaths ? "named" : "project", context);
     const header: Header = {
       version: FORMAT_VERSION,
       id: randomBytes(4).toString("hex"),
@@ -138,7 +138,7 @@ export function openCheckpoints(options: CheckpointOptions): Checkpoints {
       const ids = shown.checkpoints.map(({ id }) => id);
       const paths = shown.steps.map(({ path }) => join(settings.project, path));
       const undoes: string[] = [];
-      const own = await start({ label: `undo ${ids.join(" ")}`, paths, onlyPaths: true }, undoes);
+      const own = await start({ label: `undo ${ids.join(" ")}`, paths }, undoes);
       try {
         const { steps, leftAlone } = await safeSteps(shown, own, context);
         const failed = await restore(steps, context);

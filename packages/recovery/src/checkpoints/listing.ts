@@ -65,6 +65,10 @@ export async function listUnsaved(roots: readonly string[], context: ListingCont
   return listing;
 }
 
+export function isHome({ project, env }: Settings): boolean {
+  return contains(project, env?.HOME ?? homedir());
+}
+
 /** Whether git would ignore the directory if it were untracked, as a home directory's repository does with projects. */
 export async function isIgnored(
   directory: string,
@@ -129,11 +133,13 @@ async function listRepository(
   const changed = inScope(status.map((line) => line.slice("XY ".length)));
   const hidden = inScope([...index.unchecked, ...index.submodules]).filter((path) => tree.stats(path));
   // A home directory holds far too much that is untracked, so there only what the call names is looked at.
-  const isHome = roots.includes("") && contains(settings.project, settings.env?.HOME ?? homedir());
-  if (isHome) for (const path of others) listing.skipped.set(path, "it is untracked in the home directory");
+  const isWanted = (path: string): boolean =>
+    !isHome(settings) || roots.some((root) => root !== "" && isWithin(root, path));
+  for (const path of others)
+    if (!isWanted(path)) listing.skipped.set(path, "it is untracked in the home directory");
   for (const path of [...changed, ...hidden]) listing.paths.add(path);
   const directories = [...changed, ...hidden].filter((path) => tree.stats(path)?.isDirectory());
-  await walk([...directories, ...(isHome ? [] : others)], ignored, listing, context);
+  await walk([...directories, ...others.filter(isWanted)], ignored, listing, context);
 }
 
 /** Lists untracked paths one level at a time, so that ignored directories are not entered. */

@@ -5,7 +5,7 @@ import { findRepository } from "../git.ts";
 import { pace } from "../pace.ts";
 import { ABSENT, type FileState } from "./format.ts";
 import { fromBytes, type IndexCache, type IndexEntry } from "./git-index.ts";
-import { isIgnored, type ListedRepository, type Listing, listUnsaved } from "./listing.ts";
+import { IGNORED, isHome, isIgnored, type ListedRepository, type Listing, listUnsaved } from "./listing.ts";
 import type { Settings } from "./options.ts";
 import type { Store } from "./store.ts";
 import { ancestorsOf, type HashOf, isWithin, modeOf, sha256, stampOf, type Tree, viewTree } from "./tree.ts";
@@ -34,15 +34,24 @@ const FEW_FILES = 2000;
 /** A file that changed this recently could change again without getting a new time stamp. */
 const CLOCK_TICK_MS = 2000;
 
+/**
+ * A call may change anything in the `project`, or only the `named` paths. An `undo` changes named paths that a
+ * checkpoint has covered, so it saves them even if git ignores them now.
+ */
+export type Scope = "project" | "named" | "undo";
+
 export async function takeSnapshot(
   named: readonly string[],
-  onlyNamed: boolean,
+  scope: Scope,
   context: Context,
 ): Promise<Snapshot> {
   const { settings } = context;
   const tree = viewTree(settings);
-  const roots = await rootsFor(named, onlyNamed, settings);
+  const roots = await rootsFor(named, scope, settings);
   const listing = await listUnsaved(roots, { ...context, tree });
+  const isIgnoredNow = (path: string): boolean =>
+    [path, ...ancestorsOf(path)].some((one) => listing.skipped.get(one) === IGNORED);
+  if (scope === "undo") for (const path of named.filter(isIgnoredNow)) listing.paths.add(path);
   const saved = new Map<string, FileState>();
   const inodes = new Map<string, number>();
   const store = storing(tree, context);
@@ -66,13 +75,17 @@ export async function takeSnapshot(
 /** In a repository, the whole project is looked at. Elsewhere only what the call names is. */
 async function rootsFor(
   named: readonly string[],
-  onlyNamed: boolean,
+  scope: Scope,
   settings: Settings,
 ): Promise<readonly string[]> {
-  const repository = onlyNamed ? undefined : findRepository(settings.project);
-  if (repository && !(await isIgnored(settings.project, repository, settings))) return [""];
   const all = new Set(named);
-  return all.has("") ? [""] : [...all].filter((path) => !ancestorsOf(path).some((above) => all.has(above)));
+  const outermost = [...all].filter(
+    (path) => path !== "" && !ancestorsOf(path).some((above) => all.has(above)),
+  );
+  const repository = scope === "project" ? findRepository(settings.project) : undefined;
+  const isWhole = all.has("") || (repository && !(await isIgnored(settings.project, repository, settings)));
+  if (!isWhole) return outermost;
+  return isHome(settings) ? ["", ...outermost] : [""];
 }
 
 /** Returns a function that stores each file that it is given, until the limits for one checkpoint are reached. */
@@ -132,8 +145,10 @@ export function indexEntryOf(path: string, snapshot: Snapshot): IndexEntry | und
 export function stateBefore(path: string, snapshot: Snapshot, { project }: Settings): FileState | undefined {
   const saved = snapshot.saved.get(path);
   if (saved) return saved;
-  const isSkipped = [path, ...ancestorsOf(path)].some((one) => snapshot.skipped.has(one));
-  if (isSkipped || !snapshot.roots.some((root) => isWithin(root, path))) return undefined;
+  const root = snapshot.roots.findLast((one) => isWithin(one, path));
+  if (root === undefined) return undefined;
+  if ([path, ...ancestorsOf(path)].some((one) => snapshot.skipped.has(one) && isWithin(root, one)))
+    return undefined;
   const repository = repositoryOf(path, snapshot);
   const entry = indexEntryOf(path, snapshot);
   const mode = snapshot.modes.get(path);
