@@ -216,6 +216,8 @@ export interface Unresolved {
   readonly why: string;
   /** Set on `code` whose text is known, but which was not analysed because a budget was spent. */
   readonly skipped?: boolean | undefined;
+  /** Set on `code` that is an agent to which the caller's policy may not apply, such as `pi --no-extensions`. */
+  readonly unguarded?: boolean | undefined;
 }
 
 /** A loss of data that no `PathUse` describes. `directory` is where git runs, if that is known. */

@@ -15,6 +15,7 @@ import { type ConfigStore, openConfig } from "./config/store.ts";
 import type { Environment, Host, Workspace } from "./host/host.ts";
 import { piHost } from "./host/pi.ts";
 import { createSecretMask } from "./secrets.ts";
+import { type Restrictions, withAgents } from "./subagents/store.ts";
 
 export interface GateOptions extends ConfigOptions {
   /** The project's directory. */
@@ -45,6 +46,8 @@ export interface AssessOptions {
  */
 export interface Gate extends Workspace {
   readonly config: ConfigStore;
+  /** For a subagent, the real directories that count as the project. Otherwise the project is `cwd`. */
+  readonly projects?: readonly string[] | undefined;
   /** Rejects if the call lacks a name or an input, or if the signal aborts a long walk. Treat that as a deny. */
   assess(call: ToolCall, options?: AssessOptions): Promise<Assessment>;
   /**
@@ -59,20 +62,37 @@ export interface Gate extends Workspace {
 }
 
 /** Finds the user's policy files, and loads the Bash parser. */
-export async function openGate(options: GateOptions): Promise<Gate> {
+export function openGate(options: GateOptions): Promise<Gate> {
+  return createGate(options, {});
+}
+
+/** What a subagent's gate takes from its parent, in place of what it would find by itself. */
+export interface Inherited extends Restrictions {
+  readonly host?: Host;
+  readonly store?: ConfigStore;
+  readonly projects?: readonly string[];
+  /** If this is set, every call is denied for this reason. */
+  readonly refusal?: string | undefined;
+}
+
+export async function createGate(options: GateOptions, inherited: Inherited): Promise<Gate> {
   if (typeof options?.cwd !== "string")
     throw new TypeError('openGate needs "cwd", the project\'s directory.');
   const { home = homeDirectory(), env = process.env } = options;
   const cwd = resolve(options.cwd);
-  const host = { ...piHost({ cwd, home, env }), ...options.host };
+  const { host = { ...piHost({ cwd, home, env }), ...options.host }, projects, refusal } = inherited;
   const analyse = await loadAnalyser();
-  const store = openConfig({ cwd, home, host }, options);
+  const store = withAgents(
+    inherited.store ?? openConfig({ cwd, home, host }, options),
+    host.layout,
+    inherited,
+  );
   const filtersOutput = options.filtersOutput === true;
   const evidenceOf = new WeakMap<Assessment, Evidence>();
 
   const contextFor = (agent: AssessOptions["agent"]): CallContext => {
     const config = store.current(agent);
-    const paths = createPaths({ cwd, home });
+    const paths = { ...createPaths({ cwd, home }), projects };
     return { host, env, analyse, filtersOutput, config, paths, policy: followLinks(config.policy, paths) };
   };
   const conclude = (
@@ -85,6 +105,7 @@ export async function openGate(options: GateOptions): Promise<Gate> {
       if (item.kind === "tracked-check") return item.accessesFor(evidence.tracked.of(item));
       return item.kind === "tree-check" ? item.accessesFor(evidence.of(item)) : item;
     });
+    if (refusal) accesses.unshift({ kind: "caution", caution: "refused", value: "any call", why: refusal });
     const createFilter: Assessment["createLineFilter"] = ({ lacksStart = false } = {}) => {
       const context = contextFor(agent);
       const inSearch = search && createLineFilter(search, context);
@@ -110,6 +131,7 @@ export async function openGate(options: GateOptions): Promise<Gate> {
     cwd,
     home,
     host,
+    projects,
     config: store,
     async assess(call, given = {}) {
       const context = contextFor(given.agent);

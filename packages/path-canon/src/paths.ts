@@ -15,6 +15,8 @@ export type Resolution =
 export interface Paths {
   cwd: string;
   realCwd: string;
+  /** The real directories that count as the project, the main one first. Without them, `cwd` is the project. */
+  projects?: readonly string[] | undefined;
   home: string;
   flavour: Flavour;
   /** `from` defaults to `cwd`. With `follow: false`, a link in the last component is kept, as `rm` does. */

@@ -93,6 +93,7 @@ test("subagents in the parent's process reach the human: announced, nested or un
       delegate(true, bash("touch announced"), delegate(true, bash("touch nested"))),
       delegate(false, bash("touch unannounced")),
       bash("touch own"),
+      ["delegate", { announce: true, ungated: true }],
     ],
     () => "Yes",
   );
@@ -100,6 +101,7 @@ test("subagents in the parent's process reach the human: announced, nested or un
   expect(made()).toEqual(["announced", "nested", "own", "unannounced"]);
   expect(finals().map(({ decidedBy }) => decidedBy)).toEqual([...Array(3).fill(forwarded(USER)), USER]);
   expect(new Set(finals().map(({ sessionId }) => sessionId)).size).toBe(4);
+  expect(pi.notices().filter((notice) => notice.includes("has no permission gate")).length).toEqual(1);
 });
 
 test("twenty children wait at once, and each gets its own answer", async () => {

@@ -29,6 +29,8 @@ export interface PathName {
   readonly directory: boolean;
   /** Whether it is a directory outside the project that holds the project. */
   readonly aboveProject?: boolean | undefined;
+  /** For a file in another worktree of the project, the path that it would have in the main one. */
+  readonly counterpart?: string | undefined;
 }
 
 /** The use of a tool. Rules under the tool's name are matched against `path`, else `text`, else `*`. */

@@ -24,7 +24,7 @@ export { decide } from "./decide.ts";
 export { suggestGrants } from "./grants/suggest.ts";
 export { lintPolicy, type Warning } from "./lint.ts";
 export { pathAccess, pathName } from "./path-name.ts";
-export { createPolicy, followLinks, type Policy } from "./policy.ts";
+export { combinePolicies, createPolicy, followLinks, type Policy } from "./policy.ts";
 export { catchAll, isFullyDenied, lookup, mayDenyBeneath, overlappingRules } from "./query.ts";
 export type { Layer, Trust } from "./rules/merge.ts";
 export { SURFACES, type Surface, surfaceOf } from "./rules/surface.ts";

@@ -15,18 +15,28 @@ export function hasDotDot(path: string): boolean {
 
 /** Every name of a file. A path that cannot be resolved, as in a loop of links, counts as outside. */
 export function pathName(paths: Paths, written: string, known: Known = {}): PathName {
-  const { flavour, realCwd } = paths;
+  const { flavour, realCwd, projects = [realCwd] } = paths;
   const { real, directory, certain } = locate(paths, written, known);
   const absolute = absoluteName(paths, written, known.from ?? paths.cwd, real);
-  const outside = !certain || !contains(realCwd, real, flavour);
+  const outside = !certain || !projects.some((project) => contains(project, real, flavour));
   const beneath = (root: string, path: string): string | undefined => {
     if (!contains(root, path, flavour)) return undefined;
     return path.slice(root.endsWith(flavour.path.sep) ? root.length : root.length + 1) || ".";
   };
-  const spelt = beneath(paths.cwd, absolute) ?? beneath(realCwd, absolute);
-  const relative = [...new Set([spelt, beneath(realCwd, real)])].filter((name) => name !== undefined);
-  const aboveProject = outside && contains(real, realCwd, flavour);
-  return { written, absolute, real, relative, outside, directory, ...(aboveProject && { aboveProject }) };
+  const spelt = projects.map(
+    (project) =>
+      (project === realCwd ? beneath(paths.cwd, absolute) : undefined) ?? beneath(project, absolute),
+  );
+  const resolved = projects.map((project) => beneath(project, real));
+  const relative = [...new Set([...spelt, ...resolved])].filter((name) => name !== undefined);
+  const aboveProject = outside && projects.some((project) => contains(real, project, flavour));
+  const [main = realCwd] = projects;
+  const inWorktree = resolved.findLast((name, index) => index > 0 && name !== undefined);
+  return {
+    ...{ written, absolute, real, relative, outside, directory },
+    ...(aboveProject && { aboveProject }),
+    ...(inWorktree !== undefined && { counterpart: flavour.path.join(main, inWorktree) }),
+  };
 }
 
 export function pathAccess(paths: Paths, direction: Direction, written: string): PathAccess {

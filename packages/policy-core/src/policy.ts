@@ -47,7 +47,16 @@ export function createPolicy(layers: readonly Layer[], options: PolicyOptions = 
     .map((layer) => ruleSetOf([...ofOtherFiles(layer), layer]));
   const books = [ruleSetOf(trusted), ...untrusted] as const;
   const all = books.flatMap((ruleSet) => [...[...ruleSet.sections.values()].flat(), ...ruleSet.savedGrants]);
-  return { rules: [...new Map(all.map((rule) => [JSON.stringify(rule), rule])).values()], books };
+  return { rules: distinct(all), books };
+}
+
+/** A policy that evaluates each access by both policies, so that the stricter result wins. */
+export function combinePolicies(first: Policy, second: Policy): Policy {
+  return { rules: distinct([...first.rules, ...second.rules]), books: [...first.books, ...second.books] };
+}
+
+function distinct(rules: readonly Rule[]): Rule[] {
+  return [...new Map(rules.map((rule) => [JSON.stringify(rule), rule])).values()];
 }
 
 /** For each policy, the directories that its rules name, and the last result of `followLinks`. */

@@ -99,6 +99,8 @@ export interface Behaviour {
   readonly passesLines?: boolean | undefined;
   /** The command that the program runs may lack any of the shell's variables. */
   readonly clearsEnvironment?: boolean;
+  /** The program is an agent, whose policy depends on `variables`. `unguardedBy` says why it may have none. */
+  readonly agent?: { readonly variables: readonly string[]; readonly unguardedBy: string | undefined };
   readonly links?: Links;
   /** The directories that the program creates. */
   readonly directories?: readonly Word[];

@@ -178,7 +178,9 @@ export function addAttributes(state: State, name: string, added: string, removed
     .filter((letter) => !dropped.includes(letter))
     .join("");
   const next = added.includes("x") ? noteExported(state, name) : state;
-  return attributes === variable.attributes ? next : withVariable(next, name, { ...variable, attributes });
+  // An inherited variable has no attributes here, so removing its export has to leave a record.
+  const isSame = attributes === variable.attributes && !removed.includes("x");
+  return isSame ? next : withVariable(next, name, { ...variable, attributes });
 }
 
 /** Makes a variable local to the scope at `depth`. */

@@ -4,6 +4,7 @@ import type { Behaviour, Inner, Stream, WordUse } from "../programs/behaviour.ts
 import { behaviourOf } from "../programs/index.ts";
 import { either, type Flow, type State } from "../state/state.ts";
 import { enter, targetOf } from "../state/targets.ts";
+import { reportAgent } from "./agent.ts";
 import { addAttributes, assign } from "./assign.ts";
 import { childState, withClearedEnv } from "./child.ts";
 import type { Call, Context, Input, Lookup } from "./context.ts";
@@ -36,6 +37,7 @@ export function runProgram(call: Call, lookup: Lookup): Flow {
   for (const use of usesOf(call, { ...behaviour, readOnly: found.readOnly })) {
     reportUse(walk, { span, directory, command }, hijack ? { ...use, namesFiles: false } : use);
   }
+  reportAgent(call, behaviour);
   noteCreated(call, behaviour);
   noteWritten(call, behaviour);
   for (const script of writtenScripts(call, behaviour)) runInner(call, behaviour, command, script);
@@ -84,7 +86,8 @@ function outputOf(call: Call, { stdout, traits }: Behaviour): Stream | undefined
 
 /** A write to the working directory is reported only after a `cd` has left the project's own directory. */
 function usesOf({ directory, context }: Call, { uses, readOnly, traits }: Behaviour): readonly WordUse[] {
-  const isAway = traits?.writesCwd && !readOnly && directory.real !== context.walk.options.paths.realCwd;
+  const { realCwd, projects = [realCwd] } = context.walk.options.paths;
+  const isAway = traits?.writesCwd && !readOnly && !projects.some((project) => project === directory.real);
   return isAway ? [...uses, { word: ".", use: "write" }] : uses;
 }
 

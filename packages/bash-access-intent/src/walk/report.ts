@@ -40,8 +40,8 @@ export class Report {
   }
 
   addUnresolved(unresolved: Unresolved): void {
-    const { kind, skipped, span, source } = unresolved;
-    this.#unresolved.set(`${kind} ${skipped} ${span.start} ${source}`, unresolved);
+    const { kind, skipped, unguarded, span, source } = unresolved;
+    this.#unresolved.set(`${kind} ${skipped} ${unguarded} ${span.start} ${source}`, unresolved);
   }
 
   /** Reports code that may run and cannot be seen, once for each of its sources. */

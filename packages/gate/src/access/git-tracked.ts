@@ -97,7 +97,8 @@ async function listFiles(
 ): Promise<string[]> {
   const isKept = ([name]: [string, unknown]): boolean => !/^GIT_(?!CONFIG_(?:GLOBAL|NOSYSTEM)$)/.test(name);
   const isInstalled = (entry: string): boolean =>
-    isAbsolute(entry) && (!contains(paths.realCwd, entry) || contains(paths.realCwd, paths.home));
+    isAbsolute(entry) &&
+    (paths.projects ?? [paths.realCwd]).every((root) => !contains(root, entry) || contains(root, paths.home));
   const env = {
     ...Object.fromEntries(Object.entries(given).filter(isKept)),
     PATH:

@@ -25,11 +25,12 @@ export function withoutUntrustedProofs(analysis: Analysis, paths: Paths): Analys
 }
 
 /** The user's own repository. One whose files are ordinary files of the project may be the agent's work. */
-function projectRepository({ realCwd }: Paths): Repository | undefined {
-  const found = findRepository(realCwd);
+function projectRepository(paths: Paths): Repository | undefined {
+  const project = paths.projects?.[0] ?? paths.realCwd;
+  const found = findRepository(project);
   if (!found || found.isBare) return undefined;
   const { commonDirectory, gitDirectory } = found;
-  const isOrdinary = contains(realCwd, commonDirectory) && !commonDirectory.split(sep).includes(".git");
+  const isOrdinary = contains(project, commonDirectory) && !commonDirectory.split(sep).includes(".git");
   return contains(commonDirectory, gitDirectory) && !isOrdinary ? found : undefined;
 }
 

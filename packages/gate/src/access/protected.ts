@@ -55,7 +55,10 @@ function whatIsChanged(path: PathName, change: ChangeExtent, context: CallContex
     // Unpacking or checking out into the project is everyday work. If that changes the project's policy, the change can
     // only tighten it until a human accepts it. The global files have no such safeguard, so they still count.
     if (change === "writes-tree")
-      return path.real !== paths.realCwd || inner.real.startsWith(keyOf(globalDirectory));
+      return (
+        !(paths.projects ?? [paths.realCwd]).includes(path.real) ||
+        inner.real.startsWith(keyOf(globalDirectory))
+      );
     // A symbolic link or a directory that replaces a missing ancestor could supply the protected file.
     return !path.directory;
   };
@@ -112,7 +115,7 @@ function resolveAll({ host, paths }: CallContext): ResolvedProtectedPath[] {
     resolve({ path, what: `an extension of ${host.name}` }),
   );
   // Whoever develops an extension in this project wants the agent to edit it.
-  const project = keyOf(paths.realCwd);
+  const project = keyOf(paths.projects?.[0] ?? paths.realCwd);
   const isElsewhere = ({ real }: ResolvedProtectedPath): boolean =>
     !project.startsWith(real) && !real.startsWith(project);
   return [

@@ -48,6 +48,9 @@ export function shellAccesses(
   if (isDeniedByName(policy, toolName)) before.push({ kind: "tool", tool: toolName });
   if (givenCwd && cwd)
     before.push({ kind: "path", direction: "read", path: { ...pathName(paths, cwd), written: givenCwd } });
+  // A subagent's own directory may be outside the project, and any command may read the directory that it runs in.
+  else if (paths.projects && pathName(paths, paths.cwd).outside)
+    before.push({ kind: "path", direction: "read", path: pathName(paths, paths.cwd) });
   return {
     subject: { kind: "command", command, cwd, givenCwd },
     inputKeys: [tool.commandArgument, workdirArgument ?? "cwd"],
@@ -133,7 +136,8 @@ function absoluteWords(words: readonly Word[], uses: readonly PathUse[]): Word[]
   return real.size === 0 ? undefined : words.map((word, index) => (index > 0 && real.get(word)) || word);
 }
 
-function unresolvedAccess({ kind, span, source, why, skipped }: Unresolved): Access {
+function unresolvedAccess({ kind, span, source, why, skipped, unguarded }: Unresolved): Access {
+  if (unguarded) return { kind: "caution", caution: "protected", span, value: source, why };
   if (kind === "code" && !skipped) return { kind: "unresolved", span, source, why };
   return { kind: "caution", caution: kind === "limit" ? "refused" : "syntax", span, value: source, why };
 }

@@ -37,6 +37,38 @@ interface SourceVersions {
 // The versions are kept in a global, because `/reload` and `/new` open a new store and must not accept a change.
 const PROJECTS_KEY: unique symbol = Symbol.for("@pi-permissions/pi-permission-system:project-files");
 
+function processSources(): Map<string, SourceVersions> {
+  const globals: typeof globalThis & { [PROJECTS_KEY]?: Map<string, SourceVersions> } = globalThis;
+  globals[PROJECTS_KEY] ??= new Map();
+  return globals[PROJECTS_KEY];
+}
+
+/** The versions of one source as plain data, for a subagent in another process. */
+export interface PassedVersions {
+  readonly key: string;
+  readonly isCoveredByTrust: boolean;
+  readonly versions: readonly [string, Version][];
+  readonly exposed: readonly string[];
+}
+
+/** The sources of this process in which a change would wait for a human. */
+export function knownVersions(): PassedVersions[] {
+  return [...processSources()]
+    .filter(([, { exposed }]) => exposed.size > 0)
+    .map(([key, source]) => ({
+      ...source,
+      key,
+      versions: [...source.versions],
+      exposed: [...source.exposed],
+    }));
+}
+
+export function adoptVersions(passed: readonly PassedVersions[]): void {
+  const sources = processSources();
+  for (const { key, isCoveredByTrust, versions, exposed } of passed.filter(({ key }) => !sources.has(key)))
+    sources.set(key, { isCoveredByTrust, versions: new Map(versions), exposed: new Set(exposed) });
+}
+
 /** Stores with the same `key` share their versions. */
 export function openAcceptance(
   key: string,
@@ -44,9 +76,7 @@ export function openAcceptance(
   state: State,
   options: AcceptanceOptions,
 ): Acceptance {
-  const globals: typeof globalThis & { [PROJECTS_KEY]?: Map<string, SourceVersions> } = globalThis;
-  globals[PROJECTS_KEY] ??= new Map();
-  const sources = options.savesState ? globals[PROJECTS_KEY] : new Map<string, SourceVersions>();
+  const sources = options.savesState ? processSources() : new Map<string, SourceVersions>();
   const known = sources.get(key);
   const { isCoveredByTrust, versions, exposed }: SourceVersions = known ?? {
     isCoveredByTrust: options.isCoveredByTrust(),

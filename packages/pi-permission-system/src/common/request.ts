@@ -22,7 +22,7 @@ export interface Request {
 interface Requester {
   readonly sessionId: string;
   readonly agentName: string | null;
-  /** What its spawner calls a subagent that has no agent name. It is only shown. */
+  /** What a subagent of an earlier release is called by its spawner. It is only shown. */
   readonly label?: string | undefined;
   readonly cwd: string;
 }

@@ -1,5 +1,12 @@
 import { createPaths } from "@pi-permissions/path-canon";
-import { decide, followLinks, type Grant, type Verdict } from "@pi-permissions/policy-core";
+import {
+  createPolicy,
+  decide,
+  type Finding,
+  followLinks,
+  type Grant,
+  type Verdict,
+} from "@pi-permissions/policy-core";
 import type { Request } from "../common/request.ts";
 import { type GateSession, grantsOf } from "./session.ts";
 
@@ -8,19 +15,42 @@ export function reevaluate(request: Request, session: GateSession, more: readonl
   const { gate } = session;
   const { policy } = gate.config.current(request.requester.agentName);
   const paths = createPaths({ cwd: request.requester.cwd, home: gate.home });
-  const accesses = [...new Set(request.findings.map(({ access }) => access))];
-  const grants = new Set([...session.grants.list(), ...grantsOf(request, session).list(), ...more]);
-  const verdict = decide(followLinks(policy, paths), accesses, [...grants]);
+  // The accesses of a forwarded request went through JSON, so equal ones are no longer the same object.
+  const accesses = new Map(request.findings.map(({ access }) => [JSON.stringify(access), access]));
+  const grants = [...new Set([...session.grants.list(), ...grantsOf(request, session).list(), ...more])];
+  const verdict = decide(followLinks(policy, paths), [...accesses.values()], grants);
   if (request.route.length === 0 || verdict.action === "deny") return verdict;
 
-  // What needs a human in the subagent's session needs one here too, whatever the rules here allow.
-  const granted = new Set(
-    verdict.findings.filter(({ rule }) => rule.origin === "session").map(({ access }) => access),
+  // A subagent may ask because of a rule that this session never read, so an allow here clears nothing.
+  const theirs = request.findings.map((finding) => withGrants(finding, grants, gate.home));
+  const findings = new Map(theirs.map((finding) => [keyOf(finding), finding]));
+  for (const own of verdict.findings.filter(({ action }) => action === "ask")) {
+    const same = findings.get(keyOf(own));
+    if (same?.action !== "ask" || (own.clearedBy === "human" && same.clearedBy !== "human-once"))
+      findings.set(keyOf(own), own);
+  }
+  const all = [...findings.values()];
+  return { action: all.some(({ action }) => action === "ask") ? "ask" : "allow", findings: all };
+}
+
+function keyOf({ surface, value, access }: Finding): string {
+  return JSON.stringify([surface, value, access]);
+}
+
+/** The finding as an allow, if the grants would clear it under a policy that asks about everything. */
+function withGrants(finding: Finding, grants: readonly Grant[], home: string): Finding {
+  const { surface, value, clearedBy } = finding;
+  if (grants.length === 0 || clearedBy === "human-once") return finding;
+  const permission = { "*": "ask", path: "ask", external_directory: "ask", unresolved: "ask" } as const;
+  const access =
+    surface === "unresolved" ? ({ kind: "unresolved", source: value, why: "" } as const) : finding.access;
+  const { findings } = decide(createPolicy([{ scope: "global", permission }], { home }), [access], grants);
+  // A finding on `path` stands for those on `path_read` and `path_write`.
+  const same = findings.filter(
+    (other) => other.surface.startsWith(surface) || surface.startsWith(other.surface),
   );
-  const forHuman = request.findings.filter(
-    ({ clearedBy, access }) => clearedBy.startsWith("human") && !granted.has(access),
-  );
-  const replaced = new Set(forHuman.map(({ access }) => access));
-  const others = verdict.findings.filter(({ access }) => !replaced.has(access));
-  return forHuman.length === 0 ? verdict : { action: "ask", findings: [...forHuman, ...others] };
+  const [first] = same;
+  return first && same.every(({ rule }) => rule.origin === "session")
+    ? { ...finding, action: "allow", rule: first.rule }
+    : finding;
 }

@@ -34,6 +34,11 @@ export function heartbeats(root: string): DirectoryChain {
   return chainTo(root, "serving");
 }
 
+/** Holds a file for each serving session that has yet to be told of a subagent whose agent is not known. */
+export function unnamedChildren(root: string): DirectoryChain {
+  return chainTo(root, "unnamed");
+}
+
 export interface Mailbox {
   readonly requests: DirectoryChain;
   readonly responses: DirectoryChain;
@@ -179,6 +184,7 @@ export function removeLeftovers(root: string): void {
     }
   };
   removeStale(heartbeats(root));
+  removeStale(unnamedChildren(root));
   for (const name of list(chainTo(root, "sessions"))) {
     const box = mailboxNamed(root, name);
     removeStale(box.requests);

@@ -17,4 +17,7 @@ export interface ForwardOptions extends EndOptions {
 export interface ServeOptions extends EndOptions {
   /** `signal` aborts when the child dies or gives up, or when serving ends. The outcome is then ignored. */
   decide(request: Request, signal: AbortSignal): Promise<Outcome>;
+  /** What the session passes on to its subagents. */
+  inheritance?(): string;
+  onUnnamedChild?(): void;
 }

@@ -19,6 +19,7 @@ const path = v.object({
   outside: v.boolean(),
   directory: v.boolean(),
   aboveProject: maybeFlag,
+  counterpart: maybeText,
 });
 
 const partial = { sources: texts, prefix: text, suffix: text };

@@ -4,9 +4,11 @@ import {
   heartbeats,
   list,
   mailbox,
+  modifiedAt,
   prune,
   remove,
   removeLeftovers,
+  unnamedChildren,
   writeJson,
 } from "./files.ts";
 import { POLL_MS } from "./heartbeat.ts";
@@ -25,6 +27,7 @@ export function runServer(options: ServeOptions, closed: AbortSignal): Promise<v
       sessionId,
       pid: process.pid,
       updatedAt: Date.now(),
+      inheritance: options.inheritance?.(),
     });
   writeHeartbeat();
   removeLeftovers(directory);
@@ -38,6 +41,10 @@ export function runServer(options: ServeOptions, closed: AbortSignal): Promise<v
         if (++polls % POLLS_PER_HEARTBEAT === 0) writeHeartbeat();
       } catch {
         // While the disk is full, subagents find no parent and say so. Serving resumes once there is space.
+      }
+      if (modifiedAt(unnamedChildren(directory), heartbeatName(sessionId)) !== undefined) {
+        remove(unnamedChildren(directory), heartbeatName(sessionId));
+        options.onUnnamedChild?.();
       }
       if (!inbox && list(box.requests).length > 0) {
         const { openInbox } = await import("./inbox.ts");

@@ -10,7 +10,6 @@ const session = {
   agentDir: "/a",
   hasUI: false,
   env: {},
-  argv: [],
 };
 
 beforeEach(() => {
@@ -32,19 +31,32 @@ test.each([
   [{ env: { [SERVING]: "root" } }, { parentId: "root" }],
   [{ env: { [SERVING]: "root" }, hasUI: true }, undefined],
   [{ env: { [SERVING]: "me", PI_SUBAGENT_PARENT_SESSION: "me" } }, undefined],
-  [{ env: { [SERVING]: "root", PI_SUBAGENT_PARENT_SESSION: " p " }, hasUI: true }, { parentId: "p" }],
-  [{ env: { PI_AGENT_ROUTER_PARENT_SESSION_ID: "a", PI_SUBAGENT_PARENT_SESSION: "b" } }, { parentId: "a" }],
+  [
+    { env: { [SERVING]: "root", PI_SUBAGENT_PARENT_SESSION: " p " }, hasUI: true },
+    { parentId: "p", namedId: "p" },
+  ],
+  [
+    { env: { PI_AGENT_ROUTER_PARENT_SESSION_ID: "a", PI_SUBAGENT_PARENT_SESSION: "b" } },
+    { parentId: "a", namedId: "a" },
+  ],
   [
     { env: { PI_AGENT_ROUTER_PARENT_SESSION_ID: "unknown", PI_SUBAGENT_PARENT_SESSION: "b" } },
-    { parentId: "b" },
+    { parentId: "b", namedId: "b" },
   ],
-  [{ env: { PI_SUBAGENT_NAME: "scout" } }, { parentId: null, name: "scout" }],
-  [
-    { env: { [SERVING]: "root" }, argv: ["--append-system-prompt", "/t/pi-subagent-Ab1/prompt-scout.md"] },
-    { parentId: "root", name: "scout" },
-  ],
+  [{ env: { PI_SUBAGENT_NAME: "scout" } }, { parentId: null }],
 ])("the parent of %j is %j", (circumstances, parent) => {
-  expect(findParent({ ...session, ...circumstances })).toEqual(parent);
+  expect(findParent({ ...session, ...circumstances })).toEqual(parent && { namedId: null, ...parent });
+});
+
+test("each variable that spawners set marks a child", () => {
+  const suffixes = "SESSION_ID CHILD RUN_ID CHILD_AGENT DEPTH NAME ID SESSION ACTIVITY_FILE".split(" ");
+  const names = [
+    "PI_IS_SUBAGENT",
+    "PI_AGENT_ROUTER_SUBAGENT",
+    ...suffixes.map((end) => `PI_SUBAGENT_${end}`),
+  ];
+  const marks = (name) => findParent({ ...session, env: { [name]: "1" } }) !== undefined;
+  expect([...names, "PI_CODING_AGENT"].filter(marks)).toEqual(names);
 });
 
 test("spawners register their children, whatever else they send", () => {
@@ -56,7 +68,7 @@ test("spawners register their children, whatever else they send", () => {
   for (const payload of [null, "me", { sessionId: 1 }]) bus.emit("subagents:child:bound", payload);
   bus.emit("subagents:child:session-created", { sessionId: "me", parentSessionId: "p" });
   bus.emit("subagents:child:bound", { sessionId: "me" });
-  expect([parent(), bound]).toEqual([{ parentId: "p" }, ["me"]]);
+  expect([parent(), bound]).toEqual([{ parentId: "p", namedId: "p" }, ["me"]]);
   expect(globalThis[slot("subagent-registry")].has("me")).toBe(true);
 
   bus.emit("subagents:child:disposed", { sessionId: "me" });

@@ -7,7 +7,6 @@ import { sharedGlobal } from "../common/globals.ts";
 /** Holds the id of the nearest serving session. Every process that pi starts inherits it. */
 const SERVING_VARIABLE = "PI_PERMISSION_SERVING_SESSION";
 const PARENT_VARIABLES = ["PI_AGENT_ROUTER_PARENT_SESSION_ID", "PI_SUBAGENT_PARENT_SESSION"];
-const NAME_VARIABLES = ["PI_SUBAGENT_CHILD_AGENT", "PI_SUBAGENT_NAME"];
 const CHILD_VARIABLES = [
   "PI_IS_SUBAGENT",
   "PI_AGENT_ROUTER_SUBAGENT",
@@ -18,7 +17,8 @@ const CHILD_VARIABLES = [
   "PI_SUBAGENT_ID",
   "PI_SUBAGENT_SESSION",
   "PI_SUBAGENT_ACTIVITY_FILE",
-  ...NAME_VARIABLES,
+  "PI_SUBAGENT_CHILD_AGENT",
+  "PI_SUBAGENT_NAME",
 ];
 
 interface Subagent {
@@ -106,8 +106,8 @@ export function watchSpawners(
 export interface Parent {
   /** Null if the session is marked as a subagent but nothing says whose. */
   readonly parentId: string | null;
-  /** What the spawner calls the subagent. It is only shown, and selects no rules. */
-  readonly name: string | undefined;
+  /** The parent, if the spawner has named it. Otherwise `parentId` is only the nearest session that serves. */
+  readonly namedId: string | null;
 }
 
 interface SessionFacts {
@@ -116,12 +116,11 @@ interface SessionFacts {
   readonly agentDir: string;
   readonly hasUI: boolean;
   readonly env?: NodeJS.ProcessEnv;
-  readonly argv?: readonly string[];
 }
 
 /** Returns `undefined` for a session that is nobody's subagent. */
 export function findParent(session: SessionFacts): Parent | undefined {
-  const { sessionId, sessionDir, agentDir, hasUI, env = process.env, argv = process.argv } = session;
+  const { sessionId, sessionDir, agentDir, hasUI, env = process.env } = session;
   const firstOther = (...ids: unknown[]): string | undefined =>
     ids.map(usableId).find((id) => id !== undefined && id !== sessionId);
   const named = firstOther(...PARENT_VARIABLES.map((name) => env[name]));
@@ -129,7 +128,8 @@ export function findParent(session: SessionFacts): Parent | undefined {
 
   const registered = subagentRegistry().get(sessionId);
   if (registered) {
-    return { parentId: firstOther(registered.parentSessionId, named, serving) ?? null, name: undefined };
+    const namedId = firstOther(registered.parentSessionId, named) ?? null;
+    return { parentId: namedId ?? serving ?? null, namedId };
   }
   const isChild =
     named !== undefined ||
@@ -137,20 +137,12 @@ export function findParent(session: SessionFacts): Parent | undefined {
     (sessionDir !== undefined && contains(join(agentDir, "subagent-sessions"), sessionDir)) ||
     // A pi that somebody opens in a terminal started from pi inherits the variable, but has its own human.
     (serving !== undefined && !hasUI);
-  return isChild ? { parentId: named ?? serving ?? null, name: spawnersName(env, argv) } : undefined;
+  return isChild ? { parentId: named ?? serving ?? null, namedId: named ?? null } : undefined;
 }
 
 function usableId(value: unknown): string | undefined {
   const id = typeof value === "string" ? value.trim() : "";
   return id === "" || id === "unknown" ? undefined : id;
-}
-
-/** pi's own subagent example sets no variable, but names the agent in the file that holds its prompt. */
-const PROMPT_FILE = /[/\\]pi-subagent-\w+[/\\]prompt-([\w.-]+)\.md$/;
-
-function spawnersName(env: NodeJS.ProcessEnv, argv: readonly string[]): string | undefined {
-  const promptFile = argv[argv.indexOf("--append-system-prompt") + 1] ?? "";
-  return NAME_VARIABLES.map((name) => env[name]?.trim()).find(Boolean) ?? PROMPT_FILE.exec(promptFile)?.[1];
 }
 
 /** The sessions that may answer for a child, nearest first. Those in between have no human and do not serve. */

@@ -1,15 +1,16 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 
-export interface AgentName {
-  /** The name in the latest `active_agent` entry on this branch, or else the name in the system prompt. */
-  current(): string | null;
-  notePrompt(systemPrompt: string): void;
+export interface AgentClues {
+  /** The names in the latest `active_agent` entry on this branch and in the system prompt, and the first prompt. */
+  current(): { entry: string | null; tag: string | null; task: string | undefined };
+  notePrompt(systemPrompt: string, task?: string): void;
 }
 
 const TAG = /<active_agent\s+name=["']([^"']+)["']/i;
 
-export function trackAgentName(context: ExtensionContext): AgentName {
-  let inPrompt: string | null = null;
+export function trackAgentClues(context: ExtensionContext): AgentClues {
+  let tag: string | null = null;
+  let task: string | undefined;
   // A session can hold thousands of entries, so only those added since the last call are read.
   let seen: { readonly leaf: string | null; readonly name: string | null } = { leaf: null, name: null };
 
@@ -26,10 +27,11 @@ export function trackAgentName(context: ExtensionContext): AgentName {
     current() {
       const leaf = context.sessionManager.getLeafId();
       seen = { leaf, name: latest(leaf) };
-      return seen.name ?? inPrompt;
+      return { entry: seen.name, tag, task };
     },
-    notePrompt(systemPrompt) {
-      inPrompt = TAG.exec(systemPrompt)?.[1]?.trim() || null;
+    notePrompt(systemPrompt, prompt) {
+      task ??= prompt;
+      tag = TAG.exec(systemPrompt)?.[1]?.trim() || null;
     },
   };
 }

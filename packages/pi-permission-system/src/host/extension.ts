@@ -37,6 +37,11 @@ export async function installGate(pi: ExtensionAPI, loader: Loader): Promise<voi
   pi.on("tool_call", async (event, context) =>
     onToolCall(event, context, session ?? (await sessionOf(context))),
   );
+  // pi reaches this handler only if the one above has let the call pass.
+  pi.on("tool_call", ({ toolCallId, toolName, input }) =>
+    session?.gate.callStarted(toolCallId, { toolName, input: input as Record<string, unknown> }),
+  );
+  pi.on("tool_execution_end", ({ toolCallId }) => session?.gate.callEnded(toolCallId));
   pi.on("tool_execution_update", (event) => session && onToolUpdate(event, session));
   pi.on("tool_execution_update", (event) => session && maskUpdate(event, session));
   pi.on("tool_result", onToolResult);
@@ -60,17 +65,20 @@ export async function installGate(pi: ExtensionAPI, loader: Loader): Promise<voi
     // An extension that loads after this one was not yet listening at the start.
     if (isFirstRun) announceReady(pi, current);
     isFirstRun = false;
-    current.agent.notePrompt(event.systemPrompt);
+    current.agent.notePrompt(event.systemPrompt, "prompt" in event ? event.prompt : undefined);
     hideTools(pi, context, current);
     hideSkills(event, current.config());
   });
   // By now every extension has made its changes to the system prompt.
-  pi.on("agent_start", async (_event, context) =>
-    (await sessionOf(context)).agent.notePrompt(context.getSystemPrompt()),
-  );
+  pi.on("agent_start", async (_event, context) => {
+    const current = await sessionOf(context);
+    current.agent.notePrompt(context.getSystemPrompt());
+    await current.checkAgent();
+  });
   pi.on("agent_end", () => {
     session?.gate.config.pending();
     session?.filtering.clear();
+    session?.gate.callEnded();
   });
 
   pi.on("session_shutdown", async () => {

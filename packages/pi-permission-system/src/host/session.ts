@@ -1,13 +1,13 @@
 /** One pi session: its gate, grants and log, and everybody who can decide its asks. */
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { type MergedConfig, openGate } from "@pi-permissions/gate";
+import { type MergedConfig, openSessionGate, type SessionGate } from "@pi-permissions/gate";
 import { openLog } from "@pi-permissions/review-log";
 import { lazy } from "../common/lazy.ts";
 import { logFiles } from "../common/names.ts";
 import { loadAsk } from "../decide/call.ts";
 import { createGrants, type GateSession } from "../decide/session.ts";
 import { forward, serve } from "../forwarding/index.ts";
-import { findParent, type Parent } from "../forwarding/session-tree.ts";
+import { ancestors, findParent, type Parent } from "../forwarding/session-tree.ts";
 import { createSummary } from "../record/summary.ts";
 import {
   createRegistrations,
@@ -17,13 +17,16 @@ import {
   sessionServices,
 } from "../siblings/service.ts";
 import { closeAbandoned, whenAbandoned } from "./abandoned.ts";
-import { type AgentName, trackAgentName } from "./agent-name.ts";
+import { type AgentClues, trackAgentClues } from "./agent-name.ts";
 import { liveHost } from "./live-host.ts";
 import type { Loader } from "./loader.ts";
 import { createNotices } from "./notices.ts";
 
 export interface PiSession extends GateSession {
-  readonly agent: AgentName;
+  readonly gate: SessionGate;
+  readonly agent: { current(): string | null; notePrompt: AgentClues["notePrompt"] };
+  /** Warns if this is a subagent whose agent is not known, although an agent's rules could apply to it. */
+  checkAgent(): Promise<void>;
   /** What a human typed in this session, oldest first. The Judge uses it as evidence. */
   readonly userInput: string[];
   /** The ids of this run's calls whose output is to be filtered. */
@@ -35,6 +38,12 @@ export interface PiSession extends GateSession {
   close(): Promise<void>;
 }
 
+const UNKNOWN_AGENT =
+  "The gate cannot tell which agent a subagent is, so the rules in its agent file may not apply. " +
+  'Put <active_agent name="…"> in the body of that file, or have the spawner set PI_SUBAGENT_CHILD_AGENT.';
+
+const parentFiles = lazy(() => import("../forwarding/parent-files.ts"));
+
 /** The fields of a context are live, so the first context serves for the whole session. */
 export async function openSession(
   pi: ExtensionAPI,
@@ -44,16 +53,28 @@ export async function openSession(
   closeAbandoned();
   const { hasUI, cwd, sessionManager } = context;
   const [id, sessionDir] = [sessionManager.getSessionId(), sessionManager.getSessionDir()];
-  const [grants, agent, registered] = [createGrants(), trackAgentName(context), createRegistrations()];
+  const [grants, clues, registered] = [createGrants(), trackAgentClues(context), createRegistrations()];
   const [notices, userInput] = [createNotices(context), [] as string[]];
-  const gate = await openGate({
+  const host = liveHost(pi, cwd, registered, loader);
+  const parentOf = (): Parent | undefined =>
+    findParent({ sessionId: id, sessionDir, agentDir: host.layout.global.directory, hasUI });
+  const { parentId, namedId } = parentOf() ?? {};
+  const gate = await openSessionGate({
     cwd,
-    host: liveHost(pi, cwd, registered, loader),
+    host,
+    sessionId: id,
+    parentId: namedId,
+    ui: hasUI ? (context.mode === "tui" ? "terminal" : "remote") : "none",
+    inheritance: parentId
+      ? (await parentFiles()).readInheritance(host.layout.forwardingDirectory, parentId)
+      : undefined,
+    clues: clues.current,
     projectFiles: context.isProjectTrusted() ? "trusted" : "ignored",
     savesState: true,
     filtersOutput: true,
   });
   const { layout } = gate.host;
+  const agent = { current: gate.agent, notePrompt: clues.notePrompt };
   // The log reads its settings on every write, so it is given those that the last call was assessed by.
   let { settings } = gate.config.current();
   const { review: reviewFile, debug: debugFile } = logFiles(gate);
@@ -78,8 +99,6 @@ export async function openSession(
   const judge = lazy(async () =>
     closeLater(await (await import("./judge.ts")).openJudge(session, context, userInput)),
   );
-  const parentOf = (): Parent | undefined =>
-    findParent({ sessionId: id, sessionDir, agentDir: layout.global.directory, hasUI });
   const forwarding = { directory: layout.forwardingDirectory, sessionId: id, log: log.review };
 
   const session: PiSession = {
@@ -94,21 +113,23 @@ export async function openSession(
     userInput,
     filtering: new Set(),
     warn: notices.warn,
-    isChild: () => parentOf() !== undefined,
+    isChild: () => gate.parentId !== undefined || parentOf() !== undefined,
+    async checkAgent() {
+      if (!gate.mayMissAgentRules()) return;
+      notices.warn(UNKNOWN_AGENT);
+      if (!hasUI) (await parentFiles()).reportUnnamed(forwarding.directory, ancestors(id, parentId ?? null));
+    },
     askHuman: hasUI ? async (question) => (await prompter()).ask(question) : undefined,
     parent() {
       const found = hasUI ? undefined : parentOf();
       if (!found) return undefined;
       return (request, signal) =>
-        forward(
-          { ...request, requester: { ...request.requester, label: found.name } },
-          {
-            ...forwarding,
-            parentId: found.parentId,
-            timeoutMs: settings.forwardingTimeoutMs,
-            signal: signal ? AbortSignal.any([signal, closing.signal]) : closing.signal,
-          },
-        );
+        forward(request, {
+          ...forwarding,
+          parentId: found.parentId,
+          timeoutMs: settings.forwardingTimeoutMs,
+          signal: signal ? AbortSignal.any([signal, closing.signal]) : closing.signal,
+        });
     },
     findAuthorizer: (name) =>
       name === "judge"
@@ -147,6 +168,8 @@ export async function openSession(
       serve({
         ...forwarding,
         decide: async (...given) => (await loadAsk()).resolveForwardedAsk(...given, session),
+        inheritance: gate.inheritance,
+        onUnnamedChild: () => notices.warn(UNKNOWN_AGENT),
       }),
     );
   if (session.config().settings.authorizerChain.includes("judge") && !session.parent()) {
@@ -158,6 +181,7 @@ export async function openSession(
   const end = async (): Promise<void> => {
     stopWatching();
     unpublish();
+    gate.close();
     closing.abort();
     for (const close of closers) await close();
   };

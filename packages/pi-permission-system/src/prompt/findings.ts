@@ -117,6 +117,7 @@ function verbOf({ access }: Finding): string {
 
 function nameOf({ value, findings }: FindingGroup, { home, fieldWidth, isMarked }: Wording): string {
   const access = findings[0]?.access;
+  if (access?.kind === "tool" && value === "*") return `the ${abridge(access.tool, fieldWidth)} tool`;
   if (access?.kind !== "command") return abridge(tilde(value, home), fieldWidth);
   return abridge(value, isMarked && access.span ? Math.min(fieldWidth, MARKED_PART_WIDTH) : fieldWidth);
 }

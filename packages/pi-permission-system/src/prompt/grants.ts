@@ -6,6 +6,7 @@ import type { Question } from "./question.ts";
 /** Describes a grant as, for example, `run npm test *`. The pattern is never cut. */
 export function describeGrant({ surface, pattern }: Grant, home: string): string {
   const { kind, verb } = surfaceOf(surface);
+  if (kind === "tool" && pattern === "*") return `use the ${surface} tool`;
   const aside = kind === "external_directory" ? " (outside)" : "";
   return `${verb} ${shortened({ surface, pattern }, home)}${aside}`;
 }

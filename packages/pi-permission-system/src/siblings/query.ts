@@ -46,7 +46,7 @@ function onSurface(
   const { kind, direction } = surfaceOf(surface);
   if (!value || !direction)
     return lookup(policy, surface, value || (kind === "mcp" ? "mcp_status" : "*"), grants);
-  const paths = createPaths({ cwd: gate.cwd, home: gate.home });
+  const paths = { ...createPaths({ cwd: gate.cwd, home: gate.home }), projects: gate.projects };
   return lookup(policy, surface, pathName(paths, expandHome(value, gate.home)), grants);
 }
 

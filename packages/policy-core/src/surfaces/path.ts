@@ -21,7 +21,8 @@ export function namesOf(path: PathName, { flavour }: PathContext): Names {
   const folded = (name: string): string => fold(name, flavour);
   const written = folded(path.written);
   const relative = path.relative.map(folded);
-  const real = [folded(path.real), ...(path.outside ? [] : relative.slice(-1))];
+  const counterpart = path.counterpart === undefined ? [] : [folded(path.counterpart)];
+  const real = [folded(path.real), ...counterpart, ...(path.outside ? [] : relative.slice(-1))];
   // After a `cd`, the `./a.ts` that was written is not the `./a.ts` that a rule means.
   const dotted = relative.some((name) => written === `./${name}`) ? [written] : [];
   const allowable = including(real, [folded(path.absolute), ...relative, ...dotted]);

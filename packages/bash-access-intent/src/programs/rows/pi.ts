@@ -23,10 +23,32 @@ function writes(file: string, local: string): Row {
   };
 }
 
+/** These decide which extensions a pi loads, and whose subagent it is. `env -i` and `sudo` show as a change of `HOME`. */
+const SESSION_VARIABLES = [
+  ...["PI_PERMISSION_INHERITANCE", "PI_PERMISSION_SERVING_SESSION", "PI_SESSION_ID", "PI_CODING_AGENT_DIR"],
+  ...["PI_SUBAGENT_PARENT_SESSION", "PI_AGENT_ROUTER_PARENT_SESSION_ID", "HOME"],
+];
+
+function whyUnguarded(call: RowCall): string | undefined {
+  const mode = lastValue(call, "--mode") ?? "text";
+  if (!isKnown(mode) || mode === "rpc") return "the command could answer that agent's dialogs";
+  // A single word that is not known is the prompt: if it were an option, the agent would have no task.
+  const mayBeOption = (word: Word): boolean =>
+    !isKnown(word) && (word.splits || (call.operands.length > 1 && /^(?:-|$)/.test(word.prefix)));
+  return call.operands.some(mayBeOption) ? "an argument that is not known may be an option" : undefined;
+}
+
 function session(call: RowCall): Facts {
   // These options start an agent without the user's extensions, so no policy would check its calls.
   const ungated = has(call, "--no-extensions", "--agent-dir");
-  return { uses: marked(call.operands, /^@/, "read"), runs: ungated ? [unknownCode(call)] : [] };
+  return {
+    uses: marked(call.operands, /^@/, "read"),
+    runs: ungated ? [unknownCode(call)] : [],
+    agent: {
+      variables: SESSION_VARIABLES,
+      unguardedBy: ungated ? "it may not load the gate" : whyUnguarded(call),
+    },
+  };
 }
 
 const PI_COMMANDS: Table = {
@@ -36,7 +58,7 @@ const PI_COMMANDS: Table = {
   "*": {
     ...PATHLESS,
     options: `-ne,--no-extensions --agent-dir=write -e,--extension=guess --skill=read --prompt-template=read --session=guess
-      --fork=guess --session-dir=write --append-system-prompt=guess --system-prompt= --export=read --model= --provider=`,
+      --fork=guess --session-dir=write --append-system-prompt=guess --system-prompt= --export=read --model= --provider= --mode=`,
     facts: session,
   },
 };

@@ -3,6 +3,7 @@ import { optionsOf } from "../../getopt.ts";
 import { concat, display, joinWords, startOf, trim, unknown } from "../../partial.ts";
 import { streamSource } from "../../state/output.ts";
 import { ARGUMENTS, aliasName, either, type Flow, join, joinAll, withList } from "../../state/state.ts";
+import { withClearedEnv } from "../child.ts";
 import type { Call, Lookup } from "../context.ts";
 import { readInput } from "../input.ts";
 import { record } from "../record.ts";
@@ -104,7 +105,12 @@ export function exec(call: Call): Flow {
   const { given, operands } = optionsOf(call.words, "a");
   // Many programs act by the name that they are given: `xz` under the name `unxz` replaces its files.
   if (given.has("a")) record(call, { readOnly: false });
-  if (operands.length > 0) return runWords(call, operands, "program");
+  if (operands.length > 0)
+    return runWords(
+      given.has("c") ? { ...call, state: withClearedEnv(call, state) } : call,
+      operands,
+      "program",
+    );
   record(call, { readOnly: true });
   if (!context.walk.execRedirected) context.walk.version++;
   context.walk.execRedirected = true;

@@ -1,0 +1,170 @@
+import { execFileSync } from "node:child_process";
+import { afterEach, expect, onTestFinished, test, vi } from "vitest";
+import { scratch } from "../../../../testkit/index.ts";
+import { openGate } from "../gate.ts";
+import { projectRoots } from "./boundary.ts";
+import { openSessionGate } from "./session.ts";
+
+const VARIABLE = "PI_PERMISSION_INHERITANCE";
+const OPEN = { permission: { "*": "allow", external_directory: "allow" } };
+const agent = (frontmatter, rule = "write: deny") => `---\n${frontmatter}\npermission:\n  ${rule}\n---\n`;
+const WRITE = { toolName: "write", input: { path: "a" } };
+
+afterEach(() => vi.unstubAllEnvs());
+
+async function open({ project, home, env }, sessionId, options = {}, clues = {}) {
+  const gate = await openSessionGate({
+    ...{ cwd: project, home, env, sessionId, parentId: undefined, ui: "none", ...options },
+    clues: () => ({ entry: null, tag: null, task: undefined, ...clues }),
+  });
+  onTestFinished(gate.close);
+  return gate;
+}
+
+const actionOf = (gate, call = WRITE) => gate.assessSync(call, { agent: gate.agent() }).verdict.action;
+
+test("a command that may start pi outside the policy needs a human", async () => {
+  const { project, home, env } = scratch({ config: OPEN });
+  const gate = await openGate({ cwd: project, home, env: { ...env, [VARIABLE]: "x" } });
+  const needsHuman = (command) =>
+    gate
+      .assessSync({ toolName: "bash", input: { command } })
+      .verdict.findings.some(({ action, clearedBy }) => action === "ask" && clearedBy === "human-once");
+  const stopped = [
+    ...[
+      "pi -ne -p x",
+      "pi x --no-extensions",
+      "pi --agent-dir d -p x",
+      "pi --mode rpc",
+      "pi -p x $(date +%c)",
+    ],
+    ...["env -i pi -p x", `env -u ${VARIABLE} pi -p x`, `unset ${VARIABLE}; pi -p x`, `${VARIABLE}= pi x`],
+    ...[`export -n ${VARIABLE}; pi -p x`, "HOME=/x pi -p x", "export PI_CODING_AGENT_DIR=d; timeout 9 pi"],
+    ...[
+      "PI_SESSION_ID=1 bash -c 'pi -p x'",
+      "env -i sh -c 'pi -p x'",
+      "exec -c pi -p x",
+      "pi $(cat flags) -p x",
+    ],
+  ];
+  const harmless = [
+    ...["pi -p x", "pi --mode json -p x", 'pi -p "$(cat task)"', "A=1 pi --approve -p x", "env A=1 pi -p x"],
+    ...["bash -c 'pi -p x'", "HOME=/x ls; pi -p x", "env -i ls", "pi list", "cd src && pi -p 'use -ne'"],
+  ];
+  expect([...stopped, ...harmless].filter(needsHuman)).toEqual(stopped);
+});
+
+test("a worktree counts only if the repository has recorded it", () => {
+  const world = scratch({ files: { "app/a": "x" } });
+  const git = (...args) => execFileSync("git", args, { cwd: world.project, env: world.env, stdio: "pipe" });
+  git("init");
+  git("add", ".");
+  git("commit", "-m", "First");
+  git("worktree", "add", world.path("~/tree"));
+  world.write("~/copy/.git", world.read("~/tree/.git"));
+  world.write("~/plain/.git", `gitdir: ${world.path(".git")}\n`);
+  const roots = (project, directory) =>
+    projectRoots(world.path(project), [world.path(directory)]).map((root) => root.replace(world.home, "~"));
+
+  expect(roots(".", "~/tree/app")).toEqual(["~/project", "~/tree"]);
+  expect(roots("app", "~/tree/app")).toEqual(["~/project/app", "~/tree/app"]);
+  expect(roots("~/tree", ".")).toEqual(["~/tree", "~/project"]);
+  expect([roots(".", "~/copy"), roots(".", "~/plain"), roots("app", ".")]).toEqual([
+    ["~/project"],
+    ["~/project"],
+    ["~/project/app"],
+  ]);
+});
+
+test("an agent's file is found by the name in its frontmatter", async () => {
+  const { project, home, env } = scratch({
+    config: { permission: { "*": "ask" } },
+    files: {
+      "~/.pi/agent/agents/1.md": agent("description: x, name: wrong\nname: plain one # comment"),
+      "~/.pi/agent/agents/2.md": agent('name: "team/quoted"'),
+      "~/.pi/agent/agents/3.md": agent("model:\n  name: nested\nname: 'it''s'"),
+      "~/.pi/agent/agents/admin.md": agent("name: admin", "write: allow"),
+      ".pi/agents/admin.md": "---\nname: borrower\n---\n",
+    },
+  });
+  const gate = await openGate({ cwd: project, home, env });
+  const names = [
+    "plain one",
+    "plain_one",
+    "team/quoted",
+    "it's",
+    "1",
+    "wrong",
+    "nested",
+    "admin",
+    "borrower",
+  ];
+  expect(names.map((name) => gate.assessSync(WRITE, { agent: name }).verdict.action)).toEqual([
+    ...Array(5).fill("deny"),
+    ...["ask", "ask", "allow", "ask"],
+  ]);
+});
+
+test("a session publishes while it is open, and a human's own pi is nobody's child", async () => {
+  const world = scratch({ config: OPEN });
+  const parent = await open(world, "parent");
+  const unrelated = await open(world, "unrelated");
+  const published = process.env[VARIABLE];
+  parent.close();
+  unrelated.close();
+  expect([unrelated.parentId, process.env[VARIABLE]]).toEqual([undefined, undefined]);
+
+  vi.stubEnv(VARIABLE, published);
+  const parentOf = async (options) => {
+    const gate = await open(world, "child", options);
+    gate.close();
+    return gate.parentId;
+  };
+  expect([
+    await parentOf({ ui: "terminal" }),
+    await parentOf({ ui: "remote" }),
+    await parentOf({ ui: "terminal", parentId: "parent" }),
+    await parentOf({ ui: "none" }),
+    process.env[VARIABLE],
+  ]).toEqual([undefined, undefined, "parent", "unrelated", published]);
+});
+
+test("a spawner names the agent by its call or by a variable, and a prompt cannot replace that name", async () => {
+  const world = scratch({
+    config: { permission: { "*": "ask" } },
+    files: {
+      "~/.pi/agent/agents/strict.md": agent("name: strict"),
+      "~/.pi/agent/agents/loose.md": agent("name: loose", "write: allow"),
+    },
+  });
+  const parent = await open(world, "parent");
+  const childOf = async (input, clues, variables) => {
+    parent.callStarted("call", { toolName: "spawn", input });
+    const child = await open(world, "child", { env: { ...world.env, ...variables } }, clues);
+    const seen = [child.agent(), actionOf(child), child.mayMissAgentRules()];
+    child.close();
+    return seen;
+  };
+  const chain = [
+    { agent: "strict", task: "Check {previous}" },
+    { agent: "loose", task: "Mend {previous}" },
+  ];
+
+  expect([
+    await childOf({ subagent_type: "loose", prompt: "x" }),
+    await childOf({}, {}, { PI_SUBAGENT_CHILD_AGENT: "loose" }),
+    await childOf({}, {}, { PI_SUBAGENT_NAME: "strict" }),
+    await childOf({ agent: "strict" }, { tag: "loose" }),
+    await childOf({ chain }, { task: "Task: Mend it" }),
+    await childOf({ chain }, { task: "Something else" }),
+    await childOf({}),
+  ]).toEqual([
+    ["loose", "allow", false],
+    ["loose", "allow", false],
+    ["strict", "deny", false],
+    ["strict", "deny", false],
+    ["loose", "allow", false],
+    [null, "deny", true],
+    [null, "ask", true],
+  ]);
+});
