@@ -15,6 +15,7 @@ import {
   delegationsOf,
   type Identity,
   identify,
+  promptFileName,
   spawnersName,
   variableName,
 } from "./identity.ts";
@@ -65,7 +66,8 @@ export async function openSessionGate(options: SessionGateOptions): Promise<Sess
   const identity = (): Identity => {
     const clues = options.clues();
     const task = clues.task ?? (parent?.isInProcess ? undefined : process.argv.at(-1));
-    return identify(parent, given, { ...clues, task });
+    const { name, others } = identify(parent, hasFile ? given : undefined, { ...clues, task });
+    return { name: name ?? given ?? null, others };
   };
   const refusal =
     found && "damage" in found ? found.damage : parent?.accepted && adoptAccepted(parent.accepted);
@@ -75,6 +77,10 @@ export async function openSessionGate(options: SessionGateOptions): Promise<Sess
     otherAgents: () => identity().others,
     refusal,
   });
+
+  // A spawner may give a name that is only for display. It must not displace a name that selects a file.
+  const hasFile =
+    given !== undefined && gate.config.agents().some((name) => [name, promptFileName(name)].includes(given));
 
   const running = new Map<string, readonly Delegation[] | "shell">();
   const accepted = trackAccepted(gate.host.layout);
