@@ -6,6 +6,7 @@ import { scratch } from "./index.ts";
 import type { WorldOptions } from "./world.ts";
 
 export const PROJECT_CONFIG = ".pi/extensions/pi-permission-system/config.json";
+export const PROJECT_LOCAL = ".pi/extensions/pi-permission-system/config.local.json";
 
 const MEMORY = Symbol.for("@pi-permissions/pi-permission-system:project-files");
 

@@ -2,7 +2,7 @@
 import { basename, dirname, join, sep } from "node:path";
 import type { CautionAccess, PartialPathAccess, PathName } from "@pi-permissions/policy-core";
 import { childrenOf } from "../disk.ts";
-import type { Host, ProtectedPath } from "../host/host.ts";
+import type { Host, ProtectedPath, ScopeLayout } from "../host/host.ts";
 import type { CallContext } from "./context.ts";
 
 /** Says whether a change affects only the path itself, or also the files beneath it. */
@@ -13,6 +13,8 @@ interface ResolvedProtectedPath {
   readonly written: string;
   readonly real: string;
   readonly exists: boolean;
+  /** The directory above the project, or of another project, that the path belongs to. */
+  readonly owner?: string | undefined;
   readonly what: string;
 }
 
@@ -51,12 +53,14 @@ function whatIsChanged(path: PathName, change: ChangeExtent, context: CallContex
   const globalDirectory = paths.resolve(host.layout.global.directory).path;
 
   const reachesDownTo = (inner: ResolvedProtectedPath): boolean => {
+    // The spare state directory is seldom in use, and installing into a directory above it is everyday work.
+    if (!inner.exists && inner.written === keyOf(host.layout.spareStateDirectory ?? "")) return false;
     if (change === "removes-tree") return inner.exists;
     // Unpacking or checking out into the project is everyday work. If that changes the project's policy, the change can
-    // only tighten it until a human accepts it. The global files have no such safeguard, so they still count.
+    // only tighten it until a human accepts it. The host's own global files have no such safeguard, so they still count.
     if (change === "writes-tree")
       return (
-        !(paths.projects ?? [paths.realCwd]).includes(path.real) ||
+        ![...(paths.projects ?? [paths.realCwd]), inner.owner].includes(path.real) ||
         inner.real.startsWith(keyOf(globalDirectory))
       );
     // A symbolic link or a directory that replaces a missing ancestor could supply the protected file.
@@ -84,18 +88,30 @@ function matchingPattern(path: string, { protectedPatterns }: Host): string | un
 /** The most specific paths come first, because the first match gives the reason that the user sees. */
 function protectedPathsOf({ layout, protectedPaths }: Host): ProtectedPath[] {
   const { global, project } = layout;
-  const policy = [global.configFile, project.configFile, global.legacyFile, layout.stateDirectory];
+  const policy = [global.legacyFile, layout.stateDirectory, layout.spareStateDirectory];
   return [
-    ...policy.map((path) => ({ path, what: "the permission policy" })),
+    ...[global, project].flatMap(configsIn),
+    ...asPolicy(policy),
     { path: layout.logDirectory, what: "the permission logs" },
     { path: layout.forwardingDirectory, what: "the requests of subagents" },
     ...protectedPaths,
-    { path: global.agentsDirectory, what: "an agent definition", linkTargets: "all" },
-    { path: project.agentsDirectory, what: "an agent definition", linkTargets: "all" },
+    ...[global, project].map(agentsIn),
   ];
 }
 
-function resolveAll({ host, paths }: CallContext): ResolvedProtectedPath[] {
+function asPolicy(paths: readonly (string | undefined)[]): ProtectedPath[] {
+  return paths.flatMap((path) => (path === undefined ? [] : { path, what: "the permission policy" }));
+}
+
+function configsIn({ configFile, localConfigFile }: ScopeLayout): ProtectedPath[] {
+  return asPolicy([configFile, localConfigFile]);
+}
+
+function agentsIn({ agentsDirectory }: ScopeLayout): ProtectedPath {
+  return { path: agentsDirectory, what: "an agent definition", linkTargets: "all" };
+}
+
+function resolveAll({ config, host, paths }: CallContext): ResolvedProtectedPath[] {
   const resolve = ({ path, what }: ProtectedPath): ResolvedProtectedPath => {
     const found = paths.resolve(basename(path), dirname(path));
     const exists = found.kind === "unresolved" || found.entry !== "missing";
@@ -118,8 +134,18 @@ function resolveAll({ host, paths }: CallContext): ResolvedProtectedPath[] {
   const project = keyOf(paths.projects?.[0] ?? paths.realCwd);
   const isElsewhere = ({ real }: ResolvedProtectedPath): boolean =>
     !project.startsWith(real) && !real.startsWith(project);
+  // Where a directory has no policy files, the host's patterns are enough to protect their names.
+  const ofOtherDirectories = (config.otherDirectories ?? [])
+    .filter(({ layout }) => resolve({ path: layout.directory, what: "" }).exists)
+    .flatMap(({ directory: owner, layout }) =>
+      [...[...configsIn(layout), agentsIn(layout)].map(resolve), ...linksIn(agentsIn(layout))].map((one) => ({
+        ...one,
+        owner,
+      })),
+    );
   return [
     ...rows.map(resolve),
+    ...ofOtherDirectories,
     ...linksWhere("all"),
     ...[...linksWhere("outside"), ...extensions].filter(isElsewhere),
   ];

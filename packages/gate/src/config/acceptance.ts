@@ -10,7 +10,7 @@ export interface Acceptance {
   /** Returns the accepted version, as the same object until it changes. `text` is what the file holds now. */
   inForce(location: ConfigLocation, text: string | null): Version;
   /** Saves the accepted version on disk, so that a process started later does not trust the changed file. */
-  hold(location: ConfigLocation): void;
+  hold(location: ConfigLocation, waiting: string | null): void;
   /** Records that the file means the same as the accepted version, although its text may differ. */
   keepEquivalent(location: ConfigLocation, text: string | null): void;
   /** Records that a human accepted this version. */
@@ -100,8 +100,12 @@ export function openAcceptance(
     ...sharedLocations(source),
     ...agentLocations(source, [...versions.keys(), ...state.held()]),
   ];
-  for (const location of known ? [] : locations())
-    if (isExposed(location)) versionOf(location, textOf(readContent(location.file)));
+  if (!known) {
+    const atStart = locations().filter(isExposed);
+    const texts = new Map(atStart.map((location) => [nameOf(location), textOf(readContent(location.file))]));
+    state.followMove(texts);
+    for (const location of atStart) versionOf(location, texts.get(nameOf(location)));
+  }
 
   return {
     locations,
@@ -115,7 +119,7 @@ export function openAcceptance(
       const accepted = state.read(nameOf(location), "accepted");
       return accepted && accepted.revision !== version.revision ? remember(location, accepted) : version;
     },
-    hold: (location) => state.write(nameOf(location), "held", versionOf(location)),
+    hold: (location, waiting) => state.hold(nameOf(location), versionOf(location), waiting),
     keepEquivalent(location, text) {
       const { revision, ...version } = versionOf(location);
       if (version.text !== text || version.unaccepted !== undefined) remember(location, { text, revision });

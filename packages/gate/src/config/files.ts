@@ -1,6 +1,7 @@
 import { canonical } from "../disk.ts";
 import type { ConfigScope, Workspace } from "../host/host.ts";
 import { type Acceptance, openAcceptance } from "./acceptance.ts";
+import { removeLeftovers } from "./leftovers.ts";
 import { followAccepted, followTrusted, type LoadedFile, type Loader } from "./load.ts";
 import {
   agentLocation,
@@ -14,6 +15,7 @@ import { isBlank } from "./parse.ts";
 import type { Problem } from "./problem.ts";
 import { findSources } from "./sources.ts";
 import { openState, type State } from "./state.ts";
+import { moveStateIfUnsafe, stateDirectoryOf } from "./state-directory.ts";
 import type { Look } from "./watch.ts";
 
 export interface ConfigOptions {
@@ -93,13 +95,22 @@ export function openFiles(workspace: Workspace, options: ConfigOptions): Files {
   const treatments = TREATMENTS[projectFiles];
   const sources = all.filter(({ role }) => treatments[role] !== "skipped");
   const realCwd = canonical(cwd);
+  if (savesState) {
+    moveStateIfUnsafe(workspace, isInRepository);
+    for (const { role, layout } of sources)
+      if (role !== "other") removeLeftovers(canonical(layout.configFile));
+  }
 
   const open = (source: Source): OpenSource => {
     const { role, directory = realCwd } = source;
     const treatment = treatments[role];
     const writes = savesState && (role === "global" || treatment === "accepted");
     // The state is keyed by the project's directory, since the `.pi` in it may not exist yet.
-    const state = openState(host.layout.stateDirectory, role === "global" ? "global" : directory, writes);
+    const state = openState(
+      () => stateDirectoryOf(host.layout),
+      role === "global" ? "global" : directory,
+      writes,
+    );
     if (treatment !== "accepted") return { state, treatment, acceptance: undefined };
     const acceptance = openAcceptance(
       [host.layout.stateDirectory, role, directory].join("\0"),
@@ -117,6 +128,7 @@ export function openFiles(workspace: Workspace, options: ConfigOptions): Files {
   const projects = new Map(
     all.filter(({ role }) => role !== "global").map((one) => [one.directory, open(one)]),
   );
+  const opened = [global, ...projects.values()];
   const sourceOf = ({ scope, directory }: ConfigLocation): OpenSource | undefined =>
     scope === "global" ? global : projects.get(directory);
 
@@ -159,10 +171,9 @@ export function openFiles(workspace: Workspace, options: ConfigOptions): Files {
     own,
     load,
     acceptanceOf: (location) => sourceOf(location)?.acceptance,
-    acceptable: () =>
-      [global, ...projects.values()].flatMap(({ acceptance }) => acceptance?.locations() ?? []),
+    acceptable: () => opened.flatMap(({ acceptance }) => acceptance?.locations() ?? []),
     locationsFor: (agent) => locationsIn(sources, agent),
-    unsaved: () => undefined,
+    unsaved: () => opened.find(({ state }) => state.failure())?.state.failure(),
     skipped(agent) {
       const untrusted = all.filter((source) => source === own.project && !sources.includes(source));
       const problems = locationsIn(untrusted, agent)

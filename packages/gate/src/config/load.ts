@@ -77,18 +77,16 @@ export function followAccepted(location: ConfigLocation, state: State, acceptanc
       return loadedFile(content, current, withLastGood(current, text));
     }
     const isAsAtStart =
-      text === version.unaccepted || (!isBlank(unaccepted) && saysTheSame(unaccepted, current));
+      text === version.unaccepted || earlier.slice(1).some((other) => saysTheSame(other, current));
     const wasNeverRead = text === null && earlier.every(isBlank);
-    if (!isAsAtStart && !wasNeverRead) acceptance.hold(location);
+    if (!isAsAtStart && !wasNeverRead) acceptance.hold(location, text);
     // A file that has never been accepted needs a last good version too.
     if (isAsAtStart && isBlank(accepted)) withLastGood(current, text);
     const acceptedVersions = withLastGood(accepted, version.text);
     if (current.faulty)
       return loadedFile(content, current, [...earlier.map(asFaulty), ...withLastGood(current, text)]);
 
-    const tightening = (isAsAtStart || isBlank(unaccepted) ? [current] : [unaccepted, current]).map(
-      (parsed): ActiveVersion => ({ parsed, trust: parsed.faulty ? "faulty" : "tighten-only" }),
-    );
+    const tightening = [...(isAsAtStart ? [] : earlier.slice(1)), current].map(asTightening);
     const why = isAsAtStart ? "uncovered" : kindOfChange(version, text);
     const changes = describeChanges(isAsAtStart ? [accepted] : earlier, current);
     return loadedFile(content, current, [...acceptedVersions, ...tightening], {
@@ -113,6 +111,10 @@ export function followAccepted(location: ConfigLocation, state: State, acceptanc
 
 function asFaulty(parsed: ParsedFile): ActiveVersion {
   return { parsed, trust: "faulty" };
+}
+
+function asTightening(parsed: ParsedFile): ActiveVersion {
+  return { parsed, trust: parsed.faulty ? "faulty" : "tighten-only" };
 }
 
 function saysTheSame(a: ParsedFile, b: ParsedFile): boolean {

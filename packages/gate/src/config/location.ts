@@ -1,4 +1,4 @@
-import { basename, extname, join } from "node:path";
+import { basename, join } from "node:path";
 import type { Scope } from "@pi-permissions/policy-core";
 import { childrenOf } from "../disk.ts";
 import type { ConfigScope, ScopeLayout } from "../host/host.ts";
@@ -39,18 +39,13 @@ export function configLocation(source: Source): ConfigLocation {
   return locationIn(source, "config", source.layout.configFile);
 }
 
-/** The personal config beside a config: `config.local.json` for `config.json`. */
-export function localConfigFile({ configFile }: ScopeLayout): string {
-  const extension = extname(configFile);
-  return `${configFile.slice(0, configFile.length - extension.length)}.local${extension}`;
-}
-
 /** The files that apply to every agent, in the order in which they merge. */
 export function sharedLocations(source: Source): ConfigLocation[] {
   const { layout, directory, position } = source;
   const legacy = directory === undefined ? [locationIn(source, "legacy", layout.legacyFile)] : [];
-  const local = { ...locationIn(source, "config", localConfigFile(layout)), rank: position * 2 + 1 };
-  return [...legacy, configLocation(source), local];
+  const file = layout.localConfigFile;
+  const local = file === undefined ? [] : [{ ...locationIn(source, "config", file), rank: position * 2 + 1 }];
+  return [...legacy, configLocation(source), ...local];
 }
 
 export function agentsDirectoryLocation(source: Source): ConfigLocation {

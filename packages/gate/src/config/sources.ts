@@ -77,6 +77,7 @@ function layoutIn(directory: string, { cwd, host }: Workspace): ScopeLayout {
   return {
     directory: moved(project.directory),
     configFile: moved(project.configFile),
+    localConfigFile: project.localConfigFile && moved(project.localConfigFile),
     legacyFile: moved(project.legacyFile),
     agentsDirectory: moved(project.agentsDirectory),
     mcpFile: moved(project.mcpFile),

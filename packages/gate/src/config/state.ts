@@ -1,8 +1,11 @@
-import { createHash, randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { attempt } from "../disk.ts";
-import { isMapping } from "./document.ts";
+import { createHash } from "node:crypto";
+import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, isAbsolute, join } from "node:path";
+import { attempt, childrenOf } from "../disk.ts";
+import { isMapping, type Mapping } from "./document.ts";
+import { removeTemporaries } from "./leftovers.ts";
+import type { Problem } from "./problem.ts";
+import { newToken } from "./token.ts";
 
 /** A version of a policy file. `text` is null for "no such file". */
 export interface Version {
@@ -27,44 +30,125 @@ export type VersionKind =
  */
 export interface State {
   read(name: string, kind: VersionKind): Version | undefined;
-  write(name: string, kind: VersionKind, version: Version): void;
+  write(name: string, kind: "good" | "accepted", version: Version): void;
+  /** `waiting` is the text that the file has been changed to. */
+  hold(name: string, version: Version, waiting: string | null): void;
   remove(name: string, kind: VersionKind): void;
   held(): string[];
+  /** Takes over the records of a project with a hold that has been moved here. `texts` are the files' texts by name. */
+  followMove(texts: ReadonlyMap<string, string | null>): void;
+  /** Says why the first write that failed did so. */
+  failure(): Problem | undefined;
 }
 
-export function openState(stateDir: string, scopeDir: string, writable: boolean): State {
-  const directory = join(stateDir, createHash("sha256").update(scopeDir).digest("hex").slice(0, 16));
-  const fileOf = (name: string, kind: VersionKind): string =>
-    join(directory, `${encodeURIComponent(name)}.${kind}`);
+/** Has an empty file for each project with a hold, so that a start need not look at every project's records. */
+const INDEX = "holds";
 
-  return {
-    read: (name, kind) =>
-      attempt(() => {
-        const value: unknown = JSON.parse(readFileSync(fileOf(name, kind), "utf8"));
-        if (!isMapping(value) || typeof value.revision !== "string") return undefined;
-        const [text = null, unaccepted] = [value.text, value.unaccepted].map((field) =>
-          typeof field === "string" ? field : undefined,
-        );
-        return { text, unaccepted, revision: value.revision };
+export function digest(text: string): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, 16);
+}
+
+/** `scope` is a project's real directory, or `global`. `root` gives the state directory. */
+export function openState(root: () => string, scope: string, writable: boolean): State {
+  const key = digest(scope);
+  const identity = isAbsolute(scope) ? identityOf(scope) : undefined;
+  const fileOf = (name: string, kind: VersionKind, owner = key): string =>
+    join(root(), owner, `${encodeURIComponent(name)}.${kind}`);
+  const heldBy = (owner: string): string[] =>
+    childrenOf(join(root(), owner))
+      .filter(({ name }) => name.endsWith(".held"))
+      .flatMap(({ name }) => attempt(() => decodeURIComponent(name.slice(0, -".held".length))) ?? []);
+
+  let failure: Problem | undefined;
+  const save = (file: string, text: string): boolean => {
+    if (!writable) return false;
+    try {
+      writeAtomically(file, text);
+      return true;
+    } catch (error) {
+      failure ??= unsaved(root(), error);
+      return false;
+    }
+  };
+  const saveRecord = (name: string, kind: VersionKind, record: object): boolean =>
+    save(fileOf(name, kind), JSON.stringify({ ...record, scope, identity })) &&
+    (kind !== "held" || identity === undefined || save(join(root(), INDEX, key), ""));
+
+  /** A rename keeps a directory's identity. A move to another disk does not, but keeps the text that waits. */
+  const hasMovedHere = (owner: string, texts: ReadonlyMap<string, string | null>): boolean =>
+    heldBy(owner).some((name) => {
+      const [record, text] = [recordIn(fileOf(name, "held", owner)), texts.get(name)];
+      if (typeof record?.scope !== "string" || identityOf(record.scope) === record.identity) return false;
+      return record.identity === identity || (typeof text === "string" && record.waiting === digest(text));
+    });
+  // A process that does not save reads the records where they are.
+  let reader = key;
+  const takeOver = (owner: string): void => {
+    const copies = heldBy(owner).flatMap((name) =>
+      (["good", "accepted", "held"] as const).map((kind) => {
+        const record = recordIn(fileOf(name, kind, owner));
+        return !record || saveRecord(name, kind, record);
       }),
-    write(name, kind, version) {
-      if (!writable) return;
-      const staged = join(directory, `${randomUUID()}.tmp`);
-      attempt(() => {
-        mkdirSync(directory, { recursive: true, mode: 0o700 });
-        writeFileSync(staged, JSON.stringify({ scope: scopeDir, ...version }), { mode: 0o600 });
-        renameSync(staged, fileOf(name, kind));
-      });
-      attempt(() => rmSync(staged, { force: true }));
+    );
+    if (copies.every(Boolean)) attempt(() => rmSync(join(root(), owner), { recursive: true, force: true }));
+    else reader = owner;
+  };
+
+  if (writable) for (const directory of [key, INDEX]) removeTemporaries(join(root(), directory), "");
+  return {
+    read(name, kind) {
+      const record = recordIn(fileOf(name, kind, reader));
+      if (typeof record?.revision !== "string") return undefined;
+      const [text = null, unaccepted] = [record.text, record.unaccepted].map((field) =>
+        typeof field === "string" ? field : undefined,
+      );
+      return { text, unaccepted, revision: record.revision };
     },
+    write: (name, kind, version) => void saveRecord(name, kind, version),
+    hold: (name, version, waiting) =>
+      void saveRecord(name, "held", { ...version, waiting: waiting && digest(waiting) }),
     remove(name, kind) {
       if (writable) attempt(() => rmSync(fileOf(name, kind), { force: true }));
     },
-    held: () =>
-      attempt(() =>
-        readdirSync(directory)
-          .filter((entry) => entry.endsWith(".held"))
-          .map((entry) => decodeURIComponent(entry.slice(0, -".held".length))),
-      ) ?? [],
+    held: () => heldBy(reader),
+    followMove(texts) {
+      if (identity === undefined) return;
+      const owners = childrenOf(join(root(), INDEX)).filter(({ name }) => !name.endsWith(".tmp"));
+      for (const { name: owner } of owners) {
+        if (owner !== key && hasMovedHere(owner, texts)) takeOver(owner);
+        if (writable && heldBy(owner).length === 0) attempt(() => rmSync(join(root(), INDEX, owner)));
+      }
+    },
+    failure: () => failure,
   };
+}
+
+/** A disk may give a new directory the number of a deleted one, so the time of its creation is part of its identity. */
+function identityOf(directory: string): string | undefined {
+  const stats = attempt(() => statSync(directory, { bigint: true }));
+  return stats && `${stats.dev}:${stats.ino}:${stats.birthtimeNs}`;
+}
+
+function recordIn(file: string): Mapping | undefined {
+  const value: unknown = attempt(() => JSON.parse(readFileSync(file, "utf8")));
+  return isMapping(value) ? value : undefined;
+}
+
+function writeAtomically(file: string, text: string): void {
+  const staged = join(dirname(file), `${newToken()}.tmp`);
+  try {
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    writeFileSync(staged, text, { mode: 0o600 });
+    renameSync(staged, file);
+  } finally {
+    attempt(() => rmSync(staged, { force: true }));
+  }
+}
+
+function unsaved(directory: string, error: unknown): Problem {
+  const [cause] = (error instanceof Error ? error.message : String(error)).split(",", 1);
+  const effect =
+    "After a restart, a change that waits to be accepted may count in full, and a faulty file may lose its last good denies.";
+  const message = `The gate cannot save its state here (${cause}). ${effect} Make this directory writable.`;
+  return { severity: "warning", file: directory, message };
 }

@@ -73,6 +73,8 @@ export type ConfigScope = "global" | "project";
 export interface Layout extends Readonly<Record<ConfigScope, ScopeLayout>> {
   /** Holds the last good and the accepted version of each policy file. */
   readonly stateDirectory: string;
+  /** Holds the state instead if `stateDirectory` is reached through a symbolic link, or lies in a project. */
+  readonly spareStateDirectory?: string | undefined;
   readonly logDirectory: string;
   /** Holds the requests that subagents send to their parents. */
   readonly forwardingDirectory: string;
@@ -82,6 +84,8 @@ export interface ScopeLayout {
   /** The host's directory for this scope. */
   readonly directory: string;
   readonly configFile: string;
+  /** The personal config, which merges after the config. */
+  readonly localConfigFile?: string | undefined;
   /** A config in the older location. Its settings are read, and its rules are not. */
   readonly legacyFile: string;
   /** Holds a Markdown file for each agent. */

@@ -57,7 +57,7 @@ const PROTECTED_IN_AGENT_DIRECTORY: ProtectedNames = {
 // These ignore case, because a disk may do so, and a directory that does not exist yet has no case on disk.
 const PROTECTED_PATTERNS: Host["protectedPatterns"] = [
   {
-    pattern: /pi-permission-system[/\\](?:config\.json|logs|state)|permission-forwarding/i,
+    pattern: /pi-permission-system[/\\](?:config(?:\.local)?\.json|logs|state)|permission-forwarding/i,
     what: "the permission policy",
     partialOnly: true,
   },
@@ -95,7 +95,7 @@ export function piHost(options: {
   return {
     name: "pi",
     tools: TOOLS,
-    layout: layoutOf(agentDir, projectDir),
+    layout: layoutOf(agentDir, projectDir, home),
     protectedPaths: [
       ...protectedIn(agentDir, PROTECTED_IN_AGENT_DIRECTORY),
       ...protectedIn(projectDir, PROTECTED),
@@ -111,10 +111,11 @@ export function piHost(options: {
   };
 }
 
-function layoutOf(agentDir: string, projectDir: string): Layout {
+function layoutOf(agentDir: string, projectDir: string, home: string): Layout {
   const scope = (directory: string, legacyDirectory: string): ScopeLayout => ({
     directory,
     configFile: join(directory, OWN_DIRECTORY, "config.json"),
+    localConfigFile: join(directory, OWN_DIRECTORY, "config.local.json"),
     legacyFile: join(legacyDirectory, "pi-permissions.jsonc"),
     agentsDirectory: join(directory, "agents"),
     mcpFile: join(directory, "mcp.json"),
@@ -123,6 +124,7 @@ function layoutOf(agentDir: string, projectDir: string): Layout {
     global: scope(agentDir, agentDir),
     project: scope(projectDir, join(projectDir, "agent")),
     stateDirectory: join(agentDir, OWN_DIRECTORY, "state"),
+    spareStateDirectory: join(home, ".local/state/pi-permission-system"),
     logDirectory: join(agentDir, OWN_DIRECTORY, "logs"),
     forwardingDirectory: join(agentDir, "sessions/permission-forwarding"),
   };

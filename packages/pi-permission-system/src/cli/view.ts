@@ -8,7 +8,7 @@ import {
   openGate,
   type Problem,
 } from "@pi-permissions/gate";
-import { expandHome } from "@pi-permissions/path-canon";
+import { contains, expandHome } from "@pi-permissions/path-canon";
 import type { CommandIo } from "./io.ts";
 import { UsageError } from "./report.ts";
 
@@ -67,13 +67,18 @@ export async function openView(io: CommandIo, given: PolicyOptions): Promise<Pol
 
 async function caveatsOf({ cwd, home, host }: Gate, { files }: MergedConfig): Promise<Problem[]> {
   const notice = (file: string, message: string): Problem => ({ severity: "notice", file, message });
-  if (!host.trustsProject()) {
-    const message = "It counts here, but pi skips it until you trust this project (/trust, or --approve).";
-    return files.filter(({ scope }) => scope.startsWith("project")).map(({ file }) => notice(file, message));
-  }
-  const message =
-    'It counts here as it is, but in pi it only tightens until you run "pi-permissions accept".';
-  return (await openGate({ cwd, home })).config.pending().map(({ file }) => notice(file, message));
+  const skips = "It counts here, but pi skips it until you trust this project (/trust, or --approve).";
+  const waits = 'It counts here as it is, but in pi it only tightens until you run "pi-permissions accept".';
+  const isTrusted = host.trustsProject();
+  const { config } = await openGate({ cwd, home, projectFiles: isTrusted ? "trusted" : "ignored" });
+  const skipped = files.filter(
+    ({ file, scope }) =>
+      !isTrusted && scope.startsWith("project") && contains(host.layout.project.directory, file),
+  );
+  return [
+    ...skipped.map(({ file }) => notice(file, skips)),
+    ...config.pending().map(({ file }) => notice(file, waits)),
+  ];
 }
 
 /** Opens the view's policy for logged calls and examples, whose `cwd` argument is known to apply. */

@@ -77,6 +77,8 @@ export async function installGate(pi: ExtensionAPI, loader: Loader): Promise<voi
   });
   pi.on("agent_end", () => {
     session?.gate.config.pending();
+    // This tells the user of a change by the run's last call, and of a hold that could not be saved.
+    session?.config();
     session?.filtering.clear();
     session?.gate.callEnded();
   });

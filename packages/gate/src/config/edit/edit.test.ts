@@ -172,14 +172,14 @@ test("processes that save at once lose nothing, though a dead one left its lock"
   const program = `
     const { openGate } = await import(${JSON.stringify(new URL("../../index.ts", import.meta.url))});
     const { config: store } = await openGate(${JSON.stringify({ cwd: world.project, home: world.home, projectFiles: "trusted", savesState: true })});
-    for (let i = 0; i < 15; i++) await store.saveGrants("project", [{ surface: "bash", pattern: process.argv[1] + i }]);`;
-  const names = ["a", "b", "c", "d"];
+    for (let i = 0; i < 20; i++) await store.saveGrants("project", [{ surface: "bash", pattern: process.argv[1] + i }]);`;
+  const names = [..."abcdefghij"];
   await Promise.all(
     names.map((name) => promisify(execFile)(process.execPath, ["--input-type=module", "-e", program, name])),
   );
-  const commands = names.flatMap((name) => Array.from({ length: 15 }, (_, index) => name + index));
+  const commands = names.flatMap((name) => Array.from({ length: 20 }, (_, index) => name + index));
   expect(verdicts(watching.current(), ...commands)).toBe(commands.map(() => "allow").join(" "));
   expect([watching.pending(), world.restart().pending()]).toEqual([[], []]);
   expect(world.read(PROJECT_CONFIG)).toMatch(/^\/\/ mine\n/);
   expect(readdirSync(dirname(lock))).toEqual(["config.json"]);
-});
+}, 300_000);

@@ -134,19 +134,32 @@ function asMap(
   const isDefault = action === "ask" && !defaults.some(([, value]) => isLooser(action, value));
   // Merging would move the other map's own "*" to the front.
   const mergesAlike = (rules: Rules): boolean => isDefault && Object.keys(rules).indexOf("*") < 1;
-  if (target.location.scope === "global" && !maps(target.others).every(mergesAlike)) {
+  const { scope, rank = 0 } = target.location;
+  const isEarlier = ({ location }: ParsedFile): boolean =>
+    location.kind === "config" &&
+    (location.scope === scope ? (location.rank ?? 0) < rank : scope === "project");
+  const earlier = target.others.filter(isEarlier);
+  const later = target.others.filter(
+    (other) => !isEarlier(other) && (scope === "global" || other.location.kind === "config"),
+  );
+  // The new "*" takes the position of the first earlier "*", so the rules after that have to be overridden again.
+  const hidden = maps(earlier);
+  const first = hidden.findIndex((rules) => Object.keys(rules).includes("*"));
+  const isUncovered = ([, value]: [string, RuleValue]): boolean =>
+    actionOf(value) !== action && !isUnlessDenied(value);
+  const uncovered = (first < 0 ? [] : hidden.slice(first)).flatMap(entriesOf).filter(isUncovered);
+  // A pattern from a file above the project may name other paths when it is repeated here.
+  const fromAbove = maps(earlier.filter(({ location }) => location.directory !== undefined)).flatMap(
+    entriesOf,
+  );
+  const canRepeat = ([pattern]: [string, RuleValue]): boolean =>
+    !fromAbove.some(([other]) => other === pattern) ||
+    (surface === "bash" ? !pattern.startsWith("{cwd}") : /^[*~/]/.test(pattern));
+  if (!maps(later).every(mergesAlike) || !uncovered.every(canRepeat)) {
     throw new Error(
       `turning "${surface}": "${action}" into a map would change another scope's rules. Edit it yourself`,
     );
   }
-  const hidden = maps(
-    target.others.filter(({ location }) => location.kind === "config" && location.scope === "global"),
-  );
-  // The new "*" takes the position of the global map's "*", so the global rules after it have to be overridden again.
-  const uncovered = hidden
-    .filter((rules) => Object.keys(rules).includes("*"))
-    .flatMap(entriesOf)
-    .filter(([, value]) => actionOf(value) !== action && !isUnlessDenied(value));
   const patterns = ["*", ...uncovered.map(([pattern]) => pattern)];
   return setValue(text, ["permission", surface], Object.fromEntries(patterns.map((key) => [key, action])));
 }

@@ -112,6 +112,8 @@ async function locked(
   work: (real: string, content: Content) => void,
 ): Promise<Saved> {
   try {
+    const found = readContent(file);
+    if (found.kind === "unreadable" && found.brokenLink) throw new Error(`it has a fault. ${found.why}`);
     mkdirSync(dirname(file), { recursive: true });
     const real = canonical(file);
     await withLock(real, () => work(real, readContent(file)));

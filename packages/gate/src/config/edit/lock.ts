@@ -1,10 +1,10 @@
-import { randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { liveHolder, lockOf, release, removeLeftovers } from "../leftovers.ts";
+import { newToken, STALE_MS } from "../token.ts";
 
-/** A save takes milliseconds, so the holder of a lock this old has died. */
-const STALE_MS = 10_000;
+/** The longest wait for one holder. A lock that keeps changing hands is waited for as long as it takes. */
 const TIMEOUT_MS = 15_000;
 
 /**
@@ -15,15 +15,20 @@ const TIMEOUT_MS = 15_000;
  * both find it stale cannot break each other's new lock.
  */
 export async function withLock<T>(file: string, work: () => T): Promise<T> {
-  const lock = `${file}.lock`;
-  const token = randomUUID();
-  const deadline = Date.now() + TIMEOUT_MS;
+  const lock = lockOf(file);
+  const token = newToken();
+  // The time of day can go back, so waits are measured with the monotonic clock.
+  let waiting: { holder: string | undefined; since: number } | undefined;
   while (!acquire(lock, token)) {
-    if (Date.now() > deadline) throw new Error(`another process holds ${lock}`);
-    breakIfStale(lock);
+    const holder = liveHolder(lock);
+    if (!waiting || holder !== waiting.holder) waiting = { holder, since: performance.now() };
+    const waited = performance.now() - waiting.since;
+    if (waited > TIMEOUT_MS) throw new Error(`another process holds ${lock}`);
+    if (holder && waited > STALE_MS) release(lock, [holder]);
     await sleep(5 + Math.random() * 20);
   }
   try {
+    removeLeftovers(file);
     return work();
   } finally {
     release(lock, [token]);
@@ -41,23 +46,5 @@ function acquire(lock: string, token: string): boolean {
     rmSync(staged, { recursive: true, force: true });
     if (["ENOTEMPTY", "EEXIST", "EPERM"].includes((error as NodeJS.ErrnoException).code ?? "")) return false;
     throw error;
-  }
-}
-
-function breakIfStale(lock: string): void {
-  try {
-    const isStale = (token: string): boolean => Date.now() - statSync(join(lock, token)).mtimeMs > STALE_MS;
-    release(lock, readdirSync(lock).filter(isStale));
-  } catch {
-    // Its holder has just released it.
-  }
-}
-
-function release(lock: string, tokens: readonly string[]): void {
-  for (const token of tokens) rmSync(join(lock, token), { force: true });
-  try {
-    rmdirSync(lock);
-  } catch {
-    // Another process has taken the lock by now.
   }
 }

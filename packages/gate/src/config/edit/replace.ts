@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import {
   accessSync,
   chmodSync,
@@ -9,6 +8,7 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
+import { newToken } from "../token.ts";
 
 /**
  * Replaces a file in one step, keeping its mode and owner. `beforeCommit` runs when only the rename is
@@ -18,7 +18,7 @@ export function replaceFile(file: string, bytes: Uint8Array, beforeCommit: () =>
   const old = statSync(file, { throwIfNoEntry: false });
   // A rename needs no right to the file itself, but a read-only file is meant to stay as it is.
   if (old) accessSync(file, constants.W_OK);
-  const staged = `${file}.${randomUUID()}.tmp`;
+  const staged = `${file}.${newToken()}.tmp`;
   try {
     writeFileSync(staged, bytes, { flag: "wx", flush: true, mode: old ? 0o600 : 0o666 });
     if (old) {

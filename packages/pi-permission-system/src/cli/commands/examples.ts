@@ -1,4 +1,5 @@
-import type { ToolCall } from "@pi-permissions/gate";
+import type { Gate, ToolCall } from "@pi-permissions/gate";
+import { contains } from "@pi-permissions/path-canon";
 import type { Example } from "@pi-permissions/policy-core";
 import { counted } from "../../common/wording.ts";
 import { distinct, findingJson, findingLines } from "../findings.ts";
@@ -12,12 +13,17 @@ import { openHonouringCwd, type PolicyView } from "../view.ts";
 export async function testExamples(view: PolicyView): Promise<Report> {
   const whole = await openHonouringCwd(view);
   const globalOnly = await openHonouringCwd(view, { projectFiles: "global-only" });
-  const { files, problems } = whole.config.current();
+  const { files, problems, otherDirectories = [] } = whole.config.current();
   const chosen = files.filter(({ file }) => file === (view.gateOptions.substitute?.file ?? file));
+  // The examples of a config above the project are about its own directory.
+  const gateFor = async (file: string): Promise<Gate> => {
+    const above = otherDirectories.find(({ layout }) => contains(layout.directory, file));
+    return above ? openHonouringCwd(view, { cwd: above.directory }) : whole;
+  };
   const results = await Promise.all(
     chosen.flatMap(({ file, scope, examples }) =>
       examples.map(async ({ line, ...example }) => {
-        const gate = scope === "global" ? globalOnly : whole;
+        const gate = scope === "global" ? globalOnly : await gateFor(file);
         const { action, findings } = (await gate.assess(callOf(example), { agent: example.agent })).verdict;
         return {
           file,

@@ -25,7 +25,7 @@ export async function init(io: CommandIo, given: PresetName | undefined, project
 }
 
 const WHY: Readonly<Record<PendingChange["why"], string>> = {
-  uncovered: "is in a project that pi never asked you to trust",
+  uncovered: "is in a directory that pi never asked you to trust",
   appeared: "appeared during a session",
   changed: "changed during a session",
   removed: "was removed during a session",
@@ -45,7 +45,7 @@ export async function accept(io: CommandIo, yes: boolean): Promise<Report> {
     ...changes.map((change) => [`  ${change}`]),
   ]);
   const asks = !yes && io.confirm !== undefined;
-  if (yes || (await io.confirm?.("Accept these changes to the project's permissions?", details))) {
+  if (yes || (await io.confirm?.("Accept these changes to the permissions?", details))) {
     gate.config.accept(pending);
     return { json: json(true), lines: [...details, [], ["Accepted."]] };
   }

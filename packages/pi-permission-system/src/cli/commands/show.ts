@@ -44,12 +44,25 @@ export function show({ config, gate, caveats }: PolicyView): Report {
 
 export function paths(gate: Gate): Report {
   const { global, project } = gate.host.layout;
-  const files = { global: global.configFile, project: project.configFile, ...logFiles(gate) };
-  return {
-    json: files,
-    lines: Object.entries(files).map(([name, file]) => [
-      `${name.padEnd(9)}${file}`,
-      quiet(existsSync(file) ? "" : "  (not there)"),
-    ]),
+  const own = {
+    global: global.configFile,
+    globalLocal: global.localConfigFile,
+    project: project.configFile,
+    projectLocal: project.localConfigFile,
   };
+  const above = (gate.config.current().otherDirectories ?? [])
+    .flatMap(({ layout }) => [layout.configFile, layout.localConfigFile ?? [], layout.agentsDirectory].flat())
+    .filter((file) => existsSync(file));
+  const files = { ...own, above, ...logFiles(gate) };
+  const lines = Object.entries(files).flatMap(([name, some]) =>
+    [some ?? []]
+      .flat()
+      .map(
+        (file): Line => [
+          `${name.replace("Local", " local").padEnd(15)}${file}`,
+          quiet(existsSync(file) ? "" : "  (not there)"),
+        ],
+      ),
+  );
+  return { json: files, lines };
 }
