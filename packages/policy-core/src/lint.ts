@@ -4,6 +4,7 @@ import { likelyName } from "./config/likely.ts";
 import { quoted } from "./config/messages.ts";
 import { hasDotDot } from "./path-name.ts";
 import { type PolicyOptions, pathContextOf } from "./policy.ts";
+import { startsWithCwd } from "./rules/base-directory.ts";
 import { type Layer, SCOPES } from "./rules/merge.ts";
 import { templatesOf } from "./rules/pattern.ts";
 import { createRuleSet, isTargeted, type RuleSet } from "./rules/rule-set.ts";
@@ -73,6 +74,8 @@ function whyNeverMatches(rule: Rule, known: readonly string[]): string | undefin
   if (pattern === "") return "never matches: it is empty";
   if (pattern === "action") return 'is read as a pattern. Write {"*": {"action": …}}';
   const { kind, mode } = rowOf(surface);
+  if (/(?<!\$)\{cwd\}/.test(pattern) && !(mode === "path" && startsWithCwd(pattern)))
+    return 'holds "{cwd}", which stands for the project only at the start of a path pattern. Use a rule on "path"';
   if (kind === "bash") return onBash(pattern);
   if (pattern === READ_ONLY) return 'never matches: it only has a meaning on "bash"';
   if (mode === "path") return onPaths(rule);
@@ -102,7 +105,7 @@ function onPaths({ pattern, action }: Rule): string | undefined {
   return undefined;
 }
 
-/** Warns of a rule that a later rule hides. If that one is in a later scope, the override is intended. */
+/** Warns of a rule that a later rule hides. If that one is in a later scope or file, the override is intended. */
 function shadowed(rules: readonly Rule[], context: PathContext): Warning[] {
   const table = createTable(rules, rowOf(rules[0]?.surface ?? "").mode, context);
   return table.entries.toReversed().flatMap((entry) => {
@@ -112,7 +115,7 @@ function shadowed(rules: readonly Rule[], context: PathContext): Warning[] {
       .find((other) => hides(other, entry))?.rule;
     const isMeant =
       !later || later.surface !== rule.surface || SCOPES.indexOf(later.origin) > SCOPES.indexOf(rule.origin);
-    if (isMeant || later.action === rule.action) return [];
+    if (isMeant || later.file !== rule.file || later.action === rule.action) return [];
     const cause = `the last match wins, and ${quoted(later.pattern)} comes later`;
     return warn(rule, `never decides: ${cause}. Move it after that rule`);
   });

@@ -44,7 +44,9 @@ export function createPolicy(layers: readonly Layer[], options: PolicyOptions = 
     trusted.filter((other) => other.scope !== layer.scope || rankOf(other) !== rankOf(layer));
   const untrusted = layers
     .filter((layer) => !trusted.includes(layer))
-    .map((layer) => ruleSetOf([...ofOtherFiles(layer), layer]));
+    .map((layer) =>
+      ruleSetOf([...ofOtherFiles(layer).flatMap((other) => keepingAllows(other, layer)), layer]),
+    );
   const books = [ruleSetOf(trusted), ...untrusted] as const;
   const all = books.flatMap((ruleSet) => [...[...ruleSet.sections.values()].flat(), ...ruleSet.savedGrants]);
   return { rules: distinct(all), books };
@@ -57,6 +59,21 @@ export function combinePolicies(first: Policy, second: Policy): Policy {
 
 function distinct(rules: readonly Rule[]): Rule[] {
   return [...new Map(rules.map((rule) => [JSON.stringify(rule), rule])).values()];
+}
+
+/**
+ * A map replaces a bare action. A map from another directory that may only tighten would then make everything ask that
+ * it does not mention, so each bare allow that it meets is repeated as a map, with which it merges.
+ */
+function keepingAllows(trusted: Layer, { directory, permission }: Layer): Layer[] {
+  const met = Object.keys(permission).filter(
+    (surface) => typeof permission[surface] === "object" && trusted.permission[surface] === "allow",
+  );
+  if (directory === undefined || met.length === 0) return [trusted];
+  return [
+    trusted,
+    { ...trusted, permission: Object.fromEntries(met.map((surface) => [surface, { "*": "allow" }])) },
+  ];
 }
 
 /** For each policy, the directories that its rules name, and the last result of `followLinks`. */

@@ -60,7 +60,7 @@ describe("a file above the project", () => {
       await expectVerdicts(await world.gateIn("app", { projectFiles }), {
         "cat ../secrets/x": "deny",
         "cd .. && cat secrets/x": "deny",
-        "cat ../secrets/$NAME": "deny",
+        "cat ../secrets/$NAME": "ask",
         "cat secrets/x": "allow",
         "cat a.pem": "deny",
         "cat .env.test": "deny",
@@ -102,6 +102,11 @@ describe("a file above the project", () => {
       "allow deny allow deny ask ask",
       [],
     ]);
+  });
+
+  test("does not make everything ask where its map meets a bare allow", async () => {
+    const world = repository({ config: bashRules("allow"), project: bashRules({ a: "deny" }) });
+    await expectVerdicts(await world.gateIn("app"), { a: "deny", b: "allow" });
   });
 
   test("is looked for only up to the top of the work tree", async () => {
@@ -171,7 +176,25 @@ test("another project's files only tighten, from their own directory", async () 
   ]);
 });
 
+test("{cwd} anywhere but at the start of a path pattern is warned of", () => {
+  const permission = { bash: { "rm {cwd}/*": "deny" }, path: { "{cwd}/a": "deny", "*{cwd}": "deny" } };
+  const { problems } = configWorld({ config: { permission } }).open().current();
+  expect(problems.map(({ message }) => message.split(", which")[0])).toEqual([
+    'The rule "rm {cwd}/*" on "bash" holds "{cwd}"',
+    'The rule "*{cwd}" on "path" holds "{cwd}"',
+  ]);
+});
+
 describe("a local config", () => {
+  test("may override its neighbour without a warning", () => {
+    const files = { [GLOBAL_LOCAL]: json(bashRules({ "git *": "ask" })) };
+    expect(
+      configWorld({ config: bashRules({ "git log": "allow" }), files })
+        .open()
+        .current().problems,
+    ).toEqual([]);
+  });
+
   test("merges after its neighbour, and a change to it waits", () => {
     const world = configWorld({
       config: bashRules({ a: "allow", b: "ask", c: "ask" }, { promptMaxRows: 5 }),
@@ -216,7 +239,7 @@ test.each(["plain", "a b", "a*", "a?c"])(
       config: {
         permission: {
           "*": "allow",
-          bash: { "*": "allow", "{cwd}/run *": "deny" },
+          bash: { "*": "allow" },
           path_write: { "*": "ask", "{cwd}/docs/*": "allow" },
           path_read: { "{cwd}/private/*": "deny", "{cwd}/../shared/*": "deny" },
           ls: { "{cwd}": "deny" },
@@ -233,10 +256,9 @@ test.each(["plain", "a b", "a*", "a?c"])(
         "touch src/docs/a": "ask",
         "touch ../abc/docs/a": "ask",
         "cat private/a": "deny",
-        "cat private/$NAME": "deny",
+        "cat private/$NAME": "ask",
         "cat ../abc/private/a": "allow",
         "cat ../shared/a": "deny",
-        [`'${cwd}/run' now`]: "deny",
       });
       const ls = (path: string) => gate.assessSync({ toolName: "ls", input: { path } }).verdict.action;
       expect([ls("."), ls("docs")]).toEqual(["deny", "allow"]);

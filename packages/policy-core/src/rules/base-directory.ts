@@ -23,7 +23,7 @@ export function isRelative(pattern: string): boolean {
 /** Whether the pattern names something else when it is written in the file of another directory. */
 export function dependsOnDirectory(surface: string, pattern: string): boolean {
   const { mode, kind } = rowOf(surface);
-  return startsWithCwd(pattern) || ((mode === "path" || kind === "tool") && isRelative(pattern));
+  return (mode === "path" || kind === "tool") && (startsWithCwd(pattern) || isRelative(pattern));
 }
 
 /** Two rules on one surface with the same key match the same things. */

@@ -76,11 +76,9 @@ function isGrant(rule: Rule): boolean {
   return rule.origin === "session" || rule.unlessDenied === true;
 }
 
-function textPatterns(rule: Rule, context: PathContext): Pick<TableEntry, "patterns"> {
-  const texts = new Set([rule.pattern, expandHome(rule.pattern, context.home)]);
-  const patterns = [...texts].map((text) => compile(text, isGrant(rule)));
-  const split = startsWithCwd(rule.pattern) ? splitOf(rule, context) : undefined;
-  return { patterns: split ? [...patterns, compile(split.rest, isGrant(rule), split.start)] : patterns };
+function textPatterns(rule: Rule, { home }: PathContext): Pick<TableEntry, "patterns"> {
+  const texts = new Set([rule.pattern, expandHome(rule.pattern, home)]);
+  return { patterns: [...texts].map((text) => compile(text, isGrant(rule))) };
 }
 
 type PathPatterns = Pick<TableEntry, "patterns" | "linked">;

@@ -153,8 +153,7 @@ function asMap(
     entriesOf,
   );
   const canRepeat = ([pattern]: [string, RuleValue]): boolean =>
-    !fromAbove.some(([other]) => other === pattern) ||
-    (surface === "bash" ? !pattern.startsWith("{cwd}") : /^[*~/]/.test(pattern));
+    !fromAbove.some(([other]) => other === pattern) || surface === "bash" || /^[*~/]/.test(pattern);
   if (!maps(later).every(mergesAlike) || !uncovered.every(canRepeat)) {
     throw new Error(
       `turning "${surface}": "${action}" into a map would change another scope's rules. Edit it yourself`,
