@@ -98,19 +98,24 @@ function inspect(file: string, rotation: Rotation): void {
   }
 }
 
-let lastRotation = 0;
-
 /** Each rotated file gets a unique name, so two processes that rotate at once overwrite nothing. */
 function rotate(file: string, { keptBytes }: Rotation): void {
   const { dir, name, ext } = parse(file);
-  lastRotation = Math.max(Date.now(), lastRotation + 1);
-  const stamp = new Date(lastRotation).toISOString().replace(/[-:.]/g, "");
+  // The names give the order of the files, so a new name has to come last even if the clock has gone back.
+  const time = rotatedFiles(file).reduce((latest, older) => Math.max(latest, timeOf(older) + 1), Date.now());
+  const stamp = new Date(time).toISOString().replace(/[-:.]/g, "");
   renameSync(file, join(dir, `${name}.${stamp}-${process.pid}${ext}`));
   let kept = 0;
   for (const older of rotatedFiles(file).reverse()) {
     if (kept >= keptBytes) rmSync(older, { force: true });
     else kept += statSync(older).size;
   }
+}
+
+/** The time in the name of a rotated file, or 0 if there is no such time. */
+function timeOf(rotated: string): number {
+  const stamp = /^.*(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)(\d{3})Z-.*$/s;
+  return Date.parse(rotated.replace(stamp, "$1-$2-$3T$4:$5:$6.$7Z")) || 0;
 }
 
 /** The rotated files of this log, oldest first. */

@@ -9,14 +9,19 @@ export type { Entry, FinalEntry, FinalEvent, LogEntry } from "./entry.ts";
 export { jsonLine, maskAndCut } from "./line.ts";
 export type { AuthorizerLog, LinkLog, Log, LogOptions, LogSettings } from "./log.ts";
 export { openLog } from "./log.ts";
-export { isSecretName, maskSecrets, scrubberFor } from "./secrets.ts";
+export { maskSecrets, scrubberFor } from "./mask.ts";
+export { isSecretName } from "./secrets.ts";
 export type { LoggedDecision, LoggedEntry, LoggedEvent, Progress };
 
 /**
  * Streams a log, oldest entry first, through the files that were rotated out of it. A missing log is empty, and
- * a damaged line is skipped and counted. The reader is loaded on first use, since a gate only writes.
+ * a damaged line is skipped and counted. `source` is the log's path, or a stream of its bytes such as a pipe.
+ * The reader is loaded on first use, since a gate only writes.
  */
-export async function* readLog(file: string, onProgress?: OnProgress): AsyncGenerator<LoggedEntry> {
+export async function* readLog(
+  source: string | AsyncIterable<Uint8Array>,
+  onProgress?: OnProgress,
+): AsyncGenerator<LoggedEntry> {
   const { readEntries } = await import("./reader.ts");
-  yield* readEntries(file, onProgress);
+  yield* readEntries(source, onProgress);
 }

@@ -1,4 +1,6 @@
-import { isSecretName, maskSecrets, REDACTED, scrubberFor } from "./secrets.ts";
+import { type ListContext, PROGRAM_KEYS, secretsInList, secretValueKeys } from "./lists.ts";
+import { maskSecrets, REDACTED, redact, scrubberFor } from "./mask.ts";
+import { isSecretName } from "./secrets.ts";
 
 export const ELLIPSIS = "…";
 
@@ -55,30 +57,40 @@ interface CopyState {
 /** Adds `fields` to `record`, masked and cut at every depth, and lists under `altered` those that changed. */
 export function addFields(record: Fields, fields: object, width: number, own: boolean): void {
   const { command } = fields as { command?: unknown };
-  const isCommand = own && typeof command === "string";
+  const isCommand = typeof command === "string";
   // Most commands hold no secret, and are then searched only once.
   const clean = isCommand && maskSecrets(command) === command ? command : undefined;
   const scrub = isCommand && clean === undefined ? scrubberFor(command) : undefined;
   const state: CopyState = { width, ancestors: [fields], own, clean, scrub, budget: 0, altered: false };
   const altered: string[] = [];
-  for (const key of Object.keys(fields).slice(0, MAX_ITEMS)) {
+  const keys = Object.keys(fields).slice(0, MAX_ITEMS);
+  const secretKeys = own ? [] : secretValueKeys(keys, (key) => fieldOf(fields, key));
+  for (const key of keys) {
     if (Object.hasOwn(record, key)) continue;
     state.own = own && key !== "input";
     state.scrub = DERIVED.has(key) ? scrub : undefined;
     state.budget = MAX_VALUES;
     state.altered = false;
-    copyField(record, fields, key, state);
+    copyField(record, fields, key, secretKeys, state);
     if (state.altered) altered.push(key);
   }
   if (altered.length > 0) record.altered = altered;
 }
 
-function copyField(to: Fields, from: object, key: string, state: CopyState): void {
+function copyField(
+  to: Fields,
+  from: object,
+  key: string,
+  secretKeys: readonly string[],
+  state: CopyState,
+): void {
   try {
     const value: unknown = from[key as keyof object];
     if (value === undefined) return;
     if (!state.own) {
-      const copy = isSecretName(key) ? replaced(REDACTED, state) : copyValue(value, state);
+      const isSecret = isSecretName(key) || secretKeys.includes(key);
+      const context = Array.isArray(value) ? { key, program: programIn(from) } : undefined;
+      const copy = isSecret ? replaced(REDACTED, state) : copyValue(value, state, context);
       // A plain assignment to `__proto__` would lose the field.
       Object.defineProperty(to, copyText(key, state, MAX_VERBATIM), { value: copy, ...DATA });
     } else if (typeof value === "string" && VERBATIM.has(key) && value.length <= MAX_VERBATIM)
@@ -91,7 +103,20 @@ function copyField(to: Fields, from: object, key: string, state: CopyState): voi
 
 const DATA = { enumerable: true, writable: true, configurable: true };
 
-function copyValue(value: unknown, state: CopyState): unknown {
+function fieldOf(from: object, key: string): unknown {
+  try {
+    return from[key as keyof object];
+  } catch {
+    // The field is marked as unreadable when its own turn comes.
+    return undefined;
+  }
+}
+
+function programIn(fields: object): string | undefined {
+  return PROGRAM_KEYS.map((key) => fieldOf(fields, key)).find((value) => typeof value === "string");
+}
+
+function copyValue(value: unknown, state: CopyState, context: ListContext = {}): unknown {
   if (--state.budget < 0) return replaced(ELLIPSIS, state);
   if (typeof value === "string") return copyText(value, state, state.width);
   if (typeof value === "bigint") return copyText(String(value), state, state.width);
@@ -103,16 +128,28 @@ function copyValue(value: unknown, state: CopyState): unknown {
   if (state.ancestors.length > MAX_DEPTH) return replaced(ELLIPSIS, state);
   state.ancestors.push(value);
   try {
-    return copyMembers(value, state);
+    return Array.isArray(value) ? copyList(value, state, context) : copyObject(value, state);
   } finally {
     state.ancestors.pop();
   }
 }
 
-function copyMembers(value: object, state: CopyState): unknown {
-  if (Array.isArray(value)) return firstItems(value, state).map((item) => copyValue(item, state));
+function copyList(list: readonly unknown[], state: CopyState, context: ListContext): unknown[] {
+  const items = firstItems(list, state);
+  // Any other item stands in as one word, so that it is masked whole if it follows the name of a secret.
+  const texts = Array.from(items, (item) => (typeof item === "string" ? item : "0"));
+  const secrets = secretsInList(texts, context);
+  return items.map((item, index) => {
+    const masked = redact(texts[index] ?? "", secrets[index] ?? []);
+    return copyValue(masked === texts[index] ? item : replaced(masked, state), state);
+  });
+}
+
+function copyObject(value: object, state: CopyState): Fields {
   const copy: Fields = {};
-  for (const key of firstItems(Object.keys(value), state)) copyField(copy, value, key, state);
+  const keys = firstItems(Object.keys(value), state);
+  const secretKeys = state.own ? [] : secretValueKeys(keys, (key) => fieldOf(value, key));
+  for (const key of keys) copyField(copy, value, key, secretKeys, state);
   return copy;
 }
 

@@ -11,8 +11,9 @@ import {
   writeFileSync,
 } from "node:fs";
 import { promisify } from "node:util";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { ENTRY, readAll, scratchLog } from "../test/scratch.ts";
+import { maskSecrets, openLog } from "./index.ts";
 
 const HEAD = {
   timestamp: expect.stringMatching(/^\d{4}-.*Z$/),
@@ -180,6 +181,29 @@ test("rotation keeps the newest entries, in order, within its budget", async () 
   expect(read.ids).toEqual(ids.slice(-read.ids.length));
   expect(read.totalBytes).toBeGreaterThan(6000);
   expect(readdirSync(directory)).toHaveLength(4);
+});
+
+test("a clock that has gone back since another process rotated loses none of the newest entries", async () => {
+  const rotation = { fileBytes: 2000, keptBytes: 6000 };
+  const { log, file, directory } = scratchLog({ rotation });
+  mkdirSync(directory);
+  for (const day of [1, 2, 3])
+    writeFileSync(`${directory}/review.2090010${day}T000000000Z-7.jsonl`, " ".repeat(2500));
+  onTestFinished(() => vi.useRealTimers());
+  const ids = Array.from({ length: 30 }, (_, index) => `r${index}`);
+  for (const [index, requestId] of ids.entries()) {
+    vi.setSystemTime(Date.UTC(2030 - index, 0));
+    log.review({ ...ENTRY, requestId });
+  }
+  expect((await readAll(file)).ids).toEqual(ids);
+});
+
+test("a caller's slip is an error when the log is opened, and a warning afterwards", () => {
+  expect(() => openLog({ file: "review.jsonl" })).toThrow('openLog needs "reviewFile"');
+  expect(() => maskSecrets({ password: "abc" })).toThrow("Only a string can be masked.");
+  const { log, warnings } = scratchLog();
+  log.review(undefined);
+  expect(warnings).toEqual([expect.stringContaining('An entry needs an "event"')]);
 });
 
 test("processes that append and rotate at once lose and tear nothing", async () => {

@@ -54,6 +54,8 @@ type Author = "gate" | "free-form" | { readonly authorizer: string };
 
 /** Touches no file until there is something to write. */
 export function openLog(options: LogOptions): Log {
+  if (typeof options?.reviewFile !== "string" || options.reviewFile === "")
+    throw new TypeError('openLog needs "reviewFile", the path of the log.');
   const review = stream("review", options.reviewFile, options);
   const debug = options.debugFile === undefined ? () => {} : stream("debug", options.debugFile, options);
   const forAuthorizer = (authorizer: string): AuthorizerLog => ({
@@ -61,7 +63,7 @@ export function openLog(options: LogOptions): Log {
     debug: (event, details) => debug(event, details, { authorizer }),
   });
   return {
-    review: (entry) => review(entry.event, entry, "gate"),
+    review: (entry) => review(entry?.event, entry, "gate"),
     debug: (event, details) => debug(event, details, "free-form"),
     forAuthorizer,
     forLink: forAuthorizer,
@@ -76,6 +78,7 @@ function stream(name: "review" | "debug", file: string, options: LogOptions): Wr
     try {
       const width = widthOf(name, options.settings?.() ?? {});
       if (width === undefined) return;
+      if (event === undefined) throw new TypeError('An entry needs an "event".');
       const record = { timestamp: new Date().toISOString(), extension, stream: name, event };
       if (typeof author === "object")
         Object.assign(record, authorizerFields(author.authorizer, String(event)));

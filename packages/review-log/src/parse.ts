@@ -3,7 +3,7 @@ import { CallSchema } from "./call.ts";
 import { parseDecisionSource } from "./decision-source.ts";
 import type { FinalEvent, LoggedEntry } from "./entry.ts";
 import { ELLIPSIS } from "./line.ts";
-import { REDACTED } from "./secrets.ts";
+import { REDACTED } from "./mask.ts";
 
 type Fields = Readonly<Record<string, unknown>>;
 

@@ -6,6 +6,7 @@ import { parseEntry } from "./parse.ts";
 
 export interface Progress {
   readonly bytes: number;
+  /** It is 0 for a stream, whose size is not known. */
   readonly totalBytes: number;
   /** The lines skipped so far. */
   readonly damaged: number;
@@ -24,13 +25,16 @@ const CHUNK_BYTES = 256 * 1024;
 const MAX_LINE_BYTES = 16 * 2 ** 20;
 const NEWLINE = 0x0a;
 
-export async function* readEntries(file: string, onProgress?: OnProgress): AsyncGenerator<LoggedEntry> {
+export async function* readEntries(
+  source: string | AsyncIterable<Uint8Array>,
+  onProgress?: OnProgress,
+): AsyncGenerator<LoggedEntry> {
   const files: OpenFile[] = [];
   try {
-    await openAll(file, files);
+    if (typeof source === "string") await openAll(source, files);
     const progress = { bytes: 0, totalBytes: files.reduce((sum, { size }) => sum + size, 0), damaged: 0 };
-    for (const opened of files) {
-      for await (const { lines, bytes } of chunksOf(opened)) {
+    for (const stream of typeof source === "string" ? files.map(contentOf) : [source]) {
+      for await (const { lines, bytes } of chunksOf(stream)) {
         const entries = lines.filter((line) => line?.trim() !== "").map(entryOf);
         const valid = entries.filter((entry) => entry !== undefined);
         progress.bytes += bytes;
@@ -74,28 +78,37 @@ interface Chunk {
 }
 
 /** Reads up to the size that the file had when it was opened. */
-async function* chunksOf({ handle, size }: OpenFile): AsyncGenerator<Chunk> {
-  let pending: Buffer[] = [];
-  let pendingBytes = 0;
+async function* contentOf({ handle, size }: OpenFile): AsyncGenerator<Uint8Array> {
   for (let position = 0; position < size; ) {
     const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, size - position));
     const { bytesRead } = await handle.read(buffer, 0, buffer.length, position);
-    position = bytesRead === 0 ? size : position + bytesRead;
-    const chunk = buffer.subarray(0, bytesRead);
-    const whole = position === size ? bytesRead : chunk.lastIndexOf(NEWLINE) + 1;
-    let lines: (string | undefined)[] = [];
-    if (whole > 0 || position === size) {
-      lines = Buffer.concat([...pending, chunk.subarray(0, whole)])
-        .toString()
-        .split("\n");
-      if (pendingBytes > MAX_LINE_BYTES) lines[0] = undefined;
-      pending = [];
-      pendingBytes = 0;
-    }
-    pendingBytes += bytesRead - whole;
-    if (pendingBytes <= MAX_LINE_BYTES) pending.push(chunk.subarray(whole));
-    yield { lines, bytes: bytesRead };
+    if (bytesRead === 0) return;
+    position += bytesRead;
+    yield buffer.subarray(0, bytesRead);
   }
+}
+
+async function* chunksOf(stream: AsyncIterable<Uint8Array>): AsyncGenerator<Chunk> {
+  let pending: Uint8Array[] = [];
+  let pendingBytes = 0;
+  const linesEndingIn = (end: Uint8Array): Chunk["lines"] => {
+    const lines: (string | undefined)[] = Buffer.concat([...pending, end])
+      .toString()
+      .split("\n");
+    if (pendingBytes > MAX_LINE_BYTES) lines[0] = undefined;
+    [pending, pendingBytes] = [[], 0];
+    return lines;
+  };
+  for await (const chunk of stream) {
+    if (!(chunk instanceof Uint8Array))
+      throw new TypeError("A log is read from a path or a stream of bytes.");
+    const whole = chunk.lastIndexOf(NEWLINE) + 1;
+    const lines = whole > 0 ? linesEndingIn(chunk.subarray(0, whole)) : [];
+    pendingBytes += chunk.length - whole;
+    if (pendingBytes <= MAX_LINE_BYTES) pending.push(chunk.subarray(whole));
+    yield { lines, bytes: chunk.length };
+  }
+  if (pendingBytes > 0) yield { lines: linesEndingIn(new Uint8Array()), bytes: 0 };
 }
 
 function entryOf(line: string | undefined): LoggedEntry | undefined {

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { maskAndCut } from "./line.ts";
-import { maskSecrets } from "./secrets.ts";
+import { maskSecrets } from "./mask.ts";
 
 const filler = "a1B2c3D4e5".repeat(4);
 
@@ -62,7 +62,12 @@ test.each([
   "echo '«abc»' | docker login -u me --password-stdin",
   `psql -c "ALTER USER me PASSWORD '«abc»'"`,
   `echo «whsec_${filler}» «ya29.${filler}» «hvs.${filler}» https://hooks.slack.com/services/«T0/B0/abc»`,
+  `curl -d '{"env":[{"name":"DB_PASSWORD","value":"«a b»"},{"name":"PORT","value":"80"}]}' example.com`,
+  'curl -d "{\\"value\\": \\"«abc»\\", \\"name\\": \\"api_key\\"}" example.com',
+  `python -c "run(['deploy', '--password', '«a b»', '--force'])"`,
   // A fake secret must not hide a command.
+  'echo "["token","; rm -rf data; "]"',
+  'echo ["token","«abc»$(rm -rf data)"]',
   "TOKEN=«abc»$(rm -rf data) make",
   'TOKEN="«abc»`rm -rf data`" make',
   'curl -H "Authorization: «abc»$(rm -rf data)" example.com',
@@ -148,6 +153,9 @@ test.each([
     "'",
     " -e 'token=a ",
     "PRIVATE KEY-----Proc-Type: ",
+    '["token",',
+    `["['token',`,
+    '{"name":"token",',
   ],
 ])("two megabytes of %j do not hide a secret after them", (unit) => {
   const text = `${unit.repeat(2_000_000 / unit.length)}\n;ghp_${filler}`;

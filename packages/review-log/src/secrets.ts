@@ -1,7 +1,5 @@
 import { matchEnd, phraseAt, type QuoteAt, quoteTracker, runEnd, type Span, wordAt } from "./words.ts";
 
-export const REDACTED = "[redacted]";
-
 const SECRET_WORD =
   /authorization|secret|token|passw(?:or)?d|passphrase|credential|cookie|(?:api|private|access)[-_]?key/i;
 const SECRET_ENDING =
@@ -16,41 +14,13 @@ export function isSecretName(name: string): boolean {
 const HINT =
   /auth|secret|token|pass|pwd|credential|cookie|key|sig|bearer|@|curl|mysql|mariadb|login|redis|sk[-_]|k_live|gh[pousr]_|_pat|glpat|xox|xapp-|whsec_|ya29|hvs\.|SG\.|hooks\.slack|A[KS]IA|AIza|npm_|hf_|pypi-|eyJ/i;
 
-/**
- * Replaces the secrets in a command, or in any text, with `[redacted]`. A secret is recognised by its name,
- * by its position among a program's arguments or by its format. The time is linear in the text's length.
- */
-export function maskSecrets(text: string): string {
-  const spans = secretSpans(text);
-  if (spans.length === 0) return text;
-  let masked = "";
-  let done = 0;
-  for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
-    if (start >= done) masked += text.slice(done, start) + REDACTED;
-    done = Math.max(done, end);
-  }
-  return masked + text.slice(done);
+/** Where a command, or any text, holds a secret. Lists and pairs that are written in it are left to `lists.ts`. */
+export function secretSpans(text: string): Span[] {
+  return mayHoldSecret(text) ? [...namedSecrets(text), ...argumentSecrets(text), ...formatSecrets(text)] : [];
 }
 
-const MAX_KNOWN = 20;
-/** A shorter value could appear in other text by chance. */
-const MIN_KNOWN_LENGTH = 6;
-
-/**
- * Returns a function that removes this command's secrets from text that was derived from it. After the shell
- * expands `PASSWORD=…; login $PASSWORD`, the secret appears without the name that identified it.
- */
-export function scrubberFor(command: string): (derived: string) => string {
-  const known = secretSpans(command)
-    .filter(([start, end]) => end - start >= MIN_KNOWN_LENGTH)
-    .slice(0, MAX_KNOWN)
-    .map(([start, end]) => command.slice(start, end))
-    .sort((a, b) => b.length - a.length);
-  return (derived) => known.reduce((text, secret) => text.replaceAll(secret, REDACTED), derived);
-}
-
-function secretSpans(text: string): Span[] {
-  return HINT.test(text) ? [...namedSecrets(text), ...argumentSecrets(text), ...formatSecrets(text)] : [];
+export function mayHoldSecret(text: string): boolean {
+  return HINT.test(text);
 }
 
 // Each unbounded repeat below starts after a character that it cannot match, so no text is scanned twice.
@@ -130,7 +100,8 @@ const IN_OWN_QUOTES = /(?<=(?:^|\s)(?:export|env|-[edF]|--[\w-]{2,20})[ =]["'])/
 const AT_LINE_START = /(?<=^[ \t-]{0,40})/my;
 const AFTER_SET = /(?<= set \S{0,80})/y;
 
-const HEADER_NAME = /^(?:x-.*|apikey|(?:.*-)?(?:authorization|cookie)|.*\w-(?:token|key|secret|auth))$/i;
+export const HEADER_NAME: RegExp =
+  /^(?:x-.*|apikey|(?:.*-)?(?:authorization|cookie)|.*\w-(?:token|key|secret|auth))$/i;
 
 function namedSecrets(text: string): Span[] {
   const spans: Span[] = [];
