@@ -21,6 +21,7 @@ export type {
   Word,
 } from "./analysis.ts";
 export { inSweep, type Sweep, type World } from "./deprecated.ts";
+export { type CommandOption, type ParsedCommand, parseCommand } from "./programs/arguments.ts";
 export { shellQuote } from "./syntax/escapes.ts";
 export { passesFilter } from "./tree-filter.ts";
 export { isBash } from "./walk/other-shell.ts";

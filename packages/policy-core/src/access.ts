@@ -58,6 +58,37 @@ export interface CommandText {
   readonly words: readonly Word[];
 }
 
+export interface CommandOption {
+  /** Every spelling of the option, such as `-f` and `--force`. */
+  readonly names: readonly string[];
+  readonly values: readonly Word[];
+  /** It takes a value only in the same word. */
+  readonly optional?: boolean | undefined;
+  /** It has this meaning after at least `from` and at most `to` of the words that are not options. */
+  readonly from?: number | undefined;
+  readonly to?: number | undefined;
+}
+
+export interface ParsedCommand {
+  /** The options that the caller knows, without those that a later option cancels. */
+  readonly options: readonly CommandOption[];
+  /** All other words in order: the program, its subcommands, its operands, `--` and unknown options. */
+  readonly rest: readonly Word[];
+  /** How many words name the program and its subcommands. */
+  readonly depth?: number | undefined;
+  /** After this many words that are not options, the rest belongs to a script or to another command. */
+  readonly handsOver?: number | undefined;
+  /** One dash starts a whole name and never a cluster. */
+  readonly singleDash?: boolean | undefined;
+}
+
+export interface CommandPath {
+  /** As the program receives it. A directory in the spelling of another path ends in a slash. */
+  readonly written: string;
+  readonly real: string;
+  readonly change?: "write" | "remove" | undefined;
+}
+
 /** One possible expansion of a shell command. The rules on `bash` decide it. */
 export interface CommandAccess extends Located, CommandText {
   readonly kind: "command";
@@ -67,6 +98,17 @@ export interface CommandAccess extends Located, CommandText {
   readonly simplest?: readonly Word[] | undefined;
   /** The words with paths made absolute. Only an ask or deny that names a directory is tried on them. */
   readonly absolute?: readonly Word[] | undefined;
+  /**
+   * How the program reads `words`, each alias and `absolute`, in that order. Without it, a word that starts
+   * with a dash is an option, and no option has a second name.
+   */
+  readonly parsed?: readonly ParsedCommand[] | undefined;
+  /** The words without the harmless options before the subcommand. An allow or a grant may match these. */
+  readonly shortened?: readonly Word[] | undefined;
+  /** Set on a language's runner. An allow that starts with `name` lifts a rule on the whole of one of `tools`. */
+  readonly runner?: { readonly name: string; readonly tools: readonly string[] } | undefined;
+  /** The paths that it uses, and the directories in their spellings. Without it, paths are compared as text. */
+  readonly paths?: readonly CommandPath[] | undefined;
   readonly readOnly?: boolean | undefined;
   /** Whether the command may lose data. If so, only a grant for this exact command is suggested. */
   readonly destructive?: boolean | undefined;

@@ -26,6 +26,8 @@ export interface Arguments {
   readonly operands: readonly Word[];
   /** Words that may be the value of an option that the row does not list. */
   readonly unknownArgs: Word[];
+  /** The options that the row does not list, each with the number of operands before it. */
+  readonly unlistedWords: { readonly word: Word; readonly position: number }[];
   /** How many operands came before `--`. */
   dashes: number | undefined;
   /** Whether an option was given that the row does not list. */
@@ -47,6 +49,7 @@ export function parse(grammar: Grammar, words: readonly Word[], syntax: Syntax):
     names: new Set(),
     operands: [],
     unknownArgs: [],
+    unlistedWords: [],
     dashes: undefined,
     unlisted: false,
     mayHideOptions: false,
@@ -97,6 +100,7 @@ function readLong(reader: OptionReader, word: Word, abbreviates: boolean): void 
   const equals = text.indexOf("=");
   if (equals < 0 && typeof word !== "string") {
     reader.found.mayHideOptions = true;
+    keepUnlisted(reader, word);
     return;
   }
   const name = equals < 0 ? text : text.slice(0, equals);
@@ -108,6 +112,7 @@ function readLong(reader: OptionReader, word: Word, abbreviates: boolean): void 
   // A switch that is given a value is another option than the row describes.
   if (exact?.values.length === 0 && glued !== undefined) noteUnlisted(reader, glued);
   if (option) take(reader, option, glued);
+  else keepUnlisted(reader, word);
 }
 
 /** The option that a name abbreviates. If several fit, an unsafe one is preferred. */
@@ -122,6 +127,11 @@ function expand(grammar: Grammar, abbreviation: string): Option | undefined {
 function readCluster(reader: OptionReader, word: Word, { valuesFollow }: Syntax): void {
   const text = startOf(word);
   const { options } = reader.grammar;
+  // Unless the word starts with a listed letter, it may be one name or have a value, and is kept whole.
+  const isWhole =
+    typeof word !== "string" ||
+    !(options.has(text.slice(0, 2)) || (options.size > 0 && /^-[A-Za-z]+$/.test(text)));
+  if (isWhole && !options.has(text.slice(0, 2))) keepUnlisted(reader, word);
   let isNoted = false;
   for (let at = 1; at < text.length; at++) {
     const letter = text.charAt(at);
@@ -133,6 +143,7 @@ function readCluster(reader: OptionReader, word: Word, { valuesFollow }: Syntax)
       take(reader, option, restOf(word, at + 1));
       return;
     }
+    if (!option && !isWhole) keepUnlisted(reader, `-${letter}`);
     if (option) take(reader, option, undefined);
     else if (isDigit) reader.found.unlisted = true;
     else if (!isNoted) {
@@ -141,6 +152,10 @@ function readCluster(reader: OptionReader, word: Word, { valuesFollow }: Syntax)
     }
   }
   reader.found.mayHideOptions ||= typeof word !== "string";
+}
+
+function keepUnlisted({ found }: OptionReader, word: Word): void {
+  found.unlistedWords.push({ word, position: found.operands.length });
 }
 
 function restOf(word: Word, start: number): Word | undefined {

@@ -53,6 +53,15 @@ export interface Row extends Syntax, Traits {
   readonly subcommands?: Table;
   /** The first operands name the action, as in `terraform state rm`, though the row has no `subcommands`. */
   readonly operandsNameAction?: boolean;
+  /**
+   * An allow such as `git log *` matches past the safe switches before a subcommand. Of the options with a
+   * value, it matches only past these, and only unless `facts` cancels the proof. List no path and no host.
+   */
+  readonly harmlessValues?: string;
+  /** Switches before a subcommand that choose another directory or device. No allow matches past them. */
+  readonly actsElsewhere?: string;
+  /** The subcommand that runs a language's tools. An allow on it lifts a deny on the whole of one of them. */
+  readonly languageRunner?: { readonly subcommand: string; readonly tools: readonly string[] };
   /** The program is also installed with a version after its name, such as `python3.12`. */
   readonly versioned?: boolean;
   /** The user's `commandEffects` do not apply to this program. */

@@ -3,10 +3,11 @@ import {
   type Analysis,
   type Command,
   type PathUse,
+  parseCommand,
   shellQuote,
   type Unresolved,
 } from "@pi-permissions/bash-access-intent";
-import { workingDirectory } from "@pi-permissions/path-canon";
+import { type Paths, workingDirectory } from "@pi-permissions/path-canon";
 import {
   type Access,
   type CommandAccess,
@@ -18,6 +19,7 @@ import {
 } from "@pi-permissions/policy-core";
 import type { Tool } from "../host/host.ts";
 import { type CallAccesses, type ToolCall, textAt } from "./call.ts";
+import { commandPaths } from "./command-paths.ts";
 import type { CallContext } from "./context.ts";
 import { trackedContentAccesses } from "./git-content.ts";
 import { withoutUntrustedProofs } from "./git-trust.ts";
@@ -53,7 +55,7 @@ export function shellAccesses(
     inputKeys: [tool.commandArgument, workdirArgument ?? "cwd"],
     items: [
       ...before,
-      ...commandsOf(command, analysis),
+      ...commandsOf(command, analysis, paths),
       ...items,
       ...tracked.items,
       ...analysis.unresolved.map(unresolvedAccess),
@@ -83,7 +85,7 @@ function commandText(value: unknown): string | undefined {
     : undefined;
 }
 
-function commandsOf(text: string, { commands, paths, unresolved }: Analysis): CommandAccess[] {
+function commandsOf(text: string, { commands, paths, unresolved }: Analysis, disk: Paths): CommandAccess[] {
   if (commands.length === 0) {
     // The rules of `bash` still apply to a line that only assigns variables, or that could not be parsed.
     const exceedsLimit = unresolved.some(({ kind }) => kind === "limit");
@@ -97,6 +99,7 @@ function commandsOf(text: string, { commands, paths, unresolved }: Analysis): Co
     const { span, typed, words, aliases, readOnly, hijack, role, context, hazards } = command;
     const destructive = hazards.length > 0 || own.some(({ use }) => use === "delete" || use === "move");
     const [absolute, wrappers] = [absoluteWords(words, own), wrappersOf(command, commands)];
+    const { shortened, runner, ...parsed } = parseCommand(words);
     return {
       kind: "command",
       span,
@@ -105,6 +108,10 @@ function commandsOf(text: string, { commands, paths, unresolved }: Analysis): Co
       aliases,
       simplest: command.simplest,
       absolute,
+      parsed: [parsed, ...[...aliases, ...(absolute ? [absolute] : [])].map(parseCommand)],
+      shortened,
+      runner,
+      paths: commandPaths(command, own, disk),
       readOnly,
       destructive,
       hijack,
@@ -125,7 +132,7 @@ function wrappersOf(command: Command, commands: readonly Command[]): CommandText
 }
 
 /** Replaces path arguments with real paths, so that the rule `rm /srv/data/*` matches `cd /srv && rm data/x`. */
-function absoluteWords(words: readonly Word[], uses: readonly PathUse[]): Word[] | undefined {
+function absoluteWords(words: Command["words"], uses: readonly PathUse[]): Command["words"] | undefined {
   const real = new Map<Word, string>();
   for (const { target } of uses) {
     if (target.kind === "known" && target.written !== target.real) real.set(target.written, target.real);

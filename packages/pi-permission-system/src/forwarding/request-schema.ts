@@ -29,6 +29,17 @@ const partialWord = v.object({
 });
 const words = v.array(v.lazy((word) => (typeof word === "string" ? text : partialWord)));
 
+const maybeCount = v.optional(count);
+const parsedCommand = v.object({
+  options: v.array(
+    v.object({ names: texts, values: words, optional: maybeFlag, from: maybeCount, to: maybeCount }),
+  ),
+  rest: words,
+  depth: maybeCount,
+  handsOver: maybeCount,
+  singleDash: maybeFlag,
+});
+
 /** The type makes this table stop compiling when there is a new kind of access, or a new field in one. */
 const ACCESS_FIELDS = {
   tool: { tool: text, path: v.optional(path), text: maybeText },
@@ -38,6 +49,12 @@ const ACCESS_FIELDS = {
     aliases: v.optional(v.array(words)),
     simplest: v.optional(words),
     absolute: v.optional(words),
+    parsed: v.optional(v.array(parsedCommand)),
+    shortened: v.optional(words),
+    runner: v.optional(v.object({ name: text, tools: texts })),
+    paths: v.optional(
+      v.array(v.object({ written: text, real: text, change: v.optional(v.picklist(["write", "remove"])) })),
+    ),
     readOnly: maybeFlag,
     destructive: maybeFlag,
     context: maybeText,

@@ -1,7 +1,8 @@
 /** How much of a command a suggested grant keeps. */
 import type { CommandAccess, Word } from "../access.ts";
-import { literal } from "../rules/pattern.ts";
+import { compile, literal, matches } from "../rules/pattern.ts";
 import { isPartial, unquoted } from "../surfaces/words.ts";
+import type { Rule } from "../verdict.ts";
 import table from "./programs.json" with { type: "json" };
 
 const whole = (pattern: string): RegExp => new RegExp(`^(?:${pattern})$`);
@@ -29,9 +30,15 @@ const EXACT_SUBCOMMAND = whole(
   "rm|rmi|rb|remove|delete|destroy|drop|clear|prune|purge|clean|reset|restore|uninstall|unpublish|eval|exec",
 );
 
-export function commandPattern(access: CommandAccess): string {
-  const pattern = widePattern(access) ?? literal(exactText(access));
+export function commandPattern(access: CommandAccess, asking: Rule): string {
+  const pattern = (isRespelt(access, asking) ? undefined : widePattern(access)) ?? literal(exactText(access));
   return access.hijack === undefined ? pattern : `${literal(access.hijack)} ${pattern}`;
+}
+
+/** If the rule met its options in another spelling, a wide pattern would be no exception to it once saved. */
+function isRespelt({ typed, words, aliases = [] }: CommandAccess, { pattern }: Rule): boolean {
+  const texts = [typed, ...[words, ...aliases].map(unquoted)];
+  return /[ *]-/.test(pattern) && !texts.some((text) => matches(compile(pattern), text));
 }
 
 /** The command as typed, unless it has expansions: a grant for `rm $file` would cover any later `$file`. */

@@ -24,7 +24,7 @@ function patternsFor(finding: Finding, paths: Paths): string[] {
   if (surface === "unresolved") return [literal(value)];
   switch (access.kind) {
     case "command":
-      return [commandPattern(access)];
+      return [commandPattern(access, finding.rule)];
     case "path":
       return pathPatterns(access.path, finding, paths);
     case "partial-path":

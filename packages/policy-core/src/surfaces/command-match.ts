@@ -1,7 +1,8 @@
 /** Whether a rule on `bash` applies to a command. */
-import type { CommandAccess, CommandText } from "../access.ts";
+import type { CommandAccess, CommandText, Word } from "../access.ts";
 import { literal } from "../rules/pattern.ts";
 import { matchesAny, READ_ONLY, type Table, type TableEntry } from "../rules/table.ts";
+import { strayWord } from "./command-directory.ts";
 import { unquoted } from "./words.ts";
 
 /** A command with the texts that rules are tried on. */
@@ -13,13 +14,23 @@ export interface Command {
   readonly prefixed: readonly string[];
   /** The texts of the wrappers around it. */
   readonly outer: readonly string[];
+  readonly home: string;
 }
 
-export function commandOf(access: CommandAccess): Command {
+export function commandOf(access: CommandAccess, home: string): Command {
   const own = textsOf(access);
   const { hijack, wrappers = [] } = access;
   const prefixed = hijack === undefined ? [] : own.map((text) => `${hijack} ${text}`);
-  return { access, own, prefixed, outer: wrappers.flatMap(textsOf) };
+  return { access, own, prefixed, outer: wrappers.flatMap(textsOf), home };
+}
+
+/** The command without the harmless options before its subcommand. What was typed becomes an alias. */
+export function shortenedCommand({ access, home }: Command): Command | undefined {
+  const { shortened: words, aliases = [] } = access;
+  return (
+    words &&
+    commandOf({ ...access, typed: unquoted(words), words, aliases: [access.words, ...aliases] }, home)
+  );
 }
 
 function textsOf({ typed, words }: CommandText): string[] {
@@ -33,6 +44,27 @@ export function candidatesIn(table: Table, { own, prefixed, outer }: Command): r
 }
 
 export function applies(entry: TableEntry, command: Command): boolean {
+  return matchesText(entry, command) && staysInDirectory(entry, command, command.access.words);
+}
+
+export function matchesAlias(entry: TableEntry, command: Command, alias: readonly Word[]): boolean {
+  return matchesAny(entry, [unquoted(alias)]) && staysInDirectory(entry, command, alias);
+}
+
+export function staysInDirectory(
+  { rule }: TableEntry,
+  { access, home }: Command,
+  words: readonly Word[],
+): boolean {
+  return rule.action !== "allow" || strayWord(rule, access, words, home) === undefined;
+}
+
+/** A rule like `rm -rf /*` is meant for the root. It must not match every path that was made absolute. */
+export function countsOnAbsolute({ rule }: TableEntry): boolean {
+  return rule.action === "allow" || /\s\/[^\s*?]/.test(rule.pattern);
+}
+
+export function matchesText(entry: TableEntry, command: Command): boolean {
   const { pattern, action } = entry.rule;
   const { access, own, prefixed } = command;
   if (entry.catchAll) return true;

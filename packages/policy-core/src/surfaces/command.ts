@@ -6,7 +6,21 @@ import { builtin, DEFAULT_RULE } from "../rules/surface.ts";
 import type { Table, TableEntry } from "../rules/table.ts";
 import { coversAny, matchesAny, overlapsAny, READ_ONLY } from "../rules/table.ts";
 import type { Finding, Rule } from "../verdict.ts";
-import { applies, type Command, candidatesIn, commandOf, namesBoth, namesProgram } from "./command-match.ts";
+import { strayWord } from "./command-directory.ts";
+import {
+  applies,
+  type Command,
+  candidatesIn,
+  commandOf,
+  countsOnAbsolute,
+  matchesText,
+  namesBoth,
+  namesProgram,
+  shortenedCommand,
+  staysInDirectory,
+} from "./command-match.ts";
+import { type Respelt, respeltRules } from "./command-respelt.ts";
+import { liftsRule } from "./command-runner.ts";
 import { conclude, type Evaluator, SEVERITY, stricter } from "./evaluator.ts";
 import { type Coverage, evaluateSources, mayMatchNote, possibleRules } from "./unresolved.ts";
 import { isPartial, sourcesOf, templateOf, unquoted } from "./words.ts";
@@ -21,15 +35,20 @@ type Matched = { readonly command: Command; readonly table: Table; readonly own:
 /** `alone` means that the call has only transparent wrappers, so even such a wrapper needs a rule. */
 export function evaluateCommand(evaluator: Evaluator, access: CommandAccess, alone: boolean): Finding[] {
   const table = evaluator.ruleSet.table("bash");
-  const command = commandOf(access);
+  const command = commandOf(access, evaluator.ruleSet.context.home);
   const own = candidatesIn(table, command).find((entry) => applies(entry, command));
-  const matched = { command, table, own };
+  const typed = { command, table, own };
+  const respelt = respeltRules(table, command);
   if (access.role === "transparent" && access.hijack === undefined && !alone) {
-    const deciding = tightenByAliases(matched, own?.catchAll === false ? own : NO_RULE_NEEDED);
+    const deciding = tightenByOptions(
+      respelt,
+      tightenByAliases(typed, own?.catchAll === false ? own : NO_RULE_NEEDED),
+    );
     return deciding.rule.action === "allow" ? [] : [concludeCommand(evaluator, command, deciding)];
   }
-  const deciding = tightenByAliases(matched, ownRule(command, own));
-  const risk = riskOfUnknownWords(matched, deciding.rule);
+  const matched = pastHarmlessOptions(typed) ?? typed;
+  const deciding = tightenByOptions(respelt, tightenByAliases(matched, ownRule(matched)));
+  const risk = riskOfUnknownWords(matched, deciding.rule, respelt);
   const unresolved = risk
     ? evaluateSources(
         evaluator,
@@ -41,11 +60,32 @@ export function evaluateCommand(evaluator: Evaluator, access: CommandAccess, alo
   return [concludeCommand(evaluator, command, deciding), ...unresolved];
 }
 
+/** Lets an allow on `git log *` decide `git --no-pager log`, unless an ask or deny names what was left out. */
+function pastHarmlessOptions({ command: typed, table, own }: Matched): Matched | undefined {
+  const command = own?.rule.action === "allow" ? undefined : shortenedCommand(typed);
+  const allow = command && candidatesIn(table, command).find((entry) => applies(entry, command));
+  if (!command || allow?.rule.action !== "allow") return undefined;
+  const namesTyped = (entry: TableEntry): boolean =>
+    entry.rule.action !== "allow" && applies(entry, typed) && !applies(entry, command);
+  return candidatesIn(table, typed).some(namesTyped) ? undefined : { command, table, own: allow };
+}
+
 function concludeCommand(evaluator: Evaluator, command: Command, { rule, note }: DecidingRule): Finding {
   const { access } = command;
+  const grantFor = (form: Command | undefined): Rule | undefined =>
+    form &&
+    candidatesIn(evaluator.grants("bash"), form).find(
+      (entry) => applies(entry, form) && !isUnnamedElevation(access, entry),
+    )?.rule;
   const granted = (): Rule | undefined => {
-    const grants = candidatesIn(evaluator.grants("bash"), command);
-    return grants.find((entry) => applies(entry, command) && !isUnnamedElevation(access, entry))?.rule;
+    const short = shortenedCommand(command);
+    // An ask that names the options before the subcommand is not cleared by a grant that leaves them out.
+    const asksAnyway =
+      short &&
+      candidatesIn(evaluator.ruleSet.table("bash"), short).some(
+        (entry) => entry.rule === rule && applies(entry, short),
+      );
+    return grantFor(command) ?? (asksAnyway || !isTargeted(rule) ? grantFor(short) : undefined);
   };
   return conclude(evaluator, { access, surface: "bash", value: access.typed, rule, note, granted });
 }
@@ -54,12 +94,22 @@ function isUnnamedElevation(access: CommandAccess, entry: TableEntry): boolean {
   return access.role === "elevating" && !namesProgram(entry, access);
 }
 
-function ownRule(command: Command, entry: TableEntry | undefined): DecidingRule {
+function ownRule(matched: Matched): DecidingRule {
+  const { command, own: entry } = matched;
   if (entry?.rule.action !== "allow")
-    return { rule: entry?.rule ?? DEFAULT_RULE, note: expansionNote(command) };
+    return { rule: entry?.rule ?? DEFAULT_RULE, note: strayNote(matched) ?? expansionNote(command) };
   if (!isUnnamedElevation(command.access, entry)) return entry;
   const note = "it runs as another user, and no rule names it";
   return { rule: builtin("bash", "<indirection-bash-wrapper>", "ask"), note };
+}
+
+/** Says why a later allow that matches the text does not cover the command. */
+function strayNote({ command, table, own }: Matched): string | undefined {
+  const { access, home } = command;
+  const passed = candidatesIn(table, command).find((entry) => matchesText(entry, command));
+  const stray = passed && passed !== own ? strayWord(passed.rule, access, access.words, home) : undefined;
+  if (!stray) return undefined;
+  return `the rule "${passed?.rule.pattern}" does not cover it, because ${shortened(stray.word)} is not known to lie beneath ${stray.directory}`;
 }
 
 /** A note on anything about the command that its typed text does not show. */
@@ -84,13 +134,27 @@ function tightenByAliases(matched: Matched, deciding: DecidingRule): DecidingRul
   let strictest = deciding;
   for (const words of absolute ? [...aliases, absolute] : aliases) {
     const alias = unquoted(words);
-    // A rule like `rm -rf /*` is meant for the root. It must not match every path that was made absolute.
     const counts = (entry: TableEntry): boolean =>
-      words !== absolute || entry.rule.action === "allow" || /\s\/[^\s*?]/.test(entry.rule.pattern);
+      (words !== absolute || countsOnAbsolute(entry)) &&
+      staysInDirectory(entry, command, words === absolute ? command.access.words : words) &&
+      !liftsRule(matched.own?.rule, entry.rule, command.access, words);
     const entry = table.candidates([alias]).find((other) => matchesAny(other, [alias]) && counts(other));
     if (!entry || SEVERITY[entry.rule.action] <= SEVERITY[strictest.rule.action]) continue;
     if (matchesAny(entry, command.own) || isException(matched, entry, alias)) continue;
     strictest = { rule: entry.rule, note: `the same as ${shortened(alias)}` };
+  }
+  return strictest;
+}
+
+/** Applies a stricter rule that names the command's options in another order, place or form. */
+function tightenByOptions(respelt: readonly Respelt[], deciding: DecidingRule): DecidingRule {
+  let strictest = deciding;
+  for (const { rule, certain, words } of respelt) {
+    if (!certain || SEVERITY[rule.action] <= SEVERITY[strictest.rule.action]) continue;
+    strictest = {
+      rule,
+      note: `${shortened(unquoted(words))} has the rule's options in another order or spelling`,
+    };
   }
   return strictest;
 }
@@ -107,13 +171,15 @@ function isException({ command, own }: Matched, blocking: TableEntry, alias: str
 }
 
 /** A rule that some value of the unknown words would match, and that is stricter than the deciding rule. */
-function riskOfUnknownWords(matched: Matched, decided: Rule): Rule | undefined {
+function riskOfUnknownWords(matched: Matched, decided: Rule, respelt: readonly Respelt[]): Rule | undefined {
   const { command } = matched;
   const { words, aliases = [] } = command.access;
   if (decided.action === "deny" || ![words, ...aliases].some((form) => form.some(isPartial)))
     return undefined;
   const byAlias = aliases.flatMap((alias) => {
-    const entries = candidatesFor(matched, alias);
+    const entries = candidatesFor(matched, alias).filter(
+      ({ rule }) => !liftsRule(matched.own?.rule, rule, command.access, alias),
+    );
     const rules = new Set(possibleRules(entries, coverageOf(command, alias), DEFAULT_RULE));
     const isAlreadyCovered = (entry: TableEntry): boolean =>
       overlapsAny(entry, [templateOf(words)]) || isException(matched, entry, unquoted(alias));
@@ -124,7 +190,7 @@ function riskOfUnknownWords(matched: Matched, decided: Rule): Rule | undefined {
   const byWords = words.some(isPartial)
     ? possibleRules(candidatesFor(matched, words), coverageOf(command, words), DEFAULT_RULE)
     : [decided];
-  const worst = [...byWords, ...byAlias].reduce(stricter);
+  const worst = [...byWords, ...byAlias, ...respelt.map(({ rule }) => rule)].reduce(stricter);
   // A rule that names the source, as `kill $PID` does, is meant for any value. Only a deny outweighs it.
   const written = literal(decided.pattern);
   const meant =
@@ -143,6 +209,7 @@ function coverageOf(command: Command, words: readonly Word[]): Coverage {
   const prefixed = hijack === undefined ? plain : [templateOf([hijack, ...words])];
   const allowsAll = (entry: TableEntry): boolean =>
     (coversAny(entry, prefixed) || namesBoth(entry, command)) &&
+    staysInDirectory(entry, command, words) &&
     (hijack === undefined || applies(entry, command));
   return (entry) => {
     if (entry.rule.pattern === READ_ONLY) return applies(entry, command) ? "all" : "none";

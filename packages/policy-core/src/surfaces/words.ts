@@ -1,4 +1,5 @@
 /** The forms of a command's words that patterns are matched against. */
+import { expandHome } from "@pi-permissions/path-canon";
 import type { PartialWord, Word } from "../access.ts";
 import type { Gap, Template } from "../rules/pattern.ts";
 
@@ -43,4 +44,12 @@ export function templateOf(words: readonly Word[]): Template {
 
 export function sourcesOf(words: readonly Word[]): string[] {
   return words.filter(isPartial).flatMap((word) => word.sources);
+}
+
+/** A pattern's words, without their quotes and with the home directory filled in. */
+export function patternWords(pattern: string, home: string): string[] {
+  const words = pattern.replace(/\*+/g, "*").replace(/(?<=^| )\*--/g, "* --");
+  return (words.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) =>
+    expandHome(word.replace(/["']/g, ""), home),
+  );
 }

@@ -125,6 +125,7 @@ const app = groupOf(`${APP} -c,--config=guess -y,--yes`);
 /** The tools of cloud providers, and those that manage infrastructure. */
 export const CLOUD: Table = {
   aws: {
+    harmlessValues: "--output --color --query",
     ...aws({
       "logs iam secretsmanager events cloudwatch sqs sns route53 ecr rds": BY_NAME,
       sts: aws({ "get-caller-identity": { ...INERT, options: AWS, facts: fileValues } }),
@@ -142,6 +143,7 @@ export const CLOUD: Table = {
     grant: 3,
   },
   gcloud: {
+    harmlessValues: "--format --verbosity",
     ...gcloud({ ...GCLOUD_GROUPS, "alpha beta": gcloud(GCLOUD_GROUPS) }),
     help: "--version",
     grant: 3,

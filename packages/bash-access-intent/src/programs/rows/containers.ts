@@ -112,6 +112,7 @@ const QUERIES: Table = {
 const COMPOSE: Row = {
   options: `-f,--file=read --env-file=read --project-directory=inspect -p,--project-name= --profile= --progress= --ansi= --parallel=
     --compatibility --dry-run --all-resources`,
+  harmlessValues: "--progress --ansi --parallel --profile",
   subcommands: {
     ...ACTIONS,
     "ps logs top port stats images events": PATHLESS,
@@ -135,6 +136,7 @@ export const CONTAINERS: Table = {
     help: "-v --version",
     options: `-c,--context,--connection= -l,--log-level= -D,--debug -n,--namespace= !-H,--host,--url= !--config=read !--tls !--tlsverify
       !--tlscacert,--tlscert,--tlskey,--identity=read !-r,--remote`,
+    harmlessValues: "--log-level",
     subcommands: {
       ...ACTIONS,
       ...QUERIES,

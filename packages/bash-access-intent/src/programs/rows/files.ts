@@ -116,7 +116,7 @@ const TARGET =
   "-t,--target-directory= -T,--no-target-directory -S,--suffix= --backup=? -f,--force -v,--verbose";
 
 const OWNER: Row = {
-  options: "[cfhvHLP] -R,--recursive --from= --reference=name",
+  options: "[hHLP] -c,--changes -f,--silent,--quiet -v,--verbose -R,--recursive --from= --reference=name",
   operands: (call) => (has(call, "--reference") ? "write..." : "text write..."),
   recursive: ["-R"],
 };
@@ -132,7 +132,7 @@ export const FILES: Table = {
     prints: printsTemporaryPath,
   },
   "rm grm": {
-    options: "-r,-R,--recursive",
+    options: "[iI] -r,-R,--recursive -f,--force -d,--dir -v,--verbose --no-preserve-root",
     operands: "delete...",
     recursive: ["-r"],
     noFollow: true,

@@ -149,7 +149,8 @@ export const GIT_WORKTREE: Table = {
   "add stage": takesPathspecs("--chmod= -i,--interactive -e,--edit", "read", { repository: { adds: true } }),
   commit: takesPathspecs(
     `-m,--message= -F,--file=read -t,--template=read -c,-C,--reuse-message,--reedit-message= --author= --date= --fixup=
-      --squash= --trailer= --cleanup= -S,--gpg-sign=? -u,--untracked-files=? --dry-run -v,--verbose`,
+      --squash= --trailer= --cleanup= -S,--gpg-sign=? -u,--untracked-files=? --dry-run -v,--verbose
+      -n,--no-verify -a,--all -s,--signoff -q,--quiet -e,--edit --amend`,
     "read",
   ),
   checkout: withOffers({

@@ -124,7 +124,7 @@ const REPOSITORY: Table = {
   push: {
     ...PATHLESS,
     options: `-f,--force --force-with-lease=? --mirror -d,--delete --prune -n,--dry-run --no-dry-run -o,--push-option=
-      --repo=guess --receive-pack,--exec=`,
+      -u,--set-upstream -q,--quiet -v,--verbose --no-verify --repo=guess --receive-pack,--exec=`,
     facts: push,
   },
   "fetch pull": {
@@ -218,6 +218,7 @@ export const GIT: Table = {
     // With these options, git may change a repository other than the one in the working directory.
     unknownCwdAfter: ["--git-dir", "--work-tree"],
     facts: git,
+    harmlessValues: "-c",
     help: "--version -v --help -h",
     variables:
       "GIT_OPTIONAL_LOCKS GIT_TERMINAL_PROMPT GIT_FLUSH GIT_ADVICE GIT_NO_LAZY_FETCH GIT_NO_REPLACE_OBJECTS",

@@ -42,6 +42,7 @@ const APT = "-y,--yes,--assume-yes -q,--quiet !-o,--option= !-c,--config-file=re
 export const INSTALLERS: Table = {
   pip: {
     options: `${PIP_OUTPUT} !--python=guess !--proxy= --log=write --cache-dir=write --timeout= --retries=`,
+    harmlessValues: "--timeout --retries",
     subcommands: {
       ...PIP,
       list: byName(`${PIP_OUTPUT} -o,--outdated -u,--uptodate -e,--editable -l,--local --user --not-required --format= --exclude=

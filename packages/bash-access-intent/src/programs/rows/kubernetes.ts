@@ -103,11 +103,13 @@ export const KUBERNETES: Table = {
   "kubectl oc": {
     options: CLUSTER,
     subcommands: KUBECTL,
+    harmlessValues: "-n --request-timeout",
     help: "-h --help",
     byName: { kubectl: { grant: { groups: "rollout config" } } },
   },
   helm: {
     options: RELEASE,
+    harmlessValues: "-n",
     grant: 2,
     subcommands: {
       // `get` and `status` are left out, because they print a release's values and notes.

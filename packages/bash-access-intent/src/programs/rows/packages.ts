@@ -94,18 +94,27 @@ const UV_RUN =
   runner(`[qv] --with= --from= --extra= --group= --package= -p,--python=guess --project=inspect --directory=enter
   --env-file=read --frozen --locked --no-sync --no-project --isolated --all-extras --dev --quiet --script -m,--module`);
 
+const PACKAGE_MANAGER: Row = {
+  ...SCRIPT_RUNNER,
+  harmlessValues: "--loglevel",
+  actsElsewhere: "--recursive --global --parallel --workspaces --workspace-root",
+};
+
+const RUNS_PYTHON: Row = { languageRunner: { subcommand: "run", tools: ["python", "pip", "pytest"] } };
+const RUNS_RUBY: Row = { languageRunner: { subcommand: "exec", tools: ["ruby", "rake", "rspec"] } };
+
 /** Package managers, and the runners that start a project's tools. */
 export const PACKAGES: Table = {
   "npx pnpx bunx": { ...NPX, grant: 2 },
   npm: {
-    ...SCRIPT_RUNNER,
+    ...PACKAGE_MANAGER,
     // These two make npm contact another host, or load the settings of another directory.
     options: `${WORKSPACE} -w= --workspaces !--registry= !-C,--prefix=enter`,
     subcommands: { ...JAVASCRIPT, ...NPM_QUERIES, "run run-script": projectScript(), exec: NPX },
     help: "-v --version",
   },
   "pnpm yarn": {
-    ...SCRIPT_RUNNER,
+    ...PACKAGE_MANAGER,
     options: `${WORKSPACE} -w,--workspace-root --stream -C,--dir,--cwd=enter`,
     subcommands: {
       ...JAVASCRIPT,
@@ -127,7 +136,7 @@ export const PACKAGES: Table = {
     },
   },
   bun: {
-    ...SCRIPT_RUNNER,
+    ...PACKAGE_MANAGER,
     options: `${WORKSPACE} ${NODE_OPTIONS} -b,--bun --watch --hot --cwd=enter`,
     help: "-v --version",
     subcommands: {
@@ -140,6 +149,8 @@ export const PACKAGES: Table = {
   uvx: { ...UV_RUN, grant: 2 },
   uv: {
     ...SCRIPT_RUNNER,
+    ...RUNS_PYTHON,
+    harmlessValues: "--color",
     options:
       "-q,--quiet -v,--verbose -n,--no-cache --offline --no-progress --color= --directory=enter --project=inspect",
     help: "-V --version",
@@ -154,13 +165,16 @@ export const PACKAGES: Table = {
   "poetry pipenv pdm hatch pipx rye pixi": {
     options: "-q,--quiet -v,--verbose -n,--no-interaction --no-ansi -C,--directory=enter",
     subcommands: { run: runner("--spec="), "add install": installer() },
-    byName: { "poetry pdm": SCRIPT_RUNNER, pipx: { grant: 2 } },
+    byName: { "poetry pdm": SCRIPT_RUNNER, "poetry pdm pipenv": RUNS_PYTHON, pipx: { grant: 2 } },
   },
   "conda mamba micromamba": {
     subcommands: { run: runner("-n,--name= -p,--prefix=read --cwd=enter --no-capture-output") },
     byName: { conda: SCRIPT_RUNNER },
   },
-  "bundle rbenv pyenv asdf": { subcommands: { exec: runner() }, byName: { bundle: SCRIPT_RUNNER } },
+  "bundle rbenv pyenv asdf": {
+    subcommands: { exec: runner() },
+    byName: { bundle: { ...SCRIPT_RUNNER, ...RUNS_RUBY } },
+  },
   composer: {
     options: "-q,--quiet -v,--verbose -n,--no-interaction --no-ansi -d,--working-dir=enter",
     subcommands: { exec: runner() },

@@ -102,6 +102,7 @@ export const REMOTE: Table = {
   },
   adb: {
     options: "[ade] -s= -t= -H= -P= -L=",
+    actsElsewhere: "-a -d -e",
     subcommands: { "shell exec-out": onDefault("[ntTx] -e=") },
   },
   wsl: {

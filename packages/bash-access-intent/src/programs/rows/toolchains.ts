@@ -96,6 +96,7 @@ export const TOOLCHAINS: Table = {
     facts: (call) => ({ uses: packageUses(call.operands) }),
   },
   cargo: {
+    harmlessValues: "--color",
     grant: 2,
     options: "-q,--quiet -v,--verbose --locked --offline --frozen --color= -C=enter -Z= --config=guess",
     normalise: (args) => (startOf(args[0] ?? "").startsWith("+") ? args.slice(1) : args),

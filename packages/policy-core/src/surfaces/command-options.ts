@@ -1,0 +1,157 @@
+/** Matches a pattern to a command whose options may be in another order, place, cluster or form. */
+import type { Word } from "../access.ts";
+import { compile, matches, overlaps } from "../rules/pattern.ts";
+import { type Arguments, type GivenOption, isOption } from "./command-arguments.ts";
+import { isPartial, spelt, templateOf, unquoted } from "./words.ts";
+
+export interface OptionMatch {
+  /** False if the pattern matches only for some values of the unknown words. */
+  readonly certain: boolean;
+  /** The command's options that the pattern names. */
+  readonly named: readonly GivenOption[];
+}
+
+/** A pattern is read against one command, because only the command says which options take a value. */
+interface Reading {
+  readonly args: Arguments;
+  readonly tokens: readonly string[];
+  next: number;
+  /** The pattern's words that are neither options nor their values. */
+  readonly operands: string[];
+  readonly named: GivenOption[];
+  /** The indexes of the command's operands that turned out to be the values of unlisted options. */
+  readonly values: Set<number>;
+  certain: boolean;
+  /** The pattern names an option that only an unknown word can supply. */
+  needsHidden: boolean;
+}
+
+export function matchOptions(tokens: readonly string[], args: Arguments): OptionMatch | undefined {
+  const reading = read(tokens, args);
+  if (!reading) return undefined;
+  const { named, operands, values, needsHidden } = reading;
+  const words = args.operands.filter((_, at) => !values.has(at));
+  const merged = operands.filter((token, at) => token !== "*" || operands[at - 1] !== "*");
+  // A star in the middle may have stood for options alone.
+  const closed = merged.filter((token, at) => token !== "*" || at === 0 || at === merged.length - 1);
+  const patterns = [merged, closed].map((list) => compile(list.join(" ")));
+  const text = unquoted(words);
+  if (reading.certain && patterns.some((pattern) => matches(pattern, text))) return { certain: true, named };
+  if (reading.certain && !words.some(isPartial)) return undefined;
+  // In `rm -f "$file"` the unknown word is no option, because the command would be left without an operand.
+  const hasSpare =
+    words.length > closed.filter((token) => token !== "*").length + (closed.at(-1) === "*" ? 1 : 0);
+  if (needsHidden && !hasSpare && args.hidden.every(({ isOperand }) => isOperand)) return undefined;
+  const template = templateOf(
+    words.map((word) => (needsHidden && isPartial(word) ? { ...word, splits: true } : word)),
+  );
+  return patterns.some((pattern) => overlaps(pattern, template)) ? { certain: false, named } : undefined;
+}
+
+/** The command's options that the pattern names, whatever its operands. */
+export function namedOptions(tokens: readonly string[], args: Arguments): readonly GivenOption[] {
+  return read(tokens, args)?.named ?? [];
+}
+
+function read(tokens: readonly string[], args: Arguments): Reading | undefined {
+  const reading: Reading = {
+    args,
+    tokens,
+    next: 0,
+    operands: [],
+    named: [],
+    values: new Set(),
+    certain: true,
+    needsHidden: false,
+  };
+  let ended = false;
+  for (let token = tokens[0]; token !== undefined; token = tokens[reading.next]) {
+    reading.next++;
+    if (ended || !isOption(token)) reading.operands.push(token);
+    else if (token === "--") ended = true;
+    else if (!readOption(reading, token)) return undefined;
+    // A star at the end of an option or its value also takes the words after it.
+    else if (tokens[reading.next - 1]?.endsWith("*")) reading.operands.push("*");
+  }
+  return ended && !args.hasDashes ? undefined : reading;
+}
+
+function readOption(reading: Reading, token: string): boolean {
+  const { byName } = reading.args;
+  const [head = "", value] = token.split(/=(.*)/s);
+  const name = head.replace(/\*$/, "");
+  if (/[*?]/.test(name) || /^-+$/.test(name)) return false;
+  if (name !== head && name.startsWith("--")) {
+    const options = [...byName].flatMap(([other, given]) => (other.startsWith(name) ? given : []));
+    return take(reading, options, value, true);
+  }
+  if (name.startsWith("--") || byName.has(name)) return take(reading, byName.get(name), value, name !== head);
+  return readCluster(reading, token);
+}
+
+function readCluster(reading: Reading, token: string): boolean {
+  const letters = token.replace(/\*$/, "");
+  for (let at = 1; at < letters.length; at++) {
+    const options = reading.args.byName.get(`-${letters[at]}`);
+    const rest = token.slice(at + 1);
+    const takesRest = options?.some(({ values }) => values.length > 0) || /^[^A-Za-z*]/.test(rest);
+    if (rest !== "" && takesRest) return take(reading, options, rest.replace(/^=/, ""), false);
+    if (!take(reading, options, undefined, rest !== "")) return false;
+  }
+  return true;
+}
+
+/** `attached` is a value in the option's own word. With `anyValue`, the pattern's next word is not its value. */
+function take(
+  reading: Reading,
+  options: readonly GivenOption[] | undefined,
+  attached: string | undefined,
+  anyValue: boolean,
+): boolean {
+  const option = options?.find(
+    (given) =>
+      isInPlace(reading, given) &&
+      ((anyValue && attached === undefined) || takeValues(reading, given, attached)),
+  );
+  if (option) reading.named.push(option);
+  else {
+    if (!reading.args.hidden.some((word) => isInPlace(reading, word))) return false;
+    reading.certain = false;
+    reading.needsHidden = true;
+  }
+  return true;
+}
+
+/** `git -c` and `git switch -c` are different options. After a star, the place is open. */
+function isInPlace({ operands }: Reading, { from = 0, to }: Pick<GivenOption, "from" | "to">): boolean {
+  const fixed = operands.filter((token) => token !== "*").length;
+  return (to === undefined || fixed <= to) && (fixed >= from || fixed < operands.length);
+}
+
+function takeValues(reading: Reading, option: GivenOption, attached: string | undefined): boolean {
+  const { values, optional, unlisted, next } = option;
+  const following = next === undefined ? undefined : reading.args.operands[next];
+  const given = following === undefined ? values : [following];
+  const upcoming = reading.tokens[reading.next] ?? "*";
+  const namesValue = unlisted && upcoming !== "*" && fits(upcoming, given[0]) === "certain";
+  const count = unlisted || optional ? Number(namesValue === true) : values.length;
+  const fromNextWords = reading.tokens.slice(
+    reading.next,
+    reading.next + count - (attached === undefined ? 0 : Math.min(count, 1)),
+  );
+  const wanted = attached === undefined ? fromNextWords : [attached, ...fromNextWords];
+  if (wanted.length === 0) return values[0] !== "false" || count > 0;
+  const results = wanted.map((token, at) => fits(token, given[at]));
+  if (results.includes("no")) return false;
+  reading.certain &&= !results.includes("possible");
+  reading.next += fromNextWords.length;
+  if (next !== undefined) reading.values.add(next);
+  return true;
+}
+
+function fits(token: string, word: Word | undefined): "certain" | "possible" | "no" {
+  if (word === undefined) return "no";
+  const pattern = compile(token);
+  if (matches(pattern, spelt(word))) return "certain";
+  return isPartial(word) && overlaps(pattern, templateOf([word])) ? "possible" : "no";
+}
