@@ -19,25 +19,25 @@ export function commandPaths(
 ): CommandPath[] {
   const found: CommandPath[] = [];
   const seen = new Set<string>();
-  const addDirectories = (
-    spelling: string,
-    from: string | undefined,
-    change: CommandPath["change"],
-  ): void => {
+  const addDirectories = (spelling: string, from: string | undefined, use: Use): void => {
     for (const written of directoriesIn(spelling)) {
       if (seen.has(written)) continue;
       seen.add(written);
-      found.push({ written, real: paths.resolve(written, from).path, change: change && "write" });
+      const real = paths.resolve(written, from);
+      const exists = real.kind === "resolved" && real.entry === "directory";
+      // To a program that is not known, `topic/a` is a name unless there is such a directory.
+      if (use !== "unknown" || exists || /^\.{0,2}\//.test(written))
+        found.push({ written, real: real.path, change: CHANGES[use] && "write" });
     }
   };
   for (const { use, target } of uses) {
     if (target.kind !== "known") continue;
     found.push({ written: target.written, real: target.real, change: CHANGES[use] });
-    addDirectories(target.written, target.from, CHANGES[use]);
+    addDirectories(target.written, target.from, use);
   }
   const partial = uses.find(({ target }) => target.kind === "partial");
-  for (const word of partial ? words : []) {
-    if (typeof word !== "string") addDirectories(word.prefix, cwd, partial && CHANGES[partial.use]);
+  for (const word of words) {
+    if (partial && typeof word !== "string") addDirectories(word.prefix, cwd, partial.use);
   }
   return found;
 }

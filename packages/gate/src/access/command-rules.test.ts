@@ -274,6 +274,8 @@ table("an allow that names a directory stays in it", "ask", [
       "python scripts/*": "allow",
       "gh api /repos/*": "allow",
       "shipit feature/*": "allow",
+      "git * origin/*": "allow",
+      "docker pull team/*": "allow",
     },
     {
       allow: [
@@ -287,6 +289,13 @@ table("an allow that names a directory stays in it", "ask", [
         "python scripts/a.py src/a.ts",
         "gh api /repos/a/b --jq .name",
         "shipit feature/a now",
+        "git merge-base origin/main HEAD",
+        "git rebase origin/main topic",
+        "git show origin/main src",
+        "git rev-list origin/main HEAD",
+        "git checkout feature/$X",
+        "git reset origin/main src",
+        "docker pull team/a",
       ],
       ask: ["python scripts/../src/a.py"],
     },
