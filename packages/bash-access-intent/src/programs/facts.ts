@@ -3,7 +3,7 @@ import { display, someNumber, startOf, trim, unknown } from "../partial.ts";
 import type { Inner, Stream, WordUse } from "./behaviour.ts";
 import { valuesOf } from "./options.ts";
 import { type Facts, PATHLESS, type Row, type RowCall } from "./row.ts";
-import { endLine, isKnown } from "./words.ts";
+import { endLine, inside, isKnown } from "./words.ts";
 
 /** The most words and directory changes that one call may generate. Anything beyond them is unknown. */
 export const MAX_WORDS = 64_000;
@@ -53,6 +53,16 @@ export function printsNumber(call: RowCall): Facts {
 /** For a program that reads files whose names it finds in a list or works out itself. */
 export function readsListed(call: RowCall): { uses: WordUse[] } {
   return { uses: [{ word: unknown(sourceOf(call)), use: "read" }] };
+}
+
+/** Whether a file of this name may lie in the working directory or above it, other than in the home directory. */
+export function mayFindProjectFile({ cwd, home, entryAt }: RowCall, name: string): boolean {
+  if (cwd === undefined) return true;
+  const parts = cwd.split("/");
+  return parts.some((_, index) => {
+    const directory = parts.slice(0, index + 1).join("/") || "/";
+    return directory !== home && entryAt(inside(directory, name)) !== "missing";
+  });
 }
 
 export function dropsData(what: string): Facts {

@@ -1,6 +1,6 @@
 /** Finds the words that name a command's action when options stand before or between them. */
 import type { Word } from "../analysis.ts";
-import { display, startOf, unknownWords } from "../partial.ts";
+import { startOf, unknownWords } from "../partial.ts";
 import { grammarOf } from "./apply.ts";
 import { rowOfProgram } from "./index.ts";
 import { parse } from "./options.ts";
@@ -32,18 +32,23 @@ export function subcommandAliases(words: readonly Word[]): Word[][] {
   if (row && !hasAction(row)) return [];
   const aliases: Word[][] = [];
   const readings: Reading[] = [{ kept: [program], rows: row ? [row] : [], next: 1 }];
-  for (const { kept, rows, next } of readings) {
-    for (const at of operandPositions(words, next, rows)) {
-      const word = words[at] ?? "";
-      if (aliases.length >= MAX_READINGS)
-        return [...aliases, [program, unknownWords(`the options of ${display(program)}`)]];
-      if (at > next) aliases.push([...kept, ...words.slice(at)]);
-      const inner = isKnown(word) ? rowIn(rows.at(-1)?.subcommands ?? {}, word) : undefined;
-      if (kept.length < MAX_DEPTH && mayNameAction(word) && (!inner || hasAction(inner)))
-        readings.push({ kept: [...kept, word], rows: inner ? [...rows, inner] : rows, next: at + 1 });
+  for (const reading of readings) {
+    const positions = operandPositions(words, reading.next, reading.rows).slice(0, MAX_READINGS + 1);
+    for (const at of positions) {
+      if (at > reading.next) aliases.push([...reading.kept, ...words.slice(at)]);
+      readings.push(...continued(reading, words[at] ?? "", at + 1));
     }
+    if (aliases.length >= MAX_READINGS)
+      return [...aliases, [program, unknownWords(`the options of ${program}`)]];
   }
   return aliases;
+}
+
+/** The reading with one more operand, unless the action cannot go on after it. */
+function continued({ kept, rows }: Reading, word: Word, next: number): Reading[] {
+  const inner = isKnown(word) ? rowIn(rows.at(-1)?.subcommands ?? {}, word) : undefined;
+  if (kept.length >= MAX_DEPTH || !mayNameAction(word) || (inner && !hasAction(inner))) return [];
+  return [{ kept: [...kept, word], rows: inner ? [...rows, inner] : rows, next }];
 }
 
 function hasAction({ subcommands, operandsNameAction }: Row): boolean {

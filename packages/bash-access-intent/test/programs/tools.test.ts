@@ -42,6 +42,7 @@ const canaries = createCanaries(
     npm_config_update_notifier: "false",
     PIP_CONFIG_FILE: "/dev/null",
     PIP_INDEX_URL: url,
+    RUSTUP_HOME: caches.path("rustup"),
     GOPROXY: "off",
     DOCKER_HOST: `tcp://${host}`,
     KUBECONFIG: caches.path("kubeconfig"),
@@ -74,11 +75,14 @@ test.for([
   expect([...canaries.run(words).shown.keys()].map((name) => `./${name}`)).toEqual(reported);
 });
 
-test("a query of npm is not proven beneath a project's .npmrc", () => {
+test.each([
+  ["npm ls", ".npmrc"],
+  ["pip list", "rust-toolchain.toml"],
+])("%s is not proven beneath a project's %s", (query, file) => {
   const isProven = (line: string) => analyse(line).commands.at(-1)?.readOnly;
-  scratch.write("~/.npmrc", "");
-  scratch.write("src/.npmrc", "");
-  expect(["npm ls", "cd src && npm ls", "cd src/deep && npm view a"].map(isProven)).toEqual([
+  scratch.write(`~/${file}`, "");
+  scratch.write(`src/${file}`, "");
+  expect([query, `cd src && ${query}`, `cd src/deep && ${query}`].map(isProven)).toEqual([
     true,
     false,
     false,

@@ -1,5 +1,5 @@
-import { marked } from "../facts.ts";
-import { INERT, PATHLESS, type Row, type Table } from "../row.ts";
+import { marked, mayFindProjectFile } from "../facts.ts";
+import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
 
 /** A row whose operands are package names. Only those that are written as paths are local files. */
 export function installer(options = ""): Row {
@@ -36,6 +36,13 @@ export const PIP: Table = {
 
 const PIP_OUTPUT =
   "-q,--quiet -v,--verbose --no-color --no-input --disable-pip-version-check --no-cache-dir --isolated";
+/** `pip list` runs `rustc --version` to describe itself to the index, and rustup runs the toolchain that a project names. */
+function mayRunToolchain(call: RowCall): Facts {
+  return {
+    readOnly: !["rust-toolchain", "rust-toolchain.toml"].some((name) => mayFindProjectFile(call, name)),
+  };
+}
+
 const APT = "-y,--yes,--assume-yes -q,--quiet !-o,--option= !-c,--config-file=read -t,--target-release=";
 
 /** Programs that install packages for the system or for an interpreter, and the queries about those. */
@@ -45,8 +52,11 @@ export const INSTALLERS: Table = {
     harmlessValues: "--timeout --retries",
     subcommands: {
       ...PIP,
-      list: byName(`${PIP_OUTPUT} -o,--outdated -u,--uptodate -e,--editable -l,--local --user --not-required --format= --exclude=
+      list: {
+        ...byName(`${PIP_OUTPUT} -o,--outdated -u,--uptodate -e,--editable -l,--local --user --not-required --format= --exclude=
         --exclude-editable --include-editable`),
+        facts: mayRunToolchain,
+      },
       show: byName(`${PIP_OUTPUT} -f,--files`),
       freeze: byName(`${PIP_OUTPUT} -l,--local --user --all --exclude= --exclude-editable`),
       check: byName(PIP_OUTPUT),

@@ -1,19 +1,7 @@
 import type { Word } from "../../analysis.ts";
+import { mayFindProjectFile } from "../facts.ts";
 import { INERT, type Row, type RowCall, type Table } from "../row.ts";
-import { inside, isKnown } from "../words.ts";
-
-/**
- * Whether npm runs with the user's own settings only. A project's `.npmrc` can name any registry, which gets
- * even a plain query's check for updates together with any variable, and any directory for npm's logs.
- */
-function hasOwnSettings({ cwd, home, entryAt }: RowCall): boolean {
-  if (cwd === undefined) return false;
-  const parts = cwd.split("/");
-  return parts.every((_, index) => {
-    const directory = parts.slice(0, index + 1).join("/") || "/";
-    return directory === home || entryAt(inside(directory, ".npmrc")) === "missing";
-  });
-}
+import { isKnown } from "../words.ts";
 
 /** Matches a package of the registry, with or without a version. npm would fetch a URL, a path or `owner/repo`. */
 const REGISTRY_PACKAGE =
@@ -27,7 +15,8 @@ function query(options: string, holds: (call: RowCall) => boolean = () => true):
   return {
     ...INERT,
     options: `--json -g,--global -s,--silent -p,--parseable -l,--long ${options}`,
-    readOnly: (call) => holds(call) && hasOwnSettings(call),
+    // A project's `.npmrc` can name any directory for npm's logs, and any registry for its check for updates.
+    readOnly: (call) => holds(call) && !mayFindProjectFile(call, ".npmrc"),
   };
 }
 
