@@ -18,7 +18,7 @@ import { NETWORK } from "../../src/programs/rows/network.ts";
 import { SERVICES } from "../../src/programs/rows/services.ts";
 import { GENERAL } from "../../src/programs/table.ts";
 import { createCanaries, ENVIRONMENT } from "./canaries.ts";
-import { commands, faultsOf } from "./proofs.ts";
+import { faultsOf, generateCommands } from "./proofs.ts";
 
 const RUNS = Number(process.env.PROOF_RUNS ?? 6);
 const SEED = Number(process.env.PROOF_SEED ?? 1);
@@ -50,7 +50,7 @@ const installed = Object.fromEntries(
 
 for (const { lead, row } of provingRows(installed)) {
   test(`${lead.join(" ")} does only what its proof says`, { timeout: 60_000 + RUNS * 1000 }, async () => {
-    const samples = await fc.sample(commands(lead, row), { seed: SEED, numRuns: RUNS });
+    const samples = await fc.sample(generateCommands(lead, row), { seed: SEED, numRuns: RUNS });
     const distinct = new Map(samples.map((words) => [words.join(" "), words]));
     expect([...distinct.values()].flatMap((words) => faultsOf(canaries, words) ?? [])).toEqual([]);
   });

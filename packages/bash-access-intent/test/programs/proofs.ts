@@ -13,7 +13,7 @@ const analyse = await loadAnalyser();
 /** Words that are a valid pattern, script or count for many programs. */
 const TEXTS = ["word", "1", "2", ".", "p", "e", "aux", "cat", "HEAD", "*.env", "{print}", "+%s"];
 
-export function commands(lead: readonly string[], row: Row): fc.Arbitrary<string[]> {
+export function generateCommands(lead: readonly string[], row: Row): fc.Arbitrary<string[]> {
   const takesArchives = /z|tar|cat$/.test(lead[0] ?? "");
   const path = fc.constantFrom(...PATHS, ...(takesArchives ? [...ARCHIVES, ...ARCHIVES] : []));
   const value = fc.oneof(fc.constantFrom("1", "2"), fc.constantFrom(...TEXTS), path);

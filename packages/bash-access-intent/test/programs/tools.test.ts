@@ -12,7 +12,7 @@ import { type Row, rowsByName } from "../../src/programs/row.ts";
 import { DEVELOPMENT, GENERAL } from "../../src/programs/table.ts";
 import { analyse, reads, scratch } from "../notation.ts";
 import { createCanaries } from "./canaries.ts";
-import { commands, faultsOf } from "./proofs.ts";
+import { faultsOf, generateCommands } from "./proofs.ts";
 
 const RUNS = Number(process.env.PROOF_RUNS ?? 0);
 
@@ -103,7 +103,7 @@ for (const name of TOOLS.filter(canaries.isInstalled)) {
   const program = rowsByName({ ...GENERAL, ...DEVELOPMENT }).get(name) ?? {};
   for (const { lead, row } of provingRows([name], program)) {
     test(`${lead.join(" ")} does only what its proof says`, { timeout: 60_000 + RUNS * 5000 }, async () => {
-      const samples = await fc.sample(commands(lead, row), { seed: 1, numRuns: RUNS });
+      const samples = await fc.sample(generateCommands(lead, row), { seed: 1, numRuns: RUNS });
       expect([lead, ...samples].flatMap((words) => faultsOf(canaries, words) ?? [])).toEqual([]);
     });
   }
