@@ -56,7 +56,8 @@ describe("a naive model", () => {
   });
 
   test("finds the same rule among hundreds", async () => {
-    const word = fc.constantFrom("git", "push", "-f", "main", "x", "é😀é");
+    // No word is an option, because the model knows only one spelling of a command.
+    const word = fc.constantFrom("git", "push", "+f", "main", "x", "é😀é");
     const pattern = fc.array(fc.oneof(word, fc.constantFrom("*", "pu*", "*in", "g?t")), {
       minLength: 2,
       maxLength: 4,

@@ -27,7 +27,7 @@ export const permission = fc.record(
       "git push *",
       "git status",
       "rm *",
-      "* -f",
+      "* push -f",
       "rm -rf *",
       "@read-only",
       "xargs rm *",

@@ -126,32 +126,49 @@ function expand(grammar: Grammar, abbreviation: string): Option | undefined {
 
 function readCluster(reader: OptionReader, word: Word, { valuesFollow }: Syntax): void {
   const text = startOf(word);
-  const { options } = reader.grammar;
-  // Unless the word starts with a listed letter, it may be one name or have a value, and is kept whole.
-  const isWhole =
-    typeof word !== "string" ||
-    !(options.has(text.slice(0, 2)) || (options.size > 0 && /^-[A-Za-z]+$/.test(text)));
-  if (isWhole && !options.has(text.slice(0, 2))) keepUnlisted(reader, word);
+  const isSplit = keepOrSplit(reader, word);
   let isNoted = false;
   for (let at = 1; at < text.length; at++) {
     const letter = text.charAt(at);
-    const isDigit = letter >= "0" && letter <= "9";
-    const option = options.get(`-${letter}`) ?? (isDigit ? options.get(NUMBER) : undefined);
-    if (option?.values.length && (!valuesFollow || /\d/.test(text.charAt(at + 1)))) {
+    const option = optionOfLetter(reader.grammar, letter);
+    if (option?.values.length && (!valuesFollow || isDigit(text.charAt(at + 1)))) {
       // Only some versions of a program with `valuesFollow` accept a number in the same word.
       reader.found.unlisted ||= valuesFollow === true && !/^\d+$/.test(text.slice(at + 1));
       take(reader, option, restOf(word, at + 1));
       return;
     }
-    if (!option && !isWhole) keepUnlisted(reader, `-${letter}`);
+    if (isSplit && !option) keepUnlisted(reader, `-${letter}`);
     if (option) take(reader, option, undefined);
-    else if (isDigit) reader.found.unlisted = true;
+    else if (isDigit(letter)) reader.found.unlisted = true;
     else if (!isNoted) {
       isNoted = true;
       noteUnlistedLetter(reader, restOf(word, at + 1));
     }
   }
-  reader.found.mayHideOptions ||= typeof word !== "string";
+  if (typeof word !== "string") noteUnknownLetters(reader, word);
+}
+
+function noteUnknownLetters(reader: OptionReader, word: Word): void {
+  reader.found.mayHideOptions = true;
+  keepUnlisted(reader, word);
+}
+
+function optionOfLetter({ options }: Grammar, letter: string): Option | undefined {
+  return options.get(`-${letter}`) ?? (isDigit(letter) ? options.get(NUMBER) : undefined);
+}
+
+function isDigit(letter: string): boolean {
+  return letter >= "0" && letter <= "9";
+}
+
+/** Whether a word is certain to be a cluster. One that may be a name, or hold a value, is kept whole. */
+function keepOrSplit(reader: OptionReader, word: Word): boolean {
+  const { options } = reader.grammar;
+  const text = startOf(word);
+  const isCluster =
+    options.has(text.slice(0, 2)) || (options.size > 0 && text === word && /^-[A-Za-z]+$/.test(text));
+  if (!isCluster) keepUnlisted(reader, word);
+  return isCluster;
 }
 
 function keepUnlisted({ found }: OptionReader, word: Word): void {

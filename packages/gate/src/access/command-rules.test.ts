@@ -55,7 +55,7 @@ table("an ask or deny meets its options in any spelling", "allow", [
         "ssh box.invalid 'rm -fr x'",
         "echo x | xargs rm -fr",
       ],
-      ask: ["rm -f -$MORE x", "rm -f x $MORE"],
+      ask: ["rm -f -$MORE x", 'rm "-f$MORE" x', "rm -f x $MORE"],
       allow: ["rm -f x", "rm -- -rf", "rm -r -- -f", 'rm -f "$FILE"', "rm -f -- a $FILES", "rmdir -rf x"],
     },
   ],

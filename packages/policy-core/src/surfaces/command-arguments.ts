@@ -26,27 +26,32 @@ export function isOption(word: Word): boolean {
 }
 
 export function argumentsOf(parsed: ParsedCommand): Arguments {
-  const { rest, depth = 1, handsOver = Number.POSITIVE_INFINITY } = parsed;
+  const { depth = 1, handsOver = Number.POSITIVE_INFINITY } = parsed;
+  const dashes = parsed.rest.indexOf("--", 1);
+  const words = parsed.rest.slice(1, dashes < 0 ? undefined : dashes);
   const options: GivenOption[] = [...parsed.options];
-  const operands: Word[] = [];
+  const operands = parsed.rest.slice(0, 1);
   const hidden: Arguments["hidden"][number][] = [];
-  let hasDashes = false;
-  for (const [at, word] of rest.entries()) {
-    const isHandedOver = operands.length >= handsOver;
-    const from = isHandedOver ? handsOver : Math.min(operands.length, depth);
-    if (hasDashes || at === 0) operands.push(word);
-    else if (word === "--") hasDashes = true;
-    else {
-      if (mayBeAnyOption(word))
-        hidden.push({ from, isOperand: isPartial(word) && !word.splits && !isOption(word) });
-      const next = isOption(rest[at + 1] ?? "--") ? undefined : operands.length;
-      // A long name means the same before and after a subcommand, and a letter often does not.
-      const place = !isHandedOver && startOf(word).startsWith("--") ? 1 : from;
-      if (isOption(word)) options.push(...unlistedOptions(word, parsed, { from: place, next }));
-      else operands.push(word);
-    }
+  const placeOf = (word: Word): number => {
+    if (operands.length >= handsOver) return handsOver;
+    // A long name means the same before and after a subcommand, and a letter often does not.
+    return startOf(word).startsWith("--") ? 1 : Math.min(operands.length, depth);
+  };
+  for (const [at, word] of words.entries()) {
+    const from = placeOf(word);
+    const next = isOption(words[at + 1] ?? "--") ? undefined : operands.length;
+    if (mayBeAnyOption(word))
+      hidden.push({ from, isOperand: isPartial(word) && !word.splits && !isOption(word) });
+    if (isOption(word)) options.push(...unlistedOptions(word, parsed, { from, next }));
+    else operands.push(word);
   }
-  return { byName: indexByName(options), operands, hasDashes, hidden };
+  const afterDashes = parsed.rest.slice(words.length + 2);
+  return {
+    byName: indexByName(options),
+    operands: operands.concat(afterDashes),
+    hasDashes: dashes >= 0,
+    hidden,
+  };
 }
 
 function startOf(word: Word): string {

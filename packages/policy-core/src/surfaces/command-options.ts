@@ -26,26 +26,38 @@ interface Reading {
   needsHidden: boolean;
 }
 
-export function matchOptions(tokens: readonly string[], args: Arguments): OptionMatch | undefined {
-  const reading = read(tokens, args);
-  if (!reading) return undefined;
-  const { named, operands, values, needsHidden } = reading;
+type Fit = "certain" | "possible" | "no";
+
+/** Returns the matcher for one command. Rules that differ only in their options share the work on its operands. */
+export function optionMatcher(args: Arguments): (tokens: readonly string[]) => OptionMatch | undefined {
+  const known = new Map<string, Fit>();
+  return (tokens) => {
+    const reading = read(tokens, args);
+    if (!reading) return undefined;
+    const { operands, values, certain, needsHidden, named } = reading;
+    const key = JSON.stringify([operands, [...values], certain, needsHidden]);
+    const fit = known.get(key) ?? fitOperands(reading);
+    known.set(key, fit);
+    return fit === "no" ? undefined : { certain: fit === "certain", named };
+  };
+}
+
+function fitOperands({ args, operands, values, certain, needsHidden }: Reading): Fit {
   const words = args.operands.filter((_, at) => !values.has(at));
   const merged = operands.filter((token, at) => token !== "*" || operands[at - 1] !== "*");
   // A star in the middle may have stood for options alone.
   const closed = merged.filter((token, at) => token !== "*" || at === 0 || at === merged.length - 1);
   const patterns = [merged, closed].map((list) => compile(list.join(" ")));
   const text = unquoted(words);
-  if (reading.certain && patterns.some((pattern) => matches(pattern, text))) return { certain: true, named };
-  if (reading.certain && !words.some(isPartial)) return undefined;
+  if (certain && patterns.some((pattern) => matches(pattern, text))) return "certain";
+  if (certain && !words.some(isPartial)) return "no";
   // In `rm -f "$file"` the unknown word is no option, because the command would be left without an operand.
-  const hasSpare =
-    words.length > closed.filter((token) => token !== "*").length + (closed.at(-1) === "*" ? 1 : 0);
-  if (needsHidden && !hasSpare && args.hidden.every(({ isOperand }) => isOperand)) return undefined;
+  const hasSpare = words.length > closed.length;
+  if (needsHidden && !hasSpare && args.hidden.every(({ isOperand }) => isOperand)) return "no";
   const template = templateOf(
     words.map((word) => (needsHidden && isPartial(word) ? { ...word, splits: true } : word)),
   );
-  return patterns.some((pattern) => overlaps(pattern, template)) ? { certain: false, named } : undefined;
+  return patterns.some((pattern) => overlaps(pattern, template)) ? "possible" : "no";
 }
 
 /** The command's options that the pattern names, whatever its operands. */
@@ -149,7 +161,7 @@ function takeValues(reading: Reading, option: GivenOption, attached: string | un
   return true;
 }
 
-function fits(token: string, word: Word | undefined): "certain" | "possible" | "no" {
+function fits(token: string, word: Word | undefined): Fit {
   if (word === undefined) return "no";
   const pattern = compile(token);
   if (matches(pattern, spelt(word))) return "certain";

@@ -6,7 +6,7 @@ import { coversAny, matchesAny, READ_ONLY, type Table, type TableEntry } from ".
 import type { Rule } from "../verdict.ts";
 import { type Arguments, argumentsOf, isOption } from "./command-arguments.ts";
 import { applies, type Command, candidatesIn, countsOnAbsolute, matchesAlias } from "./command-match.ts";
-import { matchOptions, namedOptions, type OptionMatch } from "./command-options.ts";
+import { namedOptions, type OptionMatch, optionMatcher } from "./command-options.ts";
 import { patternWords, templateOf, unquoted } from "./words.ts";
 
 export interface Respelt {
@@ -51,10 +51,11 @@ export function respeltRules(table: Table, command: Command): Respelt[] {
   return spellingsOf(access).flatMap((words, index) => {
     if (search([startOf(templateOf(words.slice(0, 1)))]).length === 0) return [];
     const args = argumentsOf(access.parsed?.[index] ?? { options: [], rest: words });
+    const matchOptions = optionMatcher(args);
     const found = search([startOf(templateOf(args.operands))])
       .filter(({ entry }) => words !== access.absolute || countsOnAbsolute(entry))
       .flatMap((rule) => {
-        const match = matchOptions(rule.tokens, args);
+        const match = matchOptions(rule.tokens);
         return match ? [{ ...rule, ...match }] : [];
       })
       .sort((a, b) => b.entry.rank - a.entry.rank);
