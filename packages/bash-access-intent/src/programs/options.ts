@@ -26,6 +26,8 @@ export interface Arguments {
   readonly operands: readonly Word[];
   /** Words that may be the value of an option that the row does not list. */
   readonly unknownArgs: Word[];
+  /** The options that the row does not list, each with the number of operands before it. */
+  readonly unlistedWords: { readonly word: Word; readonly position: number }[];
   /** How many operands came before `--`. */
   dashes: number | undefined;
   /** Whether an option was given that the row does not list. */
@@ -47,6 +49,7 @@ export function parse(grammar: Grammar, words: readonly Word[], syntax: Syntax):
     names: new Set(),
     operands: [],
     unknownArgs: [],
+    unlistedWords: [],
     dashes: undefined,
     unlisted: false,
     mayHideOptions: false,
@@ -97,6 +100,7 @@ function readLong(reader: OptionReader, word: Word, abbreviates: boolean): void 
   const equals = text.indexOf("=");
   if (equals < 0 && typeof word !== "string") {
     reader.found.mayHideOptions = true;
+    keepUnlisted(reader, word);
     return;
   }
   const name = equals < 0 ? text : text.slice(0, equals);
@@ -108,6 +112,7 @@ function readLong(reader: OptionReader, word: Word, abbreviates: boolean): void 
   // A switch that is given a value is another option than the row describes.
   if (exact?.values.length === 0 && glued !== undefined) noteUnlisted(reader, glued);
   if (option) take(reader, option, glued);
+  else keepUnlisted(reader, word);
 }
 
 /** The option that a name abbreviates. If several fit, an unsafe one is preferred. */
@@ -121,26 +126,53 @@ function expand(grammar: Grammar, abbreviation: string): Option | undefined {
 
 function readCluster(reader: OptionReader, word: Word, { valuesFollow }: Syntax): void {
   const text = startOf(word);
-  const { options } = reader.grammar;
+  const isSplit = keepOrSplit(reader, word);
   let isNoted = false;
   for (let at = 1; at < text.length; at++) {
     const letter = text.charAt(at);
-    const isDigit = letter >= "0" && letter <= "9";
-    const option = options.get(`-${letter}`) ?? (isDigit ? options.get(NUMBER) : undefined);
-    if (option?.values.length && (!valuesFollow || /\d/.test(text.charAt(at + 1)))) {
+    const option = optionOfLetter(reader.grammar, letter);
+    if (option?.values.length && (!valuesFollow || isDigit(text.charAt(at + 1)))) {
       // Only some versions of a program with `valuesFollow` accept a number in the same word.
       reader.found.unlisted ||= valuesFollow === true && !/^\d+$/.test(text.slice(at + 1));
       take(reader, option, restOf(word, at + 1));
       return;
     }
+    if (isSplit && !option) keepUnlisted(reader, `-${letter}`);
     if (option) take(reader, option, undefined);
-    else if (isDigit) reader.found.unlisted = true;
+    else if (isDigit(letter)) reader.found.unlisted = true;
     else if (!isNoted) {
       isNoted = true;
       noteUnlistedLetter(reader, restOf(word, at + 1));
     }
   }
-  reader.found.mayHideOptions ||= typeof word !== "string";
+  if (typeof word !== "string") noteUnknownLetters(reader, word);
+}
+
+function noteUnknownLetters(reader: OptionReader, word: Word): void {
+  reader.found.mayHideOptions = true;
+  keepUnlisted(reader, word);
+}
+
+function optionOfLetter({ options }: Grammar, letter: string): Option | undefined {
+  return options.get(`-${letter}`) ?? (isDigit(letter) ? options.get(NUMBER) : undefined);
+}
+
+function isDigit(letter: string): boolean {
+  return letter >= "0" && letter <= "9";
+}
+
+/** Whether a word is certain to be a cluster. One that may be a name, or hold a value, is kept whole. */
+function keepOrSplit(reader: OptionReader, word: Word): boolean {
+  const { options } = reader.grammar;
+  const text = startOf(word);
+  const isCluster =
+    options.has(text.slice(0, 2)) || (options.size > 0 && text === word && /^-[A-Za-z]+$/.test(text));
+  if (!isCluster) keepUnlisted(reader, word);
+  return isCluster;
+}
+
+function keepUnlisted({ found }: OptionReader, word: Word): void {
+  found.unlistedWords.push({ word, position: found.operands.length });
 }
 
 function restOf(word: Word, start: number): Word | undefined {

@@ -3,10 +3,11 @@ import {
   type Analysis,
   type Command,
   type PathUse,
+  parseCommand,
   shellQuote,
   type Unresolved,
 } from "@pi-permissions/bash-access-intent";
-import { workingDirectory } from "@pi-permissions/path-canon";
+import { type Paths, workingDirectory } from "@pi-permissions/path-canon";
 import {
   type Access,
   type CommandAccess,
@@ -18,6 +19,7 @@ import {
 } from "@pi-permissions/policy-core";
 import type { Tool } from "../host/host.ts";
 import { type CallAccesses, type ToolCall, textAt } from "./call.ts";
+import { commandPaths } from "./command-paths.ts";
 import type { CallContext } from "./context.ts";
 import { trackedContentAccesses } from "./git-content.ts";
 import { withoutUntrustedProofs } from "./git-trust.ts";
@@ -48,12 +50,15 @@ export function shellAccesses(
   if (isDeniedByName(policy, toolName)) before.push({ kind: "tool", tool: toolName });
   if (givenCwd && cwd)
     before.push({ kind: "path", direction: "read", path: { ...pathName(paths, cwd), written: givenCwd } });
+  // A subagent's own directory may be outside the project, and any command may read the directory that it runs in.
+  else if (paths.projects && pathName(paths, paths.cwd).outside)
+    before.push({ kind: "path", direction: "read", path: pathName(paths, paths.cwd) });
   return {
     subject: { kind: "command", command, cwd, givenCwd },
     inputKeys: [tool.commandArgument, workdirArgument ?? "cwd"],
     items: [
       ...before,
-      ...commandsOf(command, analysis),
+      ...commandsOf(command, analysis, paths),
       ...items,
       ...tracked.items,
       ...analysis.unresolved.map(unresolvedAccess),
@@ -83,7 +88,7 @@ function commandText(value: unknown): string | undefined {
     : undefined;
 }
 
-function commandsOf(text: string, { commands, paths, unresolved }: Analysis): CommandAccess[] {
+function commandsOf(text: string, { commands, paths, unresolved }: Analysis, disk: Paths): CommandAccess[] {
   if (commands.length === 0) {
     // The rules of `bash` still apply to a line that only assigns variables, or that could not be parsed.
     const exceedsLimit = unresolved.some(({ kind }) => kind === "limit");
@@ -97,6 +102,7 @@ function commandsOf(text: string, { commands, paths, unresolved }: Analysis): Co
     const { span, typed, words, aliases, readOnly, hijack, role, context, hazards } = command;
     const destructive = hazards.length > 0 || own.some(({ use }) => use === "delete" || use === "move");
     const [absolute, wrappers] = [absoluteWords(words, own), wrappersOf(command, commands)];
+    const { shortened, runner, ...parsed } = parseCommand(words);
     return {
       kind: "command",
       span,
@@ -105,6 +111,10 @@ function commandsOf(text: string, { commands, paths, unresolved }: Analysis): Co
       aliases,
       simplest: command.simplest,
       absolute,
+      parsed: [parsed, ...[...aliases, ...(absolute ? [absolute] : [])].map(parseCommand)],
+      shortened,
+      runner,
+      paths: commandPaths(command, own, disk),
       readOnly,
       destructive,
       hijack,
@@ -125,7 +135,7 @@ function wrappersOf(command: Command, commands: readonly Command[]): CommandText
 }
 
 /** Replaces path arguments with real paths, so that the rule `rm /srv/data/*` matches `cd /srv && rm data/x`. */
-function absoluteWords(words: readonly Word[], uses: readonly PathUse[]): Word[] | undefined {
+function absoluteWords(words: Command["words"], uses: readonly PathUse[]): Command["words"] | undefined {
   const real = new Map<Word, string>();
   for (const { target } of uses) {
     if (target.kind === "known" && target.written !== target.real) real.set(target.written, target.real);
@@ -133,7 +143,8 @@ function absoluteWords(words: readonly Word[], uses: readonly PathUse[]): Word[]
   return real.size === 0 ? undefined : words.map((word, index) => (index > 0 && real.get(word)) || word);
 }
 
-function unresolvedAccess({ kind, span, source, why, skipped }: Unresolved): Access {
+function unresolvedAccess({ kind, span, source, why, skipped, unguarded }: Unresolved): Access {
+  if (unguarded) return { kind: "caution", caution: "protected", span, value: source, why };
   if (kind === "code" && !skipped) return { kind: "unresolved", span, source, why };
   return { kind: "caution", caution: kind === "limit" ? "refused" : "syntax", span, value: source, why };
 }

@@ -10,7 +10,7 @@ export interface Acceptance {
   /** Returns the accepted version, as the same object until it changes. `text` is what the file holds now. */
   inForce(location: ConfigLocation, text: string | null): Version;
   /** Saves the accepted version on disk, so that a process started later does not trust the changed file. */
-  hold(location: ConfigLocation): void;
+  hold(location: ConfigLocation, waiting: string | null): void;
   /** Records that the file means the same as the accepted version, although its text may differ. */
   keepEquivalent(location: ConfigLocation, text: string | null): void;
   /** Records that a human accepted this version. */
@@ -37,6 +37,38 @@ interface SourceVersions {
 // The versions are kept in a global, because `/reload` and `/new` open a new store and must not accept a change.
 const PROJECTS_KEY: unique symbol = Symbol.for("@pi-permissions/pi-permission-system:project-files");
 
+function processSources(): Map<string, SourceVersions> {
+  const globals: typeof globalThis & { [PROJECTS_KEY]?: Map<string, SourceVersions> } = globalThis;
+  globals[PROJECTS_KEY] ??= new Map();
+  return globals[PROJECTS_KEY];
+}
+
+/** The versions of one source as plain data, for a subagent in another process. */
+export interface PassedVersions {
+  readonly key: string;
+  readonly isCoveredByTrust: boolean;
+  readonly versions: readonly [string, Version][];
+  readonly exposed: readonly string[];
+}
+
+/** The sources of this process in which a change would wait for a human. */
+export function knownVersions(): PassedVersions[] {
+  return [...processSources()]
+    .filter(([, { exposed }]) => exposed.size > 0)
+    .map(([key, source]) => ({
+      ...source,
+      key,
+      versions: [...source.versions],
+      exposed: [...source.exposed],
+    }));
+}
+
+export function adoptVersions(passed: readonly PassedVersions[]): void {
+  const sources = processSources();
+  for (const { key, isCoveredByTrust, versions, exposed } of passed.filter(({ key }) => !sources.has(key)))
+    sources.set(key, { isCoveredByTrust, versions: new Map(versions), exposed: new Set(exposed) });
+}
+
 /** Stores with the same `key` share their versions. */
 export function openAcceptance(
   key: string,
@@ -44,9 +76,7 @@ export function openAcceptance(
   state: State,
   options: AcceptanceOptions,
 ): Acceptance {
-  const globals: typeof globalThis & { [PROJECTS_KEY]?: Map<string, SourceVersions> } = globalThis;
-  globals[PROJECTS_KEY] ??= new Map();
-  const sources = options.savesState ? globals[PROJECTS_KEY] : new Map<string, SourceVersions>();
+  const sources = options.savesState ? processSources() : new Map<string, SourceVersions>();
   const known = sources.get(key);
   const { isCoveredByTrust, versions, exposed }: SourceVersions = known ?? {
     isCoveredByTrust: options.isCoveredByTrust(),
@@ -70,8 +100,12 @@ export function openAcceptance(
     ...sharedLocations(source),
     ...agentLocations(source, [...versions.keys(), ...state.held()]),
   ];
-  for (const location of known ? [] : locations())
-    if (isExposed(location)) versionOf(location, textOf(readContent(location.file)));
+  if (!known) {
+    const atStart = locations().filter(isExposed);
+    const texts = new Map(atStart.map((location) => [nameOf(location), textOf(readContent(location.file))]));
+    state.followMove(texts);
+    for (const location of atStart) versionOf(location, texts.get(nameOf(location)));
+  }
 
   return {
     locations,
@@ -85,7 +119,7 @@ export function openAcceptance(
       const accepted = state.read(nameOf(location), "accepted");
       return accepted && accepted.revision !== version.revision ? remember(location, accepted) : version;
     },
-    hold: (location) => state.write(nameOf(location), "held", versionOf(location)),
+    hold: (location, waiting) => state.hold(nameOf(location), versionOf(location), waiting),
     keepEquivalent(location, text) {
       const { revision, ...version } = versionOf(location);
       if (version.text !== text || version.unaccepted !== undefined) remember(location, { text, revision });
