@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { realpathSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { contains } from "@pi-permissions/path-canon";
 import { changesSince } from "./changes.ts";
@@ -36,8 +36,11 @@ export interface StartedCheckpoint {
   readonly id: string;
   /** Whether an undo could bring back what is at this real path now, with everything beneath it. */
   holds(path: string): boolean;
-  /** Call this when the call has ended, or will not run. Nothing is kept of a call that changed no file. */
-  finish(): Promise<Checkpoint | undefined>;
+  /**
+   * Call this when the call has ended, or will not run. Nothing is kept of a call that changed no file.
+   * `label` replaces the one in the request.
+   */
+  finish(label?: string): Promise<Checkpoint | undefined>;
 }
 
 export interface UndoResult {
@@ -51,7 +54,8 @@ export interface UndoResult {
 export interface Checkpoints {
   /** Saves what git could not give back. If it rejects, the call is not covered. */
   start(request: CheckpointRequest): Promise<StartedCheckpoint>;
-  list(): Promise<History>;
+  /** With `since`, in milliseconds since the epoch, only the checkpoints that were finished from then on are read. */
+  list(options?: { readonly since?: number | undefined }): Promise<History>;
   /** Says what an undo would do. It has no checkpoints if there is nothing to undo. */
   planUndo(target?: UndoTarget & { readonly force?: boolean | undefined }): Promise<UndoPlan>;
   /** Carries out a plan. A file that has changed since the plan was made is left alone. */
@@ -105,14 +109,18 @@ export function openCheckpoints(options: CheckpointOptions): Checkpoints {
     const startedAt = store.putOpen({ ...header, pid: process.pid, saved: [...snapshot.saved] });
     running.add(header.id);
 
-    const finish = async (): Promise<Checkpoint | undefined> => {
+    const finish = async (finalLabel = label): Promise<Checkpoint | undefined> => {
       try {
         const found = await changesSince(snapshot, startedAt, context);
         const meanwhile = await readRecords(
           store,
           store.files("checkpoints").filter((file) => file > earlier),
         );
-        const checkpoint = { ...header, changes: withoutClaimed(found, historyOf(meanwhile).checkpoints) };
+        const checkpoint = {
+          ...header,
+          label: finalLabel,
+          changes: withoutClaimed(found, historyOf(meanwhile).checkpoints),
+        };
         const isKept = checkpoint.changes.length > 0 || Boolean(undoes?.length);
         if (isKept) store.putCheckpoint(checkpoint);
         store.removeOpen(header.id);
@@ -125,13 +133,18 @@ export function openCheckpoints(options: CheckpointOptions): Checkpoints {
     return {
       id: header.id,
       holds: (path) => holds(path, snapshot, settings),
-      finish: () => (finishing ??= finish()),
+      finish: (finalLabel) => (finishing ??= finish(finalLabel)),
     };
   };
 
   return {
     start: (request) => start(request),
-    list: async () => historyOf(await records()),
+    async list({ since } = {}) {
+      if (since === undefined) return historyOf(await records());
+      const isRecent = (file: string): boolean =>
+        (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) >= since;
+      return historyOf(await readRecords(store, store.files("checkpoints").filter(isRecent)));
+    },
     planUndo: async ({ force = false, ...target } = {}) =>
       planUndo(select(await records(), target), force, context),
     async undo(shown) {
