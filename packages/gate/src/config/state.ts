@@ -134,7 +134,7 @@ function recordIn(file: string): Mapping | undefined {
   return isMapping(value) ? value : undefined;
 }
 
-function writeAtomically(file: string, text: string): void {
+export function writeAtomically(file: string, text: string): void {
   const staged = join(dirname(file), `${newToken()}.tmp`);
   try {
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });

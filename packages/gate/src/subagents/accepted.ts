@@ -2,9 +2,11 @@
  * Passes the accepted version of each policy file to a subagent in another process. The files on disk are not enough,
  * because the command that starts the subagent may have just changed them.
  */
-import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { adoptVersions, knownVersions } from "../config/acceptance.ts";
+import { writeAtomically } from "../config/state.ts";
+import { stateDirectoryOf } from "../config/state-directory.ts";
 import { attempt, childrenOf } from "../disk.ts";
 import type { Layout } from "../host/host.ts";
 import { type Accepted, digestOf } from "./inheritance.ts";
@@ -30,11 +32,9 @@ export function trackAccepted(layout: Layout): () => Accepted {
 function save(text: string, layout: Layout): Accepted {
   if (text.length <= LONGEST_INLINE) return { text };
   const digest = digestOf(text);
-  const file = join(layout.stateDirectory, "inherited", `${digest}.json`);
+  const file = join(stateDirectoryOf(layout), "inherited", `${digest}.json`);
   try {
-    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    writeFileSync(`${file}.${process.pid}`, text, { mode: 0o600 });
-    renameSync(`${file}.${process.pid}`, file);
+    writeAtomically(file, text);
   } catch {
     if (text.length <= LONGEST_UNSAVED) return { text };
   }
