@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { rmSync } from "node:fs";
 import { PRESETS } from "@pi-permissions/policy-core";
 import { describe, expect, test } from "vitest";
 import { scratch } from "../../../../testkit/index.ts";
@@ -39,6 +40,14 @@ test.each([
   ["touch .env", "deny"],
 ])("under the open preset, a look at a denied name is no read: %s", async (command, expected) => {
   expect(await verdictOf(PRESETS.open, "bash", { command })).toEqual(expected);
+});
+
+test.each([
+  ["ls ~/.ssh", "deny"],
+  ["ls .env.local api/.env ~/.ssh/id_rsa; test -d ~/.ssh", "allow"],
+])("a denied directory that is missing may be made before it is listed: %s", async (command, expected) => {
+  const removeKeys = (world) => rmSync(world.path("~/.ssh"), { recursive: true });
+  expect(await verdictOf(PRESETS.open, "bash", { command }, removeKeys)).toEqual(expected);
 });
 
 test.each([

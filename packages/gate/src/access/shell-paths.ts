@@ -47,7 +47,10 @@ export function pathUseAccesses(
 
 function knownPath(use: PathUse, target: KnownTarget, within: Enclosing, context: CallContext): AccessItem[] {
   const { written, from, real, entry } = target;
-  const path = pathName(context.paths, written, { from, real, directory: entry === "directory" });
+  const directory =
+    entry === "directory" ||
+    (entry === "missing" && use.use === "inspect" && isDeniedDirectory(real, context));
+  const path = pathName(context.paths, written, { from, real, directory });
   const direction = DIRECTIONS[use.use];
   const cautions = protectedAccesses(path, changeOf(use), use.span, context);
   if (use.use === "mention") {
@@ -69,6 +72,13 @@ function knownPath(use: PathUse, target: KnownTarget, within: Enclosing, context
     return [...reached, deniedFilesCheck(use, path, (file) => isDenied(file, direction, context), context)];
   within.searched.add(from);
   return reached;
+}
+
+/** A missing `~/.ssh` may be made before the call runs. Only its rules show that it would be a directory. */
+function isDeniedDirectory(real: string, context: CallContext): boolean {
+  const isDeniedWith = (suffix: string): boolean =>
+    isDenied(pathName(context.paths, real + suffix), "read", context);
+  return isDeniedWith("/x") && !isDeniedWith("x");
 }
 
 function ownAccess(
