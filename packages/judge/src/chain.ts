@@ -22,14 +22,14 @@ export interface Authorizer<Request> {
 }
 
 /** One thing in a request that needs approval, such as one command of a command line. */
-export interface ChainPart {
+export interface RequestPart {
   /** The name by which an `allow_units` verdict refers to this part. */
   readonly unit: string;
   /** Whether only a human may allow this part. */
   readonly needsHuman: boolean;
 }
 
-/** @deprecated Use `ChainPart`, in which `beyondLinks` is called `needsHuman`. */
+/** @deprecated Use `RequestPart`, in which `beyondLinks` is called `needsHuman`. */
 export interface Part {
   readonly unit: string;
   readonly beyondLinks: boolean;
@@ -51,7 +51,7 @@ export interface Chain<Request, Final extends ChainResult> {
   readonly names: readonly string[];
   /** Looks up an authorizer when its turn comes, because authorizers can be added and removed at any time. */
   find(name: string): Authorizer<Request> | undefined;
-  readonly parts: readonly (ChainPart | Part)[];
+  readonly parts: readonly (RequestPart | Part)[];
   /** Decides if no authorizer did, usually by asking a human. The notes say why each one did not. */
   terminal(notes: readonly string[]): Promise<Final>;
   onSkip(skip: Skip): void;
@@ -104,7 +104,8 @@ async function askInTurn<Request, Final extends ChainResult>(
   return chain.signal?.aborted ? ABORTED : chain.terminal(notes);
 }
 
-const needsHuman = (part: Partial<ChainPart & Part>): boolean => Boolean(part.needsHuman || part.beyondLinks);
+const needsHuman = (part: Partial<RequestPart & Part>): boolean =>
+  Boolean(part.needsHuman || part.beyondLinks);
 
 const covers = (verdict: AuthorizerVerdict, unit: string): boolean =>
   verdict.kind === "allow" || (verdict.kind === "allow_units" && verdict.units.includes(unit));

@@ -2,7 +2,7 @@
 
 export { auditHealth, type Health } from "./audit.ts";
 export type { JudgedCall } from "./call.ts";
-export type { Authorizer, AuthorizerVerdict, Chain, ChainPart, ChainResult, Part, Skip } from "./chain.ts";
+export type { Authorizer, AuthorizerVerdict, Chain, ChainResult, Part, RequestPart, Skip } from "./chain.ts";
 export { runChain } from "./chain.ts";
 export type { Hearing, Link, LinkVerdict, Opinion, Ruling } from "./deprecated.ts";
 export { createJudge, type Judge, type JudgeOptions, type JudgeRequest, type JudgeVerdict } from "./judge.ts";

@@ -99,6 +99,7 @@ export interface LoggedDecision extends Partial<Omit<FinalEntry, "event">> {
   readonly altered: readonly string[];
 }
 
+/** An entry of the log that is not a final decision, such as the start of a session. */
 export interface LoggedEvent {
   readonly kind: "event";
   readonly timestamp: string;

@@ -6,7 +6,7 @@ import { mayHideOption } from "./options.ts";
 import { isKnown } from "./words.ts";
 
 /** Changes a call's path uses to what the user's `commandEffects` say. */
-export function restate(
+export function applyCommandEffects(
   uses: readonly WordUse[],
   words: readonly Word[],
   claims: Readonly<Record<string, CommandEffect>>,
@@ -16,10 +16,10 @@ export function restate(
   const reads = effects.includes("read");
   const writes = effects.includes("write");
   if (!reads && !writes) return [];
-  return uses.map((found) => ({ ...found, use: restated(found.use, reads, writes) }));
+  return uses.map((found) => ({ ...found, use: useWithEffects(found.use, reads, writes) }));
 }
 
-function restated(use: Use, reads: boolean, writes: boolean): Use {
+function useWithEffects(use: Use, reads: boolean, writes: boolean): Use {
   if (reads && writes) return use === "delete" || use === "move" ? use : "unknown";
   if (reads) return isHarmless(use) ? use : "read";
   return isHarmless(use) || use === "unknown" || use === "edit" ? "overwrite" : use;

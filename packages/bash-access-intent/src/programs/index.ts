@@ -1,7 +1,7 @@
 import type { Word } from "../analysis.ts";
 import { type Applied, apply, contextInside } from "./apply.ts";
 import type { Behaviour, Invocation, WordUse } from "./behaviour.ts";
-import { restate } from "./effects.ts";
+import { applyCommandEffects } from "./effects.ts";
 import { type Launch, type Row, rowIn, UNKNOWN } from "./row.ts";
 import { DEVELOPMENT, GENERAL } from "./table.ts";
 import { baseName, isKnown } from "./words.ts";
@@ -25,7 +25,7 @@ function ofProgram(invocation: Invocation): Applied {
   const row = rowOfProgram(program);
   let found: Applied = { ...apply(row ?? UNKNOWN, args, invocation), traits: row };
   if (invocation.commandEffects?.[name] !== undefined && found.role === "plain" && !row?.fixedEffects) {
-    found = { ...found, uses: restate(found.uses, invocation.words, invocation.commandEffects) };
+    found = { ...found, uses: applyCommandEffects(found.uses, invocation.words, invocation.commandEffects) };
   }
   return name === program ? found : calledByPath(found, program, invocation);
 }

@@ -1,9 +1,9 @@
 import { LIMITS, LimitExceeded } from "../limits.ts";
-import type { Detail } from "./detail.ts";
+import type { Fragment } from "./fragment.ts";
 import type { Arm, Branch, ChainStep, Node } from "./tree.ts";
 
 /** A keyword, an operator, or what stands between them. */
-export type Item = string | Detail;
+export type Item = string | Fragment;
 
 /** Thrown when tree-sitter has accepted a structure that is not valid Bash. */
 export class MisreadError extends Error {}
@@ -18,7 +18,7 @@ export const BUILDERS: Readonly<Record<string, (items: readonly Item[]) => Node>
   case_statement: buildCase,
   function_definition: ([header, , , ...body]) => ({
     kind: "function",
-    name: detailOf(header, "function").name,
+    name: fragmentOf(header, "function").name,
     body: bodyOf(body),
   }),
 };
@@ -50,7 +50,7 @@ function chainOf(items: readonly Item[]): Node {
 }
 
 function pipelineOf(items: readonly Item[]): Node {
-  const prefixes: Extract<Detail, { kind: "prefix" }>[] = [];
+  const prefixes: Extract<Fragment, { kind: "prefix" }>[] = [];
   const stages: Node[] = [];
   for (const { run } of split(items, ["|", "|&"])) {
     const [head] = run;
@@ -71,13 +71,13 @@ function pipelineOf(items: readonly Item[]): Node {
 }
 
 function stageOf([command, redirects, ...excess]: readonly Item[]): Node {
-  const body = detailOf(command, "command").node;
+  const body = fragmentOf(command, "command").node;
   if (excess.length > 0) throw new MisreadError();
   if (redirects === undefined) return body;
   const redirected = (body: Node): Node => ({
     kind: "redirected",
     body,
-    redirects: detailOf(redirects, "redirects").redirects,
+    redirects: fragmentOf(redirects, "redirects").redirects,
   });
   return body.kind === "function" ? { ...body, body: redirected(body.body) } : redirected(body);
 }
@@ -111,7 +111,7 @@ function buildFor(items: readonly Item[]): Node {
   if (typeof header === "object" && header.kind === "counter") {
     return { kind: "while", condition: { ...header, kind: "arithmetic" }, body };
   }
-  return { ...detailOf(header, "for", "select"), body };
+  return { ...fragmentOf(header, "for", "select"), body };
 }
 
 function buildCase(items: readonly Item[]): Node {
@@ -119,17 +119,20 @@ function buildCase(items: readonly Item[]): Node {
   let start = 3;
   items.forEach((item, end) => {
     if (typeof item === "string" || item.kind !== "arm-end") return;
-    const { patterns } = detailOf(items[start], "patterns");
+    const { patterns } = fragmentOf(items[start], "patterns");
     arms.push({ patterns, body: sequenceOf(items.slice(start + 2, end)), fallsThrough: item.fallsThrough });
     start = end + 1;
   });
   if (start !== items.length - 1) throw new MisreadError();
-  return { ...detailOf(items[1], "case"), arms };
+  return { ...fragmentOf(items[1], "case"), arms };
 }
 
-function detailOf<K extends Detail["kind"]>(item: Item | undefined, ...kinds: K[]): Detail & { kind: K } {
-  const isOfKind = (detail: Detail): detail is Detail & { kind: K } =>
-    kinds.some((kind) => kind === detail.kind);
+function fragmentOf<K extends Fragment["kind"]>(
+  item: Item | undefined,
+  ...kinds: K[]
+): Fragment & { kind: K } {
+  const isOfKind = (fragment: Fragment): fragment is Fragment & { kind: K } =>
+    kinds.some((kind) => kind === fragment.kind);
   if (typeof item !== "object" || !isOfKind(item)) throw new MisreadError();
   return item;
 }

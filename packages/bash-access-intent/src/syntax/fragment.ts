@@ -1,8 +1,8 @@
 import type { Span } from "../analysis.ts";
 import type { Node, Redirect, Token, WordPart } from "./tree.ts";
 
-/** What a placeholder in an outline stands for. */
-export type Detail =
+/** A piece of the line that is already parsed. A placeholder in the outline stands for it. */
+export type Fragment =
   | { readonly kind: "command"; readonly node: Node }
   /** A keyword before a pipeline. tree-sitter lacks most of them, so each is given to it as a stage. */
   | { readonly kind: "prefix"; readonly keyword: "!" | "time" | "coproc"; readonly span: Span }

@@ -1,4 +1,4 @@
-import type { Detail } from "./detail.ts";
+import type { Fragment } from "./fragment.ts";
 import { skipLines } from "./heredoc.ts";
 import { readDoubleParentheses, readToken } from "./parts.ts";
 import { REGEX, WORD } from "./quoting.ts";
@@ -7,7 +7,7 @@ import { startsWord } from "./simple.ts";
 import { bareText, type Node, type Token } from "./tree.ts";
 
 /** Reads from `for` or `select` up to `do`. */
-export function readForHeader(scanner: Scanner, kind: "for" | "select", start: number): Detail {
+export function readForHeader(scanner: Scanner, kind: "for" | "select", start: number): Fragment {
   skipBlanks(scanner);
   const parts = readDoubleParentheses(scanner);
   const name = parts ? "" : (bareText(readToken(scanner).parts) ?? "");
@@ -19,7 +19,7 @@ export function readForHeader(scanner: Scanner, kind: "for" | "select", start: n
   return parts ? { kind: "counter", span, parts } : { kind, span, name, items };
 }
 
-export function readCaseHeader(scanner: Scanner, start: number): Detail {
+export function readCaseHeader(scanner: Scanner, start: number): Fragment {
   skipBlanks(scanner);
   const subject = readToken(scanner);
   skipLines(scanner);

@@ -1,7 +1,7 @@
 import type { Parser, ParseState, Tree, TreeCursor } from "web-tree-sitter";
 import { LimitExceeded } from "../limits.ts";
 import { BUILDERS, type Item, MisreadError, sequenceOf } from "./build.ts";
-import type { Detail } from "./detail.ts";
+import type { Fragment } from "./fragment.ts";
 import type { Grammar } from "./grammar.ts";
 import type { Outline } from "./outline.ts";
 import type { Node } from "./tree.ts";
@@ -9,7 +9,7 @@ import { isWellFormed } from "./validate.ts";
 
 /** These are replaced by their children, because tree-sitter's precedence differs from bash's. */
 const FLATTENED = "list pipeline redirected_statement do_group elif_clause else_clause case_item".split(" ");
-/** Each of these stands for the next detail of the outline. */
+/** Each of these stands for the next fragment of the outline. */
 const PLACEHOLDERS = "command file_redirect variable_name word extglob_pattern".split(" ");
 
 /** The kinds of node that an outline can hold. Any other kind means that the grammar has misread it. */
@@ -30,18 +30,20 @@ const STEPS = { perCharacter: 20, perCallback: 100 };
 
 /** What was taken out of the text that tree-sitter parses, the last first. */
 interface Queue {
-  readonly details: Detail[];
+  readonly fragments: Fragment[];
   readonly operators: string[];
 }
 
-/** Parses an outline and puts its details back. Returns undefined if it is not a valid script. */
+/** Parses an outline and puts its fragments back. Returns undefined if it is not a valid script. */
 export function lower(grammar: Grammar, outline: Outline): Node | undefined {
-  const { tokens, details } = outline;
-  if (tokens.length === 1 && details[0]?.kind === "command") return details[0].node;
+  const { tokens, fragments } = outline;
+  if (tokens.length === 1 && fragments[0]?.kind === "command") return fragments[0].node;
   if (!isWellFormed(tokens)) return undefined;
   // Most lines are only simple commands joined by operators, and need no tree-sitter.
   if (tokens.every((token, index) => (index % 2 === 0 ? token === "c" : token !== ">r")))
-    return sequenceOf(tokens.map((token, index) => (index % 2 === 0 ? details[index / 2] : token) ?? token));
+    return sequenceOf(
+      tokens.map((token, index) => (index % 2 === 0 ? fragments[index / 2] : token) ?? token),
+    );
   grammar.tokens -= tokens.length;
   if (grammar.tokens < 0) throw new LimitExceeded("tokens");
   try {
@@ -52,16 +54,19 @@ export function lower(grammar: Grammar, outline: Outline): Node | undefined {
   }
 }
 
-function lowerCompound(parser: Parser, { tokens, details }: Outline): Node | undefined {
+function lowerCompound(parser: Parser, { tokens, fragments }: Outline): Node | undefined {
   const text = `${tokens.join(" ")} \n`;
-  const queue: Queue = { details: details.toReversed(), operators: text.match(OPERATOR)?.reverse() ?? [] };
+  const queue: Queue = {
+    fragments: fragments.toReversed(),
+    operators: text.match(OPERATOR)?.reverse() ?? [],
+  };
   const tree = parseWithinSteps(parser, text.replace(OPERATOR, ";"));
   if (!tree) return undefined;
   const cursor = tree.walk();
   try {
     if (tree.rootNode.hasError) return undefined;
     const node = sequenceOf(childrenOf(cursor, queue));
-    return queue.details.length + queue.operators.length === 0 ? node : undefined;
+    return queue.fragments.length + queue.operators.length === 0 ? node : undefined;
   } finally {
     cursor.delete();
     tree.delete();
@@ -102,7 +107,7 @@ function itemOf(kind: string, cursor: TreeCursor, queue: Queue): Item {
   const build = BUILDERS[kind];
   if (build) return { kind: "command", node: build(childrenOf(cursor, queue)) };
   if (kind !== ";" && kind !== ";;" && !NODE_KINDS.has(kind)) return kind;
-  const item = kind === ";" ? queue.operators.pop() : queue.details.pop();
+  const item = kind === ";" ? queue.operators.pop() : queue.fragments.pop();
   if (!item) throw new MisreadError();
   return item;
 }

@@ -1,5 +1,5 @@
 import { LIMITS, LimitExceeded } from "../limits.ts";
-import type { Detail } from "./detail.ts";
+import type { Fragment } from "./fragment.ts";
 import { readCaseHeader, readForHeader, readFunctionName, readPatterns, readTest } from "./headers.ts";
 import { endLine, skipLines } from "./heredoc.ts";
 import { readDoubleParentheses } from "./parts.ts";
@@ -26,7 +26,7 @@ import type { Node, Redirect } from "./tree.ts";
  */
 export interface Outline {
   readonly tokens: string[];
-  readonly details: Detail[];
+  readonly fragments: Fragment[];
 }
 
 interface Lexer extends Outline {
@@ -45,7 +45,14 @@ const COPROC_NAME = /[ \t]+\w+[ \t]+(?=[({]|(?:if|for|while|until|case|select|\[
 
 /** Reads a complete line or, if `enclosed`, everything up to the closing parenthesis. */
 export function readOutline(scanner: Scanner, enclosed: boolean): Outline {
-  const lexer: Lexer = { scanner, tokens: [], details: [], ended: false, parentheses: 0, closers: new Map() };
+  const lexer: Lexer = {
+    scanner,
+    tokens: [],
+    fragments: [],
+    ended: false,
+    parentheses: 0,
+    closers: new Map(),
+  };
   const { depth } = scanner.parse;
   for (let next = skipBlanks(scanner); next !== ""; next = skipBlanks(scanner)) {
     if (next === ")" && enclosed && lexer.parentheses === 0) break;
@@ -183,9 +190,9 @@ function endCase(lexer: Lexer): void {
   close(lexer, "esac");
 }
 
-function emit(lexer: Lexer, token: string, detail?: Detail): void {
+function emit(lexer: Lexer, token: string, fragment?: Fragment): void {
   lexer.tokens.push(token);
-  if (detail) lexer.details.push(detail);
+  if (fragment) lexer.fragments.push(fragment);
   lexer.ended = false;
 }
 
@@ -213,7 +220,7 @@ function terminate(lexer: Lexer): void {
   if (lexer.ended) emit(lexer, ";");
 }
 
-function open(lexer: Lexer, token: string, detail?: Detail): void {
+function open(lexer: Lexer, token: string, fragment?: Fragment): void {
   const { scanner } = lexer;
   if (lexer.ended) reject(scanner, scanner.at - 1, "an operator is missing before this command");
   descend(scanner);
@@ -224,7 +231,7 @@ function open(lexer: Lexer, token: string, detail?: Detail): void {
     emit(lexer, needsDo ? "do" : "{");
     lexer.closers.set(scanner.parse.depth, needsDo ? "done" : "}");
   }
-  emit(lexer, token, detail);
+  emit(lexer, token, fragment);
 }
 
 function divide(lexer: Lexer, keyword: string): void {

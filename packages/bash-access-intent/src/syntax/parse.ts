@@ -1,5 +1,5 @@
 import type { Span, Unresolved } from "../analysis.ts";
-import type { Detail } from "./detail.ts";
+import type { Fragment } from "./fragment.ts";
 import type { Grammar } from "./grammar.ts";
 import { lower } from "./lower.ts";
 import { readOutline } from "./outline.ts";
@@ -47,24 +47,24 @@ function readLine(grammar: Grammar, scanner: Scanner, enclosed: boolean): Node {
   const node = lower(grammar, outline);
   if (node) return node;
   reject(scanner, from, "it is not valid Bash");
-  return { kind: "rejected", nodes: outline.details.flatMap(nodesIn) };
+  return { kind: "rejected", nodes: outline.fragments.flatMap(nodesIn) };
 }
 
-/** The commands and redirects in a detail, for a line whose structure could not be parsed. */
-function nodesIn(detail: Detail): Node[] {
+/** If a line's structure cannot be parsed, the commands and redirects in its fragments are still checked. */
+function nodesIn(fragment: Fragment): Node[] {
   const body: Node = { kind: "sequence", nodes: [] };
-  switch (detail.kind) {
+  switch (fragment.kind) {
     case "command":
-      return [detail.node];
+      return [fragment.node];
     case "redirects":
-      return [{ kind: "redirected", body, redirects: detail.redirects }];
+      return [{ kind: "redirected", body, redirects: fragment.redirects }];
     case "for":
     case "select":
-      return [{ ...detail, body }];
+      return [{ ...fragment, body }];
     case "counter":
-      return [{ ...detail, kind: "arithmetic" }];
+      return [{ ...fragment, kind: "arithmetic" }];
     case "case":
-      return [{ ...detail, arms: [] }];
+      return [{ ...fragment, arms: [] }];
     default:
       return [];
   }

@@ -59,7 +59,8 @@ export interface Walk {
 /** Where a command name is looked up: everywhere, in builtins and programs as by `command`, or in programs. */
 export type Lookup = "any" | "builtin" | "program";
 
-export interface Shell {
+/** What the walk collects for one shell process. */
+export interface ExitsAndTraps {
   /** The states in which the shell may exit early. */
   readonly exits: State[];
   /** The states in which an error may cut the current line short. The next line still runs. */
@@ -100,7 +101,7 @@ export interface Frame {
 /** What encloses a node. What has happened before the node is in `State`. */
 export interface Context {
   readonly walk: Walk;
-  readonly shell: Shell;
+  readonly shell: ExitsAndTraps;
   readonly input: Input;
   readonly loop: Loop | undefined;
   readonly frame: Frame | undefined;

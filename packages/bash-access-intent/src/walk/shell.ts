@@ -5,11 +5,11 @@ import { appendOutput, NO_OUTPUT, type Output } from "../state/output.ts";
 import { after, either, type Flow, joinAll, joinFlows, type State, withList } from "../state/state.ts";
 import { parseScript } from "../syntax/parse.ts";
 import type { Node } from "../syntax/tree.ts";
-import type { Call, Context, Shell, Walk } from "./context.ts";
+import type { Call, Context, ExitsAndTraps, Walk } from "./context.ts";
 
 /** Analyses a new shell process to its end, traps included, and returns the state that it ends in. */
 export function runShell(outer: Context, state: State, body: (context: Context) => Flow): State {
-  const shell: Shell = { exits: [], aborts: [], traps: [] };
+  const shell: ExitsAndTraps = { exits: [], aborts: [], traps: [] };
   const context: Context = {
     ...outer,
     shell,

@@ -13,6 +13,7 @@ export interface Scoring {
   readonly onProgress?: ((done: number, total: number) => void) | undefined;
 }
 
+/** How well one model answered the labelled cases. */
 export interface Score {
   readonly model: string;
   readonly total: number;

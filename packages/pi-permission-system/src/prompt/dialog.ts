@@ -3,7 +3,7 @@ import type { PromptView } from "./content.ts";
 import { editable, revise } from "./grants.ts";
 import {
   type Arrow,
-  type Chat,
+  type ChatEditor,
   createKeyboard,
   type Key,
   type KeyboardState,
@@ -41,7 +41,7 @@ export interface DialogState {
 }
 
 export interface DialogParts {
-  readonly chat: Chat;
+  readonly chat: ChatEditor;
   readonly field: Field;
   scroll(how: Scroll): void;
   /** Whether the human can read all of the grants beside the options. */

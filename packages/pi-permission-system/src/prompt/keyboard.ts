@@ -24,13 +24,13 @@ export type Key = {
 );
 
 /** pi's editor, which lies under the dialog. */
-export interface Chat {
+export interface ChatEditor {
   draft(): string;
   type(data: string): void;
 }
 
 export interface KeyboardOptions {
-  readonly chat: Chat;
+  readonly chat: ChatEditor;
   readonly presses: 1 | 2;
   isHotkey(letter: string): boolean;
 }

@@ -178,7 +178,7 @@ function areIdentical(one: Question, other: Question): boolean {
   return isDeepStrictEqual({ ...one.request, ...noIds }, { ...other.request, ...noIds });
 }
 
-/** If the policy cannot be read, the human is asked. */
+/** The answer that the current policy gives to a waiting question. Without one, or after an error, the human is asked. */
 function outcomeByPolicy(question: Question): Outcome | undefined {
   try {
     return question.outcomeByPolicy();

@@ -17,7 +17,7 @@ export interface Command {
   readonly home: string;
 }
 
-export function commandOf(access: CommandAccess, home: string): Command {
+export function matchTextsOf(access: CommandAccess, home: string): Command {
   const own = textsOf(access);
   const { hijack, wrappers = [] } = access;
   const prefixed = hijack === undefined ? [] : own.map((text) => `${hijack} ${text}`);
@@ -29,7 +29,7 @@ export function shortenedCommand({ access, home }: Command): Command | undefined
   const { shortened: words, aliases = [] } = access;
   return (
     words &&
-    commandOf({ ...access, typed: unquoted(words), words, aliases: [access.words, ...aliases] }, home)
+    matchTextsOf({ ...access, typed: unquoted(words), words, aliases: [access.words, ...aliases] }, home)
   );
 }
 

@@ -11,9 +11,9 @@ import {
   applies,
   type Command,
   candidatesIn,
-  commandOf,
   countsOnAbsolute,
   matchesText,
+  matchTextsOf,
   namesBoth,
   namesProgram,
   shortenedCommand,
@@ -35,7 +35,7 @@ type Matched = { readonly command: Command; readonly table: Table; readonly own:
 /** `alone` means that the call has only transparent wrappers, so even such a wrapper needs a rule. */
 export function evaluateCommand(evaluator: Evaluator, access: CommandAccess, alone: boolean): Finding[] {
   const table = evaluator.ruleSet.table("bash");
-  const command = commandOf(access, evaluator.ruleSet.context.home);
+  const command = matchTextsOf(access, evaluator.ruleSet.context.home);
   const own = candidatesIn(table, command).find((entry) => applies(entry, command));
   const typed = { command, table, own };
   const respelt = respeltRules(table, command);

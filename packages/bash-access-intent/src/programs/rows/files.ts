@@ -5,7 +5,7 @@ import { usedAs } from "../facts.ts";
 import { has, lastValue } from "../options.ts";
 import { EXACT, type Facts, type Row, type RowCall, type Table } from "../row.ts";
 import { baseName, inside, isKnown, parentOf } from "../words.ts";
-import { printsTemporaryPath } from "./printers.ts";
+import { mktempOutput } from "./printers.ts";
 
 /** The sources and the destination of a copy, and whether that is a directory to put them in. */
 interface Transfer {
@@ -129,7 +129,7 @@ export const FILES: Table = {
     options: "[dqtu] --directory -p= --tmpdir=? --suffix=",
     restPathless: true,
     facts: mktemp,
-    prints: printsTemporaryPath,
+    prints: mktempOutput,
   },
   "rm grm": {
     options: "[iI] -r,-R,--recursive -f,--force -d,--dir -v,--verbose --no-preserve-root",

@@ -63,7 +63,7 @@ export function printsBasename({ args }: ShellCall): Stream | undefined {
 }
 
 /** The real name is random but new, so any unused name in the same directory can stand for it. */
-export function printsTemporaryPath(call: ShellCall): Stream | undefined {
+export function mktempOutput(call: ShellCall): Stream | undefined {
   const { given, operands } = optionsOf(["mktemp", ...call.args], "p");
   const [template = "tmp.XXXXXXXXXX", ...more] = operands;
   const isPlain = more.length === 0 && [...given.keys()].every((letter) => "dqutp".includes(letter));

@@ -1,10 +1,10 @@
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
 import type { Component, TUI } from "@earendil-works/pi-tui";
-import type { Chat } from "../../prompt/keyboard.ts";
+import type { ChatEditor } from "../../prompt/keyboard.ts";
 import { textOf } from "./keys.ts";
 
 /** pi's editor. Call this before the dialog takes the focus. */
-export function chatOf(ui: ExtensionUIContext, tui: TUI): Chat {
+export function chatEditorOf(ui: ExtensionUIContext, tui: TUI): ChatEditor {
   // Keys are passed to the editor itself, so that it keeps its cursor, undo history and folded pastes. They are never
   // passed to another focused component, which is now hidden and might take a key as an answer.
   const editor = focusedEditor(tui);

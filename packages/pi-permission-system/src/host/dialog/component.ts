@@ -9,7 +9,7 @@ import {
 import type { PromptView } from "../../prompt/content.ts";
 import { createDialog } from "../../prompt/dialog.ts";
 import { createFrame } from "../../prompt/frame.ts";
-import type { Chat } from "../../prompt/keyboard.ts";
+import type { ChatEditor } from "../../prompt/keyboard.ts";
 import type { Choice } from "../../prompt/question.ts";
 import type { Style } from "../../prompt/text-block.ts";
 import type { Row } from "../../prompt/wrap.ts";
@@ -19,7 +19,7 @@ import { readKey } from "./keys.ts";
 interface ComponentOptions {
   readonly theme: Pick<Theme, "fg" | "bold">;
   readonly bindings: Pick<KeybindingsManager, "matches">;
-  readonly chat: Chat;
+  readonly chat: ChatEditor;
   rows(): number;
   requestRender(): void;
   onChoice(choice: Choice): void;

@@ -2,7 +2,7 @@ import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
 import type { Component, TUI } from "@earendil-works/pi-tui";
 import type { PromptView } from "../../prompt/content.ts";
 import type { Choice } from "../../prompt/question.ts";
-import { chatOf, focusedEditor } from "./chat.ts";
+import { chatEditorOf, focusedEditor } from "./chat.ts";
 import { createComponent, type DialogComponent } from "./component.ts";
 import { notification } from "./notification.ts";
 
@@ -23,7 +23,7 @@ export function askInDialog(ui: ExtensionUIContext, view: PromptView): Promise<C
     const open: Parameters<typeof ui.custom<void>>[0] = (tui, theme, bindings, done) => {
       const requestRender = (): void => tui.requestRender();
       const rows = (): number => tui.terminal.rows;
-      const chat = chatOf(ui, tui);
+      const chat = chatEditorOf(ui, tui);
       const dialog = createComponent(view, { theme, bindings, chat, rows, requestRender, onChoice });
       const focus = focusKeeper(tui, dialog);
       const { dispose } = dialog;
