@@ -92,6 +92,11 @@ export interface Command {
   /** The innermost substitution or subshell that contains the command, if any. */
   readonly context: "command_substitution" | "process_substitution" | "subshell" | undefined;
   readonly hazards: readonly Hazard[];
+  /**
+   * Set if the program has a hazard, or deletes, moves, edits in place or overwrites a file, or if a word that
+   * is only known at run time could make it do so. Redirects do not count.
+   */
+  readonly destructive?: true | undefined;
   /** Set for git. `readOnly` assumes that the repository's own config and hooks run nothing. */
   readonly repository?: RepositoryUse | undefined;
 }

@@ -112,7 +112,7 @@ export interface CommandAccess extends Located, CommandText {
   /** The paths that it uses, and the directories in their spellings. Without it, paths are compared as text. */
   readonly paths?: readonly CommandPath[] | undefined;
   readonly readOnly?: boolean | undefined;
-  /** Whether the command may lose data. If so, only a grant for this exact command is suggested. */
+  /** Whether the command may lose data, or do what cannot be undone. Only a grant with no wildcard covers it. */
   readonly destructive?: boolean | undefined;
   /** Assignments that change which code runs (`PATH=./bin`). An allow then has to name them to apply. */
   readonly hijack?: string | undefined;

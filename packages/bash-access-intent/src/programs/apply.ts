@@ -1,6 +1,7 @@
 import type { Word } from "../analysis.ts";
 import { display, startOf, unknown } from "../partial.ts";
 import type { Behaviour, WordUse } from "./behaviour.ts";
+import { mayHideDestruction } from "./destructive.ts";
 import { MAX_DIRECTORIES, marked } from "./facts.ts";
 import { compile, type Grammar, isHarmless } from "./grammar.ts";
 import { otherReadings } from "./indirect.ts";
@@ -41,7 +42,25 @@ function withArgumentFiles(found: Applied, args: readonly Word[]): Applied {
 }
 
 function applyReading(row: Row, given: readonly Word[], context: RunContext): Applied {
-  const args = row.normalise?.(given) ?? given;
+  const { call, entered } = callOf(row, row.normalise?.(given) ?? given, context);
+  const found = row.subcommands ? delegate(row, row.subcommands, call) : describe(row, call);
+  const mayDestroy =
+    !found.readOnly &&
+    mayHideDestruction(row, call, {
+      grammar: grammarOf(row),
+      parse: (args) => callOf(row, args, context).call,
+      describe: (other) => describe(row, other),
+    });
+  const own = mayDestroy ? { ...found, mayDestroy } : found;
+  return entered.length === 0 ? own : relocate(own, entered);
+}
+
+/** The parsed call, and the directories that its options enter. */
+function callOf(
+  row: Row,
+  args: readonly Word[],
+  context: RunContext,
+): { call: RowCall; entered: readonly Word[] } {
   const ordered = row.ordered === true || row.subcommands !== undefined;
   const { singleDash = false, valuesFollow = false } = row;
   const parsed = parse(grammarOf(row), args, { ordered, singleDash, valuesFollow });
@@ -49,9 +68,7 @@ function applyReading(row: Row, given: readonly Word[], context: RunContext): Ap
   const { words, stdin, home, env, entryAt, cwd: here } = contextInside(context, entered);
   const cwd = row.unknownCwdAfter && has(parsed, ...row.unknownCwdAfter) ? undefined : here;
   // `parsed` is extended in place, because a copy by spreading costs as much as all the rest of a call.
-  const call: RowCall = Object.assign(parsed, { words, stdin, home, env, cwd, entryAt, args });
-  const own = row.subcommands ? delegate(row, row.subcommands, call) : describe(row, call);
-  return entered.length === 0 ? own : relocate(own, entered);
+  return { call: Object.assign(parsed, { words, stdin, home, env, cwd, entryAt, args }), entered };
 }
 
 export function grammarOf(row: Row): Grammar {

@@ -56,6 +56,8 @@ export interface Traits {
   readonly readsBytes?: boolean;
   /** The program also writes its standard output to each of its files. */
   readonly copiesOutput?: boolean;
+  /** The program builds or formats the files that it overwrites or edits, so that is not destructive. */
+  readonly regenerates?: boolean;
   /** The program rewrites what the command that it runs prints. */
   readonly reshapesOutput?: boolean;
   /** Unless a call is read-only, it writes to the directory that it runs in. */
@@ -90,6 +92,8 @@ export interface Behaviour {
   /** Plainer spellings of the same invocation, such as git without its global options. */
   readonly aliases: readonly (readonly Word[])[];
   readonly hazards: readonly Hazard[];
+  /** No loss is known, but something that is only known at run time could cause one. */
+  readonly mayDestroy?: boolean | undefined;
   /** What the program may start elsewhere, or from the project's tools. It can only tighten the verdict. */
   readonly mayRun?: readonly Indirect[] | undefined;
   readonly stdout?: Stream | undefined;

@@ -94,6 +94,7 @@ function withLaunched(runner: Behaviour, { words, within = [] }: Launch, invocat
     uses: [...runner.uses, ...moved],
     aliases: [...runner.aliases, words, ...tool.aliases],
     hazards: [...runner.hazards, ...tool.hazards],
+    mayDestroy: runner.mayDestroy || tool.mayDestroy,
     mayRun: [...(runner.mayRun ?? []), ...(tool.mayRun ?? [])],
   };
 }

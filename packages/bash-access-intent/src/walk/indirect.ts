@@ -13,16 +13,19 @@ import { NO_OUTPUT } from "../state/output.ts";
 import { ARGUMENTS, optionName, type State, withList, withOption } from "../state/state.ts";
 import { addAttributes } from "./assign.ts";
 import type { Call, Context, Walk } from "./context.ts";
+import { isDestructive } from "./destructive.ts";
 import { Report } from "./report.ts";
 import { runShell, runText } from "./shell.ts";
 
-type Spellings = Pick<Command, "aliases" | "hazards" | "simplest">;
+type Spellings = Pick<Command, "aliases" | "hazards" | "simplest" | "destructive">;
 
 /** The aliases and hazards of a call, together with those of the commands that it may stand for. */
-export function withIndirect(call: Call, { aliases, hazards, mayRun = [] }: Behaviour): Spellings {
+export function withIndirect(call: Call, behaviour: Behaviour): Spellings {
+  const { aliases, hazards, mayRun = [] } = behaviour;
   const own = [call.words, ...aliases];
   const analyses = mayRun.map((indirect) => analyseApart(call, indirect));
   const commands = analyses.flatMap(({ commands }) => commands);
+  const destructive = isDestructive(call, behaviour) || commands.some((one) => one.destructive) || undefined;
   const possible = [
     ...own.flatMap(subcommandAliases),
     ...commands.flatMap(({ words, aliases }) => [words, ...aliases]),
@@ -30,13 +33,14 @@ export function withIndirect(call: Call, { aliases, hazards, mayRun = [] }: Beha
   ];
   const added = new Map(possible.map((words) => [keyOfWords(words), words]));
   if (added.size > 0) for (const words of own) added.delete(keyOfWords(words));
-  if (added.size === 0) return { aliases, hazards };
+  if (added.size === 0) return { aliases, hazards, destructive };
   call.context.walk.budget.steps -= possible.reduce((sum, words) => sum + words.length, 0);
   // The other kinds of hazard are about a local repository.
   const losses = commands.flatMap(({ hazards }) => hazards.filter((hazard) => !("directory" in hazard)));
   return {
     aliases: [...aliases, ...added.values()],
     hazards: hazards.length > 0 ? hazards : losses,
+    destructive,
     simplest: own.reduce((a, b) => (b.length < a.length ? b : a)),
   };
 }

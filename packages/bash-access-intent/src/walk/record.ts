@@ -24,6 +24,7 @@ export function reportCommand(context: Context, fields: Fields<"span" | "typed" 
     wrapper,
     context: construct,
     hazards,
+    ...(fields.destructive && { destructive: true }),
     ...(fields.repository && { repository: fields.repository }),
   });
 }

@@ -99,8 +99,7 @@ function commandsOf(text: string, { commands, paths, unresolved }: Analysis, dis
   const uses = Map.groupBy(paths, (use) => use.command);
   return commands.map((command, index) => {
     const own = uses.get(index) ?? [];
-    const { span, typed, words, aliases, readOnly, hijack, role, context, hazards } = command;
-    const destructive = hazards.length > 0 || own.some(({ use }) => use === "delete" || use === "move");
+    const { span, typed, words, aliases, readOnly, hijack, role, context, destructive = false } = command;
     const [absolute, wrappers] = [absoluteWords(words, own), wrappersOf(command, commands)];
     const { shortened, runner, ...parsed } = parseCommand(words);
     return {

@@ -50,7 +50,9 @@ function withGrants(finding: Finding, grants: readonly Grant[], home: string): F
     (other) => other.surface.startsWith(surface) || surface.startsWith(other.surface),
   );
   const [first] = same;
-  return first && same.every(({ rule }) => rule.origin === "session")
-    ? { ...finding, action: "allow", rule: first.rule }
-    : finding;
+  if (first && same.every(({ rule }) => rule.origin === "session"))
+    return { ...finding, action: "allow", rule: first.rule };
+  // The subagent does not know this session's grants, so it could not say why one of them does not apply.
+  const saysMore = surface === "bash" && first?.note?.startsWith(finding.note ?? "");
+  return saysMore ? { ...finding, note: first?.note } : finding;
 }

@@ -37,5 +37,10 @@ export function revise(
   // The hint names the original grant that would make the edited ones cover the call again.
   const blamed = grants.find((grant) => !revised.includes(grant) && question.covers([...revised, grant]));
   const hint = blamed === undefined ? "" : ` It needs: ${describeGrant(blamed, home)}`;
-  return { refusal: `That no longer covers every part of this call.${hint}` };
+  const isWidened = revised.some((grant) => grant.surface === "bash" && grant.pattern.includes("*"));
+  const isDestructive = question.request.findings.some(
+    ({ surface, access }) => surface === "bash" && access.kind === "command" && access.destructive,
+  );
+  const why = isWidened && isDestructive ? " A wildcard covers no destructive command." : "";
+  return { refusal: `That no longer covers every part of this call.${why}${hint}` };
 }

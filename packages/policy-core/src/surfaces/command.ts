@@ -1,5 +1,6 @@
 /** Shell commands, on `bash`. */
 import type { CommandAccess, Word } from "../access.ts";
+import { isTooWideFor, tooWideNote } from "../grants/wildcard.ts";
 import { literal, startOf } from "../rules/pattern.ts";
 import { isTargeted } from "../rules/rule-set.ts";
 import { builtin, DEFAULT_RULE } from "../rules/surface.ts";
@@ -72,22 +73,29 @@ function pastHarmlessOptions({ command: typed, table, own }: Matched): Matched |
 
 function concludeCommand(evaluator: Evaluator, command: Command, { rule, note }: DecidingRule): Finding {
   const { access } = command;
-  const grantFor = (form: Command | undefined): Rule | undefined =>
-    form &&
-    candidatesIn(evaluator.grants("bash"), form).find(
-      (entry) => applies(entry, form) && !isUnnamedElevation(access, entry),
-    )?.rule;
-  const granted = (): Rule | undefined => {
-    const short = shortenedCommand(command);
-    // An ask that names the options before the subcommand is not cleared by a grant that leaves them out.
-    const asksAnyway =
-      short &&
-      candidatesIn(evaluator.ruleSet.table("bash"), short).some(
-        (entry) => entry.rule === rule && applies(entry, short),
-      );
-    return grantFor(command) ?? (asksAnyway || !isTargeted(rule) ? grantFor(short) : undefined);
-  };
-  return conclude(evaluator, { access, surface: "bash", value: access.typed, rule, note, granted });
+  const grants =
+    rule.action === "ask" || evaluator.ruleSet.faulty ? matchingGrants(evaluator, command, rule) : [];
+  const granted = (): Rule | undefined => grants.find((grant) => !isTooWideFor(grant, access));
+  const finding = conclude(evaluator, { access, surface: "bash", value: access.typed, rule, note, granted });
+  const [tooWide] = grants;
+  if (finding.action !== "ask" || !tooWide) return finding;
+  return { ...finding, note: [...(note === undefined ? [] : [note]), tooWideNote(tooWide)].join("; ") };
+}
+
+/** The grants whose patterns match the command, latest first. `asking` is the rule that they would clear. */
+function matchingGrants(evaluator: Evaluator, command: Command, asking: Rule): Rule[] {
+  const short = shortenedCommand(command);
+  // An ask that names the options before the subcommand is not cleared by a grant that leaves them out.
+  const asksAnyway = (form: Command): boolean =>
+    candidatesIn(evaluator.ruleSet.table("bash"), form).some(
+      (entry) => entry.rule === asking && applies(entry, form),
+    );
+  const forms = short && (!isTargeted(asking) || asksAnyway(short)) ? [command, short] : [command];
+  return forms.flatMap((form) =>
+    candidatesIn(evaluator.grants("bash"), form)
+      .filter((entry) => applies(entry, form) && !isUnnamedElevation(command.access, entry))
+      .map(({ rule }) => rule),
+  );
 }
 
 function isUnnamedElevation(access: CommandAccess, entry: TableEntry): boolean {

@@ -1,6 +1,7 @@
 import type { Use, Word } from "../../analysis.ts";
 import { startOf, unknown } from "../../partial.ts";
 import type { Inner, WordUse } from "../behaviour.ts";
+import { mayBeAnything } from "../destructive.ts";
 import { MAX_WORDS, runsFor, sourceOf, usedAs } from "../facts.ts";
 import { guessPath } from "../guess.ts";
 import { mayAddWords, mayHideOption } from "../options.ts";
@@ -191,8 +192,10 @@ function find(call: RowCall): Facts {
   const runs = named(RUNS).flatMap((action) => execute(call, action, entries(action.endings)));
   const deleted = named(/^-delete$/).flatMap((action) => deletions(roots, action, entries(action.endings)));
   const prints = named(/^-print0?$/).length === actions.length;
+  const readOnly = !uncertain && !roots.some(mayHideOption);
   return {
-    readOnly: !uncertain && !roots.some(mayHideOption),
+    readOnly,
+    mayDestroy: !readOnly && call.args.some(mayBeAnything),
     uses: [...usedAs(roots, "inspect", { recursive: true }), ...uses, ...deleted],
     runs,
     stdout: prints ? { kind: "lines", lines: actions.flatMap(({ endings }) => entries(endings)) } : undefined,

@@ -1,6 +1,7 @@
 import type { Word } from "../../analysis.ts";
 import { display, startOf } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
+import { mayBeAnything } from "../destructive.ts";
 import { alwaysDrops, dropsData, marked } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
 import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
@@ -52,7 +53,9 @@ function api(call: RowCall): Facts {
   const endpoint = display(call.operands[0] ?? "");
   const forces = endpoint.includes("git/refs") && valuesOf(call, "-f", "-F").includes("force=true");
   if (forces) return { uses, hazards: [{ kind: "rewrites-published" }] };
-  return { uses, ...(methodOf(call) === "DELETE" ? dropsData(endpoint) : {}) };
+  const mayDestroy =
+    call.args.some(mayBeAnything) && (call.mayHideOptions || !valuesOf(call, "-X").every(isKnown));
+  return { uses, ...(methodOf(call) === "DELETE" ? dropsData(endpoint) : { mayDestroy }) };
 }
 
 export const GH: Table = {

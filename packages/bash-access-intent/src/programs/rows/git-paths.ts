@@ -49,7 +49,7 @@ export function nameUses(call: RowCall, pathspecs: readonly Word[]): WordUse[] {
 /** Git takes a word before `--` for a path only if it is on disk, or is a glob. */
 function isPathspec(call: RowCall, word: Word): boolean {
   const text = startOf(word);
-  if (isAbsolute(text) || /^(?:\.\.?\/|:[(!^])/.test(text)) return true;
+  if (isAbsolute(text) || /^(?:\.\.?\/|:[(!^])/.test(text) || word === "." || word === ":/") return true;
   if (!isKnown(word)) return word.gap === "listing" || (text === "" && word.suffix.startsWith("/"));
   return (
     word.includes("*") || (!/^HEAD\b|.\.\./.test(word) && exists(word, call.entryAt)) || word.startsWith("..")

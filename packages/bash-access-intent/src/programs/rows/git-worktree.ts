@@ -48,7 +48,16 @@ function checkout(call: RowCall): Facts {
   const uses = pathspecUses(call, pathspecs, "write");
   if (pathspecs.length > 0) return { uses, hazards: discards(call, pathspecs) };
   const forced = creates ? has(call, "-f") : mayHave(call, "-f", "-p", "--pathspec-from-file");
-  return switches(call, forced, "-B");
+  const mayDestroy = !creates && call.dashes === undefined && mayBePath(call, call.operands[0]);
+  return { ...switches(call, forced, "-B"), mayDestroy };
+}
+
+/** Whether what is taken for a revision may be a path: by its form, or because it cannot be looked up on disk. */
+function mayBePath(call: RowCall, word: Word | undefined): boolean {
+  if (word === undefined || word === "-") return false;
+  if (isKnown(word)) return call.cwd === undefined || /^:|[?[]/.test(word);
+  const directory = word.prefix.slice(0, word.prefix.lastIndexOf("/") + 1);
+  return directory === "" ? word.gap === "any" : call.entryAt(directory) === "directory";
 }
 
 /** `replaces` names the option that creates a branch and overwrites an existing one of that name. */

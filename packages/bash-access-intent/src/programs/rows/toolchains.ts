@@ -81,12 +81,13 @@ function testRunner(patterns: string): Row {
 
 /** Tools that build, test and check a project. Files that they find by themselves are not reported. */
 export const TOOLCHAINS: Table = {
-  go: { options: "-C=enter", singleDash: true, subcommands: GO, grant: 2 },
+  go: { options: "-C=enter", singleDash: true, subcommands: GO, grant: 2, regenerates: true },
   "gofmt goimports gofumpt": {
     options: "[ldes] -r= -local= -extra !-w -cpuprofile=overwrite",
     singleDash: true,
     ordered: true,
     operands: (call) => (has(call, "-w") ? "edit..." : "read..."),
+    regenerates: true,
     // The other two run `go` on the project's module, which may download and write.
     byName: { gofmt: { readOnly: true } },
   },

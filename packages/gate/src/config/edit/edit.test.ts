@@ -53,14 +53,14 @@ test("a save keeps the encoding, line ends, mode and link", async () => {
   const real = world.write("~/dotfiles/c.json", "");
   writeFileSync(real, utf16("{", '  "permission": {', '    "bash": "Ask" // é', "  }", "}"));
   chmodSync(real, 0o640);
-  await world.open().saveGrants("global", bash("make *"));
+  await world.open().saveGrants("global", bash("make"));
   expect(readFileSync(real)).toEqual(
     utf16(
       "{",
       '  "permission": {',
       '    "bash": {',
       '      "*": "ask",',
-      '      "make *": "allow"',
+      '      "make": "allow"',
       "    } // é",
       "  }",
       "}",
@@ -97,6 +97,16 @@ describe("a saved allow", () => {
       "allow",
       "deny",
     ]);
+  });
+
+  test.each([
+    [{ "*": "ask" }, "make *"],
+    [{ "*": "allow", "make *": "ask" }, "make **"],
+  ])("with a wildcard on bash stays a grant, and leaves %j as it is", async (rules, key) => {
+    const world = configWorld({ config: bashRules(rules) });
+    await world.open().saveGrants("global", bash("make *"));
+    const saved = { ...rules, [key]: { action: "allow", unlessDenied: true } };
+    expect(JSON.parse(world.read(world.configFile)).permission.bash).toEqual(saved);
   });
 
   test("keeps a literal wildcard literal", async () => {

@@ -5,6 +5,7 @@ import {
   createPolicy,
   type Grant,
   lookup,
+  needsUnlessDenied,
   overlappingRules,
   type Permission,
   type Policy,
@@ -29,7 +30,8 @@ export interface GrantTarget {
  * The last match wins, so a plain allow has to follow every ask that it overlaps and precede every deny. Across
  * scopes there may be no such position: a project's rules follow the global ones, and a restated pattern keeps
  * its old position. So a plain allow is written only if it overlaps nothing but a default. Otherwise the allow is
- * written with `unlessDenied`, which lets every deny win wherever it is.
+ * written with `unlessDenied`, which lets every deny win wherever it is. So is every wildcard on `bash`, because
+ * only that form leaves out destructive commands.
  */
 export function addGrant(text: string, grant: Grant, target: GrantTarget): string {
   const { surface, pattern } = grant;
@@ -47,11 +49,15 @@ export function addGrant(text: string, grant: Grant, target: GrantTarget): strin
   // In place of an ask for one exact value, an allow hides no more than the ask did.
   const isExact = existing !== undefined && !/[*?]/.test(pattern);
   if (works && (isExact || isSafe(grant, before, target))) return plain;
-  // `**` matches what `*` does, so a rule that the file already has for the pattern can stay.
-  const key = existing === undefined ? pattern : pattern.replace("*", () => "**");
+  const key = existing === undefined ? pattern : secondKey(pattern);
   const conditional = setValue(mapped, ["permission", surface, key], { action: "allow", unlessDenied: true });
   if (takesEffect(grant, parseText(location, conditional), target)) return conditional;
   throw new Error(`${surface} ${JSON.stringify(pattern)} is denied`);
+}
+
+/** `**` matches what `*` does, so a rule that the file already has for the pattern can stay. */
+function secondKey(pattern: string): string {
+  return pattern.replace("*", () => "**");
 }
 
 /** Removes an allow. If a wider allow would then apply, the rule becomes an ask instead. */
@@ -66,7 +72,10 @@ export function dropGrant(text: string, grant: Grant, target: GrantTarget): stri
   // A map that holds only an `unlessDenied` allow takes no part in merging. An empty map would, so it is removed.
   if (isUnlessDenied(existing))
     return removeValue(text, Object.keys(written).length > 1 ? path : path.slice(0, -1));
-  if (existing !== "allow") return text;
+  if (existing !== "allow") {
+    const key = secondKey(pattern);
+    return isUnlessDenied(own(written, key)) ? dropGrant(text, { surface, pattern: key }, target) : text;
+  }
   const removed = removeValue(text, path);
   return takesEffect(grant, parseText(target.location, removed), target)
     ? setValue(text, path, "ask")
@@ -178,8 +187,7 @@ function takesEffect({ surface, pattern }: Grant, edited: ParsedFile, target: Gr
 
 function isSafe(grant: Grant, before: ParsedFile, { others, cwd, home }: GrantTarget): boolean {
   const { surface, pattern } = grant;
-  // In a grant, "?" stands for a literal wildcard. In a plain rule it would match any character.
-  if (`${surface}${pattern}`.includes("?")) return false;
+  if (needsUnlessDenied(grant)) return false;
   // A new map would take the place of a bare action.
   const isNewToProject = before.location.scope === "project" && !own(before.config.permission, surface);
   if (hasBareAction(isNewToProject ? [before, ...others] : others, surface)) return false;

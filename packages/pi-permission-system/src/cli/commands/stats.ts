@@ -1,4 +1,4 @@
-import { type Grant, overlappingRules, type Policy } from "@pi-permissions/policy-core";
+import { type Grant, needsUnlessDenied, overlappingRules, type Policy } from "@pi-permissions/policy-core";
 import { finalDecider, type LoggedDecision } from "@pi-permissions/review-log";
 import { counted, ruleText } from "../../common/wording.ts";
 import {
@@ -86,16 +86,21 @@ function promptLine({ count, grants, example, refused }: PromptGroup): Line {
 
 type Rules = Record<string, Record<string, unknown>>;
 
-/** Uses `unlessDenied` where a plain allow would override a deny, or would read a grant's `?` as a wildcard. */
+/** Uses `unlessDenied` where a plain allow would override a deny, or would cover more than the grant does. */
 function rulesFor(grants: readonly Grant[], policy: Policy): Rules {
   const ruleFor = (grant: Grant): unknown =>
-    grant.pattern.includes("?") || overlappingRules(policy, grant).some(({ action }) => action === "deny")
+    needsUnlessDenied(grant) || overlappingRules(policy, grant).some(({ action }) => action === "deny")
       ? { action: "allow", unlessDenied: true }
       : "allow";
+  // Pasted under the same key, the grant would replace the ask that destructive commands still have to meet.
+  const keyFor = ({ surface, pattern }: Grant): string =>
+    surface === "bash" && policy.rules.some((rule) => rule.surface === surface && rule.pattern === pattern)
+      ? pattern.replace("*", "**")
+      : pattern;
   return Object.fromEntries(
     [...Map.groupBy(grants, ({ surface }) => surface)].map(([surface, own]) => [
       surface,
-      Object.fromEntries(own.map((grant) => [grant.pattern, ruleFor(grant)])),
+      Object.fromEntries(own.map((grant) => [keyFor(grant), ruleFor(grant)])),
     ]),
   );
 }
