@@ -267,6 +267,9 @@ importers:
       '@pi-permissions/policy-core':
         specifier: ^0.1.0
         version: link:../policy-core
+      '@pi-permissions/recovery':
+        specifier: ^0.1.0
+        version: link:../recovery
       '@pi-permissions/review-log':
         specifier: ^0.1.0
         version: link:../review-log
@@ -333,6 +336,9 @@ importers:
       '@pi-permissions/policy-core':
         specifier: ^0.1.0
         version: link:../policy-core
+      '@pi-permissions/recovery':
+        specifier: ^0.1.0
+        version: link:../recovery
       '@pi-permissions/review-log':
         specifier: ^0.1.0
         version: link:../review-log

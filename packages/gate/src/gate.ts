@@ -10,6 +10,7 @@ import { createPatchFilter } from "./access/patch-filter.ts";
 import { isDeniedByName } from "./access/shell.ts";
 import { accessesOf, toolOf } from "./access/tools.ts";
 import type { Assessment } from "./assessment.ts";
+import { createProjectCheckpoints, type ProjectCheckpoints } from "./checkpoints/project.ts";
 import type { ConfigOptions } from "./config/files.ts";
 import { type ConfigStore, openConfig } from "./config/store.ts";
 import type { Environment, Host, Workspace } from "./host/host.ts";
@@ -53,6 +54,7 @@ export interface AssessOptions {
  */
 export interface Gate extends Workspace {
   readonly config: ConfigStore;
+  readonly checkpoints: ProjectCheckpoints;
   /** For a subagent, the real directories that count as the project. Otherwise the project is `cwd`. */
   readonly projects?: readonly string[] | undefined;
   /** Rejects if the call lacks a name or an input, or if the signal aborts a long walk. Treat that as a deny. */
@@ -140,6 +142,7 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
     host,
     projects,
     config: store,
+    checkpoints: createProjectCheckpoints(contextFor),
     async assess(call, given = {}) {
       const context = contextFor(given.agent);
       const found = accessesOf(call, context);

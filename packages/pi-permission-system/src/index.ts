@@ -21,6 +21,7 @@ export default async function permissionSystem(pi: ExtensionAPI): Promise<void> 
       piDirectory: getPackageDir(),
       packagesDirectory: fileURLToPath(new URL("../..", import.meta.url)),
       dialog: () => import("./host/dialog/index.ts"),
+      sequentialTools: () => import("./host/sequential-tools.ts"),
       bashCwd: () => import("@pi-permissions/pi-bash-cwd"),
     });
   } catch (error) {

@@ -2,7 +2,8 @@ import type { Call, LoggedGrant } from "./call.ts";
 import type { DecisionSource } from "./decision-source.ts";
 
 /** Any entry that the gate writes to the review log. */
-export type LogEntry = FinalEntry | WaitingEntry | ForwardingEntry | ChainEntry | SessionEntry;
+export type LogEntry =
+  FinalEntry | WaitingEntry | ForwardingEntry | ChainEntry | SessionEntry | CheckpointEntry;
 
 /** @deprecated Use `LogEntry`. */
 export type Entry = LogEntry;
@@ -25,6 +26,14 @@ export interface FinalEntry extends Call {
   readonly cwd: string;
   readonly resolution?: string | undefined;
   readonly denialReason?: string | undefined;
+  /** The id of the checkpoint that was taken before the call ran. It is kept only if the call changes a file. */
+  readonly checkpoint?: string | undefined;
+}
+
+/** A call has ended and changed files, so its checkpoint is kept. */
+interface CheckpointEntry extends Pick<FinalEntry, "sessionId" | "cwd"> {
+  readonly event: "checkpoint.saved";
+  readonly checkpoint: string;
 }
 
 interface WaitingEntry extends Call, Pick<FinalEntry, "sessionId" | "cwd"> {

@@ -12,7 +12,7 @@ const MAX_VALUES = 2000;
 /** The gate's own identifiers and enumerations. They are not cut, however small the width limit is. */
 const VERBATIM = new Set([
   ...["event", "kind", "via", "verdict", "action", "origin", "surface", "source", "resolution"],
-  ...["requestId", "sessionId", "requesterSessionId", "responderSessionId", "targetSessionId"],
+  ...["requestId", "sessionId", "requesterSessionId", "responderSessionId", "targetSessionId", "checkpoint"],
 ]);
 const MAX_VERBATIM = 128;
 

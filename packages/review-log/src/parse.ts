@@ -22,7 +22,9 @@ const isText = (value: unknown): value is string => typeof value === "string";
 
 const FIELDS = new Map<string, v.GenericSchema>([
   ...Object.entries(CallSchema.entries),
-  ...["sessionId", "cwd", "resolution", "denialReason"].map((key) => [key, v.string()] as const),
+  ...["sessionId", "cwd", "resolution", "denialReason", "checkpoint"].map(
+    (key) => [key, v.string()] as const,
+  ),
 ]);
 
 /** Returns undefined if the record is not a log entry. In a decision, a field of the wrong type is left out. */

@@ -1,6 +1,7 @@
 /** The files that decide what the agent may do. Only a human may let the agent change them. */
 import { basename, dirname, join, sep } from "node:path";
 import type { CautionAccess, PartialPathAccess, PathName } from "@pi-permissions/policy-core";
+import { checkpointDirectory } from "../checkpoints/excluded.ts";
 import { childrenOf } from "../disk.ts";
 import type { Host, ProtectedPath, ScopeLayout } from "../host/host.ts";
 import type { CallContext } from "./context.ts";
@@ -91,6 +92,7 @@ function protectedPathsOf({ layout, protectedPaths }: Host): ProtectedPath[] {
   const policy = [global.legacyFile, layout.stateDirectory, layout.spareStateDirectory];
   return [
     ...[global, project].flatMap(configsIn),
+    { path: checkpointDirectory(layout), what: "the checkpoints" },
     ...asPolicy(policy),
     { path: layout.logDirectory, what: "the permission logs" },
     { path: layout.forwardingDirectory, what: "the requests of subagents" },

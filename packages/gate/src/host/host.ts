@@ -71,7 +71,7 @@ export type ConfigScope = "global" | "project";
 
 /** Where the gate's own files are. */
 export interface Layout extends Readonly<Record<ConfigScope, ScopeLayout>> {
-  /** Holds the last good and the accepted version of each policy file. */
+  /** Holds the last good and the accepted version of each policy file, and the checkpoints. */
   readonly stateDirectory: string;
   /** Holds the state instead if `stateDirectory` is reached through a symbolic link, or lies in a project. */
   readonly spareStateDirectory?: string | undefined;

@@ -34,6 +34,8 @@ export interface Inheritance {
   readonly variableName: string | undefined;
   readonly delegations: readonly Delegation[];
   readonly runsShell: boolean;
+  /** Names the user's last message, so that the checkpoints of a subagent belong to the same turn. */
+  readonly turn?: string | undefined;
 }
 
 export interface Parent extends Inheritance {

@@ -32,6 +32,8 @@ import {
 
 export interface SessionGateOptions extends GateOptions, SessionFacts {
   clues(): AgentClues;
+  /** When the session got its last message from the user. */
+  lastMessageTime?(): number | undefined;
 }
 
 export interface SessionGate extends Gate {
@@ -39,6 +41,8 @@ export interface SessionGate extends Gate {
   readonly parentId: string | undefined;
   /** The name of the active agent. */
   agent(): string | null;
+  /** Names the user's last message, for checkpoints. A subagent is in the turn in which it was started. */
+  turn(): string | undefined;
   /** Whether this is a subagent whose agent is not known, although some agent's file has rules. */
   mayMissAgentRules(): boolean;
   /** Call this before a tool runs, since it may start a subagent. */
@@ -82,6 +86,10 @@ export async function openSessionGate(options: SessionGateOptions): Promise<Sess
   const hasFile =
     given !== undefined && gate.config.agents().some((name) => [name, promptFileName(name)].includes(given));
 
+  const turn = (): string | undefined => {
+    const time = options.lastMessageTime?.();
+    return parent?.turn ?? (time === undefined ? undefined : `${sessionId} ${time}`);
+  };
   const running = new Map<string, readonly Delegation[] | "shell">();
   const accepted = trackAccepted(gate.host.layout);
   let isOpen = true;
@@ -96,6 +104,7 @@ export async function openSessionGate(options: SessionGateOptions): Promise<Sess
       variableName: variableName(env),
       delegations: calls.flatMap((call) => (call === "shell" ? [] : call)),
       runsShell: calls.includes("shell"),
+      turn: turn(),
     };
   };
   // A session that could not read its own inheritance leaves the damaged one in place for its children.
@@ -108,6 +117,7 @@ export async function openSessionGate(options: SessionGateOptions): Promise<Sess
     ...gate,
     parentId: parent?.sessionId,
     agent: () => identity().name,
+    turn,
     mayMissAgentRules: () =>
       isChild &&
       identity().name === null &&

@@ -4,6 +4,7 @@ import {
   finalDecider,
   isHumanDecision,
   type LoggedDecision,
+  type LoggedEvent,
   readLog,
 } from "@pi-permissions/review-log";
 import { logFiles } from "../common/names.ts";
@@ -48,6 +49,7 @@ export async function eachDecision(
   io: CommandIo,
   filters: LogOptions,
   visit: (decision: LoggedDecision) => void | Promise<void>,
+  visitEvent?: (event: LoggedEvent) => void,
 ): Promise<number> {
   const gate = await io.gate();
   const file = filters.log === undefined ? logFiles(gate).review : existingFile(gate, filters.log);
@@ -63,7 +65,8 @@ export async function eachDecision(
   });
   try {
     for await (const entry of entries) {
-      if (entry.kind === "decision" && tests.every((test) => test(entry))) await visit(entry);
+      if (entry.kind === "event") visitEvent?.(entry);
+      else if (tests.every((test) => test(entry))) await visit(entry);
     }
   } finally {
     io.progress(undefined);

@@ -9,6 +9,8 @@ export interface CommandIo {
   gate(): Promise<Gate>;
   /** Present in pi: the session's active agent and its grants. */
   readonly sessionOptions?: AssessOptions | undefined;
+  /** Present in pi, once the user has sent a message: the turn that the session's checkpoints belong to. */
+  readonly turn?: string | undefined;
   /** A model gave the command, so it may change nothing. */
   readonly byAgent: boolean;
   readonly paint?: Paint | undefined;
@@ -22,6 +24,6 @@ export interface CommandIo {
   readonly choose?: ((title: string, options: readonly string[]) => Promise<number | undefined>) | undefined;
 }
 
-export function requireHuman(io: CommandIo): void {
-  if (io.byAgent) throw new Error("An agent cannot change its own policy. Run this command yourself.");
+export function requireHuman(io: CommandIo, action = "change its own policy"): void {
+  if (io.byAgent) throw new Error(`An agent cannot ${action}. Run this command yourself.`);
 }

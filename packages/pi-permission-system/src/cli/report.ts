@@ -68,3 +68,10 @@ export function problemLine(problem: Problem, home: string): Line {
 export function section(lines: readonly Line[], title?: string): Line[] {
   return lines.length === 0 ? [] : [[], ...(title === undefined ? [] : [[strong(title)]]), ...lines];
 }
+
+export function localTime(timestamp: string | number): string {
+  const time = new Date(timestamp);
+  if (Number.isNaN(time.getTime())) return cut(String(timestamp), 19);
+  const shifted = new Date(time.getTime() - time.getTimezoneOffset() * 60_000);
+  return shifted.toISOString().slice(0, 19).replace("T", " ");
+}

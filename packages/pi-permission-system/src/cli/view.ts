@@ -44,8 +44,9 @@ export async function openView(io: CommandIo, given: PolicyOptions): Promise<Pol
     home: own.home,
     projectFiles: given.globalOnly ? "global-only" : "as-is",
     substitute: file === undefined ? undefined : { scope, file },
-    // The commands report what pi would do, and in pi the extension filters the output.
+    // The commands report what pi would do, and in pi the extension filters the output and takes checkpoints.
     filtersOutput: true,
+    takesCheckpoints: true,
   };
   if (io.sessionOptions && file === undefined && !given.globalOnly) {
     const assessOptions = { ...io.sessionOptions, agent: given.agent ?? io.sessionOptions.agent };

@@ -15,23 +15,55 @@ export type CallResult = { readonly assessment: Assessment } | { readonly denial
 
 export const loadAsk: () => Promise<typeof import("./ask.ts")> = lazy(() => import("./ask.ts"));
 
-/** This never rejects. An error becomes a refusal. */
-export async function decideCall(call: IncomingCall, session: GateSession): Promise<CallResult> {
+/** How a call was decided. `assessment` is missing if assessing failed. */
+interface Decision {
+  readonly assessment: Assessment | undefined;
+  readonly outcome: Outcome;
+  readonly grants?: readonly Grant[] | undefined;
+  /** The id of the checkpoint that was taken for the call. */
+  readonly checkpoint?: string | undefined;
+}
+
+/**
+ * This never rejects. An error becomes a refusal. The checkpoint is taken last, so that it is not blamed for what the
+ * user edits while a dialog is open. `checkpointFailure` is set when the call is decided again because that failed.
+ */
+export async function decideCall(
+  call: IncomingCall,
+  session: GateSession,
+  checkpointFailure?: string,
+): Promise<CallResult> {
+  const decision = await decide(call, session, checkpointFailure);
+  const { assessment, outcome } = decision;
+  if (!assessment || !outcome.approved) return conclude(call, decision, session);
+  const { checkpoint, failure } = await session.checkpoints.start(call, assessment);
+  if (failure !== undefined && checkpointFailure === undefined && assessment.reliesOnCheckpoint?.length)
+    return decideCall(call, session, failure);
+  if (failure !== undefined)
+    session.warn(`Calls run without a checkpoint, so undo cannot take them back: ${failure}`);
+  return conclude(call, { ...decision, checkpoint }, session);
+}
+
+async function decide(
+  call: IncomingCall,
+  session: GateSession,
+  checkpointFailure: string | undefined,
+): Promise<Decision> {
   const assess = async (): Promise<Assessment> => {
-    const now = await session.gate.assess(call, assessOptions(call, session));
+    const withoutCheckpoint = checkpointFailure !== undefined;
+    const now = await session.gate.assess(call, { ...assessOptions(call, session), withoutCheckpoint });
     session.onConfig(now.config);
-    return now;
+    return withoutCheckpoint ? withCause(now, checkpointFailure) : now;
   };
   let assessment: Assessment | undefined;
   try {
     assessment = await assess();
     const { verdict, paths } = assessment;
-    if (verdict.action !== "ask") return conclude(call, assessment, outcomeByPolicy(verdict), session);
+    if (verdict.action !== "ask") return { assessment, outcome: outcomeByPolicy(verdict) };
 
     const grants = suggestGrants(blockingFindings(verdict), paths);
     const outcome = await (await loadAsk()).resolveOwnAsk(call, assessment, grants, session);
-    if (!outcome.approved || outcome.decidedBy.kind === "yolo")
-      return conclude(call, assessment, outcome, session, grants);
+    if (!outcome.approved || outcome.decidedBy.kind === "yolo") return { assessment, outcome, grants };
 
     // The disk or the policy may have changed during the wait, and the approval covers only what was asked.
     const now = await assess();
@@ -40,24 +72,43 @@ export async function decideCall(call: IncomingCall, session: GateSession): Prom
       now.verdict,
       "it changed while it waited for approval, so try it again",
     );
-    return conclude(call, stale ? now : { ...now, verdict }, stale ?? outcome, session, grants);
+    return { assessment: stale ? now : { ...now, verdict }, outcome: stale ?? outcome, grants };
   } catch (error) {
-    return conclude(call, assessment, failed(error), session);
+    return { assessment, outcome: failed(error) };
   }
+}
+
+/** Adds to each loss that blocks the call why no checkpoint covers it. */
+function withCause(assessment: Assessment, failure: string): Assessment {
+  const findings = assessment.verdict.findings.map((finding) =>
+    finding.surface === "irreversible"
+      ? { ...finding, note: [finding.note, `the checkpoint failed: ${failure}`].filter(Boolean).join("; ") }
+      : finding,
+  );
+  return { ...assessment, verdict: { ...assessment.verdict, findings } };
 }
 
 /** Checks a call again after another extension has edited its input. By then nobody can be asked. */
 export function decideEditedCall(call: IncomingCall, earlier: Assessment, session: GateSession): CallResult {
-  const now = session.gate.assessSync(call, { ...assessOptions(call, session), earlier });
+  const options = { ...assessOptions(call, session), earlier };
+  const relying = session.gate.assessSync(call, options);
+  // It is too late to take another checkpoint.
+  const taken = session.checkpoints.of(call);
+  const isHeld = (relying.reliesOnCheckpoint ?? []).every((path) => taken?.holds(path));
+  const now = isHeld ? relying : session.gate.assessSync(call, { ...options, withoutCheckpoint: true });
   if (JSON.stringify(now.accesses) === JSON.stringify(earlier.accesses)) return { assessment: now };
   const stale = staleApproval(
     earlier.verdict,
     now.verdict,
     "another extension changed it after it was assessed",
   );
-  if (stale || now.verdict.action === "allow")
-    return conclude(call, now, stale ?? outcomeByPolicy(now.verdict), session);
-  return { assessment: now };
+  if (!stale && now.verdict.action !== "allow") return { assessment: now };
+  const checkpoint = stale ? undefined : taken?.id;
+  return conclude(
+    call,
+    { assessment: now, outcome: stale ?? outcomeByPolicy(now.verdict), checkpoint },
+    session,
+  );
 }
 
 function assessOptions({ agentName, signal }: IncomingCall, { grants }: GateSession): AssessOptions {
@@ -74,13 +125,11 @@ function staleApproval(before: Verdict, now: Verdict, reason: string): Outcome |
     : unavailable(reason);
 }
 
-/** Writes the call's one final log entry and tells other extensions. `assessment` is missing if assessing failed. */
+/** Writes the call's one final log entry and tells other extensions. */
 function conclude(
   call: IncomingCall,
-  assessment: Assessment | undefined,
-  outcome: Outcome,
+  { assessment, outcome, grants = [], checkpoint }: Decision,
   session: GateSession,
-  grants: readonly Grant[] = [],
 ): CallResult {
   const { log, emit } = session;
   const wasPreviewed = assessment?.verdict.action === "ask" && assessment.subject.kind === "other";
@@ -90,6 +139,7 @@ function conclude(
     toolInputPreview: wasPreviewed ? formatInput(call, session) : undefined,
     denialReason: outcome.approved ? undefined : outcome.reason,
     decidedBy: outcome.decidedBy,
+    checkpoint,
     sessionId: session.id,
     cwd: session.gate.cwd,
   });

@@ -7,6 +7,7 @@ import type { AskHuman } from "../prompt/question.ts";
 import type { Summary } from "../record/summary.ts";
 import type { Emit } from "../siblings/events.ts";
 import type { Registrations } from "../siblings/service.ts";
+import type { CallCheckpoints } from "./checkpoints.ts";
 
 /** Everything that deciding a call needs from its session. */
 export interface GateSession {
@@ -16,6 +17,7 @@ export interface GateSession {
   /** The grants of each subagent, by its session id. They are kept here too, to decide its other queued asks. */
   readonly subagentGrants: Map<string, Grants>;
   readonly log: Log;
+  readonly checkpoints: CallCheckpoints;
   readonly summary: Summary;
   readonly registered: Registrations;
   readonly emit: Emit;

@@ -24,12 +24,12 @@ const lineFilters = new WeakMap<object, Assessment["createLineFilter"]>();
 const outputFilter = lazy(() => import("./output-filter.ts"));
 
 export async function onToolCall(
-  { toolName, toolCallId, input: given }: ToolCallEvent,
+  { toolName, toolCallId, parentToolCallId, input: given }: ToolCallEvent,
   context: ExtensionContext,
   session: PiSession,
 ): Promise<ToolCallEventResult | undefined> {
   const input = given as Record<string, unknown>;
-  const call = { ...originOf(context, session), toolName, toolCallId, input };
+  const call = { ...originOf(context, session), toolName, toolCallId, parentToolCallId, input };
   const result = await decideCall(call, session);
   if ("denial" in result) return { block: true, reason: result.denial };
 

@@ -33,6 +33,7 @@ export async function installGate(pi: ExtensionAPI, loader: Loader): Promise<voi
     }
   };
   let isFirstRun = true;
+  const sequentialTools = lazy(loader.sequentialTools);
 
   pi.on("tool_call", async (event, context) =>
     onToolCall(event, context, session ?? (await sessionOf(context))),
@@ -46,6 +47,12 @@ export async function installGate(pi: ExtensionAPI, loader: Loader): Promise<voi
   pi.on("tool_execution_update", (event) => session && maskUpdate(event, session));
   pi.on("tool_result", onToolResult);
   pi.on("tool_result", (event) => session && maskResult(event, session));
+  // pi sends this for every call, also for one that failed, was aborted or was blocked by another extension.
+  pi.on("tool_execution_end", ({ toolCallId }) => session?.checkpoints.finish(toolCallId));
+  pi.on("message_start", ({ message }) => {
+    if (message.role === "user") session?.beginTurn(message.timestamp);
+  });
+  pi.on("turn_end", () => session?.tellOfUndos());
 
   pi.on("input", async (event, context) => {
     const current = await sessionOf(context);
@@ -66,6 +73,8 @@ export async function installGate(pi: ExtensionAPI, loader: Loader): Promise<voi
     if (isFirstRun) announceReady(pi, current);
     isFirstRun = false;
     current.agent.notePrompt(event.systemPrompt, "prompt" in event ? event.prompt : undefined);
+    if (current.config().settings.checkpoints) (await sequentialTools()).makeToolsSequential(pi, context.cwd);
+    await current.tellOfUndos();
     hideTools(pi, context, current);
     hideSkills(event, current.config());
   });
@@ -75,12 +84,13 @@ export async function installGate(pi: ExtensionAPI, loader: Loader): Promise<voi
     current.agent.notePrompt(context.getSystemPrompt());
     await current.checkAgent();
   });
-  pi.on("agent_end", () => {
+  pi.on("agent_end", async () => {
     session?.gate.config.pending();
     // This tells the user of a change by the run's last call, and of a hold that could not be saved.
     session?.config();
     session?.filtering.clear();
     session?.gate.callEnded();
+    await session?.checkpoints.finishAll();
   });
 
   pi.on("session_shutdown", async () => {
@@ -125,7 +135,8 @@ async function start(
   if (!context.isProjectTrusted()) log.review({ event: "project_trust.skipped", sessionId, cwd });
   announceReady(pi, session);
   warnOfOtherShell(session);
-  if (config.settings.bashCwd) (await loader.bashCwd()).enableBashCwd(pi);
+  const { bashCwd, checkpoints } = config.settings;
+  if (bashCwd) (await loader.bashCwd()).enableBashCwd(pi, checkpoints ? { executionMode: "sequential" } : {});
   if (config.unconfigured && !session.isChild()) (await import("./command/offer.ts")).offerPresets(context);
 }
 

@@ -7,5 +7,6 @@ export interface Loader {
   /** The directory that holds all the `@pi-permissions` packages, in a checkout or an install. */
   readonly packagesDirectory: string;
   dialog(): Promise<typeof import("./dialog/index.ts")>;
+  sequentialTools(): Promise<typeof import("./sequential-tools.ts")>;
   bashCwd(): Promise<typeof import("@pi-permissions/pi-bash-cwd")>;
 }

@@ -3,8 +3,9 @@ import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-a
 import { type MergedConfig, openSessionGate, type SessionGate } from "@pi-permissions/gate";
 import { openLog } from "@pi-permissions/review-log";
 import { lazy } from "../common/lazy.ts";
-import { logFiles } from "../common/names.ts";
+import { EXTENSION_ID, logFiles } from "../common/names.ts";
 import { loadAsk } from "../decide/call.ts";
+import { createCallCheckpoints } from "../decide/checkpoints.ts";
 import { createGrants, type GateSession } from "../decide/session.ts";
 import { forward, serve } from "../forwarding/index.ts";
 import { ancestors, findParent, type Parent } from "../forwarding/session-tree.ts";
@@ -21,6 +22,7 @@ import { type AgentClues, trackAgentClues } from "./agent-name.ts";
 import { liveHost } from "./live-host.ts";
 import type { Loader } from "./loader.ts";
 import { createNotices } from "./notices.ts";
+import { watchUndos } from "./undo-notice.ts";
 
 export interface PiSession extends GateSession {
   readonly gate: SessionGate;
@@ -31,6 +33,10 @@ export interface PiSession extends GateSession {
   readonly userInput: string[];
   /** The ids of this run's calls whose output is to be filtered. */
   readonly filtering: Set<string>;
+  /** Takes the time stamp of a message from the user. */
+  beginTurn(timestamp: number): void;
+  /** Tells the agent of the undos that it has not heard of, wherever they were made. */
+  tellOfUndos(): Promise<void>;
   /** Whether this is a subagent, whose prompts are written by a model. */
   isChild(): boolean;
   /** The config for the active agent. Its new problems are shown to the user. */
@@ -59,6 +65,8 @@ export async function openSession(
   const parentOf = (): Parent | undefined =>
     findParent({ sessionId: id, sessionDir, agentDir: host.layout.global.directory, hasUI });
   const { parentId, namedId } = parentOf() ?? {};
+  // A resumed session is still in the turn of its last message.
+  let turnBegan = lastMessageTime(context, "user");
   const gate = await openSessionGate({
     cwd,
     host,
@@ -72,6 +80,8 @@ export async function openSession(
     projectFiles: context.isProjectTrusted() ? "trusted" : "ignored",
     savesState: true,
     filtersOutput: true,
+    takesCheckpoints: true,
+    lastMessageTime: () => turnBegan,
   });
   const { layout } = gate.host;
   const agent = { current: gate.agent, notePrompt: clues.notePrompt };
@@ -100,6 +110,8 @@ export async function openSession(
     closeLater(await (await import("./judge.ts")).openJudge(session, context, userInput)),
   );
   const forwarding = { directory: layout.forwardingDirectory, sessionId: id, log: log.review };
+  // A resumed session has not heard of what was undone while it was closed.
+  const findUndos = watchUndos(gate, lastMessageTime(context, "assistant") ?? Date.now());
 
   const session: PiSession = {
     id,
@@ -112,6 +124,15 @@ export async function openSession(
     agent,
     userInput,
     filtering: new Set(),
+    checkpoints: createCallCheckpoints({ id, gate, log, warn: notices.warn }),
+    beginTurn(timestamp) {
+      turnBegan = timestamp;
+    },
+    async tellOfUndos() {
+      const content = settings.checkpoints ? await findUndos() : undefined;
+      if (content)
+        pi.sendMessage({ customType: EXTENSION_ID, content, display: false }, { triggerTurn: false });
+    },
     warn: notices.warn,
     isChild: () => gate.parentId !== undefined || parentOf() !== undefined,
     async checkAgent() {
@@ -184,7 +205,18 @@ export async function openSession(
     gate.close();
     closing.abort();
     for (const close of closers) await close();
+    await session.checkpoints.finishAll();
   };
   const stopWatching = whenAbandoned(context, end);
   return session;
+}
+
+function lastMessageTime(
+  { sessionManager }: ExtensionContext,
+  role: "user" | "assistant",
+): number | undefined {
+  const messages = sessionManager
+    .getBranch()
+    .flatMap((entry) => (entry.type === "message" ? entry.message : []));
+  return messages.findLast((message) => message.role === role)?.timestamp;
 }

@@ -8,6 +8,8 @@ import type { Outcome, Request } from "../common/request.ts";
 export interface IncomingCall extends ToolCall {
   readonly id: string;
   readonly toolCallId?: string | undefined;
+  /** Set if another tool, such as codemode, makes the call. */
+  readonly parentToolCallId?: string | undefined;
   readonly agentName: string | null;
   readonly signal?: AbortSignal | undefined;
 }

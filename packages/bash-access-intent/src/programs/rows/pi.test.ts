@@ -7,6 +7,11 @@ examples([
   ["pi remove npm:x -l", "write .pi/settings.json"],
   ["pi mcp add x", "write ~/.pi/agent/mcp.json"],
   ["pi-permissions explain 'cat /etc/x'", "read-only"],
+  ["pi-permissions undo --list -n 3", "read-only"],
+  [
+    "pi-permissions undo 1a2b3c4d --yes",
+    "write ~/.pi/agent/extensions/pi-permission-system/state/checkpoints",
+  ],
   ["pi-permissions init open", "write ~/.pi/agent/extensions/pi-permission-system/config.json"],
   ["npx pi-permissions init open --project", "write .pi/extensions/pi-permission-system/config.json"],
 ]);

@@ -80,6 +80,15 @@ export const PI: Table = {
     subcommands: {
       "explain log show path help": { ...INERT, options: QUERY_OPTIONS },
       judge: PATHLESS,
+      undo: {
+        options: "--list --turn --force -y,--yes -n,--limit= --json -h,--help -C,--cwd=inspect",
+        operands: "text...",
+        readOnly: (call) => has(call, "--list"),
+        facts: (call) => {
+          const store = concat([agentDirectory(call), "/extensions/pi-permission-system/state/checkpoints"]);
+          return { uses: has(call, "--list") ? [] : [{ word: store, use: "write" }] };
+        },
+      },
       "check test replay": { options: QUERY_OPTIONS, operands: "guess...", readOnly: true },
       "*": writes("extensions/pi-permission-system/config.json", "--project"),
     },

@@ -14,6 +14,7 @@ import { replay } from "./replay.ts";
 import { accept, init } from "./setup.ts";
 import { paths, show } from "./show.ts";
 import { promptStats } from "./stats.ts";
+import { listCheckpoints, type UndoOptions, undo } from "./undo.ts";
 
 export function addCommands<Io extends CommandIo>({ add }: Program<Io>): void {
   add("init", "write a preset as your config", (io, command) =>
@@ -73,6 +74,23 @@ export function addCommands<Io extends CommandIo>({ add }: Program<Io>): void {
     show(await viewOf(io, command)),
   );
   aboutPolicy(showing).option("--agent <name>", "as this agent");
+
+  add(
+    "undo [id]",
+    "take back the file changes of the last call, or of the checkpoint with this id",
+    (io, command) => {
+      const options = { ...command.opts<UndoOptions>(), id: command.args[0] };
+      return options.list ? listCheckpoints(io, options) : undo(io, options);
+    },
+  )
+    .option("--turn", "take back every call since your last message")
+    .addOption(
+      new Option("--list", "list the checkpoints and their files").conflicts(["turn", "force", "yes"]),
+    )
+    .option("-n, --limit <count>", "the most checkpoints in the list", positive, 20)
+    .option("--force", "also take back files that have changed since")
+    .option("-y, --yes", "undo without asking")
+    .addHelpText("after", notes("Exit code 1: nothing was undone, or a file was left alone."));
 
   add("path", "say where the config and the logs are", async (io) => paths(await io.gate()));
 

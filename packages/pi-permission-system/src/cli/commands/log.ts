@@ -2,40 +2,42 @@ import type { LoggedDecision } from "@pi-permissions/review-log";
 import { counted } from "../../common/wording.ts";
 import { damageNote, describeDecider, eachDecision, type LogOptions, subjectOf } from "../history.ts";
 import type { CommandIo } from "../io.ts";
-import { badge, cut, type Line, quiet, type Report, section } from "../report.ts";
+import { badge, cut, type Line, localTime, quiet, type Report, section } from "../report.ts";
 
 export async function recentDecisions(io: CommandIo, options: LogOptions): Promise<Report> {
   const { limit } = options;
   let kept: LoggedDecision[] = [];
   let matched = 0;
-  const damaged = await eachDecision(io, options, (decision) => {
+  // An entry is written before its call runs. A later event says that the call changed files.
+  const saved = new WeakSet<LoggedDecision>();
+  const keep = (decision: LoggedDecision): void => {
     matched++;
     if (kept.push(decision) >= 2 * limit) kept = kept.slice(-limit);
+  };
+  const damaged = await eachDecision(io, options, keep, ({ event, fields }) => {
+    if (event !== "checkpoint.saved") return;
+    for (const decision of kept) if (decision.checkpoint === fields.checkpoint) saved.add(decision);
   });
   const entries = kept.slice(-limit);
   const more = `The last ${entries.length} of ${counted(matched, "decision")}. --limit shows more.`;
   return {
     json: { matched, damaged, entries: entries.map(({ kind: _kind, ...entry }) => entry) },
     lines: [
-      ...(matched === 0 ? [["No logged decision matches."]] : entries.map(lineOf)),
+      ...(matched === 0
+        ? [["No logged decision matches."]]
+        : entries.map((entry) => lineOf(entry, saved.has(entry)))),
       ...section([...(matched > limit ? [[quiet(more)]] : []), ...damageNote(damaged)]),
     ],
   };
 }
 
-function lineOf(entry: LoggedDecision): Line {
+function lineOf(entry: LoggedDecision, changedFiles: boolean): Line {
   const agent = entry.agentName ? `[${cut(entry.agentName, 30)}] ` : "";
   return [
     quiet(`${localTime(entry.timestamp)}  `),
     badge(entry.allowed ? "allow" : "deny"),
     `  ${agent}${cut(subjectOf(entry), 100)}`,
     quiet(`  · ${cut(describeDecider(entry.decidedBy))}`),
+    changedFiles ? `  · checkpoint ${cut(entry.checkpoint ?? "")}` : "",
   ];
-}
-
-function localTime(timestamp: string): string {
-  const time = new Date(timestamp);
-  if (Number.isNaN(time.getTime())) return cut(timestamp, 19);
-  const shifted = new Date(time.getTime() - time.getTimezoneOffset() * 60_000);
-  return shifted.toISOString().slice(0, 19).replace("T", " ");
 }

@@ -32,6 +32,7 @@ export function sessionIo(context: ExtensionContext, session: PiSession): Sessio
     name: COMMAND,
     gate: async () => session.gate,
     sessionOptions: { agent: session.agent.current(), grants: session.grants.list() },
+    turn: session.gate.turn(),
     byAgent: mode !== "tui" && (session.isChild() || isAgentShell(process.env)),
   };
   if (!hasUI) {
