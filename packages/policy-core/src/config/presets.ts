@@ -74,6 +74,9 @@ const SECRETS = `    // Secrets are out of reach of every tool and command. The 
 const MASK = `  // Tool results do not show the values of inherited secret variables, or the credentials in git's remote URLs.
   "maskSecrets": true,`;
 
+const CHECKPOINTS = `  // "/permission-system undo" takes back what a call did to the project's files.
+  "checkpoints": true,`;
+
 const GIT_INTERNALS = `    // Whoever writes these chooses what git runs.
     "path_write": {
       "*/.git": "ask",
@@ -120,6 +123,7 @@ ${SECRETS}
 const balanced = `// balanced: the agent may read and edit the project, and run commands that change nothing.
 {
 ${MASK}
+${CHECKPOINTS}
   "permission": {
     "*": "ask",
 ${READ_TOOLS}
@@ -152,6 +156,7 @@ ${ONLY_TEMP}
 const open = `// open: everything runs, except what touches secrets or is hard to take back.
 {
 ${MASK}
+${CHECKPOINTS}
   "permission": {
     "*": "allow",
     // sudo asks unless a rule names it.
