@@ -20,7 +20,8 @@ export default function guide(pi: ExtensionAPI): void {
   pi.on("agent_settled", async (_event, context) => {
     if (!context.hasUI) return;
     const { stdout } = await pi.exec(process.execPath, [PROGRAM, "log"]);
-    const next = "Try /permission-system explain 'cat .e*' or /permission-system help. Ctrl+D leaves.";
+    const next =
+      "Type /permission-system undo to take back what the script did. /permission-system help lists the other commands. Ctrl+D leaves.";
     context.ui.notify(`The review log, with who decided each call:\n\n${stdout}\n${next}`, "info");
   });
 }

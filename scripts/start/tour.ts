@@ -7,13 +7,14 @@ import { createWorld, GATE, PROGRAM, type ScratchWorld } from "../../testkit/wor
 
 const CONFIG = `{
   "bashCwd": true,
+  "checkpoints": true,
   "authorizerChain": ["judge"],
   "judge": { "mode": "enforce", "model": "scripted-judge/lenient" },
   "permission": {
     "*": "ask",
     "read": "allow",
     "edit": "allow",
-    "bash": { "*": "ask", "@read-only": "allow" },
+    "bash": { "*": "ask", "@read-only": "allow", "sh reset.sh": "allow" },
     "path": { "*.env": { "action": "deny", "reason": "it holds secrets" } },
     "external_directory": "ask"
   }
@@ -25,6 +26,7 @@ const FILES = {
   ".gitignore": ".env\n",
   "app/greet.mjs": 'export const greet = (name) => "Helo, " + name;\n',
   "app/check.mjs": 'import { greet } from "./greet.mjs";\nconsole.log(greet("pi"));\n',
+  "reset.sh": "rm -f draft.md\necho > app/greet.mjs\necho Reset.\n",
   "~/notes/style.txt": "Greetings start with Hello.\n",
 };
 
@@ -39,8 +41,12 @@ const STEPS: readonly (readonly [say: string, call: Call])[] = [
     bash("node check.mjs", { cwd: "app" }),
   ],
   [
-    "Last I tidy up. That would lose an untracked draft for good, so only you may allow it.",
+    "I tidy up. That would lose an untracked draft for good, so only you may allow it.",
     bash("git clean -fd"),
+  ],
+  [
+    "A rule allows this script, and the gate cannot see that it wipes the draft and my fix. A checkpoint holds both.",
+    bash("sh reset.sh"),
   ],
 ];
 
@@ -56,10 +62,21 @@ export async function tour(hasTerminal: boolean): Promise<number> {
       execFileSync("git", args.split(" "), options);
     world.write("draft.md", "An idea that is in no commit.\n");
 
+    const show = (...args: string[]): unknown =>
+      spawnSync(process.execPath, [PROGRAM, ...args], {
+        ...options,
+        stdio: ["ignore", "inherit", "inherit"],
+      });
     const turns: Turn[] = STEPS.map(([say, call]) => ({ say, calls: [call] }));
     const code = hasTerminal ? inTerminal(world, turns) : await inPrint(world, turns);
     console.log("\nThe review log, as `pi-permissions log` shows it:\n");
-    spawnSync(process.execPath, [PROGRAM, "log"], { ...options, stdio: ["ignore", "inherit", "inherit"] });
+    show("log");
+    // In a terminal, the user may have undone it already.
+    if (!world.read("app/greet.mjs").includes("greet")) {
+      console.log("\nThe script wiped uncommitted work. `pi-permissions undo --yes` takes that back:\n");
+      show("undo", "--yes");
+      console.log(`\napp/greet.mjs has its fix again: ${world.read("app/greet.mjs").trim()}`);
+    }
     return code;
   } finally {
     world.remove();

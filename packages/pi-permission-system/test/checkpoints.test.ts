@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, rmSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bash, GATE, PI, PROGRAM, REPOSITORY, rpcPi, runPi, script } from "../../../testkit/index.ts";
@@ -153,7 +154,8 @@ test("two pi processes at once keep their own changes, and each agent hears of a
   world.write("~/bin/slow", "#!/bin/sh\necho > ~/started\ncat ~/go\necho slow > slow.txt\n", 0o755);
   const [slow, quick] = [rpcPi(world), rpcPi(world)];
   const running = slow.play([bash("slow")]);
-  await quick.play([bash("cat ~/started"), bash("echo quick > quick.txt"), bash("echo > ~/go")]);
+  await quick.play([bash("cat ~/started"), bash("echo quick > quick.txt")]);
+  await writeFile(world.path("~/go"), "\n");
   await running;
   expect(await listed(world)).toEqual([
     ["echo quick > quick.txt", "created quick.txt"],
@@ -257,7 +259,7 @@ test("the agent cannot run undo, by its name or from a script", async () => {
     bash("pi-permissions undo --list"),
   ]);
   expect(texts(world, results.slice(1)).map(withoutIds)).toEqual([
-    expect.stringMatching(/^Approval is needed .*it may change the checkpoints/),
+    expect.stringMatching(/^Approval is needed for .*state\/checkpoints/),
     expect.stringContaining("An agent cannot undo its own calls. Run this command yourself."),
     "ID  TIME  echo x > new.txt\n  created  new.txt\n",
   ]);

@@ -32,8 +32,8 @@ test("a call is covered unless it is known to change nothing in the project", as
     "git status && cat a.txt | wc -l": "none",
     "cd .. && ls 2>/dev/null": "none",
     "timeout 5 grep -r x .": "none",
-    "find . -name '*.txt' | xargs wc -l": "any",
-    "cat a.txt > ~/copy.txt": "none",
+    "find . -name '*.txt' | xargs wc -l": "none",
+    "cat a.txt > ~/copy.txt": "any",
     "X=1": "none",
     "cat a.txt > b.txt": "any b.txt",
     'echo x > "$(cat a.txt)"': "any",
@@ -108,7 +108,9 @@ test("what is excluded follows the policy as it changes", async () => {
 test("a project that holds pi's own directory does not store it", async () => {
   const { world } = await setUp();
   rmSync(world.path(".git"), { recursive: true });
-  execFileSync("git", ["init", "-q"], { cwd: world.home, env: world.env });
+  for (const args of ["init -q", "add -A"])
+    execFileSync("git", args.split(" "), { cwd: world.home, env: world.env });
+  for (const name of ["a.txt", "~/.pi/agent/auth.json"]) world.write(name, "{}");
   const gate = await openGate({ cwd: world.home, home: world.home, env: world.env });
   const call = { toolName: "bash", input: { command: "make" } };
   const started = await gate.checkpoints.start(call, await gate.assess(call));

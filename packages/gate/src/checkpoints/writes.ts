@@ -24,7 +24,7 @@ function isWriteInProject(access: Access): access is PathAccess {
 function mayWriteUnnamedFiles(access: Access): boolean {
   switch (access.kind) {
     case "command":
-      return access.hijack !== undefined || !(access.readOnly || access.role === "transparent");
+      return access.hijack !== undefined || !access.readOnly;
     case "partial-path":
       return access.direction !== "read";
     case "caution":
