@@ -7,6 +7,7 @@ import { bash, GATE, PI, PROGRAM, REPOSITORY, rpcPi, runPi, script } from "../..
 import { filesIn, listed, repositoryWorld, storeOf, withoutIds } from "./checkpoint-world.ts";
 import { run } from "./program.ts";
 import { existing, finals, fixture, OPEN, texts } from "./support.ts";
+import { HAS_TMUX, terminal } from "./terminal.ts";
 
 const TIDY = "rm -r drafts README.md\necho generated > src/app.js\necho log > out.log\n";
 const UNDO = "/permission-system undo";
@@ -265,3 +266,36 @@ test("the agent cannot run undo, by its name or from a script", async () => {
   ]);
   expect(existing(world, "new.txt")).toEqual(["new.txt"]);
 });
+
+test("a running agent hears of an undo before its next reply", async () => {
+  const world = repositoryWorld({
+    config: { ...ON, permission: { ...OPEN, bash: { "*": "allow", ls: "ask" } } },
+  });
+  const pi = rpcPi(world);
+  const results = await pi.play([bash("echo x > new.txt"), bash("ls"), bash("ls src")], async () => {
+    await run(world, "undo", "--yes");
+    return "Yes";
+  });
+  // The scripted model stops playing when it is sent a message that names no script.
+  expect([toldAgent(pi.events), results.length]).toEqual([[["- removed new.txt"]], 2]);
+});
+
+test.skipIf(!HAS_TMUX)(
+  "in a terminal, an edit is drawn as usual, and undo shows its plan and asks",
+  async () => {
+    const world = repositoryWorld();
+    const pi = terminal(
+      world,
+      [["edit", { path: "src/app.js", edits: [{ oldText: "edited", newText: "mended" }] }]],
+      100,
+      50,
+    );
+    await pi.see(/\+\s*1 mended[\s\S]*Done\./);
+    pi.type(`${UNDO} `);
+    pi.press("Enter");
+    await pi.see(/restore {2}src\/app\.js[\s\S]*Undo these changes\?/);
+    pi.press("Down", "Enter");
+    await pi.see("To take the undo back: /permission-system undo ");
+    expect(world.read("src/app.js")).toBe("edited\n");
+  },
+);

@@ -26,6 +26,7 @@ export interface UndoOptions {
 
 /** A list shows this many files of each checkpoint, unless it is about one checkpoint. */
 const LISTED_FILES = 10;
+const NOTHING_UNDONE = "Nothing was undone.";
 
 export async function undo(io: CommandIo, { id, turn, force, yes }: UndoOptions): Promise<Report> {
   if (id !== undefined && turn) throw new UsageError("Give either an id or --turn.");
@@ -40,14 +41,8 @@ export async function undo(io: CommandIo, { id, turn, force, yes }: UndoOptions)
   const again = [io.name, "undo", id, turn && "--turn"].filter(Boolean).join(" ");
   const calls = [...project.heading, ...plan.checkpoints.map(titleOf)];
   const details = [...calls, ...stepLines(plan.steps, PLANNED), ...leftAloneLines(plan, again)];
-  if (plan.steps.length === 0 && plan.leftAlone.some(({ forceable }) => forceable))
-    return notDone([...details, [], ["Nothing was undone."]]);
-  // A plan with no steps is carried out too. That marks its calls as undone, so the next undo reaches earlier ones.
-  if (plan.steps.length > 0 && !yes) {
-    const advice = `Nothing was undone. To do it: ${again}${force ? " --force" : ""} --yes`;
-    if (!io.confirm) return notDone([...details, [], [advice]]);
-    if (!(await io.confirm("Undo these changes?", details))) return notDone([["Nothing was undone."]]);
-  }
+  const refusal = await confirmPlan(io, plan, { details, again, yes });
+  if (refusal) return notDone(refusal);
 
   const result = await project.checkpoints.undo(plan);
   return {
@@ -62,9 +57,23 @@ export async function undo(io: CommandIo, { id, turn, force, yes }: UndoOptions)
   };
 }
 
+/** Resolves to what to tell the user if the plan is not to be carried out. `again` is the command as it was typed. */
+async function confirmPlan(
+  io: CommandIo,
+  { steps, leftAlone, force }: UndoPlan,
+  { details, again, yes }: { details: readonly Line[]; again: string; yes: boolean | undefined },
+): Promise<Line[] | undefined> {
+  // A plan with no steps is carried out too. That marks its calls as undone, so the next undo reaches earlier ones.
+  if (steps.length === 0)
+    return leftAlone.some(({ forceable }) => forceable) ? [...details, [], [NOTHING_UNDONE]] : undefined;
+  if (yes) return undefined;
+  if (io.confirm) return (await io.confirm("Undo these changes?", details)) ? undefined : [[NOTHING_UNDONE]];
+  return [...details, [], [`${NOTHING_UNDONE} To do it: ${again}${force ? " --force" : ""} --yes`]];
+}
+
 function summaryOf({ id, done, leftAlone }: UndoResult, io: CommandIo): string {
   if (done.length > 0) return `Undone. To take the undo back: ${io.name} undo ${id}`;
-  return leftAlone.length > 0 ? "Nothing was undone." : "These files are already as they were before.";
+  return leftAlone.length > 0 ? NOTHING_UNDONE : "These files are already as they were before.";
 }
 
 function whyNothing({ gate, history }: Project, turn?: boolean): string {
