@@ -1,3 +1,4 @@
+import { absoluteDirectory } from "@pi-permissions/path-canon";
 import type { Parser } from "web-tree-sitter";
 import type { AnalyseOptions, Analysis, Unresolved } from "./analysis.ts";
 import { BUDGETS, LIMITS, LimitExceeded } from "./limits.ts";
@@ -23,6 +24,7 @@ export async function loadAnalyser(): Promise<Analyse> {
   return (command, options) => {
     const report = new Report();
     try {
+      checkArguments(command, options);
       walkScript(createWalk(parser, command, options, report));
     } catch (error) {
       const text = typeof command === "string" ? command : "";
@@ -33,6 +35,14 @@ export async function loadAnalyser(): Promise<Analyse> {
     }
     return report.finish();
   };
+}
+
+function checkArguments(command: string, options: AnalyseOptions): void {
+  if (typeof command !== "string") throw new TypeError("The command must be a string.");
+  if (typeof options?.paths?.resolve !== "function")
+    throw new TypeError('"paths" must be what createPaths returns.');
+  // A relative directory starts from the project, so only its form is checked.
+  if (options.cwd !== undefined && options.cwd !== "") absoluteDirectory(options.cwd, "cwd");
 }
 
 function causeOf(error: unknown): Pick<Unresolved, "kind" | "why"> {

@@ -1,6 +1,7 @@
+import { createPaths } from "@pi-permissions/path-canon";
 import { expect, test } from "vitest";
 import { analyse } from "../test/notation.ts";
-import { inSweep, passesFilter, shellQuote } from "./index.ts";
+import { inSweep, loadAnalyser, passesFilter, shellQuote } from "./index.ts";
 
 test.each([
   ["a/b.ts", "a/b.ts"],
@@ -32,4 +33,20 @@ test("the deprecated names still work", () => {
   expect(search).toMatchObject({ filter: { include: ["*.ts"] }, sweep: { include: ["*.ts"] } });
   expect(partial?.target).toMatchObject({ apparentPath: "/srv", seeming: "/srv" });
   expect(inSweep).toBe(passesFilter);
+});
+
+const paths = createPaths({ cwd: "/" });
+
+test.each([
+  [undefined, undefined, "The command must be a string"],
+  [["rm", "a"], { paths }, "The command must be a string"],
+  ["rm a", undefined, '"paths" must be'],
+  ["rm a", { cwd: "/" }, '"paths" must be'],
+  ["rm a", { paths, cwd: "~/keys" }, '"cwd" must be'],
+  ["rm a", { paths, cwd: ["/"] }, '"cwd" must be'],
+  ["rm a", { paths, commandEffects: { rm: { effects: "delete" } } }, 'not "delete"'],
+  ["rm a", { paths, commandEffects: { rm: { effects: ["Write"] } } }, 'not ["Write"]'],
+])("a caller's slip is unresolved, and does not throw: %j, case %#", async (command, options, why) => {
+  const { unresolved } = (await loadAnalyser())(command, options);
+  expect(unresolved).toMatchObject([{ kind: "syntax", why: expect.stringContaining(why) }]);
 });

@@ -33,5 +33,5 @@ export function blockingFindings(verdict: Verdict): Finding[] {
 /** Whether the verdict is an ask that yolo mode answers. The verdict itself never takes that mode into account. */
 export function isClearedByYolo(verdict: Verdict, { yoloMode }: Settings): boolean {
   const isClearable = ({ clearedBy }: Finding): boolean => clearedBy === "link" || clearedBy === "yolo";
-  return yoloMode && verdict.action === "ask" && blockingFindings(verdict).every(isClearable);
+  return yoloMode === true && verdict.action === "ask" && blockingFindings(verdict).every(isClearable);
 }

@@ -175,6 +175,7 @@ test("bad input is an error, and never a verdict", async () => {
     { toolName: "bash" },
     { toolName: 1, input: {} },
     { toolName: "bash", input: "ls" },
+    { toolName: "bash", input: ["ls"] },
   ])
     await expect(gate.assess(call)).rejects.toThrow(
       'A tool call needs a "toolName" string and an "input" object.',

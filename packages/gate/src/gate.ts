@@ -1,6 +1,5 @@
-import { resolve } from "node:path";
 import { loadAnalyser } from "@pi-permissions/bash-access-intent";
-import { createPaths, homeDirectory } from "@pi-permissions/path-canon";
+import { absoluteDirectory, createPaths, homeDirectory } from "@pi-permissions/path-canon";
 import { catchAll, decide, followLinks, type Grant, isFullyDenied } from "@pi-permissions/policy-core";
 import type { CallAccesses, ToolCall } from "./access/call.ts";
 import type { CallContext } from "./access/context.ts";
@@ -14,6 +13,7 @@ import type { ConfigOptions } from "./config/files.ts";
 import { type ConfigStore, openConfig } from "./config/store.ts";
 import type { Environment, Host, Workspace } from "./host/host.ts";
 import { piHost } from "./host/pi.ts";
+import { checkOptions, checkTools } from "./options.ts";
 import { createSecretMask } from "./secrets.ts";
 import { type Restrictions, withAgents } from "./subagents/store.ts";
 
@@ -76,11 +76,11 @@ export interface Inherited extends Restrictions {
 }
 
 export async function createGate(options: GateOptions, inherited: Inherited): Promise<Gate> {
-  if (typeof options?.cwd !== "string")
-    throw new TypeError('openGate needs "cwd", the project\'s directory.');
-  const { home = homeDirectory(), env = process.env } = options;
-  const cwd = resolve(options.cwd);
+  const cwd = checkOptions(options);
+  const home = options.home === undefined ? homeDirectory() : absoluteDirectory(options.home, "home");
+  const { env = process.env } = options;
   const { host = { ...piHost({ cwd, home, env }), ...options.host }, projects, refusal } = inherited;
+  checkTools(host.tools);
   const analyse = await loadAnalyser();
   const store = withAgents(
     inherited.store ?? openConfig({ cwd, home, host }, options),

@@ -146,3 +146,14 @@ test.each(["pendingCheck", "looking"])("an approved call waits for the promise i
   await run({ a: { kind: "defer", [key]: check } });
   expect(finished).toBe(true);
 });
+
+test("a part that does not say whether it needs a human needs one", async () => {
+  const result = await runChain("request", {
+    names: ["eager"],
+    parts: [{ unit: "rm a", needHuman: true }],
+    find: () => ({ authorize: () => ({ kind: "allow" }) }),
+    onSkip() {},
+    terminal: async () => "the human",
+  });
+  expect(result).toBe("the human");
+});

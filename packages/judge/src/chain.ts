@@ -104,8 +104,9 @@ async function askInTurn<Request, Final extends ChainResult>(
   return chain.signal?.aborted ? ABORTED : chain.terminal(notes);
 }
 
-const needsHuman = (part: Partial<RequestPart & Part>): boolean =>
-  Boolean(part.needsHuman || part.beyondLinks);
+/** A part that does not say needs a human, so that a misspelt field allows nothing. */
+const needsHuman = ({ needsHuman, beyondLinks }: Partial<RequestPart & Part>): boolean =>
+  Boolean(needsHuman || beyondLinks) || (needsHuman ?? beyondLinks) === undefined;
 
 const covers = (verdict: AuthorizerVerdict, unit: string): boolean =>
   verdict.kind === "allow" || (verdict.kind === "allow_units" && verdict.units.includes(unit));

@@ -155,3 +155,19 @@ test("shadow mode defers before the model answers, and records the answer though
     { requestId: "r2", result: "withdrawn", blockedBy: "mode" },
   ]);
 });
+
+test("a caller's slip allows nothing", async () => {
+  const { evaluate, world } = scratchJudge();
+  world.write("draft.md", "the only copy");
+  const write = { kind: "write", tool: "write", cwd: world.project, path: world.path("new.md"), content: "" };
+  const requests = [
+    { call: { ...write, path: "draft.md" } },
+    { call: { ...write, path: "~/project/draft.md" } },
+    { call: { ...write, cwd: "." } },
+    { call: { ...write, kind: "delete" } },
+    { call: write, mode: "Enforce" },
+    { call: write, isCurrent: async () => false },
+  ];
+  for (const request of requests) expect((await evaluate(request)).kind).toBe("defer");
+  expect((await evaluate({ call: write })).kind).toBe("allow");
+});

@@ -1,3 +1,4 @@
+import { isAbsolute } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { maskAndCut } from "@pi-permissions/review-log";
 import { type AuditRecord, type Health, openAudit } from "./audit.ts";
@@ -86,7 +87,7 @@ export function createJudge({ auditFile, warn }: JudgeOptions): Judge {
       : noJudgment("not_asked", `its audit log is unhealthy: ${health.problem}`);
     const facts = { mode: request.mode, auditHealthy: health.healthy, verdict: result.verdict };
     const unmetCondition = (recorded: boolean): Condition | null =>
-      blockedBy({ ...facts, recorded, current: !signal.aborted && request.isCurrent() });
+      blockedBy({ ...facts, recorded, current: !signal.aborted && request.isCurrent() === true });
 
     // The record assumes that writing it succeeds, because otherwise nobody can read it.
     const record = recordOf(request, result, performance.now() - started, unmetCondition(true));
@@ -138,6 +139,9 @@ async function checkAndAsk(
   const { call, model, userMessages } = request;
   const paused = pause.reason(model.name);
   if (paused) return noJudgment("not_asked", paused);
+  // The preflight would look for such a path in the wrong place, and find nothing to lose.
+  if (!isAbsolute(call.cwd) || ("path" in call && !isAbsolute(call.path)))
+    return noJudgment("preflight_stop", 'the call\'s "cwd" and "path" must be absolute');
 
   const settled = await withDeadline((inner) => preflight(call, inner), PREFLIGHT_TIMEOUT_MS, signal);
   onChecked?.();

@@ -37,7 +37,7 @@ export function contains(directory: string, path: string, flavour: Flavour = hos
   const { sep } = flavour.path;
   const outer = flavour.fold(directory);
   const inner = flavour.fold(path);
-  return inner === outer || inner.startsWith(outer.endsWith(sep) ? outer : outer + sep);
+  return inner === outer || (outer !== "" && inner.startsWith(outer.endsWith(sep) ? outer : outer + sep));
 }
 
 /** A path split into names, or why it cannot be. With no `root`, it starts from the working directory. */

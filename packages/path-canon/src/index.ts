@@ -1,4 +1,5 @@
 /** Turns a path as it was spelt into the file that the kernel would open. */
+export { absoluteDirectory } from "./directory.ts";
 export type { Disk, DiskEntry, Entry } from "./disk.ts";
 export { contains, type Flavour, hostFlavour, posix, windows } from "./flavour.ts";
 export { expandHome, homeDirectory } from "./home.ts";

@@ -1,3 +1,4 @@
+import { absoluteDirectory } from "./directory.ts";
 import { type Disk, type DiskEntry, isStream, lookUpAsOtherProcess, openDisk } from "./disk.ts";
 import { contains, type Flavour, hostFlavour, type SplitPath, splitPosix, splitWindows } from "./flavour.ts";
 import { homeDirectory } from "./home.ts";
@@ -48,11 +49,19 @@ interface Resolver {
 const MAX_LINKS = 63;
 
 export function createPaths(options: { cwd: string; home?: string; flavour?: Flavour; disk?: Disk }): Paths {
-  const { cwd, home = homeDirectory(), flavour = hostFlavour, disk = openDisk(cwd) } = options;
+  const flavour = options?.flavour ?? hostFlavour;
+  if (flavour.name !== "posix" && flavour.name !== "windows")
+    throw new TypeError('"flavour" must be one of the exported objects `posix` and `windows`.');
+  const cwd = absoluteDirectory(options?.cwd, "cwd", flavour);
+  const home =
+    options.home === undefined ? homeDirectory() : absoluteDirectory(options.home, "home", flavour);
+  const { disk = openDisk(cwd) } = options;
   const resolver =
     flavour.name === "posix" ? posixResolver(flavour, disk, cwd) : windowsResolver(flavour, disk, cwd, home);
 
   const resolve: Paths["resolve"] = (spelling, from = cwd, { follow = true } = {}) => {
+    if (typeof spelling !== "string" || typeof from !== "string")
+      throw new TypeError("A path, and the directory that it starts from, must be strings.");
     const end = walk(resolver, resolver.start(from), respell(spelling), follow);
     if (!("why" in end)) return { kind: "resolved", path: end.path, entry: end.entry };
     const path = flavour.path.resolve(cwd, flavour.native(from), flavour.native(spelling));

@@ -13,6 +13,7 @@ export function toolPath(
   raw: string,
   { variants = false }: { variants?: boolean } = {},
 ): { kind: "path"; path: string } | { kind: "invalid"; why: string } {
+  if (typeof raw !== "string") return { kind: "invalid", why: "it is not a string" };
   // Node opens a lone surrogate as U+FFFD, and not as the byte that it stands for in a resolved path.
   const text = paths.flavour.name === "posix" ? Buffer.from(raw).toString() : raw;
   const spelling = paths.flavour.native(text.replace(UNUSUAL_SPACES, " ").replace(/^@/, ""));

@@ -182,6 +182,8 @@ export type Caution =
   | "syntax"
   /** The call reaches a denied file through its directory or in inline code. It asks on `unresolved`. */
   | "reaches-denied"
+  /** An argument that the rules need is missing or has the wrong type. It asks a human on `unresolved`. */
+  | "malformed"
   /** The call changes the gate's own files. Only a human may allow it, one call at a time. */
   | "protected"
   /** The call exceeds a limit or cannot be evaluated at all. It is denied. */

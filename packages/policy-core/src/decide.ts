@@ -1,4 +1,5 @@
 import type { Access } from "./access.ts";
+import { checkCall } from "./arguments.ts";
 import { ensureFollowed, type Policy } from "./policy.ts";
 import { pathKindOf } from "./rules/surface.ts";
 import { evaluateCommand } from "./surfaces/command.ts";
@@ -12,6 +13,7 @@ import type { Clearance, Finding, Grant, Verdict } from "./verdict.ts";
 
 /** Evaluates everything that one call does. It reads the disk only to follow links: see `followLinks`. */
 export function decide(policy: Policy, accesses: readonly Access[], grants: readonly Grant[] = []): Verdict {
+  checkCall(accesses, grants);
   if (accesses.length === 0) return decideEmpty(policy, grants);
   const { books } = accesses.some(isAboutPaths) ? ensureFollowed(policy) : policy;
   const evaluators = books.map((ruleSet) => createEvaluator(ruleSet, grants));
@@ -52,8 +54,6 @@ function evaluate(evaluator: Evaluator, access: Access, onlyWrappers: boolean): 
       return evaluateUnresolved(evaluator, access);
     case "caution":
       return evaluateCaution(evaluator, access);
-    default:
-      throw new Error(`Unknown kind of access: ${JSON.stringify(access satisfies never)}`);
   }
 }
 

@@ -1,5 +1,6 @@
-import { contains, type Paths } from "@pi-permissions/path-canon";
+import { contains, expandHome, type Paths } from "@pi-permissions/path-canon";
 import type { Direction, PathAccess, PathName } from "./access.ts";
+import { checkDirection } from "./arguments.ts";
 
 /** What the caller has already found out about a path. */
 interface Known {
@@ -13,8 +14,29 @@ export function hasDotDot(path: string): boolean {
   return path.includes("..") && /(?:^|[/\\])\.\.(?:[/\\]|$)/.test(path);
 }
 
-/** Every name of a file. A path that cannot be resolved, as in a loop of links, counts as outside. */
-export function pathName(paths: Paths, written: string, known: Known = {}): PathName {
+/**
+ * Every name of a file. A path that cannot be resolved, as in a loop of links, counts as outside. With
+ * `known`, the path is taken literally. Without it, a leading `~` or `$HOME` is the home directory.
+ */
+export function pathName(paths: Paths, written: string, known?: Known): PathName {
+  if (typeof written !== "string") throw new TypeError("A path must be a string.");
+  return known
+    ? literalName(paths, written, known)
+    : { ...literalName(paths, expanded(paths, written), {}), written };
+}
+
+function expanded(paths: Paths, written: string): string {
+  if (/^file:\//i.test(written)) throw new TypeError(`${written} is a URL. Convert it with fileURLToPath.`);
+  const path = expandHome(written, paths.home);
+  if (path === written) return written;
+  // If the project has an entry named `~`, the caller may be about to open that one.
+  const [first = ""] = written.split(/[/\\]/);
+  const entry = paths.resolve(first, paths.cwd, { follow: false });
+  if (entry.kind === "resolved" && entry.entry === "missing") return path;
+  throw new TypeError(`${written} may mean two files. Write ./${written} or ${path}.`);
+}
+
+function literalName(paths: Paths, written: string, known: Known): PathName {
   const { flavour, realCwd, projects = [realCwd] } = paths;
   const { real, directory, certain } = locate(paths, written, known);
   const absolute = absoluteName(paths, written, known.from ?? paths.cwd, real);
@@ -40,6 +62,7 @@ export function pathName(paths: Paths, written: string, known: Known = {}): Path
 }
 
 export function pathAccess(paths: Paths, direction: Direction, written: string): PathAccess {
+  checkDirection(direction);
   return { kind: "path", direction, path: pathName(paths, written) };
 }
 

@@ -1,5 +1,6 @@
 import type { Flavour, Paths } from "@pi-permissions/path-canon";
-import { createPaths, homeDirectory, hostFlavour } from "@pi-permissions/path-canon";
+import { absoluteDirectory, createPaths, homeDirectory, hostFlavour } from "@pi-permissions/path-canon";
+import { checkLayers } from "./arguments.ts";
 import { type Layer, trustOf } from "./rules/merge.ts";
 import { createRuleSet, type RuleSet, withContext } from "./rules/rule-set.ts";
 import { type PathContext, pathsNamedBy } from "./rules/table.ts";
@@ -24,7 +25,12 @@ export function pathContextOf({
   cwd,
   flavour = hostFlavour,
 }: PolicyOptions): PathContext {
-  return { home, cwd, flavour, links: new Map() };
+  return {
+    home: absoluteDirectory(home, "home", flavour),
+    cwd: cwd === undefined ? undefined : absoluteDirectory(cwd, "cwd", flavour),
+    flavour,
+    links: new Map(),
+  };
 }
 
 /**
@@ -32,7 +38,10 @@ export function pathContextOf({
  * loosen anything, because the trusted set is still evaluated and the strictest result wins.
  */
 export function createPolicy(layers: readonly Layer[], options: PolicyOptions = {}): Policy {
+  checkLayers(layers);
   const context = pathContextOf(options);
+  for (const { directory } of layers)
+    if (directory !== undefined) absoluteDirectory(directory, "directory", context.flavour);
   const trusted = layers.filter((layer) => trustOf(layer) === "trusted");
   const rankOf = ({ rank = 0 }: Layer): number => rank;
   const ruleSetOf = (some: readonly Layer[]): RuleSet =>

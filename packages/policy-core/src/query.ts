@@ -1,11 +1,13 @@
 /** Questions about a policy that are not about one whole call. */
+import { expandHome } from "@pi-permissions/path-canon";
 import type { Access, Direction, PathName } from "./access.ts";
+import { checkDirection, checkPathName } from "./arguments.ts";
 import { decide } from "./decide.ts";
 import { ensureFollowed, type Policy } from "./policy.ts";
 import { isRelative } from "./rules/base-directory.ts";
 import { templatesOf } from "./rules/pattern.ts";
 import type { RuleSet } from "./rules/rule-set.ts";
-import { builtin, DEFAULT_RULE, directed, pathKindOf, rowOf } from "./rules/surface.ts";
+import { builtin, DEFAULT_RULE, directed, pathKindOf, pathPrefixOf, rowOf } from "./rules/surface.ts";
 import { createTable, overlapsAny, READ_ONLY, type TableEntry } from "./rules/table.ts";
 import { createEvaluator, failedClosed, stricter } from "./surfaces/evaluator.ts";
 import { possiblePathRules } from "./surfaces/partial-path.ts";
@@ -13,16 +15,31 @@ import { surfacesFor } from "./surfaces/path.ts";
 import { evaluateSource } from "./surfaces/unresolved.ts";
 import type { Finding, Grant, Rule } from "./verdict.ts";
 
-/** The finding for one value on one surface. A string is not parsed, and not resolved as a path. */
+/** The finding for one value on one surface. A string is not parsed. As a path, only its `~` is resolved. */
 export function lookup(
   policy: Policy,
   surface: string,
   value: string | PathName = "*",
   grants: readonly Grant[] = [],
 ): Finding {
-  const text = typeof value === "string" ? value : value.real;
-  const access = accessOn(surface, text, typeof value === "string" ? bareName(value) : value);
+  if (typeof value !== "string") checkPathName(value);
+  const meant = pathKindOf(surface) ? undefined : pathPrefixOf(surface);
+  // `path_delete` may be a tool's name, or a slip for a direction, so both are tried.
+  if (meant && value !== "*")
+    return stricter(findingOn(policy, surface, value, grants), findingOn(policy, meant, value, grants));
+  return findingOn(policy, surface, value, grants);
+}
+
+function findingOn(
+  policy: Policy,
+  surface: string,
+  value: string | PathName,
+  grants: readonly Grant[],
+): Finding {
   const kind = pathKindOf(surface);
+  const text = typeof value === "string" ? value : value.real;
+  const path = typeof value === "string" ? bareName(expandHome(value, policy.books[0].context.home)) : value;
+  const access = accessOn(surface, text, path);
   const findings =
     access.kind === "unresolved"
       ? policy.books.map((ruleSet) =>
@@ -85,6 +102,8 @@ function entriesOf(ruleSet: RuleSet, tool: string): readonly TableEntry[] {
 
 /** Whether any file beneath `root` could be denied. If not, a search there need not check each file. */
 export function mayDenyBeneath(policy: Policy, root: PathName, direction: Direction): boolean {
+  checkPathName(root);
+  checkDirection(direction);
   const surfaces = surfacesFor(root, direction);
   const beneath = { root, prefix: "", suffix: "" };
   const rules = ensureFollowed(policy).books.flatMap((ruleSet) =>

@@ -13,8 +13,13 @@ export function applyCommandEffects(
 ): readonly WordUse[] {
   const effects = claimed(claims, words);
   if (effects === undefined) return uses;
-  const reads = effects.includes("read");
-  const writes = effects.includes("write");
+  const listed = [effects].flat();
+  if (listed.some((effect) => effect !== "read" && effect !== "write"))
+    throw new TypeError(
+      `An effect in "commandEffects" is "read" or "write", not ${JSON.stringify(effects)}.`,
+    );
+  const reads = listed.includes("read");
+  const writes = listed.includes("write");
   if (!reads && !writes) return [];
   return uses.map((found) => ({ ...found, use: useWithEffects(found.use, reads, writes) }));
 }

@@ -24,7 +24,7 @@ export function otherToolAccesses(call: ToolCall, isMcpProxy: boolean, context: 
   const targets = isMcpProxy ? mcpTargets(input, configuredServers(context)) : direct;
   const extracted = host.extractPath?.(tool, input);
   const inArguments = targets ? pathArguments(input, isMcpProxy, context) : [];
-  const written = [extracted, textAt(input, "path"), ...inArguments.map(({ path }) => path)];
+  const written = [extracted, ...textsIn(input.path), ...inArguments.map(({ path }) => path)];
   const names = [...new Set(written)].filter((path) => path !== undefined);
   return {
     subject: { kind: "other", path: names[0], target: targets?.[0] },
@@ -39,6 +39,11 @@ export function otherToolAccesses(call: ToolCall, isMcpProxy: boolean, context: 
       targets ? { kind: "mcp", tool, targets } : { kind: "tool", tool },
     ],
   };
+}
+
+/** An unknown tool may take one path or a list of them. */
+function textsIn(value: unknown): string[] {
+  return [value].flat().filter((item): item is string => typeof item === "string" && item !== "");
 }
 
 /** A call that names no server reaches every server, so each of them has to allow it. */
@@ -89,7 +94,7 @@ function pathArguments(
 
 /** An unknown tool may resolve a path as pi's tools do, or pass it to the kernel unchanged. */
 function possibleFiles(written: string, { paths }: CallContext): PathName[] {
-  const literal = pathName(paths, written);
+  const literal = pathName(paths, written, { from: paths.cwd });
   const opened = toolPath(paths, written);
   const likePi = opened.kind === "path" ? { ...pathName(paths, opened.path), written } : literal;
   return likePi.real === literal.real || !written.includes("..") ? [likePi] : [likePi, literal];

@@ -135,6 +135,8 @@ function partialAccesses(
   if (!changeOf(use)) return reached;
   // A command that names a protected directory asks, even if the unknown part could lead out of it again.
   const named =
-    apparentPath === undefined ? undefined : { ...pathName(context.paths, apparentPath), directory: true };
+    apparentPath === undefined
+      ? undefined
+      : { ...pathName(context.paths, apparentPath, {}), directory: true };
   return [...reached, ...protectedPartialAccesses({ ...partial, root: root ?? named }, context)];
 }

@@ -4,16 +4,22 @@ import type { Host, Tool } from "../host/host.ts";
 import { type CallAccesses, type ToolCall, textAt } from "./call.ts";
 import type { CallContext } from "./context.ts";
 import { fileToolAccesses } from "./file-tools.ts";
+import { malformedInput } from "./malformed.ts";
 import { otherToolAccesses, resourceToolAccesses } from "./other-tools.ts";
 import { shellAccesses } from "./shell.ts";
 
 export function accessesOf(call: ToolCall, context: CallContext): CallAccesses {
-  if (typeof call?.toolName !== "string" || typeof call.input !== "object" || call.input === null)
+  if (typeof call?.toolName !== "string" || Object.prototype.toString.call(call.input) !== "[object Object]")
     throw new TypeError('A tool call needs a "toolName" string and an "input" object.');
   const { host, config } = context;
   const tool = toolOf(call.toolName, host, config);
   const asShell = tool?.kind === "shell" ? shellAccesses(call, tool, context) : undefined;
-  return asShell ?? accessesByRow(call, own(host.tools, call.toolName), context);
+  const row = own(host.tools, call.toolName);
+  const found = asShell ?? accessesByRow(call, row, context);
+  const faults = tool ? malformedInput(call, tool, row?.kind === tool.kind) : [];
+  if (faults.length === 0) return found;
+  // The human is shown the whole input, since the usual summary would leave out what is wrong with it.
+  return { ...found, subject: { kind: "other" }, items: [...faults, ...found.items] };
 }
 
 /** The config's `shellTools` add to the host's table. For bash itself they can only name the directory argument. */

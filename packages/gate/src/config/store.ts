@@ -46,6 +46,8 @@ export function openConfig(workspace: Workspace, options: ConfigOptions): Config
 
   return {
     current(agent = null) {
+      if (agent !== null && typeof agent !== "string")
+        throw new TypeError('"agent" must be the name of an agent.');
       if (cache.size > CACHE_LIMIT) cache.clear();
       const cached = cache.get(agent) ?? {
         locations: files.locationsFor(agent),

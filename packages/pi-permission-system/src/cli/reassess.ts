@@ -1,3 +1,5 @@
+import { statSync } from "node:fs";
+import { isAbsolute } from "node:path";
 import { type Gate, piHost, type ToolCall } from "@pi-permissions/gate";
 import { type Action, type Finding, type Grant, suggestGrants, surfaceOf } from "@pi-permissions/policy-core";
 import type { LoggedDecision } from "@pi-permissions/review-log";
@@ -29,6 +31,7 @@ export function createReassess(view: PolicyView): (entry: LoggedDecision) => Pro
   return async (entry) => {
     if (NEEDED.some((field) => entry.altered.includes(field))) return { kind: "altered" };
     const { cwd = view.gate.cwd } = entry;
+    if (!isAbsolute(cwd) || cwd.includes("\0")) return { kind: "incomplete" };
     const assess = async (): Promise<Reassessed> =>
       reassess(entry, await gateFor(cwd, () => openProject(view, cwd)));
     // Agents often repeat a call.
@@ -73,16 +76,24 @@ function boundedCache<Value>(limit: number): (key: string, make: () => Value) =>
   };
 }
 
-/** Another project's files count only if pi would trust them. */
+/** Another project's files count only if it still exists and pi would trust them. */
 function openProject(view: PolicyView, cwd: string): Promise<Gate> {
   const { home, projectFiles, substitute } = view.gateOptions;
   if (cwd === view.gate.cwd) return openHonouringCwd(view);
+  const counts = isDirectory(cwd) && piHost({ cwd, home }).trustsProject();
   return openHonouringCwd(view, {
     cwd,
-    projectFiles:
-      piHost({ cwd, home }).trustsProject() || projectFiles === "global-only" ? projectFiles : "ignored",
+    projectFiles: counts || projectFiles === "global-only" ? projectFiles : "ignored",
     substitute: substitute?.scope === "global" ? substitute : undefined,
   });
+}
+
+function isDirectory(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
 }
 
 const NEEDS_PATH = ["read", "write", "edit"];

@@ -69,7 +69,7 @@ const ACCESS_FIELDS = {
   skill: { name: text },
   unresolved: { source: text, why: text },
   caution: {
-    caution: v.picklist(["syntax", "reaches-denied", "protected", "refused"]),
+    caution: v.picklist(["syntax", "reaches-denied", "malformed", "protected", "refused"]),
     value: text,
     why: text,
   },

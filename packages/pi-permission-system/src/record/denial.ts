@@ -111,7 +111,7 @@ function likelyTypo(
   for (let count = names.length; count >= fewest; count--) {
     const tail = names.slice(-count).join("/");
     if (entryAt(tail) !== "file") continue;
-    const path = pathName(paths, tail);
+    const path = pathName(paths, tail, { from: paths.cwd });
     if (!path.outside && decide(policy, [{ kind: "path", direction: "read", path }]).action !== "deny")
       return tail;
   }

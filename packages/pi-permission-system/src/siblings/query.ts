@@ -47,7 +47,7 @@ function onSurface(
   if (!value || !direction)
     return lookup(policy, surface, value || (kind === "mcp" ? "mcp_status" : "*"), grants);
   const paths = { ...createPaths({ cwd: gate.cwd, home: gate.home }), projects: gate.projects };
-  return lookup(policy, surface, pathName(paths, expandHome(value, gate.home)), grants);
+  return lookup(policy, surface, pathName(paths, expandHome(value, gate.home), { from: paths.cwd }), grants);
 }
 
 /** The `source` of an answer that a rule gave, and of one that the default gave. */

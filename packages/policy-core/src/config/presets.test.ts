@@ -14,7 +14,7 @@ import {
 const load = (name: PresetName) => validateConfig(presetConfig(name));
 const policy = (name: PresetName) => policyOf(load(name).config.permission ?? {});
 const call = (tool: string, path: string): Access[] => [
-  use(tool, path),
+  use(tool, path.replace("~", paths.home)),
   touch(tool === "write" || tool === "edit" ? "write" : "read", path.replace("~", paths.home)),
 ];
 

@@ -1,3 +1,4 @@
+import { checkOneOf } from "../arguments.ts";
 import type { Config } from "./schema.ts";
 
 export type PresetName = "strict" | "balanced" | "open";
@@ -185,6 +186,7 @@ ${ONLY_TEMP}
 export const PRESETS: Readonly<Record<PresetName, string>> = { strict, balanced, open };
 
 export function presetConfig(name: PresetName): Config {
+  checkOneOf("A preset", name, Object.keys(PRESETS));
   // Every comment in a preset has a line to itself.
   return JSON.parse(PRESETS[name].replace(/^ *\/\/.*$/gm, ""));
 }

@@ -67,6 +67,8 @@ export function evaluateCaution(evaluator: Evaluator, access: CautionAccess): Fi
       return fixed(builtin("path_write", "<protected>", "ask"));
     case "reaches-denied":
       return [askUnlessNamed(evaluator, access, "<reaches-denied>")];
+    case "malformed":
+      return [{ ...askUnlessNamed(evaluator, access, "<malformed-input>"), clearedBy: "human" }];
     case "syntax": {
       // If a rule denies the whole text as one command, failing to parse it must not soften that to an ask.
       const whole = ruleFor(evaluator, "bash", value);
