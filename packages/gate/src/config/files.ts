@@ -36,8 +36,10 @@ export interface ConfigOptions {
   readonly otherProjects?: readonly string[] | undefined;
   /** Record the last good and the accepted version of each file on disk, for later processes. */
   readonly savesState?: boolean | undefined;
-  /** A file to read in place of one scope's config, to try it out. */
-  readonly substitute?: { readonly scope: ConfigScope; readonly file: string } | undefined;
+  /** A file to read in place of one scope's config, to try it out. With `bytes`, the file is only its name. */
+  readonly substitute?:
+    | { readonly scope: ConfigScope; readonly file: string; readonly bytes?: Uint8Array | undefined }
+    | undefined;
 }
 
 /** The policy files of one project. */

@@ -6,7 +6,7 @@ import { type ConfigLocation, nameOf } from "./location.ts";
 import { isBlank, type ParsedFile, parseContent, parseText } from "./parse.ts";
 import type { Problem } from "./problem.ts";
 import type { State, Version } from "./state.ts";
-import { type Content, type Look, textOf, watchFile } from "./watch.ts";
+import { type Content, contentOf, type Look, textOf, watchFile } from "./watch.ts";
 
 /** A change to a policy file that the agent could have made. It can only tighten the policy until a human accepts it. */
 export interface PendingChange {
@@ -41,7 +41,7 @@ interface ActiveVersion {
 
 /** Follows a file that needs nobody's acceptance. The result is the same object until the file changes. */
 export function followTrusted(location: ConfigLocation, state: State, trust: Trust): Loader {
-  const watch = watchFile(location.file, location.isDirectory);
+  const watch = watchLocation(location);
   const withLastGood = keepLastGood(location, state, trust);
   let last: { content: Content; loaded: LoadedFile } | undefined;
   return (look) => {
@@ -56,7 +56,7 @@ export function followTrusted(location: ConfigLocation, state: State, trust: Tru
 
 /** Follows a file of which only an accepted version may loosen the policy. */
 export function followAccepted(location: ConfigLocation, state: State, acceptance: Acceptance): Loader {
-  const watch = watchFile(location.file);
+  const watch = watchLocation(location);
   const withLastGood = keepLastGood(location, state, "trusted");
   let last: { content: Content; version: Version; loaded: LoadedFile } | undefined;
 
@@ -107,6 +107,11 @@ export function followAccepted(location: ConfigLocation, state: State, acceptanc
     }
     return last.loaded;
   };
+}
+
+function watchLocation({ file, isDirectory, bytes }: ConfigLocation): (look?: Look) => Content {
+  const given = bytes && contentOf(bytes.length, () => bytes);
+  return given ? () => given : watchFile(file, isDirectory);
 }
 
 function asFaulty(parsed: ParsedFile): ActiveVersion {

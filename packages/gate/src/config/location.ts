@@ -19,6 +19,8 @@ export interface ConfigLocation {
   readonly kind: "config" | "agent" | "legacy";
   readonly scope: ConfigScope;
   readonly file: string;
+  /** The content, if the caller has read it already. */
+  readonly bytes?: Uint8Array | undefined;
   /** As in a `Layer`. */
   readonly directory?: string | undefined;
   readonly rank?: number | undefined;

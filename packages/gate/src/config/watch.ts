@@ -109,8 +109,12 @@ function clockTick(stats: Stats | undefined): number {
 
 function read(file: string, stats: Stats): Content {
   if (!stats.isFile()) return { kind: "unreadable", why: "It is not a regular file." };
-  if (stats.size > MAX_CONFIG_BYTES) return { kind: "unreadable", why: "It is over the limit of 2 MB." };
-  return { kind: "text", ...decode(readFileSync(file)) };
+  return contentOf(stats.size, () => readFileSync(file));
+}
+
+export function contentOf(size: number, bytes: () => Uint8Array): Content {
+  if (size > MAX_CONFIG_BYTES) return { kind: "unreadable", why: "It is over the limit of 2 MB." };
+  return { kind: "text", ...decode(bytes()) };
 }
 
 function unreadable(error: unknown): Content {

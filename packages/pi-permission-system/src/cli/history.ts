@@ -8,9 +8,9 @@ import {
 } from "@pi-permissions/review-log";
 import { logFiles } from "../common/names.ts";
 import { ruleText } from "../common/wording.ts";
+import { openInput } from "./input.ts";
 import type { CommandIo } from "./io.ts";
-import { UsageError } from "./report.ts";
-import { existingFile } from "./view.ts";
+import { cut, UsageError } from "./report.ts";
 
 export const DECIDERS = {
   user: "user",
@@ -50,13 +50,13 @@ export async function eachDecision(
   visit: (decision: LoggedDecision) => void | Promise<void>,
 ): Promise<number> {
   const gate = await io.gate();
-  const file = filters.log === undefined ? logFiles(gate).review : existingFile(gate, filters.log);
   const tests = predicatesOf(filters, gate.cwd);
+  const input = filters.log === undefined ? undefined : openInput(io, gate, filters.log);
   let damaged = 0;
   let shownAt = performance.now();
-  const entries = readLog(file, (progress) => {
+  const entries = readLog(input?.stream ?? input?.file ?? logFiles(gate).review, (progress) => {
     damaged = progress.damaged;
-    if (performance.now() - shownAt < PROGRESS_EVERY_MS) return;
+    if (progress.totalBytes === 0 || performance.now() - shownAt < PROGRESS_EVERY_MS) return;
     shownAt = performance.now();
     const percent = Math.floor((100 * progress.bytes) / progress.totalBytes);
     io.progress(`Reading the log: ${percent}% of ${Math.ceil(progress.totalBytes / 2 ** 20)} MB`);
@@ -81,7 +81,9 @@ function predicatesOf(filters: LogOptions, cwd: string): Predicate[] {
     tool !== undefined && ((entry) => entry.toolName === tool),
     session !== undefined && ((entry) => entry.sessionId?.startsWith(session) === true),
     from !== undefined && ((entry) => entry.agentName === from),
-    grep !== undefined && ((entry) => subjectOf(entry).toLowerCase().includes(grep.toLowerCase())),
+    grep !== undefined &&
+      ((entry) =>
+        `${subjectOf(entry)}\n${entry.commandCwd ?? ""}`.toLowerCase().includes(grep.toLowerCase())),
     by && (({ decidedBy }) => decidedBy !== undefined && finalDecider(decidedBy)?.kind === DECIDERS[by]),
     here && ((entry) => entry.cwd === cwd),
     allowed && ((entry) => entry.allowed),
@@ -104,7 +106,13 @@ function parseSince(text: string): number {
   return time;
 }
 
-export function subjectOf(entry: LoggedDecision): string {
+/** The call on one line. A long command is cut to `width`, and its directory is still shown. */
+export function describeCall(entry: LoggedDecision, width: number): string {
+  const directory = entry.commandCwd ? `  (in ${cut(entry.commandCwd, width)})` : "";
+  return cut(subjectOf(entry), width) + directory;
+}
+
+function subjectOf(entry: LoggedDecision): string {
   const { toolName = "skill", command, path, target, skillName, toolInputPreview } = entry;
   if (command !== undefined && toolName === "bash") return command;
   return `${toolName} ${command ?? target ?? path ?? skillName ?? toolInputPreview ?? ""}`.trimEnd();

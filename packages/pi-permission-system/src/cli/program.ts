@@ -31,10 +31,12 @@ export function createProgram<Io extends CommandIo>(name: string): Program<Io> {
       writeErr: (text) => output.error.push(text),
     });
 
-  const fail = (error: unknown, io: Io): number => {
+  const fail = (error: unknown, words: readonly string[], io: Io): number => {
     const isUsage = error instanceof UsageError || error instanceof CommanderError;
     const message = output.error.join("").trimEnd() || messageOf(error);
-    if (root.opts().json) io.print(renderJson({ error: message }));
+    // An option that fails stops the parser, perhaps before it has reached `--json`.
+    const options = words.includes("--") ? words.slice(0, words.indexOf("--")) : words;
+    if (options.includes("--json")) io.print(renderJson({ error: message }));
     else io.printError(error instanceof CommanderError ? visibleLines(message) : visible(message));
     return isUsage ? EXIT.usage : EXIT.failed;
   };
@@ -55,7 +57,7 @@ export function createProgram<Io extends CommandIo>(name: string): Program<Io> {
         return code ?? EXIT.ok;
       } catch (error) {
         // commander ends `--help` and `--version` by throwing, too.
-        if (!(error instanceof CommanderError) || error.exitCode !== 0) return fail(error, io);
+        if (!(error instanceof CommanderError) || error.exitCode !== 0) return fail(error, words, io);
         io.print(visibleLines(output.out.join("").trimEnd()));
         return EXIT.ok;
       }

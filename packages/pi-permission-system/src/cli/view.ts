@@ -1,5 +1,3 @@
-import { statSync } from "node:fs";
-import { resolve } from "node:path";
 import {
   type AssessOptions,
   type Gate,
@@ -8,7 +6,8 @@ import {
   openGate,
   type Problem,
 } from "@pi-permissions/gate";
-import { contains, expandHome } from "@pi-permissions/path-canon";
+import { contains } from "@pi-permissions/path-canon";
+import { openInput, readConfig } from "./input.ts";
 import type { CommandIo } from "./io.ts";
 import { UsageError } from "./report.ts";
 
@@ -37,13 +36,14 @@ export interface PolicyView {
  */
 export async function openView(io: CommandIo, given: PolicyOptions): Promise<PolicyView> {
   const own = await io.gate();
-  const file = given.config === undefined ? undefined : existingFile(own, given.config);
+  const named = given.config === undefined ? undefined : await readConfig(openInput(io, own, given.config));
+  const file = named?.file;
   const scope = given.asProject || file === own.host.layout.project.configFile ? "project" : "global";
   const gateOptions: GateOptions = {
     cwd: own.cwd,
     home: own.home,
     projectFiles: given.globalOnly ? "global-only" : "as-is",
-    substitute: file === undefined ? undefined : { scope, file },
+    substitute: named && { scope, ...named },
     // The commands report what pi would do, and in pi the extension filters the output.
     filtersOutput: true,
   };
@@ -87,11 +87,4 @@ export function openHonouringCwd(
   changes: Partial<GateOptions> = {},
 ): Promise<Gate> {
   return openGate({ ...gateOptions, host: { bashTakesCwd: () => true }, ...changes });
-}
-
-/** The absolute path of a file that the user named. */
-export function existingFile({ cwd, home }: Gate, given: string): string {
-  const path = resolve(cwd, expandHome(given, home));
-  if (statSync(path, { throwIfNoEntry: false })?.isFile()) return path;
-  throw new UsageError(`There is no file ${path}.`);
 }

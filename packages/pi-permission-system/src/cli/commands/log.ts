@@ -1,6 +1,6 @@
 import type { LoggedDecision } from "@pi-permissions/review-log";
 import { counted } from "../../common/wording.ts";
-import { damageNote, describeDecider, eachDecision, type LogOptions, subjectOf } from "../history.ts";
+import { damageNote, describeCall, describeDecider, eachDecision, type LogOptions } from "../history.ts";
 import type { CommandIo } from "../io.ts";
 import { badge, cut, type Line, quiet, type Report, section } from "../report.ts";
 
@@ -28,7 +28,7 @@ function lineOf(entry: LoggedDecision): Line {
   return [
     quiet(`${localTime(entry.timestamp)}  `),
     badge(entry.allowed ? "allow" : "deny"),
-    `  ${agent}${cut(subjectOf(entry), 100)}`,
+    `  ${agent}${describeCall(entry, 100)}`,
     quiet(`  · ${cut(describeDecider(entry.decidedBy))}`),
   ];
 }

@@ -3,10 +3,10 @@ import type { LoggedDecision } from "@pi-permissions/review-log";
 import { counted, ruleText } from "../../common/wording.ts";
 import {
   damageNote,
+  describeCall,
   eachDecision,
   type LogOptions,
   policyVerdictOf,
-  subjectOf,
   wasRefusedByHuman,
 } from "../history.ts";
 import type { CommandIo } from "../io.ts";
@@ -62,7 +62,7 @@ export async function replay(io: CommandIo, view: PolicyView, options: LogOption
     const group = groups.find((one) => one.from === from && one.to === now.verdict);
     if (!group) return;
     group.count++;
-    const call = cut(subjectOf(entry), 400);
+    const call = describeCall(entry, 400);
     const rule = causeOf(entry, now.deciding);
     const fresh = { from: group.from, to: group.to, call, rule, count: 0, refused: 0 };
     group.ranking.count(call, fresh).refused += Number(wasRefusedByHuman(entry));

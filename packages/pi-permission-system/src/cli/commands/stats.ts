@@ -3,10 +3,10 @@ import { finalDecider, type LoggedDecision } from "@pi-permissions/review-log";
 import { counted, ruleText } from "../../common/wording.ts";
 import {
   damageNote,
+  describeCall,
   eachDecision,
   type LogOptions,
   policyVerdictOf,
-  subjectOf,
   wasRefusedByHuman,
 } from "../history.ts";
 import type { CommandIo } from "../io.ts";
@@ -35,7 +35,7 @@ export async function promptStats(io: CommandIo, view: PolicyView, options: LogO
     const now = await reassess(entry);
     if (now.kind === "assessed" && now.verdict !== "ask") return void totals.settled++;
     const grants = grantsFor(entry, now);
-    const example = cut(subjectOf(entry), 400);
+    const example = describeCall(entry, 400);
     const key = grants.length > 0 ? JSON.stringify(grants) : example;
     ranking.count(key, { grants, example, count: 0, refused: 0 }).refused += Number(wasRefusedByHuman(entry));
   });
