@@ -181,3 +181,22 @@ test("an ask with no UI is logged whole, as unavailable, with its secrets masked
     },
   ]);
 });
+
+test("secrets in structured input and in a command's words reach none of the logs", async () => {
+  const permission = { "*": "ask", bash: "allow" };
+  const world = scratch({
+    config: { permission, debugLog: true, authorizerChain: ["judge"], judge: { mode: "enforce" } },
+    extensions: [GATE, fixture("tools.ts")],
+  });
+  await runPi(world, [
+    ["echo", { args: ["--password", "hunter-1"], env: [{ name: "DB_PASSWORD", value: "hunter-2" }] }],
+    ["mcp", { tool: "web_get", args: JSON.stringify({ headers: [["Authorization", "Basic hunter-3"]] }) }],
+    bash("true --password hunter-4; PASSWORD=hunter-5; true $PASSWORD"),
+  ]);
+  const logs = ["pi-permission-system-permission-review", "pi-permission-system-debug", "judge-audit"].map(
+    (name) => JSON.stringify(world.log(`${name}.jsonl`)),
+  );
+  expect(logs.map((text) => [text.includes("[redacted]"), text.match(/hunter-\d/g)])).toEqual(
+    Array(3).fill([true, null]),
+  );
+});

@@ -41,10 +41,11 @@ export async function resolveOwnAsk(
     sessionId,
     cwd,
   });
+  const signal = AbortSignal.any([call.signal, call.callerEnded].filter((one) => one !== undefined));
   const parent = session.parent();
-  if (!parent) return resolveAsk(request, call.signal, session);
+  if (!parent) return resolveAsk(request, signal, session);
 
-  const outcome = await parent(request, call.signal);
+  const outcome = await parent(request, signal);
   if (outcome.approved && outcome.grants) session.grants.add(outcome.grants);
   return outcome;
 }

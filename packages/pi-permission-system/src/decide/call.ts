@@ -30,8 +30,10 @@ export async function decideCall(call: IncomingCall, session: GateSession): Prom
 
     const grants = suggestGrants(blockingFindings(verdict), paths);
     const outcome = await (await loadAsk()).resolveOwnAsk(call, assessment, grants, session);
-    if (!outcome.approved || outcome.decidedBy.kind === "yolo")
-      return conclude(call, assessment, outcome, session, grants);
+    if (!outcome.approved || outcome.decidedBy.kind === "yolo") {
+      const isUnanswered = outcome.decidedBy.kind === "unavailable" && call.callerEnded?.aborted;
+      return conclude(call, assessment, isUnanswered ? CALLER_ENDED : outcome, session, grants);
+    }
 
     // The disk or the policy may have changed during the wait, and the approval covers only what was asked.
     const now = await assess();
@@ -40,10 +42,24 @@ export async function decideCall(call: IncomingCall, session: GateSession): Prom
       now.verdict,
       "it changed while it waited for approval, so try it again",
     );
-    return conclude(call, stale ? now : { ...now, verdict }, stale ?? outcome, session, grants);
+    return conclude(
+      call,
+      stale ? now : { ...now, verdict },
+      stale ?? withdrawal(call) ?? outcome,
+      session,
+      grants,
+    );
   } catch (error) {
     return conclude(call, assessment, failed(error), session);
   }
+}
+
+const CALLER_ENDED: Outcome = unavailable("the script or tool that made the call has ended");
+
+/** Returns a refusal if the call can no longer run, so that the log does not say that it was approved. */
+function withdrawal({ signal, callerEnded }: IncomingCall): Outcome | undefined {
+  if (callerEnded?.aborted) return CALLER_ENDED;
+  return signal?.aborted ? unavailable("the call was aborted before it could run") : undefined;
 }
 
 /** Checks a call again after another extension has edited its input. By then nobody can be asked. */
@@ -95,7 +111,9 @@ function conclude(
   });
   const about = { requestId: call.id, agentName: call.agentName };
   if (assessment) {
-    log.debug("permission_request.assessed", { ...about, findings: assessment.verdict.findings });
+    // The command tells the log which secrets to mask in the words of the findings.
+    const command = assessment.subject.kind === "command" ? assessment.subject.command : undefined;
+    log.debug("permission_request.assessed", { ...about, command, findings: assessment.verdict.findings });
     announceDecision(emit, about, assessment.verdict.findings, outcome);
     if (outcome.approved) return { assessment };
   } else announceFailure(emit, about, loggedToolName(call));

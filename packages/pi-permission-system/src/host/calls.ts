@@ -15,6 +15,7 @@ import { lazy } from "../common/lazy.ts";
 import { EXTENSION_ID } from "../common/names.ts";
 import { decideCall, decideEditedCall } from "../decide/call.ts";
 import type { IncomingCall } from "../record/log-entry.ts";
+import type { EndOfCall } from "./callers.ts";
 import { guardInput } from "./input-guard.ts";
 import type { PiSession } from "./session.ts";
 
@@ -24,12 +25,14 @@ const lineFilters = new WeakMap<object, Assessment["createLineFilter"]>();
 const outputFilter = lazy(() => import("./output-filter.ts"));
 
 export async function onToolCall(
-  { toolName, toolCallId, input: given }: ToolCallEvent,
+  { toolName, toolCallId, parentToolCallId, input: given }: ToolCallEvent,
   context: ExtensionContext,
   session: PiSession,
+  endOf: EndOfCall,
 ): Promise<ToolCallEventResult | undefined> {
   const input = given as Record<string, unknown>;
-  const call = { ...originOf(context, session), toolName, toolCallId, input };
+  const callerEnded = parentToolCallId ? endOf(parentToolCallId) : undefined;
+  const call = { ...originOf(context, session), toolName, toolCallId, input, callerEnded };
   const result = await decideCall(call, session);
   if ("denial" in result) return { block: true, reason: result.denial };
 

@@ -5,6 +5,7 @@ import { createPaths } from "@pi-permissions/path-canon";
 import { lazy } from "../common/lazy.ts";
 import { watchSpawners } from "../forwarding/session-tree.ts";
 import { sessionServices } from "../siblings/service.ts";
+import { trackCalls } from "./callers.ts";
 import { onSkillInput, onToolCall, onToolResult, onToolUpdate } from "./calls.ts";
 import { hideSkills, hideTools } from "./hiding.ts";
 import type { Loader } from "./loader.ts";
@@ -33,9 +34,10 @@ export async function installGate(pi: ExtensionAPI, loader: Loader): Promise<voi
     }
   };
   let isFirstRun = true;
+  const endOf = trackCalls(pi);
 
   pi.on("tool_call", async (event, context) =>
-    onToolCall(event, context, session ?? (await sessionOf(context))),
+    onToolCall(event, context, session ?? (await sessionOf(context)), endOf),
   );
   // pi reaches this handler only if the one above has let the call pass.
   pi.on("tool_call", ({ toolCallId, toolName, input }) =>

@@ -10,6 +10,8 @@ export interface IncomingCall extends ToolCall {
   readonly toolCallId?: string | undefined;
   readonly agentName: string | null;
   readonly signal?: AbortSignal | undefined;
+  /** If a tool made the call, as a codemode script does, this aborts when that tool has ended. */
+  readonly callerEnded?: AbortSignal | undefined;
 }
 
 const LOGGED_FINDINGS = 20;
