@@ -25,7 +25,8 @@ export { DEFAULT_SETTINGS, type Settings, settingsOf } from "./config/settings.t
 export { type Issue, validateConfig } from "./config/validate.ts";
 export { decide } from "./decide.ts";
 export { suggestGrants } from "./grants/suggest.ts";
-export { lintPolicy, type Warning } from "./lint.ts";
+export type { Warning } from "./lint/warning.ts";
+export { lintPolicy } from "./lint.ts";
 export { pathAccess, pathName } from "./path-name.ts";
 export { combinePolicies, createPolicy, followLinks, type Policy } from "./policy.ts";
 export { catchAll, isFullyDenied, lookup, mayDenyBeneath, overlappingRules } from "./query.ts";

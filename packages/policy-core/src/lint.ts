@@ -2,45 +2,41 @@
 
 import { likelyName } from "./config/likely.ts";
 import { quoted } from "./config/messages.ts";
-import { hasDotDot } from "./path-name.ts";
+import { isMalformedSurface } from "./config/slips.ts";
+import { catchAllWarnings } from "./lint/catch-alls.ts";
+import { type PatternSetting, patternSetting, whyMismatches } from "./lint/patterns.ts";
+import { type Warning, warn } from "./lint/warning.ts";
 import { type PolicyOptions, pathContextOf } from "./policy.ts";
-import { startsWithCwd } from "./rules/base-directory.ts";
-import { type Layer, SCOPES } from "./rules/merge.ts";
+import type { Layer, MergeStep } from "./rules/merge.ts";
 import { templatesOf } from "./rules/pattern.ts";
 import { createRuleSet, isTargeted, type RuleSet } from "./rules/rule-set.ts";
 import { pathPrefixOf, rowOf, SURFACES } from "./rules/surface.ts";
-import { coversAny, createTable, type PathContext, READ_ONLY, type TableEntry } from "./rules/table.ts";
+import { coversAll, createTable, type PathContext, READ_ONLY, type TableEntry } from "./rules/table.ts";
 import type { Rule } from "./verdict.ts";
-
-export interface Warning {
-  readonly message: string;
-  readonly file?: string | undefined;
-  readonly line?: number | undefined;
-}
 
 interface LintOptions extends PolicyOptions {
   /** The names of the tools that exist, so that none is taken for a misspelling. */
   readonly tools?: readonly string[] | undefined;
+  /** Whether an absolute path is a directory. Without it, a rule that names only a directory is not reported. */
+  readonly isDirectory?: ((path: string) => boolean) | undefined;
 }
 
 export function lintPolicy(layers: readonly Layer[], options: LintOptions = {}): Warning[] {
   const context = pathContextOf(options);
   const known = [...SURFACES, "powershell", ...(options.tools ?? [])];
-  const ruleSet = createRuleSet(layers, context);
+  const steps: MergeStep[] = [];
+  const ruleSet = createRuleSet(layers, context, (step) => steps.push(step));
+  const setting = patternSetting(ruleSet, options.isDirectory);
   const sections = [...ruleSet.sections.values()];
   const warnings = [
     ...layers.flatMap((layer) => misspeltSurfaces(layer, known)),
-    ...sections.flat().flatMap((rule) => warn(rule, whyNeverMatches(rule, known))),
-    ...sections.flatMap((rules) => shadowed(rules, context)),
+    ...sections.flatMap((rules) => mismatches(rules, known, setting)),
+    ...sections.flatMap((rules) => shadowed(rules, steps, context)),
+    ...steps.flatMap((step) => catchAllWarnings(step, context)),
     ...maskedMcpAllows(ruleSet),
     ...unguardedBash(ruleSet),
   ];
   return [...new Map(warnings.map((warning) => [JSON.stringify(warning), warning])).values()];
-}
-
-function warn({ surface, pattern, file, line }: Rule, problem: string | undefined): Warning[] {
-  if (!problem) return [];
-  return [{ message: `The rule ${quoted(pattern)} on ${quoted(surface)} ${problem}.`, file, line }];
 }
 
 const OTHER_NAMES = new Map([
@@ -48,6 +44,7 @@ const OTHER_NAMES = new Map([
   ["external", "external_directory"],
   ["external_dir", "external_directory"],
   ["glob", "find"],
+  ["multiedit", "edit"],
   ["default", "*"],
 ]);
 
@@ -60,72 +57,49 @@ function meantSurface(surface: string, known: readonly string[]): string | undef
 
 function misspeltSurfaces({ permission, file, locate }: Layer, known: readonly string[]): Warning[] {
   return Object.keys(permission).flatMap((surface) => {
-    const likely = meantSurface(surface, known);
-    // `validateConfig` already reports a misspelt direction, as a fault.
-    if (!likely || pathPrefixOf(surface)) return [];
+    const isMcpServer = /^mcp__(?!.*__)[^*?]+$/.test(surface) && !known.includes(surface);
+    const likely = isMcpServer ? `${surface}__*` : meantSurface(surface, known);
+    // `validateConfig` already reports a misspelt direction, and a key that no tool can have.
+    if (!likely || pathPrefixOf(surface) || isMalformedSurface(surface)) return [];
     const message = `${quoted(surface)} is not a known surface or tool. Did you mean "${likely}"?`;
     return [{ message, file, line: locate?.([surface])?.line }];
   });
 }
 
-function whyNeverMatches(rule: Rule, known: readonly string[]): string | undefined {
-  const { surface, pattern } = rule;
-  if (!isTargeted(rule) || /[*?]/.test(surface) || meantSurface(surface, known)) return undefined;
-  if (pattern === "") return "never matches: it is empty";
-  if (pattern === "action") return 'is read as a pattern. Write {"*": {"action": …}}';
-  const { kind, mode } = rowOf(surface);
-  if (/(?<!\$)\{cwd\}/.test(pattern) && !(mode === "path" && startsWithCwd(pattern)))
-    return 'holds "{cwd}", which stands for the project only at the start of a path pattern. Use a rule on "path"';
-  if (kind === "bash") return onBash(pattern);
-  if (pattern === READ_ONLY) return 'never matches: it only has a meaning on "bash"';
-  if (mode === "path") return onPaths(rule);
-  if (kind !== "tool" || surface === "powershell") return undefined;
-  return 'never matches: rules cannot see the arguments of this tool. Use "*", or a rule on "path" or "bash"';
+/** The rules of one section that cannot match what their author had in mind. */
+function mismatches(rules: readonly Rule[], known: readonly string[], setting: PatternSetting): Warning[] {
+  const surfaces = [...new Set(rules.map(({ surface }) => surface))];
+  const checked = surfaces.filter((surface) => !/[*?]/.test(surface) && !meantSurface(surface, known));
+  return rules
+    .filter((rule) => isTargeted(rule) && checked.includes(rule.surface))
+    .flatMap((rule) => warn(rule, whyMismatches(rule, setting)));
 }
 
-function onBash(pattern: string): string | undefined {
-  if (pattern !== READ_ONLY && likelyName(pattern, [READ_ONLY]))
-    return `looks like a misspelling. Write "${READ_ONLY}"`;
-  if (/^<[\w-]+>$/.test(pattern))
-    return 'never matches: that is a label. What cannot be seen is decided by the rules on "unresolved"';
-  if (pattern !== pattern.trim()) return "never matches: it starts or ends with a space";
-  if (/['"\\]/.test(pattern)) return undefined;
-  if (/ (?:\||\|\||&&) |; /.test(pattern))
-    return "never matches a pipeline or a chain: each command is matched separately";
-  return / \d?>>? /.test(pattern)
-    ? 'never matches a redirect: the rules on "path" decide its target'
-    : undefined;
-}
-
-function onPaths({ pattern, action }: Rule): string | undefined {
-  if (action === "allow" && hasDotDot(pattern))
-    return 'never matches: an allow cannot hold "..". Write the full path';
-  if (/[^/\\:][/\\]$/.test(pattern))
-    return `matches no file in that directory. Write ${quoted(`${pattern}*`)}`;
-  return undefined;
-}
-
-/** Warns of a rule that a later rule hides. If that one is in a later scope or file, the override is intended. */
-function shadowed(rules: readonly Rule[], context: PathContext): Warning[] {
+/** Warns of a rule that a later rule hides. If that one is in a later file, the override is intended. */
+function shadowed(rules: readonly Rule[], steps: readonly MergeStep[], context: PathContext): Warning[] {
+  const stepOf = ({ origin, file }: Rule): number =>
+    steps.findIndex(({ layer }) => layer.scope === origin && layer.file === file);
   const table = createTable(rules, rowOf(rules[0]?.surface ?? "").mode, context);
   return table.entries.toReversed().flatMap((entry) => {
     const { rule, patterns } = entry;
     const later = table
       .candidates(patterns.map((pattern) => pattern.text))
       .find((other) => hides(other, entry))?.rule;
-    const isMeant =
-      !later || later.surface !== rule.surface || SCOPES.indexOf(later.origin) > SCOPES.indexOf(rule.origin);
-    if (isMeant || later.file !== rule.file || later.action === rule.action) return [];
-    const cause = `the last match wins, and ${quoted(later.pattern)} comes later`;
-    return warn(rule, `never decides: ${cause}. Move it after that rule`);
+    if (!later || later.action === rule.action) return [];
+    const order = stepOf(later) - stepOf(rule);
+    if (order > 0 || (order === 0 && later.surface !== rule.surface)) return [];
+    const isMisplaced = order === 0 && (later.line ?? 0) >= (rule.line ?? 0);
+    const fix = isMisplaced
+      ? "Move it after that rule"
+      : "A restated pattern keeps the position that it has in the earlier file, so reorder the rules there";
+    return warn(rule, `never decides: the last match wins, and ${quoted(later.pattern)} comes later. ${fix}`);
   });
 }
 
 function hides(later: TableEntry, earlier: TableEntry): boolean {
   if (later.rank <= earlier.rank) return false;
   if (later.catchAll || earlier.rule.pattern === READ_ONLY) return later.catchAll;
-  const values = earlier.patterns.slice(-1).flatMap(templatesOf);
-  return values.every((template) => coversAny(later, [template]));
+  return coversAll(later, earlier.patterns.slice(-1).flatMap(templatesOf));
 }
 
 /** A `*` rule matches a call's first target, `server_tool`, and only `server:tool` and discovery override it. */

@@ -52,11 +52,22 @@ function hint({ type, options = [] }: Schema, text: string): string {
   return likely ? `. Did you mean "${likely}"?` : "";
 }
 
-/** Quotes a text for a message. A long text is cut, and control characters are escaped. */
-export function quoted(text: string): string {
-  return JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}…` : text);
+/** Characters that cannot be seen, or that look like a plain space. A line break is not one of them. */
+const INVISIBLE = /(?![ \n])[\s\p{Cc}\p{Default_Ignorable_Code_Point}]/gu;
+
+/** The text as it looks: with plain spaces, and without the other invisible characters. */
+export function asItLooks(text: string): string {
+  return text.replace(INVISIBLE, (character) => (/[\t\p{Zs}]/u.test(character) ? " " : ""));
 }
 
-function listed(items: readonly string[]): string {
-  return items.length > 1 ? `${items.slice(0, -1).join(", ")} or ${items.at(-1)}` : items.join("");
+/** Quotes a text for a message. A long text is cut, and invisible characters are escaped. */
+export function quoted(text: string): string {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}…` : text).replace(INVISIBLE, (character) =>
+    character.split("").map(escaped).join(""),
+  );
+}
+
+export function listed(items: readonly string[], last = "or"): string {
+  return items.length > 1 ? `${items.slice(0, -1).join(", ")} ${last} ${items.at(-1)}` : items.join("");
 }

@@ -88,7 +88,7 @@ test("whatever valibot rejects in a damaged config is a fault, and what is kept 
     "effects",
     "judge",
     "constructor",
-    "x\ny",
+    "x-y",
   );
   const damage = fc.record({
     route: fc.array(fc.nat(), { maxLength: 6 }),
@@ -150,8 +150,35 @@ test.each<[unknown, string]>([
   [[], "The config must be an object, not a list."],
   [{ permissions: {} }, 'permissions is not a known key. Did you mean "permission"?'],
   [{ yolo_mode: true }, 'yolo_mode is not a known key. Did you mean "yoloMode"?'],
-  [{ colour: 1 }, "colour is not a known key."],
-  [{ "\u001b[2J": 1 }, '["\\u001b[2J"] is not a known key.'],
+  [
+    { rules: { bash: "deny" } },
+    'rules is not a known key, so its deny is not read. Rules go inside "permission".',
+  ],
+  [{ deny: ["rm *"] }, 'deny is not a known key, so its deny is not read. Rules go inside "permission".'],
+  [
+    { permission: { deny: ["Bash(rm:*)"] } },
+    `permission.deny is a list in Claude Code's format. Write each rule as "bash": {"git push *": "deny"}.`,
+  ],
+  [
+    { permission: { "Bash(git commit:*)": "deny" } },
+    `permission["Bash(git commit:*)"] is in Claude Code's spelling. Write "bash": {"git commit *": …}.`,
+  ],
+  [
+    { permission: { "write, edit": "deny" } },
+    'permission["write, edit"] names several surfaces. Give each one an entry of its own.',
+  ],
+  [
+    { permission: { "fetch\u200B": "deny" } },
+    'permission["fetch\\u200b"] is not a surface or a tool. Did you mean "fetch"?',
+  ],
+  [
+    { permission: { "*.env": "deny" } },
+    'permission["*.env"] is not a surface or a tool. If it is a pattern, put it inside a surface such as "bash" or "path".',
+  ],
+  [
+    { permission: { bash: { "“rm *”": "deny" } } },
+    'permission.bash["“rm *”"] never matches: its curly quotes are part of the pattern. Write "rm *".',
+  ],
   [{ bash: "ask" }, 'bash is a surface. Move it inside "permission".'],
   [{ judge: { size: 1 } }, 'judge.size is not a known key. Use "mode", "model" or "timeoutMs".'],
   [{ judge: { model: "" } }, "judge.model must not be empty."],
@@ -227,8 +254,8 @@ test("keys that valibot would skip are checked, and every key keeps its place", 
   expect(messages({ permission: { prototype: "x" }, shellTools: [], a: 1, b: 1 })).toEqual([
     `fault: permission.prototype must be ${ACTIONS}, not "x".`,
     "fault: shellTools must be an object, not a list.",
-    "fault: a is not a known key.",
-    "fault: b is not a known key.",
+    "warning: a is not a known key, and is ignored.",
+    "warning: b is not a known key, and is ignored.",
   ]);
 });
 
@@ -297,4 +324,16 @@ test.each([
   ["bath", "bash"],
 ])("%s is likely a slip for %s", (typed, expected) => {
   expect(likelyName(typed, ["bash", "path", "external_directory"])).toBe(expected);
+});
+
+test("an unknown setting, or a slip that loses no deny, is only a warning", () => {
+  const permission = { "read, ls": "allow" };
+  expect(
+    messages({ desktopNotifications: true, authorizerTrust: { a: "allow" }, "\u001b[2J": 1, permission }),
+  ).toEqual([
+    "warning: desktopNotifications is not a known key, and is ignored.",
+    "warning: authorizerTrust is not a known key, and is ignored.",
+    'warning: ["\\u001b[2J"] is not a known key, and is ignored.',
+    'warning: permission["read, ls"] names several surfaces. Give each one an entry of its own.',
+  ]);
 });

@@ -3,6 +3,7 @@ import { likelyName } from "./likely.ts";
 import { quoted } from "./messages.ts";
 import { type Fault, type JsonPath, salvage } from "./salvage.ts";
 import { type Config, ConfigSchema } from "./schema.ts";
+import { holdsDeny, isMalformedSurface, slipsIn } from "./slips.ts";
 
 export interface Issue {
   /** After a fault, the config may lack a restriction that its author intended. */
@@ -16,15 +17,42 @@ export interface Issue {
 export function validateConfig(value: unknown): { config: Config; issues: Issue[] } {
   const salvaged = salvage(ConfigSchema, value);
   const config = (salvaged.value ?? {}) as Config;
-  const faults = [...salvaged.faults.map(withAdvice), ...misspeltDirections(config)];
-  return { config, issues: [...faults.map((fault) => issue("fault", fault)), ...ignoredKeys(config)] };
+  const issues = [
+    ...salvaged.faults.map((fault) => unknownSetting(fault, value) ?? issue("fault", withAdvice(fault))),
+    ...misspeltDirections(config).map((fault) => issue("fault", fault)),
+    ...slipsIn(config.permission ?? {}).map((slip) => issue(slip.losesDeny ? "fault" : "warning", slip)),
+    ...ignoredKeys(config),
+  ];
+  return { config, issues };
 }
 
-/** Gives better advice for two common misunderstandings of the format. */
+/**
+ * An unknown top-level key may be a setting of another version, so it is only a warning. It stays a fault if it is
+ * close to a known key or a surface, or if it holds a deny.
+ */
+function unknownSetting({ path }: Fault, config: unknown): Issue | undefined {
+  const key = String(path[0]);
+  if (path.length !== 1 || SURFACES.includes(key) || likelyName(key, Object.keys(ConfigSchema.entries)))
+    return undefined;
+  return holdsDeny({ [key]: (config as Record<string, unknown>)[key] })
+    ? issue("fault", {
+        path,
+        cause: 'is not a known key, so its deny is not read. Rules go inside "permission"',
+      })
+    : issue("warning", { path, cause: "is not a known key, and is ignored" });
+}
+
+/** Gives better advice for common misunderstandings of the format. */
 function withAdvice({ path, cause }: Fault): Fault {
-  const [top, , third] = path;
+  const [top, second, third] = path;
   if (path.length === 1 && SURFACES.includes(String(top))) {
     return { path, cause: 'is a surface. Move it inside "permission"' };
+  }
+  if (path.length === 2 && top === "permission" && /^(?:allow|ask|deny)$/.test(String(second))) {
+    return {
+      path,
+      cause: `is a list in Claude Code's format. Write each rule as "bash": {"git push *": "${second}"}`,
+    };
   }
   if (path.length === 3 && top === "permission" && third === "reason") {
     return { path, cause: 'belongs to a pattern. Write {"*": {"action": "deny", "reason": "…"}}' };
@@ -35,7 +63,13 @@ function withAdvice({ path, cause }: Fault): Fault {
 function misspeltDirections({ permission = {} }: Config): Fault[] {
   return Object.keys(permission).flatMap((surface) => {
     const kind = pathPrefixOf(surface);
-    if (kind === undefined || /[*?]/.test(surface) || SURFACES.includes(surface)) return [];
+    if (
+      kind === undefined ||
+      /[*?]/.test(surface) ||
+      isMalformedSurface(surface) ||
+      SURFACES.includes(surface)
+    )
+      return [];
     const likely = likelyName(surface, SURFACES);
     const fix = likely ? `Did you mean "${likely}"?` : `Use "${kind}_read" or "${kind}_write"`;
     return [{ path: ["permission", surface], cause: `is not a surface. ${fix}` }];

@@ -1,7 +1,9 @@
 import type { Permission, RuleValue } from "../config/schema.ts";
 import type { Origin, Rule, Scope } from "../verdict.ts";
 import { dependsOnDirectory, patternKey } from "./base-directory.ts";
+import { mergeMaps, type RuleMap } from "./restated.ts";
 import { directed, pathKindOf } from "./surface.ts";
+import type { PathContext } from "./table.ts";
 
 /** The rules of one file. */
 export interface Layer {
@@ -32,9 +34,9 @@ export function trustOf({ trust, standing }: Layer): Trust {
 }
 
 /** The rules under one surface key, by pattern and in order. `bare` means an action in place of a map. */
-interface Section {
+export interface Section {
   readonly bare: boolean;
-  readonly rules: ReadonlyMap<string, Rule>;
+  readonly rules: RuleMap;
 }
 
 /** Rules by surface key, in order. `path` and `external_directory` appear under each of their directions. */
@@ -42,15 +44,30 @@ export type Sections = ReadonlyMap<string, readonly Rule[]>;
 
 export const SCOPES: readonly Origin[] = ["global", "project", "agent", "project-agent"];
 
-/** Two maps merge, and a repeated pattern keeps its position. If either is a bare action, the later wins. */
-export function merge(layers: readonly Layer[]): Sections {
-  const merged = new Map<string, Section>();
+/** The merging of one layer. Each map holds the sections by surface key. */
+export interface MergeStep {
+  readonly layer: Layer;
+  readonly earlier: ReadonlyMap<string, Section>;
+  readonly own: ReadonlyMap<string, Section>;
+  readonly merged: ReadonlyMap<string, Section>;
+}
+
+/** Two maps merge, as `mergeMaps` says. If either is a bare action, the later wins. */
+export function merge(
+  layers: readonly Layer[],
+  context: PathContext,
+  onStep?: (step: MergeStep) => void,
+): Sections {
+  let merged = new Map<string, Section>();
   for (const layer of layers.toSorted((a, b) => SCOPES.indexOf(a.scope) - SCOPES.indexOf(b.scope))) {
-    for (const [surface, section] of withDirections(sectionsOf(layer))) {
-      const earlier = merged.get(surface);
-      if (!earlier || earlier.bare || section.bare) merged.set(surface, section);
-      else merged.set(surface, { bare: false, rules: new Map([...earlier.rules, ...section.rules]) });
+    const [earlier, own] = [merged, withDirections(sectionsOf(layer))];
+    merged = new Map(earlier);
+    for (const [surface, section] of own) {
+      const before = earlier.get(surface);
+      if (!before || before.bare || section.bare) merged.set(surface, section);
+      else merged.set(surface, { bare: false, rules: mergeMaps(before.rules, section.rules, context) });
     }
+    onStep?.({ layer, earlier, own, merged });
   }
   return new Map([...merged].map(([surface, { rules }]) => [surface, [...rules.values()]]));
 }

@@ -1,6 +1,6 @@
 /** A merged set of rules. The table for each surface is compiled when it is first needed. */
 import type { Rule } from "../verdict.ts";
-import { type Layer, merge, type Sections, savedGrants, trustOf } from "./merge.ts";
+import { type Layer, type MergeStep, merge, type Sections, savedGrants, trustOf } from "./merge.ts";
 import { compile, isCatchAll, matches } from "./pattern.ts";
 import { builtin, type MatchMode, pathKindOf, rowOf } from "./surface.ts";
 import { createTable, type PathContext, type Table } from "./table.ts";
@@ -20,10 +20,14 @@ export const MCP_DISCOVERY = ["mcp_status", "mcp_list", "mcp_search", "mcp_descr
 /** Callers can name any surface, so the cache of tables needs a limit. */
 const MAX_TABLES = 512;
 
-export function createRuleSet(layers: readonly Layer[], context: PathContext): RuleSet {
+export function createRuleSet(
+  layers: readonly Layer[],
+  context: PathContext,
+  onStep?: (step: MergeStep) => void,
+): RuleSet {
   const faulty = layers.some((layer) => trustOf(layer) === "faulty");
   const grants = faulty ? [] : layers.flatMap(savedGrants);
-  return withContext({ sections: merge(layers), savedGrants: grants, faulty }, context);
+  return withContext({ sections: merge(layers, context, onStep), savedGrants: grants, faulty }, context);
 }
 
 export function withContext(ruleSet: Omit<RuleSet, "context" | "table">, context: PathContext): RuleSet {

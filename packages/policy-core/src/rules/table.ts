@@ -196,6 +196,10 @@ export function coversAny(entry: TableEntry, templates: readonly Template[]): bo
   return spellings(entry).some((pattern) => templates.some((template) => covers(pattern, template)));
 }
 
+export function coversAll(entry: TableEntry, templates: readonly Template[]): boolean {
+  return templates.every((template) => coversAny(entry, [template]));
+}
+
 export function lastMatch(table: Table, values: readonly string[]): TableEntry | undefined {
   return table.candidates(values).find((entry) => matchesAny(entry, values));
 }
