@@ -273,6 +273,9 @@ importers:
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
+      yaml:
+        specifier: ^2.9.0
+        version: 2.9.1
     devDependencies:
       fast-check:
         specifier: ^5.0.1

@@ -1,5 +1,5 @@
 /** Reads from the disk that never throw. */
-import { realpathSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { type DirectoryEntry, listDirectory } from "@pi-permissions/path-canon";
 
@@ -15,6 +15,10 @@ export function attempt<T>(action: () => T): T | undefined {
 /** The real path, or the path as it is if it does not exist. */
 export function canonical(path: string): string {
   return attempt(() => realpathSync.native(path)) ?? path;
+}
+
+export function isDirectory(path: string): boolean {
+  return attempt(() => statSync(path, { throwIfNoEntry: false })?.isDirectory()) ?? false;
 }
 
 /** The path, and then each directory above it. */

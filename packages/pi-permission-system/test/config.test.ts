@@ -103,3 +103,47 @@ test("an always from one pi counts in another, with nothing to accept", async ()
   expect([other.dialogs, other.notices().slice(1)]).toEqual([[], []]);
   expect(world.read(PROJECT_CONFIG)).toMatch(/^\/\/ ours\n/);
 });
+
+test("a deny holds after its file's catch-all, and an unknown setting makes nothing ask", async () => {
+  const world = configWorld({
+    config: {
+      desktopNotifications: true,
+      permission: { bash: "allow", path: { "*.env": "deny", "*.key": "deny" } },
+    },
+    project: { permission: { path: { "*": "allow", "*.env": "deny" } } },
+    files: { ".env": "x", "a.txt": "x" },
+  });
+  const { results, stderr } = await runPi(world, [bash("cat .env"), bash("cat a.txt")], {
+    args: ["--approve"],
+  });
+  expect(ran(results)).toEqual([false, true]);
+  expect(stderr).toContain("warning: desktopNotifications is not a known key, and is ignored.");
+  expect(stderr).toContain('lifts the earlier deny "*.key"');
+});
+
+test.each([
+  [
+    '---- \n{"name": "x", "permission": {"bash": {"echo a": "deny"}}}\n----\n',
+    [false, true],
+    "Denied by policy",
+  ],
+  [agentFile("pemission:", "  bash:", "    echo a: deny"), [false, false], "a config file has a fault"],
+])("the deny in the agent file %j does not lapse", async (file, expected, cause) => {
+  const world = configWorld({
+    config: bashRules({ "*": "allow" }),
+    files: { "~/.pi/agent/agents/x.md": file },
+  });
+  const { results } = await runPi(world, echoes("a", "b"), { args: AS_AGENT });
+  expect(ran(results)).toEqual(expected);
+  expect(results[0].text).toContain(cause);
+});
+
+test("a config that is broken at first load is named as the cause, with advice that works", async () => {
+  const world = configWorld({ config: '{"permission": {"bash": {"echo b": "ask", "echo a" "alow"' });
+  const { results, stderr } = await runPi(world, echoes("a", "b"));
+  expect(results.map(({ text }) => /\((.*?)\)/.exec(text)?.[1])).toEqual([
+    "a config file has a fault",
+    'bash rule "echo b"; a config file has a fault',
+  ]);
+  expect(stderr.match(/To allow it, \w+/g)).toEqual(["To allow it, mend", "To allow it, mend"]);
+});

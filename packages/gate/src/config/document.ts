@@ -34,18 +34,15 @@ export const MAX_DEPTH = 32;
 export interface DocumentBuilder {
   add(parent: Mapping | unknown[], key: string, value: unknown, position: Position): void;
   fault(line: number, message: string): void;
-  warn(line: number, message: string): void;
   finish(value: unknown): Document;
 }
 
-export function buildDocument(): DocumentBuilder {
+/** `lostDeny` is the severity of a repeated key whose first value holds a deny that the second does not repeat. */
+export function buildDocument(lostDeny: "fault" | "warning" = "warning"): DocumentBuilder {
   const positions = new Map<unknown, Map<string, Position>>();
   const problems: Omit<Problem, "file">[] = [];
-  const warn = (line: number, message: string): void =>
-    void problems.push({ severity: "warning", line, message });
 
   return {
-    warn,
     fault: (line, message) => void problems.push({ severity: "fault", line, message }),
     add(parent, name, value, position) {
       const key = Array.isArray(parent) ? String(parent.length) : name;
@@ -53,7 +50,13 @@ export function buildDocument(): DocumentBuilder {
       const earlier = known.get(key);
       if (earlier) {
         const effect = `so the first, on line ${earlier.line}, is ignored. Merge the two or remove one.`;
-        warn(position.line, `${JSON.stringify(key)} is given twice, ${effect}`);
+        const [first, second] = [(parent as Mapping)[key], value].map((one) => JSON.stringify(one));
+        const severity = first !== second && /"deny"/i.test(first ?? "") ? lostDeny : "warning";
+        problems.push({
+          severity,
+          line: position.line,
+          message: `${JSON.stringify(key)} is given twice, ${effect}`,
+        });
       }
       positions.set(parent, known.set(key, { line: position.line, offset: (earlier ?? position).offset }));
       (parent as Mapping)[key] = value;

@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import { canonical } from "../disk.ts";
 import type { ConfigScope, Workspace } from "../host/host.ts";
 import { type Acceptance, openAcceptance } from "./acceptance.ts";
@@ -7,6 +8,7 @@ import {
   agentLocation,
   agentsDirectoryLocation,
   type ConfigLocation,
+  isAgentFile,
   isAgentName,
   type Source,
   sharedLocations,
@@ -36,7 +38,10 @@ export interface ConfigOptions {
   readonly otherProjects?: readonly string[] | undefined;
   /** Record the last good and the accepted version of each file on disk, for later processes. */
   readonly savesState?: boolean | undefined;
-  /** A file to read in place of one scope's config, to try it out. With `bytes`, the file is only its name. */
+  /**
+   * A file to read in place of one scope's config, to try it out. A `.md` file stands in for the scope's agent file.
+   * With `bytes`, the file is only its name.
+   */
   readonly substitute?:
     | { readonly scope: ConfigScope; readonly file: string; readonly bytes?: Uint8Array | undefined }
     | undefined;
@@ -139,10 +144,14 @@ export function openFiles(workspace: Workspace, options: ConfigOptions): Files {
     .flatMap(sharedLocations)
     .some(({ kind, file }) => kind === "config" && file === options.substitute?.file);
   const substitute = isFound ? undefined : options.substitute;
-  const substituted = (location: ConfigLocation): ConfigLocation =>
-    substitute && location.file === own[substitute.scope].layout.configFile
-      ? { ...location, ...substitute }
-      : location;
+  const substituted = (location: ConfigLocation): ConfigLocation => {
+    if (!substitute) return location;
+    const { configFile, agentsDirectory } = own[substitute.scope].layout;
+    const isReplaced = isAgentFile(substitute.file)
+      ? [location.file, dirname(location.file)].includes(agentsDirectory)
+      : location.file === configFile;
+    return isReplaced ? { ...location, ...substitute, isDirectory: false } : location;
+  };
 
   const follow = (location: ConfigLocation): Loader => {
     const { state, acceptance, treatment } = sourceOf(location) ?? global;
@@ -161,9 +170,11 @@ export function openFiles(workspace: Workspace, options: ConfigOptions): Files {
   };
   const locationsIn = (among: readonly Source[], agent: string | null): ConfigLocation[] => [
     ...among.flatMap(sharedLocations).map(substituted),
-    ...among.map((source) =>
-      agent && isAgentName(agent) ? agentLocation(source, agent) : agentsDirectoryLocation(source),
-    ),
+    ...among
+      .map((source) =>
+        agent && isAgentName(agent) ? agentLocation(source, agent) : agentsDirectoryLocation(source),
+      )
+      .map(substituted),
   ];
 
   return {

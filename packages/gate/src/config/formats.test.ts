@@ -160,7 +160,7 @@ describe("frontmatter", () => {
   test.each([
     [
       agentFile("permissions:", "  bash: deny"),
-      '3 warning: "permissions" is ignored. Did you mean "permission"?',
+      '3 fault: "permissions" is ignored. Did you mean "permission"?',
     ],
     [agentFile("permission:", "  bash: dney"), expect.stringMatching(/^4 fault: .* Did you mean "deny"\?$/)],
     [

@@ -1,161 +1,64 @@
-import {
-  buildDocument,
-  type Document,
-  type DocumentBuilder,
-  emptyMapping,
-  MAX_DEPTH,
-  type Mapping,
-} from "./document.ts";
-
-// Agent files in use are not all YAML: `*: allow` would be an alias, and a description may hold anything.
-// So this reads the `permission` block alone, as maps of strings, in block or in flow style.
-
-interface SourceLine {
-  readonly number: number;
-  readonly offset: number;
-  readonly indent: number;
-  readonly text: string;
-}
-
-const FENCE = /^(---|\.\.\.)\s*$/;
-const PERMISSION = /^["']?permission["']?\s*:/;
-const NEAR_MISS = /^["']?(perm[a-z]{0,9}|premissions?)["']?\s*:/i;
+/** Reads the rules of an agent file: all that pi can read as YAML, and the looser style that agent files also use. */
+import { validateConfig } from "@pi-permissions/policy-core";
+import { buildDocument, type Document, emptyMapping } from "./document.ts";
+import { parseLooseYaml, permissionLines, type SourceLine, sourceLines } from "./loose-yaml.ts";
+import { straysInBody, straysInFrontmatter, unindentedPatterns } from "./stray-rules.ts";
+import { parseYaml } from "./yaml.ts";
 
 /** The `permission` entry of a Markdown file's frontmatter, as a config that holds nothing else. */
-export function parseFrontmatter(text: string): Document {
-  const document = buildDocument();
-  const root = emptyMapping();
-  const lines = frontmatterLines(text, document);
-  const margin = lines[0]?.indent ?? 0;
-  let inside = false;
-  const block = lines.filter((line) => {
-    if (line.indent > margin || line.text.startsWith("}")) return inside;
-    if (inside && line.text.startsWith("- ")) return true;
-    inside = PERMISSION.test(line.text);
-    const miss = inside ? undefined : NEAR_MISS.exec(line.text)?.[1];
-    if (miss) document.warn(line.number, `"${miss}" is ignored. Did you mean "permission"?`);
-    return inside;
-  });
-  readBlock(block, root, document);
-  return document.finish(root);
-}
-
-/** The lines of the frontmatter, without blank lines and comments. */
-function frontmatterLines(text: string, document: DocumentBuilder): SourceLine[] {
-  let offset = 0;
-  const lines = text.split(/\r\n?|\n/).map((raw, index): SourceLine => {
-    offset += raw.length + 1;
-    const indent = raw.slice(0, raw.length - raw.trimStart().length).replaceAll("\t", "    ").length;
-    return { number: index + 1, offset: offset - raw.length, indent, text: raw.trim() };
-  });
-  const [first, ...rest] = lines.filter((line) => line.text !== "");
-  if (first?.text !== "---") return [];
-  const end = rest.findIndex((line) => line.indent <= first.indent && FENCE.test(line.text));
-  const inside = rest.slice(0, end < 0 ? undefined : end).filter((line) => !line.text.startsWith("#"));
-  if (end < 0 && inside.some((line) => PERMISSION.test(line.text))) {
-    document.fault(first.number, 'The frontmatter is never closed. End it with a line of "---".');
+export function parseFrontmatter(original: string): Document {
+  const text = original.replace(/\r\n?/g, "\n");
+  const lineAt = (offset: number): number => text.slice(0, offset).split("\n").length;
+  // As in pi, whatever starts with three dashes opens the frontmatter, and the next such line closes it.
+  const [opening, indent = ""] = /^(?:[^\S\n]*\n)*([^\S\n]*)-{3,} ?/.exec(text) ?? [];
+  if (opening === undefined) {
+    const nothing = buildDocument().finish(emptyMapping());
+    return { ...nothing, problems: straysInBody(sourceLines(text, 1), false) };
   }
-  return inside;
-}
-
-interface Level {
-  readonly map: Mapping;
-  /** The indent of the key that opened this level. */
-  readonly parentIndent: number;
-  indent?: number;
-}
-
-function readBlock(lines: readonly SourceLine[], root: Mapping, document: DocumentBuilder): void {
-  const top: Level = { map: root, parentIndent: -1 };
-  const levels: Level[] = [];
-  for (const line of joinFlowLines(lines)) {
-    while (line.indent <= (levels.at(-1) ?? top).parentIndent) levels.pop();
-    const level = levels.at(-1) ?? top;
-    const entry = splitEntry(line.text);
-    if (!entry) {
-      document.fault(line.number, 'Write each rule as `"pattern": action`, with no "-" before it.');
-      continue;
-    }
-    level.indent ??= line.indent;
-    if (line.indent !== level.indent) {
-      document.fault(line.number, "This line is not indented like the entries beside it.");
-    }
-    const opens = entry.rest === "" || entry.rest.startsWith("#");
-    const map = emptyMapping();
-    const value = opens ? map : readValue(entry.rest, line, document);
-    document.add(level.map, entry.key, value, { line: line.number, offset: line.offset });
-    if (opens) levels.push({ map, parentIndent: line.indent });
+  const [rest, first] = [text.slice(opening.length), lineAt(opening.length)];
+  const end = rest.search(new RegExp(`\\n[^\\S\\n]{0,${indent.length}}(?:---|\\.\\.\\.[^\\S\\n]*$)`, "m"));
+  if (end >= 0) {
+    const document = read(rest.slice(0, end), first);
+    const body = sourceLines(rest.slice(end), lineAt(opening.length + end));
+    return withProblems(document, straysInBody(body, true));
   }
+  const document = read(rest, first);
+  const message = 'The frontmatter is never closed. End it with a line of "---".';
+  return withProblems(document, hasRules(document) ? [{ severity: "fault", line: first, message }] : []);
 }
 
-/** Makes one line of a `{ … }` value and the deeper lines that continue it. */
-function joinFlowLines(lines: readonly SourceLine[]): SourceLine[] {
-  const joined: SourceLine[] = [];
-  let flow: SourceLine | undefined;
-  for (const line of lines) {
-    if (flow && (line.indent > flow.indent || line.text.startsWith("}"))) {
-      flow = { ...flow, text: `${flow.text}\n${line.text}` };
-      joined[joined.length - 1] = flow;
-    } else {
-      flow = splitEntry(line.text)?.rest.startsWith("{") ? line : undefined;
-      joined.push(line);
-    }
+function read(text: string, first: number): Document {
+  const lines = sourceLines(text, first);
+  const yaml = parseYaml(text, first);
+  const inside = new Set(permissionLines(lines));
+  const outside = lines.filter((line) => !inside.has(line));
+  const loose = withStrays(parseLooseYaml(lines), outside, lines[0]?.indent ?? 0);
+  if (yaml.kind === "invalid") {
+    const isJson = lines[0]?.text.startsWith("{") && /permission|deny/i.test(text);
+    const message = `The frontmatter cannot be read: ${yaml.why}.`;
+    return isJson ? { ...loose, problems: [{ severity: "fault", line: yaml.line, message }] } : loose;
   }
-  return joined;
+  const strict = withStrays(yaml.document, yaml.others, 0);
+  // Some slips are valid YAML that means something else: `bash:deny`, or rules that become part of a description.
+  if (!hasRules(strict)) return strict.problems.length > 0 ? strict : loose;
+  return isSound(strict) || !hasRules(loose) || !isSound(loose) ? strict : loose;
 }
 
-const QUOTED = /^(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')/;
-
-function splitEntry(text: string): { key: string; rest: string } | undefined {
-  if (text.startsWith("- ")) return undefined;
-  const from = QUOTED.exec(text)?.[0].length ?? 0;
-  const tail = text.slice(from);
-  // `npm run test:unit: allow` splits where YAML does, and `bash:allow` where it was meant to.
-  const spaced = from > 0 ? -1 : tail.search(/:(\s|$)/);
-  const colon = spaced < 0 ? tail.indexOf(":") : spaced;
-  if (colon < 0) return undefined;
-  return { key: unquote(text.slice(0, from + colon).trim()), rest: tail.slice(colon + 1).trim() };
+function withStrays(document: Document, others: readonly SourceLine[], margin: number): Document {
+  return withProblems(document, [
+    ...straysInFrontmatter(others, document, margin),
+    ...unindentedPatterns(document),
+  ]);
 }
 
-function readValue(text: string, line: SourceLine, document: DocumentBuilder): unknown {
-  if (text.startsWith("{")) return readFlow(text, line, document);
-  const quoted = QUOTED.exec(text)?.[0];
-  const plain = (text.split(/\s#/, 1)[0] ?? "").trim();
-  if (quoted) return unquote(quoted);
-  return plain === "true" ? true : plain;
+function withProblems(document: Document, problems: Document["problems"]): Document {
+  return { ...document, problems: [...document.problems, ...problems] };
 }
 
-const FLOW_TOKEN = /\s+|#.*|[{},:]|"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|(?:[^{},:\n#]|:(?![\s{"'])|(?<=\S)#)+/g;
-
-function readFlow(text: string, line: SourceLine, document: DocumentBuilder): Mapping {
-  const tokens = [...text.matchAll(FLOW_TOKEN)].filter(([token]) => !/^[\s#:]/.test(token)).reverse();
-  const next = (): string | undefined => tokens.pop()?.[0].trim();
-  const isWord = (token: string | undefined): token is string =>
-    token !== undefined && !/^[{},]$/.test(token);
-
-  /** Fills the map up to its closing brace, and says whether it got there. */
-  const fill = (map: Mapping, depth: number): boolean => {
-    for (let key = next(); key !== "}"; key = next()) {
-      if (key === ",") continue;
-      const position = { line: line.number, offset: line.offset + (tokens.at(-1)?.index ?? 0) };
-      const value = next();
-      if (!isWord(key) || !(isWord(value) || value === "{")) return false;
-      const inner = emptyMapping();
-      document.add(map, unquote(key), value === "{" ? inner : unquote(value), position);
-      if (value === "{" && !(depth < MAX_DEPTH && fill(inner, depth + 1))) return false;
-    }
-    return true;
-  };
-  const outer = emptyMapping();
-  next();
-  if (!fill(outer, 1) || tokens.length > 0)
-    document.fault(line.number, 'Write this map as { "pattern": action, … }.');
-  return outer;
+function hasRules({ locate }: Document): boolean {
+  return locate(["permission"]) !== undefined;
 }
 
-function unquote(text: string): string {
-  if (QUOTED.exec(text)?.[0] !== text) return text;
-  const inner = text.slice(1, -1);
-  // Other backslashes stay, as in a Windows path that was not escaped.
-  return text.startsWith("'") ? inner.replaceAll("''", "'") : inner.replace(/\\(["\\])/g, "$1");
+function isSound({ value, problems }: Document): boolean {
+  return problems.length === 0 && validateConfig(value).issues.length === 0;
 }

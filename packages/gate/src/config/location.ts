@@ -58,6 +58,10 @@ export function agentLocation(source: Source, name: string): ConfigLocation {
   return locationIn(source, "agent", join(source.layout.agentsDirectory, `${name}.md`));
 }
 
+export function isAgentFile(file: string): boolean {
+  return /\.md$/i.test(file);
+}
+
 /** An agent's name comes from the session or the prompt, so it must not be able to choose a directory. */
 export function isAgentName(name: string): boolean {
   return name !== "" && name.length <= 200 && !/[/\\\p{Cc}]/u.test(name);

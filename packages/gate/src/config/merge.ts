@@ -7,6 +7,7 @@ import {
   type Settings,
   type Trust,
 } from "@pi-permissions/policy-core";
+import { isDirectory } from "../disk.ts";
 import type { ConfigScope, Layout, ScopeLayout } from "../host/host.ts";
 import type { Files } from "./files.ts";
 import type { LoadedFile } from "./load.ts";
@@ -52,7 +53,7 @@ export function mergeFiles(
   );
   const hasGlobal = withRules.some(({ location, exists }) => ruleScopeOf(location) === "global" && exists);
   const faultless = withRules.filter(({ current }) => !current.faulty).map(({ current }) => layerOf(current));
-  const warnings = lintPolicy(faultless, { cwd, home }).map(
+  const warnings = lintPolicy(faultless, { cwd, home, isDirectory }).map(
     ({ file = "", line, message }): Problem => ({ severity: "warning", file, line, message }),
   );
   // One broken link can hide several files, and is reported for the first.

@@ -151,6 +151,36 @@ test("check finds the faults of every file, agents' too", async () => {
   expect(out).toMatch(/agents\/x.md:4: fault: .* Did you mean "deny"\?/);
 });
 
+test("check reads a named Markdown file as an agent file, on top of the config", async () => {
+  const world = configWorld({ config: bashRules({ "rm *": "deny" }) });
+  const problemsOf = async (file: string, ...lines: string[]) => {
+    world.write(file, agentFile("permission:", ...lines));
+    const { problems } = await runJson(world, "check", file);
+    return problems.filter(({ severity }: { severity: string }) => severity !== "notice");
+  };
+  expect(await problemsOf("draft.md", "  write: deny")).toEqual([]);
+  expect(await problemsOf("draft.md", "  bash: allow")).toEqual([
+    { severity: "warning", file: world.path("draft.md"), line: 4, message: expect.stringContaining("lifts") },
+  ]);
+  expect(await problemsOf(".pi/agents/x.md", "  write: dney")).toEqual([
+    {
+      severity: "fault",
+      file: world.path(".pi/agents/x.md"),
+      line: 4,
+      message: expect.stringContaining("dney"),
+    },
+  ]);
+});
+
+test("check --strict names a rule on a directory that leaves out its contents", async () => {
+  const rules = '{"permission": {"external_directory": {\n"~/todo": "allow",\n"~/notes": "allow"}}}';
+  const world = configWorld({ config: rules, files: { "~/notes/a.md": "", "~/todo": "" } });
+  expect(await runJson(world, "check", "--strict")).toMatchObject({
+    ok: false,
+    problems: [{ line: 3, message: expect.stringContaining('Add "~/notes/*"') }],
+  });
+});
+
 describe("test", () => {
   test("says which example failed and why", async () => {
     const world = configWorld();

@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import {
   type AssessOptions,
   type Gate,
@@ -38,7 +39,9 @@ export async function openView(io: CommandIo, given: PolicyOptions): Promise<Pol
   const own = await io.gate();
   const named = given.config === undefined ? undefined : await readConfig(openInput(io, own, given.config));
   const file = named?.file;
-  const scope = given.asProject || file === own.host.layout.project.configFile ? "project" : "global";
+  const { configFile, agentsDirectory } = own.host.layout.project;
+  const isProjects = file !== undefined && (file === configFile || dirname(file) === agentsDirectory);
+  const scope = given.asProject || isProjects ? "project" : "global";
   const gateOptions: GateOptions = {
     cwd: own.cwd,
     home: own.home,

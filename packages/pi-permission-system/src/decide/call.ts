@@ -123,6 +123,7 @@ function conclude(
     outcome,
     grants,
     finding: assessment && blockingFindings(assessment.verdict)[0],
+    hasFault: assessment?.config.problems.some(({ severity }) => severity === "fault"),
   });
   return { denial };
 }

@@ -11,6 +11,8 @@ interface Refusal {
   readonly finding: Finding | undefined;
   /** The grants that would have allowed the call. */
   readonly grants: readonly Grant[];
+  /** A policy file has a fault, so no new rule would allow the call. */
+  readonly hasFault?: boolean | undefined;
 }
 
 export interface Summary {
@@ -49,10 +51,11 @@ export function createSummary(): Summary {
   };
 }
 
-function remedyFor({ outcome, finding: first, grants }: Refusal): string {
+function remedyFor({ outcome, finding: first, grants, hasFault }: Refusal): string {
   if (finalDecider(outcome.decidedBy)?.kind === "gate_error" || !first) return "The check itself failed.";
   const { file, line, origin } = first.rule;
-  if (origin === "fail-closed") return "To allow it, mend the config: pi-permissions check names the fault.";
+  if (origin === "fail-closed" || (hasFault && first.action === "ask"))
+    return "To allow it, mend the config: pi-permissions check names the fault.";
   if (first.action === "deny")
     return file ? `To allow it, change the rule at ${file}:${line}` : "No rule can allow it.";
   if (grants.length === 0) return "Only a human can allow it: run pi with a terminal.";

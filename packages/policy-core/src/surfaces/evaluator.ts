@@ -46,7 +46,7 @@ export interface RuleMatch extends Omit<Finding, "action" | "clearedBy"> {
 
 /** Makes the finding. A faulty file first turns an allow into an ask, and then a grant may clear an ask. */
 export function conclude(evaluator: Evaluator, match: RuleMatch): Finding {
-  const { access, surface, value, note, granted } = match;
+  const { access, surface, value, granted } = match;
   const needsHuman = evaluator.ruleSet.faulty && match.rule.action !== "deny";
   const rule = needsHuman ? failedClosed(match.rule) : match.rule;
   const clearedBy = needsHuman ? "human" : (match.clearedBy ?? rowOf(surface).clearedBy);
@@ -55,6 +55,9 @@ export function conclude(evaluator: Evaluator, match: RuleMatch): Finding {
     const grant = granted ? granted() : lastMatch(evaluator.grants(surface, "text"), [value])?.rule;
     if (grant) return { ...finding, action: "allow", rule: grant };
   }
+  // The fault may hide a rule that allows this, so it is part of the cause even where a rule asks anyway.
+  const note =
+    match.note ?? (needsHuman && rule.origin !== "fail-closed" ? "a config file has a fault" : undefined);
   return note === undefined ? finding : { ...finding, note };
 }
 

@@ -2,10 +2,12 @@ import { counted, tilde } from "../../common/wording.ts";
 import { EXIT, problemLine, quiet, type Report, section } from "../report.ts";
 import type { PolicyView } from "../view.ts";
 
-/** Checks every policy file, those of agents that are not running too. */
+/** Checks every policy file, those of agents that are not running too, unless one agent file is named. */
 export function check(view: PolicyView, { strict }: { readonly strict?: boolean | undefined }): Report {
   const { home } = view.gate;
-  const configs = [view.config, ...view.gate.config.agents().map((agent) => view.gate.config.current(agent))];
+  const isOneAgent = /\.md$/i.test(view.gateOptions.substitute?.file ?? "");
+  const agents = isOneAgent ? [] : view.gate.config.agents();
+  const configs = [view.config, ...agents.map((agent) => view.gate.config.current(agent))];
   const found = configs.flatMap((config) => config.problems);
   const relevant = found.filter(({ skipped }) => !skipped || view.gateOptions.projectFiles !== "global-only");
   const problems = [
