@@ -160,7 +160,7 @@ describe("a faulty file", () => {
   });
 
   test.each(["config", "project"])("cannot loosen a setting: %s", (scope) => {
-    const { settings } = configWorld({ [scope]: { ...LOOSE, oops: 1 } })
+    const { settings } = configWorld({ [scope]: { ...LOOSE, permision: 1 } })
       .open()
       .current();
     expect(settings).toEqual(DEFAULT_SETTINGS);
