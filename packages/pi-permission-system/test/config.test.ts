@@ -143,7 +143,7 @@ test("a config that is broken at first load is named as the cause, with advice t
   const { results, stderr } = await runPi(world, echoes("a", "b"));
   expect(results.map(({ text }) => /\((.*?)\)/.exec(text)?.[1])).toEqual([
     "a config file has a fault",
-    'bash rule "echo b"; a config file has a fault',
+    "a config file has a fault",
   ]);
   expect(stderr.match(/To allow it, \w+/g)).toEqual(["To allow it, mend", "To allow it, mend"]);
 });

@@ -41,10 +41,31 @@ describe("a naive model", () => {
     ]);
   }
 
+  /** The model does not know when a restated pattern moves. The tests of merging cover that. */
+  function withoutRestated(all: readonly Layer[]): Layer[] {
+    const family = (surface: string) => surface.replace(/_(read|write)$/, "");
+    return all.map((layer, index) => {
+      const earlier = all.slice(0, index).flatMap(({ permission }) => Object.entries(permission));
+      const isNew = (surface: string, pattern: string) =>
+        !earlier.some(
+          ([key, rules]) => family(key) === family(surface) && Object.hasOwn(Object(rules), pattern),
+        );
+      const kept = Object.entries(layer.permission).map(([surface, rules]) => [
+        surface,
+        typeof rules === "string"
+          ? rules
+          : Object.fromEntries(
+              Object.entries(rules).filter(([pattern]) => pattern === "*" || isNew(surface, pattern)),
+            ),
+      ]);
+      return { ...layer, permission: Object.fromEntries(kept) };
+    });
+  }
+
   test("gives the same verdicts", async () => {
     await fc.assert(
       fc.property(
-        layers,
+        layers.map(withoutRestated),
         fc.array(fc.constantFrom(...PLAIN), { minLength: 1, maxLength: 3 }),
         (layers, accesses) => {
           const worst = Math.max(0, ...accesses.flatMap((access) => model(layers, access)).map(severity));

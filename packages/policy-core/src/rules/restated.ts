@@ -2,16 +2,9 @@
 
 import type { Rule } from "../verdict.ts";
 import { isRelative, patternKey } from "./base-directory.ts";
-import { isCatchAll, type Template, templatesOf } from "./pattern.ts";
+import { isCatchAll, startOf, type Template, templatesOf } from "./pattern.ts";
 import { rowOf } from "./surface.ts";
-import {
-  coversAll,
-  createTable,
-  overlapsAny,
-  type PathContext,
-  READ_ONLY,
-  type TableEntry,
-} from "./table.ts";
+import { coversAll, createTable, overlapsAny, type PathContext, READ_ONLY, type Table } from "./table.ts";
 
 /** Rules by their `patternKey`, in order. */
 export type RuleMap = ReadonlyMap<string, Rule>;
@@ -46,70 +39,89 @@ function withRestatedInForce(
   own: readonly Rule[],
   restated: readonly Rule[],
   context: PathContext,
-): Rule[] {
-  const positions = new Map(rules.map((rule, position) => [rule, position]));
+): readonly Rule[] {
   const ownIndexes = new Map(own.map((rule, index) => [rule, index]));
-  const positionOf = (rule: Rule): number => positions.get(rule) ?? 0;
   const indexOf = (rule: Rule): number => ownIndexes.get(rule) ?? -1;
-  const byPosition = (a: Rule, b: Rule): number => positionOf(a) - positionOf(b);
-  const { near, overlap, covers } = comparer(rules, context);
-  const overriding = (rule: Rule): Rule[] =>
-    near(rule).filter(
-      (other) => other.action !== rule.action && byPosition(other, rule) > 0 && overlap(rule, other),
-    );
+  const rivals = rivalsIn(rules, indexOf);
+  if (rivals.length === 0) return rules;
+  const { near, overlap, covers } = comparer(rivals, context);
   const catchAllIndex = own.findIndex(({ pattern }) => isCatchAll(pattern));
+  const positions = new Map(rules.map((rule, position) => [rule, position]));
+  const isAfter = (a: Rule, b: Rule): boolean => (positions.get(a) ?? 0) > (positions.get(b) ?? 0);
+  const overrides = (a: Rule, b: Rule): boolean => a.action !== b.action && isAfter(a, b) && overlap(a, b);
+  const loosens = (a: Rule, b: Rule): boolean => a.action !== "deny" && overrides(a, b);
 
+  const ordered = new Set(rules);
   let end = rules.length;
   for (const rule of restated) {
-    const looser = overriding(rule).filter((other) => other.action !== "deny");
-    const exceptions = looser.filter((other) => indexOf(other) > indexOf(rule));
-    const passed = looser.filter(
-      (other) => indexOf(other) < indexOf(rule) && !exceptions.some((exception) => covers(exception, other)),
-    );
-    const passesEarlierFiles = rule.action === "deny" && catchAllIndex >= 0 && catchAllIndex < indexOf(rule);
-    if (!passed.some((other) => passesEarlierFiles || ownIndexes.has(other))) continue;
-    const staying = new Set(passed);
-    const moving = new Set([rule]);
-    for (const moved of moving) {
-      for (const other of overriding(moved)) if (!staying.has(other)) moving.add(other);
+    const index = indexOf(rule);
+    const looser = near(rule).filter((other) => indexOf(other) < index && loosens(other, rule));
+    const passesEarlierFiles = rule.action === "deny" && catchAllIndex >= 0 && catchAllIndex < index;
+    const mustPass = (other: Rule): boolean => passesEarlierFiles || ownIndexes.has(other);
+    if (!looser.some(mustPass)) continue;
+    const exceptions = own.slice(index + 1).filter((other) => loosens(other, rule));
+    const passed = new Set(looser.filter((other) => !exceptions.some((one) => covers(one, other))));
+    const moving = [rule];
+    for (const other of ordered) {
+      if (!passed.has(other) && moving.some((moved) => overrides(other, moved))) moving.push(other);
     }
-    for (const moved of [...moving].sort(byPosition)) positions.set(moved, end++);
+    for (const moved of moving) {
+      ordered.delete(moved);
+      ordered.add(moved);
+      positions.set(moved, end++);
+    }
   }
-  return rules.toSorted(byPosition);
+  return [...ordered];
+}
+
+/** The asks and allows that follow an ask or a deny of the later file, although that file does not put them there. */
+function rivalsIn(rules: readonly Rule[], indexOf: (rule: Rule) => number): Rule[] {
+  let latest = -1;
+  return rules.filter((rule) => {
+    if (rule.action !== "allow" && !isCatchAll(rule.pattern)) latest = Math.max(latest, indexOf(rule));
+    return rule.action !== "deny" && indexOf(rule) < latest;
+  });
 }
 
 interface Comparer {
-  /** The rules that are worth comparing with this one. */
-  near(rule: Rule): Rule[];
+  /** The rivals that are worth comparing with this rule. */
+  near(rule: Rule): readonly Rule[];
   /** Whether both may match one call. */
   overlap(a: Rule, b: Rule): boolean;
   /** Whether the first matches all that the second does. */
   covers(a: Rule, b: Rule): boolean;
 }
 
-function comparer(rules: readonly Rule[], context: PathContext): Comparer {
-  const { mode, kind } = rowOf(rules[0]?.surface ?? "");
+function comparer(rivals: readonly Rule[], context: PathContext): Comparer {
+  const { mode, kind } = rowOf(rivals[0]?.surface ?? "");
   // Relative patterns are made absolute, so that they can be compared with absolute ones.
   const comparable = (rule: Rule): Rule =>
     mode === "path" && isRelative(rule.pattern) ? { ...rule, pattern: `{cwd}/${rule.pattern}` } : rule;
-  const table = createTable(rules.map(comparable), mode, context);
-  const entries = new Map(table.entries.map((entry) => [rules[entry.rank], entry]));
-  const values = new Map(
-    [...entries].map(([rule, { patterns }]) => [rule, patterns.slice(-1).flatMap(templatesOf)]),
-  );
-  const compare = (a: Rule, b: Rule, test: (entry: TableEntry, values: Template[]) => boolean): boolean => {
-    const entry = entries.get(a);
-    return entry !== undefined && test(entry, values.get(b) ?? []);
+  const tableOf = (rules: readonly Rule[]): Table => createTable(rules.map(comparable), mode, context);
+  const known = new Map<Rule, { entries: Table["entries"]; values: Template[] }>();
+  const compiled = (rule: Rule): { entries: Table["entries"]; values: Template[] } => {
+    let found = known.get(rule);
+    if (!found) {
+      const { entries } = tableOf([rule]);
+      found = { entries, values: entries[0]?.patterns.slice(-1).flatMap(templatesOf) ?? [] };
+      known.set(rule, found);
+    }
+    return found;
   };
   // A call has several MCP targets, and any command may be read-only, so their text does not tell these apart.
   const matchesOtherwise = ({ pattern }: Rule): boolean => kind === "mcp" || pattern === READ_ONLY;
-  const rulesOf = (some: readonly TableEntry[]): Rule[] => some.flatMap(({ rank }) => rules[rank] ?? []);
+  const table = tableOf(rivals);
   return {
     near(rule) {
-      const heads = entries.get(rule)?.patterns.map(({ head }) => head) ?? [];
-      return rulesOf(matchesOtherwise(rule) ? table.entries : table.candidatesStarting(heads));
+      const heads = compiled(rule).values.map(startOf);
+      if (matchesOtherwise(rule) || heads.includes("")) return rivals;
+      return table.candidatesStarting(heads).flatMap(({ rank }) => rivals[rank] ?? []);
     },
-    overlap: (a, b) => matchesOtherwise(a) || matchesOtherwise(b) || compare(a, b, overlapsAny),
-    covers: (a, b) => b.pattern !== READ_ONLY && compare(a, b, coversAll),
+    overlap: (a, b) =>
+      matchesOtherwise(a) ||
+      matchesOtherwise(b) ||
+      compiled(a).entries.some((entry) => overlapsAny(entry, compiled(b).values)),
+    covers: (a, b) =>
+      b.pattern !== READ_ONLY && compiled(a).entries.some((entry) => coversAll(entry, compiled(b).values)),
   };
 }
