@@ -42,7 +42,7 @@ export interface Section {
 /** Rules by surface key, in order. `path` and `external_directory` appear under each of their directions. */
 export type Sections = ReadonlyMap<string, readonly Rule[]>;
 
-export const SCOPES: readonly Origin[] = ["global", "project", "agent", "project-agent"];
+const SCOPES: readonly Origin[] = ["global", "project", "agent", "project-agent"];
 
 /** The merging of one layer. Each map holds the sections by surface key. */
 export interface MergeStep {
