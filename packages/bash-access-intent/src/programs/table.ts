@@ -32,6 +32,7 @@ import { STARTERS } from "./rows/starters.ts";
 import { TEXT } from "./rows/text.ts";
 import { TOOLCHAINS } from "./rows/toolchains.ts";
 import { UTILITIES } from "./rows/utilities.ts";
+import { WORKMUX } from "./rows/workmux.ts";
 import { WRAPPERS } from "./rows/wrappers.ts";
 import { XARGS } from "./rows/xargs.ts";
 
@@ -52,6 +53,7 @@ export const GENERAL: Table = {
   ...CLOUD,
   ...SERVICES,
   ...MACHINE,
+  ...WORKMUX,
 };
 
 /** Development tools, which are often started through a package runner such as `npx`. */

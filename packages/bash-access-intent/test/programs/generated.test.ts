@@ -26,7 +26,9 @@ const SEED = Number(process.env.PROOF_SEED ?? 1);
 /** These may look up a name, reach a host or a daemon's socket, act as another user, or only wait. */
 const SKIPPED = new Set([
   ...rowsByName({ ...GH, ...NETWORK, ...HTTP, ...SERVICES, ...CONTAINERS, ...KUBERNETES, ...CLOUD }).keys(),
-  ..."hostname lsof netstat ss who w tmux crontab sudo doas pkexec run0 su runuser sg rtk sleep".split(" "),
+  ..."hostname lsof netstat ss who w tmux workmux crontab sudo doas pkexec run0 su runuser sg rtk sleep".split(
+    " ",
+  ),
   ..."ls-remote fetch remote submodule lfs".split(" "),
 ]);
 

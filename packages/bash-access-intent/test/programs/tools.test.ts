@@ -4,10 +4,12 @@
  * their rows only in the long mode, which `PROOF_RUNS` turns on.
  */
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { Worker } from "node:worker_threads";
 import * as fc from "fast-check";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 import { createWorld } from "../../../../testkit/world.ts";
+import { behaviourOf } from "../../src/programs/index.ts";
 import { type Row, rowsByName } from "../../src/programs/row.ts";
 import { DEVELOPMENT, GENERAL } from "../../src/programs/table.ts";
 import { analyse, reads, scratch } from "../notation.ts";
@@ -87,6 +89,27 @@ test.each([
     false,
     false,
   ]);
+});
+
+test.each([
+  [".workmux.yaml", true],
+  [".jj/repo/config.toml", false],
+  ["~/.local/state/workmux/agents/pane.json", true],
+  ["~/.local/state/workmux/remote/box/workspaces/one.json", false],
+  ["~/state/workmux/remote/box/workspaces/one.json", false],
+])("where %s exists, the proof of workmux status is %s", (file, isProven) => {
+  const world = createWorld({ files: { [file]: "" } });
+  onTestFinished(world.remove);
+  const { readOnly } = behaviourOf({
+    words: ["workmux", "status"],
+    cwd: world.project,
+    home: world.home,
+    env: { XDG_STATE_HOME: world.path("~/state") },
+    entryAt: (path) => (existsSync(path) ? "directory" : "missing"),
+    stdin: undefined,
+    commandEffects: undefined,
+  });
+  expect(readOnly).toBe(isProven);
 });
 
 function provingRows(lead: string[], row: Row): { lead: string[]; row: Row }[] {

@@ -66,6 +66,14 @@ export const MACHINE: Table = {
   lscpu: { ...INERT, options: "[abBcJxy] --json -e,--extended=? -p,--parse=? -C,--caches=?" },
   lsblk: { ...INERT, options: "[abdDfiJlmnOpPrsSt] --json --fs -o,--output= -e,--exclude= -x,--sort=" },
   netstat: { ...INERT, options: "[46aeilnoprstuvwxW] -f= --tcp --udp --listening --numeric --all --program" },
+  findmnt: {
+    ...INERT,
+    options: `[AbDlnrR] -J,--json --noheadings --real -o,--output= -t,--types= -F,--tab-file=read -T,--target=name -M,--mountpoint=name`,
+    operands: "name...",
+  },
+  vmstat: { ...INERT, options: "[adstw] -S,--unit=" },
+  lslocks: { ...INERT, options: "[bnru] -J,--json -o,--output= -p,--pid=" },
+  pwdx: INERT,
   sysctl: {
     ...INERT,
     options: "[ehnN]",
