@@ -19,6 +19,8 @@ export interface ConfigLocation {
   readonly kind: "config" | "agent" | "legacy";
   readonly scope: ConfigScope;
   readonly file: string;
+  /** The content, if the caller has read it already. */
+  readonly bytes?: Uint8Array | undefined;
   /** As in a `Layer`. */
   readonly directory?: string | undefined;
   readonly rank?: number | undefined;
@@ -54,6 +56,10 @@ export function agentsDirectoryLocation(source: Source): ConfigLocation {
 
 export function agentLocation(source: Source, name: string): ConfigLocation {
   return locationIn(source, "agent", join(source.layout.agentsDirectory, `${name}.md`));
+}
+
+export function isAgentFile(file: string): boolean {
+  return /\.md$/i.test(file);
 }
 
 /** An agent's name comes from the session or the prompt, so it must not be able to choose a directory. */

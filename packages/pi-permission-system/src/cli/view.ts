@@ -1,5 +1,4 @@
-import { statSync } from "node:fs";
-import { resolve } from "node:path";
+import { dirname } from "node:path";
 import {
   type AssessOptions,
   type Gate,
@@ -8,7 +7,8 @@ import {
   openGate,
   type Problem,
 } from "@pi-permissions/gate";
-import { contains, expandHome } from "@pi-permissions/path-canon";
+import { contains } from "@pi-permissions/path-canon";
+import { openInput, readConfig } from "./input.ts";
 import type { CommandIo } from "./io.ts";
 import { UsageError } from "./report.ts";
 
@@ -37,13 +37,16 @@ export interface PolicyView {
  */
 export async function openView(io: CommandIo, given: PolicyOptions): Promise<PolicyView> {
   const own = await io.gate();
-  const file = given.config === undefined ? undefined : existingFile(own, given.config);
-  const scope = given.asProject || file === own.host.layout.project.configFile ? "project" : "global";
+  const named = given.config === undefined ? undefined : await readConfig(openInput(io, own, given.config));
+  const file = named?.file;
+  const { configFile, agentsDirectory } = own.host.layout.project;
+  const isProjects = file !== undefined && (file === configFile || dirname(file) === agentsDirectory);
+  const scope = given.asProject || isProjects ? "project" : "global";
   const gateOptions: GateOptions = {
     cwd: own.cwd,
     home: own.home,
     projectFiles: given.globalOnly ? "global-only" : "as-is",
-    substitute: file === undefined ? undefined : { scope, file },
+    substitute: named && { scope, ...named },
     // The commands report what pi would do, and in pi the extension filters the output and takes checkpoints.
     filtersOutput: true,
     takesCheckpoints: true,
@@ -88,11 +91,4 @@ export function openHonouringCwd(
   changes: Partial<GateOptions> = {},
 ): Promise<Gate> {
   return openGate({ ...gateOptions, host: { bashTakesCwd: () => true }, ...changes });
-}
-
-/** The absolute path of a file that the user named. */
-export function existingFile({ cwd, home }: Gate, given: string): string {
-  const path = resolve(cwd, expandHome(given, home));
-  if (statSync(path, { throwIfNoEntry: false })?.isFile()) return path;
-  throw new UsageError(`There is no file ${path}.`);
 }

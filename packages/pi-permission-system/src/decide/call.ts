@@ -63,7 +63,10 @@ async function decide(
 
     const grants = suggestGrants(blockingFindings(verdict), paths);
     const outcome = await (await loadAsk()).resolveOwnAsk(call, assessment, grants, session);
-    if (!outcome.approved || outcome.decidedBy.kind === "yolo") return { assessment, outcome, grants };
+    if (!outcome.approved || outcome.decidedBy.kind === "yolo") {
+      const isUnanswered = outcome.decidedBy.kind === "unavailable" && call.callerEnded?.aborted;
+      return { assessment, outcome: isUnanswered ? CALLER_ENDED : outcome, grants };
+    }
 
     // The disk or the policy may have changed during the wait, and the approval covers only what was asked.
     const now = await assess();
@@ -72,7 +75,11 @@ async function decide(
       now.verdict,
       "it changed while it waited for approval, so try it again",
     );
-    return { assessment: stale ? now : { ...now, verdict }, outcome: stale ?? outcome, grants };
+    return {
+      assessment: stale ? now : { ...now, verdict },
+      outcome: stale ?? withdrawal(call) ?? outcome,
+      grants,
+    };
   } catch (error) {
     return { assessment, outcome: failed(error) };
   }
@@ -86,6 +93,14 @@ function withCause(assessment: Assessment, failure: string): Assessment {
       : finding,
   );
   return { ...assessment, verdict: { ...assessment.verdict, findings } };
+}
+
+const CALLER_ENDED: Outcome = unavailable("the script or tool that made the call has ended");
+
+/** Returns a refusal if the call can no longer run, so that the log does not say that it was approved. */
+function withdrawal({ signal, callerEnded }: IncomingCall): Outcome | undefined {
+  if (callerEnded?.aborted) return CALLER_ENDED;
+  return signal?.aborted ? unavailable("the call was aborted before it could run") : undefined;
 }
 
 /** Checks a call again after another extension has edited its input. By then nobody can be asked. */
@@ -145,7 +160,9 @@ function conclude(
   });
   const about = { requestId: call.id, agentName: call.agentName };
   if (assessment) {
-    log.debug("permission_request.assessed", { ...about, findings: assessment.verdict.findings });
+    // The command tells the log which secrets to mask in the words of the findings.
+    const command = assessment.subject.kind === "command" ? assessment.subject.command : undefined;
+    log.debug("permission_request.assessed", { ...about, command, findings: assessment.verdict.findings });
     announceDecision(emit, about, assessment.verdict.findings, outcome);
     if (outcome.approved) return { assessment };
   } else announceFailure(emit, about, loggedToolName(call));
@@ -155,6 +172,7 @@ function conclude(
     outcome,
     grants,
     finding: assessment && blockingFindings(assessment.verdict)[0],
+    hasFault: assessment?.config.problems.some(({ severity }) => severity === "fault"),
   });
   return { denial };
 }
