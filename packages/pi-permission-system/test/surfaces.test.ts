@@ -155,7 +155,8 @@ test("pi's own files may be read from outside the project, but not its secrets o
     ["ask", ["ls", { path: world.logDir }]],
     ["ask", ["grep", { pattern: "x", path: "~/.pi/agent/extensions" }]],
     ["ask", ["write", { path: "~/.pi/agent/prompts/a.md", content: "" }]],
-    ["ask", bash("cat ~/manuals/a.md")],
+    ["allow", bash("cat ~/manuals/a.md")],
+    ["ask", bash("cp ~/manuals/a.md .")],
   ]);
 });
 
