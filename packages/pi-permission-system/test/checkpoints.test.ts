@@ -202,7 +202,7 @@ test("what an aborted call did can be undone", async () => {
       event.type === "tool_execution_update" && JSON.stringify(event.partialResult).includes("removed"),
   );
   pi.send({ type: "abort" });
-  await playing;
+  await Promise.all([playing, pi.until((event) => event.command === "abort")]);
   expect(existing(world, "drafts")).toEqual([]);
   await pi.command(`${UNDO} --yes`);
   expect(filesIn(world.project)).toEqual(before);

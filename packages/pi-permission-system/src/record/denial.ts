@@ -57,7 +57,8 @@ const GERUNDS = { read: "reading", write: "writing", both: "using" };
 /** Describes a finding on one line of limited length, with secrets masked. */
 export function describeFinding({ access, surface, value, rule, note }: Finding): string {
   const fault = rule.origin === "fail-closed" ? "a config file has a fault" : undefined;
-  const why = masked(fault ?? note ?? "", VALUE_WIDTH);
+  // The note of a loss says what is lost, and may go on to say why the checkpoint failed.
+  const why = masked(fault ?? note ?? "", surface === "irreversible" ? REASON_WIDTH : VALUE_WIDTH);
   const byRule =
     rule.origin === "builtin"
       ? `no ${surface} rule allows it`
