@@ -25,8 +25,14 @@ export interface GitIndex {
   readonly unchecked: readonly string[];
   readonly submodules: readonly string[];
   readonly size: number;
-  /** Each entry's name, and its text up to the name. They are sorted by their bytes, which are kept as Latin-1. */
-  rawAt(position: number): { name: string; head: string };
+  /** The entries are sorted by the bytes of their names. */
+  rawAt(position: number): RawEntry;
+}
+
+/** An entry's name, and its text up to the name. The bytes are kept as Latin-1. */
+interface RawEntry {
+  readonly name: string;
+  readonly head: string;
 }
 
 /** Listing a large index takes as long as `git status`, so the latest listing is kept until the index changes. */
@@ -107,16 +113,23 @@ async function parseListing(text: string): Promise<GitIndex> {
 export async function changedNames(before: GitIndex, after: GitIndex | undefined): Promise<string[]> {
   const names: string[] = [];
   if (before === after) return names;
-  for (let [i, j] = [0, 0]; i < before.size || j < (after?.size ?? 0); ) {
-    const [old, now] = [
-      i < before.size ? before.rawAt(i) : undefined,
-      after && j < after.size ? after.rawAt(j) : undefined,
-    ];
-    const name = old && (!now || old.name <= now.name) ? old.name : (now?.name ?? "");
-    if (old?.name !== now?.name || old?.head !== now?.head) names.push(fromBytes(name));
+  const entryAt = (index: GitIndex | undefined, position: number): RawEntry | undefined =>
+    index && position < index.size ? index.rawAt(position) : undefined;
+  for (let [i, j] = [0, 0]; ; ) {
+    const [old, now] = [entryAt(before, i), entryAt(after, j)];
+    const name = earlierName(old, now);
+    if (name === undefined) return names;
+    if (!isSameEntry(old, now)) names.push(fromBytes(name));
     i += Number(old?.name === name);
     j += Number(now?.name === name);
     if ((i + j) % 1000 < 2) await pace();
   }
-  return names;
+}
+
+function earlierName(a: RawEntry | undefined, b: RawEntry | undefined): string | undefined {
+  return a && (!b || a.name <= b.name) ? a.name : b?.name;
+}
+
+function isSameEntry(a: RawEntry | undefined, b: RawEntry | undefined): boolean {
+  return a?.name === b?.name && a?.head === b?.head;
 }

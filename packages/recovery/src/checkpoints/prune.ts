@@ -14,10 +14,23 @@ const GRACE_MS = 60_000;
 export async function prune(store: Store, limits: Limits): Promise<void> {
   const oldest = Date.now() - limits.ageDays * DAY_MS;
   await removeAbandonedProjects(dirname(store.directory), oldest);
-  for (const file of store.files("tmp"))
-    if (modifiedAt(file) < Date.now() - GRACE_MS) rmSync(file, { force: true });
-  for (const file of store.files("open")) if (modifiedAt(file) < oldest) rmSync(file, { force: true });
+  await removeOlder(store.files("tmp"), Date.now() - GRACE_MS);
+  await removeOlder(store.files("open"), oldest);
+  await removeOlder(store.files("checkpoints"), oldest);
+  const inUse = await keepNewest(store, limits.projectBytes);
+  const unused = store.files("objects").filter((file) => !inUse.has(basename(file)));
+  await removeOlder(unused, Date.now() - GRACE_MS);
+}
 
+async function removeOlder(files: readonly string[], time: number): Promise<void> {
+  for (const file of files) {
+    if (modifiedAt(file) < time) rmSync(file, { force: true });
+    await pace();
+  }
+}
+
+/** Keeps the newest checkpoints until they fill the limit. Returns the hashes that they and the running calls need. */
+async function keepNewest(store: Store, limit: number): Promise<Set<string>> {
   const kept = new Set(
     hashesIn(
       store.files("open").flatMap((file) => {
@@ -28,7 +41,6 @@ export async function prune(store: Store, limits: Limits): Promise<void> {
   );
   const sizeOf = (file: string): number => unlessMissing(() => statSync(file).size) ?? 0;
   let bytes = 0;
-  // The newest checkpoints are kept until they fill the limit.
   for (const file of store.files("checkpoints").reverse()) {
     await pace();
     const stored = store.readCheckpoint(file);
@@ -37,13 +49,10 @@ export async function prune(store: Store, limits: Limits): Promise<void> {
       .filter((hash) => !kept.has(hash))
       .map((hash) => join(store.directory, "objects", hash));
     bytes += [file, ...added].reduce((sum, one) => sum + sizeOf(one), 0);
-    if (bytes > limits.projectBytes || modifiedAt(file) < oldest) rmSync(file, { force: true });
+    if (bytes > limit) rmSync(file, { force: true });
     else for (const hash of needed) kept.add(hash);
   }
-  for (const file of store.files("objects")) {
-    await pace();
-    if (!kept.has(basename(file)) && modifiedAt(file) < Date.now() - GRACE_MS) rmSync(file, { force: true });
-  }
+  return kept;
 }
 
 function hashesIn(states: readonly FileState[]): string[] {
