@@ -1,11 +1,13 @@
 import type { Word } from "../../analysis.ts";
 import { startOf, trim } from "../../partial.ts";
+import { apply } from "../apply.ts";
 import type { WordUse } from "../behaviour.ts";
 import { inputOf } from "../facts.ts";
 import { asCommand } from "../indirect.ts";
 import { has, valuesOf } from "../options.ts";
-import { EXACT, type Facts, type Row, type RowCall, type Table } from "../row.ts";
+import { EXACT, type Facts, type Row, type RowCall, rowIn, type Table, UNKNOWN } from "../row.ts";
 import { isKnown } from "../words.ts";
+import { INSTALLERS } from "./installers.ts";
 
 /** Each quoted string costs a disk lookup, so only this many are checked. */
 const MAX_CANDIDATES = 5000;
@@ -72,7 +74,9 @@ function splitCodeOption(args: readonly Word[]): readonly Word[] {
 function python(call: RowCall): Facts {
   if (!has(call, "-m")) return inline(call, has(call, "-c") ? call.operands.slice(0, 1) : []);
   const words = call.operands;
-  return words[0] === "pip" ? { launches: { words } } : { mayRun: asCommand(call, words) };
+  if (words[0] !== "pip") return { mayRun: asCommand(call, words) };
+  const { uses, aliases } = apply(rowIn(INSTALLERS, "pip") ?? UNKNOWN, words.slice(1), { ...call, words });
+  return { uses, aliases: [words, ...aliases] };
 }
 
 /** `prettier@3` runs `prettier`, and `ruff==0.5` runs `ruff`. */
