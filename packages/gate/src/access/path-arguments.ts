@@ -6,11 +6,15 @@ import { attempt } from "../disk.ts";
 
 // These are tested against a name in snake case.
 const QUALIFIERS = String.raw`(?:_?(?:names?|list|array|from|to|old|new|in|out|abs|absolute|rel|relative|[ab]|\d+))*$`;
+/** The first half of a name that is written as one word, such as `outfile`. */
+const KINDS =
+  "file|dir|folder|work|sub|base|root|in|out|input|output|src|source|dest|target|env|key|log|config";
 const SAYS_PATH = new RegExp(
-  `(?:^|_)(?:(?:file|dir|folder)?paths?|files?|(?:work|sub|out)?dirs?|director(?:y|ies)|folders?|cwd)${QUALIFIERS}`,
+  `(?:^|_)(?:(?:${KINDS})?(?:paths?|files?|dirs?)|director(?:y|ies)|folders?|cwd)(?:_(?:to|in|for|on)_|${QUALIFIERS})`,
 );
-const SAYS_OTHER_PATH =
-  /(?:^|_)(?:json|x|url|uri|api|http|request|route|endpoint|key|field|property|query)_paths?$/;
+const SAYS_OTHER_PATH = /(?:^|_)(?:x|url|uri|api|http|request|route|endpoint|field|property|query)_paths?$/;
+/** These name a file for some servers, and a place in a document for others. */
+const SAYS_EITHER_PATH = /(?:^|_)(?:json|key)_?paths?$/;
 const MAY_SAY_PATH = new RegExp(
   `(?:^|_)(?:sources?|src|destination|dest|dst|targets?|from|to|inputs?|outputs?|root|location|attachments?|uris?)${QUALIFIERS}`,
 );
@@ -21,10 +25,21 @@ const LONGEST_PATH = 4096;
 export function pathsIn(value: unknown, name: string, paths: Paths): string[] {
   if (Array.isArray(value)) return value.flatMap((item) => pathsIn(item, name, paths));
   if (typeof value === "object" && value !== null)
-    return Object.entries(value).flatMap(([key, item]) => pathsIn(item, key, paths));
+    return Object.entries(value).flatMap(([key, item]) => pathsInEntry(key, item, name, paths));
   if (typeof value !== "string" || value === "" || value.length > LONGEST_PATH) return [];
   if (/^file:\//i.test(value)) return [pathOfUri(value)];
   return !/^\w+:\/\//.test(value) && isPathArgument(name, value, paths) ? [value] : [];
+}
+
+/** Under a name such as `files`, a file may be given as `{ "name": "a.txt" }` or as `{ "a.txt": "its text" }`. */
+function pathsInEntry(key: string, item: unknown, outer: string, paths: Paths): string[] {
+  if (!SAYS_PATH.test(inSnakeCase(outer))) return pathsIn(item, key, paths);
+  const asKey = /[./]/.test(key) ? pathsIn(key, outer, paths) : [];
+  return [...asKey, ...pathsIn(item, key === "name" ? outer : key, paths)];
+}
+
+function inSnakeCase(name: string): string {
+  return name.replace(/(?<=[a-z\d])(?=[A-Z])|[-. ]/g, "_").toLowerCase();
 }
 
 /** A server may ignore the URI's host, or take it for the first directory, and then opens the file all the same. */
@@ -34,10 +49,16 @@ function pathOfUri(uri: string): string {
 }
 
 function isPathArgument(name: string, value: string, paths: Paths): boolean {
-  const words = name.replace(/(?<=[a-z\d])(?=[A-Z])|[-. ]/g, "_").toLowerCase();
+  const words = inSnakeCase(name);
+  if (SAYS_EITHER_PATH.test(words)) return leadsSomewhere(value, paths);
   if (SAYS_PATH.test(words)) return !SAYS_OTHER_PATH.test(words);
-  if (!MAY_SAY_PATH.test(words)) return false;
-  // A name such as `source` holds a path only if the value leads somewhere on this disk.
+  // A destination need not exist yet, so a file name with an extension is enough.
+  if (/^(?:destination|dest|dst)$/.test(words) && /^[\w.-]*\.[a-z]+$/i.test(value)) return true;
+  return MAY_SAY_PATH.test(words) && leadsSomewhere(value, paths);
+}
+
+/** Whether the value names something on this disk, or a new entry in a directory that it spells out. */
+function leadsSomewhere(value: string, paths: Paths): boolean {
   const exists = (path: string): boolean => {
     const found = paths.resolve(path);
     return found.kind === "resolved" && found.entry !== "missing";
