@@ -163,6 +163,18 @@ test("replay names the rule that makes the difference", async () => {
   expect((await run(world, "replay")).out).toContain('make | tail  · bash "make", global line 6');
 });
 
+test("replay credits a pipeline to its main command, also if the log does not say which part asked", async () => {
+  const world = scratch({ config: bashRules({ "*": "ask" }) });
+  await runPi(world, [bash("make | tail"), bash("echo a | make")]);
+  const withoutFindings = world.log().map(({ findings: _, ...entry }) => `${JSON.stringify(entry)}\n`);
+  world.configure(bashRules({ "*": "ask", "@read-only": "allow", make: "allow" }));
+  const credited = async () =>
+    (await runJson(world, "replay")).changes.flatMap(({ calls }) => calls.map(({ rule }) => rule.pattern));
+  expect(await credited()).toEqual(["make", "make"]);
+  world.write(logFilesIn(world).review, withoutFindings.join(""));
+  expect(await credited()).toEqual(["make", "make"]);
+});
+
 test("an unchanged policy replays every kind of call to the same verdict", async () => {
   const world = scratch({
     config: {

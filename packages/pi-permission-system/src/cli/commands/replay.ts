@@ -92,10 +92,17 @@ export async function replay(io: CommandIo, view: PolicyView, options: LogOption
   };
 }
 
-/** Picks one of the rules that give the new verdict, preferring one about a part that was blocked before. */
+/**
+ * Picks one of the rules that give the new verdict, preferring one about a part that was blocked before. In
+ * `make | tail`, the rule for `make` says more than `@read-only` does.
+ */
 function causeOf({ findings = [] }: LoggedDecision, deciding: readonly Finding[]): Rule | undefined {
   const stopped = new Set(findings.filter(({ action }) => action !== "allow").map(({ value }) => value));
-  return (deciding.find(({ value }) => stopped.has(value)) ?? deciding.at(-1))?.rule;
+  const changed = deciding.filter(({ value }) => stopped.has(value));
+  const candidates = changed.length > 0 ? changed : deciding;
+  const commands = candidates.filter(({ surface }) => surface === "bash");
+  const telling = commands.find(({ rule }) => rule.pattern !== "@read-only");
+  return (telling ?? commands[0] ?? candidates.at(-1))?.rule;
 }
 
 function changeLine({ count, call, rule, refused }: CallChange): Line {
