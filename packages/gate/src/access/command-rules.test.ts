@@ -1,6 +1,7 @@
 /** Rules on `bash`, with the real analysis and a real disk. No command is run. */
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { suggestGrants } from "@pi-permissions/policy-core";
 import { describe, expect, test } from "vitest";
 import { scratch } from "../../../../testkit/index.ts";
 import { blockingFindings, openGate } from "../index.ts";
@@ -309,6 +310,32 @@ table("an allow that names a directory stays in it", "ask", [
   ],
 ]);
 
+table("a star before the directory takes nothing that is changed elsewhere", "ask", [
+  [
+    { "cp * build/*": "allow", "mv * build/*": "allow", "rm * build/*": "allow", "sed -i * docs/*": "allow" },
+    {
+      allow: [
+        "cp -r src docs/a.md build/a",
+        "mv src/ docs/a.md build/a",
+        "mv src/a.ts build/",
+        "rm -rf build/a build/b",
+        "sed -i s/a/b/ docs/a.md docs/b.md",
+      ],
+      ask: ["cp -t src build/a/x.o", "rm -rf src build/a", "sed -i s/a/b/ src/a.ts docs/a.md"],
+    },
+  ],
+]);
+
+table("an allow on a directory of programs covers no program above it", "ask", [
+  [
+    { "./build/*": "allow", "../tools/*": "allow" },
+    {
+      allow: ["./build/a/run ../x", "./build/out/run", "../tools/run"],
+      ask: ["./build/../run", "./build/a/../../run x", "../tools/../run"],
+    },
+  ],
+]);
+
 const TOOLS = Object.fromEntries(
   ["pip install *", "python *", "python3*", "pip *", "pytest", "rake *", "rm *"].map((rule) => [
     rule,
@@ -331,6 +358,8 @@ table("an allow on a runner lifts a deny on its language's tools", "ask", [
         "uv run python3.12 scripts/a.py",
         "uv run --frozen python -m pytest",
         "uv run python scripts/a.py $X",
+        "uv run python -m pip list",
+        "uv run python3 -u -m pip -q show a",
         "pipenv run pip list",
         "bundle exec rake test",
       ],
@@ -338,6 +367,7 @@ table("an allow on a runner lifts a deny on its language's tools", "ask", [
         "python a.py",
         "uv run rm a",
         "uv run pip install a",
+        "uv run python -m pip -q install a",
         "uv run rake",
         "bundle exec python a.py",
         "npx python a.py",
@@ -363,6 +393,23 @@ test("a grant passes harmless options, and lifts no deny", async () => {
     lines.map((line) => verdictOf(line, ["git log *", "uv run *", "kubectl logs *"])),
   );
   expect(verdicts.map(({ action }) => action)).toEqual(["allow", "ask", "deny", "allow", "ask"]);
+});
+
+test.each([
+  ["find . -name cache | xargs rm -rf", "rm -rf <paths from find . -name cache>"],
+  ["find . -name cache -exec rm {} +", "rm <paths from find . -name cache -exec rm {} +>"],
+  ['for f in $(find . -name cache); do rm "$f"; done', "rm $(find . -name cache)"],
+])("the grant for %s names the listing, and covers no other", async (line, pattern) => {
+  const rules = { "*": "allow", "rm *": "ask" };
+  const verdictOf = await gateWith(rules);
+  const savedVerdictOf = await gateWith({ ...rules, [pattern]: "allow" });
+  const other = line.replace("-name cache", "-name '*cache'");
+  const { findings } = await verdictOf(line);
+  expect(suggestGrants(findings)).toEqual([{ surface: "bash", pattern }]);
+  const verdicts = await Promise.all(
+    [line, other].flatMap((each) => [verdictOf(each, [pattern]), savedVerdictOf(each)]),
+  );
+  expect(verdicts.map(({ action }) => action)).toEqual(["allow", "allow", "ask", "ask"]);
 });
 
 test("a finding says how the rule matched, or why an allow did not", async () => {

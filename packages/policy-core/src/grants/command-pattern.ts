@@ -1,7 +1,7 @@
 /** How much of a command a suggested grant keeps. */
 import type { CommandAccess, Word } from "../access.ts";
 import { compile, literal, matches } from "../rules/pattern.ts";
-import { isPartial, unquoted } from "../surfaces/words.ts";
+import { byListing, isPartial, unquoted } from "../surfaces/words.ts";
 import type { Rule } from "../verdict.ts";
 import table from "./programs.json" with { type: "json" };
 
@@ -45,7 +45,7 @@ function isRespelt({ typed, words, aliases = [] }: CommandAccess, { pattern }: R
 function exactText({ typed, words }: CommandAccess): string {
   const isPlain =
     !/[$`]/.test(typed) && !words.some(isPartial) && typed.startsWith(unquoted(words.slice(0, 1)));
-  return isPlain ? typed : unquoted(words);
+  return isPlain ? typed : byListing(words);
 }
 
 function widePattern({

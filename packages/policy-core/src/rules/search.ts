@@ -33,7 +33,7 @@ export function searchByContent<Item>(items: readonly Indexed<Item>[]): Search<I
 }
 
 /** This package runs on Node 20, which has no `Map.groupBy`. */
-function groupBy<Key, Item>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
+export function groupBy<Key, Item>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
   for (const item of items) {
     const key = keyOf(item);

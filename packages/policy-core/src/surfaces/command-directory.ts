@@ -2,6 +2,7 @@
 import { posix } from "node:path";
 import type { CommandAccess, CommandPath, PartialWord, Word } from "../access.ts";
 import { compile, matches } from "../rules/pattern.ts";
+import { groupBy } from "../rules/search.ts";
 import type { Rule } from "../verdict.ts";
 import { isOption } from "./command-arguments.ts";
 import { isPartial, patternWords, spelt } from "./words.ts";
@@ -33,16 +34,53 @@ export function strayWord(
   if (!(isGrant ? /\/\*/ : /\/\S*\*/).test(rule.pattern)) return undefined;
   const tokens = patternWords(rule.pattern, home);
   for (const [at, token] of tokens.entries()) {
-    const written = at === 0 ? undefined : directoryIn(token);
+    const written = directoryIn(token);
     if (written === undefined) continue;
-    // An alias may be a command on another machine, whose paths can only be compared as text.
-    const directory =
-      locate(written, access.paths) ?? (words === access.words ? undefined : locate(written, undefined));
-    if (!directory) continue;
-    const word = firstStray(takenWords(words, tokens, at, directory, access), directory);
-    if (word !== undefined) return { word: spelt(word), directory: directory.written };
+    const word = at === 0 ? strayProgram(words, written) : strayOperand(access, words, tokens, at, written);
+    if (word !== undefined) return { word: spelt(word), directory: written };
   }
   return undefined;
+}
+
+/** Only its spelling counts, because a directory such as `node_modules/.bin` holds nothing but links. */
+function strayProgram([program = ""]: readonly Word[], directory: string): Word | undefined {
+  const text = spelt(program);
+  const names = text.slice(text.startsWith(directory) ? directory.length : 0).split("/");
+  return names.includes("..") ? program : undefined;
+}
+
+function strayOperand(
+  access: CommandAccess,
+  words: readonly Word[],
+  tokens: readonly string[],
+  at: number,
+  written: string,
+): Word | undefined {
+  // An alias may be a command on another machine, whose paths can only be compared as text.
+  const directory =
+    locate(written, access.paths) ?? (words === access.words ? undefined : locate(written, undefined));
+  if (!directory) return undefined;
+  const taken = takenWords(words, tokens, at, directory, access);
+  const [first] = taken;
+  const stray = firstStray(taken, directory);
+  if (stray !== undefined || first === undefined || tokens[at - 1] !== "*") return stray;
+  return changedElsewhere(words.slice(at - 1, words.lastIndexOf(first)), first, directory);
+}
+
+/**
+ * The first star of `cp * /tmp/*` or `rm * /tmp/*` is for options and sources, so it may not take a path that is
+ * changed outside the directory. A move into the directory does remove its sources.
+ */
+function changedElsewhere(words: readonly Word[], named: Word, directory: Directory): Word | undefined {
+  const changesOutside = (word: Word): CommandPath["change"][] =>
+    (pathsOf(spelt(word), directory) ?? [])
+      .filter((path) => !isBeneath(path, directory.real))
+      .map(({ change }) => change);
+  const isDestination = pathsOf(spelt(named), directory)?.every(({ change }) => change === "write");
+  return words.find((word) => {
+    const changes = changesOutside(word);
+    return changes.includes("remove") ? !isDestination : changes.includes("write");
+  });
 }
 
 function directoryIn(token: string): string | undefined {
@@ -59,20 +97,10 @@ function locate(written: string, list: CommandAccess["paths"]): Directory | unde
     return /^\.{0,2}\//.test(written)
       ? { written, real: posix.normalize(written), paths: undefined }
       : undefined;
-  const paths = indexes.get(list) ?? byName(list);
+  const paths = indexes.get(list) ?? groupBy(list, (path) => path.written);
   indexes.set(list, paths);
   const real = paths.get(written)?.[0]?.real;
   return real === undefined ? undefined : { written, real, paths };
-}
-
-function byName(list: readonly CommandPath[]): PathsByName {
-  const paths = new Map<string, CommandPath[]>();
-  for (const path of list) {
-    const same = paths.get(path.written) ?? [];
-    same.push(path);
-    paths.set(path.written, same);
-  }
-  return paths;
 }
 
 /** The words from the one that starts with the directory up to the one that the pattern's next word matches. */

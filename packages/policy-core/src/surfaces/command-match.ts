@@ -3,12 +3,12 @@ import type { CommandAccess, CommandText, Word } from "../access.ts";
 import { literal } from "../rules/pattern.ts";
 import { matchesAny, READ_ONLY, type Table, type TableEntry } from "../rules/table.ts";
 import { strayWord } from "./command-directory.ts";
-import { unquoted } from "./words.ts";
+import { byListing, isListed, unquoted } from "./words.ts";
 
 /** A command with the texts that rules are tried on. */
 export interface Command {
   readonly access: CommandAccess;
-  /** As typed, and unquoted if that differs. */
+  /** As typed, then as a grant names its listed paths if it has any, and last unquoted if that differs. */
   readonly own: readonly string[];
   /** The same texts, with the `hijack` assignments in front. */
   readonly prefixed: readonly string[];
@@ -35,6 +35,7 @@ export function shortenedCommand({ access, home }: Command): Command | undefined
 
 function textsOf({ typed, words }: CommandText): string[] {
   const plain = unquoted(words);
+  if (words.some(isListed)) return [typed, byListing(words), plain];
   return plain === typed ? [typed] : [typed, plain];
 }
 

@@ -23,6 +23,21 @@ export function unquoted(words: readonly Word[]): string {
   return `"${program}"${text.slice(program.length)}`;
 }
 
+/** The words with each listed path named only by what lists it, as in `rm <paths from find src -name a>`. */
+export function byListing(words: readonly Word[]): string {
+  return unquoted(
+    words.map((word) => {
+      if (!isListed(word)) return word;
+      const source = word.sources.join("");
+      return /^[$`]/.test(source) ? source : `<paths from ${source}>`;
+    }),
+  );
+}
+
+export function isListed(word: Word): word is PartialWord {
+  return isPartial(word) && word.gap === "listing";
+}
+
 /** Every text that the words may become. */
 export function templateOf(words: readonly Word[]): Template {
   const parts: (string | Gap)[] = [];
