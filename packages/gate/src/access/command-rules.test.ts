@@ -310,6 +310,42 @@ table("an allow that names a directory stays in it", "ask", [
   ],
 ]);
 
+table("a rule meets the long form of an option", "allow", [
+  [
+    Object.fromEntries(
+      [
+        "git add -A",
+        "git add -f",
+        "git branch -D",
+        "git stash -u",
+        "gh pr merge -d",
+        "kill -9",
+        "npm audit fix --force",
+      ].map((start) => [`${start} *`, "deny"]),
+    ),
+    {
+      deny: [
+        "git add --all",
+        "git add src --force",
+        "git branch --delete --force old",
+        "git branch -fd old",
+        "git stash --include-untracked",
+        "gh pr merge 7 --squash --delete-branch",
+        "kill -KILL 7",
+        "kill -s sigkill 7",
+        "npm audit fix -f",
+      ],
+      allow: [
+        "git add --update",
+        "git branch --delete old",
+        "gh pr merge 7 -s",
+        "kill -s TERM 9",
+        "npm audit fix",
+      ],
+    },
+  ],
+]);
+
 table("a star before the directory takes nothing that is changed elsewhere", "ask", [
   [
     { "cp * build/*": "allow", "mv * build/*": "allow", "rm * build/*": "allow", "sed -i * docs/*": "allow" },

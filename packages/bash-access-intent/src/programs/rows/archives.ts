@@ -139,10 +139,10 @@ function unpacksInto(word: Word = "."): Facts {
 
 export const ARCHIVES: Table = {
   "tar gtar bsdtar": {
-    options: `[aijJmopSvzZ] -k,--keep-old-files,--skip-old-files !-c,--create !-r,--append !-u,--update !-A,--concatenate !--delete -x,--extract,--get -t,--list
+    options: `[aimopSZ] -z,--gzip,--gunzip -j,--bzip2 -J,--xz -v,--verbose -k,--keep-old-files,--skip-old-files !-c,--create !-r,--append !-u,--update !-A,--concatenate !--delete -x,--extract,--get -t,--list
       -O,--to-stdout -P,--absolute-names -h,--dereference -f,--file= -C,--directory= -T,--files-from=read -X,--exclude-from=read
       --exclude= --strip-components= --transform= --owner= --group= --mode= --mtime= --sort= -b= -H,--format= -N,--newer=guess
-      !-L --gzip,--gunzip --numeric-owner --full-time --utc --totals --no-same-permissions --bzip2 --xz --zstd --verbose --wildcards --exclude-vcs --no-same-owner --checkpoint=? !--remove-files
+      !-L --numeric-owner --full-time --utc --totals --no-same-permissions --zstd --wildcards --exclude-vcs --no-same-owner --checkpoint=? !--remove-files
       -g,--listed-incremental=edit --index-file=overwrite !--checkpoint-action=
       !-I,--use-compress-program,--to-command,-F,--info-script,--new-volume-script,--rsh-command,--rmt-command=`,
     normalise: oldStyle,

@@ -93,7 +93,8 @@ const ACTIONS: Table = {
   cp: { ...PATHLESS, facts: copy },
   rm: dropsWith(`${FORCE} -v,--volumes`, "a container's volumes"),
   "rmi prune": { ...PATHLESS, options: `${FORCE} --filter=` },
-  "start stop restart kill pause unpause wait pull push tag up": PATHLESS,
+  "start stop restart kill pause unpause wait pull push tag": PATHLESS,
+  up: { ...PATHLESS, options: "-d,--detach -V,--renew-anon-volumes" },
 };
 
 const QUERIES: Table = {

@@ -108,7 +108,7 @@ export const DATABASES: Table = {
       operandsNameAction: true,
       facts: sqlInAnyWord,
     },
-  "dropdb dropuser": alwaysDrops("a database or its role"),
+  "dropdb dropuser": { ...alwaysDrops("a database or its role"), options: "-f,--force" },
   mysqladmin: dropsWhen(/\bdrop\b/i, "a database", PATHLESS),
   pg_restore: dropsWhen(/(?:^| )(?:--clean|-[a-zA-Z]*c)/, "the objects that it restores"),
   "redis-cli valkey-cli": dropsWhen(/\b(?:flushall|flushdb|del|unlink)\b/i, "keys in Redis", {

@@ -122,7 +122,11 @@ const OWNER: Row = {
 };
 
 export const FILES: Table = {
-  mkdir: { options: "-m,--mode=", operands: "write...", facts: (call) => ({ directories: call.operands }) },
+  mkdir: {
+    options: "-m,--mode= -p,--parents",
+    operands: "write...",
+    facts: (call) => ({ directories: call.operands }),
+  },
   mkfifo: { options: "-m,--mode=", operands: "write..." },
   touch: { options: "-d,--date= -t= -A= -r,--reference=name", operands: "write..." },
   mktemp: {
@@ -140,7 +144,11 @@ export const FILES: Table = {
   },
   "rmdir unlink": { ...EXACT, operands: "delete...", noFollow: true },
   "trash trash-put": { operands: "move...", recursive: true, noFollow: true },
-  shred: { ...EXACT, options: "-n,--iterations= -s,--size= --random-source=read", operands: "overwrite..." },
+  shred: {
+    ...EXACT,
+    options: "-f,--force -u,--remove -n,--iterations= -s,--size= --random-source=read",
+    operands: "overwrite...",
+  },
   truncate: { ...EXACT, options: "-s,--size= -r,--reference=name", operands: "overwrite..." },
   fallocate: { options: "-l,--length= -o,--offset=", operands: "overwrite..." },
   "cp gcp": {

@@ -7,6 +7,7 @@ import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table } from 
 import { isKnown } from "../words.ts";
 import { checkedOptions, GH_QUERIES, GH_STATUS } from "./gh-queries.ts";
 import { discards } from "./git-worktree.ts";
+import { passesToSsh } from "./remote.ts";
 
 const BODY = "-R,--repo= -t,--title= -b,--body= -F,--body-file,--notes-file=read -n,--notes=";
 const POST: Row = { ...PATHLESS, options: BODY };
@@ -72,6 +73,10 @@ export const GH: Table = {
         facts: api,
       },
       pr: group("pr", {
+        merge: { ...POST, options: `${BODY} -d,--delete-branch -m,--merge -r,--rebase -s,--squash` },
+        close: { ...POST, options: `${BODY} -d,--delete-branch -c,--comment=` },
+        review: { ...POST, options: `${BODY} -a,--approve -r,--request-changes -c,--comment` },
+        create: { ...POST, options: `${BODY} -B,--base= -H,--head= -d,--draft -f,--fill` },
         "checkout co": {
           ...PATHLESS,
           options: "-f,--force -b,--branch=",
@@ -122,6 +127,7 @@ export const GH: Table = {
         set: { ...PATHLESS, options: "-b,--body= -f,--env-file=read" },
         "delete remove": alwaysDrops("a secret or variable"),
       }),
+      "codespace cs": { subcommands: { ssh: { ...PATHLESS, facts: passesToSsh } } },
       label: group("label"),
       cache: group("cache"),
       project: group("project"),

@@ -129,7 +129,8 @@ function takesPathspecs(options: string, use: "read" | "write", more?: Facts): R
   });
 }
 
-const STASH_PUSH = takesPathspecs("-m,--message=", "write");
+const STASH_OPTIONS = "-m,--message= -u,--include-untracked -a,--all -k,--keep-index";
+const STASH_PUSH = takesPathspecs(STASH_OPTIONS, "write");
 
 const APPLY: Row = {
   ...PATHLESS,
@@ -146,7 +147,9 @@ const APPLY: Row = {
 
 /** Git's subcommands that change the work tree or the index. */
 export const GIT_WORKTREE: Table = {
-  "add stage": takesPathspecs("--chmod= -i,--interactive -e,--edit", "read", { repository: { adds: true } }),
+  "add stage": takesPathspecs("--chmod= -i,--interactive -e,--edit -A,--all -f,--force -u,--update", "read", {
+    repository: { adds: true },
+  }),
   commit: takesPathspecs(
     `-m,--message= -F,--file=read -t,--template=read -c,-C,--reuse-message,--reedit-message= --author= --date= --fixup=
       --squash= --trailer= --cleanup= -S,--gpg-sign=? -u,--untracked-files=? --dry-run -v,--verbose
@@ -155,12 +158,12 @@ export const GIT_WORKTREE: Table = {
   ),
   checkout: withOffers({
     ...PATHLESS,
-    options: `-b,--orphan= -B= --detach -f,--force ${FROM_FILE}`,
+    options: `-b,--orphan= -B= --detach -m,--merge -f,--force ${FROM_FILE}`,
     facts: checkout,
   }),
   switch: {
     ...PATHLESS,
-    options: "-c,--create,--orphan= -C,--force-create= -f,--force,--discard-changes",
+    options: "-c,--create,--orphan= -C,--force-create= -d,--detach -m,--merge -f,--force,--discard-changes",
     facts: (call) => switches(call, mayHave(call, "-f"), "-C"),
   },
   restore: withOffers({
@@ -190,13 +193,15 @@ export const GIT_WORKTREE: Table = {
   },
   rebase: {
     ...PATHLESS,
-    options: "-x,--exec= --onto= -s,--strategy= -X,--strategy-option= --abort --skip",
+    options:
+      "-x,--exec= --onto= -i,--interactive -f,--force-rebase -s,--strategy= -X,--strategy-option= --abort --skip",
     facts: rebase,
   },
   apply: APPLY,
   am: { ...APPLY, readOnly: false },
   stash: {
     // Without a subcommand, its options are those of `push`.
+    options: STASH_OPTIONS,
     normalise: (args) => (isKnown(args[0]) && args[0].startsWith("-") ? ["push", ...args] : args),
     subcommands: {
       list: HISTORY,
@@ -212,7 +217,7 @@ export const GIT_WORKTREE: Table = {
   worktree: {
     subcommands: {
       list: query("--porcelain -v,--verbose -z"),
-      add: { ...PATHLESS, options: "-b,-B= --reason=", operands: "write text" },
+      add: { ...PATHLESS, options: "-b,-B= --reason= -f,--force", operands: "write text" },
       remove: { ...PATHLESS, options: "-f,--force", facts: removeWorktree },
       move: { ...PATHLESS, operands: "move write" },
     },

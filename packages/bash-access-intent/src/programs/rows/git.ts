@@ -2,6 +2,7 @@ import type { Hazard } from "../../analysis.ts";
 import { display, startOf, trim } from "../../partial.ts";
 import type { Inner } from "../behaviour.ts";
 import { dropsData, printsName, scriptsIn, usedAs } from "../facts.ts";
+import { asCommand } from "../indirect.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Facts, PATHLESS, type Row, type RowCall, type Table, UNKNOWN } from "../row.ts";
 import { baseName, isKnown } from "../words.ts";
@@ -76,7 +77,11 @@ function branch(call: RowCall): Facts {
   if (moves) return deletesBranches(call, call.operands.slice(-1));
   if (has(call, "-f") && !has(call, "-d", "-D")) return deletesBranches(call, call.operands.slice(0, 1));
   const forced = has(call, "-D") || (has(call, "-d") && mayHave(call, "-f"));
-  return forced && !has(call, "-r") ? deletesBranches(call, call.operands) : {};
+  if (!forced || has(call, "-r")) return {};
+  // A rule on `-D` means `--delete --force` too.
+  const mayRun =
+    has(call, "-d") && has(call, "-f") ? asCommand(call, ["git", "branch", "-D", ...call.operands]) : [];
+  return { ...deletesBranches(call, call.operands), mayRun };
 }
 
 /** Without a listing option, an operand names a ref to create. */
@@ -130,7 +135,7 @@ const REPOSITORY: Table = {
   "fetch pull": {
     ...PATHLESS,
     options:
-      "--depth= --deepen= --shallow-since= -j,--jobs= -s,--strategy= -X,--strategy-option= --upload-pack=",
+      "--depth= --deepen= --shallow-since= -j,--jobs= -s,--strategy= -X,--strategy-option= --upload-pack= -f,--force -p,--prune -r,--rebase=?",
     facts: (call) => ({ uses: localRepository(call.operands[0], "read"), runs: transport(call) }),
   },
   clone: {
@@ -175,7 +180,7 @@ const REPOSITORY: Table = {
   "filter-repo": drops("the history as it was"),
   "filter-branch": {
     ...PATHLESS,
-    options: `${FILTERS.join(",")}= -d=write`,
+    options: `${FILTERS.join(",")}= -d=write -f,--force`,
     facts: (call) => ({
       ...dropsData("the history as it was"),
       runs: scriptsIn(call, ...FILTERS),

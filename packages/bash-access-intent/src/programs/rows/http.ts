@@ -142,7 +142,7 @@ export const HTTP: Table = {
     help: "-V --version -h --help",
   },
   wget: {
-    options: `[cdkmNprSv] -nv -nc -nd -np -nH -q,--quiet --spider --no-check-certificate --header= --method= --post-data= --body-data=
+    options: `[cdkNpSv] -m,--mirror -r,--recursive -nv -nc -nd -np -nH -q,--quiet --spider --no-check-certificate --header= --method= --post-data= --body-data=
       -U,--user-agent= -T,--timeout= -t,--tries= -l,--level= -A,--accept= -R,--reject= -I= -X= -e,--execute= -P,--directory-prefix=
       -O,--output-document=overwrite -o,--output-file=overwrite -a,--append-output=write -i,--input-file=read --use-askpass=
       --post-file,--body-file,--load-cookies=read --config=read --save-cookies=overwrite`,

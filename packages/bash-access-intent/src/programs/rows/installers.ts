@@ -66,7 +66,7 @@ export const INSTALLERS: Table = {
     grant: 2,
   },
   brew: {
-    ...manager("-v,--verbose -q,--quiet", {
+    ...manager("-v,--verbose -q,--quiet !-f,--force", {
       "list ls": byName("[1lrt] --formula,--formulae --cask,--casks --versions --full-name --pinned"),
       leaves: byName("-r,--installed-on-request -p,--installed-as-dependency"),
     }),

@@ -91,7 +91,7 @@ const KUBECTL: Table = {
   apply: { ...UNKNOWN, options: `${CLUSTER} ${MANIFESTS} --force --prune --dry-run=?`, facts: files },
   delete: {
     ...alwaysDrops("resources in a cluster"),
-    options: `${CLUSTER} ${SELECTION} -f,--filename=read --all --force --now --grace-period= --dry-run=?`,
+    options: `${CLUSTER} ${SELECTION} -f,--filename=read -R,--recursive --all --force --now --grace-period= --dry-run=?`,
     operandsNameAction: true,
   },
 };

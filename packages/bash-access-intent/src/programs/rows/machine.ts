@@ -1,6 +1,7 @@
 import type { Word } from "../../analysis.ts";
-import { display, startOf } from "../../partial.ts";
+import { concat, display, startOf } from "../../partial.ts";
 import { dropsData, printsName, printsNumber, scriptsIn, shellOrCommand } from "../facts.ts";
+import { asCommand, asScripts } from "../indirect.ts";
 import { has, valuesOf } from "../options.ts";
 import { EXACT, type Facts, INERT, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
@@ -22,6 +23,23 @@ function startsPane(call: RowCall): Facts {
   return words.length === 0 ? {} : { runs: [{ ...shellOrCommand(words), within: valuesOf(call, "-c") }] };
 }
 
+/** The keys may reach a shell, which runs each line that is entered. */
+function typesLines(call: RowCall): Facts {
+  const keys = call.operands.map((key) => (isKnown(key) && /^(?:Enter|C-[jm])$/i.test(key) ? "\n" : key));
+  const lines = keys.filter((key) => !isKnown(key) || !/^[CM]-\w+$/.test(key));
+  const text = concat(lines.map((key) => (key === "Space" ? " " : key)));
+  return keys.includes("\n") ? { mayRun: asScripts(call, [text]) } : {};
+}
+
+/** A rule on `kill -9` means every spelling of that signal. */
+function kill(call: RowCall): Facts {
+  const [program = "", ...args] = call.words;
+  const length = /^(?:-s|-n|--signal)$/.test(display(args[0] ?? "")) ? 2 : 1;
+  const signal = args.slice(0, length).map(display).join(" ");
+  const isRespelt = signal !== "-9" && /^-(?:[sn] ?|-signal[ =])?(?:9|(?:SIG)?KILL)$/i.test(signal);
+  return isRespelt ? { mayRun: asCommand(call, [program, "-9", ...args.slice(length)]) } : {};
+}
+
 const TMUX: Table = {
   "ls list-sessions list-windows lsw list-panes lsp list-clients has has-session show-options show": {
     ...INERT,
@@ -39,7 +57,8 @@ const TMUX: Table = {
     ordered: true,
     facts: startsPane,
   },
-  "send send-keys kill-session kill-window kill-pane kill-server select-window select-pane rename-window set-buffer":
+  "send send-keys": { ...PATHLESS, options: "[FHKlMRX] -t= -c= -N=", ordered: true, facts: typesLines },
+  "kill-session kill-window kill-pane kill-server select-window select-pane rename-window set-buffer":
     PATHLESS,
 };
 
@@ -87,7 +106,7 @@ export const MACHINE: Table = {
       -x,--exact -d,--delimiter= -g,--pgroup= -G,--group= -P,--parent= -t,--terminal= -u,--euid= -U,--uid=`,
     facts: (call) => (has(call, "-l", "-d") ? {} : printsNumber(call)),
   },
-  "kill pkill killall": { ...PATHLESS, ...EXACT },
+  "kill pkill killall": { ...PATHLESS, ...EXACT, facts: kill, byName: { pkill: { options: "-f,--full" } } },
   "disown clear reset sync pbcopy pbpaste": PATHLESS,
   lsof: { ...INERT, options: "[abEKlnNPRtUVw] -i=? -F=? -s=? -p= -c= -d= -u= !-D=", operands: "guess..." },
   ss: {

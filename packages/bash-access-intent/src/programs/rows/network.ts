@@ -39,12 +39,12 @@ function ssh(call: RowCall): Facts {
 const SSH_VALUES = "BbcDeEFIiJLlmOoPpQRSWw";
 
 /** Options may follow the host too, and the remote command starts at the next word that is not one. */
-function hostLast(args: readonly Word[]): readonly Word[] {
+function hostLast(args: readonly Word[], withValue = SSH_VALUES): readonly Word[] {
   const skip = (from: number): number => {
     let at = from;
     while (/^-[^-]/.test(startOf(args[at] ?? ""))) {
       const letters = [...startOf(args[at] ?? "").slice(1)];
-      const takesNext = letters.findIndex((letter) => SSH_VALUES.includes(letter)) === letters.length - 1;
+      const takesNext = letters.findIndex((letter) => withValue.includes(letter)) === letters.length - 1;
       at += isKnown(args[at]) && takesNext ? 2 : 1;
     }
     return at;
@@ -108,23 +108,28 @@ function rsync(call: RowCall): Facts {
 const SSH_FILES = "-i=read -F=read -o= -J= -c= -l=";
 
 /** Programs that talk to other machines. No request is read-only, since it can carry data out or change it there. */
+const SSH_OPTIONS = `${SSH_FILES} [1246AaCfGgKkMNnqsTtVvXxYy] -E=write -S=guess -B= -b= -D= -e= -I=read -L= -m= -O= -P= -p= -Q= -R= -W= -w=`;
+
 export const NETWORK: Table = {
   "ssh autossh mosh": {
     ...PATHLESS,
-    options: `${SSH_FILES} [1246AaCfGgKkMNnqsTtVvXxYy] -E=write -S=guess -B= -b= -D= -e= -I=read -L= -m= -O= -P= -p= -Q= -R= -W= -w=`,
+    options: SSH_OPTIONS,
     ordered: true,
     normalise: hostLast,
     facts: ssh,
-    byName: { ssh: { ...EXACT, help: "-V" } },
+    byName: {
+      ssh: { ...EXACT, help: "-V" },
+      autossh: { options: `${SSH_OPTIONS} -M=`, normalise: (args) => hostLast(args, `${SSH_VALUES}M`) },
+    },
   },
   scp: { options: `${SSH_FILES} [346ABCOpqRrTv] -P= -S=guess -X=`, facts: scp },
   sftp: { ...PATHLESS, options: `${SSH_FILES} -P= -b=read`, facts: sshSettings },
   rsync: {
-    options: `[bcdDEgHhiklmopPqRStuvWxXz] -a,--archive -r,--recursive -n,--dry-run,--list-only -L,--copy-links -e,--rsh=
+    options: `[bcdDEgHhiklmopPqRStWxX] -u,--update -v,--verbose -z,--compress -a,--archive -r,--recursive -n,--dry-run,--list-only -L,--copy-links -e,--rsh=
       --delete,--del,--delete-before,--delete-during,--delete-delay,--delete-after,--delete-excluded --remove-source-files
       --exclude= --include= -f,--filter= --exclude-from,--include-from,--files-from,--password-file=read --log-file=write
       --link-dest,--compare-dest,--copy-dest=read --backup-dir=write -T,--temp-dir=write --rsync-path= --chmod= --chown=
-      --info= --port= --timeout= --bwlimit= --max-size= --min-size= --suffix= --progress --verbose --compress --stats`,
+      --info= --port= --timeout= --bwlimit= --max-size= --min-size= --suffix= --progress --stats`,
     facts: rsync,
     help: "--version --help",
     ...EXACT,

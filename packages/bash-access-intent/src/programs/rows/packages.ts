@@ -80,13 +80,14 @@ const TOOLS: Table = {
 
 const JAVASCRIPT: Table = {
   "test t": TEST_SCRIPT,
-  publish: { options: `${WORKSPACE} --dry-run --tag= --access= --otp=`, operands: "guess..." },
+  publish: { options: `${WORKSPACE} -f,--force --dry-run --tag= --access= --otp=`, operands: "guess..." },
   "config set init create link unlink pack patch env version cache store help build": UNKNOWN_ACTION,
   "install i add ci update up upgrade remove rm uninstall": installer(
     `${WORKSPACE} -D,--save-dev,--dev -E,--save-exact -f,--force --prefix,--cwd,--dir=enter`,
   ),
-  "view info show v search ls list why explain outdated audit whoami root owner access dist-tag": PATHLESS,
-  unpublish: alwaysDrops("a published package"),
+  "view info show v search ls list why explain outdated whoami root owner access dist-tag": PATHLESS,
+  audit: { ...PATHLESS, options: `${WORKSPACE} -f,--force` },
+  unpublish: { ...alwaysDrops("a published package"), options: `${WORKSPACE} -f,--force` },
   "x dlx": NPX,
 };
 

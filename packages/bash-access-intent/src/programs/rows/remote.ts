@@ -1,7 +1,7 @@
 import { apply } from "../apply.ts";
 import { afterDashes, afterTarget, asCommand, asLogin, asScripts, possibleOperands } from "../indirect.ts";
 import { has, mayAddWords, valuesOf } from "../options.ts";
-import { PATHLESS, type Row, type RowCall, rowIn, type Table, UNKNOWN } from "../row.ts";
+import { type Facts, PATHLESS, type Row, type RowCall, rowIn, type Table, UNKNOWN } from "../row.ts";
 import { NETWORK } from "./network.ts";
 
 type Reader = typeof asCommand;
@@ -28,12 +28,15 @@ export function sendsText(option: string, others = ""): Row {
     options: `${others} ${option}=`,
     facts: (call) => {
       const texts = valuesOf(call, ...option.split(","));
-      if (texts.length > 0) return { mayRun: asScripts(call, texts) };
-      // The words after `--` are arguments of ssh, so its own options may come first.
-      const ssh = rowIn(NETWORK, "ssh") ?? UNKNOWN;
-      return { mayRun: apply(ssh, ["host", ...(afterDashes(call) ?? [])], call).mayRun };
+      return texts.length > 0 ? { mayRun: asScripts(call, texts) } : passesToSsh(call);
     },
   };
+}
+
+/** The words after `--` are arguments of ssh, so its own options may come first. */
+export function passesToSsh(call: RowCall): Facts {
+  const ssh = rowIn(NETWORK, "ssh") ?? UNKNOWN;
+  return { mayRun: apply(ssh, ["host", ...(afterDashes(call) ?? [])], call).mayRun };
 }
 
 /** A row that takes a command after `--`, or else after its first operand. Its options may stand anywhere before it. */

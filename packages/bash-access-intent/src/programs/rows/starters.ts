@@ -32,6 +32,7 @@ export const STARTERS: Table = {
   },
   "doppler op infisical dotenvx": { subcommands: { run: AFTER_DASHES } },
   "aws-vault chamber": { subcommands: { exec: AFTER_DASHES } },
+  screen: starts("[dDLmU] -S= -t= -T= -h= -c=read"),
   sshpass: starts("[ev] -p= -P= -d= -f=read"),
   rustup: { subcommands: { run: { ...starts("--install"), facts: afterTarget(asCommand) } } },
   "volta fnm devbox": { subcommands: { "run exec": starts() } },

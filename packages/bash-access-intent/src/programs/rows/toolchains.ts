@@ -58,7 +58,7 @@ const GO: Table = {
   mod: { subcommands: { "init why download graph verify tidy": PATHLESS } },
 };
 
-const CARGO_OPTIONS = `-p,--package= -F,--features= --bin= --test= --example= --target= --profile= -j,--jobs= --manifest-path=read
+const CARGO_OPTIONS = `-r,--release -p,--package= -F,--features= --bin= --test= --example= --target= --profile= -j,--jobs= --manifest-path=read
   --target-dir=write --path=read`;
 
 /** `make -C app DEBUG=1 build deploy` also stands for `make build` and `make deploy`. */
@@ -102,6 +102,7 @@ export const TOOLCHAINS: Table = {
     normalise: (args) => (startOf(args[0] ?? "").startsWith("+") ? args.slice(1) : args),
     subcommands: {
       "build b check c test t bench clippy doc tree add remove update": { options: CARGO_OPTIONS },
+      install: { options: `${CARGO_OPTIONS} -f,--force`, operands: "guess..." },
       "run r": { options: CARGO_OPTIONS, operands: "guess..." },
     },
   },
