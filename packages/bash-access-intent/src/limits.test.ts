@@ -14,8 +14,9 @@ describe("past a limit, only the limit is reported", () => {
     ["200 levels", nest(201, "( ", " )")],
     ["200 levels", nest(100_000, "$(", ")")],
     ["200 levels", `x='eval "$x"'; eval "$x"`],
-    ["150,000 words", `echo ${"a ".repeat(150_000)}`],
-    ["50,000 paths", `cat ${times(50_001, String, " ")}`],
+    ["75,000 words", `echo ${"a ".repeat(75_000)}`],
+    ["20,000 paths", `cat ${times(20_001, String, " ")}`],
+    ["100,000 directories", `cat ${times(5001, (index) => `${"a/".repeat(20)}${index}`, " ")}`],
     ["120,000 keywords", `${nest(100, "( ", " )")};`.repeat(500)],
     ["20,000 commands", "a;".repeat(20_001)],
   ])("%s", (limit, line) => {
@@ -108,6 +109,11 @@ test("past the budget of steps the rest is unresolved, and plain commands are st
   expect(unresolved.map(({ kind, skipped, why }) => [kind, skipped, why])).toEqual([
     ["code", true, "the command line is too complex to analyse completely"],
   ]);
+});
+
+test("past the budget, a glob is unknown however few files it looks at", () => {
+  const words = analyse(`show ${"src/*.none ".repeat(11_000)}`).commands[0]?.words ?? [];
+  expect([words[1], words.at(-1)]).toMatchObject(["src/*.none", { gap: "any", sources: ["src/*.none"] }]);
 });
 
 test("a glob over too many files is summed up by their endings, and the odd file stays known", () => {

@@ -3,8 +3,9 @@ export const LIMITS = {
   bytes: 2 * 1024 * 1024,
   nesting: 200,
   commands: 20_000,
-  words: 150_000,
-  paths: 50_000,
+  words: 75_000,
+  paths: 20_000,
+  directories: 100_000,
   tokens: 120_000,
 } as const;
 
@@ -12,8 +13,9 @@ const EXCEEDED = {
   bytes: "the command is longer than the limit of 2 MB",
   nesting: "the command is nested deeper than the limit of 200 levels",
   commands: "the command line holds more than the limit of 20,000 commands",
-  words: "the command line holds more than the limit of 150,000 words and expansions",
-  paths: "the command line uses more than the limit of 50,000 paths",
+  words: "the command line holds more than the limit of 75,000 words and expansions",
+  paths: "the command line uses more than the limit of 20,000 paths",
+  directories: "the command line's paths pass through more than the limit of 100,000 directories",
   tokens: "the compound commands hold more than the limit of 120,000 keywords, operators and commands",
 } as const;
 

@@ -24,6 +24,9 @@ interface GlobSearch {
   isIncomplete: boolean;
 }
 
+/** A glob costs about as much as looking at this many entries, even in an empty directory. */
+const ENTRIES_PER_GLOB = 40;
+
 /**
  * The names on disk that a pattern matches. If there are too many, a few partial words stand for them.
  * Returns undefined if the pattern starts from an unknown directory.
@@ -32,6 +35,7 @@ export function glob(expander: Expander, pattern: string, source: string): Word[
   const from = pattern.startsWith("/") ? "/" : directoryOf(expander).real;
   if (from === undefined) return undefined;
   if (expander.budget.entries <= 0) return [unknownWords(source)];
+  expander.budget.entries -= ENTRIES_PER_GLOB;
   const search: GlobSearch = { expander, from, isIncomplete: false };
   const segments = pattern.split("/");
   const literals = segments.map((segment) => literalOf(compilePattern(segment)));

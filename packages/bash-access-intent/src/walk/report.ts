@@ -23,6 +23,8 @@ export class Report {
   lineSkippers = 0;
   /** The indexes of the commands whose rows have `selectsLines`. */
   readonly lineSelectors = new Set<number>();
+  /** How many directories the spellings of the paths pass through. Each costs a lookup. */
+  #directories = 0;
 
   addCommand(command: Command): number {
     const index = this.#commandIndex.add(command);
@@ -33,7 +35,11 @@ export class Report {
   }
 
   addPath(use: PathUse): void {
+    const count = this.#paths.length;
     const index = this.#pathIndex.add(use);
+    if (index === count && use.target.kind === "known")
+      this.#directories += use.target.written.split("/").length - 1;
+    if (this.#directories > LIMITS.directories) throw new LimitExceeded("directories");
     if (index >= LIMITS.paths) throw new LimitExceeded("paths");
     if (use.namesFiles) this.#searches.push({ kind: "search", index });
     else if (this.#paths[index]?.namesFiles) this.#paths[index] = use;

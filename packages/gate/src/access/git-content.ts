@@ -21,11 +21,18 @@ export function trackedContentAccesses(
   const items: AccessItem[] = [];
   const patches = new Map<string, Patch>();
   const withUntracked = commands.some(({ repository }) => repository?.adds);
+  const verdicts = new Map<string, boolean>();
+  const mayHoldDenied = (root: string): boolean => {
+    const verdict =
+      verdicts.get(root) ?? mayDenyBeneath(context.policy, pathName(context.paths, root), "read");
+    verdicts.set(root, verdict);
+    return verdict;
+  };
   for (const command of commands) {
     const { directory, shows, objects } = command.repository ?? {};
     if (!shows && !objects) continue;
     const top = directory && findRepository(directory)?.top;
-    if (!mayDenyBeneath(context.policy, pathName(context.paths, top ?? directory ?? "/"), "read")) continue;
+    if (!mayHoldDenied(top ?? directory ?? "/")) continue;
 
     const patch = context.filtersOutput ? patchOf(command, top, context) : undefined;
     if (patch) patches.set(JSON.stringify(patch), patch);

@@ -6,6 +6,23 @@ import { sharedFilesRunNothing, worktreeConfigRunsNothing } from "./git-config.t
 import { exists, findRepository, isWellFormed, type Repository } from "./git-repository.ts";
 import { DIRECTIONS } from "./uses.ts";
 
+/** Each directory costs lookups on the disk, and is compared with every path of the line. */
+const MAX_DIRECTORIES = 250;
+
+/** Treats the repository as unknown in each further directory, so nothing is proven or filtered there. */
+export function withinDirectoryBudget(analysis: Analysis): Analysis {
+  if (analysis.commands.length <= MAX_DIRECTORIES) return analysis;
+  const known = new Set<string>();
+  const commands = analysis.commands.map((command): Command => {
+    const { directory, shows } = command.repository ?? {};
+    if (directory !== undefined && known.size < MAX_DIRECTORIES) known.add(directory);
+    if (directory === undefined || known.has(directory)) return command;
+    const unfiltered = shows && ({ pathspecs: [], format: "other" } as const);
+    return { ...command, repository: { ...command.repository, directory: undefined, shows: unfiltered } };
+  });
+  return { ...analysis, commands };
+}
+
 /** Takes the proof from each command whose repository could make it run code. */
 export function withoutUntrustedProofs(analysis: Analysis, paths: Paths): Analysis {
   if (!analysis.commands.some(({ readOnly, repository }) => readOnly && repository)) return analysis;

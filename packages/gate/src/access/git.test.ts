@@ -103,6 +103,11 @@ describe.skipIf(!hasGit)("a repository that the agent could have configured", ()
     expect(await outcome("git -C clone status")).toEqual(["allow", false]);
   });
 
+  test("git is proven in only so many directories of one line", async () => {
+    const line = (count: number) => `for n in {1..${count}}; do git -C "src/$n" status; done`;
+    expect([await made.action(line(250)), await made.action(line(251))]).toEqual(["allow", "ask"]);
+  });
+
   test("a line that completes a repository is not proven", async () => {
     expect(await made.action("echo 'ref: refs/heads/x' > src/HEAD; git -C src status")).toBe("ask");
   });

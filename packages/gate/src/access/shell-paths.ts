@@ -91,8 +91,8 @@ function ownAccess(
   const { dirname, basename } = context.paths.flavour.path;
   // In `ls ~/.ssh/*` the names come from the shell's listing of a denied directory, and not from the agent.
   const revealsName = (): boolean =>
-    !line.includes(basename(path.absolute)) &&
-    isDenied(pathName(context.paths, dirname(path.absolute)), "read", context);
+    isDenied(pathName(context.paths, dirname(path.absolute)), "read", context) &&
+    !line.includes(basename(path.absolute));
   const infrastructure =
     path.outside &&
     access.direction === "read" &&

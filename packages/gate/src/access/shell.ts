@@ -22,7 +22,7 @@ import { type CallAccesses, type ToolCall, textAt } from "./call.ts";
 import { commandPaths } from "./command-paths.ts";
 import type { CallContext } from "./context.ts";
 import { trackedContentAccesses } from "./git-content.ts";
-import { withoutUntrustedProofs } from "./git-trust.ts";
+import { withinDirectoryBudget, withoutUntrustedProofs } from "./git-trust.ts";
 import { pathUseAccesses } from "./shell-paths.ts";
 
 /** Returns undefined if the call gives the shell no command. */
@@ -42,7 +42,7 @@ export function shellAccesses(
   const cwd = givenCwd && workingDirectory(paths, givenCwd).path;
   const { path: shell, commandPrefix } = host.shellOf?.(toolName) ?? {};
   const analysed = context.analyse(command, { paths, cwd, env, commandEffects, shell, commandPrefix });
-  const analysis = withoutUntrustedProofs(analysed, paths);
+  const analysis = withoutUntrustedProofs(withinDirectoryBudget(analysed), paths);
   const tracked = trackedContentAccesses(analysis.commands, context);
   const { items, searched } = pathUseAccesses(command, analysis, context);
 

@@ -69,10 +69,8 @@ function matchesRuns(text: string, runs: readonly string[]): boolean {
 export function overlaps(pattern: Pattern, template: Template): boolean {
   const start = startOf(template);
   if (!start.startsWith(pattern.head) && !pattern.head.startsWith(start)) return false;
-  const isPlain = !pattern.openEnded && !pattern.text.includes("?");
-  if (!isPlain || template[1] !== ANYTHING || template.length !== 3)
-    return accepts(pattern, template, consumeSomeValue);
-  // A shortcut for partial paths. They have one gap, which can match the whole middle of the pattern.
+  if (!hasShortcut(pattern, template)) return accepts(pattern, template, consumeSomeValue);
+  // The one gap can match the whole middle of the pattern.
   const [end, last] = [startOf(template.slice(2)), pattern.runs.at(-1) ?? ""];
   if (pattern.runs.length === 1) return matchesRuns(pattern.text, [start, end]);
   return end.endsWith(last) || last.endsWith(end);
@@ -80,7 +78,17 @@ export function overlaps(pattern: Pattern, template: Template): boolean {
 
 /** Whether the pattern matches every value of the template. When in doubt, the answer is no. */
 export function covers(pattern: Pattern, template: Template): boolean {
-  return startOf(template).startsWith(pattern.head) && accepts(pattern, template, consumeEveryValue);
+  const start = startOf(template);
+  if (!start.startsWith(pattern.head)) return false;
+  const isMissing = (run: string): boolean =>
+    !start.includes(run) && !startOf(template.slice(2)).includes(run);
+  if (hasShortcut(pattern, template) && pattern.runs.some(isMissing)) return false;
+  return accepts(pattern, template, consumeEveryValue);
+}
+
+/** A partial path has one gap, so a pattern of text and stars can often be decided without the automaton. */
+function hasShortcut({ openEnded, text }: Pattern, template: Template): boolean {
+  return template[1] === ANYTHING && template.length === 3 && !openEnded && !text.includes("?");
 }
 
 /** The text that every value of the template starts with. */
