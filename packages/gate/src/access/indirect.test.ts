@@ -25,6 +25,8 @@ test.each([
   [WITH_DENY, "ssh web 'uptime; dropdb shop'", "deny"],
   [WITH_DENY, "ssh web 'rm -rf /srv/app'", "ask"],
   [WITH_DENY, "ssh web 'rm -rf \"$DIR\"'", "ask"],
+  [{ "*": "allow", "dropdb *": "deny" }, "tmux send-keys 'dropdb shop' Enter", "deny"],
+  [{ "*": "allow", "dropdb *": "deny" }, `tmux send-keys "print('a')" Enter "$REPLY" Enter`, "allow"],
   [WITH_DENY, "ssh web '$NEXT'", "ask"],
   [WITH_DENY, "ssh web bash < deploy.sh", "ask"],
   [{ "*": "ask", "uptime *": "allow", "@read-only": "allow" }, "ssh web uptime", "ask"],

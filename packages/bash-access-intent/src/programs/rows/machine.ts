@@ -1,5 +1,5 @@
 import type { Word } from "../../analysis.ts";
-import { concat, display, startOf } from "../../partial.ts";
+import { display, startOf } from "../../partial.ts";
 import { dropsData, printsName, printsNumber, scriptsIn, shellOrCommand } from "../facts.ts";
 import { asCommand, asScripts } from "../indirect.ts";
 import { has, valuesOf } from "../options.ts";
@@ -23,12 +23,22 @@ function startsPane(call: RowCall): Facts {
   return words.length === 0 ? {} : { runs: [{ ...shellOrCommand(words), within: valuesOf(call, "-c") }] };
 }
 
-/** The keys may reach a shell, which runs each line that is entered. */
+/**
+ * The keys may reach a shell, which runs each line that is entered. They may as well reach any other program, so
+ * only plain words count as a command, and other text is not reported as code that cannot be read.
+ */
 function typesLines(call: RowCall): Facts {
-  const keys = call.operands.map((key) => (isKnown(key) && /^(?:Enter|C-[jm])$/i.test(key) ? "\n" : key));
-  const lines = keys.filter((key) => !isKnown(key) || !/^[CM]-\w+$/.test(key));
-  const text = concat(lines.map((key) => (key === "Space" ? " " : key)));
-  return keys.includes("\n") ? { mayRun: asScripts(call, [text]) } : {};
+  const typed = (key: string): string => {
+    if (/^(?:Enter|C-[jm])$/i.test(key)) return "\n";
+    return key === "Space" ? " " : key.replace(/^[CM]-\w+$/, "");
+  };
+  const lines = call.operands.map(display).map(typed).join("").split("\n").slice(0, -1);
+  return {
+    mayRun: asScripts(
+      call,
+      lines.filter((line) => /^[\w ./=:@~&;|+-]+$/.test(line)),
+    ),
+  };
 }
 
 /** A rule on `kill -9` means every spelling of that signal. */
@@ -106,7 +116,8 @@ export const MACHINE: Table = {
       -x,--exact -d,--delimiter= -g,--pgroup= -G,--group= -P,--parent= -t,--terminal= -u,--euid= -U,--uid=`,
     facts: (call) => (has(call, "-l", "-d") ? {} : printsNumber(call)),
   },
-  "kill pkill killall": { ...PATHLESS, ...EXACT, facts: kill, byName: { pkill: { options: "-f,--full" } } },
+  "kill killall": { ...PATHLESS, ...EXACT, facts: kill },
+  pkill: { ...PATHLESS, ...EXACT, options: "-f,--full" },
   "disown clear reset sync pbcopy pbpaste": PATHLESS,
   lsof: { ...INERT, options: "[abEKlnNPRtUVw] -i=? -F=? -s=? -p= -c= -d= -u= !-D=", operands: "guess..." },
   ss: {
