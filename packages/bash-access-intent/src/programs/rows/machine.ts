@@ -1,6 +1,7 @@
 import type { Word } from "../../analysis.ts";
 import { display, startOf } from "../../partial.ts";
 import { dropsData, printsName, printsNumber, scriptsIn, shellOrCommand } from "../facts.ts";
+import { asCommand, asScripts } from "../indirect.ts";
 import { has, valuesOf } from "../options.ts";
 import { EXACT, type Facts, INERT, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
@@ -22,6 +23,33 @@ function startsPane(call: RowCall): Facts {
   return words.length === 0 ? {} : { runs: [{ ...shellOrCommand(words), within: valuesOf(call, "-c") }] };
 }
 
+/**
+ * The keys may reach a shell, which runs each line that is entered. They may as well reach any other program, so
+ * only plain words count as a command, and other text is not reported as code that cannot be read.
+ */
+function typesLines(call: RowCall): Facts {
+  const typed = (key: string): string => {
+    if (/^(?:Enter|C-[jm])$/i.test(key)) return "\n";
+    return key === "Space" ? " " : key.replace(/^[CM]-\w+$/, "");
+  };
+  const lines = call.operands.map(display).map(typed).join("").split("\n").slice(0, -1);
+  return {
+    mayRun: asScripts(
+      call,
+      lines.filter((line) => /^[\w ./=:@~&;|+-]+$/.test(line)),
+    ),
+  };
+}
+
+/** A rule on `kill -9` means every spelling of that signal. */
+function kill(call: RowCall): Facts {
+  const [program = "", ...args] = call.words;
+  const length = /^(?:-s|-n|--signal)$/.test(display(args[0] ?? "")) ? 2 : 1;
+  const signal = args.slice(0, length).map(display).join(" ");
+  const isRespelt = signal !== "-9" && /^-(?:[sn] ?|-signal[ =])?(?:9|(?:SIG)?KILL)$/i.test(signal);
+  return isRespelt ? { mayRun: asCommand(call, [program, "-9", ...args.slice(length)]) } : {};
+}
+
 const TMUX: Table = {
   "ls list-sessions list-windows lsw list-panes lsp list-clients has has-session show-options show": {
     ...INERT,
@@ -39,7 +67,8 @@ const TMUX: Table = {
     ordered: true,
     facts: startsPane,
   },
-  "send send-keys kill-session kill-window kill-pane kill-server select-window select-pane rename-window set-buffer":
+  "send send-keys": { ...PATHLESS, options: "[FHKlMRX] -t= -c= -N=", ordered: true, facts: typesLines },
+  "kill-session kill-window kill-pane kill-server select-window select-pane rename-window set-buffer":
     PATHLESS,
 };
 
@@ -87,7 +116,8 @@ export const MACHINE: Table = {
       -x,--exact -d,--delimiter= -g,--pgroup= -G,--group= -P,--parent= -t,--terminal= -u,--euid= -U,--uid=`,
     facts: (call) => (has(call, "-l", "-d") ? {} : printsNumber(call)),
   },
-  "kill pkill killall": { ...PATHLESS, ...EXACT },
+  "kill killall": { ...PATHLESS, ...EXACT, facts: kill },
+  pkill: { ...PATHLESS, ...EXACT, options: "-f,--full" },
   "disown clear reset sync pbcopy pbpaste": PATHLESS,
   lsof: { ...INERT, options: "[abEKlnNPRtUVw] -i=? -F=? -s=? -p= -c= -d= -u= !-D=", operands: "guess..." },
   ss: {
