@@ -8,7 +8,7 @@ import { after, type State } from "./state/state.ts";
 import { loadGrammar } from "./syntax/grammar.ts";
 import { parseScript } from "./syntax/parse.ts";
 import { BUILTINS } from "./walk/builtins/index.ts";
-import type { Context, Frame, Walk } from "./walk/context.ts";
+import { type Context, emptyRecords, type Frame, type Walk } from "./walk/context.ts";
 import { invoke } from "./walk/invoke.ts";
 import { run } from "./walk/node.ts";
 import { isBash, reportOtherShell, shellName } from "./walk/other-shell.ts";
@@ -55,23 +55,12 @@ function createWalk(parser: Parser, text: string, options: AnalyseOptions, repor
     invoke,
     builtins: BUILTINS,
     budget: { steps: BUDGETS.steps + text.length / 8, entries: BUDGETS.entries },
-    scripts: new Map(),
-    functions: new Map(),
-    pipes: new Map(),
-    links: new Map(),
-    possibleLinks: new Map(),
-    created: new Set(),
-    directories: new Set(),
-    written: new Map(),
-    lastSink: undefined,
-    changed: new Set(),
+    ...emptyRecords(),
     keepsLastWord: text.includes("$_") || text.includes("${_"),
     version: 0,
     depth: 0,
     calls: 0,
-    sourced: false,
     elevates: false,
-    execRedirected: false,
   };
 }
 

@@ -10,7 +10,7 @@ import type { Node } from "../syntax/tree.ts";
 import type { Report } from "./report.ts";
 
 /** The mutable data of one analysis, which walks the syntax tree and follows every branch. */
-export interface Walk {
+export interface Walk extends Records {
   readonly text: string;
   options: AnalyseOptions;
   readonly grammar: Grammar;
@@ -21,6 +21,19 @@ export interface Walk {
   readonly invoke: (call: Call, lookup: Lookup) => Flow;
   /** The builtins that touch the shell's state, by name. They are here for the same reason. */
   readonly builtins: ReadonlyMap<string, unknown>;
+  /** Whether the line mentions `$_`. If it does not, the last word of each command is not stored. */
+  readonly keepsLastWord: boolean;
+  /** Counts changes that are kept outside the state, so that a loop notices them. */
+  version: number;
+  /** The current nesting depth of nodes, and below it that of calls. */
+  depth: number;
+  calls: number;
+  /** Whether some command so far runs as another user. */
+  elevates: boolean;
+}
+
+/** What a walk has learnt about one machine's shell and disk. A command that runs elsewhere starts with none. */
+interface Records {
   /** A cache of parsed texts, so that each iteration of a loop sees the same nodes. */
   readonly scripts: Map<string, Node>;
   /** Each function's body, mapped to where it was defined, or to `called` once it has been called. */
@@ -42,18 +55,26 @@ export interface Walk {
   lastSink: WordUse | undefined;
   /** Real paths that an earlier command may have removed or locked. An empty string stands for any path. */
   readonly changed: Set<string>;
-  /** Whether the line mentions `$_`. If it does not, the last word of each command is not stored. */
-  readonly keepsLastWord: boolean;
-  /** Counts changes that are kept outside the state, so that a loop notices them. */
-  version: number;
-  /** The current nesting depth of nodes, and below it that of calls. */
-  depth: number;
-  calls: number;
   sourced: boolean;
-  /** Whether some command so far runs as another user. */
-  elevates: boolean;
   /** Whether `exec` has redirected descriptors, so that the shell's input and output are unknown. */
   execRedirected: boolean;
+}
+
+export function emptyRecords(): Records {
+  return {
+    scripts: new Map(),
+    functions: new Map(),
+    pipes: new Map(),
+    links: new Map(),
+    possibleLinks: new Map(),
+    created: new Set(),
+    directories: new Set(),
+    written: new Map(),
+    lastSink: undefined,
+    changed: new Set(),
+    sourced: false,
+    execRedirected: false,
+  };
 }
 
 /** Where a command name is looked up: everywhere, in builtins and programs as by `command`, or in programs. */

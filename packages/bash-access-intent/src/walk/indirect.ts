@@ -12,7 +12,7 @@ import { subcommandAliases } from "../programs/subcommands.ts";
 import { NO_OUTPUT } from "../state/output.ts";
 import { ARGUMENTS, optionName, type State, withList, withOption } from "../state/state.ts";
 import { addAttributes } from "./assign.ts";
-import type { Call, Context, Walk } from "./context.ts";
+import { type Call, type Context, emptyRecords, type Walk } from "./context.ts";
 import { Report } from "./report.ts";
 import { runShell, runText } from "./shell.ts";
 
@@ -75,18 +75,7 @@ function separateWalk(walk: Walk): Walk {
     ...walk,
     options: { paths: emptyDisk(walk.options.paths) },
     report: new Report(),
-    scripts: new Map(),
-    functions: new Map(),
-    pipes: new Map(),
-    links: new Map(),
-    possibleLinks: new Map(),
-    created: new Set(),
-    directories: new Set(),
-    written: new Map(),
-    changed: new Set(),
-    lastSink: undefined,
-    sourced: false,
-    execRedirected: false,
+    ...emptyRecords(),
   };
 }
 
