@@ -15,7 +15,7 @@ describe("past a limit, only the limit is reported", () => {
     ["200 levels", nest(100_000, "$(", ")")],
     ["200 levels", `x='eval "$x"'; eval "$x"`],
     ["75,000 words", `echo ${"a ".repeat(75_000)}`],
-    ["20,000 paths", `cat ${times(20_001, String, " ")}`],
+    ["12,000 paths", `cat ${times(12_001, String, " ")}`],
     ["100,000 directories", `cat ${times(5001, (index) => `${"a/".repeat(20)}${index}`, " ")}`],
     ["120,000 keywords", `${nest(100, "( ", " )")};`.repeat(500)],
     ["20,000 commands", "a;".repeat(20_001)],

@@ -4,7 +4,7 @@ export const LIMITS = {
   nesting: 200,
   commands: 20_000,
   words: 75_000,
-  paths: 20_000,
+  paths: 12_000,
   directories: 100_000,
   tokens: 120_000,
 } as const;
@@ -14,7 +14,7 @@ const EXCEEDED = {
   nesting: "the command is nested deeper than the limit of 200 levels",
   commands: "the command line holds more than the limit of 20,000 commands",
   words: "the command line holds more than the limit of 75,000 words and expansions",
-  paths: "the command line uses more than the limit of 20,000 paths",
+  paths: "the command line uses more than the limit of 12,000 paths",
   directories: "the command line's paths pass through more than the limit of 100,000 directories",
   tokens: "the compound commands hold more than the limit of 120,000 keywords, operators and commands",
 } as const;
