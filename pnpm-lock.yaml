@@ -289,6 +289,9 @@ importers:
       '@pi-permissions/bash-access-intent':
         specifier: ^0.1.0
         version: link:../bash-access-intent
+      '@pi-permissions/recovery':
+        specifier: ^0.1.0
+        version: link:../recovery
       '@pi-permissions/review-log':
         specifier: ^0.1.0
         version: link:../review-log
@@ -386,6 +389,9 @@ importers:
 
   packages/recovery:
     dependencies:
+      '@pi-permissions/bash-access-intent':
+        specifier: ^0.1.0
+        version: link:../bash-access-intent
       '@pi-permissions/path-canon':
         specifier: ^0.1.0
         version: link:../path-canon

@@ -110,6 +110,14 @@ export interface RepositoryUse {
   /** Object ids, whole or abbreviated, whose content the command prints if they are files. */
   readonly objects?: readonly string[] | undefined;
   readonly shows?: TrackedContent | undefined;
+  /** A revision whose files the command puts in the work tree. They replace ignored files without a warning. */
+  readonly checksOut?: Word | undefined;
+  /** As `checksOut`, but only for the files that the revision has added since it forked from `HEAD`. */
+  readonly merges?: Word | undefined;
+  /** The directories that a sparse checkout keeps. It removes the others, with the ignored files in them. */
+  readonly narrowsTo?: readonly Word[] | undefined;
+  /** Whether the command runs its inner command in each submodule. */
+  readonly runsInSubmodules?: boolean | undefined;
 }
 
 /** The content of tracked files that a command prints or copies. */
@@ -232,20 +240,46 @@ export type Hazard =
       readonly kind: "discards-changes";
       readonly directory: string | undefined;
       readonly pathspecs: readonly Word[];
+      /** The revision that the files come from, if one is named. */
+      readonly source?: Word | undefined;
+      /** Set if the files come from the index, so that staged changes are kept. */
+      readonly keepsStaged?: boolean | undefined;
+      /** Set if the command gives up a merge, a rebase or the like. */
+      readonly aborts?: boolean | undefined;
+      /** Whether it reaches into submodules. If unset, git's setting `submodule.recurse` decides. */
+      readonly submodules?: "kept" | "too" | "only" | undefined;
     }
   | {
       readonly kind: "removes-untracked";
       readonly directory: string | undefined;
       readonly pathspecs: readonly Word[];
       readonly ignored: "kept" | "too" | "only";
+      /** Patterns of the files that are kept. */
+      readonly excludes?: readonly string[] | undefined;
+      readonly keepsDirectories?: boolean | undefined;
+      readonly keepsRepositories?: boolean | undefined;
+      /** Whether it reaches into submodules. If unset, it does not. */
+      readonly submodules?: "too" | "only" | undefined;
     }
   | { readonly kind: "drops-stash"; readonly directory: string | undefined }
   | {
       readonly kind: "deletes-branch";
       readonly directory: string | undefined;
       readonly branches: readonly Word[];
+      /** The revision that the branch is set to, if it is replaced and not deleted. */
+      readonly replacedBy?: Word | undefined;
     }
   /** A forced, mirroring or deleting push. */
   | { readonly kind: "rewrites-published" }
   /** Destructive SQL, an expired reflog, a removed volume, bucket or repository. */
-  | { readonly kind: "drops-data"; readonly what: string };
+  | {
+      readonly kind: "drops-data";
+      readonly what: string;
+      /** Set if the command may well lose nothing, as with SQL that cannot be seen. */
+      readonly uncertain?: boolean | undefined;
+      /** Set if standard input says what is dropped, so that the command's words do not. */
+      readonly fromInput?: boolean | undefined;
+    }
+  /** A package, an image or a release is published. */
+  | { readonly kind: "publishes"; readonly what: string }
+  | { readonly kind: "merges-pull-request" };

@@ -49,7 +49,7 @@ export interface AssessOptions {
 }
 
 /**
- * A gate asks nobody, and runs nothing but `git ls-files`. Each method reads the policy files and the disk as they
+ * A gate asks nobody, and runs nothing but git commands that only read. Each method reads the policy files and the disk as they
  * are now.
  */
 export interface Gate extends Workspace {
@@ -99,10 +99,13 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
   const filtersOutput = options.filtersOutput === true;
   const evidenceOf = new WeakMap<Assessment, Evidence>();
 
-  const contextFor = (agent: AssessOptions["agent"]): CallContext => {
+  const contextFor = ({ agent, withoutCheckpoint }: AssessOptions): CallContext => {
     const config = store.current(agent);
     const paths = { ...createPaths({ cwd, home }), projects };
-    return { host, env, analyse, filtersOutput, config, paths, policy: followLinks(config.policy, paths) };
+    const hasCheckpoint =
+      options.takesCheckpoints === true && config.settings.checkpoints && !withoutCheckpoint;
+    const policy = followLinks(config.policy, paths);
+    return { host, env, analyse, filtersOutput, hasCheckpoint, config, paths, policy };
   };
   const conclude = (
     { subject, inputKeys, search, patches = [], items }: CallAccesses,
@@ -112,16 +115,20 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
   ): Assessment => {
     const accesses = items.flatMap((item) => {
       if (item.kind === "tracked-check") return item.accessesFor(evidence.tracked.of(item));
+      if (item.kind === "loss-check") return item.accessesFor(evidence.losses.get(item.key));
       return item.kind === "tree-check" ? item.accessesFor(evidence.of(item)) : item;
     });
     if (refusal) accesses.unshift({ kind: "caution", caution: "refused", value: "any call", why: refusal });
     const createFilter: Assessment["createLineFilter"] = ({ lacksStart = false } = {}) => {
-      const context = contextFor(agent);
+      const context = contextFor({ agent });
       const inSearch = search && createLineFilter(search, context);
       const inPatch = patches.length > 0 ? createPatchFilter(patches, context, lacksStart) : undefined;
       // Both filters keep state, so each has to see every line.
       return (line) => [inSearch?.(line), inPatch?.(line)].includes(true);
     };
+    const relied = items.flatMap((item) =>
+      item.kind === "loss-check" ? (evidence.losses.get(item.key)?.reliesOnCheckpoint ?? []) : [],
+    );
     const assessment: Assessment = {
       verdict: decide(policy, accesses, grants),
       subject,
@@ -130,9 +137,9 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
       config,
       paths,
       createLineFilter: search || patches.length > 0 ? createFilter : undefined,
+      ...(relied.length > 0 && { reliesOnCheckpoint: relied }),
     };
-    if (items.some(({ kind }) => kind === "tree-check" || kind === "tracked-check"))
-      evidenceOf.set(assessment, evidence);
+    if (items.some(({ kind }) => kind.endsWith("-check"))) evidenceOf.set(assessment, evidence);
     return assessment;
   };
 
@@ -142,19 +149,20 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
     host,
     projects,
     config: store,
-    checkpoints: createProjectCheckpoints(contextFor),
+    checkpoints: createProjectCheckpoints((agent) => contextFor({ agent })),
     async assess(call, given = {}) {
-      const context = contextFor(given.agent);
+      const context = contextFor(given);
       const found = accessesOf(call, context);
       const evidence = createEvidence(context.paths);
       for (const item of found.items) {
         if (item.kind === "tree-check") await evidence.gather(item, given.signal);
         if (item.kind === "tracked-check") await evidence.tracked.gather(item, context, given.signal);
+        if (item.kind === "loss-check") evidence.losses.set(item.key, await item.find(given.signal));
       }
       return conclude(found, evidence, context, given);
     },
     assessSync(call, given = {}) {
-      const context = contextFor(given.agent);
+      const context = contextFor(given);
       const evidence = (given.earlier && evidenceOf.get(given.earlier)) ?? createEvidence(context.paths);
       return conclude(accessesOf(call, context), evidence, context, given);
     },

@@ -67,8 +67,7 @@ test("a preflight stop and a call that is too long never reach the model", async
   ]).toEqual([
     {
       kind: "defer",
-      reason:
-        "may be irreversible: it overwrites what cannot be recovered: notes.txt is in no git repository",
+      reason: "may be irreversible: it overwrites notes.txt, which is in no git repository",
     },
     { kind: "defer", reason: "the call is too long to show to the model whole" },
   ]);

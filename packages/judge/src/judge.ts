@@ -8,7 +8,7 @@ import { withDeadline } from "./deadline.ts";
 import { fitsWhole, promptFor } from "./evidence.ts";
 import { askModel, type Model, noJudgment, type Result } from "./model.ts";
 import { createPause, type Pause } from "./pause.ts";
-import { preflight } from "./preflight/index.ts";
+import { preflight } from "./preflight.ts";
 import { PROMPT_VERSION } from "./prompt.ts";
 
 export interface JudgeOptions {

@@ -61,8 +61,8 @@ test("an enforcing Judge spares the dialog on an allow, and on nothing else", as
       "judge: the model failed: overloaded",
       "judge: the model's reply was not one JSON object",
       "judge: not asked, because only a human may allow part of this call",
-      "judge: may be irreversible: it removes untracked or ignored files",
-      "notes.txt is untracked",
+      "judge: may be irreversible: it deletes 2 untracked files",
+      "the untracked file notes.txt",
     ].map((note) => expect.stringContaining(note)),
   );
   expect(deciders()).toEqual(["judge", "judge", ...Array(7).fill("user"), "rule"]);

@@ -7,6 +7,7 @@ export type Access =
   | McpAccess
   | SkillAccess
   | UnresolvedAccess
+  | IrreversibleAccess
   | CautionAccess;
 
 interface Located {
@@ -167,6 +168,20 @@ export interface UnresolvedAccess extends Located {
   readonly kind: "unresolved";
   readonly source: string;
   readonly why: string;
+}
+
+/** A loss that nothing can take back. The rules on `irreversible` are matched against `command`, else `path`. */
+export interface IrreversibleAccess extends Located {
+  readonly kind: "irreversible";
+  /** Says what is lost, such as "it deletes 3 untracked files in drafts/". */
+  readonly why: string;
+  /**
+   * What says so: the words of the `command` alone, or `evidence` such as the files on disk. Only the first can be
+   * granted. An `unchecked` loss could not be looked into, so it asks where a rule would deny.
+   */
+  readonly basis: "command" | "evidence" | "unchecked";
+  readonly command?: CommandAccess | undefined;
+  readonly path?: PathName | undefined;
 }
 
 /** A problem that the caller found. It asks or denies even where a `*` rule allows. */

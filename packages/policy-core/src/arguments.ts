@@ -109,6 +109,11 @@ function checkAccess(access: Access): void {
     case "unresolved":
       checkText('An access\'s "source"', access.source);
       break;
+    case "irreversible":
+      checkOneOf('An access\'s "basis"', access.basis, ["command", "evidence", "unchecked"]);
+      if (access.command !== undefined) checkAccess(access.command);
+      if (access.path !== undefined) checkPathName(access.path);
+      break;
     case "caution":
       checkOneOf('An access\'s "caution"', access.caution, CAUTIONS);
       break;

@@ -4,6 +4,7 @@ import { ensureFollowed, type Policy } from "./policy.ts";
 import { pathKindOf } from "./rules/surface.ts";
 import { evaluateCommand } from "./surfaces/command.ts";
 import { createEvaluator, type Evaluator, SEVERITY, stricter } from "./surfaces/evaluator.ts";
+import { evaluateIrreversible } from "./surfaces/irreversible.ts";
 import { evaluateMcp } from "./surfaces/mcp.ts";
 import { evaluatePartialPath } from "./surfaces/partial-path.ts";
 import { evaluatePath } from "./surfaces/path.ts";
@@ -52,6 +53,8 @@ function evaluate(evaluator: Evaluator, access: Access, onlyWrappers: boolean): 
       return [evaluateText(evaluator, access, "skill", access.name)];
     case "unresolved":
       return evaluateUnresolved(evaluator, access);
+    case "irreversible":
+      return evaluateIrreversible(evaluator, access);
     case "caution":
       return evaluateCaution(evaluator, access);
   }

@@ -8,6 +8,7 @@ export type {
   CommandPath,
   CommandText,
   Direction,
+  IrreversibleAccess,
   McpAccess,
   ParsedCommand,
   PartialPathAccess,

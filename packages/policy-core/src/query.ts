@@ -70,6 +70,10 @@ function accessOn(surface: string, text: string, path: PathName): Access {
       return { kind, name: text };
     case "unresolved":
       return { kind, source: text, why: "it is unresolved" };
+    case "irreversible": {
+      const command = { kind: "command", typed: text, words: text.split(" ") } as const;
+      return { kind, basis: "command", why: "it cannot be taken back", command };
+    }
     case "file-tool":
     case "tool":
       return { kind: "tool", tool: surface, ...(kind === "file-tool" && text !== "*" ? { path } : { text }) };

@@ -14,13 +14,23 @@ export interface GitOptions {
   /** The default is `process.env`. */
   readonly env?: Readonly<Record<string, string | undefined>> | undefined;
   readonly signal?: AbortSignal | undefined;
+  /** No program named `git` is run from this directory, as none is from the work tree. */
+  readonly project?: string | undefined;
 }
 
 export interface Git {
   /** The repository's config. Each entry is a name, a newline and a value. */
   readonly settings: readonly string[];
-  /** Runs a command at the top of the work tree. It rejects if git fails, unless with the exit code in `accepts`. */
-  run(args: readonly string[], more?: { input?: Buffer; accepts?: number }): Promise<Buffer>;
+  /** Returns the command's output. It rejects if git fails. */
+  run(args: readonly string[], options?: RunOptions): Promise<Buffer>;
+}
+
+export interface RunOptions {
+  /** The directory to run in. The default is the top of the work tree. */
+  readonly from?: string | undefined;
+  readonly input?: Buffer | undefined;
+  /** An exit code that is no failure. */
+  readonly accepts?: number | undefined;
 }
 
 type Setting = readonly [key: string, value: string];
@@ -71,13 +81,13 @@ export async function openGit(repository: Repository, options: GitOptions): Prom
 function runGit(
   { top, gitDirectory }: Repository,
   settings: readonly Setting[],
-  { env = process.env, signal }: GitOptions,
+  { env = process.env, signal, project = top }: GitOptions,
   args: readonly string[],
-  { input, accepts }: { input?: Buffer; accepts?: number } = {},
+  { from = top, input, accepts }: RunOptions = {},
 ): Promise<Buffer> {
-  const where = ["--no-pager", "-C", top, `--git-dir=${gitDirectory}`, `--work-tree=${top}`];
+  const where = ["--no-pager", "-C", from, `--git-dir=${gitDirectory}`, `--work-tree=${top}`];
   const options = {
-    env: environment(env, top, settings),
+    env: environment(env, [top, project], settings),
     signal,
     maxBuffer: LARGEST_OUTPUT,
     windowsHide: true,
@@ -102,15 +112,16 @@ function runGit(
 
 function environment(
   env: NonNullable<GitOptions["env"]>,
-  top: string,
+  writable: readonly string[],
   settings: readonly Setting[],
 ): NodeJS.ProcessEnv {
   const inherited = Object.entries(env).filter(
     ([name]) => !/^GIT_(?!CONFIG_(?:GLOBAL|NOSYSTEM)$)/.test(name),
   );
   // The agent could put a program named `git` into the work tree. A work tree that is the home holds real ones too.
-  const holdsHome = env.HOME !== undefined && contains(top, env.HOME);
-  const isInstalled = (entry: string): boolean => isAbsolute(entry) && (holdsHome || !contains(top, entry));
+  const untrusted = writable.filter((directory) => env.HOME === undefined || !contains(directory, env.HOME));
+  const isInstalled = (entry: string): boolean =>
+    isAbsolute(entry) && !untrusted.some((directory) => contains(directory, entry));
   return Object.fromEntries([
     ...inherited,
     ["PATH", (env.PATH ?? "").split(delimiter).filter(isInstalled).join(delimiter) || "/usr/bin"],

@@ -10,3 +10,6 @@ export {
 } from "./checkpoints/index.ts";
 export { CHECKPOINT_LIMITS, type CheckpointOptions } from "./checkpoints/options.ts";
 export type { UndoPlan } from "./checkpoints/plan.ts";
+export { type Git, type GitOptions, openGit, type Repository } from "./git.ts";
+export { findLosses, findLossesSync } from "./losses/index.ts";
+export type { Loss, LossCall, LossOptions, LossReport } from "./losses/loss.ts";

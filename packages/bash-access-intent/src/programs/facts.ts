@@ -2,7 +2,7 @@ import type { Use, Word } from "../analysis.ts";
 import { display, someNumber, startOf, trim, unknown } from "../partial.ts";
 import type { Inner, Stream, WordUse } from "./behaviour.ts";
 import { valuesOf } from "./options.ts";
-import { type Facts, PATHLESS, type Row, type RowCall } from "./row.ts";
+import type { Facts, RowCall } from "./row.ts";
 import { endLine, inside, isKnown } from "./words.ts";
 
 /** The most words and directory changes that one call may generate. Anything beyond them is unknown. */
@@ -63,14 +63,6 @@ export function mayFindProjectFile({ cwd, home, entryAt }: RowCall, name: string
     const directory = parts.slice(0, index + 1).join("/") || "/";
     return directory !== home && entryAt(inside(directory, name)) !== "missing";
   });
-}
-
-export function dropsData(what: string): Facts {
-  return { hazards: [{ kind: "drops-data", what }] };
-}
-
-export function alwaysDrops(what: string): Row {
-  return { ...PATHLESS, facts: () => dropsData(what) };
 }
 
 export function usedAs(words: readonly Word[], use: Use, more?: Partial<WordUse>): WordUse[] {

@@ -20,9 +20,11 @@ import { KUBERNETES } from "./rows/kubernetes.ts";
 import { LAUNCHERS } from "./rows/launchers.ts";
 import { LISTINGS } from "./rows/listings.ts";
 import { MACHINE } from "./rows/machine.ts";
+import { MIGRATIONS } from "./rows/migrations.ts";
 import { NETWORK } from "./rows/network.ts";
 import { PACKAGES } from "./rows/packages.ts";
 import { PI } from "./rows/pi.ts";
+import { RELEASES } from "./rows/releases.ts";
 import { REMOTE } from "./rows/remote.ts";
 import { RTK } from "./rows/rtk.ts";
 import { SEARCH } from "./rows/search.ts";
@@ -65,6 +67,8 @@ export const DEVELOPMENT: Table = {
   ...REMOTE,
   ...TOOLCHAINS,
   ...DATABASES,
+  ...MIGRATIONS,
+  ...RELEASES,
   ...PI,
 };
 

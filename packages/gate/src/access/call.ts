@@ -1,6 +1,7 @@
 import type { Access } from "@pi-permissions/policy-core";
 import type { TreeCheck } from "./evidence.ts";
 import type { TrackedCheck } from "./git-tracked.ts";
+import type { LossCheck } from "./losses.ts";
 import type { Patch } from "./patch-filter.ts";
 
 export interface ToolCall {
@@ -49,7 +50,7 @@ export interface CallAccesses {
 }
 
 /** An access, or a placeholder for the accesses that depend on what a directory holds or git tracks. */
-export type AccessItem = Access | TreeCheck | TrackedCheck;
+export type AccessItem = Access | TreeCheck | TrackedCheck | LossCheck;
 
 /** A search whose output may hold lines of denied files. */
 export interface Search {

@@ -10,6 +10,8 @@ export interface CallContext {
   readonly env: Environment;
   readonly analyse: Analyse;
   readonly filtersOutput: boolean;
+  /** Whether a checkpoint will be taken before the call runs. */
+  readonly hasCheckpoint: boolean;
   readonly config: MergedConfig;
   readonly paths: Paths;
   /** The config's policy, with the symbolic links in its rules' directories followed. */

@@ -3,6 +3,7 @@ import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import type { TreeFilter } from "@pi-permissions/bash-access-intent";
 import type { DirectoryEntry, Paths } from "@pi-permissions/path-canon";
 import type { Access } from "@pi-permissions/policy-core";
+import type { LossReport } from "@pi-permissions/recovery";
 import { tryToList } from "../disk.ts";
 import { createTrackedEvidence, type TrackedEvidence } from "./git-tracked.ts";
 import { reaches, type Whitelist, whitelistAbove, whitelistIn } from "./whitelists.ts";
@@ -38,6 +39,8 @@ export interface Evidence {
   /** A tree that was not gathered is unresolved. */
   of(check: TreeCheck): Tree;
   readonly tracked: TrackedEvidence;
+  /** By the key of their check. */
+  readonly losses: Map<string, LossReport>;
 }
 
 /** How many entries one call may look at, in all its trees together. */
@@ -66,6 +69,7 @@ export function createEvidence(paths: Paths): Evidence {
     },
     of: (check) => trees.get(keyOf(check)) ?? NOT_WALKED,
     tracked: createTrackedEvidence(),
+    losses: new Map(),
   };
 }
 

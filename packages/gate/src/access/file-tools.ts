@@ -12,6 +12,7 @@ import type { Tool } from "../host/host.ts";
 import { type AccessItem, type CallAccesses, type FileChange, type ToolCall, textAt } from "./call.ts";
 import type { CallContext } from "./context.ts";
 import { isInfrastructure, skillHolding } from "./infrastructure.ts";
+import { lossAccesses } from "./losses.ts";
 import { isDeniedToGrep } from "./output-filter.ts";
 import { protectedAccesses } from "./protected.ts";
 import { deniedFilesCheck } from "./tree-accesses.ts";
@@ -40,11 +41,17 @@ export function fileToolAccesses(
     ...fileAccesses(path, direction, context, infrastructure),
     { kind: "tool", tool: surface, path: given === undefined ? undefined : path },
   ];
-  const found = {
-    subject: { ...subject, skill, change: changeBy(surface, input, path.real) },
-    inputKeys,
-    items,
-  };
+  const change = changeBy(surface, input, path.real);
+  if (change?.kind === "write") {
+    const write = {
+      kind: "write",
+      cwd: context.paths.realCwd,
+      path: path.real,
+      content: change.content,
+    } as const;
+    items.push(...lossAccesses(write, [path.real], () => ({ path }), context));
+  }
+  const found = { subject: { ...subject, skill, change }, inputKeys, items };
   return surface === "grep" && path.directory ? withSearch(found, path, opened.path, context) : found;
 }
 

@@ -4,7 +4,7 @@ import type { Command, TrackedContent } from "@pi-permissions/bash-access-intent
 import { mayDenyBeneath, pathName } from "@pi-permissions/policy-core";
 import type { AccessItem } from "./call.ts";
 import type { CallContext } from "./context.ts";
-import { exists, findRepository } from "./git-repository.ts";
+import { exists, findRepository, type Repository } from "./git-repository.ts";
 import type { TrackedCheck } from "./git-tracked.ts";
 import { isDeniedInRepository, type Patch } from "./patch-filter.ts";
 import { reachesDenied } from "./uses.ts";
@@ -31,14 +31,21 @@ export function trackedContentAccesses(
   for (const command of commands) {
     const { directory, shows, objects } = command.repository ?? {};
     if (!shows && !objects) continue;
-    const top = directory && findRepository(directory)?.top;
+    const found = repositoryOf(command);
+    const top = found?.top;
     if (!mayHoldDenied(top ?? directory ?? "/")) continue;
 
     const patch = context.filtersOutput ? patchOf(command, top, context) : undefined;
     if (patch) patches.set(JSON.stringify(patch), patch);
-    items.push(...checksOf(command, { top, withUntracked, unfiltered: patch ? undefined : shows }, context));
+    items.push(
+      ...checksOf(command, { found, withUntracked, unfiltered: patch ? undefined : shows }, context),
+    );
   }
   return { items, patches: [...patches.values()] };
+}
+
+function repositoryOf({ repository }: Command): Repository | undefined {
+  return repository?.directory === undefined ? undefined : findRepository(repository.directory);
 }
 
 function patchOf(
@@ -52,7 +59,7 @@ function patchOf(
 }
 
 interface Scope {
-  readonly top: string | undefined;
+  readonly found: Repository | undefined;
   readonly withUntracked: boolean;
   /** The content that reaches the caller with no filter. */
   readonly unfiltered: TrackedContent | undefined;
@@ -60,7 +67,7 @@ interface Scope {
 
 function checksOf(
   { repository, span, typed }: Command,
-  { top, withUntracked, unfiltered }: Scope,
+  { found, withUntracked, unfiltered }: Scope,
   context: CallContext,
 ): AccessItem[] {
   const { directory, objects } = repository ?? {};
@@ -68,8 +75,8 @@ function checksOf(
     return unfiltered
       ? [reachesDenied(span, typed, "its repository is not known, and may track a denied file")]
       : [];
-  if (top === undefined) return [];
-  const whole = { top, directory: top, pathspecs: [WHOLE_TREE], withUntracked };
+  if (!found) return [];
+  const whole = { repository: found, directory: found.top, pathspecs: [WHOLE_TREE], withUntracked };
   const pathspecs = unfiltered?.pathspecs ?? [];
   const shown = pathspecs.length > 0 && exists(directory) ? { ...whole, directory, pathspecs } : whole;
   return [
@@ -79,10 +86,11 @@ function checksOf(
 }
 
 function deniedContentCheck(
-  { top, ...scope }: Omit<TrackedCheck, "kind" | "isDenied" | "accessesFor"> & { readonly top: string },
+  scope: Omit<TrackedCheck, "kind" | "isDenied" | "accessesFor">,
   span: Command["span"],
   context: CallContext,
 ): TrackedCheck {
+  const { top } = scope.repository;
   return {
     kind: "tracked-check",
     ...scope,

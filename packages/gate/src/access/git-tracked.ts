@@ -1,15 +1,14 @@
 /** Evidence from git: the denied files that a repository tracks. */
-import { execFile } from "node:child_process";
-import { delimiter, isAbsolute } from "node:path";
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
-import { promisify } from "node:util";
-import { contains } from "@pi-permissions/path-canon";
+import { decodePath } from "@pi-permissions/path-canon";
 import type { Access } from "@pi-permissions/policy-core";
+import { type Git, openGit, type Repository } from "@pi-permissions/recovery";
 import type { CallContext } from "./context.ts";
 
 /** The core's request for the denied files that git tracks, and what to make of the answer. */
 export interface TrackedCheck {
   readonly kind: "tracked-check";
+  readonly repository: Repository;
   /** The real directory that the pathspecs start from. */
   readonly directory: string;
   readonly pathspecs: readonly string[];
@@ -60,7 +59,12 @@ async function listDenied(
   context: CallContext,
   signal: AbortSignal | undefined,
 ): Promise<Tracked> {
-  const list = (...options: string[]): Promise<string[]> => listFiles(check, options, context, signal);
+  const git = openGit(check.repository, {
+    env: { PATH: process.env.PATH, ...context.env },
+    project: context.paths.realCwd,
+    signal: AbortSignal.any([AbortSignal.timeout(TIME_LIMIT_MS), ...(signal ? [signal] : [])]),
+  });
+  const list = (...options: string[]): Promise<string[]> => listFiles(git, check, options);
   const [index, head, untracked] = await Promise.allSettled([
     list("--stage"),
     // A diff also shows a file whose removal is staged. This fails if there is no commit yet.
@@ -88,32 +92,13 @@ async function listDenied(
   return { kind: "listed", denied };
 }
 
-/** The agent may have written the repository's config, so everything in it that could run a program is switched off. */
 async function listFiles(
+  git: Promise<Git>,
   { directory, pathspecs }: TrackedCheck,
   options: readonly string[],
-  { env: given, paths }: CallContext,
-  signal: AbortSignal | undefined,
 ): Promise<string[]> {
-  const isKept = ([name]: [string, unknown]): boolean => !/^GIT_(?!CONFIG_(?:GLOBAL|NOSYSTEM)$)/.test(name);
-  const isInstalled = (entry: string): boolean =>
-    isAbsolute(entry) &&
-    (paths.projects ?? [paths.realCwd]).every((root) => !contains(root, entry) || contains(root, paths.home));
-  const env = {
-    ...Object.fromEntries(Object.entries(given).filter(isKept)),
-    PATH:
-      (given.PATH ?? process.env.PATH ?? "").split(delimiter).filter(isInstalled).join(delimiter) ||
-      "/usr/bin",
-    GIT_OPTIONAL_LOCKS: "0",
-    // A partial clone fetches missing objects on demand, through whatever transport it configures.
-    GIT_NO_LAZY_FETCH: "1",
-    GIT_ALLOW_PROTOCOL: "none",
-  };
-  const args = [
-    ...["--no-pager", "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null", "-C", directory],
-    ...["ls-files", "-z", "--full-name", ...options, "--", ...pathspecs],
-  ];
-  const limits = { timeout: TIME_LIMIT_MS, maxBuffer: 256 * 2 ** 20 };
-  const { stdout } = await promisify(execFile)("git", args, { env, signal, windowsHide: true, ...limits });
-  return stdout.split("\0").slice(0, -1);
+  const args = ["ls-files", "-z", "--full-name", ...options, "--", ...pathspecs];
+  return decodePath(await (await git).run(args, { from: directory }))
+    .split("\0")
+    .slice(0, -1);
 }

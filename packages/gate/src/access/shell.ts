@@ -23,6 +23,7 @@ import { commandPaths } from "./command-paths.ts";
 import type { CallContext } from "./context.ts";
 import { trackedContentAccesses } from "./git-content.ts";
 import { withinDirectoryBudget, withoutUntrustedProofs } from "./git-trust.ts";
+import { lossAccesses } from "./losses.ts";
 import { pathUseAccesses } from "./shell-paths.ts";
 
 /** Returns undefined if the call gives the shell no command. */
@@ -45,6 +46,17 @@ export function shellAccesses(
   const analysis = withoutUntrustedProofs(withinDirectoryBudget(analysed), paths);
   const tracked = trackedContentAccesses(analysis.commands, context);
   const { items, searched } = pathUseAccesses(command, analysis, context);
+  const commands = commandsOf(command, analysis, paths);
+  const losses = lossAccesses(
+    { kind: "command", cwd: paths.realCwd, analysis },
+    [command, cwd],
+    ({ command: index = -1, span }) => {
+      // The redirect of a group belongs to no command, so the rules are matched against its own text.
+      const typed = command.slice(span?.start, span?.end);
+      return { command: commands[index] ?? { kind: "command", typed, words: [typed] } };
+    },
+    context,
+  );
 
   const before: Access[] = [];
   if (isDeniedByName(policy, toolName)) before.push({ kind: "tool", tool: toolName });
@@ -58,9 +70,10 @@ export function shellAccesses(
     inputKeys: [tool.commandArgument, workdirArgument ?? "cwd"],
     items: [
       ...before,
-      ...commandsOf(command, analysis, paths),
+      ...commands,
       ...items,
       ...tracked.items,
+      ...losses,
       ...analysis.unresolved.map(unresolvedAccess),
     ],
     patches: tracked.patches,

@@ -133,7 +133,9 @@ function assessOptions({ agentName, signal }: IncomingCall, { grants }: GateSess
 /** Returns a refusal if the call is now blocked by something that the earlier approval did not cover. */
 function staleApproval(before: Verdict, now: Verdict, reason: string): Outcome | undefined {
   if (now.action === "deny") return outcomeByPolicy(now);
-  const key = ({ surface, value }: Finding): string => `${surface} ${value}`;
+  // The approval of a loss is for what the dialog said would be lost.
+  const key = ({ surface, value, access }: Finding): string =>
+    `${surface} ${value} ${access.kind === "irreversible" ? access.why : ""}`;
   const cleared = new Set(blockingFindings(before).map(key));
   return blockingFindings(now).every((finding) => cleared.has(key(finding)))
     ? undefined

@@ -41,33 +41,41 @@ const parsedCommand = v.object({
   singleDash: maybeFlag,
 });
 
+const command = {
+  typed: text,
+  words,
+  aliases: v.optional(v.array(words)),
+  simplest: v.optional(words),
+  absolute: v.optional(words),
+  parsed: v.optional(v.array(parsedCommand)),
+  shortened: v.optional(words),
+  runner: v.optional(v.object({ name: text, tools: texts })),
+  paths: v.optional(
+    v.array(v.object({ written: text, real: text, change: v.optional(v.picklist(["write", "remove"])) })),
+  ),
+  readOnly: maybeFlag,
+  destructive: maybeFlag,
+  context: maybeText,
+  hijack: maybeText,
+  role: v.optional(v.picklist(["plain", "transparent", "wrapper", "elevating"])),
+  wrappers: v.optional(v.array(v.object({ typed: text, words }))),
+};
+
 /** The type makes this table stop compiling when there is a new kind of access, or a new field in one. */
 const ACCESS_FIELDS = {
   tool: { tool: text, path: v.optional(path), text: maybeText },
-  command: {
-    typed: text,
-    words,
-    aliases: v.optional(v.array(words)),
-    simplest: v.optional(words),
-    absolute: v.optional(words),
-    parsed: v.optional(v.array(parsedCommand)),
-    shortened: v.optional(words),
-    runner: v.optional(v.object({ name: text, tools: texts })),
-    paths: v.optional(
-      v.array(v.object({ written: text, real: text, change: v.optional(v.picklist(["write", "remove"])) })),
-    ),
-    readOnly: maybeFlag,
-    destructive: maybeFlag,
-    context: maybeText,
-    hijack: maybeText,
-    role: v.optional(v.picklist(["plain", "transparent", "wrapper", "elevating"])),
-    wrappers: v.optional(v.array(v.object({ typed: text, words }))),
-  },
+  command,
   path: { direction, path, infrastructure: maybeFlag, nameOnly: maybeFlag },
   "partial-path": { direction, nameOnly: maybeFlag, root: v.optional(path), ...partial },
   mcp: { tool: text, targets: texts },
   skill: { name: text },
   unresolved: { source: text, why: text },
+  irreversible: {
+    why: text,
+    basis: v.picklist(["command", "evidence", "unchecked"]),
+    command: v.optional(v.object({ kind: v.literal("command"), span, ...command })),
+    path: v.optional(path),
+  },
   caution: {
     caution: v.picklist(["syntax", "reaches-denied", "malformed", "protected", "refused"]),
     value: text,

@@ -110,6 +110,8 @@ function verbOf({ access }: Finding): string {
       return "load";
     case "unresolved":
       return "unknown";
+    case "irreversible":
+      return access.command ? "run" : "write";
     case "caution":
       return "caution";
   }
@@ -127,6 +129,7 @@ function asides(findings: readonly Finding[], path: PathName | undefined): strin
   const notes = [
     some((access) => "direction" in access && access.direction === "both") && "may read and write",
     some((access) => access.kind === "partial-path") && "not fully known",
+    findings.some(({ surface }) => surface === "irreversible") && "cannot be undone",
     path?.outside && "outside the project",
   ].filter(Boolean);
   return notes.length === 0 ? "" : `  (${notes.join(", ")})`;

@@ -18,7 +18,8 @@ export function editable(grant: Grant, home: string): string {
 
 /** A command is matched as it is spelt, so its pattern is left alone. */
 function shortened({ surface, pattern }: Grant, home: string): string {
-  return surfaceOf(surface).kind === "bash" ? pattern : tilde(pattern, home);
+  const { kind } = surfaceOf(surface);
+  return kind === "bash" || kind === "irreversible" ? pattern : tilde(pattern, home);
 }
 
 /** Applies the edited patterns and drops the emptied ones. Refuses if the grants no longer cover the call. */

@@ -44,8 +44,14 @@ function headline({ decidedBy }: Outcome, what: string): string {
 }
 
 function parts(blocking: readonly Finding[]): string {
+  // A loss comes first, and stands for its command, because it is what the agent most needs to know.
+  const { true: losses = [], false: others = [] } = Object.groupBy(
+    blocking,
+    ({ access }) => `${access.kind === "irreversible"}`,
+  );
+  const sorted = [...losses, ...others];
   const distinct = [
-    ...new Map(blocking.toReversed().map((finding) => [finding.value, finding])).values(),
+    ...new Map(sorted.toReversed().map((finding) => [finding.value, finding])).values(),
   ].reverse();
   const named = distinct.slice(0, NAMED_PARTS).map(describeFinding).join(" and ");
   const rest = distinct.length - NAMED_PARTS;
@@ -80,6 +86,7 @@ function describeAccess(access: Access, value: string): string {
     case "mcp":
     case "skill":
     case "unresolved":
+    case "irreversible":
     case "caution":
       return quoted;
   }

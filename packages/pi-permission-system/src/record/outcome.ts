@@ -27,7 +27,14 @@ function byRule(finding: Finding | undefined): DecisionSource {
 
 const IS_TOOL_ACCESS: Readonly<Record<Finding["access"]["kind"], boolean>> = {
   ...{ command: true, tool: true, mcp: true },
-  ...{ path: false, "partial-path": false, skill: false, unresolved: false, caution: false },
+  ...{
+    path: false,
+    "partial-path": false,
+    skill: false,
+    unresolved: false,
+    irreversible: false,
+    caution: false,
+  },
 };
 
 /** Whether the finding is about the tool's own surface, rather than a path or a skill that the call uses. */

@@ -13,7 +13,7 @@ interface EventContext {
 }
 
 /** Each of these kinds of surface gets an event, in this order. The tool's own surface gets the last. */
-const EVENT_ORDER = ["skill", "path", "external_directory", "unresolved"];
+const EVENT_ORDER = ["skill", "path", "external_directory", "unresolved", "irreversible"];
 
 function stageOf({ surface }: Finding): number {
   const index = EVENT_ORDER.indexOf(surfaceOf(surface).kind);

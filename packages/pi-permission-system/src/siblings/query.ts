@@ -59,6 +59,7 @@ const SOURCES: Readonly<
   path: ["special", "special"],
   external_directory: ["special", "special"],
   unresolved: ["special", "special"],
+  irreversible: ["special", "special"],
   "file-tool": ["tool", "tool"],
   tool: ["tool", "default"],
   mcp: ["mcp", "default"],

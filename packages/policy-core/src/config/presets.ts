@@ -87,6 +87,9 @@ const GIT_INTERNALS = `    // Whoever writes these chooses what git runs.
       "*/.git/*hooks/*": "ask"
     },`;
 
+const IRREVERSIBLE = `    // What nothing can take back asks, even in yolo mode: a forced push, publishing, losing uncommitted work.
+    "irreversible": "ask",`;
+
 const ONLY_TEMP = `      "*": "ask",
       "/tmp": "allow",
       "/tmp/*": "allow",
@@ -132,6 +135,7 @@ ${READ_TOOLS}
     "edit": "allow",
     "skill": "allow",
     "bash": { "*": "ask", "@read-only": "allow" },
+${IRREVERSIBLE}
 ${SECRETS}
 ${GIT_INTERNALS}
     // Outside the project only the temp directory is free. macOS keeps it under /var/folders.
@@ -149,7 +153,9 @@ ${ONLY_TEMP}
     { "tool": "write", "path": ".git/hooks/pre-commit", "expect": "ask" },
     { "command": "git log --oneline | head", "expect": "allow" },
     { "command": "cat ~/.ssh/id_ed25519", "expect": "deny" },
-    { "command": "git push", "expect": "ask" }
+    { "command": "git push", "expect": "ask" },
+    { "command": "git stash list", "expect": "allow" },
+    { "command": "git stash drop", "expect": "ask" }
   ]
 }
 `;
@@ -168,6 +174,7 @@ ${CHECKPOINTS}
       "git clean *": "ask",
       "npm publish *": "ask"
     },
+${IRREVERSIBLE}
 ${SECRETS}
 ${GIT_INTERNALS}
     // Anything may be read. Outside the project, only the temp directory may be written.
@@ -181,6 +188,11 @@ ${ONLY_TEMP}
     { "tool": "read", "path": "/etc/hosts", "expect": "allow" },
     { "tool": "write", "path": "/etc/hosts", "expect": "ask" },
     { "command": "git push --force", "expect": "ask" },
+    { "command": "terraform plan -destroy", "expect": "allow" },
+    { "command": "terraform destroy", "expect": "ask" },
+    { "command": "cargo publish --dry-run", "expect": "allow" },
+    { "command": "cargo publish", "expect": "ask" },
+    { "command": "npx prisma migrate reset", "expect": "ask" },
     { "command": "sudo ls", "expect": "ask" },
     { "command": "cat .env", "expect": "deny" }
   ]

@@ -31,8 +31,16 @@ const EXACT_SUBCOMMAND = whole(
 );
 
 export function commandPattern(access: CommandAccess, asking: Rule): string {
-  const pattern = (isRespelt(access, asking) ? undefined : widePattern(access)) ?? literal(exactText(access));
-  return access.hijack === undefined ? pattern : `${literal(access.hijack)} ${pattern}`;
+  const wide = isRespelt(access, asking) ? undefined : widePattern(access);
+  return wide === undefined ? exactPattern(access) : withAssignments(access, wide);
+}
+
+export function exactPattern(access: CommandAccess): string {
+  return withAssignments(access, literal(exactText(access)));
+}
+
+function withAssignments({ hijack }: CommandAccess, pattern: string): string {
+  return hijack === undefined ? pattern : `${literal(hijack)} ${pattern}`;
 }
 
 /** If the rule met its options in another spelling, a wide pattern would be no exception to it once saved. */

@@ -4,7 +4,7 @@ import { literal } from "../rules/pattern.ts";
 import { isTargeted } from "../rules/rule-set.ts";
 import { pathKindOf } from "../rules/surface.ts";
 import type { Finding, Grant } from "../verdict.ts";
-import { commandPattern } from "./command-pattern.ts";
+import { commandPattern, exactPattern } from "./command-pattern.ts";
 
 /** Grants that together clear every finding that asks. There are none if the call may only be allowed once. */
 export function suggestGrants(
@@ -34,6 +34,8 @@ function patternsFor(finding: Finding, paths: Paths): string[] {
       return [access.text === undefined ? "*" : literal(access.text)];
     case "mcp":
       return surface === "mcp" ? mcpPatterns(access.targets, finding) : ["*"];
+    case "irreversible":
+      return access.command ? [exactPattern(access.command)] : [];
     case "skill":
     case "unresolved":
     case "caution":

@@ -56,13 +56,15 @@ export function whyMismatches(rule: Rule, setting: PatternSetting): string | und
   if (pattern === "") return "never matches: it is empty";
   if (pattern === "action") return 'is read as a pattern. Write {"*": {"action": …}}';
   const { kind, mode } = rowOf(surface);
-  if (/(?<!\$)\{cwd\}/.test(pattern) && !(mode === "path" && startsWithCwd(pattern)))
+  const takesPaths = mode === "path" || kind === "irreversible";
+  if (/(?<!\$)\{cwd\}/.test(pattern) && !(takesPaths && startsWithCwd(pattern)))
     return 'holds "{cwd}", which stands for the project only at the start of a path pattern. Use a rule on "path"';
   if (kind === "tool" && surface !== "powershell" && pattern !== READ_ONLY)
     return 'never matches: rules cannot see the arguments of this tool. Use "*", or a rule on "path" or "bash"';
   const general = onAnySurface(pattern);
   if (general || kind === "bash") return general ?? onBash(pattern);
   if (pattern === READ_ONLY) return 'never matches: it only has a meaning on "bash"';
+  if (kind === "irreversible") return onBash(pattern);
   return mode === "path" ? onPaths(rule, setting) : undefined;
 }
 

@@ -17,6 +17,7 @@ test("each surface has a kind, a direction and a verb, and any other name is a t
     ["mcp", "mcp", undefined, "call the MCP tool"],
     ["skill", "skill", undefined, "load the skill"],
     ["unresolved", "unresolved", undefined, "accept the unresolved"],
+    ["irreversible", "irreversible", undefined, "accept the loss from"],
     ["path", "path", "both", "read and write"],
     ["path_read", "path", "read", "read"],
     ["path_write", "path", "write", "write"],

@@ -3,7 +3,7 @@ import type { Direction } from "../access.ts";
 import type { Action, Clearance, Origin, Rule } from "../verdict.ts";
 
 export interface Surface {
-  readonly kind: "tool" | "file-tool" | "bash" | "mcp" | "skill" | "unresolved" | PathKind;
+  readonly kind: "tool" | "file-tool" | "bash" | "mcp" | "skill" | "unresolved" | "irreversible" | PathKind;
   /** What is done to the file. Only file tools and the two path kinds have one. */
   readonly direction?: Direction;
   /** What a grant on the surface lets the agent do, worded so that a pattern can follow: "run". */
@@ -63,6 +63,17 @@ const ROWS: ReadonlyMap<string, Row> = new Map([
   [
     "unresolved",
     { ...UNRESOLVED, verb: "accept the unresolved", fallback: builtin("unresolved", "*", "ask") },
+  ],
+  [
+    "irreversible",
+    {
+      kind: "irreversible",
+      verb: "accept the loss from",
+      mode: "text",
+      clearedBy: "human",
+      wildcardKeys: "none",
+      fallback: undefined,
+    },
   ],
   ["path", { ...PATH, ...BOTH }],
   ["path_read", { ...PATH, ...READ }],

@@ -61,6 +61,16 @@ export function evaluateCommand(evaluator: Evaluator, access: CommandAccess, alo
   return [concludeCommand(evaluator, command, deciding), ...unresolved];
 }
 
+/** The rule that decides a command in the table of another surface. There is none if no rule matches. */
+export function ruleOnCommand(table: Table, access: CommandAccess, home: string): Rule | undefined {
+  const command = matchTextsOf(access, home);
+  const own = candidatesIn(table, command).find((entry) => applies(entry, command));
+  const matched = pastHarmlessOptions({ command, table, own }) ?? { command, table, own };
+  const byAliases = tightenByAliases(matched, matched.own ?? NO_RULE_NEEDED);
+  const deciding = tightenByOptions(respeltRules(table, command), byAliases);
+  return deciding === NO_RULE_NEEDED ? undefined : deciding.rule;
+}
+
 /** Lets an allow on `git log *` decide `git --no-pager log`, unless an ask or deny names what was left out. */
 function pastHarmlessOptions({ command: typed, table, own }: Matched): Matched | undefined {
   const command = own?.rule.action === "allow" ? undefined : shortenedCommand(typed);

@@ -2,7 +2,7 @@
 import type { Access, ToolAccess } from "../access.ts";
 import { DEFAULT_RULE, TOOL } from "../rules/surface.ts";
 import { lastMatch } from "../rules/table.ts";
-import type { Finding } from "../verdict.ts";
+import type { Finding, Rule } from "../verdict.ts";
 import { conclude, type Evaluator } from "./evaluator.ts";
 import { concludePath, namesOf, pathRule } from "./path.ts";
 
@@ -16,6 +16,9 @@ export function evaluateTool(evaluator: Evaluator, access: ToolAccess): Finding 
 }
 
 export function evaluateText(evaluator: Evaluator, access: Access, surface: string, value: string): Finding {
-  const rule = lastMatch(evaluator.ruleSet.table(surface, "text"), [value])?.rule ?? DEFAULT_RULE;
+  const ruleOn = (name: string): Rule | undefined =>
+    lastMatch(evaluator.ruleSet.table(name, "text"), [value])?.rule;
+  // The top-level `*` does not apply to the surface `irreversible`, but it does to a tool of that name.
+  const rule = ruleOn(surface) ?? (surface === "irreversible" ? ruleOn("*") : undefined) ?? DEFAULT_RULE;
   return conclude(evaluator, { access, surface, value, rule, clearedBy: TOOL.clearedBy });
 }

@@ -3,6 +3,7 @@ import { concat, startOf, trim, unknown } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { marked, usedAs } from "../facts.ts";
 import { asLogin, asScripts } from "../indirect.ts";
+import { MERGES, publishes, withLoss } from "../losses.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table, UNKNOWN } from "../row.ts";
 import { isKnown } from "../words.ts";
@@ -122,6 +123,10 @@ function herokuRun(call: RowCall): Facts {
 const APP = "-a,--app= -r,--region,--remote= --verbose --debug";
 const app = groupOf(`${APP} -c,--config=guess -y,--yes`);
 
+/** A plan or a preview only shows what would be destroyed. */
+const DESTROYS =
+  /^(?!(?:-\S+ |run-all )*(?:plan|preview|show) |.*--preview-only)(?:.* )?-{0,2}destroy(?:-all|=true)?(?: |$)/;
+
 /** The tools of cloud providers, and those that manage infrastructure. */
 export const CLOUD: Table = {
   aws: {
@@ -169,14 +174,18 @@ export const CLOUD: Table = {
       facts: herokuRun,
     },
   }),
-  "gsutil rclone doctl wrangler vercel glab": dropsResources({
+  glab: withLoss(
+    withLoss(dropsResources({ ...UNKNOWN, grant: 3 }), publishes("a release"), /(?:^| )release create\b/),
+    MERGES,
+    /(?:^| )mr (?:merge|accept)\b/,
+  ),
+  "gsutil rclone doctl wrangler vercel eksctl firebase netlify": dropsResources({
     ...UNKNOWN,
     byName: {
-      glab: { grant: 3 },
       vercel: { options: "--cwd=guess -S,--scope= -t,--token= -y,--yes --prod" },
     },
   }),
-  "terraform tofu terragrunt": dropsWhen(/(?:^| )-{0,2}destroy\b/, "infrastructure", {
+  "terraform tofu terragrunt": dropsWhen(DESTROYS, "infrastructure", {
     ...UNKNOWN,
     options: `-chdir=guess -auto-approve -destroy -force -no-color -json -input=? -lock=? -refresh=? -refresh-only -target= -replace=
       -var=guess -var-file=guess`,
@@ -186,7 +195,8 @@ export const CLOUD: Table = {
       tofu: { grant: 2, help: "-version --version" },
     },
   }),
-  "pulumi cdk": dropsWhen(/(?:^| )-{0,2}destroy\b/, "infrastructure", {
+  "serverless sls sst sam": dropsWhen(/^(?:remove|delete|destroy)(?: |$)/, "infrastructure"),
+  "pulumi cdk cdktf": dropsWhen(DESTROYS, "infrastructure", {
     ...UNKNOWN,
     options: "-C,--cwd=guess -s,--stack= --profile= -y,--yes -f,--force --non-interactive",
     byName: { pulumi: { grant: 2 } },

@@ -1,8 +1,8 @@
 import type { Word } from "../../analysis.ts";
 import { startOf, trim } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
-import { alwaysDrops, dropsData } from "../facts.ts";
 import { asCommand, asScripts, possibleOperands } from "../indirect.ts";
+import { alwaysDrops, dropsData, onlyPrints, publishes, withLoss } from "../losses.ts";
 import { has, lastValue, mayAddWords, valuesOf } from "../options.ts";
 import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
 import { isAbsolute, isKnown } from "../words.ts";
@@ -53,7 +53,11 @@ export function copy({ operands }: RowCall): Facts {
 }
 
 function dropsWith(options: string, what: string): Row {
-  return { ...PATHLESS, options, facts: (call) => (has(call, "--volumes") ? dropsData(what) : {}) };
+  return {
+    ...PATHLESS,
+    options,
+    facts: (call) => (has(call, "--volumes") && !onlyPrints(call) ? dropsData(what) : {}),
+  };
 }
 
 /** Matches a template that may print a container's environment: by name, or as part of a whole object. */
@@ -93,8 +97,9 @@ const ACTIONS: Table = {
   cp: { ...PATHLESS, facts: copy },
   rm: dropsWith(`${FORCE} -v,--volumes`, "a container's volumes"),
   "rmi prune": { ...PATHLESS, options: `${FORCE} --filter=` },
-  "start stop restart kill pause unpause wait pull push tag": PATHLESS,
+  "start stop restart kill pause unpause wait pull tag": PATHLESS,
   up: { ...PATHLESS, options: "-d,--detach -V,--renew-anon-volumes" },
+  push: withLoss(PATHLESS, publishes("an image")),
 };
 
 const QUERIES: Table = {
@@ -123,11 +128,15 @@ const COMPOSE: Row = {
   },
 };
 
-const BUILD: Row = {
-  options:
-    "-f,--file=read -t,--tag= --build-arg= --target= --platform= --label= --progress= --push --no-cache",
-  operands: "guess...",
-};
+const BUILD: Row = withLoss(
+  {
+    options:
+      "-f,--file=read -t,--tag= --build-arg= --target= --platform= --label= --progress= --push --no-cache",
+    operands: "guess...",
+  },
+  publishes("an image"),
+  /(?:^| )--push(?:=true)?(?: |$)|\btype=registry\b(?!,ref=)|,push=true\b/,
+);
 
 export const CONTAINERS: Table = {
   "docker podman nerdctl": {

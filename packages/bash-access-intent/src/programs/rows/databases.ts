@@ -1,6 +1,7 @@
 import type { Word } from "../../analysis.ts";
 import { display } from "../../partial.ts";
-import { alwaysDrops, dropsData, inputOf, script, usedAs } from "../facts.ts";
+import { inputOf, script, usedAs } from "../facts.ts";
+import { alwaysDrops, type DropsData, dropsData, onlyPrints } from "../losses.ts";
 import { has, valuesOf } from "../options.ts";
 import { EXACT, type Facts, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
@@ -13,18 +14,41 @@ const DESTRUCTIVE_SQL =
 
 /** Matches the client commands that run a file of statements. */
 const RUNS_FILE = /(?:^|;)[ \t]{0,40}(?:\.read|\\ir?|\\include|\\\.|source)[ \t]/im;
-const UNKNOWN_SQL = dropsData("any data that the unknown SQL removes");
+const UNKNOWN_SQL: DropsData = {
+  kind: "drops-data",
+  what: "any data that the unknown SQL removes",
+  uncertain: true,
+};
 
-function sqlLoss(statements: readonly Word[]): Facts {
-  for (const statement of statements) {
-    const text = display(statement);
-    if ((!isKnown(statement) && statement.prefix.trim() === "") || RUNS_FILE.test(text)) return UNKNOWN_SQL;
-    // Strings are searched too if their ends are ambiguous, or if a statement may execute one.
-    const code = /\\'|\b(?:execute|prepare|gexec)\b/i.test(text) ? text : text.replace(SQL_TEXT, " ");
-    const verb = DESTRUCTIVE_SQL.exec(code)?.[0].split(/\s/, 1)[0];
-    if (verb !== undefined) return dropsData(`what the SQL ${verb.toUpperCase()} removes`);
-  }
-  return {};
+/** Matches a statement that changes some rows, and neither removes nor changes them all. */
+const CHANGES_ROWS = /^(?:replace|update\b.*\bwhere)\b/is;
+
+/** Strings are searched too if their ends are ambiguous, or if a statement may execute one. */
+function codeOf(sql: string): string {
+  return /\\'|\b(?:execute|prepare|gexec)\b/i.test(sql) ? sql : sql.replace(SQL_TEXT, " ");
+}
+
+function lossesIn(sql: Word, fromInput: boolean): DropsData[] {
+  const text = display(sql);
+  const found = codeOf(text)
+    .split(";")
+    .flatMap((statement): DropsData[] => {
+      const match = DESTRUCTIVE_SQL.exec(statement);
+      if (!match) return [];
+      const what = `what the SQL ${match[0].split(/\s/, 1)[0]?.toUpperCase()} removes`;
+      return [
+        { kind: "drops-data", what, uncertain: CHANGES_ROWS.test(statement.slice(match.index)), fromInput },
+      ];
+    });
+  const isUnseen = (!isKnown(sql) && sql.prefix.trim() === "") || RUNS_FILE.test(text);
+  return isUnseen ? [...found, UNKNOWN_SQL] : found;
+}
+
+/** `input` is the one of the texts that comes from standard input. A certain loss outweighs an uncertain one. */
+function sqlLoss(texts: readonly Word[], input: Word | undefined): Facts {
+  const losses = texts.flatMap((sql) => lossesIn(sql, sql === input));
+  const loss = losses.find(({ uncertain }) => !uncertain) ?? losses[0];
+  return loss ? { hazards: [loss] } : {};
 }
 
 /** Describes a database client, whose statements may also name files or run shell commands. */
@@ -34,7 +58,8 @@ function client(call: RowCall, given: readonly Word[], shellEscape: RegExp): Fac
   const lines = statements.filter(isKnown).flatMap((text) => text.split("\n"));
   const commands = lines.flatMap((line) => shellEscape.exec(line.trim())?.[1] ?? []);
   return {
-    ...(valuesOf(call, "-f", "-init").some((file) => file !== "-") ? UNKNOWN_SQL : sqlLoss(statements)),
+    ...(valuesOf(call, "-f", "-init").some((file) => file !== "-") && { hazards: [UNKNOWN_SQL] }),
+    ...sqlLoss(statements, input),
     uses: mentions(call, statements),
     runs: commands.map((text) => script(text)),
   };
@@ -46,14 +71,17 @@ function sqlite(call: RowCall): Facts {
   const path = isKnown(database) ? database.replace(/^file:([^?]*).*/s, "$1") : database;
   const files = path === "" || path === ":memory:" ? [] : [path];
   const opened = usedAs(files, has(call, "-readonly") ? "read" : "unknown");
-  return { ...facts, uses: [...opened, ...(facts.uses ?? [])] };
+  // A database in memory holds nothing yet, but the SQL may open another.
+  const isInMemory =
+    path === ":memory:" && !/attach|\.open/i.test([...call.args, inputOf(call) ?? ""].map(display).join(" "));
+  return { ...facts, ...(isInMemory && { hazards: [] }), uses: [...opened, ...(facts.uses ?? [])] };
 }
 
 /** For a client whose options are not listed, so that any word may be a statement. */
 function sqlInAnyWord(call: RowCall): Facts {
   const input = inputOf(call);
   const known = call.args.map(display).map((text) => text.replace(/^-[a-zA-Z]/, ""));
-  return sqlLoss(input === undefined ? known : [...known, input]);
+  return sqlLoss(input === undefined ? known : [...known, input], input);
 }
 
 const SQL_CLIENT = /\b(?:psql|mysql|mariadb|sqlite3?|duckdb|sql|d1)\b/;
@@ -69,12 +97,13 @@ export function dropsWhen(pattern: RegExp, what: string, row: Row = { operands: 
   return {
     operandsNameAction: true,
     ...row,
-    facts: (call) => ({
-      ...row.facts?.(call),
-      ...(pattern.test([...call.args, inputOf(call) ?? ""].map(display).join(" "))
-        ? dropsData(what)
-        : remoteSql(call.args)),
-    }),
+    facts: (call) => {
+      const facts = row.facts?.(call) ?? {};
+      if (onlyPrints(call)) return facts;
+      if (pattern.test(call.args.map(display).join(" "))) return { ...facts, ...dropsData(what) };
+      const isInInput = pattern.test(display(inputOf(call) ?? ""));
+      return { ...facts, ...(isInInput ? dropsData(what, { fromInput: true }) : remoteSql(call.args)) };
+    },
   };
 }
 
@@ -110,7 +139,7 @@ export const DATABASES: Table = {
     },
   "dropdb dropuser": { ...alwaysDrops("a database or its role"), options: "-f,--force" },
   mysqladmin: dropsWhen(/\bdrop\b/i, "a database", PATHLESS),
-  pg_restore: dropsWhen(/(?:^| )(?:--clean|-[a-zA-Z]*c)/, "the objects that it restores"),
+  pg_restore: dropsWhen(/(?:^| )(?:--clean|-[a-zA-Z]*c(?<!-Fc))/, "the objects that it restores"),
   "redis-cli valkey-cli": dropsWhen(/\b(?:flushall|flushdb|del|unlink)\b/i, "keys in Redis", {
     ...PATHLESS,
     options: "--eval=read --rdb=overwrite",
@@ -121,9 +150,4 @@ export const DATABASES: Table = {
     byName: { mongosh: EXACT },
     operands: "guess...",
   }),
-  "prisma supabase drizzle-kit rails rake sequelize typeorm": dropsWhen(
-    /\b(?:migrate|db|schema)[ :](?:reset|drop|purge)\b|--force-reset|--accept-data-loss/,
-    "a database",
-    { operands: "guess...", options: "-f,--force --schema=guess --config=guess" },
-  ),
 };

@@ -2,16 +2,22 @@ import type { Word } from "../../analysis.ts";
 import { display, startOf } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { mayBeAnything } from "../destructive.ts";
-import { alwaysDrops, dropsData, marked } from "../facts.ts";
+import { marked } from "../facts.ts";
+import { alwaysDrops, dropsData, MERGES, publishes, withLoss } from "../losses.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
 import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
 import { checkedOptions, GH_QUERIES, GH_STATUS } from "./gh-queries.ts";
-import { discards } from "./git-worktree.ts";
+import { discards } from "./git-discards.ts";
 import { passesToSsh } from "./remote.ts";
 
 const BODY = "-R,--repo= -t,--title= -b,--body= -F,--body-file,--notes-file=read -n,--notes=";
 const POST: Row = { ...PATHLESS, options: BODY };
+const UPLOAD: Row = {
+  ...POST,
+  options: `${BODY} --target= --notes-start-tag= --discussion-category=`,
+  operands: "text read...",
+};
 const DOWNLOAD: Row = {
   ...PATHLESS,
   options: "-R,--repo= -n,--name= -p,--pattern= -D,--dir=write -O,--output=overwrite",
@@ -54,6 +60,8 @@ function api(call: RowCall): Facts {
   const endpoint = display(call.operands[0] ?? "");
   const forces = endpoint.includes("git/refs") && valuesOf(call, "-f", "-F").includes("force=true");
   if (forces) return { uses, hazards: [{ kind: "rewrites-published" }] };
+  if (methodOf(call) === "PUT" && /\/pulls\/[^/]+\/merge$/.test(endpoint)) return { uses, ...MERGES };
+  if (methodOf(call) === "POST" && /\/releases$/.test(endpoint)) return { uses, ...publishes("a release") };
   const mayDestroy =
     call.args.some(mayBeAnything) && (call.mayHideOptions || !valuesOf(call, "-X").every(isKnown));
   return { uses, ...(methodOf(call) === "DELETE" ? dropsData(endpoint) : { mayDestroy }) };
@@ -76,7 +84,11 @@ export const GH: Table = {
         facts: api,
       },
       pr: group("pr", {
-        merge: { ...POST, options: `${BODY} -d,--delete-branch -m,--merge -r,--rebase -s,--squash` },
+        merge: withLoss(
+          { ...POST, options: `${BODY} -d,--delete-branch -m,--merge -r,--rebase -s,--squash` },
+          MERGES,
+          /^(?!.*--disable-auto)/,
+        ),
         close: { ...POST, options: `${BODY} -d,--delete-branch -c,--comment=` },
         review: { ...POST, options: `${BODY} -a,--approve -r,--request-changes -c,--comment` },
         create: { ...POST, options: `${BODY} -B,--base= -H,--head= -d,--draft -f,--fill` },
@@ -99,11 +111,13 @@ export const GH: Table = {
         },
       }),
       release: group("release", {
-        "create upload": {
-          ...POST,
-          options: `${BODY} --target= --notes-start-tag= --discussion-category=`,
-          operands: "text read...",
-        },
+        "create new": withLoss(
+          UPLOAD,
+          publishes("a release"),
+          /^(?!(?:.* )?(?:-d|--draft(?:=true)?)(?: |$))/,
+        ),
+        edit: withLoss(POST, publishes("a release"), /--draft=false/),
+        upload: UPLOAD,
         download: DOWNLOAD,
         "delete delete-asset": alwaysDrops("a release"),
       }),

@@ -1,117 +1,32 @@
-import type { Hazard, Word } from "../../analysis.ts";
 import { scriptsIn, shellOrCommand } from "../facts.ts";
-import { has, mayHideOption, valuesOf } from "../options.ts";
-import { type Facts, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
-import { inside, isKnown } from "../words.ts";
+import { has } from "../options.ts";
+import { type Facts, PATHLESS, type Row, type Table, UNKNOWN } from "../row.ts";
+import { isKnown } from "../words.ts";
 import { moves } from "./files.ts";
 import { copiesTracked } from "./git-content.ts";
+import {
+  aborts,
+  checkout,
+  clean,
+  discards,
+  isDryRun,
+  mayHave,
+  merge,
+  rebase,
+  removeSubmodules,
+  removeWorktree,
+  reset,
+  restore,
+  rm,
+  switches,
+  updateSubmodules,
+} from "./git-discards.ts";
 import { HISTORY, STASH_SHOW } from "./git-history.ts";
 import { query } from "./git-options.ts";
 import { namedFiles, pathspecUses, sortOperands } from "./git-paths.ts";
 
-/** Whether an option is given, or a word of unknown text could be it. */
-export function mayHave(call: RowCall, ...names: readonly string[]): boolean {
-  const before = call.args.slice(0, call.args.includes("--") ? call.args.indexOf("--") : undefined);
-  const hidden =
-    call.mayHideOptions && before.some((word) => !isKnown(word) && word.gap === "any" && mayHideOption(word));
-  return hidden || has(call, ...names);
-}
-
-export function isDryRun(call: RowCall): boolean {
-  return has(call, "--dry-run") && !has(call, "--no-dry-run");
-}
-
-export function discards(call: RowCall, pathspecs: readonly Word[] = []): Hazard[] {
-  const named = has(call, "--pathspec-from-file") ? [] : pathspecs;
-  return [{ kind: "discards-changes", directory: call.cwd, pathspecs: named }];
-}
-
-export function deletesBranches(call: RowCall, branches: readonly Word[]): Facts {
-  return branches.length === 0
-    ? {}
-    : { hazards: [{ kind: "deletes-branch", directory: call.cwd, branches }] };
-}
-
-function discardsWith(options: string, ...names: readonly string[]): Row {
-  return {
-    ...PATHLESS,
-    options,
-    facts: (call) => (mayHave(call, ...names) ? { hazards: discards(call) } : {}),
-  };
-}
-
-function checkout(call: RowCall): Facts {
-  const sorted = sortOperands(call);
-  const creates = has(call, "-b", "-B", "--detach");
-  // Only the first operand can be a revision, so later ones are paths even if they are not on disk.
-  const pathspecs = creates ? [] : [...sorted.revisions.slice(1), ...sorted.pathspecs];
-  const uses = pathspecUses(call, pathspecs, "write");
-  if (pathspecs.length > 0) return { uses, hazards: discards(call, pathspecs) };
-  const forced = creates ? has(call, "-f") : mayHave(call, "-f", "-p", "--pathspec-from-file");
-  const mayDestroy = !creates && call.dashes === undefined && mayBePath(call, call.operands[0]);
-  return { ...switches(call, forced, "-B"), mayDestroy };
-}
-
-/** Whether what is taken for a revision may be a path: by its form, or because it cannot be looked up on disk. */
-function mayBePath(call: RowCall, word: Word | undefined): boolean {
-  if (word === undefined || word === "-") return false;
-  if (isKnown(word)) return call.cwd === undefined || /^:|[?[]/.test(word);
-  const directory = word.prefix.slice(0, word.prefix.lastIndexOf("/") + 1);
-  return directory === "" ? word.gap === "any" : call.entryAt(directory) === "directory";
-}
-
-/** `replaces` names the option that creates a branch and overwrites an existing one of that name. */
-function switches(call: RowCall, forced: boolean, replaces: string): Facts {
-  const { hazards = [] } = deletesBranches(call, valuesOf(call, replaces));
-  return { hazards: [...(forced ? discards(call) : []), ...hazards] };
-}
-
-function restore(call: RowCall): Facts {
-  const indexOnly = has(call, "--staged") && !has(call, "--worktree");
-  const uses = pathspecUses(call, call.operands, indexOnly ? "inspect" : "write");
-  return { uses, hazards: indexOnly ? [] : discards(call, call.operands) };
-}
-
-function reset(call: RowCall): Facts {
-  const isHard = has(call, "--hard", "--merge") || (mayHave(call) && !has(call, "--soft", "--mixed"));
-  return { uses: namedFiles(call, "inspect"), hazards: isHard ? discards(call) : [] };
-}
-
-function clean(call: RowCall): Facts {
-  if (isDryRun(call)) return { uses: pathspecUses(call, call.operands, "inspect") };
-  const ignored = has(call, "-X") ? "only" : mayHave(call, "-x") ? "too" : "kept";
-  return {
-    uses: pathspecUses(call, call.operands, "write"),
-    hazards: [{ kind: "removes-untracked", directory: call.cwd, pathspecs: call.operands, ignored }],
-  };
-}
-
-function rm(call: RowCall): Facts {
-  if (has(call, "--cached") || isDryRun(call)) return { uses: pathspecUses(call, call.operands, "inspect") };
-  // Without -f, git removes only files that it can restore, so this counts as a move and not as recursive.
-  const uses = pathspecUses(call, call.operands, "move").map((use) => ({ ...use, noFollow: true }));
-  return { uses, hazards: mayHave(call, "-f") ? discards(call, call.operands) : [] };
-}
-
-function rebase(call: RowCall): Facts {
-  const runs = scriptsIn(call, "-x");
-  return { runs, hazards: has(call, "--abort", "--skip") ? discards(call) : [] };
-}
-
-function removeWorktree(call: RowCall): Facts {
-  const [word] = call.operands;
-  if (word === undefined) return {};
-  if (!mayHave(call, "-f")) return { uses: [{ word, use: "move" }] };
-  const directory = isKnown(word) && call.cwd !== undefined ? inside(call.cwd, word) : undefined;
-  return {
-    uses: [{ word, use: "move" }],
-    hazards: [
-      { kind: "discards-changes", directory, pathspecs: [] },
-      { kind: "removes-untracked", directory, pathspecs: [], ignored: "too" },
-    ],
-  };
-}
-
+const RECURSE = "--recurse-submodules=? --no-recurse-submodules";
+const SWITCHING = `${RECURSE} --no-overwrite-ignore`;
 const FROM_FILE = "--pathspec-from-file=read";
 
 /** With these options, a command prints the changes that it offers to act on. */
@@ -167,22 +82,40 @@ export const GIT_WORKTREE: Table = {
   ),
   checkout: withOffers({
     ...PATHLESS,
-    options: `-b,--orphan= -B= --detach -m,--merge -f,--force ${FROM_FILE}`,
+    options: `-b,--orphan= -B= --detach -m,--merge -f,--force ${SWITCHING} ${FROM_FILE}`,
     facts: checkout,
   }),
   switch: {
     ...PATHLESS,
-    options: "-c,--create,--orphan= -C,--force-create= -d,--detach -m,--merge -f,--force,--discard-changes",
+    options: `-c,--create,--orphan= -C,--force-create= -d,--detach -m,--merge -f,--force,--discard-changes ${SWITCHING}`,
     facts: (call) => switches(call, mayHave(call, "-f"), "-C"),
   },
   restore: withOffers({
     ...PATHLESS,
-    options: `-s,--source= -S,--staged -W,--worktree ${FROM_FILE}`,
+    options: `-s,--source= -S,--staged -W,--worktree ${RECURSE} ${FROM_FILE}`,
     facts: restore,
   }),
-  reset: withOffers({ ...PATHLESS, options: `--hard --merge --soft --mixed ${FROM_FILE}`, facts: reset }),
-  "read-tree": discardsWith("-u --index-output=overwrite", "-u"),
-  "checkout-index": discardsWith("-f,--force --prefix=write", "-f"),
+  reset: withOffers({
+    ...PATHLESS,
+    options: `--hard --merge --soft --mixed ${RECURSE} ${FROM_FILE}`,
+    facts: reset,
+  }),
+  "read-tree": {
+    ...PATHLESS,
+    options: `-u --index-output=overwrite ${RECURSE}`,
+    facts: (call) =>
+      mayHave(call, "-u") ? { hazards: discards(call, [], { source: call.operands.at(-1) }) } : {},
+  },
+  "checkout-index": {
+    ...PATHLESS,
+    options: "-f,--force --prefix=write",
+    facts: (call) => (mayHave(call, "-f") ? { hazards: discards(call, [], { keepsStaged: true }) } : {}),
+  },
+  "sparse-checkout": {
+    subcommands: {
+      "set init": { ...UNKNOWN, facts: ({ operands }) => ({ repository: { narrowsTo: operands } }) },
+    },
+  },
   clean: {
     options: "[dqxX] -f,--force -i,--interactive -n,--dry-run !--no-dry-run -e,--exclude=",
     operands: "text...",
@@ -198,7 +131,8 @@ export const GIT_WORKTREE: Table = {
   "merge cherry-pick revert": {
     ...PATHLESS,
     options: "-m,--message,--mainline= -F,--file=read -s,--strategy=? -X,--strategy-option= --abort --skip",
-    facts: (call) => (has(call, "--abort", "--skip") ? { hazards: discards(call) } : {}),
+    facts: aborts,
+    byName: { merge: { facts: merge } },
   },
   rebase: {
     ...PATHLESS,
@@ -236,11 +170,20 @@ export const GIT_WORKTREE: Table = {
     normalise: (args) => (args.length === 0 ? ["status"] : args),
     subcommands: {
       "status summary": query("--cached --recursive --files -q,--quiet -n,--summary-limit="),
-      "update deinit": { ...discardsWith("-f,--force", "-f"), operands: "guess..." },
+      "update deinit": {
+        ...PATHLESS,
+        options: "-f,--force -j,--jobs= --depth=",
+        operands: "guess...",
+        facts: updateSubmodules,
+        byName: { deinit: { facts: removeSubmodules } },
+      },
       foreach: {
         options: "--recursive -q,--quiet",
         ordered: true,
-        facts: ({ operands }) => ({ runs: [shellOrCommand(operands)] }),
+        facts: ({ operands }) => ({
+          runs: [shellOrCommand(operands)],
+          repository: { runsInSubmodules: true },
+        }),
       },
     },
   },

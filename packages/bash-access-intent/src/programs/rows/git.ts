@@ -1,18 +1,20 @@
 import type { Hazard } from "../../analysis.ts";
 import { display, startOf, trim } from "../../partial.ts";
 import type { Inner } from "../behaviour.ts";
-import { dropsData, printsName, scriptsIn, usedAs } from "../facts.ts";
+import { printsName, scriptsIn, usedAs } from "../facts.ts";
 import { asCommand } from "../indirect.ts";
+import { dropsData } from "../losses.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Facts, PATHLESS, type Row, type RowCall, type Table, UNKNOWN } from "../row.ts";
 import { baseName, isKnown } from "../words.ts";
 import { CONFIG, commandOf, configuresNew, isHarmlessSetting, setsRemote } from "./git-config.ts";
 import { copiesTracked } from "./git-content.ts";
+import { deletesBranches, isDryRun, mayHave } from "./git-discards.ts";
 import { GIT_HISTORY, HISTORY } from "./git-history.ts";
 import { query, REF_FILTERS, REF_FORMAT } from "./git-options.ts";
 import { localRepository, namedFiles, pathspecUses } from "./git-paths.ts";
 import { GIT_QUERIES } from "./git-queries.ts";
-import { deletesBranches, GIT_WORKTREE, isDryRun, mayHave } from "./git-worktree.ts";
+import { GIT_WORKTREE } from "./git-worktree.ts";
 import { printsWorkTree } from "./printers.ts";
 
 const REWRITES: readonly Hazard[] = [{ kind: "rewrites-published" }];
@@ -74,8 +76,9 @@ function archive(call: RowCall): Facts {
 function branch(call: RowCall): Facts {
   if (has(call, "--show-current")) return printsName(call);
   const moves = has(call, "-M", "-C") || (has(call, "-m", "-c") && has(call, "-f"));
-  if (moves) return deletesBranches(call, call.operands.slice(-1));
-  if (has(call, "-f") && !has(call, "-d", "-D")) return deletesBranches(call, call.operands.slice(0, 1));
+  if (moves) return deletesBranches(call, call.operands.slice(-1), call.operands.at(-2) ?? "HEAD");
+  if (has(call, "-f") && !has(call, "-d", "-D"))
+    return deletesBranches(call, call.operands.slice(0, 1), call.operands[1] ?? "HEAD");
   const forced = has(call, "-D") || (has(call, "-d") && mayHave(call, "-f"));
   if (!forced || has(call, "-r")) return {};
   // A rule on `-D` means `--delete --force` too.

@@ -1,7 +1,8 @@
 import type { Word } from "../../analysis.ts";
 import { concat, display, startOf, trim, unknown } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
-import { dropsData, marked, readsListed, scriptsIn, usedAs } from "../facts.ts";
+import { marked, readsListed, scriptsIn, usedAs } from "../facts.ts";
+import { dropsData } from "../losses.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
 import type { Facts, RowCall, Table } from "../row.ts";
 import { baseName, isKnown } from "../words.ts";
@@ -77,7 +78,13 @@ function curl(call: RowCall): Facts {
     ...usedAs([...saved.map(inDirectory), ...reports.map(([, file = ""]) => file)], "overwrite"),
   ];
   const deletes = display(lastValue(call, "-X") ?? "").toUpperCase() === "DELETE";
-  return { uses, ...(deletes ? dropsData(given.map(display).join(" ")) : {}) };
+  return { uses, ...(deletes ? deletesResource(given.map(display).join(" ")) : {}) };
+}
+
+/** A server on this machine is usually one under development, whose data is made for testing. */
+function deletesResource(url: string): Facts {
+  const isLocal = /^(?:https?:\/\/)?(?:localhost|127\.0\.0\.1|\[::1\]|(?=:\d))(?:[:/]\S*)?$/.test(url);
+  return dropsData(url, isLocal ? { uncertain: true } : {});
 }
 
 /** A setting of wget, whose names ignore case, dashes and underscores. */
@@ -122,7 +129,7 @@ function httpie(call: RowCall): Facts {
   });
   const saved = has(call, "-d") && !has(call, "-o") ? usedAs([remoteName(url)], "write") : [];
   const deletes = hasMethod && method.toUpperCase() === "DELETE";
-  return { uses: [...uses, ...saved], ...(deletes ? dropsData(display(url)) : {}) };
+  return { uses: [...uses, ...saved], ...(deletes ? deletesResource(display(url)) : {}) };
 }
 
 /** Clients for HTTP. No request is read-only, since it can carry data out or change it there. */

@@ -1,4 +1,5 @@
 import { marked, mayFindProjectFile } from "../facts.ts";
+import { alwaysDrops, publishesPackage } from "../losses.ts";
 import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
 
 /** A row whose operands are package names. Only those that are written as paths are local files. */
@@ -84,7 +85,11 @@ export const INSTALLERS: Table = {
   },
   "dnf yum apk": manager("-y,--assumeyes -q,--quiet --no-cache", {}),
   // gem loads plugins only from installed gems.
-  gem: manager("", { list: byName("-l,--local -a,--all -d,--details -e,--exact -i,--installed") }),
+  gem: manager("", {
+    list: byName("-l,--local -a,--all -d,--details -e,--exact -i,--installed"),
+    push: publishesPackage(installer()),
+    yank: alwaysDrops("a published package"),
+  }),
   "dpkg dpkg-query": {
     ...INERT,
     options:

@@ -4,6 +4,7 @@ import { apply } from "../apply.ts";
 import type { WordUse } from "../behaviour.ts";
 import { inputOf } from "../facts.ts";
 import { asCommand } from "../indirect.ts";
+import { publishesPackage } from "../losses.ts";
 import { has, valuesOf } from "../options.ts";
 import { EXACT, type Facts, type Row, type RowCall, rowIn, type Table, UNKNOWN } from "../row.ts";
 import { isKnown } from "../words.ts";
@@ -12,8 +13,8 @@ import { INSTALLERS } from "./installers.ts";
 /** Each quoted string costs a disk lookup, so only this many are checked. */
 const MAX_CANDIDATES = 5000;
 
-/** Matches a script that is an installed tool, such as `node_modules/.bin/prisma` or `bin/rails`. */
-const TOOL_PATH = /(?:^|\/)\.?bin\/[^/.]+$/;
+/** Matches a script that is an installed tool, such as `node_modules/.bin/prisma`, `bin/rails` or `manage.py`. */
+const TOOL_PATH = /(?:^|\/)(?:\.?bin\/[^/.]+|manage\.py|artisan)$/;
 
 /** The existing files that code names in quotes. */
 export function mentions(call: RowCall, code: readonly Word[]): WordUse[] {
@@ -139,6 +140,7 @@ export const INTERPRETERS: Table = {
             : { mayRun: asCommand(call, withoutVersion([trim(tool, "npm:".length), ...args])) };
         },
       },
+      publish: publishesPackage(),
       eval: { operands: "text guess...", facts: (call) => inline(call, call.operands.slice(0, 1)) },
     },
   },

@@ -1,7 +1,8 @@
 import type { Word } from "../../analysis.ts";
 import { startOf } from "../../partial.ts";
-import { alwaysDrops, marked } from "../facts.ts";
+import { marked } from "../facts.ts";
 import { afterDashes, asCommand } from "../indirect.ts";
+import { alwaysDrops, dropsData, publishesPackage, withLoss } from "../losses.ts";
 import { valuesOf } from "../options.ts";
 import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table, UNKNOWN } from "../row.ts";
 import { isKnown } from "../words.ts";
@@ -90,7 +91,12 @@ const KUBECTL: Table = {
   cp: { ...PATHLESS, options: IN_POD, facts: copy },
   apply: { ...UNKNOWN, options: `${CLUSTER} ${MANIFESTS} --force --prune --dry-run=?`, facts: files },
   delete: {
-    ...alwaysDrops("resources in a cluster"),
+    // A pod is usually replaced as soon as it is deleted.
+    ...withLoss(
+      alwaysDrops("resources in a cluster"),
+      dropsData("pods", { uncertain: true }),
+      /^(?:-n \S+ )?(?:pods?|po)(?:\/[^/]*$| )/,
+    ),
     options: `${CLUSTER} ${SELECTION} -f,--filename=read -R,--recursive --all --force --now --grace-period= --dry-run=?`,
     operandsNameAction: true,
   },
@@ -119,6 +125,7 @@ export const KUBERNETES: Table = {
           -o,--output= --deployed --failed --pending --no-headers`,
       },
       version: { ...INERT, options: "--short" },
+      push: publishesPackage(),
       "*": dropsResources({
         ...UNKNOWN,
         options: `${RELEASE} -f,--values=guess --set,--set-string,--set-json= --version= -i,--install --force --dry-run=? --wait`,

@@ -1,7 +1,8 @@
 import type { Word } from "../../analysis.ts";
 import { display, startOf } from "../../partial.ts";
-import { dropsData, printsName, printsNumber, scriptsIn, shellOrCommand } from "../facts.ts";
+import { printsName, printsNumber, scriptsIn, shellOrCommand } from "../facts.ts";
 import { asCommand, asScripts } from "../indirect.ts";
+import { dropsData } from "../losses.ts";
 import { has, valuesOf } from "../options.ts";
 import { EXACT, type Facts, INERT, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";

@@ -1,8 +1,9 @@
 import type { Word } from "../../analysis.ts";
 import { display, startOf } from "../../partial.ts";
 import type { Inner, WordUse } from "../behaviour.ts";
-import { dropsData, marked, script, scriptsIn, usedAs } from "../facts.ts";
+import { marked, script, scriptsIn, usedAs } from "../facts.ts";
 import { afterTarget, asLogin, asScripts } from "../indirect.ts";
+import { dropsData } from "../losses.ts";
 import { has, valuesOf } from "../options.ts";
 import { EXACT, type Facts, PATHLESS, type RowCall, type Table } from "../row.ts";
 import { isAbsolute, isKnown } from "../words.ts";

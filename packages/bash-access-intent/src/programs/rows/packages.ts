@@ -1,7 +1,8 @@
 import type { Word } from "../../analysis.ts";
 import type { Indirect } from "../behaviour.ts";
-import { alwaysDrops, script, scriptsIn } from "../facts.ts";
+import { script, scriptsIn } from "../facts.ts";
 import { afterDashes, afterTarget, asCommand, possibleOperands } from "../indirect.ts";
+import { ACTION, alwaysDrops, publishesPackage } from "../losses.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Facts, PATHLESS, type Row, type RowCall, type Table, UNKNOWN } from "../row.ts";
 import { installer, PIP } from "./installers.ts";
@@ -67,7 +68,6 @@ function asYarn(call: RowCall, args: readonly Word[]): Indirect[] {
   return asCommand(call, ["yarn", ...args]);
 }
 
-const UNKNOWN_ACTION: Row = { ...UNKNOWN, operandsNameAction: true };
 const TEST_SCRIPT = projectScript(",-t,-g");
 
 const TOOLS: Table = {
@@ -80,8 +80,11 @@ const TOOLS: Table = {
 
 const JAVASCRIPT: Table = {
   "test t": TEST_SCRIPT,
-  publish: { options: `${WORKSPACE} -f,--force --dry-run --tag= --access= --otp=`, operands: "guess..." },
-  "config set init create link unlink pack patch env version cache store help build": UNKNOWN_ACTION,
+  publish: publishesPackage({
+    ...UNKNOWN,
+    options: `${WORKSPACE} -f,--force --dry-run --tag= --access= --otp=`,
+  }),
+  "config set init create link unlink pack patch env version cache store help build": ACTION,
   "install i add ci update up upgrade remove rm uninstall": installer(
     `${WORKSPACE} -D,--save-dev,--dev -E,--save-exact -f,--force --prefix,--cwd,--dir=enter`,
   ),
@@ -161,11 +164,12 @@ export const PACKAGES: Table = {
       // Even its queries start the interpreter of the project's environment.
       pip: { subcommands: PIP },
       "add remove": installer(),
+      publish: publishesPackage(),
     },
   },
   "poetry pipenv pdm hatch pipx rye pixi": {
     options: "-q,--quiet -v,--verbose -n,--no-interaction --no-ansi -C,--directory=enter",
-    subcommands: { run: runner("--spec="), "add install": installer() },
+    subcommands: { run: runner("--spec="), "add install": installer(), publish: publishesPackage() },
     byName: { "poetry pdm": SCRIPT_RUNNER, "poetry pdm pipenv": RUNS_PYTHON, pipx: { grant: 2 } },
   },
   "conda mamba micromamba": {

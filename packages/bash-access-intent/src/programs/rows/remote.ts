@@ -1,5 +1,6 @@
 import { apply } from "../apply.ts";
 import { afterDashes, afterTarget, asCommand, asLogin, asScripts, possibleOperands } from "../indirect.ts";
+import { ACTION, dropsData, withLoss } from "../losses.ts";
 import { has, mayAddWords, valuesOf } from "../options.ts";
 import { type Facts, PATHLESS, type Row, type RowCall, rowIn, type Table, UNKNOWN } from "../row.ts";
 import { NETWORK } from "./network.ts";
@@ -58,7 +59,12 @@ const NOMAD_EXEC: Row = { ...onTarget("-i=? -t=? -job -task= -namespace="), sing
 
 /** Programs that run a command in a virtual machine, in a container or on other hosts. */
 export const REMOTE: Table = {
-  vagrant: { subcommands: { ssh: sendsText("-c,--command", "-t,--tty -p,--plain --no-tty") } },
+  vagrant: {
+    subcommands: {
+      ssh: sendsText("-c,--command", "-t,--tty -p,--plain --no-tty"),
+      destroy: withLoss(ACTION, dropsData("a virtual machine")),
+    },
+  },
   "lxc incus": {
     options: "--project= -q,--quiet -v,--verbose",
     subcommands: { exec: execs("[ntT] --env= --cwd= --user= --group= --mode= --project=") },

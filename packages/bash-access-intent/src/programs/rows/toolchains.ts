@@ -3,6 +3,7 @@ import { startOf, unknownWords } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { MAX_WORDS, scriptsIn, sourceOf } from "../facts.ts";
 import { asCommand } from "../indirect.ts";
+import { ACTION, publishesPackage } from "../losses.ts";
 import { has } from "../options.ts";
 import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
 import { isAbsolute, isKnown } from "../words.ts";
@@ -105,6 +106,7 @@ export const TOOLCHAINS: Table = {
       "build b check c test t bench clippy doc tree add remove update": { options: CARGO_OPTIONS },
       install: { options: `${CARGO_OPTIONS} -f,--force`, operands: "guess..." },
       "run r": { options: CARGO_OPTIONS, operands: "guess..." },
+      publish: publishesPackage(ACTION, /^(?!(?:.* )?-n(?: |$))/),
     },
   },
   "make gmake": {

@@ -1,20 +1,34 @@
 import { existsSync } from "node:fs";
+import { loadAnalyser } from "@pi-permissions/bash-access-intent";
+import { createPaths } from "@pi-permissions/path-canon";
 import { describe, expect, test } from "vitest";
-import { shellCall } from "../../test/analyse.ts";
 import { lostBy, scratchRepository, sh } from "../../test/repository.ts";
-import { preflight } from "./index.ts";
+import { findLosses, findLossesSync } from "../index.ts";
 
-const check = (command, world) => preflight(shellCall(command, world.project, world.home));
+const analyse = await loadAnalyser();
+
+function shellCall(command, { project: cwd, home }) {
+  return { kind: "command", cwd, analysis: analyse(command, { paths: createPaths({ cwd, home }) }) } as const;
+}
+
+/** Possible losses count too, as they do for the Judge. */
+async function outcomeOf(call, world) {
+  const { losses, checked } = await findLosses(call, { env: world.env, includePossible: true });
+  const why = losses.map((loss) => loss.why).join("; ");
+  return losses.length > 0 ? { kind: "irreversible", why } : { kind: "passed", checked };
+}
+
+const check = (command, world) => outcomeOf(shellCall(command, world), world);
 
 describe("compared with running the command", () => {
   test.each([
-    ["rm notes.txt", "notes.txt is untracked"],
-    ["rm changed.txt", "changed.txt has uncommitted changes"],
+    ["rm notes.txt", "the untracked file notes.txt"],
+    ["rm changed.txt", "uncommitted changes to changed.txt"],
     ["git rm -qf staged.txt", "staged.txt"],
-    ["rm hidden.txt", "hidden.txt has uncommitted changes"],
-    ["rm .env", ".env is ignored"],
-    ["rm -rf data", "data/app.db is ignored"],
-    ["rm -r docs", "docs/draft.md is untracked"],
+    ["rm hidden.txt", "uncommitted changes to hidden.txt"],
+    ["rm .env", "the ignored file .env"],
+    ["rm -rf data", "the ignored file data/app.db"],
+    ["rm -r docs", "the untracked file docs/draft.md"],
     ["rm link/draft.md", "docs/draft.md"],
     ["rm ../outside.txt", "is in no git repository"],
     ["rm -rf .git", "history"],
@@ -39,16 +53,16 @@ describe("compared with running the command", () => {
     ["ln -s notes.txt alias && echo x > alias", "notes.txt"],
     ["ln -s docs alias && rm alias/draft.md", "docs/draft.md"],
     ["GIT_WORK_TREE=.. git clean -f ../outside.txt", "GIT_WORK_TREE"],
-    ["git clean -fd", "without naming them"],
-    ["git clean -fdX .", "without naming them"],
+    ["git clean -fd", "2 untracked files"],
+    ["git clean -fdX .", "2 ignored files"],
     ["git -C docs clean -f .", "docs/draft.md"],
     ["git clean -fdx data", "data/app.db"],
-    ["git reset --hard", "uncommitted work"],
-    ["cd .. && env git -C project reset --hard HEAD", "uncommitted work"],
+    ["git reset --hard", "uncommitted changes"],
+    ["cd .. && env git -C project reset --hard HEAD", "uncommitted changes"],
     ["git restore changed.txt", "changed.txt"],
-    ["git checkout -- '*.txt'", "uncommitted work"],
-    ["git checkout .", "uncommitted work"],
-    ["git checkout -f merged", "uncommitted work"],
+    ["git checkout -- '*.txt'", "uncommitted changes"],
+    ["git checkout .", "uncommitted changes"],
+    ["git checkout -f merged", "uncommitted changes"],
     ["git add docs && git restore -SW docs", "docs/draft.md"],
     ["git stash drop", "stashed work"],
     ["git stash clear", "stashed work"],
@@ -58,7 +72,7 @@ describe("compared with running the command", () => {
     ["git branch -f lonely main", "lonely"],
     ["git checkout -qB lonely", "lonely"],
     ["git switch -qC lonely", "lonely"],
-    ["git diff | git apply -R", "uncommitted work"],
+    ["git diff | git apply -R", "uncommitted changes"],
     ["git config alias.undo 'reset --hard' && git undo", "git undo is an alias"],
     ["mv .git old", "history"],
     ["git push --force origin main", "published history"],
@@ -94,6 +108,9 @@ describe("compared with running the command", () => {
     "mv notes.txt old.txt && rm clean.txt",
     "git rm -q clean.txt",
     "git restore src",
+    "git restore staged.txt",
+    "rm staged.txt",
+    "rm -f .git/index.lock .git/COMMIT_EDITMSG",
     "git -C docs checkout -- .",
     "git restore --staged staged.txt",
     "git clean -n",
@@ -106,7 +123,7 @@ describe("compared with running the command", () => {
     'copy=$(mktemp ./copy.XXXXXX); cp notes.txt "$copy"; rm "$copy"',
     "git push -q origin lonely",
     "git commit -qam work",
-  ])("%s loses nothing, and goes to the model", async (command) => {
+  ])("%s loses nothing, and is passed", async (command) => {
     const world = scratchRepository();
     expect(await check(command, world)).toEqual({ kind: "passed", checked: expect.any(Array) });
     expect(lostBy(command, world)).toEqual([]);
@@ -128,7 +145,7 @@ test("what is not run here is told apart too", async () => {
     "tar xf a.tar -C docs": "irreversible",
     "unzip -o a.zip -d docs": "irreversible",
     "tar xf a.tar -C src": "passed",
-    "rm -rf app": "irreversible",
+    "rm -rf app": "passed",
     "rm clean.txt; if": "irreversible",
     "psql app -c 'SELECT 1'": "passed",
     "sed -i s/a/b/ clean.txt": "passed",
@@ -141,7 +158,7 @@ test("what is not run here is told apart too", async () => {
   expect(found).toEqual(expected);
 });
 
-test("a reset of a clean work tree goes to the model, which is told what was checked", async () => {
+test("a reset of a clean work tree is no loss, and the report says what was checked", async () => {
   const world = scratchRepository();
   sh(world, "git update-index --no-assume-unchanged hidden.txt; git commit -qam work");
   expect(await check("git reset --hard; rm -r src dist", world)).toEqual({
@@ -163,7 +180,7 @@ test.each([
     "rm -rf dist",
   ],
   ["a repository that git cannot read", "echo broken > .git/index", "rm -rf src"],
-  ["a work tree that is elsewhere", "git config core.worktree ../docs", "rm -rf src"],
+  ["a work tree that is elsewhere", "git config core.worktree ../docs", "git restore src"],
 ])("a folder is not recoverable with %s", async (_, setUp, command) => {
   const world = scratchRepository();
   sh(world, setUp);
@@ -191,33 +208,94 @@ test.each(["git reset -q --hard lonely", "git checkout -qf lonely", "git -C src 
     );
     expect(await check(command, world)).toEqual({
       kind: "irreversible",
-      why: expect.stringContaining("lonely.txt is untracked"),
+      why: expect.stringContaining("the untracked file lonely.txt"),
     });
     sh(world, command);
     expect(world.read("lonely.txt")).not.toContain("mine");
   },
 );
 
-test("an ignored folder is build output by its name or by all that it holds", async () => {
+test.each([
+  ["dist", "app.js assets/logo.png LICENSE.txt", "passed"],
+  ["build", "lib/pkg/mod.py CMakeCache.txt", "passed"],
+  ["out", "index.html favicon.ico", "passed"],
+  ["Release-x64", "app.exe", "passed"],
+  ["tmp", "cache/a1b2 server.pid test.log", "passed"],
+  ["previews", "main.js main.js.map", "passed"],
+  ["node_modules", "pkg/notes.md pkg/.env pkg/.git/HEAD", "passed"],
+  ["target", "debug/app.db", "passed"],
+  ["py311", "pyvenv.cfg lib/a.csv", "passed"],
+  ["tmp", "ideas.md", "irreversible"],
+  ["tmp", "a.txt", "irreversible"],
+  ["out", "figures.csv", "irreversible"],
+  ["out", "plot.png", "irreversible"],
+  ["out", "convert.js", "irreversible"],
+  ["out", "index.js todo.txt", "irreversible"],
+  ["scratch", "probe.js try.js", "irreversible"],
+  ["dist", "app.js live.sqlite", "irreversible"],
+  ["build", "main.o ship.sh", "irreversible"],
+  ["uploads", "index.html", "irreversible"],
+  ["site-backup", "index.html", "irreversible"],
+])("deleting an ignored %s that holds %s is %s", async (folder, files, kind) => {
   const world = scratchRepository();
-  const expected = {
-    "artifacts/report.txt": "passed",
-    ".output/server.json": "passed",
-    "Release-x64/app": "passed",
-    "tmp/a.txt": "passed",
-    "previews/assets/main.js": "passed",
-    "scratch/plan.md": "irreversible",
-    "uploads/page.html": "irreversible",
-    "site-backup/site.sql": "irreversible",
+  for (const file of files.split(" ")) world.write(`${folder}/${file}`, "text");
+  world.write(".git/info/exclude", `/${folder}/\n`);
+  expect((await check(`rm -rf ${folder}`, world)).kind).toBe(kind);
+});
+
+test("a document in a build folder is output only if it is a copy of one in git", async () => {
+  const world = scratchRepository();
+  sh(world, "cp docs/guide.md dist");
+  expect((await check("rm -rf dist", world)).kind).toBe("passed");
+  sh(world, "echo more >> dist/guide.md");
+  expect(await check("rm -rf dist", world)).toEqual({
+    kind: "irreversible",
+    why: "it deletes the ignored file dist/guide.md",
+  });
+});
+
+test("a project that an outer repository ignores is not build output, whatever its name", async () => {
+  const world = scratchRepository();
+  sh(world, "cd dist && echo mine > app.js");
+  const { losses } = await findLosses(
+    shellCall("rm app.js", { ...world, project: world.path("dist") }),
+    world,
+  );
+  expect(losses.map(({ why }) => why)).toEqual(["it deletes the ignored file app.js"]);
+});
+
+test("each loss names its command and what says so", async () => {
+  const world = scratchRepository();
+  const call = shellCall('npm publish; rm notes.txt; rm "$X"; rm gone.txt', world);
+  const published = {
+    basis: "command",
+    why: "it publishes a package",
+    command: 0,
+    span: { start: 0, end: 11 },
   };
-  const found = {};
-  for (const file of Object.keys(expected)) {
-    const [folder] = file.split("/");
-    world.write(file, "text");
-    world.write(".git/info/exclude", `/${folder}/\n`);
-    found[file] = (await check(`rm -rf ${folder}`, world)).kind;
-  }
-  expect(found).toEqual(expected);
+  const removal = { command: 1, span: { start: 13, end: 25 } };
+  expect((await findLosses(call, world)).losses).toEqual([
+    published,
+    { ...removal, basis: "evidence", why: "it deletes the untracked file notes.txt" },
+  ]);
+  expect(findLossesSync(call, world).losses).toEqual([
+    published,
+    { ...removal, basis: "unchecked", why: "what it would destroy was not looked at" },
+  ]);
+});
+
+test("a checkpoint excuses only as much as it can hold", async () => {
+  const world = scratchRepository();
+  const reportWith = async (limits) => {
+    const call = shellCall("rm notes.txt changed.txt", world);
+    const { losses, reliesOnCheckpoint } = await findLosses(call, { env: world.env, checkpoint: { limits } });
+    return [losses.map(({ why }) => why), reliesOnCheckpoint];
+  };
+  const partly = [["it deletes uncommitted changes to changed.txt"], [world.path("notes.txt")]];
+  expect(await reportWith({})).toEqual([[], [world.path("notes.txt"), world.path("changed.txt")]]);
+  expect(await reportWith({ checkpointFiles: 1 })).toEqual(partly);
+  expect(await reportWith({ checkpointBytes: 20 })).toEqual(partly);
+  expect(await reportWith({ fileBytes: world.read("notes.txt").length })).toEqual(partly);
 });
 
 test("a folder whose entries are all ignored is build output too", async () => {
@@ -229,7 +307,7 @@ test("a folder whose entries are all ignored is build output too", async () => {
 test("the write and edit tools are stopped only where text would be lost", async () => {
   const world = scratchRepository();
   const kindOf = async (name, change) =>
-    (await preflight({ tool: change.kind, cwd: world.project, path: world.path(name), ...change })).kind;
+    (await outcomeOf({ cwd: world.project, path: world.path(name), ...change }, world)).kind;
   const write = (name, content) => kindOf(name, { kind: "write", content });
   const edit = (name, oldText, newText) => kindOf(name, { kind: "edit", edits: [{ oldText, newText }] });
   expect([

@@ -42,14 +42,16 @@ export function scratchRepository(): World {
   return world;
 }
 
-/** Every text on disk or reachable from a ref, and every commit that the remote has published under each name. */
+/** Every text on disk, staged or reachable from a ref, and every commit that the remote has published under each name. */
 function holdings(world: World): Set<string> {
   const files = readdirSync(world.home, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => join(entry.parentPath, entry.name).slice(world.home.length))
     .filter((path) => !/\.git\/|\.pi\//.test(path));
   const onDisk = files.map((path) => readFileSync(world.home + path, "utf8")).join("");
-  const inGit = existsSync(world.path(".git/HEAD")) ? sh(world, "git log --all -m -p --format=") : "";
+  const inGit = existsSync(world.path(".git/HEAD"))
+    ? sh(world, "git log --all -m -p --format=; git diff --cached")
+    : "";
   const published = sh(
     world,
     'cd ../remote.git; for ref in main shared; do git log --format="<$ref %H>" $ref -- || :; done',

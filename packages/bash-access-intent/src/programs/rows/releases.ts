@@ -1,0 +1,28 @@
+import { ACTION, dropsData, publishes, publishesPackage, withLoss } from "../losses.ts";
+import type { Row, Table } from "../row.ts";
+
+function releases(pattern: RegExp): Row {
+  return withLoss(ACTION, publishes("a release"), pattern);
+}
+
+/** Tools that publish packages and releases. A package manager's own `publish` is in its row. */
+export const RELEASES: Table = {
+  twine: publishesPackage(ACTION, /(?:^| )upload\b/),
+  "flit maturin jsr vsce ovsx lerna changeset wasm-pack": publishesPackage(
+    ACTION,
+    /^(?:-\S+ )*(?:publish|upload)(?: |$)/,
+  ),
+  "dart flutter": publishesPackage(ACTION, /^pub publish(?!.* -n\b)/),
+  pod: publishesPackage(ACTION, /^trunk push\b/),
+  nuget: publishesPackage(ACTION, /^push\b/),
+  "mvn mvnw": publishesPackage(ACTION, /(?:^| )(?:deploy(?::deploy\S*)?|release:perform)(?: |$)/),
+  "gradle gradlew": publishesPackage(ACTION, /(?:^|[ :])publish(?!\w*ToMavenLocal)\w*(?: |$)/),
+  dotnet: withLoss(publishesPackage(ACTION, /^nuget push\b/), dropsData("a database"), /^ef database drop\b/),
+  mix: withLoss(
+    publishesPackage(ACTION, /(?:^| )hex\.publish\b/),
+    dropsData("a database"),
+    /(?:^| )ecto\.(?:drop|reset)\b/,
+  ),
+  "semantic-release release-it": releases(/^(?!(?:.* )?(?:-[dhv]|--version|--release-version)(?: |$))/),
+  goreleaser: releases(/^(?:$|release\b(?!.*--(?:snapshot|skip[= -]\S*publish)))/),
+};

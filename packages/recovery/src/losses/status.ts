@@ -1,0 +1,102 @@
+/** What git says of the files in a work tree. */
+import { dirname, relative, resolve, sep } from "node:path";
+import { contains } from "@pi-permissions/path-canon";
+import { type Repository, repositoryAt, splitNul } from "../git.ts";
+import { pace } from "../pace.ts";
+import { entryAt, gitOf, type Scan } from "./scan.ts";
+
+/** The status of all or part of a work tree. Every path is absolute. */
+export interface Status {
+  readonly repository: Repository;
+  readonly tracked: ReadonlySet<string>;
+  /** Different from the index, or marked so that git does not check it (such as `assume-unchanged`). */
+  readonly changed: ReadonlySet<string>;
+  /** The same as in the index, but not as in the last commit. */
+  readonly staged: ReadonlySet<string>;
+  /** A directory in these sets stands for what is in it. */
+  readonly untracked: ReadonlySet<string>;
+  readonly ignored: ReadonlySet<string>;
+  /** The submodules that are checked out. */
+  readonly submodules: readonly Repository[];
+}
+
+/** Git's pathspecs, and the directory that they start from. Without any, it is the whole work tree. */
+export interface Scope {
+  readonly from: string;
+  readonly pathspecs: readonly string[];
+}
+
+/** Submodules are skipped as they have their own config, and rename detection as it may fetch objects. */
+const STATUS = [
+  ...["status", "--porcelain", "-z", "--untracked-files=normal", "--ignored=matching"],
+  ...["--ignore-submodules=all", "--no-renames"],
+];
+
+const MOST_PATHSPECS = 100;
+
+export function wholeOf({ top }: Repository): Scope {
+  return { from: top, pathspecs: [] };
+}
+
+/** The scope of those of the real paths that are in the repository, so that the cost follows them and not the tree. */
+export function scopeOf(repository: Repository, paths: readonly string[]): Scope {
+  const { top } = repository;
+  const own = [...new Set(paths)].filter((path) => contains(top, path));
+  // A name that is not UTF-8 cannot be an argument.
+  const fits = own.length <= MOST_PATHSPECS && own.every((path) => path !== top && path.isWellFormed());
+  if (!fits || paths.some((path) => contains(path, top))) return wholeOf(repository);
+  return { from: top, pathspecs: own.map((path) => `:(literal)${nameIn(repository, path)}`) };
+}
+
+export function nameIn({ top }: Repository, path: string): string {
+  return relative(top, path).replaceAll(sep, "/");
+}
+
+export function statusOf(repository: Repository, scope: Scope, scan: Scan): Promise<Status> {
+  const from = scope.pathspecs.length > 0 ? scope.from : repository.top;
+  return scan.once(JSON.stringify(["status", from, scope.pathspecs]), async () => {
+    const git = await gitOf(repository, scan);
+    const list = async (args: readonly string[]): Promise<string[]> =>
+      splitNul(await git.run([...args, "--", ...scope.pathspecs], { from }));
+    const [index, changes] = await Promise.all([
+      list(["ls-files", "-z", "-v", "--stage", "--full-name"]),
+      list(STATUS),
+    ]);
+    return parseStatus(repository, index, changes);
+  });
+}
+
+async function parseStatus(
+  repository: Repository,
+  index: readonly string[],
+  changes: readonly string[],
+): Promise<Status> {
+  const set = (): Set<string> => new Set();
+  const [tracked, changed, staged, untracked, ignored] = [set(), set(), set(), set(), set()];
+  const submodules: Repository[] = [];
+  // An entry of the index is a tag, a mode, an id and a stage, then a tab and the name.
+  for (const entry of index) {
+    const path = resolve(repository.top, entry.slice(entry.indexOf("\t") + 1));
+    const submodule = entry.startsWith("160000", "H ".length) && repositoryAt(path);
+    if (submodule) submodules.push(submodule);
+    else tracked.add(path);
+    if (!entry.startsWith("H") && entryAt(path)?.isFile()) changed.add(path);
+    await pace();
+  }
+  const byCode = new Map([
+    ["??", untracked],
+    ["!!", ignored],
+  ]);
+  for (const entry of changes) {
+    const [code, path] = [entry.slice(0, 2), resolve(repository.top, entry.slice(3))];
+    if (/^[D ]+$/.test(code)) continue;
+    (byCode.get(code) ?? (/[ D]$/.test(code) ? staged : changed)).add(path);
+  }
+  return { repository, tracked, changed, staged, untracked, ignored, submodules };
+}
+
+/** The path, or the directory above it, that an ignore rule matches. */
+export function ignoredAs(path: string, { ignored }: Status): string | undefined {
+  for (let at = path; dirname(at) !== at; at = dirname(at)) if (ignored.has(at)) return at;
+  return undefined;
+}

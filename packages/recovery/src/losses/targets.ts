@@ -1,0 +1,45 @@
+/** Finds the files on disk that a use reaches, where its path alone does not say. */
+import { join } from "node:path";
+import { type PathUse, passesFilter, type Target } from "@pi-permissions/bash-access-intent";
+import { contains } from "@pi-permissions/path-canon";
+import { pace } from "../pace.ts";
+import { isToolFolder } from "./output.ts";
+import { withoutTemporary } from "./places.ts";
+import { childrenOf, entryAt, type Scan } from "./scan.ts";
+
+/** Copying a directory over another replaces only the files that both have. */
+export async function replacedByCopy(source: string, target: string, scan: Scan): Promise<string[]> {
+  const replaced: string[][] = [];
+  for (const [path, entry] of childrenOf(source, scan)) {
+    const other = join(target, entry.name);
+    const existing = entryAt(other);
+    if (existing?.isFile() && !entry.isDirectory()) replaced.push([other]);
+    else if (existing?.isDirectory() && entry.isDirectory())
+      replaced.push(await replacedByCopy(path, other, scan));
+    await pace();
+  }
+  return replaced.flat();
+}
+
+/** Everything that a partly known path could turn out to be. Dependency folders are not searched. */
+export async function matching(
+  { root, prefix, suffix, sources }: Extract<Target, { kind: "partial" }>,
+  { recursive, filter }: Pick<PathUse, "recursive" | "filter">,
+  scan: Scan,
+): Promise<string[]> {
+  if (root === undefined) throw new Error(`it depends on ${sources.join(", ")}`);
+  const [start, end] = [join(root, "/") + prefix, suffix.replace(/\/$/, "")];
+  const found: string[] = [];
+  const directories = entryAt(root)?.isDirectory() ? withoutTemporary(root, scan) : [];
+  const visit = (path: string, name: string, isDirectory: boolean): void => {
+    if (filter && !passesFilter(filter, name, isDirectory)) return;
+    if (path.startsWith(start) && path.endsWith(end) && (recursive || !isDirectory)) found.push(path);
+    else if (isDirectory && (path.startsWith(start) || contains(path, start)) && !isToolFolder(path, false))
+      directories.push(path);
+  };
+  for (const directory of directories) {
+    for (const [path, entry] of childrenOf(directory, scan)) visit(path, entry.name, entry.isDirectory());
+    await pace();
+  }
+  return found;
+}
