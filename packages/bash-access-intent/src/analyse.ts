@@ -5,11 +5,11 @@ import { BUDGETS, LIMITS, LimitExceeded } from "./limits.ts";
 import { unknown } from "./partial.ts";
 import type { Directory } from "./state/directories.ts";
 import { NO_OUTPUT } from "./state/output.ts";
-import { after, type State } from "./state/state.ts";
+import { type State, stateAfter } from "./state/state.ts";
 import { loadGrammar } from "./syntax/grammar.ts";
 import { parseScript } from "./syntax/parse.ts";
 import { BUILTINS } from "./walk/builtins/index.ts";
-import { type Context, emptyRecords, type Frame, type Walk } from "./walk/context.ts";
+import { type Context, emptyMachineRecords, type Frame, type Walk } from "./walk/context.ts";
 import { invoke } from "./walk/invoke.ts";
 import { run } from "./walk/node.ts";
 import { isBash, reportOtherShell, shellName } from "./walk/other-shell.ts";
@@ -65,7 +65,7 @@ function createWalk(parser: Parser, text: string, options: AnalyseOptions, repor
     invoke,
     builtins: BUILTINS,
     budget: { steps: BUDGETS.steps + text.length / 8, entries: BUDGETS.entries },
-    ...emptyRecords(),
+    ...emptyMachineRecords(),
     keepsLastWord: text.includes("$_") || text.includes("${_"),
     version: 0,
     depth: 0,
@@ -103,7 +103,7 @@ function startState({ options, grammar }: Walk): State {
   };
   if (!options.commandPrefix) return state;
   const walk = createWalk(grammar.parser, options.commandPrefix, options, new Report());
-  const end = after(runText(outermost(walk), { start: 0, end: 0 }, walk.text, state)) ?? state;
+  const end = stateAfter(runText(outermost(walk), { start: 0, end: 0 }, walk.text, state)) ?? state;
   // The variables that the user has set, such as `PATH`, are trusted like inherited ones.
   return { ...end, hijackers: [], exported: [] };
 }
@@ -125,9 +125,9 @@ function outermost(walk: Walk): Context {
     scopes: 0,
     unrolled: 0,
     captured: false,
-    tested: false,
+    isStatusTested: false,
     writes: false,
-    sink: undefined,
+    stdoutFile: undefined,
     mayBePosix: /^(?:da|a)?sh$/.test(shellName(walk.options.shell ?? "bash")),
     wrapper: undefined,
     construct: undefined,

@@ -1,5 +1,5 @@
 import type { AnalyseOptions, Word } from "../analysis.ts";
-import { ANYWHERE, type Directory } from "../state/directories.ts";
+import { type Directory, UNKNOWN_DIRECTORY } from "../state/directories.ts";
 import type { State } from "../state/state.ts";
 import type { Substitution, WordPart } from "../syntax/tree.ts";
 
@@ -55,7 +55,7 @@ export interface Piece {
 }
 
 export function directoryOf(expander: Expander): Directory {
-  return expander.choose(expander.state.directories, () => ANYWHERE);
+  return expander.choose(expander.state.directories, () => UNKNOWN_DIRECTORY);
 }
 
 /** Marks the random letters in a name from `mktemp`. Text that contains it must not be taken literally. */

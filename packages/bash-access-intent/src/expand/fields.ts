@@ -76,7 +76,7 @@ function concatLoosely(words: readonly Word[]): Word {
 }
 
 /** Joins the pieces into one word, for the places where bash does not split. */
-export function textOf(pieces: readonly Piece[]): Word {
+export function joinPieces(pieces: readonly Piece[]): Word {
   const word = concatLoosely(pieces.flatMap(({ word, startsWord }) => (startsWord ? [" ", word] : [word])));
   return typeof word !== "string" && word.gap === "any" ? { ...word, splits: false } : word;
 }

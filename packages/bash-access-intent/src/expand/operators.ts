@@ -9,7 +9,12 @@ export function unknownFrom(source: string, ...inputs: Word[]): PartialWord {
 }
 
 /** `${x#p}`, `${x##p}`, `${x%p}` and `${x%%p}`. Returns undefined if the result depends on unknown text. */
-export function strip(value: Word, operator: string, pattern: Pattern, spelling: string): Word | undefined {
+export function removePattern(
+  value: Word,
+  operator: string,
+  pattern: Pattern,
+  spelling: string,
+): Word | undefined {
   const fromEnd = operator.startsWith("%");
   const isLongest = operator.length === 2 && literalOf(pattern) === undefined;
   const remove = (text: string): string | undefined => {

@@ -1,13 +1,13 @@
 import type { Word } from "../analysis.ts";
 import { BUDGETS } from "../limits.ts";
 import { asOneWord, display, generalise, joinWords, someNumber, unknown, unknownWords } from "../partial.ts";
-import { join, variableOf } from "../state/state.ts";
+import { joinStates, variableOf } from "../state/state.ts";
 import type { List } from "../state/variable.ts";
 import type { Parameter, WordPart } from "../syntax/tree.ts";
+import { applyOperator } from "./apply-operator.ts";
 import { evaluateArithmetic, integerOf } from "./arithmetic.ts";
 import type { Expander, Piece } from "./expander.ts";
-import { textOf } from "./fields.ts";
-import { transform } from "./transform.ts";
+import { joinPieces } from "./fields.ts";
 import { elementAt, listOf, scalarOf } from "./variables.ts";
 
 /** The elements that a parameter selects, and `@` or `*` if it selects all. */
@@ -25,7 +25,7 @@ export function expandParameter(expander: Expander, part: Parameter): Piece[] {
   const isPlain = operator === undefined || (sigil === "!" && isListOfNames(part));
   const list = isPlain
     ? selected.list
-    : transform(expander, part, selected.list, selected.spread !== undefined);
+    : applyOperator(expander, part, selected.list, selected.spread !== undefined);
   if (sigil === "#") return [{ word: someNumber(part.source), kind: "quoted" }];
   return piecesOf(expander, { ...selected, list }, part);
 }
@@ -38,7 +38,7 @@ function withDefault(expander: Expander, part: Parameter, selected: Selection): 
   const isSet = operator.endsWith("?") || holdsValue(expander, selected.list, operator.startsWith(":"));
   const scalar = (word: Word): Piece[] => piecesOf(expander, { list: [word], spread: undefined }, part);
   if (isSet === undefined) {
-    expander.state = join(before, expander.state);
+    expander.state = joinStates(before, expander.state);
     if (operator.endsWith("=")) expander.assign(name, unknown(source), "maybe");
     return [{ word: unknownWords(source), kind: "quoted" }];
   }
@@ -47,7 +47,7 @@ function withDefault(expander: Expander, part: Parameter, selected: Selection): 
     return isSet || selected.list.length === 0 ? piecesOf(expander, selected, part) : scalar("");
   }
   if (operator.endsWith("=")) {
-    const value = textOf(operand);
+    const value = joinPieces(operand);
     expander.assign(name, value, part.index || part.sigil ? "maybe" : "surely");
     return scalar(value);
   }

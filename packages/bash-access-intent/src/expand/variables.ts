@@ -1,6 +1,6 @@
 import type { Word } from "../analysis.ts";
 import { asOneWord, generalise, maySplit, someNumber, unknownWords } from "../partial.ts";
-import { ARGUMENTS, DIRECTORY_STACK, optionName, variableOf } from "../state/state.ts";
+import { ARGUMENTS, DIRECTORY_STACK, optionKey, variableOf } from "../state/state.ts";
 import { INHERITED, type List } from "../state/variable.ts";
 import { directoryOf, type Expander } from "./expander.ts";
 
@@ -50,19 +50,19 @@ export function listToExtend(expander: Expander, name: string): List {
 
 /** The element at `index`, as a list of one or none. If the index is unknown, it may be any element. */
 export function elementAt(expander: Expander, list: List, index: number | undefined, source: string): List {
-  const firstRun = list.findIndex(maySplit);
-  const isExact = index !== undefined && (firstRun < 0 || (index >= 0 && index < firstRun));
+  const firstSplitting = list.findIndex(maySplit);
+  const isExact = index !== undefined && (firstSplitting < 0 || (index >= 0 && index < firstSplitting));
   // A negative index finds nothing in a variable that is no array.
   if (index === -1 && list.length === 1 && expander.choose([true, false], () => false)) return [];
   if (isExact) return list.slice(index, index + 1 || undefined);
   // A word that splits hides the position of every element from there on.
-  const candidates = index !== undefined && index >= 0 ? list.slice(firstRun) : list;
+  const candidates = index !== undefined && index >= 0 ? list.slice(firstSplitting) : list;
   const choices = [...candidates.map((word) => [asOneWord(word)]), []];
   return expander.choose(choices, () => [generalise(candidates, source)]);
 }
 
 export function isOn(expander: Expander, option: string, byDefault = false): boolean {
-  const { values } = variableOf(expander.state, optionName(option));
+  const { values } = variableOf(expander.state, optionKey(option));
   const value = expander.choose(values, () => {
     expander.unknownCode(option, "it is not known whether this shell option is set");
     return undefined;

@@ -5,7 +5,7 @@ import { bareText, type Token, type WordPart } from "../syntax/tree.ts";
 import { evaluateArithmetic } from "./arithmetic.ts";
 import { expandBraces } from "./braces.ts";
 import type { Expander, Piece } from "./expander.ts";
-import { fieldsOf, textOf } from "./fields.ts";
+import { fieldsOf, joinPieces } from "./fields.ts";
 import { expandParameter } from "./parameter.ts";
 import { expandTildes, type TildeContext } from "./tilde.ts";
 
@@ -24,7 +24,7 @@ export function expandWords(expander: Expander, tokens: readonly Token[]): Word[
 
 /** Expands parts into one word, as for an assignment or a heredoc: no braces, splitting or globs. */
 export function expandText(expander: Expander, parts: readonly WordPart[], tildes: TildeContext): Word {
-  return textOf(expandPieces(expander, parts, tildes));
+  return joinPieces(expandPieces(expander, parts, tildes));
 }
 
 function plainText(parts: readonly WordPart[]): string | undefined {

@@ -3,7 +3,7 @@ import { display, startOf, unknown } from "../partial.ts";
 import type { Behaviour, WordUse } from "./behaviour.ts";
 import { mayHideDestruction } from "./destructive.ts";
 import { MAX_DIRECTORIES, marked } from "./facts.ts";
-import { compile, type Grammar, isHarmless } from "./grammar.ts";
+import { compileGrammar, type Grammar, isHarmless } from "./grammar.ts";
 import { otherReadings } from "./indirect.ts";
 import { type Arguments, has, parse } from "./options.ts";
 import { type Facts, type Row, type RowCall, type RunContext, rowIn, type Table, UNKNOWN } from "./row.ts";
@@ -11,15 +11,22 @@ import { describesOperands, optionUses, unknownOptionUses, usesOf } from "./uses
 import { eitherReading, variantOf } from "./variants.ts";
 import { inside, isKnown } from "./words.ts";
 
-export type Applied = Behaviour & Pick<Facts, "launches">;
+export type AppliedRow = Behaviour & Pick<Facts, "launches">;
 
 const NONE: readonly never[] = [];
 const NO_FACTS: Facts = {};
-const PRINTS_HELP: Applied = { role: "plain", readOnly: true, uses: [], runs: [], aliases: [], hazards: [] };
+const PRINTS_HELP: AppliedRow = {
+  role: "plain",
+  readOnly: true,
+  uses: [],
+  runs: [],
+  aliases: [],
+  hazards: [],
+};
 const grammars = new WeakMap<Row, Grammar>();
 
 /** Describes a call by applying a row to the words after the program's name. */
-export function apply(row: Row, given: readonly Word[], context: RunContext): Applied {
+export function apply(row: Row, given: readonly Word[], context: RunContext): AppliedRow {
   if (given.length === 1 && row.help?.match(/\S+/g)?.some((option) => option === given[0]))
     return PRINTS_HELP;
   const first = applyReading(row, given, context);
@@ -32,7 +39,7 @@ function mayBeOption(word: Word): boolean {
   return startOf(word).startsWith("-");
 }
 
-function withArgumentFiles(found: Applied, args: readonly Word[]): Applied {
+function withArgumentFiles(found: AppliedRow, args: readonly Word[]): AppliedRow {
   const files = marked(args, /^@/, "read");
   if (files.length === 0) return found;
   const others = found.uses.filter(({ word }) => !startOf(word).startsWith("@"));
@@ -41,7 +48,7 @@ function withArgumentFiles(found: Applied, args: readonly Word[]): Applied {
   return { ...found, readOnly: false, uses: [...files, named, ...others] };
 }
 
-function applyReading(row: Row, given: readonly Word[], context: RunContext): Applied {
+function applyReading(row: Row, given: readonly Word[], context: RunContext): AppliedRow {
   const { call, entered } = callOf(row, row.normalise?.(given) ?? given, context);
   const found = row.subcommands ? delegate(row, row.subcommands, call) : describe(row, call);
   const mayDestroy =
@@ -74,7 +81,7 @@ function callOf(
 export function grammarOf(row: Row): Grammar {
   let grammar = grammars.get(row);
   if (!grammar) {
-    grammar = compile(row.options ?? "", row.modes);
+    grammar = compileGrammar(row.options ?? "", row.modes);
     grammars.set(row, grammar);
   }
   return grammar;
@@ -99,7 +106,7 @@ export function contextInside(context: RunContext, directories: readonly Word[])
   };
 }
 
-function relocate(own: Applied, entered: readonly Word[]): Applied {
+function relocate(own: AppliedRow, entered: readonly Word[]): AppliedRow {
   const move = <T extends Pick<WordUse, "within">>(item: T): T => ({
     ...item,
     within: [...entered, ...(item.within ?? NONE)],
@@ -120,7 +127,7 @@ function relocate(own: Applied, entered: readonly Word[]): Applied {
   };
 }
 
-function describe(row: Row, call: RowCall): Applied {
+function describe(row: Row, call: RowCall): AppliedRow {
   const facts = row.facts?.(call) ?? NO_FACTS;
   const { runs = NONE, aliases = NONE, hazards = NONE, role = runs.length > 0 ? "wrapper" : "plain" } = facts;
   const claimed = claimsReadOnly(row, call) && facts.readOnly !== false;
@@ -142,7 +149,7 @@ function hasOnlyHarmlessOptions(row: Row, call: RowCall): boolean {
 }
 
 /** Hands the words to a subcommand's row. The options before it are the program's own. */
-function delegate(row: Row, table: Table, call: RowCall): Applied {
+function delegate(row: Row, table: Table, call: RowCall): AppliedRow {
   const [name] = call.operands;
   const named = isKnown(name) ? rowIn(table, name) : undefined;
   const args = named ? call.operands.slice(1) : call.operands;

@@ -1,7 +1,7 @@
 /** Reports how a program reads its words, so that a rule can be matched whatever their spelling. */
 import type { Word } from "../analysis.ts";
 import { grammarOf } from "./apply.ts";
-import { compile, type Grammar, type Option } from "./grammar.ts";
+import { compileGrammar, type Grammar, type Option } from "./grammar.ts";
 import { rowOfProgram } from "./index.ts";
 import { type Arguments, parse } from "./options.ts";
 import { type Row, rowIn, UNKNOWN } from "./row.ts";
@@ -87,7 +87,7 @@ const inherited = new WeakMap<Grammar, Grammar>();
 /** A subcommand whose options are not listed is taken to accept those of its program that have a long name. */
 function inheritedFrom(outer: Grammar): Grammar {
   const grammar = inherited.get(outer) ?? {
-    ...compile(""),
+    ...compileGrammar(""),
     options: new Map([...outer.options].filter(([, option]) => longName(option) !== undefined)),
   };
   inherited.set(outer, grammar);

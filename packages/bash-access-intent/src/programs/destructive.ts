@@ -26,14 +26,14 @@ export function mayBeAnything(word: Word): word is PartialWord {
   return !isKnown(word) && word.gap === "any" && mayHideOption(word);
 }
 
-export interface Reading {
+export interface RowReader {
   readonly grammar: Grammar;
   parse(args: readonly Word[]): RowCall;
   describe(call: RowCall): Effects;
 }
 
 /** Puts each switch that matters to the row in the place of each unknown word, and asks the row again. */
-export function mayHideDestruction(row: Row, call: RowCall, reading: Reading): boolean {
+export function mayHideDestruction(row: Row, call: RowCall, reading: RowReader): boolean {
   const { args, operands } = call;
   const actions = operands.slice(0, row.subcommands ? 1 : row.operandsNameAction ? 2 : 0);
   if (actions.some(mayNameAction)) return true;
@@ -54,7 +54,7 @@ function mayNameAction(word: Word): boolean {
 }
 
 /** The names of each absent switch that the row tests for. No other switch can change what the row says. */
-function switchesTested(call: RowCall, { grammar, describe }: Reading): (readonly string[])[] {
+function switchesTested(call: RowCall, { grammar, describe }: RowReader): (readonly string[])[] {
   const tested = new Set<readonly string[]>();
   const has = (name: string): boolean => {
     const option = grammar.options.get(name);

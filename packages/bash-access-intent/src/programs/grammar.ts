@@ -46,7 +46,7 @@ const HARMLESS = new Set<Meaning>(["text", "name", "guess", "enter", "inspect", 
  *
  * Each of `modes` is a group of options, of which the last one given counts.
  */
-export function compile(spec: string, modes: readonly string[] = []): Grammar {
+export function compileGrammar(spec: string, modes: readonly string[] = []): Grammar {
   const options = new Map<string, Option>();
   const groups = modes.map((group) => group.split(/\s+/));
   for (const token of spec.match(/\S+/g) ?? []) {

@@ -1,5 +1,5 @@
 import type { Word } from "../analysis.ts";
-import { type Applied, apply, contextInside } from "./apply.ts";
+import { type AppliedRow, apply, contextInside } from "./apply.ts";
 import type { Behaviour, Invocation, WordUse } from "./behaviour.ts";
 import { applyCommandEffects } from "./effects.ts";
 import { type Launch, type Row, rowIn, UNKNOWN } from "./row.ts";
@@ -18,12 +18,12 @@ export function behaviourOf(invocation: Invocation): Behaviour {
   return own.launches?.words.length ? withLaunched(own, own.launches, invocation) : own;
 }
 
-function ofProgram(invocation: Invocation): Applied {
+function ofProgram(invocation: Invocation): AppliedRow {
   const [program = "", ...args] = invocation.words;
   if (!isKnown(program)) return apply(UNKNOWN, args, invocation);
   const name = plainName(program);
   const row = rowOfProgram(program);
-  let found: Applied = { ...apply(row ?? UNKNOWN, args, invocation), traits: row };
+  let found: AppliedRow = { ...apply(row ?? UNKNOWN, args, invocation), traits: row };
   if (invocation.commandEffects?.[name] !== undefined && found.role === "plain" && !row?.fixedEffects) {
     found = { ...found, uses: applyCommandEffects(found.uses, invocation.words, invocation.commandEffects) };
   }
@@ -45,7 +45,7 @@ function developmentRow(name: string): Row | undefined {
   return unversioned?.versioned ? unversioned : rowIn(DEVELOPMENT, name);
 }
 
-function calledByPath(found: Applied, program: string, invocation: Invocation): Applied {
+function calledByPath(found: AppliedRow, program: string, invocation: Invocation): AppliedRow {
   const name = plainName(program);
   const args = invocation.words.slice(1);
   const renamed = found.aliases.map((alias) => [name, ...alias.slice(1)]);
@@ -69,7 +69,7 @@ function calledByPath(found: Applied, program: string, invocation: Invocation): 
 }
 
 /** `./test` may be unrelated to `test`, so arguments that the row treats as text may be paths. */
-function guessedUses(found: Applied, args: readonly Word[], invocation: Invocation): readonly WordUse[] {
+function guessedUses(found: AppliedRow, args: readonly Word[], invocation: Invocation): readonly WordUse[] {
   const name = plainName(String(invocation.words[0]));
   if (!rowIn(GENERAL, name)) return [];
   const seen = new Set(found.uses.map(({ word }) => word));

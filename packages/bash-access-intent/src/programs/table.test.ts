@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import type { Word } from "../analysis.ts";
-import { compile } from "./grammar.ts";
+import { compileGrammar } from "./grammar.ts";
 import { behaviourOf } from "./index.ts";
 import type { Row, Table } from "./row.ts";
 import { DEVELOPMENT, GENERAL } from "./table.ts";
@@ -27,7 +27,7 @@ test("no program has two rows", () => {
 
 test("every option and operand is spelt as the parser expects", () => {
   const faults = rows.flatMap(({ words, row }) => {
-    const { options } = compile(row.options ?? "");
+    const { options } = compileGrammar(row.options ?? "");
     const operands = typeof row.operands === "string" ? row.operands.replace("...", "").split(" ") : [];
     const meanings = [...operands, ...[...options.values()].flatMap(({ values }) => values)];
     const wrong = [
@@ -63,7 +63,7 @@ test("whatever its words, a row answers, and what it calls read-only writes and 
     splits: fc.boolean(),
   });
   for (const { words, row } of rows) {
-    const option = fc.constantFrom("--", "-", ...compile(row.options ?? "").options.keys());
+    const option = fc.constantFrom("--", "-", ...compileGrammar(row.options ?? "").options.keys());
     const property = fc.property(fc.array(fc.oneof(option, text, partial), { maxLength: 5 }), (args) => {
       const { readOnly, uses, hazards } = run([...words, ...args]);
       const changes = uses.filter(({ use }) => !/^(?:inspect|read|mention)$/.test(use));

@@ -17,7 +17,7 @@ interface OperandSpec {
 }
 
 /** The use that is assumed for a guessed path. */
-export type Guessed = "read" | "unknown";
+export type GuessedUse = "read" | "unknown";
 
 /** With these meanings, `-` stands for standard input or output. */
 const STREAMS = new Set<Meaning>(["read", "overwrite", "guess"]);
@@ -26,7 +26,7 @@ const LISTS = new Set<Meaning>(["inspect", "name"]);
 
 const operandSpecs = new Map<string, OperandSpec>();
 
-export function usesOf(row: Row, call: RowCall, guessed: Guessed): WordUse[] {
+export function usesOf(row: Row, call: RowCall, guessed: GuessedUse): WordUse[] {
   const uses = optionUses(call, guessed);
   const isUncertain = call.unlisted && !row.restPathless;
   const spec = operandsOf(row, call);
@@ -53,13 +53,18 @@ export function describesOperands(row: Row, call: RowCall): boolean {
   return repeated >= 0 || (call.operands.length <= meanings.length && !call.operands.some(maySplit));
 }
 
-export function optionUses(call: RowCall, guessed: Guessed): WordUse[] {
+export function optionUses(call: RowCall, guessed: GuessedUse): WordUse[] {
   return call.options.flatMap(({ option, values }) =>
     values.flatMap((word, index) => useOf(word, option.values[index] ?? "text", call, guessed)),
   );
 }
 
-function operandUses(slots: OperandSpec, call: RowCall, guessed: Guessed, isUncertain: boolean): WordUse[] {
+function operandUses(
+  slots: OperandSpec,
+  call: RowCall,
+  guessed: GuessedUse,
+  isUncertain: boolean,
+): WordUse[] {
   // An unlisted option may replace a text operand, as -e does for grep, so that operand may be a path.
   const text = isUncertain && slots.main !== "text" ? "guess" : "text";
   const uses: WordUse[] = [];
@@ -83,7 +88,7 @@ export function unknownOptionUses(
   row: Row,
   call: RowCall,
   known: readonly WordUse[],
-  guessed: Guessed,
+  guessed: GuessedUse,
 ): WordUse[] {
   if (call.unknownArgs.length === 0) return [];
   const seen = new Set(known.map(({ word }) => word));
@@ -118,7 +123,7 @@ function meaningAt({ meanings, repeated }: OperandSpec, index: number, count: nu
   return meanings[Math.max(repeated, meanings.length - (count - index))] ?? "guess";
 }
 
-function useOf(word: Word, meaning: Meaning, call: RowCall, guessed: Guessed): WordUse[] {
+function useOf(word: Word, meaning: Meaning, call: RowCall, guessed: GuessedUse): WordUse[] {
   if (meaning === "text" || meaning === "enter" || word === "") return [];
   if (word === "-" && STREAMS.has(meaning)) return [];
   if (meaning === "name") return [{ word, use: "inspect", nameOnly: true }];

@@ -13,7 +13,7 @@ export interface Directory {
 
 const SOURCE = "$PWD";
 
-export const ANYWHERE: Directory = { logical: unknown(SOURCE), real: undefined, exists: true };
+export const UNKNOWN_DIRECTORY: Directory = { logical: unknown(SOURCE), real: undefined, exists: true };
 
 /** Merges the possible directories of two branches. Returns `left` itself if `right` adds nothing. */
 export function joinDirectories(
@@ -21,10 +21,10 @@ export function joinDirectories(
   right: readonly Directory[],
   widens: boolean,
 ): readonly Directory[] {
-  if (left === right || left.includes(ANYWHERE)) return left;
+  if (left === right || left.includes(UNKNOWN_DIRECTORY)) return left;
   const added = right.filter((theirs) => !left.some((ours) => covers(ours, theirs)));
   if (added.length === 0) return left;
-  if (widens) return [...left, ANYWHERE];
+  if (widens) return [...left, UNKNOWN_DIRECTORY];
   const all = [...left, ...added];
   return all.length <= BUDGETS.alternatives ? all : fold(all);
 }
@@ -49,7 +49,7 @@ function isConfined({ logical, real }: Directory): boolean {
 function fold(all: readonly Directory[]): readonly Directory[] {
   const foldable = all.filter((directory) => !directory.exists && isConfined(directory));
   const kept = all.filter((directory) => !foldable.includes(directory));
-  if (kept.length >= BUDGETS.alternatives) return [...kept.slice(0, BUDGETS.alternatives), ANYWHERE];
+  if (kept.length >= BUDGETS.alternatives) return [...kept.slice(0, BUDGETS.alternatives), UNKNOWN_DIRECTORY];
   const spellings = foldable.map(({ logical }) => logical);
   const { prefix } = generalise(spellings, SOURCE);
   return [...kept, somewhereBeneath(prefix)];
@@ -58,17 +58,17 @@ function fold(all: readonly Directory[]): readonly Directory[] {
 const LONGEST_SPELLING = 512;
 
 /** Keeps a long chain of `cd`s into directories that are not on disk from growing without end. */
-export function shortened(directory: Directory): Directory {
+export function withBoundedLength(directory: Directory): Directory {
   const { logical, exists } = directory;
   if (display(logical).length <= LONGEST_SPELLING || (exists && typeof logical === "string"))
     return directory;
   return !exists && isConfined(directory)
     ? somewhereBeneath(startOf(logical).slice(0, LONGEST_SPELLING / 2))
-    : ANYWHERE;
+    : UNKNOWN_DIRECTORY;
 }
 
 function somewhereBeneath(start: string): Directory {
   const parent = start.slice(0, start.lastIndexOf("/") + 1);
-  if (parent === "") return ANYWHERE;
+  if (parent === "") return UNKNOWN_DIRECTORY;
   return { logical: { ...unknown(SOURCE, "name"), prefix: parent }, real: undefined, exists: false };
 }

@@ -20,8 +20,8 @@ export interface State {
 
 export const ARGUMENTS = "@";
 export const DIRECTORY_STACK = "dirs ";
-export const optionName = (option: string): string => `option ${option}`;
-export const aliasName = (alias: string): string => `alias ${alias}`;
+export const optionKey = (option: string): string => `option ${option}`;
+export const aliasKey = (alias: string): string => `alias ${alias}`;
 
 /** The states after a command, by its exit status. One is absent if the command cannot end that way. */
 export interface Flow {
@@ -29,12 +29,12 @@ export interface Flow {
   readonly failed?: State | undefined;
 }
 
-export function either(state: State | undefined): Flow {
+export function okOrFailed(state: State | undefined): Flow {
   return { ok: state, failed: state };
 }
 
-export function after({ ok, failed }: Flow): State | undefined {
-  return ok && failed ? join(ok, failed) : (ok ?? failed);
+export function stateAfter({ ok, failed }: Flow): State | undefined {
+  return ok && failed ? joinStates(ok, failed) : (ok ?? failed);
 }
 
 export function mapFlow({ ok, failed }: Flow, change: (state: State) => State): Flow {
@@ -55,11 +55,11 @@ export function joinAll(
 ): State | undefined {
   if (to - from <= 1) return states[from];
   const middle = (from + to) >>> 1;
-  return after({ ok: joinAll(states, from, middle), failed: joinAll(states, middle, to) });
+  return stateAfter({ ok: joinAll(states, from, middle), failed: joinAll(states, middle, to) });
 }
 
 /** Merges the states of two branches. Returns `left` itself if `right` adds nothing. */
-export function join(left: State, right: State, widens = false): State {
+export function joinStates(left: State, right: State, widens = false): State {
   if (left === right) return left;
   const joined: State = {
     directories: joinDirectories(left.directories, right.directories, widens),
@@ -98,10 +98,10 @@ export function withList(state: State, name: string, list: List): State {
 }
 
 export function withOption(state: State, option: string, isOn: boolean): State {
-  return withList(state, optionName(option), [isOn ? "on" : "off"]);
+  return withList(state, optionKey(option), [isOn ? "on" : "off"]);
 }
 
 /** Whether a shell option is on in every branch, or in some. */
 export function optionIs(state: State, option: string, branches: "every" | "some"): boolean {
-  return variableOf(state, optionName(option)).values[branches]((value) => value?.[0] === "on");
+  return variableOf(state, optionKey(option)).values[branches]((value) => value?.[0] === "on");
 }

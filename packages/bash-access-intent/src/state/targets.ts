@@ -6,7 +6,7 @@ import type { Directory } from "./directories.ts";
 /** Resolves a word as the kernel would for a process in `directory`. */
 export function targetOf(paths: Paths, word: Word, directory: Directory, follow = true): Target {
   const from = typeof directory.logical === "string" ? directory.logical : paths.cwd;
-  const path = anchored(paths, word, directory);
+  const path = withDirectoryPrefix(paths, word, directory);
   if (typeof path !== "string") return partialTarget(paths, path, from);
   const resolution = paths.resolve(path, from, { follow });
   if (resolution.kind === "unresolved") return partialTarget(paths, unknown(path), from);
@@ -14,7 +14,7 @@ export function targetOf(paths: Paths, word: Word, directory: Directory, follow 
 }
 
 /** If the working directory is only partly known, prefixes a relative path with it. */
-export function anchored(paths: Paths, word: Word, { logical }: Directory): Word {
+export function withDirectoryPrefix(paths: Paths, word: Word, { logical }: Directory): Word {
   const isAnchored = typeof logical === "string" || isAbsoluteIn(paths, startOf(word)) || isAnywhere(word);
   return isAnchored ? word : joinToDirectory(logical, word);
 }
@@ -70,7 +70,7 @@ function plainEnding(suffix: string): string {
 }
 
 /** The directory that a program is in after `chdir` to each of some paths, as for `git -C`. */
-export function enter(paths: Paths, start: Directory, steps: readonly Word[] = []): Directory {
+export function directoryAfter(paths: Paths, start: Directory, steps: readonly Word[] = []): Directory {
   return steps.reduce((directory, step): Directory => {
     const target = targetOf(paths, step === "" ? "." : step, directory);
     if (target.kind === "known")

@@ -28,7 +28,7 @@ interface Shadowed {
 export const INHERITED: Variable = { values: [undefined], attributes: "" };
 
 /** The variable as it is once the scope at `depth` has been left. */
-export function outside(variable: Variable, depth: number): Variable {
+export function outerVariable(variable: Variable, depth: number): Variable {
   let outer = variable;
   while (outer.shadows && outer.shadows.depth >= depth) outer = outer.shadows.variable;
   return outer;
@@ -44,7 +44,7 @@ export function joinVariables(left: Variable, right: Variable, name: string, wid
   const saturates = added.length > 0 && (widens || left.values.length + added.length > BUDGETS.alternatives);
   const attributes = joinAttributes(left.attributes, right.attributes);
   const hijack = left.hijack ?? right.hijack;
-  const shadows = joinHidden(left, right, name, widens);
+  const shadows = joinShadowed(left, right, name, widens);
   const isSame = attributes === left.attributes && hijack === left.hijack && shadows === left.shadows;
   if (isSame && added.length === 0) return left;
   const values = [...left.values, ...(saturates ? [[unknownWords(`$${name}`)]] : added)];
@@ -67,11 +67,11 @@ function joinAttributes(left: string, right: string): string {
   return [...new Set(left + right + uncertain)].join("");
 }
 
-function joinHidden(left: Variable, right: Variable, name: string, widens: boolean): Shadowed | undefined {
+function joinShadowed(left: Variable, right: Variable, name: string, widens: boolean): Shadowed | undefined {
   const [ours, theirs] = [left.shadows, right.shadows];
   if (ours === theirs) return ours;
   const depth = Math.max(ours?.depth ?? 0, theirs?.depth ?? 0);
-  const variable = joinVariables(outside(left, depth), outside(right, depth), name, widens);
+  const variable = joinVariables(outerVariable(left, depth), outerVariable(right, depth), name, widens);
   const isUncertain = [ours, theirs].some((shadowed) => shadowed?.depth !== depth || shadowed.isUncertain);
   const isSame =
     ours?.depth === depth && ours.variable === variable && Boolean(ours.isUncertain) === isUncertain;

@@ -8,12 +8,12 @@ import {
   SUBSCRIPT,
 } from "./quoting.ts";
 import {
+  addSyntaxError,
   createScanner,
-  expect,
+  expectCloser,
   isNext,
   nested,
   peek,
-  reject,
   type Scanner,
   spanOf,
   take,
@@ -23,7 +23,7 @@ import {
 import type { Parameter, Substitution, WordPart } from "./tree.ts";
 
 /** The function that reads a word. It is passed in because parts.ts imports this file. */
-export type Reader = (scanner: Scanner, quoting: Quoting, parts?: WordPart[]) => WordPart[];
+export type PartsReader = (scanner: Scanner, quoting: Quoting, parts?: WordPart[]) => WordPart[];
 
 const NAME = /\w+/y;
 const SPECIAL_NAMES = [..."@*#?-$!"];
@@ -36,7 +36,7 @@ export function readDollar(
   scanner: Scanner,
   start: number,
   quoted: boolean,
-  read: Reader,
+  read: PartsReader,
 ): WordPart | undefined {
   const source = (): string => scanner.text.slice(start, scanner.at);
   const parts = readArithmetic(scanner, read) ?? readSubscript(scanner, read);
@@ -48,7 +48,7 @@ export function readDollar(
 }
 
 /** Like bash, takes `((` for arithmetic first, and goes back if `))` does not close it. */
-export function readArithmetic(scanner: Scanner, read: Reader): WordPart[] | undefined {
+export function readArithmetic(scanner: Scanner, read: PartsReader): WordPart[] | undefined {
   const { at, parse, heredocs } = scanner;
   if (parse.rereads < 0 || !take(scanner, "((")) return undefined;
   const before = { commands: parse.commands, problems: parse.problems.length, heredocs: [...heredocs] };
@@ -57,17 +57,17 @@ export function readArithmetic(scanner: Scanner, read: Reader): WordPart[] | und
   parse.rereads -= scanner.at - at + heredocs.length;
   parse.commands = before.commands;
   parse.problems.length = before.problems;
-  if (parse.rereads < 0) reject(scanner, at, "too many (( are not the start of arithmetic");
+  if (parse.rereads < 0) addSyntaxError(scanner, at, "too many (( are not the start of arithmetic");
   scanner.heredocs = before.heredocs;
   scanner.at = at;
   return undefined;
 }
 
-function readSubscript(scanner: Scanner, read: Reader): WordPart[] | undefined {
+function readSubscript(scanner: Scanner, read: PartsReader): WordPart[] | undefined {
   const start = scanner.at;
   if (!take(scanner, "[")) return undefined;
   const parts = nested(scanner, () => read(scanner, SUBSCRIPT));
-  expect(scanner, "]", start);
+  expectCloser(scanner, "]", start);
   return parts;
 }
 
@@ -84,7 +84,7 @@ export function readSubstitution(
   const body = nested(scanner, () => scanner.parse.readScript(scanner, true));
   for (const heredoc of scanner.heredocs) outer.push(heredoc);
   scanner.heredocs = outer;
-  expect(scanner, ")", start);
+  expectCloser(scanner, ")", start);
   return { kind, source: scanner.text.slice(start, scanner.at), quoted, body };
 }
 
@@ -95,7 +95,7 @@ export function readBackticks(scanner: Scanner, start: number, quoting: Quoting)
   scanner.at = Math.min(scanner.at, text.length);
   const escapes = quoting === DOUBLE_QUOTES ? /\\([$`\\"])|\\\n/g : /\\([$`\\])|\\\n/g;
   const script = text.slice(start + 1, scanner.at).replace(escapes, "$1");
-  expect(scanner, "`", start);
+  expectCloser(scanner, "`", start);
   const inner = createScanner(parse, script, spanOf(scanner, start));
   const body = nested(scanner, () => parse.readScript(inner, false));
   return {
@@ -110,17 +110,17 @@ function readName(scanner: Scanner): string {
   return takeRun(scanner, NAME) || (takeAny(scanner, SPECIAL_NAMES) ?? "");
 }
 
-function readBraced(scanner: Scanner, start: number, quoted: boolean, read: Reader): Parameter {
+function readBraced(scanner: Scanner, start: number, quoted: boolean, read: PartsReader): Parameter {
   const sigil = readSigil(scanner);
   // In `${$(x)}` the dollar opens a substitution, which decides where the braces end.
   const name = isNext(scanner, "$(") || isNext(scanner, "${") ? "" : readName(scanner);
   const index = readSubscript(scanner, read);
   const operation = readOperation(scanner, quoted, read);
   const isValid = name !== "" && (operation.operator !== undefined || operation.operand?.length === 0);
-  expect(scanner, "}", start);
-  if (!isValid) reject(scanner, start, "bash has no such form of ${…}");
+  expectCloser(scanner, "}", start);
+  if (!isValid) addSyntaxError(scanner, start, "bash has no such form of ${…}");
   const source = scanner.text.slice(start, scanner.at);
-  if (source.includes("$${")) reject(scanner, start, "bash reads $${ in two ways inside ${…}");
+  if (source.includes("$${")) addSyntaxError(scanner, start, "bash reads $${ in two ways inside ${…}");
   return { kind: "parameter", source, quoted, name, sigil, index, ...operation };
 }
 
@@ -136,7 +136,7 @@ function readSigil(scanner: Scanner): Parameter["sigil"] {
 function readOperation(
   scanner: Scanner,
   quoted: boolean,
-  read: Reader,
+  read: PartsReader,
 ): Pick<Parameter, "operator" | "operand" | "replacement"> {
   const defaulting = takeAny(scanner, DEFAULTING);
   if (defaulting) return { operator: defaulting, operand: read(scanner, quoted ? QUOTED_OPERAND : OPERAND) };

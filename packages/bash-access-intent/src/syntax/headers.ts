@@ -2,7 +2,7 @@ import type { Fragment } from "./fragment.ts";
 import { skipLines } from "./heredoc.ts";
 import { readDoubleParentheses, readToken } from "./parts.ts";
 import { REGEX, WORD } from "./quoting.ts";
-import { expect, peek, reject, type Scanner, skipBlanks, spanOf, take } from "./scanner.ts";
+import { addSyntaxError, expectCloser, peek, type Scanner, skipBlanks, spanOf, take } from "./scanner.ts";
 import { startsWord } from "./simple.ts";
 import { bareText, type Node, type Token } from "./tree.ts";
 
@@ -11,7 +11,7 @@ export function readForHeader(scanner: Scanner, kind: "for" | "select", start: n
   skipBlanks(scanner);
   const parts = readDoubleParentheses(scanner);
   const name = parts ? "" : (bareText(readToken(scanner).parts) ?? "");
-  if (!parts && !/^\w+$/.test(name)) reject(scanner, start, "the loop has no valid variable");
+  if (!parts && !/^\w+$/.test(name)) addSyntaxError(scanner, start, "the loop has no valid variable");
   skipLines(scanner);
   const items = takeKeyword(scanner, "in") ? readTokens(scanner) : undefined;
   const span = spanOf(scanner, start);
@@ -23,7 +23,7 @@ export function readCaseHeader(scanner: Scanner, start: number): Fragment {
   skipBlanks(scanner);
   const subject = readToken(scanner);
   skipLines(scanner);
-  if (!takeKeyword(scanner, "in")) reject(scanner, start, "the keyword in is missing after case");
+  if (!takeKeyword(scanner, "in")) addSyntaxError(scanner, start, "the keyword in is missing after case");
   return { kind: "case", span: spanOf(scanner, start), subject };
 }
 
@@ -43,7 +43,7 @@ export function readPatterns(scanner: Scanner): Token[] | undefined {
   } while (take(scanner, "|"));
   if (take(scanner, ")")) return patterns;
   // What follows a stray `;;` is read again, as a command.
-  expect(scanner, ")", start);
+  expectCloser(scanner, ")", start);
   scanner.parse.rereads -= scanner.at - start;
   if (scanner.parse.rereads >= 0) scanner.at = start;
   return undefined;
@@ -59,7 +59,7 @@ export function readTest(scanner: Scanner, start: number): Node {
   const words: Token[] = [];
   for (let next = skipLines(scanner); !takeKeyword(scanner, "]]"); next = skipLines(scanner)) {
     if (next === "" || next === ";") {
-      reject(scanner, start, "a closing ]] is missing");
+      addSyntaxError(scanner, start, "a closing ]] is missing");
       break;
     }
     const isRegex = bareText(words.at(-1)?.parts) === "=~" && !REGEX.stops.includes(next);

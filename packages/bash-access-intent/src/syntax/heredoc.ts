@@ -1,10 +1,18 @@
 import { readParts } from "./parts.ts";
 import { HEREDOC } from "./quoting.ts";
-import { createScanner, indexOrEnd, nested, reject, type Scanner, skipBlanks, spanOf } from "./scanner.ts";
+import {
+  addSyntaxError,
+  createScanner,
+  indexOrEnd,
+  nested,
+  type Scanner,
+  skipBlanks,
+  spanOf,
+} from "./scanner.ts";
 import type { Redirect, WordPart } from "./tree.ts";
 
 /** Steps over a newline, and over the bodies of the heredocs that the line has opened. */
-export function endLine(scanner: Scanner, enclosed: boolean): void {
+export function skipNewline(scanner: Scanner, enclosed: boolean): void {
   scanner.at = Math.min(scanner.at + 1, scanner.text.length);
   if (scanner.heredocs.length === 0) return;
   for (const heredoc of scanner.heredocs.splice(0)) readBody(scanner, heredoc, enclosed);
@@ -12,7 +20,7 @@ export function endLine(scanner: Scanner, enclosed: boolean): void {
 
 /** Skips blanks, comments and newlines, and returns the character after them. */
 export function skipLines(scanner: Scanner): string {
-  while (skipBlanks(scanner) === "\n") endLine(scanner, false);
+  while (skipBlanks(scanner) === "\n") skipNewline(scanner, false);
   return skipBlanks(scanner);
 }
 
@@ -20,7 +28,7 @@ function readBody(scanner: Scanner, heredoc: Redirect, enclosed: boolean): void 
   const start = scanner.at;
   const { parts, source } = heredoc.target;
   if (parts.some((part) => part.kind !== "text" && /['"\\(]/.test(part.source))) {
-    reject(scanner, start, `it is not certain where the heredoc ${source} ends`);
+    addSyntaxError(scanner, start, `it is not certain where the heredoc ${source} ends`);
   }
   const delimiter = parts.map((part) => (part.kind === "text" ? part.text : part.source)).join("");
   const isLiteral = parts.some((part) => part.quoted);

@@ -1,13 +1,13 @@
 import { LIMITS, LimitExceeded } from "../limits.ts";
 import type { Fragment } from "./fragment.ts";
 import { readCaseHeader, readForHeader, readFunctionName, readPatterns, readTest } from "./headers.ts";
-import { endLine, skipLines } from "./heredoc.ts";
+import { skipLines, skipNewline } from "./heredoc.ts";
 import { readDoubleParentheses } from "./parts.ts";
 import {
+  addSyntaxError,
   descend,
   isNext,
   peek,
-  reject,
   type Scanner,
   skipBlanks,
   spanOf,
@@ -58,7 +58,7 @@ export function readOutline(scanner: Scanner, enclosed: boolean): Outline {
     if (next === ")" && enclosed && lexer.parentheses === 0) break;
     if (next !== "\n") readNext(lexer);
     else {
-      endLine(scanner, enclosed);
+      skipNewline(scanner, enclosed);
       terminate(lexer);
       // After a syntax error the rest is read as one line, because it is not certain where its lines end.
       const mayEnd = !enclosed && scanner.parse.depth === depth && scanner.parse.problems.length === 0;
@@ -66,7 +66,7 @@ export function readOutline(scanner: Scanner, enclosed: boolean): Outline {
     }
   }
   // A heredoc that is opened on the last line is empty.
-  if (!enclosed) endLine(scanner, false);
+  if (!enclosed) skipNewline(scanner, false);
   scanner.parse.depth = depth;
   return lexer;
 }
@@ -156,7 +156,7 @@ function readPrefix(lexer: Lexer, keyword: "!" | "time" | "coproc", start: numbe
   count(scanner);
   emit(lexer, "c |", { kind: "prefix", keyword, span: spanOf(scanner, start) });
   if (!/^[\n;]?$/.test(skipBlanks(scanner))) return;
-  if (keyword === "coproc") reject(scanner, start, "no command follows coproc");
+  if (keyword === "coproc") addSyntaxError(scanner, start, "no command follows coproc");
   else emitCommand(lexer, { kind: "sequence", nodes: [] }, start);
 }
 
@@ -198,7 +198,7 @@ function emit(lexer: Lexer, token: string, fragment?: Fragment): void {
 
 function emitCommand(lexer: Lexer, node: Node, start: number): void {
   // The grammar would take a second `c` for an argument of the first.
-  if (lexer.ended) reject(lexer.scanner, start, "an operator is missing before this command");
+  if (lexer.ended) addSyntaxError(lexer.scanner, start, "an operator is missing before this command");
   terminate(lexer);
   count(lexer.scanner);
   emit(lexer, "c", { kind: "command", node });
@@ -222,7 +222,7 @@ function terminate(lexer: Lexer): void {
 
 function open(lexer: Lexer, token: string, fragment?: Fragment): void {
   const { scanner } = lexer;
-  if (lexer.ended) reject(scanner, scanner.at - 1, "an operator is missing before this command");
+  if (lexer.ended) addSyntaxError(scanner, scanner.at - 1, "an operator is missing before this command");
   descend(scanner);
   // The grammar lacks `for x; { …; }`, and a loop or a `case` as the body of a function.
   const last = lexer.tokens.at(-1);

@@ -1,11 +1,11 @@
 import type { Span, Unresolved } from "../analysis.ts";
 import type { Fragment } from "./fragment.ts";
 import type { Grammar } from "./grammar.ts";
-import { lower } from "./lower.ts";
 import { readOutline } from "./outline.ts";
+import { parseOutline } from "./parse-outline.ts";
 import { readParts } from "./parts.ts";
 import { HEREDOC } from "./quoting.ts";
-import { createScanner, reject, type Scanner } from "./scanner.ts";
+import { addSyntaxError, createScanner, type Scanner } from "./scanner.ts";
 import type { Node, WordPart } from "./tree.ts";
 
 export interface Parsed<T> {
@@ -13,16 +13,21 @@ export interface Parsed<T> {
   readonly problems: readonly Unresolved[];
 }
 
-/** For text nested in a command, such as the argument of `eval`, `carrier` is the span to report. */
-export function parseScript(grammar: Grammar, text: string, carrier?: Span, isPosix = false): Parsed<Node> {
-  const scanner = start(grammar, text, carrier ?? 0, isPosix);
-  if (text.includes("\0")) reject(scanner, text.indexOf("\0"), "it holds a NUL character");
+/** For text nested in a command, such as the argument of `eval`, `enclosingSpan` is the span to report. */
+export function parseScript(
+  grammar: Grammar,
+  text: string,
+  enclosingSpan?: Span,
+  isPosix = false,
+): Parsed<Node> {
+  const scanner = start(grammar, text, enclosingSpan ?? 0, isPosix);
+  if (text.includes("\0")) addSyntaxError(scanner, text.indexOf("\0"), "it holds a NUL character");
   return { tree: scanner.parse.readScript(scanner, false), problems: scanner.parse.problems };
 }
 
 /** Parses text that bash expands a second time, as if between double quotes: a prompt, or a subscript. */
-export function parseTemplate(grammar: Grammar, text: string, carrier: Span): Parsed<WordPart[]> {
-  const scanner = start(grammar, text, carrier, false);
+export function parseTemplate(grammar: Grammar, text: string, enclosingSpan: Span): Parsed<WordPart[]> {
+  const scanner = start(grammar, text, enclosingSpan, false);
   return { tree: readParts(scanner, HEREDOC), problems: scanner.parse.problems };
 }
 
@@ -44,9 +49,9 @@ function start(grammar: Grammar, text: string, origin: number | Span, isPosix: b
 function readLine(grammar: Grammar, scanner: Scanner, enclosed: boolean): Node {
   const from = scanner.at;
   const outline = readOutline(scanner, enclosed);
-  const node = lower(grammar, outline);
+  const node = parseOutline(grammar, outline);
   if (node) return node;
-  reject(scanner, from, "it is not valid Bash");
+  addSyntaxError(scanner, from, "it is not valid Bash");
   return { kind: "rejected", nodes: outline.fragments.flatMap(nodesIn) };
 }
 

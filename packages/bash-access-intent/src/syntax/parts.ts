@@ -1,5 +1,11 @@
 import { decodeEscapes } from "./escapes.ts";
-import { type Reader, readArithmetic, readBackticks, readDollar, readSubstitution } from "./expansions.ts";
+import {
+  type PartsReader,
+  readArithmetic,
+  readBackticks,
+  readDollar,
+  readSubstitution,
+} from "./expansions.ts";
 import {
   DOUBLE_QUOTES,
   GROUP,
@@ -12,7 +18,7 @@ import {
 import {
   countWord,
   createScanner,
-  expect,
+  expectCloser,
   indexOrEnd,
   isNext,
   nested,
@@ -37,7 +43,7 @@ export function readDoubleParentheses(scanner: Scanner): WordPart[] | undefined 
 }
 
 /** Reads text, quotes and expansions into `parts`, up to where `quoting` stops. */
-export const readParts: Reader = (scanner, quoting, parts = []) => {
+export const readParts: PartsReader = (scanner, quoting, parts = []) => {
   let depth = 0;
   for (;;) {
     const run = takeRun(scanner, quoting.plain);
@@ -73,7 +79,7 @@ function readParenthesised(scanner: Scanner, quoting: Quoting, parts: WordPart[]
   scanner.at++;
   addText(parts, "(", false);
   nested(scanner, () => readParts(scanner, GROUP, parts));
-  expect(scanner, ")", start);
+  expectCloser(scanner, ")", start);
   addText(parts, ")", false);
   return true;
 }
@@ -114,7 +120,7 @@ function readSingleQuotes(scanner: Scanner, quoting: Quoting, parts: WordPart[])
   const start = scanner.at;
   scanner.at = indexOrEnd(scanner, "'");
   const text = scanner.text.slice(start, scanner.at);
-  expect(scanner, "'", start - 1);
+  expectCloser(scanner, "'", start - 1);
   if (quoting.singleQuotes === "quote") addText(parts, text, true);
   else readParts(createScanner(scanner.parse, `'${text}'`, spanOf(scanner, start)), HEREDOC, parts);
 }
@@ -124,7 +130,7 @@ function readDoubleQuotes(scanner: Scanner, quoting: Quoting, parts: WordPart[])
   // Empty quotes make a word, though `"$@"` may make none.
   if (peek(scanner) === '"') addText(parts, "", true);
   readParts(scanner, quoting, parts);
-  expect(scanner, '"', start);
+  expectCloser(scanner, '"', start);
 }
 
 function readAfterDollar(scanner: Scanner, quoting: Quoting, parts: WordPart[]): void {
@@ -152,6 +158,6 @@ function readAnsiC(scanner: Scanner, start: number): string {
     scanner.at += text[scanner.at] === "\\" ? 2 : 1;
   scanner.at = Math.min(scanner.at, text.length);
   const [beforeNul = ""] = decodeEscapes(text.slice(at, scanner.at), "ansi-c").split("\0", 1);
-  expect(scanner, "'", start);
+  expectCloser(scanner, "'", start);
   return beforeNul;
 }

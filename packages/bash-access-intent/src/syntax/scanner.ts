@@ -97,12 +97,12 @@ export function indexOrEnd({ text, at }: Scanner, character: string): number {
   return index < 0 ? text.length : index;
 }
 
-export function expect(scanner: Scanner, closer: string, start: number): void {
-  if (!take(scanner, closer)) reject(scanner, start, `a closing ${closer} is missing`);
+export function expectCloser(scanner: Scanner, closer: string, start: number): void {
+  if (!take(scanner, closer)) addSyntaxError(scanner, start, `a closing ${closer} is missing`);
 }
 
 /** Records a syntax error and lets parsing continue. Only the first error is kept. */
-export function reject(scanner: Scanner, start: number, why: string): void {
+export function addSyntaxError(scanner: Scanner, start: number, why: string): void {
   const { problems } = scanner.parse;
   if (problems.length > 0) return;
   const source = scanner.text.slice(start, Math.max(scanner.at, start + 1));

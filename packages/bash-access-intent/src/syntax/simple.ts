@@ -2,12 +2,12 @@ import { skipLines } from "./heredoc.ts";
 import { addText, readParts, readToken } from "./parts.ts";
 import { SUBSCRIPT, WORD } from "./quoting.ts";
 import {
+  addSyntaxError,
   countWord,
-  expect,
+  expectCloser,
   isNext,
   nested,
   peek,
-  reject,
   type Scanner,
   skipBlanks,
   spanOf,
@@ -67,7 +67,7 @@ export function readRedirect(scanner: Scanner): Redirect | undefined {
     scanner.at = start;
     return undefined;
   }
-  if (!startsWord(scanner, skipBlanks(scanner))) reject(scanner, start, `${operator} has no target`);
+  if (!startsWord(scanner, skipBlanks(scanner))) addSyntaxError(scanner, start, `${operator} has no target`);
   // In `<&-x`, the dash is a token of its own.
   const closes = operator.endsWith("&") && take(scanner, "-");
   const target: Token = closes
@@ -86,13 +86,14 @@ function readFirst(scanner: Scanner): Assignment | Token {
   if (name === "") return readToken(scanner);
   countWord(scanner);
   const index = take(scanner, "[") ? nested(scanner, () => readParts(scanner, SUBSCRIPT)) : undefined;
-  if (index) expect(scanner, "]", start);
+  if (index) expectCloser(scanner, "]", start);
   const operator = takeAny(scanner, ["=", "+="]);
   if (operator === undefined)
     return { parts: readParts(scanner, WORD, wordStart(name, index)), source: source() };
   const elements = readList(scanner);
   const value = readParts(scanner, WORD);
-  if (elements && value.length > 0) reject(scanner, start, "text follows the array's closing parenthesis");
+  if (elements && value.length > 0)
+    addSyntaxError(scanner, start, "text follows the array's closing parenthesis");
   return { source: source(), name, index, appends: operator === "+=", value, elements };
 }
 
@@ -120,7 +121,7 @@ function readList(scanner: Scanner): Token[] | undefined {
   if (!take(scanner, "(")) return undefined;
   const elements: Token[] = [];
   while (startsWord(scanner, skipLines(scanner))) elements.push(readElement(scanner));
-  expect(scanner, ")", start);
+  expectCloser(scanner, ")", start);
   return elements;
 }
 
@@ -129,7 +130,7 @@ function readElement(scanner: Scanner): Token {
   if (!take(scanner, "[")) return readToken(scanner);
   countWord(scanner);
   const index = nested(scanner, () => readParts(scanner, SUBSCRIPT));
-  expect(scanner, "]", start);
+  expectCloser(scanner, "]", start);
   const assigns = isNext(scanner, "=") || isNext(scanner, "+=");
   const parts = readParts(scanner, WORD, wordStart("", index));
   return { parts, source: scanner.text.slice(start, scanner.at), assigns };

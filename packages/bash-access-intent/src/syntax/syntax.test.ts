@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { analyse, commands, unresolved, uses } from "../../test/notation.ts";
 import { loadGrammar } from "./grammar.ts";
-import { NODE_KINDS } from "./lower.ts";
+import { NODE_KINDS } from "./parse-outline.ts";
 
 describe("commands are found", () => {
   test.each([

@@ -1,14 +1,14 @@
 import type { Span, Word } from "../analysis.ts";
+import { expandPrompt } from "../expand/apply-operator.ts";
 import { evaluateArithmetic, integerOf } from "../expand/arithmetic.ts";
 import { type Certainty, directoryOf, type Expander } from "../expand/expander.ts";
-import { expandPrompt } from "../expand/transform.ts";
 import { dereference, listToExtend } from "../expand/variables.ts";
 import { expandText, expandWords } from "../expand/words.ts";
 import { BUDGETS } from "../limits.ts";
 import { concat, display, maySplit, someNumber, unknown, unknownWords } from "../partial.ts";
 import { mapValues } from "../state/name-map.ts";
 import { optionIs, type State, variableOf, withVariable } from "../state/state.ts";
-import { assignShadowed, joinVariables, type List, outside, type Variable } from "../state/variable.ts";
+import { assignShadowed, joinVariables, type List, outerVariable, type Variable } from "../state/variable.ts";
 import type { Assignment, Token } from "../syntax/tree.ts";
 import type { ArrayValue, Context } from "./context.ts";
 import { noteExported } from "./environment.ts";
@@ -81,7 +81,7 @@ export function assign(
     followPath(site, target, list[0]);
     followCode(site, target, list[0]);
   }
-  store(expander, target, list, { ...how, isSparse });
+  storeVariable(expander, target, list, { ...how, isSparse });
   if (isList || how.index !== undefined) expander.state = addAttributes(expander.state, target, "a");
 }
 
@@ -135,7 +135,7 @@ function followCode({ context, span, expander }: AssignSite, name: string, value
 }
 
 /** Sets a variable without following `declare -n`. An empty list unsets it. */
-export function store(expander: Expander, name: string, list: List, how: AssignOptions = {}): void {
+export function storeVariable(expander: Expander, name: string, list: List, how: AssignOptions = {}): void {
   const { state } = expander;
   const old = variableOf(state, name);
   const size = list.reduce((sum, word) => sum + display(word).length, 0);
@@ -168,7 +168,7 @@ export function assignUnknownName({ expander }: AssignSite, source: string): voi
       : variable;
   });
   expander.state = { ...expander.state, variables };
-  store(expander, ANY_NAME, [""], { typed: source });
+  storeVariable(expander, ANY_NAME, [""], { typed: source });
 }
 
 export function addAttributes(state: State, name: string, added: string, removed = ""): State {
@@ -192,6 +192,6 @@ export function localise(state: State, name: string, depth: number): State {
 
 export function leaveScope(state: State, names: Iterable<string>, depth: number): State {
   let outer = state;
-  for (const name of names) outer = withVariable(outer, name, outside(variableOf(outer, name), depth));
+  for (const name of names) outer = withVariable(outer, name, outerVariable(variableOf(outer, name), depth));
   return outer;
 }

@@ -2,7 +2,7 @@ import type { Word } from "../analysis.ts";
 import { evaluateArithmetic } from "../expand/arithmetic.ts";
 import { directoryOf } from "../expand/expander.ts";
 import { expandText } from "../expand/words.ts";
-import { after, either, type Flow, joinAll, joinFlows, type State } from "../state/state.ts";
+import { type Flow, joinAll, joinFlows, okOrFailed, type State, stateAfter } from "../state/state.ts";
 import { bareText, type Node, type NodeOf } from "../syntax/tree.ts";
 import type { Context } from "./context.ts";
 import { eachExpansion } from "./expansions.ts";
@@ -18,7 +18,7 @@ export function runIf(context: Context, { branches, otherwise }: NodeOf<"if">, s
   const flows: Flow[] = [];
   let state: State | undefined = start;
   for (const { condition, body } of branches) {
-    const { ok, failed } = runIfReached({ ...context, tested: true }, condition, state, start);
+    const { ok, failed } = runIfReached({ ...context, isStatusTested: true }, condition, state, start);
     flows.push(runIfReached(context, body, ok, start));
     state = failed;
   }
@@ -37,7 +37,7 @@ export function runCase(context: Context, { span, subject, arms }: NodeOf<"case"
   for (const { body, fallsThrough } of arms) {
     const flow = context.walk.run(context, body, state);
     flows.push(flow);
-    if (fallsThrough) state = joinAll([state, after(flow)]) ?? state;
+    if (fallsThrough) state = joinAll([state, stateAfter(flow)]) ?? state;
   }
   return joinFlows(flows);
 }
@@ -47,7 +47,7 @@ export function runArithmetic(context: Context, { span, parts }: NodeOf<"arithme
     evaluateArithmetic(expander, expandText(expander, parts, "nowhere"));
     return expander.state;
   });
-  return either(joinAll(states));
+  return okOrFailed(joinAll(states));
 }
 
 const FILE_TEST = /^-(?:[abcdefgGhkLNOprsSuwx]|nt|ot|ef)$/;
@@ -69,5 +69,5 @@ export function runTest(context: Context, { span, words }: NodeOf<"test">, state
     return expander.state;
   });
   // The right side of `&&` or `||` may not be expanded at all.
-  return either(joinAll([state, ...states]));
+  return okOrFailed(joinAll([state, ...states]));
 }

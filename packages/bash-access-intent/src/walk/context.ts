@@ -10,7 +10,7 @@ import type { Node } from "../syntax/tree.ts";
 import type { Report } from "./report.ts";
 
 /** The mutable data of one analysis, which walks the syntax tree and follows every branch. */
-export interface Walk extends Records {
+export interface Walk extends MachineRecords {
   readonly text: string;
   options: AnalyseOptions;
   readonly grammar: Grammar;
@@ -33,7 +33,7 @@ export interface Walk extends Records {
 }
 
 /** What a walk has learnt about one machine's shell and disk. A command that runs elsewhere starts with none. */
-interface Records {
+interface MachineRecords {
   /** A cache of parsed texts, so that each iteration of a loop sees the same nodes. */
   readonly scripts: Map<string, Node>;
   /** Each function's body, mapped to where it was defined, or to `called` once it has been called. */
@@ -50,9 +50,9 @@ interface Records {
   writesIgnoreFile?: boolean;
   /** The directories that the line makes, by their real paths. */
   readonly directories: Set<string>;
-  /** The known texts that the line writes to each real path. `lastSink` is the latest one's redirect. */
+  /** The known texts that the line writes to each real path. `lastStdoutFile` is the latest one's redirect. */
   readonly written: Map<string, Word[]>;
-  lastSink: WordUse | undefined;
+  lastStdoutFile: WordUse | undefined;
   /** Real paths that an earlier command may have removed or locked. An empty string stands for any path. */
   readonly changed: Set<string>;
   sourced: boolean;
@@ -60,7 +60,7 @@ interface Records {
   execRedirected: boolean;
 }
 
-export function emptyRecords(): Records {
+export function emptyMachineRecords(): MachineRecords {
   return {
     scripts: new Map(),
     functions: new Map(),
@@ -70,7 +70,7 @@ export function emptyRecords(): Records {
     created: new Set(),
     directories: new Set(),
     written: new Map(),
-    lastSink: undefined,
+    lastStdoutFile: undefined,
     changed: new Set(),
     sourced: false,
     execRedirected: false,
@@ -133,11 +133,11 @@ export interface Context {
   /** Whether output goes into a pipe or a substitution, and so is kept in the state. */
   readonly captured: boolean;
   /** Whether the exit status is being tested, so that `set -e` does not apply. */
-  readonly tested: boolean;
+  readonly isStatusTested: boolean;
   /** Whether an enclosing redirect writes a file. */
   readonly writes: boolean;
   /** The file that standard output was last redirected to. */
-  readonly sink: WordUse | undefined;
+  readonly stdoutFile: WordUse | undefined;
   /** Whether the shell may not be bash. For example, `sh` is often dash. */
   readonly mayBePosix: boolean;
   readonly wrapper: number | undefined;

@@ -2,7 +2,7 @@
 import { contains } from "@pi-permissions/path-canon";
 import type { Behaviour, WordUse } from "../programs/behaviour.ts";
 import { destroys } from "../programs/destructive.ts";
-import { enter, targetOf } from "../state/targets.ts";
+import { directoryAfter, targetOf } from "../state/targets.ts";
 import type { Call, Walk } from "./context.ts";
 import { isDevice } from "./uses.ts";
 
@@ -15,7 +15,7 @@ export function isDestructive(call: Call, behaviour: Behaviour): boolean {
 function replacesFile({ context: { walk }, directory }: Call, { use, word, within }: WordUse): boolean {
   if (use !== "overwrite" || word === "" || isDevice(word)) return false;
   const { paths } = walk.options;
-  const target = targetOf(paths, word, enter(paths, directory, within));
+  const target = targetOf(paths, word, directoryAfter(paths, directory, within));
   if (target.kind === "partial") return target.root === undefined || !isTemporary(walk, target.root);
   return target.entry === "file" && !isDevice(target.real) && !isTemporary(walk, target.real);
 }

@@ -10,9 +10,9 @@ import { keyOf, unknownWords } from "../partial.ts";
 import type { Behaviour, Indirect } from "../programs/behaviour.ts";
 import { subcommandAliases } from "../programs/subcommands.ts";
 import { NO_OUTPUT } from "../state/output.ts";
-import { ARGUMENTS, optionName, type State, withList, withOption } from "../state/state.ts";
+import { ARGUMENTS, optionKey, type State, withList, withOption } from "../state/state.ts";
 import { addAttributes } from "./assign.ts";
-import { type Call, type Context, emptyRecords, type Walk } from "./context.ts";
+import { type Call, type Context, emptyMachineRecords, type Walk } from "./context.ts";
 import { isDestructive } from "./destructive.ts";
 import { Report } from "./report.ts";
 import { runShell, runText } from "./shell.ts";
@@ -20,7 +20,7 @@ import { runShell, runText } from "./shell.ts";
 type Spellings = Pick<Command, "aliases" | "hazards" | "simplest" | "destructive">;
 
 /** The aliases and hazards of a call, together with those of the commands that it may stand for. */
-export function withIndirect(call: Call, behaviour: Behaviour): Spellings {
+export function withIndirectCommands(call: Call, behaviour: Behaviour): Spellings {
   const { aliases, hazards, mayRun = [] } = behaviour;
   const own = [call.words, ...aliases];
   const analyses = mayRun.map((indirect) => analyseApart(call, indirect));
@@ -59,8 +59,8 @@ function analyseApart({ context: outer, span }: Call, indirect: Indirect): Omit<
     frame: undefined,
     scopes: 0,
     captured: false,
-    tested: false,
-    sink: undefined,
+    isStatusTested: false,
+    stdoutFile: undefined,
     wrapper: undefined,
     mayBePosix: false,
   };
@@ -79,7 +79,7 @@ function separateWalk(walk: Walk): Walk {
     ...walk,
     options: { paths: emptyDisk(walk.options.paths) },
     report: new Report(),
-    ...emptyRecords(),
+    ...emptyMachineRecords(),
   };
 }
 
@@ -105,5 +105,5 @@ function newState(): State {
     exported: [],
     output: NO_OUTPUT,
   };
-  return addAttributes(withOption(state, "noglob", true), optionName("noglob"), "x");
+  return addAttributes(withOption(state, "noglob", true), optionKey("noglob"), "x");
 }

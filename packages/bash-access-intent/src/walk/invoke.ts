@@ -2,12 +2,12 @@ import { LIMITS, LimitExceeded } from "../limits.ts";
 import { get, merge } from "../state/name-map.ts";
 import {
   ARGUMENTS,
-  either,
   type Flow,
-  join,
   joinAll,
   joinFlows,
+  joinStates,
   mapFlow,
+  okOrFailed,
   type State,
   variableOf,
   withList,
@@ -18,7 +18,7 @@ import { leaveScope } from "./assign.ts";
 import { BUILTINS } from "./builtins/index.ts";
 import type { Call, Frame, Lookup } from "./context.ts";
 import { runProgram } from "./program.ts";
-import { record } from "./record.ts";
+import { reportCall } from "./report-command.ts";
 import { isOverBudget } from "./shell.ts";
 
 /** Finds what a name stands for, in bash's order: a function, a builtin, a program. */
@@ -42,8 +42,8 @@ function callFunction(call: Call, body: Node): Flow {
   const entry = entryState(call, body, withList(state, ARGUMENTS, call.words.slice(1)));
   if (!entry) {
     // A recursive function may never end, so the call is reported as a command that rules can match.
-    record(call, { readOnly: false });
-    return either(state);
+    reportCall(call, { readOnly: false });
+    return okOrFailed(state);
   }
   context.walk.functions.set(body, "called");
   context.walk.report.lineChangers++;
@@ -52,7 +52,7 @@ function callFunction(call: Call, body: Node): Flow {
   const depth = context.scopes + 1;
   const frame: Frame = { body, entry, depth, locals: new Set(), returns: [], outer: context.frame };
   const flow = context.walk.run({ ...context, frame, scopes: depth }, body, entry);
-  return mapFlow(joinFlows([flow, either(joinAll(frame.returns))]), (end) =>
+  return mapFlow(joinFlows([flow, okOrFailed(joinAll(frame.returns))]), (end) =>
     withVariable(leaveScope(end, frame.locals, depth), ARGUMENTS, variableOf(state, ARGUMENTS)),
   );
 }
@@ -65,8 +65,8 @@ function entryState({ context }: Call, body: Node, state: State): State | undefi
   const [latest] = active;
   if (!latest || active.length < 2) return state;
   // The values are compared without the scopes that the calls in between have opened.
-  const widened = join(latest.entry, withoutScopes(state, latest), true);
-  return widened === latest.entry ? undefined : join(widened, state);
+  const widened = joinStates(latest.entry, withoutScopes(state, latest), true);
+  return widened === latest.entry ? undefined : joinStates(widened, state);
 }
 
 function withoutScopes(state: State, { entry }: Frame): State {

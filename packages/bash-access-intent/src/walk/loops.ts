@@ -3,7 +3,15 @@ import { listOf } from "../expand/variables.ts";
 import { expandWords } from "../expand/words.ts";
 import { BUDGETS } from "../limits.ts";
 import { asOneWord, distinct, generalise, maySplit, unknown } from "../partial.ts";
-import { ARGUMENTS, after, either, type Flow, join, joinAll, type State } from "../state/state.ts";
+import {
+  ARGUMENTS,
+  type Flow,
+  joinAll,
+  joinStates,
+  okOrFailed,
+  type State,
+  stateAfter,
+} from "../state/state.ts";
 import type { NodeOf } from "../syntax/tree.ts";
 import { assign } from "./assign.ts";
 import { runIfReached } from "./conditions.ts";
@@ -25,7 +33,7 @@ function repeat(context: Context, start: State, iterate: (state: State) => State
     const { version } = walk;
     const { taken } = input;
     const next = iterate(state);
-    const joined = next ? join(state, next, iterations >= WIDEN_AFTER) : state;
+    const joined = next ? joinStates(state, next, iterations >= WIDEN_AFTER) : state;
     const isStable = joined === state && version === walk.version && taken === input.taken;
     if (!next || isStable || isOverBudget(context)) return joined;
     state = joined;
@@ -39,7 +47,7 @@ function enterLoop(outer: Context): LoopContext {
 }
 
 function nextIteration({ loop }: LoopContext, flow: Flow): State | undefined {
-  return joinAll([after(flow), ...loop.continues.splice(0)]);
+  return joinAll([stateAfter(flow), ...loop.continues.splice(0)]);
 }
 
 export function runWhile(outer: Context, node: NodeOf<"while" | "until">, start: State): Flow {
@@ -47,11 +55,11 @@ export function runWhile(outer: Context, node: NodeOf<"while" | "until">, start:
   const context = enterLoop(outer);
   const ends: (State | undefined)[] = [];
   repeat(context, start, (state) => {
-    const { ok, failed } = context.walk.run({ ...context, tested: true }, condition, state);
+    const { ok, failed } = context.walk.run({ ...context, isStatusTested: true }, condition, state);
     ends.push(kind === "while" ? failed : ok);
     return nextIteration(context, runIfReached(context, body, kind === "while" ? ok : failed, state));
   });
-  return either(joinAll([...ends, ...context.loop.breaks]));
+  return okOrFailed(joinAll([...ends, ...context.loop.breaks]));
 }
 
 type For = NodeOf<"for" | "select">;
@@ -69,7 +77,7 @@ export function runFor(outer: Context, node: For, start: State): Flow {
   const end = mayUnroll
     ? inOrder({ ...context, unrolled: outer.unrolled + 1 }, node, items, state)
     : inAnyOrder(context, node, items, state);
-  return either(joinAll([end, ...context.loop.breaks]));
+  return okOrFailed(joinAll([end, ...context.loop.breaks]));
 }
 
 /** Analyses one iteration for each item while the budget allows, so both words of `mv $f $f.bak` agree. */

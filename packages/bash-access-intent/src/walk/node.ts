@@ -3,22 +3,22 @@ import { merge, set } from "../state/name-map.ts";
 import { mergeStreams } from "../state/output.ts";
 import {
   ARGUMENTS,
-  after,
-  either,
   type Flow,
   joinAll,
   joinFlows,
+  okOrFailed,
   optionIs,
   type State,
+  stateAfter,
 } from "../state/state.ts";
-import { INHERITED, joinVariables, outside } from "../state/variable.ts";
+import { INHERITED, joinVariables, outerVariable } from "../state/variable.ts";
 import type { Node, NodeOf } from "../syntax/tree.ts";
 import { runArithmetic, runCase, runIf, runTest } from "./conditions.ts";
 import type { Context, Input } from "./context.ts";
 import { eachExpansion } from "./expansions.ts";
 import { runFor, runWhile } from "./loops.ts";
-import { reportCommand } from "./record.ts";
 import { expandRedirects, underRedirects } from "./redirects.ts";
+import { reportCommand } from "./report-command.ts";
 import { capture, runSubshell } from "./shell.ts";
 import { runSimple } from "./simple.ts";
 
@@ -67,9 +67,9 @@ export function run<K extends Node["kind"]>(context: Context, node: NodeOf<K>, s
 function runSequence(context: Context, { kind, nodes }: NodeOf<"lines" | "sequence">, start: State): Flow {
   const { aborts } = context.shell;
   let state = start;
-  let flow = either(start);
+  let flow = okOrFailed(start);
   for (const node of nodes) {
-    const reached = after(flow);
+    const reached = stateAfter(flow);
     const earlier = aborts.length;
     state = reached ?? state;
     const next = run(context, node, state);
@@ -83,23 +83,23 @@ function runSequence(context: Context, { kind, nodes }: NodeOf<"lines" | "sequen
 function unwind({ scopes, walk }: Context, aborted: State, start: State): State {
   const variables = merge(aborted.variables, start.variables, (variable, before, name) => {
     walk.budget.steps--;
-    const outer = variable && outside(variable, scopes + 1);
+    const outer = variable && outerVariable(variable, scopes + 1);
     return name === ARGUMENTS ? joinVariables(outer ?? INHERITED, before ?? INHERITED, name) : outer;
   });
   return { ...aborted, variables };
 }
 
 function runChain(context: Context, { first, steps }: NodeOf<"chain">, start: State): Flow {
-  const tested: Context = { ...context, tested: true };
+  const testing: Context = { ...context, isStatusTested: true };
   let state = start;
-  const { ok, failed } = run(tested, first, start);
+  const { ok, failed } = run(testing, first, start);
   // The states in which each operator would run its right side. They are joined only when needed.
   const waiting = { "&&": [ok], "||": [failed] };
   for (const [index, { operator, node }] of steps.entries()) {
     // Joining the newest first keeps variables shared between the states, so a long chain takes linear time.
     const reached = joinAll(waiting[operator].splice(0).reverse());
     state = reached ?? state;
-    const flow = run(index === steps.length - 1 ? context : tested, node, state);
+    const flow = run(index === steps.length - 1 ? context : testing, node, state);
     if (!reached) continue;
     waiting["&&"].push(flow.ok);
     waiting["||"].push(flow.failed);
@@ -111,7 +111,7 @@ function runPipeline(context: Context, { stages }: NodeOf<"pipeline">, state: St
   const { report } = context.walk;
   const firstSearch = report.searches;
   let input: Input = context.input;
-  let flow = either(state);
+  let flow = okOrFailed(state);
   for (const [index, stage] of stages.entries()) {
     const { searches, lineChangers, lineSkippers } = report;
     const piped: Context = { ...context, input };
@@ -119,7 +119,7 @@ function runPipeline(context: Context, { stages }: NodeOf<"pipeline">, state: St
       const output = capture(piped, state, (inner, silent) => run(inner, stage, silent));
       input = { stream: mergeStreams(output), taken: "nothing" };
     } else if (optionIs(state, "lastpipe", "some"))
-      flow = either(joinAll([state, after(run(piped, stage, state))]));
+      flow = okOrFailed(joinAll([state, stateAfter(run(piped, stage, state))]));
     else flow = runSubshell(piped, state, (inner) => run(inner, stage, state));
     const passesLines = stage.kind === "simple" && report.lineChangers === lineChangers;
     if (!passesLines) report.markAltered(firstSearch, Math.min(searches, report.searches));
@@ -134,11 +134,11 @@ function runCoprocess(context: Context, { body }: NodeOf<"coproc">, state: State
   const input: Input = { stream: { kind: "unknown", source: "coproc" }, taken: "nothing" };
   capture({ ...context, input }, state, (inner, silent) => run(inner, body, silent));
   report.markAltered(searches);
-  return either(state);
+  return okOrFailed(state);
 }
 
 function runNegated(context: Context, { body }: NodeOf<"negated">, state: State): Flow {
-  const { ok, failed } = run({ ...context, tested: true }, body, state);
+  const { ok, failed } = run({ ...context, isStatusTested: true }, body, state);
   return { ok: failed, failed: ok };
 }
 
@@ -177,11 +177,11 @@ function define(context: Context, { name, body }: NodeOf<"function">, state: Sta
     );
   if (!functions.has(body)) functions.set(body, { context, state: defined });
   // Bash refuses a name with quotes or a dollar in it.
-  return /^[\w.:-]+$/.test(name) ? { ok: defined } : either(joinAll([state, defined]));
+  return /^[\w.:-]+$/.test(name) ? { ok: defined } : okOrFailed(joinAll([state, defined]));
 }
 
 function runRejected(context: Context, { nodes }: NodeOf<"rejected">, start: State): Flow {
   let state = start;
-  for (const node of nodes) state = joinAll([state, after(run(context, node, state))]) ?? state;
-  return either(state);
+  for (const node of nodes) state = joinAll([state, stateAfter(run(context, node, state))]) ?? state;
+  return okOrFailed(state);
 }

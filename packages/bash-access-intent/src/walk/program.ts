@@ -2,23 +2,23 @@ import type { Word } from "../analysis.ts";
 import { display } from "../partial.ts";
 import type { Behaviour, Inner, Stream, WordUse } from "../programs/behaviour.ts";
 import { behaviourOf } from "../programs/index.ts";
-import { either, type Flow, type State } from "../state/state.ts";
-import { enter, targetOf } from "../state/targets.ts";
+import { type Flow, okOrFailed, type State } from "../state/state.ts";
+import { directoryAfter, targetOf } from "../state/targets.ts";
 import { reportAgent } from "./agent.ts";
 import { addAttributes, assign } from "./assign.ts";
-import { childState, withClearedEnv } from "./child.ts";
+import { childState, withClearedEnv } from "./child-shell.ts";
 import type { Call, Context, Input, Lookup } from "./context.ts";
 import { exportsOnlyHarmless } from "./environment.ts";
 import { hijackOf } from "./hijack.ts";
-import { withIndirect } from "./indirect.ts";
+import { withIndirectCommands } from "./indirect.ts";
 import { readInput } from "./input.ts";
 import { noteCreated } from "./links.ts";
 import { reportOtherShell } from "./other-shell.ts";
-import { record } from "./record.ts";
+import { reportCall } from "./report-command.ts";
 import { repositoryOf } from "./repository.ts";
 import { isOverBudget, print, runShell, runText } from "./shell.ts";
 import { markChanged, reportUse } from "./uses.ts";
-import { noteWritten, runWritten, writtenScripts } from "./written.ts";
+import { noteWritten, runWrittenScript, writtenScripts } from "./written.ts";
 
 /** These have rows but are builtins, so variables such as `PATH` do not change what they run. */
 const BUILT_IN = new Set<Word>(": true false echo printf test [ pwd kill wait type".split(" "));
@@ -45,11 +45,11 @@ export function runProgram(call: Call, lookup: Lookup): Flow {
   const { searches } = walk.report;
   const [inner, ...others] = behaviour.runs.map((inner) => runInner(call, behaviour, command, inner));
   if (traits?.reshapesOutput) walk.report.markAltered(searches);
-  if (!context.captured) return either(state);
+  if (!context.captured) return okOrFailed(state);
   if (role === "transparent" && inner && others.length === 0 && !traits?.reshapesOutput)
-    return either({ ...state, output: inner.output });
+    return okOrFailed({ ...state, output: inner.output });
   const stdout = hijack ? undefined : outputOf(call, behaviour);
-  return either(print(context, state, stdout ?? { kind: "unknown", source: call.typed }));
+  return okOrFailed(print(context, state, stdout ?? { kind: "unknown", source: call.typed }));
 }
 
 /** Reports the command, and what it does to the lines that are piped to it. Returns its index. */
@@ -65,8 +65,8 @@ function recordProgram(
   if (typeof name !== "string")
     report.addUnknownCode(call.span, name, "the program's name is only known at run time");
   const repository = repositoryOf(call, behaviour, isPlain && !hijack);
-  const facts = { role, readOnly, repository, hijack, ...withIndirect(call, behaviour) };
-  const command = record(call, facts, passesLines && !hijack);
+  const facts = { role, readOnly, repository, hijack, ...withIndirectCommands(call, behaviour) };
+  const command = reportCall(call, facts, passesLines && !hijack);
   if (!traits?.keepsStart) report.lineSkippers++;
   if (traits?.selectsLines) report.lineSelectors.add(command);
   return command;
@@ -141,11 +141,11 @@ function runInner(call: Call, behaviour: Behaviour, wrapper: number, inner: Inne
   const { walk } = call.context;
   if (isOverBudget(call.context)) return undefined;
   walk.elevates ||= role === "elevating";
-  const directory = enter(walk.options.paths, call.directory, inner.within);
+  const directory = directoryAfter(walk.options.paths, call.directory, inner.within);
   const input: Input = inner.detached
     ? { stream: { kind: "unknown", source: call.typed }, taken: "bytes" }
     : call.context.input;
-  const context: Context = { ...call.context, wrapper, input, frame: undefined, tested: false };
+  const context: Context = { ...call.context, wrapper, input, frame: undefined, isStatusTested: false };
   const before = expander.state;
   const clearsEnv = role === "elevating" || clearsEnvironment;
   expander.state = {
@@ -163,7 +163,7 @@ function runInner(call: Call, behaviour: Behaviour, wrapper: number, inner: Inne
     const start = childState(call, state, inner.args, dialect === "zsh");
     const mayBePosix = dialect !== "bash";
     if (dialect && dialect !== "bash") reportOtherShell(walk, span, dialect, inner.text);
-    const run = inner.isFile ? runWritten : runText;
+    const run = inner.isFile ? runWrittenScript : runText;
     return runShell({ ...context, mayBePosix }, start, (shell) => run(shell, span, inner.text, start));
   }
   walk.budget.steps -= inner.words.length;

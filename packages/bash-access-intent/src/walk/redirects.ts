@@ -8,7 +8,7 @@ import { type Flow, joinFlows, mapFlow, type State } from "../state/state.ts";
 import type { Redirect } from "../syntax/tree.ts";
 import { type AssignSite, assign } from "./assign.ts";
 import type { Context, Input } from "./context.ts";
-import { reportCommand } from "./record.ts";
+import { reportCommand } from "./report-command.ts";
 import { print } from "./shell.ts";
 import { isDevice, reportUse } from "./uses.ts";
 
@@ -98,7 +98,7 @@ export function underRedirects(
     ...context,
     input: stdin ?? context.input,
     captured: context.captured && stdout === undefined,
-    sink: stdout === "descriptor" ? undefined : (stdout ?? context.sink),
+    stdoutFile: stdout === "descriptor" ? undefined : (stdout ?? context.stdoutFile),
     writes: context.writes || written !== undefined,
   });
   const directory = directoryOf(expander);

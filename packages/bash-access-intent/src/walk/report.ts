@@ -29,7 +29,7 @@ export class Report {
   addCommand(command: Command): number {
     const index = this.#commandIndex.add(command);
     this.visited.push(index);
-    if (command.repository?.shows?.format === "other") this.#losePatch(index);
+    if (command.repository?.shows?.format === "other") this.#markUnfilterable(index);
     else if (command.repository?.shows) this.#searches.push({ kind: "patch", index });
     return index;
   }
@@ -66,7 +66,7 @@ export class Report {
   markAltered(from: number, to = this.searches): void {
     for (const { kind, index } of this.#searches.splice(from, to - from)) {
       const use = this.#paths[index];
-      if (kind === "patch") this.#losePatch(index);
+      if (kind === "patch") this.#markUnfilterable(index);
       else if (use) this.#paths[index] = { ...use, namesFiles: false };
     }
   }
@@ -74,10 +74,10 @@ export class Report {
   /** Records that lines are left out of that output. A search's lines still name their files, but a patch's do not. */
   markSkipped(from: number, to: number): void {
     for (const { kind, index } of this.#searches.slice(from, to))
-      if (kind === "patch") this.#losePatch(index);
+      if (kind === "patch") this.#markUnfilterable(index);
   }
 
-  #losePatch(index: number): void {
+  #markUnfilterable(index: number): void {
     const command = this.#commands[index];
     if (!command?.repository?.shows) return;
     const shows = { pathspecs: command.repository.shows.pathspecs, format: "other" } as const;

@@ -1,6 +1,6 @@
 import type { RepositoryUse } from "../analysis.ts";
 import type { Behaviour } from "../programs/behaviour.ts";
-import { enter } from "../state/targets.ts";
+import { directoryAfter } from "../state/targets.ts";
 import type { Call } from "./context.ts";
 import { hijackOf } from "./hijack.ts";
 
@@ -12,7 +12,9 @@ export function repositoryOf(call: Call, behaviour: Behaviour, isPlain: boolean)
   const { walk } = call.context;
   const { isElsewhere, shows, ...rest } = behaviour.repository ?? {};
   const isNamed = isElsewhere || NAMES_REPOSITORY.test(hijackOf(call.state) ?? "");
-  const directory = isNamed ? undefined : enter(walk.options.paths, call.directory, behaviour.entered).real;
+  const directory = isNamed
+    ? undefined
+    : directoryAfter(walk.options.paths, call.directory, behaviour.entered).real;
   if (!shows) return { ...rest, directory };
   // An option, a setting or a variable that is not known to be harmless may change the form of a patch.
   if (isPlain && behaviour.readOnly && !walk.execRedirected) return { ...rest, directory, shows };

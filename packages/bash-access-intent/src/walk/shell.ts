@@ -2,7 +2,15 @@ import type { PartialWord, Span, Word } from "../analysis.ts";
 import { isNumeric } from "../partial.ts";
 import type { Stream } from "../programs/behaviour.ts";
 import { appendOutput, NO_OUTPUT, type Output } from "../state/output.ts";
-import { after, either, type Flow, joinAll, joinFlows, type State, withList } from "../state/state.ts";
+import {
+  type Flow,
+  joinAll,
+  joinFlows,
+  okOrFailed,
+  type State,
+  stateAfter,
+  withList,
+} from "../state/state.ts";
 import { parseScript } from "../syntax/parse.ts";
 import type { Node } from "../syntax/tree.ts";
 import type { Call, Context, ExitsAndTraps, Walk } from "./context.ts";
@@ -16,17 +24,17 @@ export function runShell(outer: Context, state: State, body: (context: Context) 
     loop: undefined,
     frame: outer.frame && { ...outer.frame, returns: shell.exits },
   };
-  const end = after(body(context));
+  const end = stateAfter(body(context));
   let last = joinAll([end, ...shell.exits, ...shell.aborts]) ?? state;
   for (const { text, span, wrapper } of shell.traps.slice())
-    last = after(runText({ ...context, wrapper }, span, text, last)) ?? last;
+    last = stateAfter(runText({ ...context, wrapper }, span, text, last)) ?? last;
   return last;
 }
 
 /** Analyses a subshell. Its output is the only change to the state that outlasts it. */
 export function runSubshell(context: Context, state: State, body: (context: Context) => Flow): Flow {
   const { output } = runShell(context, state, body);
-  return either(output === state.output ? state : { ...state, output });
+  return okOrFailed(output === state.output ? state : { ...state, output });
 }
 
 /** Analyses a subshell whose output goes to another command, and returns that output. */
@@ -54,7 +62,7 @@ export function printUnknown({ context, typed }: Call, state: State): State {
 export function runText(context: Context, span: Span, text: Word, state: State): Flow {
   const { walk } = context;
   if (typeof text !== "string") return runPartialText(context, span, text, state);
-  if (isOverBudget(context)) return either(state);
+  if (isOverBudget(context)) return okOrFailed(state);
   walk.budget.steps -= text.length / 8;
   const modes: ParseMode[] = context.mayBePosix && BASHISM.test(text) ? ["bash", "posix"] : ["bash"];
   return joinFlows(modes.map((mode) => walk.run(context, parsed(walk, span, text, mode), state)));
@@ -71,13 +79,15 @@ function runPartialText(context: Context, span: Span, text: PartialWord, before:
 /** Analyses the known parts of some shell text. A variable is put in place of its gap. */
 export function runKnownText(context: Context, span: Span, text: Word, state: State): Flow {
   const { walk } = context;
-  if (isOverBudget(context)) return either(state);
+  if (isOverBudget(context)) return okOrFailed(state);
   const isWhole = typeof text === "string";
   const guess = isWhole ? text : `${text.prefix}\${unknown}${text.suffix}`;
-  if (!isWhole && (text.prefix + text.suffix).trim() === "") return either(state);
+  if (!isWhole && (text.prefix + text.suffix).trim() === "") return okOrFailed(state);
   walk.budget.steps -= guess.length / 8;
   const start = isWhole ? state : withList(state, "unknown", [{ ...text, prefix: "", suffix: "" }]);
-  return either(joinAll([state, after(walk.run(context, parsed(walk, span, guess, "guess"), start))]));
+  return okOrFailed(
+    joinAll([state, stateAfter(walk.run(context, parsed(walk, span, guess, "guess"), start))]),
+  );
 }
 
 /** Syntax errors are reported only in `bash` mode. `guess` is for text that may be incomplete. */

@@ -2,21 +2,21 @@ import { directoryOf, type Expander } from "../expand/expander.ts";
 import { expandWords } from "../expand/words.ts";
 import { concat } from "../partial.ts";
 import {
-  after,
-  aliasName,
-  either,
+  aliasKey,
   type Flow,
-  join,
   joinAll,
   joinFlows,
+  joinStates,
   mapFlow,
+  okOrFailed,
   optionIs,
   type State,
+  stateAfter,
   variableOf,
   withList,
   withVariable,
 } from "../state/state.ts";
-import { outside } from "../state/variable.ts";
+import { outerVariable } from "../state/variable.ts";
 import { bareText, type Simple } from "../syntax/tree.ts";
 import {
   type AssignSite,
@@ -39,7 +39,8 @@ export function runSimple(context: Context, node: Simple, state: State): Flow {
   const trapped =
     context.shell.traps.length > 0 ? mapFlow(flow, (end) => runTraps(context, node, end)) : flow;
   const { failed } = trapped;
-  if (!failed || context.tested || !optionIs(failed, "errexit", "every") || !trapped.ok) return trapped;
+  if (!failed || context.isStatusTested || !optionIs(failed, "errexit", "every") || !trapped.ok)
+    return trapped;
   context.shell.exits.push(failed);
   return { ok: trapped.ok };
 }
@@ -51,7 +52,7 @@ function runExpansion(site: AssignSite, node: Simple): Flow {
   if (words.length === 0) for (const assignment of node.assignments) runAssignment(site, assignment);
   const redirection = node.redirects.length > 0 ? expandRedirects(site, node.redirects) : undefined;
   const run = (context: Context): Flow => {
-    if (words.length === 0) return either(printInput(context, node, expander.state));
+    if (words.length === 0) return okOrFailed(printInput(context, node, expander.state));
     // Substitutions in the assignments are expanded before the redirects apply.
     return withPrefix(site, node, (scopes) => {
       const call: Call = {
@@ -104,7 +105,7 @@ function withPrefix(site: AssignSite, { assignments, words }: Simple, run: (scop
   const endScope = (state: State): State => {
     const outer = leaveScope(state, names, depth);
     const mayLast = SPECIAL_BUILTINS.has(builtin) || JUMPS.has(builtin);
-    return mayLast ? join(outer, keep(state, names, depth)) : outer;
+    return mayLast ? joinStates(outer, keep(state, names, depth)) : outer;
   };
   if (!JUMPS.has(builtin)) return mapFlow(run(depth), endScope);
   expander.state = endScope(expander.state);
@@ -128,7 +129,7 @@ const SPECIAL_BUILTINS = new Set(
 function keep(state: State, names: readonly string[], depth: number): State {
   return names.reduce((kept, name) => {
     const variable = variableOf(kept, name);
-    return withVariable(kept, name, { ...variable, shadows: outside(variable, depth).shadows });
+    return withVariable(kept, name, { ...variable, shadows: outerVariable(variable, depth).shadows });
   }, state);
 }
 
@@ -138,7 +139,7 @@ function runAliases(context: Context, { words, typed, span }: Simple, state: Sta
   if (name === undefined || state.variables === undefined || context.expanding.includes(name)) return [];
   const inner: Context = { ...context, expanding: [...context.expanding, name] };
   const rest = typed.slice(words[0]?.source.length);
-  const texts = variableOf(state, aliasName(name)).values.flatMap((value) => value ?? []);
+  const texts = variableOf(state, aliasKey(name)).values.flatMap((value) => value ?? []);
   return texts.map((text) => runText(inner, span, concat([text, rest]), state));
 }
 
@@ -148,7 +149,7 @@ function runTraps(context: Context, { typed }: Simple, state: State): State {
     const isDue = when === "always" || (when === "signal" && typed.includes("kill"));
     if (!isDue || context.expanding.includes(" trap")) continue;
     const inner: Context = { ...context, wrapper, expanding: [...context.expanding, " trap"] };
-    trapped = joinAll([trapped, after(runText(inner, span, text, trapped))]) ?? trapped;
+    trapped = joinAll([trapped, stateAfter(runText(inner, span, text, trapped))]) ?? trapped;
   }
   return trapped;
 }

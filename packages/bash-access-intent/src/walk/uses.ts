@@ -4,7 +4,7 @@ import { DIGITS, isNumeric } from "../partial.ts";
 import type { WordUse } from "../programs/behaviour.ts";
 import { isHarmless } from "../programs/grammar.ts";
 import type { Directory } from "../state/directories.ts";
-import { anchored, enter, targetOf } from "../state/targets.ts";
+import { directoryAfter, targetOf, withDirectoryPrefix } from "../state/targets.ts";
 import type { Walk } from "./context.ts";
 
 /** Opening one of these touches no file. */
@@ -28,7 +28,12 @@ export function reportUse(walk: Walk, { span, directory, command }: UseSite, wor
   const removes = use === "delete" || use === "move";
   if (word === "" || (isDevice(word) && !removes)) return;
   const namesFiles = wordUse.namesFiles === true && !walk.execRedirected;
-  for (const target of targetsOf(walk, word, enter(walk.options.paths, directory, within), !noFollow)) {
+  for (const target of targetsOf(
+    walk,
+    word,
+    directoryAfter(walk.options.paths, directory, within),
+    !noFollow,
+  )) {
     if (target.kind === "known" && isDevice(target.real) && !removes) continue;
     walk.budget.steps--;
     const optional = { ...(filter && { filter }), ...(wordUse.nameOnly && { nameOnly: true as const }) };
@@ -67,7 +72,7 @@ function targetsOf(walk: Walk, word: Word, directory: Directory, follow: boolean
   const { root, prefix, suffix } = target;
   const known = (relative: string): Target =>
     targetOf(paths, `${root.replace(/\/$/, "")}/${relative}`, directory, follow);
-  const path = anchored(paths, word, directory);
+  const path = withDirectoryPrefix(paths, word, directory);
   const numbered = typeof path !== "string" && isNumeric(path) ? numberedIn(walk, root, target) : undefined;
   // Rules rarely depend on a particular number, so `0` stands for the numbered files that do not exist yet.
   if (numbered) return [...new Set([`${prefix}0${suffix}`, ...numbered])].map(known);

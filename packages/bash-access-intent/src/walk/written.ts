@@ -3,7 +3,7 @@ import type { Span, Word } from "../analysis.ts";
 import { BUDGETS } from "../limits.ts";
 import { concat, endOf, keyOf, startOf } from "../partial.ts";
 import type { Behaviour, Inner, WordUse } from "../programs/behaviour.ts";
-import { either, type Flow, type State } from "../state/state.ts";
+import { type Flow, okOrFailed, type State } from "../state/state.ts";
 import { targetOf } from "../state/targets.ts";
 import type { Call, Context } from "./context.ts";
 import { runKnownText } from "./shell.ts";
@@ -11,22 +11,22 @@ import { runKnownText } from "./shell.ts";
 /** Keeps the known text that a command prints into a file, by a redirect or through `tee`. */
 export function noteWritten({ context, directory }: Call, { stdout, uses, traits }: Behaviour): void {
   if (stdout?.kind !== "text") return;
-  const { walk, sink, captured } = context;
-  const files: readonly WordUse[] = traits?.copiesOutput ? uses : sink && !captured ? [sink] : [];
+  const { walk, stdoutFile, captured } = context;
+  const files: readonly WordUse[] = traits?.copiesOutput ? uses : stdoutFile && !captured ? [stdoutFile] : [];
   for (const { word, use } of files) {
     const target = targetOf(walk.options.paths, word, directory);
     if (target.kind !== "known") continue;
     const texts = walk.written.get(target.real) ?? [];
     // The commands of a group share one redirect, which empties the file only once.
-    const appends = use === "write" || (sink !== undefined && sink === walk.lastSink);
+    const appends = use === "write" || (stdoutFile !== undefined && stdoutFile === walk.lastStdoutFile);
     texts.push(concat([(appends && texts.pop()) || "", stdout.text]));
     walk.written.set(target.real, texts);
   }
-  walk.lastSink = sink ?? walk.lastSink;
+  walk.lastStdoutFile = stdoutFile ?? walk.lastStdoutFile;
 }
 
 /** The latest texts that the line has put in a file. */
-export function writtenTo(
+export function textsWrittenTo(
   { context: { walk }, directory, span }: Call,
   file: Word | undefined,
 ): readonly Word[] {
@@ -53,14 +53,14 @@ export function writtenScripts(call: Call, { script }: Behaviour): Inner[] {
   const dialect = script
     ? undefined
     : (["bash", "zsh"] as const).find((shell) => endOf(file).endsWith(shell));
-  return writtenTo(call, file)
+  return textsWrittenTo(call, file)
     .filter((text) => script || !OTHER_LANGUAGE.test(startOf(text)))
     .map((text) => ({ kind: "script", text, args, isFile: true, dialect }));
 }
 
 /** A script that calls itself is followed once. */
-export function runWritten(context: Context, span: Span, text: Word, state: State): Flow {
+export function runWrittenScript(context: Context, span: Span, text: Word, state: State): Flow {
   const key = ` script ${keyOf(text)}`;
-  if (context.expanding.includes(key)) return either(state);
+  if (context.expanding.includes(key)) return okOrFailed(state);
   return runKnownText({ ...context, expanding: [...context.expanding, key] }, span, text, state);
 }

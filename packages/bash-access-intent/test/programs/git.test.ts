@@ -4,7 +4,7 @@ import { globSync, readFileSync, statSync } from "node:fs";
 import * as fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { createWorld } from "../../../../testkit/world.ts";
-import { compile, NUMBER } from "../../src/programs/grammar.ts";
+import { compileGrammar, NUMBER } from "../../src/programs/grammar.ts";
 import { behaviourOf } from "../../src/programs/index.ts";
 import { type Row, rowsByName } from "../../src/programs/row.ts";
 import { GIT } from "../../src/programs/rows/git.ts";
@@ -27,7 +27,7 @@ function queriesOf(row: Row, words: readonly string[]): { words: readonly string
 }
 
 function argumentsOf(row: Row): fc.Arbitrary<string[]> {
-  const options = [...compile(row.options ?? "").options].flatMap(([name, { values, optional }]) => {
+  const options = [...compileGrammar(row.options ?? "").options].flatMap(([name, { values, optional }]) => {
     if (name === NUMBER) return [["-1"]];
     const glued = [name.startsWith("--") ? `${name}=1` : `${name}1`];
     return values.length === 0 ? [[name]] : [glued, optional ? [name] : [name, "1"]];

@@ -4,7 +4,7 @@ import { createPaths } from "@pi-permissions/path-canon";
 import * as fc from "fast-check";
 import type { ScratchWorld } from "../../../../testkit/world.ts";
 import { loadAnalyser, type PathUse, passesFilter } from "../../src/index.ts";
-import { compile, NUMBER, type Option } from "../../src/programs/grammar.ts";
+import { compileGrammar, NUMBER, type Option } from "../../src/programs/grammar.ts";
 import type { Row } from "../../src/programs/row.ts";
 import { ARCHIVES, type Canaries, ENVIRONMENT, PATHS } from "./canaries.ts";
 
@@ -17,7 +17,7 @@ export function generateCommands(lead: readonly string[], row: Row): fc.Arbitrar
   const takesArchives = /z|tar|cat$/.test(lead[0] ?? "");
   const path = fc.constantFrom(...PATHS, ...(takesArchives ? [...ARCHIVES, ...ARCHIVES] : []));
   const value = fc.oneof(fc.constantFrom("1", "2"), fc.constantFrom(...TEXTS), path);
-  const listed = [...compile(row.options ?? "").options].filter(([, option]) => !option.unsafe);
+  const listed = [...compileGrammar(row.options ?? "").options].filter(([, option]) => !option.unsafe);
   const spelt = ([name, { values, optional }]: [string, Option]): fc.Arbitrary<string[]> => {
     if (values.length === 0) return fc.constant([name === NUMBER ? "-3" : name]);
     const given = fc.array(value, { minLength: values.length, maxLength: values.length });

@@ -1,10 +1,10 @@
 /** The `prints` functions of programs whose output depends on the state of the shell. */
 import { posix } from "node:path";
 import type { Word } from "../../analysis.ts";
+import { optionsOf } from "../../builtin-options.ts";
 import { MKTEMP_MARK } from "../../expand/expander.ts";
 import { partialBaseName } from "../../expand/operators.ts";
 import { isOn, scalarOf } from "../../expand/variables.ts";
-import { optionsOf } from "../../getopt.ts";
 import { concat, display, endOf, maySplit, someNumber, unknown, withoutListing } from "../../partial.ts";
 import { ancestorsOf, targetOf } from "../../state/targets.ts";
 import type { ShellCall, Stream } from "../behaviour.ts";

@@ -1,23 +1,31 @@
 import type { Word } from "../../analysis.ts";
-import { optionsOf } from "../../getopt.ts";
+import { optionsOf } from "../../builtin-options.ts";
 import { concat, display, joinWords, startOf, trim, unknown } from "../../partial.ts";
 import { streamSource } from "../../state/output.ts";
-import { ARGUMENTS, aliasName, either, type Flow, join, joinAll, withList } from "../../state/state.ts";
-import { withClearedEnv } from "../child.ts";
+import {
+  ARGUMENTS,
+  aliasKey,
+  type Flow,
+  joinAll,
+  joinStates,
+  okOrFailed,
+  withList,
+} from "../../state/state.ts";
+import { withClearedEnv } from "../child-shell.ts";
 import type { Call, Lookup } from "../context.ts";
 import { readInput } from "../input.ts";
-import { record } from "../record.ts";
+import { reportCall } from "../report-command.ts";
 import { printUnknown, runShell, runText } from "../shell.ts";
 import { markChanged, reportUse } from "../uses.ts";
-import { runWritten, writtenTo } from "../written.ts";
+import { runWrittenScript, textsWrittenTo } from "../written.ts";
 
 /** Reports a builtin that only runs other code, and returns the call as that code sees it. */
 function asWrapper(call: Call): Call {
-  const wrapper = record(call, { readOnly: true, role: "transparent" });
+  const wrapper = reportCall(call, { readOnly: true, role: "transparent" });
   return { ...call, context: { ...call.context, wrapper } };
 }
 
-export function evaluate(call: Call): Flow {
+export function evalBuiltin(call: Call): Flow {
   const args = call.words.slice(call.words[1] === "--" ? 2 : 1);
   const { context, span, state } = asWrapper(call);
   const flow = runText(context, span, joinWords(args, " "), state);
@@ -27,18 +35,18 @@ export function evaluate(call: Call): Flow {
 export function source(call: Call): Flow {
   const { context, span, directory, state } = call;
   const [file, ...args] = optionsOf(call.words, "p").operands;
-  const start = args.length > 0 ? join(state, withList(state, ARGUMENTS, args)) : state;
+  const start = args.length > 0 ? joinStates(state, withList(state, ARGUMENTS, args)) : state;
   if (typeof file === "string" && /^\/(?:dev\/stdin|(?:dev|proc\/self)\/fd\/\d+)$/.test(file)) {
     const stream = /(?:stdin|\/0)$/.test(file) ? readInput(context, "bytes") : undefined;
     const text = stream?.kind === "text" ? stream.text : unknown(stream ? streamSource(stream) : call.typed);
     return runText(asWrapper(call).context, span, text, start);
   }
-  const command = record(call, { readOnly: false });
+  const command = reportCall(call, { readOnly: false });
   if (file !== undefined) reportUse(context.walk, { span, directory, command }, { word: file, use: "read" });
   context.walk.sourced = true;
   markChanged(context.walk);
-  const ends = writtenTo(call, file).map((text) => runWritten(context, span, text, start).ok);
-  return either(printUnknown(call, joinAll([state, ...ends]) ?? state));
+  const ends = textsWrittenTo(call, file).map((text) => runWrittenScript(context, span, text, start).ok);
+  return okOrFailed(printUnknown(call, joinAll([state, ...ends]) ?? state));
 }
 
 export function trap(call: Call): Flow {
@@ -46,7 +54,7 @@ export function trap(call: Call): Flow {
   const { given, operands } = optionsOf(call.words);
   const [text, ...signals] = operands;
   if (given.size > 0 || text === undefined || text === "-" || text === "" || signals.length === 0)
-    return inert(call);
+    return readOnlyBuiltin(call);
   const { context } = asWrapper(call);
   if (typeof text !== "string") return runText(context, span, text, state);
   const { traps } = context.shell;
@@ -57,7 +65,7 @@ export function trap(call: Call): Flow {
     traps.push({ text, span, when, wrapper: context.wrapper });
     context.walk.version++;
   }
-  return either(state);
+  return okOrFailed(state);
 }
 
 /** An alias's text is analysed where it is defined too, in case it is used by code that is not seen. */
@@ -71,32 +79,33 @@ export function alias(call: Call): Flow {
     runShell({ ...context, captured: false }, state, (inner) => runText(inner, span, text, call.state));
     // A trailing blank makes the next word an alias too.
     const value = typeof text === "string" && /\s$/.test(text) ? concat([text, unknown(call.typed)]) : text;
-    state = join(state, withList(state, aliasName(startOf(operand).slice(0, equals)), [value]));
+    state = joinStates(state, withList(state, aliasKey(startOf(operand).slice(0, equals)), [value]));
   }
-  return either(state);
+  return okOrFailed(state);
 }
 
 /** For builtins such as `hash -p` that can redefine a command: with one of `letters`, or always if empty. */
-export function redefining(letters: string): (call: Call) => Flow {
+export function mayRedefineCommands(letters: string): (call: Call) => Flow {
   return (call) => {
     const { given, operands } = optionsOf(call.words);
     const hides = operands.some((word) => typeof word !== "string");
-    if (letters !== "" && !hides && ![...letters].some((letter) => given.has(letter))) return inert(call);
-    record(call, { readOnly: false });
+    if (letters !== "" && !hides && ![...letters].some((letter) => given.has(letter)))
+      return readOnlyBuiltin(call);
+    reportCall(call, { readOnly: false });
     call.expander.unknownCode(call.typed, "this builtin can run code, or change what a command name runs");
-    return either(printUnknown(call, call.state));
+    return okOrFailed(printUnknown(call, call.state));
   };
 }
 
-export function inert(call: Call): Flow {
-  record(call, { readOnly: true });
-  return either(printUnknown(call, call.state));
+export function readOnlyBuiltin(call: Call): Flow {
+  reportCall(call, { readOnly: true });
+  return okOrFailed(printUnknown(call, call.state));
 }
 
 export function command(call: Call): Flow {
   const { given, operands } = optionsOf(call.words);
   return given.has("v") || given.has("V") || operands.length === 0
-    ? inert(call)
+    ? readOnlyBuiltin(call)
     : runWords(call, operands, "builtin");
 }
 
@@ -104,17 +113,17 @@ export function exec(call: Call): Flow {
   const { context, state } = call;
   const { given, operands } = optionsOf(call.words, "a");
   // Many programs act by the name that they are given: `xz` under the name `unxz` replaces its files.
-  if (given.has("a")) record(call, { readOnly: false });
+  if (given.has("a")) reportCall(call, { readOnly: false });
   if (operands.length > 0)
     return runWords(
       given.has("c") ? { ...call, state: withClearedEnv(call, state) } : call,
       operands,
       "program",
     );
-  record(call, { readOnly: true });
+  reportCall(call, { readOnly: true });
   if (!context.walk.execRedirected) context.walk.version++;
   context.walk.execRedirected = true;
-  return either(state);
+  return okOrFailed(state);
 }
 
 function runWords(call: Call, words: readonly Word[], lookup: Lookup): Flow {

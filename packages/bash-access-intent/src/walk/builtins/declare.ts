@@ -1,15 +1,22 @@
 import type { Word } from "../../analysis.ts";
+import { type BuiltinOptions, optionsOf } from "../../builtin-options.ts";
 import { evaluateArithmetic } from "../../expand/arithmetic.ts";
 import type { Certainty } from "../../expand/expander.ts";
 import { dereference } from "../../expand/variables.ts";
-import { type BuiltinOptions, optionsOf } from "../../getopt.ts";
 import { display, startOf, trim, unknownWords } from "../../partial.ts";
 import { get, set } from "../../state/name-map.ts";
-import { either, type Flow, type State, variableOf, withVariable } from "../../state/state.ts";
+import { type Flow, okOrFailed, type State, variableOf, withVariable } from "../../state/state.ts";
 import { assignShadowed, joinVariables, type Variable } from "../../state/variable.ts";
-import { type AssignOptions, addAttributes, assign, assignUnknownName, localise, store } from "../assign.ts";
+import {
+  type AssignOptions,
+  addAttributes,
+  assign,
+  assignUnknownName,
+  localise,
+  storeVariable,
+} from "../assign.ts";
 import type { ArrayValue, Call } from "../context.ts";
-import { record } from "../record.ts";
+import { reportCall } from "../report-command.ts";
 import { printUnknown, runText } from "../shell.ts";
 
 /** `name`, `name[index]`, either of them with `=` or `+=`. */
@@ -21,15 +28,15 @@ export function declare(call: Call): Flow {
   const { given, operands } = options;
   // Printing every variable changes nothing, but shows secrets as `env` does.
   const prints = given.has("p") || startOf(operands[0] ?? "") === "";
-  record(call, { readOnly: !prints });
+  reportCall(call, { readOnly: !prints });
   if (given.has("f") || given.has("F")) {
     if (given.has("r") || words[0] === "readonly")
       expander.unknownCode(call.typed, "a read-only function cannot be redefined");
-    return either(printUnknown(call, call.state));
+    return okOrFailed(printUnknown(call, call.state));
   }
   expander.state = call.state;
   for (const operand of operands) declareOne(call, options, operand);
-  return either(prints ? printUnknown(call, expander.state) : expander.state);
+  return okOrFailed(prints ? printUnknown(call, expander.state) : expander.state);
 }
 
 function declareOne(call: Call, options: BuiltinOptions, operand: Word): void {
@@ -64,7 +71,7 @@ function attributesOf(
 }
 
 function makeReference({ expander }: Call, name: string, target: Word | undefined): void {
-  store(expander, name, [target ?? unknownWords(`$${name}`)]);
+  storeVariable(expander, name, [target ?? unknownWords(`$${name}`)]);
   const subscript = startOf(target ?? "").indexOf("[");
   if (target && subscript >= 0) evaluateArithmetic(expander, trim(target, subscript));
 }
@@ -85,7 +92,7 @@ function makeLocal({ expander, context, words }: Call, { given }: BuiltinOptions
   expander.state = localise(before, name, frame.depth);
   if (expander.state === before) return true;
   expander.state = addAttributes(expander.state, name, "", "Ailucn#");
-  store(expander, name, []);
+  storeVariable(expander, name, []);
   return true;
 }
 
@@ -118,7 +125,7 @@ export function unset(call: Call): Flow {
       if (!given.has("f")) unsetVariable(call, operand, given.has("n"));
     }
   }
-  return either(expander.state);
+  return okOrFailed(expander.state);
 }
 
 /** A plain `unset` reaches a function only if no variable has its name. */
@@ -137,10 +144,10 @@ function unsetVariable(call: Call, operand: string, isReference: boolean): void 
   if (index !== undefined) {
     evaluateArithmetic(expander, index);
     expander.state = addAttributes(expander.state, name, "#");
-    store(expander, name, [], { certainty: "maybe" });
+    storeVariable(expander, name, [], { certainty: "maybe" });
     return;
   }
-  store(expander, name, [], { typed: `unset ${name}` });
+  storeVariable(expander, name, [], { typed: `unset ${name}` });
   const variable = variableOf(addAttributes(expander.state, name, "", "Ailucnx#"), name);
   // Unsetting a caller's local variable exposes the variable that it shadowed.
   const uncovered = variable.shadows && { ...variable.shadows.variable, shadows: variable.shadows };

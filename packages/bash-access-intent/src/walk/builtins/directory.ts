@@ -1,32 +1,32 @@
 import type { Paths } from "@pi-permissions/path-canon";
 import type { Word } from "../../analysis.ts";
+import { optionsOf } from "../../builtin-options.ts";
 import { isSearchable } from "../../expand/listing.ts";
 import { isOn, listOf, scalarOf } from "../../expand/variables.ts";
-import { optionsOf } from "../../getopt.ts";
 import { BUDGETS, LONGEST_PATH } from "../../limits.ts";
 import { concat, display, maySplit, startOf, unknown } from "../../partial.ts";
-import { ANYWHERE, type Directory, shortened } from "../../state/directories.ts";
+import { type Directory, UNKNOWN_DIRECTORY, withBoundedLength } from "../../state/directories.ts";
 import {
   DIRECTORY_STACK,
-  either,
   type Flow,
   joinFlows,
+  okOrFailed,
   optionIs,
   type State,
   variableOf,
   withList,
   withVariable,
 } from "../../state/state.ts";
-import { ancestorsOf, enter, isAbsoluteIn } from "../../state/targets.ts";
+import { ancestorsOf, directoryAfter, isAbsoluteIn } from "../../state/targets.ts";
 import { INHERITED, type List } from "../../state/variable.ts";
 import type { Call, Walk } from "../context.ts";
-import { record } from "../record.ts";
+import { reportCall } from "../report-command.ts";
 import { print, printUnknown } from "../shell.ts";
 import { reportUse } from "../uses.ts";
 
 export function cd(call: Call): Flow {
   const { expander, context } = call;
-  const command = record(call, { readOnly: true });
+  const command = reportCall(call, { readOnly: true });
   const { given, operands } = optionsOf(call.words);
   const [operand] = operands;
   const variable = operand === "-" ? "OLDPWD" : "HOME";
@@ -47,7 +47,7 @@ export function cd(call: Call): Flow {
 }
 
 export function pushd(call: Call): Flow {
-  const command = record(call, { readOnly: true });
+  const command = reportCall(call, { readOnly: true });
   const stack = listOf(call.expander, DIRECTORY_STACK);
   const [operand = stack[0], ...more] = call.words.slice(1).filter((word) => word !== "--");
   if (operand === undefined) return { failed: call.state };
@@ -57,17 +57,17 @@ export function pushd(call: Call): Flow {
 }
 
 export function popd(call: Call): Flow {
-  const command = record(call, { readOnly: true });
+  const command = reportCall(call, { readOnly: true });
   const [top, ...rest] = listOf(call.expander, DIRECTORY_STACK);
   if (call.words.length > 1) return withUnknownStack(call, command);
   if (top === undefined) return { failed: call.state };
-  const isRun = maySplit(top);
-  return withStack(call, change(call, undefined, top, false), isRun ? [top, ...rest] : rest);
+  const mayBeSeveral = maySplit(top);
+  return withStack(call, change(call, undefined, top, false), mayBeSeveral ? [top, ...rest] : rest);
 }
 
 export function dirs(call: Call): Flow {
   const state = printUnknown(call, call.state);
-  return either(call.words.includes("-c") ? withList(state, DIRECTORY_STACK, []) : state);
+  return okOrFailed(call.words.includes("-c") ? withList(state, DIRECTORY_STACK, []) : state);
 }
 
 function withStack(call: Call, { ok, failed }: Flow, stack: List): Flow {
@@ -91,7 +91,8 @@ function change(call: Call, command: number | undefined, word: Word, isPhysical:
     destinations(paths, directory, spelling, isPhysical).map((destination): Flow => {
       // `cd` removes `link/..` as text, while the kernel follows the link, so the two may disagree.
       const isElsewhere =
-        destination.real !== undefined && destination.real !== enter(paths, directory, [spelling]).real;
+        destination.real !== undefined &&
+        destination.real !== directoryAfter(paths, directory, [spelling]).real;
       const word = isElsewhere ? destination.logical : spelling;
       if (command !== undefined) reportUse(walk, { span, directory, command }, { word, use: "inspect" });
       return {
@@ -104,7 +105,7 @@ function change(call: Call, command: number | undefined, word: Word, isPhysical:
 }
 
 function moveTo(state: State, from: Directory, to: Directory): State {
-  const moved = withVariable({ ...state, directories: [shortened(to)] }, "PWD", INHERITED);
+  const moved = withVariable({ ...state, directories: [withBoundedLength(to)] }, "PWD", INHERITED);
   const assigned = variableOf(state, "PWD") === INHERITED ? from.logical : unknown("$OLDPWD");
   return withList(moved, "OLDPWD", [assigned]);
 }
@@ -130,20 +131,20 @@ interface Destination extends Directory {
 
 /** `cd` first removes `name/..` as text, and follows the physical path only if the result does not exist. */
 function destinations(paths: Paths, from: Directory, spelling: Word, isPhysical: boolean): Destination[] {
-  const physical = enter(paths, from, [spelling]);
+  const physical = directoryAfter(paths, from, [spelling]);
   const base = isAbsoluteIn(paths, startOf(spelling)) ? paths.cwd : from.logical;
   if (typeof spelling !== "string" || typeof base !== "string") {
-    const isUnknown = from === ANYWHERE && physical.real === undefined;
-    return [isUnknown ? ANYWHERE : { ...physical, exists: from.exists }];
+    const isUnknown = from === UNKNOWN_DIRECTORY && physical.real === undefined;
+    return [isUnknown ? UNKNOWN_DIRECTORY : { ...physical, exists: from.exists }];
   }
   const { path, native } = paths.flavour;
   const at = (text: string): Directory => {
-    if (isPhysical) return enter(paths, from, [text]);
+    if (isPhysical) return directoryAfter(paths, from, [text]);
     const logical = path.resolve(base, native(text));
-    return { ...enter(paths, from, [logical]), logical };
+    return { ...directoryAfter(paths, from, [logical]), logical };
   };
   if (physical.real === undefined) return [physical];
-  if (spelling.length > LONGEST_PATH) return [ANYWHERE];
+  if (spelling.length > LONGEST_PATH) return [UNKNOWN_DIRECTORY];
   const first = at(spelling);
   const goesUp = [...spelling.matchAll(/(?<=^|\/)\.\.(?=\/|$)/g)];
   if (first.exists && goesUp.every(({ index }) => at(spelling.slice(0, index)).exists)) return [first];

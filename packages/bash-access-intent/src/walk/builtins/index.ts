@@ -1,11 +1,20 @@
-import { optionsOf } from "../../getopt.ts";
+import { optionsOf } from "../../builtin-options.ts";
 import { type Flow, joinFlows } from "../../state/state.ts";
 import type { Call } from "../context.ts";
-import { record } from "../record.ts";
-import { alias, command, evaluate, exec, inert, redefining, source, trap } from "./code.ts";
+import { reportCall } from "../report-command.ts";
+import {
+  alias,
+  command,
+  evalBuiltin,
+  exec,
+  mayRedefineCommands,
+  readOnlyBuiltin,
+  source,
+  trap,
+} from "./code.ts";
 import { declare, unset } from "./declare.ts";
 import { cd, dirs, popd, pushd } from "./directory.ts";
-import { exit, jump, returnBuiltin } from "./jumps.ts";
+import { breakOrContinue, exit, returnBuiltin } from "./jumps.ts";
 import { getopts, letBuiltin, mapfile, printf, read, test } from "./read.ts";
 import { set, shift, shopt } from "./settings.ts";
 
@@ -22,7 +31,7 @@ function accepting(letters: string, builtin: Builtin): Builtin {
 /** Reports a builtin as a read-only command, because it changes only the shell, and then follows it. */
 function readOnly(builtin: Builtin): Builtin {
   return (call) => {
-    record(call, { readOnly: true });
+    reportCall(call, { readOnly: true });
     call.expander.state = call.state;
     return builtin(call);
   };
@@ -46,20 +55,20 @@ const TABLE: Readonly<Record<string, Builtin>> = {
   printf,
   let: readOnly(letBuiltin),
   "test [ wait": test,
-  eval: evaluate,
+  eval: evalBuiltin,
   "source .": source,
   trap,
   alias: readOnly(alias),
-  "unalias caller times": inert,
-  hash: redefining("p"),
-  "enable fc bind": redefining(""),
-  "compgen complete": redefining("CFW"),
-  jobs: redefining("x"),
+  "unalias caller times": readOnlyBuiltin,
+  hash: mayRedefineCommands("p"),
+  "enable fc bind": mayRedefineCommands(""),
+  "compgen complete": mayRedefineCommands("CFW"),
+  jobs: mayRedefineCommands("x"),
   "command builtin": command,
   exec,
   exit: readOnly(exit),
   return: readOnly(returnBuiltin),
-  "break continue": readOnly(jump),
+  "break continue": readOnly(breakOrContinue),
 };
 
 /** The builtins that touch the state of the shell. Every other command is a row of `programs`. */

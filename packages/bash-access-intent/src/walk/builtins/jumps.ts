@@ -1,4 +1,4 @@
-import { either, type Flow } from "../../state/state.ts";
+import { type Flow, okOrFailed } from "../../state/state.ts";
 import type { Call } from "../context.ts";
 
 export function exit(call: Call): Flow {
@@ -13,7 +13,7 @@ export function returnBuiltin(call: Call): Flow {
 }
 
 /** `break` and `continue`. If it is uncertain which loop they leave, every enclosing loop is assumed. */
-export function jump(call: Call): Flow {
+export function breakOrContinue(call: Call): Flow {
   const { context, state, words } = call;
   const [name, count = "1"] = words;
   for (let loop = context.loop; loop; loop = count === "1" ? undefined : loop.outer) {
@@ -22,5 +22,5 @@ export function jump(call: Call): Flow {
   }
   // With no loop in this shell, the jump may be in a subshell inside a loop, and may end that subshell.
   if (!context.loop) context.shell.exits.push(state);
-  return context.loop && !context.frame ? {} : either(state);
+  return context.loop && !context.frame ? {} : okOrFailed(state);
 }

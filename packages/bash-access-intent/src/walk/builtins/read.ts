@@ -1,17 +1,17 @@
 import type { Word } from "../../analysis.ts";
+import { type BuiltinOptions, optionsOf } from "../../builtin-options.ts";
 import { evaluateArithmetic } from "../../expand/arithmetic.ts";
 import { DEFAULT_IFS, scalarOf } from "../../expand/variables.ts";
-import { type BuiltinOptions, optionsOf } from "../../getopt.ts";
 import { BUDGETS } from "../../limits.ts";
 import { concat, generalise, unknown, unknownWords } from "../../partial.ts";
 import type { Stream } from "../../programs/behaviour.ts";
 import { behaviourOf } from "../../programs/index.ts";
 import { linesOf, streamSource } from "../../state/output.ts";
-import { either, type Flow, joinAll } from "../../state/state.ts";
+import { type Flow, joinAll, okOrFailed } from "../../state/state.ts";
 import type { Call } from "../context.ts";
 import { readInput } from "../input.ts";
 import { runProgram } from "../program.ts";
-import { record } from "../record.ts";
+import { reportCall } from "../report-command.ts";
 import { runText } from "../shell.ts";
 import { assignTo } from "./declare.ts";
 
@@ -31,7 +31,7 @@ export function read(call: Call): Flow {
   else for (const [index, name] of names.entries()) assignTo(call, name, fields[index] ?? "");
   const ok = expander.state;
   // `read` may fail before it assigns anything, or on a last line without a newline.
-  if (isFirst && lines.length > 0) return either(ok);
+  if (isFirst && lines.length > 0) return okOrFailed(ok);
   return { ok, failed: joinAll([ok, withEmptyValues(call, array === undefined ? names : [])]) };
 }
 
@@ -107,7 +107,7 @@ export function mapfile(call: Call): Flow {
   const value = { list: isExact ? list : loose, isSparse: !isExact };
   assignTo(call, operands[0] ?? "MAPFILE", value, given.has("O") ? "maybe" : "surely");
   const callback = given.get("C");
-  if (callback === undefined) return either(expander.state);
+  if (callback === undefined) return okOrFailed(expander.state);
   expander.unknownCode(typed, "it calls a command with each line");
   return runText(context, span, callback, expander.state);
 }
@@ -115,7 +115,7 @@ export function mapfile(call: Call): Flow {
 export function getopts(call: Call): Flow {
   assignTo(call, call.words[2] ?? "", unknown(call.typed, "name"));
   assignTo(call, "OPTARG", unknown("$OPTARG"));
-  return either(call.expander.state);
+  return okOrFailed(call.expander.state);
 }
 
 export function printf(call: Call): Flow {
@@ -123,7 +123,7 @@ export function printf(call: Call): Flow {
   const name = given.get("v");
   if (name === undefined) return runProgram(call, "builtin");
   const { expander, words } = call;
-  record(call, { readOnly: true });
+  reportCall(call, { readOnly: true });
   const { stdout } = behaviourOf({
     words: [words[0] ?? "", "--", ...operands],
     cwd: undefined,
@@ -133,12 +133,12 @@ export function printf(call: Call): Flow {
   });
   expander.state = call.state;
   assignTo(call, name, stdout?.kind === "text" ? stdout.text : unknown(call.typed));
-  return either(expander.state);
+  return okOrFailed(expander.state);
 }
 
 export function letBuiltin(call: Call): Flow {
   for (const expression of call.words.slice(1)) evaluateArithmetic(call.expander, expression);
-  return either(call.expander.state);
+  return okOrFailed(call.expander.state);
 }
 
 /** `test -v` and `wait -p` evaluate the subscript in the name that they are given. */

@@ -1,11 +1,19 @@
 import type { Word } from "../../analysis.ts";
+import { optionsOf } from "../../builtin-options.ts";
 import { listOf } from "../../expand/variables.ts";
-import { optionsOf } from "../../getopt.ts";
 import { generalise, maySplit, startOf, unknown } from "../../partial.ts";
-import { ARGUMENTS, either, type Flow, join, type State, withList, withOption } from "../../state/state.ts";
-import { GLOB_OPTIONS } from "../child.ts";
+import {
+  ARGUMENTS,
+  type Flow,
+  joinStates,
+  okOrFailed,
+  type State,
+  withList,
+  withOption,
+} from "../../state/state.ts";
+import { GLOB_OPTIONS } from "../child-shell.ts";
 import type { Call } from "../context.ts";
-import { record } from "../record.ts";
+import { reportCall } from "../report-command.ts";
 import { printUnknown } from "../shell.ts";
 
 const LETTERS: Readonly<Record<string, string>> = {
@@ -31,11 +39,11 @@ const UNFOLLOWED = new Set([
 export function set(call: Call): Flow {
   const { words } = call;
   // Without arguments, `set` prints every variable, and an unknown word may expand to no argument at all.
-  record(call, { readOnly: words.slice(1).some((word) => !maySplit(word) || startOf(word) !== "") });
-  if (words.length === 1) return either(printUnknown(call, call.state));
+  reportCall(call, { readOnly: words.slice(1).some((word) => !maySplit(word) || startOf(word) !== "") });
+  if (words.length === 1) return okOrFailed(printUnknown(call, call.state));
   const { state, rest } = setOptions(call);
   const [first] = rest;
-  if (first === undefined) return either(state);
+  if (first === undefined) return okOrFailed(state);
   const mayBeOption = typeof first !== "string" && !/^[^-+]/.test(first.prefix);
   const args = first === "--" || first === "-" ? rest.slice(1) : rest;
   return { ok: withList(mayBeOption ? withSwitch(call, state, first, true) : state, ARGUMENTS, args) };
@@ -59,9 +67,9 @@ export function shopt(call: Call): Flow {
   if (!given.has("s") && !given.has("u")) {
     const isHidden = operands.some((word) => typeof word !== "string");
     const state = isHidden ? withSwitch(call, call.state, unknown(call.typed), true) : call.state;
-    return either(printUnknown(call, state));
+    return okOrFailed(printUnknown(call, state));
   }
-  return either(
+  return okOrFailed(
     operands.reduce((state, option) => withSwitch(call, state, option, given.has("s")), call.state),
   );
 }
@@ -70,7 +78,7 @@ function withSwitch({ expander, typed }: Call, state: State, option: Word, isOn:
   if (typeof option !== "string") {
     const options = [...GLOB_OPTIONS, "physical", "lastpipe", "errexit", "noglob"];
     const withAll = (on: boolean): State => options.reduce((next, name) => withOption(next, name, on), state);
-    return join(join(state, withAll(true)), withAll(false));
+    return joinStates(joinStates(state, withAll(true)), withAll(false));
   }
   if (isOn && UNFOLLOWED.has(option))
     expander.unknownCode(typed, "this option changes how later commands are read");
@@ -81,11 +89,15 @@ export function shift(call: Call): Flow {
   const { state, words, expander } = call;
   const list = listOf(expander, ARGUMENTS);
   const [, count = "1"] = words;
-  const firstRun = list.findIndex(maySplit);
-  if (typeof count !== "string" || !/^\d+$/.test(count) || (firstRun >= 0 && firstRun < Number(count))) {
+  const firstSplitting = list.findIndex(maySplit);
+  if (
+    typeof count !== "string" ||
+    !/^\d+$/.test(count) ||
+    (firstSplitting >= 0 && firstSplitting < Number(count))
+  ) {
     // The positions are now unknown, so one partial word stands for all remaining arguments.
     const rest = list.length > 0 ? [{ ...generalise(list, "$@"), splits: true }] : [];
-    return either(withList(state, ARGUMENTS, firstRun === 0 && list.length === 1 ? list : rest));
+    return okOrFailed(withList(state, ARGUMENTS, firstSplitting === 0 && list.length === 1 ? list : rest));
   }
   return Number(count) > list.length
     ? { failed: state }

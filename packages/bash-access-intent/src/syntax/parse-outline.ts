@@ -35,7 +35,7 @@ interface Queue {
 }
 
 /** Parses an outline and puts its fragments back. Returns undefined if it is not a valid script. */
-export function lower(grammar: Grammar, outline: Outline): Node | undefined {
+export function parseOutline(grammar: Grammar, outline: Outline): Node | undefined {
   const { tokens, fragments } = outline;
   if (tokens.length === 1 && fragments[0]?.kind === "command") return fragments[0].node;
   if (!isWellFormed(tokens)) return undefined;
@@ -47,14 +47,14 @@ export function lower(grammar: Grammar, outline: Outline): Node | undefined {
   grammar.tokens -= tokens.length;
   if (grammar.tokens < 0) throw new LimitExceeded("tokens");
   try {
-    return lowerCompound(grammar.parser, outline);
+    return parseCompound(grammar.parser, outline);
   } catch (error) {
     if (error instanceof MisreadError) return undefined;
     throw error;
   }
 }
 
-function lowerCompound(parser: Parser, { tokens, fragments }: Outline): Node | undefined {
+function parseCompound(parser: Parser, { tokens, fragments }: Outline): Node | undefined {
   const text = `${tokens.join(" ")} \n`;
   const queue: Queue = {
     fragments: fragments.toReversed(),

@@ -6,19 +6,19 @@ import { decodeEscapes } from "../syntax/escapes.ts";
 import type { Parameter } from "../syntax/tree.ts";
 import { evaluateArithmetic, integerOf } from "./arithmetic.ts";
 import { type Expander, MKTEMP_MARK } from "./expander.ts";
-import { patternOf, textOf } from "./fields.ts";
-import { CONVERSIONS, replace, slice, strip, unknownFrom } from "./operators.ts";
+import { joinPieces, patternOf } from "./fields.ts";
+import { CONVERSIONS, removePattern, replace, slice, unknownFrom } from "./operators.ts";
 import { compilePattern } from "./pattern.ts";
 
 /** Replacing takes time that grows with the square of the value. */
 const LONGEST_VALUE = 4096;
 
 /** Applies an operator such as `%`, `/` or `:` to each selected element. */
-export function transform(expander: Expander, part: Parameter, list: List, isSpread: boolean): List {
+export function applyOperator(expander: Expander, part: Parameter, list: List, isSpread: boolean): List {
   const { operator = "", source } = part;
   if (operator === ":") return substring(expander, part, list, isSpread);
   const pattern = patternOf(expander.innerPieces(part.operand ?? []));
-  const replacement = textOf(expander.innerPieces(part.replacement ?? []));
+  const replacement = joinPieces(expander.innerPieces(part.replacement ?? []));
   if (operator === "@" && pattern === "P") for (const value of list) expandPrompt(expander, value);
   const change = changeOf(expander, operator, pattern, replacement);
   return list.map((value) => {
@@ -44,7 +44,7 @@ function changeOf(
   if (convert) return (value) => (typeof value === "string" ? convert(value) : undefined);
   const pattern = compilePattern(spelling);
   if (pattern.isApproximate) return undefined;
-  if (/^[#%]/.test(operator)) return (value) => strip(value, operator, pattern, spelling);
+  if (/^[#%]/.test(operator)) return (value) => removePattern(value, operator, pattern, spelling);
   // What `&` and a backslash mean in a replacement depends on the version of bash.
   const isPlain = typeof replacement === "string" && !/[&\\]/.test(replacement);
   if (!operator.startsWith("/") || !isPlain || optionIs(expander.state, "nocasematch", "some"))

@@ -30,7 +30,7 @@ export function reportCommand(context: Context, fields: Fields<"span" | "typed" 
 }
 
 /** Reports a call as a command, charges it to the budget, and returns its index. */
-export function record(call: Call, facts: Fields<"readOnly">, passesLines = false): number {
+export function reportCall(call: Call, facts: Fields<"readOnly">, passesLines = false): number {
   const { context, span, typed, words, directory } = call;
   context.walk.budget.steps -= STEPS + typed.length / 256;
   if (!passesLines) context.walk.report.lineChangers++;

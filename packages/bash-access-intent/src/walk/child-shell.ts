@@ -4,7 +4,7 @@ import { joinDirectories } from "../state/directories.ts";
 import { mapValues } from "../state/name-map.ts";
 import {
   ARGUMENTS,
-  join,
+  joinStates,
   type State,
   variableOf,
   withList,
@@ -54,7 +54,7 @@ export function childState(
     variableOf(parent, "BASHOPTS") !== INHERITED ||
     words.some((word) => typeof word === "string" && /^-\w*O$/.test(word));
   const enabled = setsGlobOptions ? GLOB_OPTIONS : isZsh ? ["globstar"] : [];
-  return enabled.reduce((next, option) => join(next, withOption(next, option, true)), state);
+  return enabled.reduce((next, option) => joinStates(next, withOption(next, option, true)), state);
 }
 
 function inheritedByChild(variable: Variable, name: string, isFromOutside: boolean): Variable | undefined {
