@@ -56,7 +56,8 @@ function createWalk(parser: Parser, text: string, options: AnalyseOptions, repor
   if (text.length > LIMITS.bytes / 3 && Buffer.byteLength(text) > LIMITS.bytes)
     throw new LimitExceeded("bytes");
   return {
-    // Node gives the shell U+FFFD for a lone surrogate, which would otherwise stand for a byte here.
+    // Node passes a lone surrogate to the shell as U+FFFD. Left as it is, the analysis would read it as a raw
+    // byte.
     text: text.toWellFormed(),
     options,
     grammar: { parser, words: LIMITS.words, tokens: LIMITS.tokens },

@@ -1,5 +1,6 @@
 import type { Gap, PartialWord, Word } from "./analysis.ts";
 
+/** A word of which nothing is known. `source` is the text that it came from, such as `$x`. */
 export function unknown(source: string, gap: Gap = "any"): PartialWord {
   return { sources: [source], prefix: "", suffix: "", gap, splits: false };
 }
@@ -8,6 +9,7 @@ export function someNumber(source: string): PartialWord {
   return { ...unknown(source, "name"), numeric: true };
 }
 
+/** Like `unknown`, but it may stand for any number of words. */
 export function unknownWords(source: string): PartialWord {
   return { ...unknown(source), splits: true };
 }

@@ -27,7 +27,7 @@ export function evaluateArithmetic(expander: Expander, expression: Word): void {
   }
 }
 
-/** Makes the assignments in an expression, and returns the values of the variables that are new to `named`. */
+/** Makes the assignments in an expression. Returns the values of the variables that are not yet in `named`. */
 function followNames(expander: Expander, text: string, named: Set<string>): Word[] {
   return [...text.matchAll(NAME)].flatMap(({ 0: name, index }) => {
     if (/^\d/.test(name)) return [];

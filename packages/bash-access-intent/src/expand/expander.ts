@@ -29,7 +29,10 @@ export interface Expander {
   readonly text: string;
   /** Expansions can assign, as `${x:=y}` and `$((i++))` do. */
   state: State;
-  /** Picks one option, always the same for the same array. Past the budget, `any` gives a value for all. */
+  /**
+   * Picks one option, and the same one whenever it is given the same array. Once the budget is spent it calls
+   * `any`, which returns one value that covers all the options.
+   */
   choose<T>(options: readonly T[], any: () => T): T;
   /** Analyses the commands of a substitution, and returns what it yields. */
   substitute(part: Substitution): Word;

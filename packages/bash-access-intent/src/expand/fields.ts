@@ -68,7 +68,10 @@ function addBreak(splits: Split[], kind: "blank" | "separator"): void {
   if (kind === "separator" || splits.at(-1) !== "separator") splits.push(kind);
 }
 
-/** Concatenates words. If one splits, only its ends get the added text, so its gap becomes `any`. */
+/**
+ * Concatenates words. If one of them splits into several, only the first and the last of those get the added text,
+ * so its gap becomes `any`.
+ */
 function concatLoosely(words: readonly Word[]): Word {
   const loosen = (word: Word): Word =>
     typeof word !== "string" && word.splits ? { ...word, gap: "any" } : word;

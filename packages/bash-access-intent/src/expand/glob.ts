@@ -128,7 +128,7 @@ function list(search: GlobSearch, directory: string): DirectoryEntry[] {
   search.isIncomplete ||= kind === "unresolved";
   if (kind === "unresolved") return [];
   const entries = entriesOf(budget, path);
-  // Bash cannot list a forbidden directory either, as long as it has only our rights.
+  // Bash cannot list a forbidden directory either, unless it has more rights than this process.
   search.isIncomplete ||= entries === "unknown" || (entries === "forbidden" && mayGainAccess);
   budget.entries -= created.size;
   const made = [...created].filter((file) => dirname(file) === path);
@@ -161,7 +161,10 @@ function ifPresent(search: GlobSearch, match: Match): Match[] {
   ];
 }
 
-/** Rules mostly match on extensions, so each common extension becomes one word, and rare ones stay exact. */
+/**
+ * Shortens a long list of matches. Rules mostly match on extensions, so the files with a common extension become
+ * one partial word, and those with a rare one keep their names.
+ */
 function summarise(found: readonly Match[], start: string, source: string): Word[] {
   const groups = Map.groupBy(found, ({ path, mayEscape }) =>
     mayEscape ? "may escape" : extname(path) || hiddenName(path),

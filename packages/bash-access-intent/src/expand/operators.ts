@@ -31,7 +31,7 @@ export function removePattern(
   const end = fromEnd ? "suffix" : "prefix";
   const rest = isLongest ? undefined : remove(value[end]);
   if (rest !== undefined) return { ...withoutListing(value), [end]: rest };
-  // Cutting into the gap from the end leaves a shorter path beneath the same directory.
+  // Removing a suffix that reaches into the gap leaves a shorter path beneath the same directory.
   const staysInGap = fromEnd && !isLongest && value.gap !== "any" && literalOf(pattern) !== undefined;
   return staysInGap ? { ...withoutListing(value), suffix: "" } : undefined;
 }

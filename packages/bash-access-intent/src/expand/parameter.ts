@@ -106,7 +106,7 @@ function selectDirect(expander: Expander, { name, index, source }: Parameter): S
   return { list: elementAt(expander, list, position, source), spread };
 }
 
-/** Unknown text may have split into several elements, so this takes the first. A listing stays whole. */
+/** The first element of a word that may have split into several. A path from a listing is kept whole. */
 function firstOf(word: Word): Word {
   return typeof word !== "string" && word.gap === "any" ? asOneWord(word) : word;
 }

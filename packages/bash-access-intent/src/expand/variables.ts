@@ -28,6 +28,7 @@ export function dereference(expander: Expander, name: string): string | undefine
   return undefined;
 }
 
+/** A parameter's value as a list of elements. It is empty if the parameter is unset. */
 export function listOf(expander: Expander, name: string): List {
   if (name === "*") return ownList(expander, ARGUMENTS);
   if (name === "#") return [someNumber("$#")];
@@ -61,6 +62,7 @@ export function elementAt(expander: Expander, list: List, index: number | undefi
   return expander.choose(choices, () => [generalise(candidates, source)]);
 }
 
+/** Whether a shell option is on. If the branches differ, the command is expanded once for each. */
 export function isOn(expander: Expander, option: string, byDefault = false): boolean {
   const { values } = variableOf(expander.state, optionKey(option));
   const value = expander.choose(values, () => {
@@ -84,7 +86,8 @@ function inherited(expander: Expander, name: string, isAssignedElsewhere: boolea
   if (name === "IFS") return [DEFAULT_IFS];
   const value = env && Object.hasOwn(env, name) ? env[name] : undefined;
   if (value !== undefined && (PUBLIC.has(name) || isExistingPath(expander, value))) return [value];
-  // A variable that the line only reads may come from a profile. If the line also sets it, it starts unset.
+  // A variable that the line only reads may come from a shell profile, so it is unknown. One that the line sets in
+  // another branch is taken to start unset.
   if (name === "TMPDIR" || (isAssignedElsewhere && isCertainlyUnset(expander, name))) return [];
   return [unknownWords(`$${name}`)];
 }

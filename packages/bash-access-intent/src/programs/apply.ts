@@ -11,6 +11,7 @@ import { describesOperands, optionUses, unknownOptionUses, usesOf } from "./uses
 import { eitherReading, variantOf } from "./variants.ts";
 import { inside, isKnown } from "./words.ts";
 
+/** What a row says about one call. */
 export type AppliedRow = Behaviour & Pick<Facts, "launches">;
 
 const NONE: readonly never[] = [];

@@ -77,7 +77,8 @@ function levelsOf(name: Word, row: Row, given: readonly Word[], outer?: Level): 
   if (!subcommands || next === undefined) return [level];
   const named = isKnown(next) ? rowIn(subcommands, next) : undefined;
   const other = rowIn(subcommands, "*");
-  // A row for all other subcommands that runs its first operand is given that operand too.
+  // An `ordered` row for all other subcommands expects the subcommand itself as its first operand. That word is
+  // not in `args`, so the row cannot be used here.
   const inner = named ?? (other?.ordered ? UNKNOWN : other) ?? UNKNOWN;
   return [level, ...levelsOf(next, singleDash ? { singleDash, ...inner } : inner, args, level)];
 }

@@ -8,7 +8,10 @@ import { isKnown } from "./words.ts";
 
 type Effects = Pick<Behaviour, "hazards" | "uses" | "mayDestroy">;
 
-/** Each trial reads all the words again. If they would read more than this many, the answer is yes. */
+/**
+ * Each switch that is tried parses all the words again. Past this many words in all, the call counts as
+ * destructive.
+ */
 const MAX_WORDS_READ = 4096;
 
 /** Whether a call destroys something, whatever is on disk. An overwrite depends on the disk, so it is left out. */
@@ -32,7 +35,7 @@ export interface RowReader {
   describe(call: RowCall): Effects;
 }
 
-/** Puts each switch that matters to the row in the place of each unknown word, and asks the row again. */
+/** Tries each switch that the row tests for in place of each unknown word, to see whether the call then destroys. */
 export function mayHideDestruction(row: Row, call: RowCall, reading: RowReader): boolean {
   const { args, operands } = call;
   const actions = operands.slice(0, row.subcommands ? 1 : row.operandsNameAction ? 2 : 0);

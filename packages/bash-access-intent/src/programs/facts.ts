@@ -45,7 +45,7 @@ export function printsName(call: RowCall): Facts {
   return { stdout: { kind: "text", text: endLine(unknown(sourceOf(call), "name")), mayFail: true } };
 }
 
-/** For a program that prints a count, a process id or a hash, none of which can pass for an option. */
+/** For a program that prints a count, a process id or a hash, none of which can be mistaken for an option. */
 export function printsNumber(call: RowCall): Facts {
   return { stdout: { kind: "text", text: endLine(someNumber(sourceOf(call))), mayFail: true } };
 }

@@ -53,7 +53,10 @@ export function otherReadings(call: RowCall): Indirect[] {
   return others.flatMap((operands) => asCommand(call, [...lead, ...operands]));
 }
 
-/** The facts of an `ordered` row whose first operand is a host, a container or the like, and the rest a command. */
+/**
+ * The facts of an `ordered` row whose first operand says where to run, such as a host or a container, and whose
+ * other operands are the command.
+ */
 export function afterTarget(read: typeof asCommand): (call: RowCall) => Facts {
   return (call) => ({
     mayRun: possibleOperands(call).flatMap(([target = "", ...rest]) => {

@@ -109,7 +109,7 @@ function readLong(reader: OptionReader, word: Word, abbreviates: boolean): void 
   // What looks like an abbreviation may be the whole name of an option that the grammar lacks.
   if (!exact) noteUnlisted(reader, glued);
   const option = exact ?? (abbreviates ? expand(reader.grammar, name) : undefined);
-  // A switch that is given a value is another option than the row describes.
+  // If the row lists a switch but the call gives it a value, the option counts as unlisted.
   if (exact?.values.length === 0 && glued !== undefined) noteUnlisted(reader, glued);
   if (option) take(reader, option, glued);
   else keepUnlisted(reader, word);
@@ -161,7 +161,10 @@ function isDigit(letter: string): boolean {
   return letter >= "0" && letter <= "9";
 }
 
-/** Whether a word is certain to be a cluster. One that may be a name, or hold a value, is kept whole. */
+/**
+ * Whether a word is certain to be a cluster of letters, such as `-rf`. If it may be a long name or hold a value,
+ * it is kept whole as an unlisted option.
+ */
 function keepOrSplit(reader: OptionReader, word: Word): boolean {
   const { options } = reader.grammar;
   const text = startOf(word);
@@ -208,7 +211,7 @@ function take(reader: OptionReader, option: Option, glued: Word | undefined): vo
   reader.found.options.push({ option, values, position: reader.found.operands.length });
 }
 
-/** Whether a value looks like an unsafe option, which another version of the program may take it for. */
+/** Whether a value looks like an unsafe option. Another version of the program may read it as that option. */
 function isUnsafe(grammar: Grammar, value: Word): boolean {
   return isOption(value) && grammar.options.get(startOf(value).split("=", 1)[0] ?? "")?.unsafe === true;
 }

@@ -69,6 +69,7 @@ export function parentOf(word: Word): Word {
   return word.includes("/") ? word.slice(0, word.lastIndexOf("/") + 1) : ".";
 }
 
+/** Adds a newline to the end of a word. */
 export function endLine(word: Word): Word {
   return isKnown(word) ? `${word}\n` : { ...word, suffix: `${word.suffix}\n` };
 }

@@ -29,10 +29,12 @@ export interface Flow {
   readonly failed?: State | undefined;
 }
 
+/** The flow of a command that ends in this state, whether it succeeds or fails. */
 export function okOrFailed(state: State | undefined): Flow {
   return { ok: state, failed: state };
 }
 
+/** The state after a command, whatever its exit status. Undefined if execution does not continue after it. */
 export function stateAfter({ ok, failed }: Flow): State | undefined {
   return ok && failed ? joinStates(ok, failed) : (ok ?? failed);
 }

@@ -78,7 +78,10 @@ function joinShadowed(left: Variable, right: Variable, name: string, widens: boo
   return isSame ? ours : { depth, variable, isUncertain };
 }
 
-/** Adds a new value to the shadowed variables too, if the local is uncertain or for `declare -g`. */
+/**
+ * After `declare -g`, or if the variable may not be local, an assignment may also reach the variables that it
+ * shadows. This adds the new value to them.
+ */
 export function assignShadowed(variable: Variable, name: string, isGlobal = false): Variable {
   const { shadows } = variable;
   if (!shadows || !(shadows.isUncertain || isGlobal)) return variable;

@@ -4,7 +4,10 @@ import type { Node, Redirect, Token, WordPart } from "./tree.ts";
 /** A piece of the line that is already parsed. A placeholder in the outline stands for it. */
 export type Fragment =
   | { readonly kind: "command"; readonly node: Node }
-  /** A keyword before a pipeline. tree-sitter lacks most of them, so each is given to it as a stage. */
+  /**
+   * A keyword before a pipeline. tree-sitter lacks most of them, so the outline shows each as a stage of the
+   * pipeline.
+   */
   | { readonly kind: "prefix"; readonly keyword: "!" | "time" | "coproc"; readonly span: Span }
   | { readonly kind: "redirects"; readonly redirects: readonly Redirect[] }
   | { readonly kind: "function"; readonly name: string }

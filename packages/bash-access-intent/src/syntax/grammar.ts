@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { setFlagsFromString } from "node:v8";
 import { Language, Parser } from "web-tree-sitter";
 
-/** The parser, and what is left of one analysis's limits on parsing, which bound its time and its memory. */
+/** The parser, with the number of words and tokens that one analysis may still parse. These bound time and memory. */
 export interface Grammar {
   readonly parser: Parser;
   words: number;

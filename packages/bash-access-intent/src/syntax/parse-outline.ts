@@ -28,7 +28,7 @@ const OPERATOR = /(?<= )(?:&&?|\|[|&]?|;)(?= )/g;
 /** A well-formed outline takes about three steps for each character. The callback comes every 100 steps. */
 const STEPS = { perCharacter: 20, perCallback: 100 };
 
-/** What was taken out of the text that tree-sitter parses, the last first. */
+/** The fragments and operators that were taken out of the text for tree-sitter, in reverse order. */
 interface Queue {
   readonly fragments: Fragment[];
   readonly operators: string[];

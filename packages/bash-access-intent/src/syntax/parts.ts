@@ -127,7 +127,7 @@ function readSingleQuotes(scanner: Scanner, quoting: Quoting, parts: WordPart[])
 
 function readDoubleQuotes(scanner: Scanner, quoting: Quoting, parts: WordPart[]): void {
   const start = scanner.at - 1;
-  // Empty quotes make a word, though `"$@"` may make none.
+  // `""` yields an empty word, so it needs a part. Other quotes get none, because `"$@"` may yield no word at all.
   if (peek(scanner) === '"') addText(parts, "", true);
   readParts(scanner, quoting, parts);
   expectCloser(scanner, '"', start);

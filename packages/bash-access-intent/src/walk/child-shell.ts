@@ -61,7 +61,8 @@ function inheritedByChild(variable: Variable, name: string, isFromOutside: boole
   if (name === "IFS" || name === "PWD") return undefined;
   const { attributes, values, hijack, saturated } = variable;
   const own: Variable = { values, attributes: "x", hijack, saturated };
-  // An array is never exported, but a variable may be one in some branches only.
+  // Bash never exports an array. The variable may be an array in only some branches, so its export is then
+  // uncertain.
   const isCertain =
     (isFromOutside || (attributes.includes("x") && !attributes.includes("?"))) && !/[aA]/.test(attributes);
   if (isCertain) return own;

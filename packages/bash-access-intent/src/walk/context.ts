@@ -25,7 +25,7 @@ export interface Walk extends MachineRecords {
   readonly keepsLastWord: boolean;
   /** Counts changes that are kept outside the state, so that a loop notices them. */
   version: number;
-  /** The current nesting depth of nodes, and below it that of calls. */
+  /** `depth` is how deeply the current node is nested, and `calls` is how deeply the current call is. */
   depth: number;
   calls: number;
   /** Whether some command so far runs as another user. */
@@ -50,7 +50,10 @@ interface MachineRecords {
   writesIgnoreFile?: boolean;
   /** The directories that the line makes, by their real paths. */
   readonly directories: Set<string>;
-  /** The known texts that the line writes to each real path. `lastStdoutFile` is the latest one's redirect. */
+  /**
+   * The known texts that the line writes to each real path. `lastStdoutFile` is the redirect that wrote the
+   * latest.
+   */
   readonly written: Map<string, Word[]>;
   lastStdoutFile: WordUse | undefined;
   /** Real paths that an earlier command may have removed or locked. An empty string stands for any path. */
@@ -77,7 +80,10 @@ export function emptyMachineRecords(): MachineRecords {
   };
 }
 
-/** Where a command name is looked up: everywhere, in builtins and programs as by `command`, or in programs. */
+/**
+ * Where a command name is looked up. `any` includes functions, `builtin` is builtins and then programs, as for
+ * `command`, and `program` is programs only.
+ */
 export type Lookup = "any" | "builtin" | "program";
 
 /** What the walk collects for one shell process. */

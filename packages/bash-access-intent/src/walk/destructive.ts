@@ -1,4 +1,4 @@
-/** The one definition of a destructive command. It follows from the program's row, so redirects play no part. */
+/** Decides whether a command is destructive. Only the program's row counts, and the command's redirects do not. */
 import { contains } from "@pi-permissions/path-canon";
 import type { Behaviour, WordUse } from "../programs/behaviour.ts";
 import { destroys } from "../programs/destructive.ts";

@@ -1,4 +1,4 @@
-/** Decides whether the variables that a command line exports leave a program's proof intact. */
+/** Decides whether a program still counts as read-only, given the variables that the command line exports. */
 import type { AnalyseOptions, Word } from "../analysis.ts";
 import { type State, variableOf } from "../state/state.ts";
 import { ANY_NAME, holdsInertCommand } from "./hijack.ts";
@@ -10,7 +10,7 @@ const HARMLESS =
 /** The name of a locale, a terminal or a time zone is looked up as a file, so it must not be a path. */
 const PATH_LIKE = /^:?[./~]|\.\./;
 
-/** Beyond this many exported variables nothing is proven, which keeps the cost of each command flat. */
+/** Beyond this many exported variables no program counts as read-only. That bounds the cost of each command. */
 const MAX_EXPORTED = 64;
 
 export function noteExported(state: State, name: string): State {

@@ -49,7 +49,7 @@ function advance(choices: Choice[]): boolean {
   return false;
 }
 
-/** With `isLast`, the expander uses a value that covers all options, in place of the expansions left out. */
+/** With `isLast`, no further expansion will be tried, so each choice gives one value that covers all its options. */
 function createExpander(expansions: Expansions, state: State, isLast: boolean): Expander {
   const { context, span, choices } = expansions;
   const { walk } = context;
@@ -122,7 +122,10 @@ function substitute(outer: Context, { kind, source, body }: Substitution, state:
   return body.kind === "sequence" && body.nodes.length === 0 ? ["", "/dev/fd/63"] : ["/dev/fd/63"];
 }
 
-/** The words that a substitution may yield. It becomes the source of their gaps, for `unresolved` rules. */
+/**
+ * The words that a substitution may yield. Their gaps name it as their source, so that `unresolved` rules can
+ * match it.
+ */
 function wordsOf(stream: Stream, source: string): Word[] {
   if (stream.kind === "unknown") return [unknown(source)];
   const named = (word: Word): Word => (typeof word === "string" ? word : { ...word, sources: [source] });

@@ -83,7 +83,10 @@ function separateWalk(walk: Walk): Walk {
   };
 }
 
-/** The home directory is kept, so that a rule such as `rm -rf ~` matches the same text there. */
+/**
+ * A disk on which every path is missing. It keeps the home directory's path, so that a rule such as `rm -rf ~`
+ * still matches.
+ */
 function emptyDisk(paths: Paths): Paths {
   return {
     ...paths,
@@ -95,7 +98,7 @@ function emptyDisk(paths: Paths): Paths {
   };
 }
 
-/** Local files say nothing about what a glob matches there, so it stays as typed, in nested shells too. */
+/** Local files say nothing about what a glob matches on another machine, so globbing is off, in nested shells too. */
 function newState(): State {
   const state: State = {
     directories: [{ logical: "/", real: "/", exists: true }],

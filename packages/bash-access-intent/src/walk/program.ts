@@ -84,7 +84,10 @@ function outputOf(call: Call, { stdout, traits }: Behaviour): Stream | undefined
   );
 }
 
-/** A write to the working directory is reported only after a `cd` has left the project's own directory. */
+/**
+ * Adds a write to the working directory for a program that writes there, unless that is the project's own
+ * directory.
+ */
 function usesOf({ directory, context }: Call, { uses, readOnly, traits }: Behaviour): readonly WordUse[] {
   const { realCwd, projects = [realCwd] } = context.walk.options.paths;
   const isAway = traits?.writesCwd && !readOnly && !projects.some((project) => project === directory.real);
@@ -115,7 +118,7 @@ function entryAt({ context, directory }: Call, spelling: string): "file" | "dire
   // A dangling or looping link still exists as an entry.
   const link = targetOf(paths, spelling, directory, false);
   if (link.kind === "known") return link.entry;
-  // If the directory is known, the lookup itself has failed, and something may well be there.
+  // If the directory is known, it is the lookup that failed, so the entry may exist and is taken to be a file.
   return directory.real === undefined || spelling.includes("\0") ? "missing" : "file";
 }
 

@@ -102,7 +102,8 @@ export function underRedirects(
     writes: context.writes || written !== undefined,
   });
   const directory = directoryOf(expander);
-  // A write with no command is reported as one, or it would escape every rule for commands.
+  // A bare redirect such as `> file` is reported as a command, because no rule for commands would see it
+  // otherwise.
   if (written && visited.length === first) {
     const typed = typedWrite(written);
     reportCommand(context, { span: written.span, typed, words: [], cwd: directory.real, readOnly: false });

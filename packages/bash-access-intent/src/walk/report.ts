@@ -57,7 +57,7 @@ export class Report {
     }
   }
 
-  /** The current number of unaltered searches, which serves as a position for `markAltered`. */
+  /** The number of searches and patches that are still unaltered. Callers keep it as a position for `markAltered`. */
   get searches(): number {
     return this.#searches.length;
   }
@@ -71,7 +71,10 @@ export class Report {
     }
   }
 
-  /** Records that lines are left out of that output. A search's lines still name their files, but a patch's do not. */
+  /**
+   * Records that some lines of the output between two positions are dropped. Each line of a search still names its
+   * file, but a patch may lose the header that does.
+   */
   markSkipped(from: number, to: number): void {
     for (const { kind, index } of this.#searches.slice(from, to))
       if (kind === "patch") this.#markUnfilterable(index);

@@ -58,7 +58,7 @@ export function writtenScripts(call: Call, { script }: Behaviour): Inner[] {
     .map((text) => ({ kind: "script", text, args, isFile: true, dialect }));
 }
 
-/** A script that calls itself is followed once. */
+/** Analyses a script that the line has written. If the script calls itself, that inner call is not analysed again. */
 export function runWrittenScript(context: Context, span: Span, text: Word, state: State): Flow {
   const key = ` script ${keyOf(text)}`;
   if (context.expanding.includes(key)) return okOrFailed(state);

@@ -84,7 +84,10 @@ export function alias(call: Call): Flow {
   return okOrFailed(state);
 }
 
-/** For builtins such as `hash -p` that can redefine a command: with one of `letters`, or always if empty. */
+/**
+ * For a builtin that can redefine a command, such as `hash -p`. It does so if it is given one of the option
+ * `letters`, or always if `letters` is empty.
+ */
 export function mayRedefineCommands(letters: string): (call: Call) => Flow {
   return (call) => {
     const { given, operands } = optionsOf(call.words);

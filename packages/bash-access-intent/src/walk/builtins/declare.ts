@@ -128,7 +128,7 @@ export function unset(call: Call): Flow {
   return okOrFailed(expander.state);
 }
 
-/** A plain `unset` reaches a function only if no variable has its name. */
+/** Without `-f`, `unset` removes a function only if no variable has its name, so the function may remain. */
 function forgetFunction(state: State, name: string, isSure: boolean): State {
   const bodies = get(state.functions, name);
   if (!bodies) return state;

@@ -81,7 +81,10 @@ function withUnknownStack(call: Call, command: number): Flow {
   return { ok, failed: call.state };
 }
 
-/** Without a `command`, the directory is one that the shell has been in, and is not reported again. */
+/**
+ * Changes the directory. `command` is undefined for a directory that the shell has been in, which is not reported
+ * again.
+ */
 function change(call: Call, command: number | undefined, word: Word, isPhysical: boolean): Flow {
   const { context, span, directory, state } = call;
   const { walk } = context;

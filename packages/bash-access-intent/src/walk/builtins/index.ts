@@ -28,7 +28,7 @@ function accepting(letters: string, builtin: Builtin): Builtin {
   };
 }
 
-/** Reports a builtin as a read-only command, because it changes only the shell, and then follows it. */
+/** Reports a builtin as a read-only command, because it changes only the shell, and then analyses its effect. */
 function readOnly(builtin: Builtin): Builtin {
   return (call) => {
     reportCall(call, { readOnly: true });

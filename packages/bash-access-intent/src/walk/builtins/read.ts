@@ -41,7 +41,7 @@ function withEmptyValues(call: Call, names: readonly Word[]): Call["state"] {
   return call.expander.state;
 }
 
-/** The lines that may be read. `isFirst` tells that they are in order, and that none has been read. */
+/** The lines that may be read. `isFirst` is true if they are in order and no earlier command has read any of them. */
 function inputLines(
   call: Call,
   given: BuiltinOptions["given"],
