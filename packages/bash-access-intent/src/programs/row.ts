@@ -10,7 +10,7 @@ import type { Arguments, Syntax } from "./options.ts";
  * variable that the command line exports is harmless.
  */
 export interface Row extends Syntax, Traits {
-  /** See `compile` in grammar.ts. An unlisted option cancels the proof, and its value may count as a path. */
+  /** See `compileGrammar`. An unlisted option cancels the proof, and its value may count as a path. */
   readonly options?: string;
   /** Groups of options, such as `"-d -t -l"`, of which only the last one given counts for `has`. */
   readonly modes?: readonly string[];
