@@ -2,6 +2,7 @@
 import { openGate } from "../../packages/gate/src/index.ts";
 import { logFiles } from "../../packages/pi-permission-system/src/common/names.ts";
 import { decideCall } from "../../packages/pi-permission-system/src/decide/call.ts";
+import { createCallCheckpoints } from "../../packages/pi-permission-system/src/decide/checkpoints.ts";
 import { createGrants, type GateSession } from "../../packages/pi-permission-system/src/decide/session.ts";
 import { createSummary } from "../../packages/pi-permission-system/src/record/summary.ts";
 import { createRegistrations } from "../../packages/pi-permission-system/src/siblings/service.ts";
@@ -34,12 +35,14 @@ console.table(await memory());
 async function gateIn({ project: cwd, home }: ScratchWorld): Promise<(command: string) => Promise<unknown>> {
   const gate = await openGate({ cwd, home, projectFiles: "trusted", savesState: true, filtersOutput: true });
   const nothing = (): undefined => undefined;
+  const log = openLog({ reviewFile: logFiles(gate).review });
   const session: GateSession = {
     id: "bench",
     gate,
     grants: createGrants(),
     subagentGrants: new Map(),
-    log: openLog({ reviewFile: logFiles(gate).review }),
+    log,
+    checkpoints: createCallCheckpoints({ id: "bench", gate, log, warn: console.error }),
     summary: createSummary(),
     registered: createRegistrations(),
     askHuman: undefined,

@@ -3,6 +3,7 @@ import type { Parser } from "web-tree-sitter";
 import type { AnalyseOptions, Analysis, Unresolved } from "./analysis.ts";
 import { BUDGETS, LIMITS, LimitExceeded } from "./limits.ts";
 import { unknown } from "./partial.ts";
+import { isBash, shellName } from "./shell-name.ts";
 import type { Directory } from "./state/directories.ts";
 import { NO_OUTPUT } from "./state/output.ts";
 import { type State, stateAfter } from "./state/state.ts";
@@ -12,7 +13,7 @@ import { BUILTINS } from "./walk/builtins/index.ts";
 import { type Context, emptyMachineRecords, type Frame, type Walk } from "./walk/context.ts";
 import { invoke } from "./walk/invoke.ts";
 import { run } from "./walk/node.ts";
-import { isBash, reportOtherShell, shellName } from "./walk/other-shell.ts";
+import { reportOtherShell } from "./walk/other-shell.ts";
 import { Report } from "./walk/report.ts";
 import { runShell, runText } from "./walk/shell.ts";
 

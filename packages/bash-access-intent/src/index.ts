@@ -22,6 +22,6 @@ export type {
 } from "./analysis.ts";
 export { inSweep, type Sweep, type World } from "./deprecated.ts";
 export { type CommandOption, type ParsedCommand, parseCommand } from "./programs/arguments.ts";
+export { isBash } from "./shell-name.ts";
 export { shellQuote } from "./syntax/escapes.ts";
 export { passesFilter } from "./tree-filter.ts";
-export { isBash } from "./walk/other-shell.ts";

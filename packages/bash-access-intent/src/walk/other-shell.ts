@@ -1,21 +1,8 @@
 /** Text for a shell that is not bash is read as Bash, so that denies hold, but that reading may be wrong. */
-import type { Paths } from "@pi-permissions/path-canon";
 import type { Span, Word } from "../analysis.ts";
 import { display, endOf, startOf } from "../partial.ts";
+import { shellName } from "../shell-name.ts";
 import type { Walk } from "./context.ts";
-
-const BASH = /^r?bash(?:-?[\d.]+)?(?:\.exe)?$/i;
-
-export function shellName(shell: string): string {
-  return shell.split(/[/\\]/).at(-1) ?? shell;
-}
-
-/** Whether a shell's path or name means bash. A symbolic link counts as its target, whatever its own name. */
-export function isBash(shell: string, paths: Paths): boolean {
-  if (shellName(shell) === shell) return BASH.test(shell);
-  const real = paths.resolve(shell);
-  return real.kind === "resolved" && BASH.test(shellName(real.path));
-}
 
 export function reportOtherShell({ report, builtins }: Walk, span: Span, shell: string, code: Word): void {
   const text = display(code);

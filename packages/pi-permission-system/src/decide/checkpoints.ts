@@ -1,5 +1,5 @@
 /** The checkpoints of a session's calls, from just before each call runs until it has ended. */
-import type { Assessment, SessionGate } from "@pi-permissions/gate";
+import type { Assessment, Gate, SessionGate } from "@pi-permissions/gate";
 import type { StartedCheckpoint } from "@pi-permissions/recovery";
 import type { Log } from "@pi-permissions/review-log";
 import { messageOf } from "../common/request.ts";
@@ -16,7 +16,7 @@ export interface CallCheckpoints {
 
 interface Owner {
   readonly id: string;
-  readonly gate: SessionGate;
+  readonly gate: Gate & Partial<Pick<SessionGate, "turn">>;
   readonly log: Log;
   warn(message: string): void;
 }
@@ -37,7 +37,7 @@ export function createCallCheckpoints({ id: sessionId, gate, log, warn }: Owner)
     async start(call, assessment) {
       if (!assessment.config.settings.checkpoints) return {};
       try {
-        const options = { agent: call.agentName, turn: gate.turn(), caller: call.parentToolCallId };
+        const options = { agent: call.agentName, turn: gate.turn?.(), caller: call.parentToolCallId };
         const started = await gate.checkpoints.start(call, assessment, options);
         if (!started) return {};
         running.push({ toolCallId: call.toolCallId, started });
