@@ -3,12 +3,12 @@ import { createHash } from "node:crypto";
 import type { Stats } from "node:fs";
 import { join } from "node:path";
 import { contains, encodePath } from "@pi-permissions/path-canon";
-import { pace } from "../pace.ts";
+import { yieldIfDue } from "../yield.ts";
+import { ancestorsOf, type DiskView, type HashOf, modeOf, sha256, stampOf, viewDisk } from "./disk-view.ts";
 import { ABSENT, type Change, type FileState, isSameState } from "./format.ts";
 import { changedNames } from "./git-index.ts";
-import { IGNORED, type Listing, listUnsaved } from "./listing.ts";
-import { type Context, indexEntryOf, type Snapshot, stateBefore } from "./snapshot.ts";
-import { ancestorsOf, type HashOf, modeOf, sha256, stampOf, type Tree, viewTree } from "./tree.ts";
+import { IGNORED, type Listing, listUncommitted } from "./listing.ts";
+import { type CheckpointContext, indexEntryOf, type Snapshot, stateBefore } from "./snapshot.ts";
 
 type GitState = Extract<FileState, { kind: "git" }>;
 
@@ -16,38 +16,38 @@ type GitState = Extract<FileState, { kind: "git" }>;
 export async function changesSince(
   snapshot: Snapshot,
   startedAt: number,
-  context: Context,
+  context: CheckpointContext,
 ): Promise<Change[]> {
   const { settings, hashes } = context;
-  const tree = viewTree(settings);
-  const listing = await listUnsaved(snapshot.roots, { ...context, tree }).catch(() => NOTHING_LISTED);
-  const leftAlone = newlyUnlisted(snapshot, listing, context);
+  const disk = viewDisk(settings);
+  const listing = await listUncommitted(snapshot.roots, { ...context, disk }).catch(() => NOTHING_LISTED);
+  const notCovered = newlyUnlisted(snapshot, listing, context);
   const hashOf: HashOf = (path, stats) => {
     const known = hashes.get(path);
-    return known?.stamp === stampOf(stats) ? known.hash : sha256(tree.read(path));
+    return known?.stamp === stampOf(stats) ? known.hash : sha256(disk.read(path));
   };
 
   const changes: Change[] = [];
-  for (const path of await candidatesOf(snapshot, listing, tree)) {
-    await pace();
+  for (const path of await candidatesOf(snapshot, listing, disk)) {
+    await yieldIfDue();
     const before = stateBefore(path, snapshot, settings);
     if (
       !before ||
-      (before.kind === "absent" && [path, ...ancestorsOf(path)].some((one) => leftAlone.has(one)))
+      (before.kind === "absent" && [path, ...ancestorsOf(path)].some((one) => notCovered.has(one)))
     )
       continue;
-    // A file that did not fit into the checkpoint is compared by its stamp.
-    const after = tree.stateOf(path, before.kind === "uncovered" ? () => before : hashOf);
+    // A file that did not fit into the checkpoint is not read. It is compared by its inode, size and times.
+    const after = disk.stateOf(path, before.kind === "uncovered" ? () => before : hashOf);
     const isSame =
       before.kind === "git"
-        ? isLikeGit(path, before, after, { snapshot, tree, startedAt })
+        ? matchesGitCopy(path, before, after, { snapshot, disk, startedAt })
         : isSameState(before, after);
-    if (!isSame) changes.push({ path, before: withLikelyMode(path, before, snapshot, tree), after });
+    if (!isSame) changes.push({ path, before: withLikelyMode(path, before, snapshot, disk), after });
   }
-  const unlisted = [...leftAlone].map(
+  const unlisted = [...notCovered].map(
     ([path, why]): Change => ({ path, before: ABSENT, after: { kind: "uncovered", why, stamp: "" } }),
   );
-  return [...(await markMovedIn(changes, snapshot, tree, startedAt)), ...unlisted].sort((a, b) =>
+  return [...(await markMovedIn(changes, snapshot, disk, startedAt)), ...unlisted].sort((a, b) =>
     a.path < b.path ? -1 : 1,
   );
 }
@@ -55,8 +55,12 @@ export async function changesSince(
 /** If the call has broken the repository, the files that were known before it can still be compared. */
 const NOTHING_LISTED: Listing = { paths: new Set(), skipped: new Map(), repositories: [] };
 
-/** The new paths whose contents are not followed, and why. Ignored files and the store are left out. */
-function newlyUnlisted(snapshot: Snapshot, listing: Listing, { settings }: Context): Map<string, string> {
+/** The new paths whose contents the checkpoint does not cover, and why. Ignored files and the store are left out. */
+function newlyUnlisted(
+  snapshot: Snapshot,
+  listing: Listing,
+  { settings }: CheckpointContext,
+): Map<string, string> {
   const repositories = listing.repositories
     .filter(({ top }) => !snapshot.repositories.some((known) => known.top === top))
     .map(({ pathOf }): [string, string] => [pathOf(""), "it is a repository"]);
@@ -69,32 +73,33 @@ function newlyUnlisted(snapshot: Snapshot, listing: Listing, { settings }: Conte
   return new Map([...repositories, ...listing.skipped].filter(isNew));
 }
 
-async function candidatesOf(snapshot: Snapshot, listing: Listing, tree: Tree): Promise<Set<string>> {
+async function candidatesOf(snapshot: Snapshot, listing: Listing, disk: DiskView): Promise<Set<string>> {
   const candidates = new Set([...snapshot.saved.keys(), ...listing.paths]);
-  // A commit, a checkout or a reset leaves the files that it changes the same as git's new copy.
+  // After a commit, a checkout or a reset, the changed files match git's new copy, so `git status` does not list
+  // them. Comparing the two indexes finds them.
   for (const { top, index, pathOf } of snapshot.repositories) {
     const now = listing.repositories.find((repository) => repository.top === top);
     for (const name of await changedNames(index, now?.index)) {
       if (!pathOf(name).startsWith("../")) candidates.add(pathOf(name));
-      await pace();
+      await yieldIfDue();
     }
   }
   for (const [path, mode] of snapshot.modes) {
-    const stats = tree.stats(path);
+    const stats = disk.stats(path);
     if (!stats || modeOf(stats) !== mode) candidates.add(path);
-    await pace();
+    await yieldIfDue();
   }
   for (const path of candidates) for (const above of ancestorsOf(path)) candidates.add(above);
   return candidates;
 }
 
-function isLikeGit(
+function matchesGitCopy(
   path: string,
   before: GitState,
   after: FileState,
-  { snapshot, tree, startedAt }: { snapshot: Snapshot; tree: Tree; startedAt: number },
+  { snapshot, disk, startedAt }: { snapshot: Snapshot; disk: DiskView; startedAt: number },
 ): boolean {
-  const [stats, entry] = [tree.stats(path), indexEntryOf(path, snapshot)];
+  const [stats, entry] = [disk.stats(path), indexEntryOf(path, snapshot)];
   if (!stats || !entry) return false;
   const hasSameTime = Math.abs(stats.mtimeMs - entry.modifiedAt) < 0.01;
   if (stats.ctimeMs < startedAt && hasSameTime && isInode(stats, entry.inode)) return true;
@@ -109,7 +114,7 @@ function isLikeGit(
   return (
     ((after.mode ^ before.mode) & knownBits) === 0 &&
     isSameSize &&
-    blobIdOf(tree.read(path), before.blob) === before.blob
+    blobIdOf(disk.read(path), before.blob) === before.blob
   );
 }
 
@@ -124,21 +129,27 @@ function isInode(stats: Stats, inode: number | undefined): boolean {
   return inode !== undefined && stats.ino % 2 ** 32 === inode % 2 ** 32;
 }
 
-/** If the mode was not noted, a file that was written in place most likely still has it. */
-function withLikelyMode(path: string, before: FileState, snapshot: Snapshot, tree: Tree): FileState {
+/**
+ * If the snapshot did not record a file's mode and the file was written in place, its present mode is most likely
+ * the old one.
+ */
+function withLikelyMode(path: string, before: FileState, snapshot: Snapshot, disk: DiskView): FileState {
   if (before.kind !== "git" || before.mode === undefined || snapshot.modes.has(path)) return before;
-  const stats = tree.stats(path);
+  const stats = disk.stats(path);
   const isSameFile = stats?.isFile() && isInode(stats, indexEntryOf(path, snapshot)?.inode);
   return stats && isSameFile && ((stats.mode ^ before.mode) & 0o100) === 0
     ? { ...before, mode: modeOf(stats) }
     : before;
 }
 
-/** A file that is older than the call was moved. Unless it came from a covered path, an undo must not delete it. */
+/**
+ * Marks each changed file that is older than the call, and so was moved to its path. If it came from a path that
+ * the checkpoint does not cover, it may be the only copy, and an undo must not delete it.
+ */
 async function markMovedIn(
   changes: readonly Change[],
   snapshot: Snapshot,
-  tree: Tree,
+  disk: DiskView,
   startedAt: number,
 ): Promise<Change[]> {
   const [inodes, blobs] = [new Set<number>(), new Set<string>()];
@@ -147,22 +158,22 @@ async function markMovedIn(
       snapshot.inodes.get(path) ?? (before.kind === "git" ? indexEntryOf(path, snapshot)?.inode : undefined);
     if (inode !== undefined) inodes.add(inode % 2 ** 32);
     if (before.kind === "git") blobs.add(before.blob);
-    await pace();
+    await yieldIfDue();
   }
   const [anyBlob] = blobs;
   const isMovedIn = ({ path, before, after }: Change): boolean => {
-    const stats = after.kind === "file" && before.kind !== "uncovered" ? tree.stats(path) : undefined;
+    const stats = after.kind === "file" && before.kind !== "uncovered" ? disk.stats(path) : undefined;
     const isOld = stats && (stats.birthtimeMs || stats.mtimeMs) < startedAt && stats.nlink === 1;
     if (!isOld || inodes.has(stats.ino % 2 ** 32)) return false;
     // In a repository that was copied, the index has the wrong inodes. There a tracked file is known by its
     // content, or by having been written during the call.
     const wasWritten = before.kind === "git" && stats.mtimeMs >= startedAt;
-    return !wasWritten && !(anyBlob && blobs.has(blobIdOf(tree.read(path), anyBlob)));
+    return !wasWritten && !(anyBlob && blobs.has(blobIdOf(disk.read(path), anyBlob)));
   };
   const marked: Change[] = [];
   for (const change of changes) {
     marked.push(isMovedIn(change) ? { ...change, movedIn: true } : change);
-    await pace();
+    await yieldIfDue();
   }
   return marked;
 }

@@ -1,10 +1,10 @@
-/** A repository's index, as git lists it. It stays valid after a call has changed the real one. */
+/** A copy of a repository's index, as git lists it. It does not change when a call changes the real index. */
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { decodePath, encodePath } from "@pi-permissions/path-canon";
 import type { Git, Repository } from "../git.ts";
-import { pace } from "../pace.ts";
-import { stampOf } from "./tree.ts";
+import { yieldIfDue } from "../yield.ts";
+import { stampOf } from "./disk-view.ts";
 
 export interface IndexEntry {
   /** Git's mode, such as 100644. */
@@ -54,8 +54,8 @@ export async function readIndex(
   return index;
 }
 
-const toBytes = (name: string): string => Buffer.from(encodePath(name)).toString("latin1");
-export const fromBytes = (name: string): string => decodePath(Buffer.from(name, "latin1"));
+const encodeName = (name: string): string => Buffer.from(encodePath(name)).toString("latin1");
+export const decodeName = (name: string): string => decodePath(Buffer.from(name, "latin1"));
 
 const DETAILS = /mtime: (\d+):(\d+)\n.*ino: (\d+)\n.*\n *size: (\d+)/;
 
@@ -73,12 +73,12 @@ async function parseListing(text: string): Promise<GitIndex> {
   };
   for (let start = 0; start < text.length; ) {
     const position = starts.push(start) - 1;
-    if (text.startsWith("160000", start + 2)) submodules.push(fromBytes(rawAt(position).name));
-    else if (text[start] !== "H" && text[start] !== "M") unchecked.push(fromBytes(rawAt(position).name));
+    if (text.startsWith("160000", start + 2)) submodules.push(decodeName(rawAt(position).name));
+    else if (text[start] !== "H" && text[start] !== "M") unchecked.push(decodeName(rawAt(position).name));
     const flags = text.indexOf("\tflags: ", text.indexOf("\0", start));
     if (flags < 0) throw new Error("this version of git lists its index in an unknown form");
     start = text.indexOf("\n", flags) + 1;
-    if (position % 1000 === 0) await pace();
+    if (position % 1000 === 0) await yieldIfDue();
   }
 
   const firstFrom = (name: string): number => {
@@ -95,12 +95,12 @@ async function parseListing(text: string): Promise<GitIndex> {
     submodules,
     size: starts.length,
     rawAt,
-    hasDirectory: (name) => rawAt(firstFrom(toBytes(`${name}/`))).name.startsWith(toBytes(`${name}/`)),
+    hasDirectory: (name) => rawAt(firstFrom(encodeName(`${name}/`))).name.startsWith(encodeName(`${name}/`)),
     entryOf(name) {
-      const position = firstFrom(toBytes(name));
+      const position = firstFrom(encodeName(name));
       const raw = rawAt(position);
       const [tag, mode = "", blob = ""] = raw.head.split(" ");
-      if (raw.name !== toBytes(name) || tag?.toUpperCase() === "S") return undefined;
+      if (raw.name !== encodeName(name) || tag?.toUpperCase() === "S") return undefined;
       const details = text.slice(text.indexOf("\0", starts[position]), starts[position + 1]);
       const [seconds = 0, nanoseconds = 0, inode = 0, size = 0] =
         DETAILS.exec(details)?.slice(1).map(Number) ?? [];
@@ -119,10 +119,10 @@ export async function changedNames(before: GitIndex, after: GitIndex | undefined
     const [old, now] = [entryAt(before, i), entryAt(after, j)];
     const name = earlierName(old, now);
     if (name === undefined) return names;
-    if (!isSameEntry(old, now)) names.push(fromBytes(name));
+    if (!isSameEntry(old, now)) names.push(decodeName(name));
     i += Number(old?.name === name);
     j += Number(now?.name === name);
-    if ((i + j) % 1000 < 2) await pace();
+    if ((i + j) % 1000 < 2) await yieldIfDue();
   }
 }
 

@@ -1,13 +1,13 @@
-/** The finished checkpoints of a project, and which of them an undo is about. */
-import { pace } from "../pace.ts";
+/** Reads the finished checkpoints of a project, and picks those to undo. */
+import { yieldIfDue } from "../yield.ts";
+import { viewDisk } from "./disk-view.ts";
 import { type Change, type Checkpoint, isSameState } from "./format.ts";
-import type { Context } from "./snapshot.ts";
+import type { CheckpointContext } from "./snapshot.ts";
 import type { Store, Stored } from "./store.ts";
-import { viewTree } from "./tree.ts";
 
-/** By default an undo is about the last call that changed files and has not been undone. */
+/** Says what to undo. The default is the last call that changed files and has not been undone. */
 export interface UndoTarget {
-  /** A checkpoint's id. That of an undo takes the undo back. */
+  /** A checkpoint's id. The id of an undo's own checkpoint reverses that undo. */
   readonly id?: string | undefined;
   /** Every call of this turn. `true` means the turn of the last call. */
   readonly turn?: string | true | undefined;
@@ -29,7 +29,7 @@ export async function readRecords(
   const records: Stored<Checkpoint>[] = [];
   for (const file of files) {
     records.push(store.readCheckpoint(file));
-    await pace();
+    await yieldIfDue();
   }
   return records;
 }
@@ -47,7 +47,10 @@ export function historyOf(records: readonly Stored<Checkpoint>[]): History {
 }
 
 /** The checkpoints that the target names, oldest first. Throws if a damaged record could be among them. */
-export function select(records: readonly Stored<Checkpoint>[], { id, turn }: UndoTarget): Checkpoint[] {
+export function checkpointsToUndo(
+  records: readonly Stored<Checkpoint>[],
+  { id, turn }: UndoTarget,
+): Checkpoint[] {
   const { checkpoints } = historyOf(records);
   const calls = checkpoints.filter(({ undoes }) => !undoes);
   const wanted = turn === true ? calls.at(-1)?.turn : turn;
@@ -70,8 +73,11 @@ export function select(records: readonly Stored<Checkpoint>[], { id, turn }: Und
   return chosen;
 }
 
-/** Leaves out what another call, in this process or another, has recorded as its own work in the meantime. */
-export function withoutClaimed(changes: readonly Change[], meanwhile: readonly Checkpoint[]): Change[] {
+/** Leaves out the changes that another call, in this process or another, has recorded in the meantime. */
+export function withoutChangesOfOthers(
+  changes: readonly Change[],
+  meanwhile: readonly Checkpoint[],
+): Change[] {
   const claims = Map.groupBy(
     meanwhile.flatMap((checkpoint) => checkpoint.changes),
     ({ path }) => path,
@@ -84,7 +90,7 @@ export function withoutClaimed(changes: readonly Change[], meanwhile: readonly C
 
 /** Finishes the checkpoints of processes that ended during a call. Only the files that they stored can be compared. */
 export async function finishInterrupted(
-  { store, settings }: Context,
+  { store, settings }: CheckpointContext,
   isOpenHere: (id: string) => boolean,
 ): Promise<void> {
   for (const file of store.files("open")) {
@@ -92,12 +98,12 @@ export async function finishInterrupted(
     if (!("value" in open)) continue;
     const { pid, saved, ...header } = open.value;
     if (pid === process.pid ? isOpenHere(header.id) : isRunning(pid)) continue;
-    const tree = viewTree(settings);
+    const disk = viewDisk(settings);
     const changes: Change[] = [];
     for (const [path, before] of saved.filter(([, { kind }]) => kind !== "uncovered")) {
-      const after = tree.stateOf(path);
+      const after = disk.stateOf(path);
       if (!isSameState(before, after)) changes.push({ path, before, after });
-      await pace();
+      await yieldIfDue();
     }
     const isFinished = store.files("checkpoints").some((one) => one.endsWith(`-${header.id}.json`));
     if (changes.length > 0 && !isFinished) store.putCheckpoint({ ...header, interrupted: true, changes });

@@ -5,19 +5,19 @@ import { contains } from "@pi-permissions/path-canon";
 import { changesSince } from "./changes.ts";
 import { type Checkpoint, FORMAT_VERSION, type Header } from "./format.ts";
 import {
+  checkpointsToUndo,
   finishInterrupted,
   type History,
   historyOf,
   readRecords,
-  select,
   type UndoTarget,
-  withoutClaimed,
+  withoutChangesOfOthers,
 } from "./history.ts";
 import { CHECKPOINT_LIMITS, type CheckpointOptions, type Settings } from "./options.ts";
 import { type LeftAlone, planUndo, type UndoPlan, type UndoStep } from "./plan.ts";
 import { prune } from "./prune.ts";
 import { restore } from "./restore.ts";
-import { type Context, holds, pathInProject, takeSnapshot } from "./snapshot.ts";
+import { type CheckpointContext, holds, pathInProject, takeSnapshot } from "./snapshot.ts";
 import { openStore } from "./store.ts";
 
 export interface CheckpointRequest {
@@ -27,7 +27,7 @@ export interface CheckpointRequest {
   readonly turn?: string | undefined;
   /** The real paths that the call is known to change. Outside a repository, only these are covered. */
   readonly paths?: readonly string[] | undefined;
-  /** Set this if the call can change nothing but `paths`. It is quicker, and is not blamed for other changes. */
+  /** Set this if the call can change nothing but `paths`. It is quicker, and changes elsewhere are not recorded. */
   readonly onlyPaths?: boolean | undefined;
 }
 
@@ -52,17 +52,20 @@ export interface UndoResult {
 
 /** Each method rejects with a message for the user. */
 export interface Checkpoints {
-  /** Saves what git could not give back. If it rejects, the call is not covered. */
+  /** Saves the files that git could not restore. If the promise rejects, the call has no checkpoint. */
   start(request: CheckpointRequest): Promise<StartedCheckpoint>;
   /** With `since`, in milliseconds since the epoch, only the checkpoints that were finished from then on are read. */
   list(options?: { readonly since?: number | undefined }): Promise<History>;
   /** Says what an undo would do. It has no checkpoints if there is nothing to undo. */
   planUndo(target?: UndoTarget & { readonly force?: boolean | undefined }): Promise<UndoPlan>;
-  /** Carries out a plan. A file that has changed since the plan was made is left alone. */
+  /** Carries out a plan. Unless the plan is forced, a file that has changed since it was made is left alone. */
   undo(plan: UndoPlan): Promise<UndoResult>;
 }
 
-/** Every session of this process shares this, so that none takes another's running call for an interrupted one. */
+/**
+ * The key of the global set of running calls. All sessions of this process share the set, so that none mistakes
+ * another's running call for an interrupted one.
+ */
 const RUNNING: unique symbol = Symbol.for("@pi-permissions/recovery:running");
 
 export function openCheckpoints(options: CheckpointOptions): Checkpoints {
@@ -74,7 +77,7 @@ export function openCheckpoints(options: CheckpointOptions): Checkpoints {
     limits: { ...CHECKPOINT_LIMITS, ...options.limits },
   };
   const store = openStore(settings.directory, settings.project);
-  const context: Context = { settings, store, indexes: new Map(), hashes: new Map() };
+  const context: CheckpointContext = { settings, store, indexes: new Map(), hashes: new Map() };
   const globals: typeof globalThis & { [RUNNING]?: Set<string> } = globalThis;
   globals[RUNNING] ??= new Set();
   const running = globals[RUNNING];
@@ -119,7 +122,7 @@ export function openCheckpoints(options: CheckpointOptions): Checkpoints {
         const checkpoint = {
           ...header,
           label: finalLabel,
-          changes: withoutClaimed(found, historyOf(meanwhile).checkpoints),
+          changes: withoutChangesOfOthers(found, historyOf(meanwhile).checkpoints),
         };
         const isKept = checkpoint.changes.length > 0 || Boolean(undoes?.length);
         if (isKept) store.putCheckpoint(checkpoint);
@@ -146,7 +149,7 @@ export function openCheckpoints(options: CheckpointOptions): Checkpoints {
       return historyOf(await readRecords(store, store.files("checkpoints").filter(isRecent)));
     },
     planUndo: async ({ force = false, ...target } = {}) =>
-      planUndo(select(await records(), target), force, context),
+      planUndo(checkpointsToUndo(await records(), target), force, context),
     async undo(shown) {
       const ids = shown.checkpoints.map(({ id }) => id);
       const paths = shown.steps.map(({ path }) => join(settings.project, path));
@@ -155,7 +158,8 @@ export function openCheckpoints(options: CheckpointOptions): Checkpoints {
       try {
         const { steps, leftAlone } = await safeSteps(shown, own, context);
         const failed = await restore(steps, context);
-        // While something is left that could still be undone, the next undo is about the same calls.
+        // The calls count as undone only if nothing is left to retry or force. Otherwise the next undo picks them
+        // again.
         if (failed.length === 0 && !leftAlone.some(({ forceable }) => forceable)) undoes.push(...ids);
         const failedPaths = new Set(failed.map(({ path }) => path));
         const done = steps
@@ -169,11 +173,14 @@ export function openCheckpoints(options: CheckpointOptions): Checkpoints {
   };
 }
 
-/** Plans again, and keeps the steps that were shown and whose present content the undo's own checkpoint holds. */
+/**
+ * Plans the undo again. A step is kept only if the user was shown it and, unless the undo is forced, the undo's
+ * own checkpoint has saved the file's present content.
+ */
 async function safeSteps(
   shown: UndoPlan,
   own: StartedCheckpoint,
-  context: Context,
+  context: CheckpointContext,
 ): ReturnType<typeof planUndo> {
   const plan = await planUndo(shown.checkpoints, shown.force, context);
   const wereShown = new Map(shown.steps.map((step) => [step.path, step]));

@@ -1,4 +1,4 @@
-/** Lists the files that git could not give back. It reads none of them. */
+/** Lists the files that git could not restore. It reads none of them. */
 import { homedir } from "node:os";
 import { join, posix, relative, sep } from "node:path";
 import { contains, listDirectory } from "@pi-permissions/path-canon";
@@ -11,10 +11,10 @@ import {
   repositoryAt,
   splitNul,
 } from "../git.ts";
-import { pace } from "../pace.ts";
+import { yieldIfDue } from "../yield.ts";
+import { type DiskView, isWithin } from "./disk-view.ts";
 import { type GitIndex, type IndexCache, readIndex } from "./git-index.ts";
 import type { Settings } from "./options.ts";
-import { isWithin, type Tree } from "./tree.ts";
 
 export interface Listing {
   /** Changed and untracked files, links and directories. Some may be missing from the disk. */
@@ -35,7 +35,7 @@ export interface ListedRepository extends Repository {
 export interface ListingContext {
   readonly settings: Settings;
   readonly indexes: IndexCache;
-  readonly tree: Tree;
+  readonly disk: DiskView;
 }
 
 export const IGNORED = "git ignores it";
@@ -53,7 +53,7 @@ const STATUS = [
 ];
 
 /** `roots` are the paths to look at, each with everything beneath it. */
-export async function listUnsaved(roots: readonly string[], context: ListingContext): Promise<Listing> {
+export async function listUncommitted(roots: readonly string[], context: ListingContext): Promise<Listing> {
   const { project } = context.settings;
   const listing: Listing = { paths: new Set(), skipped: new Map(), repositories: [] };
   const holders = new Map(roots.map((root) => [root, findRepository(join(project, root))]));
@@ -65,7 +65,7 @@ export async function listUnsaved(roots: readonly string[], context: ListingCont
   return listing;
 }
 
-export function isHome({ project, env }: Settings): boolean {
+export function projectContainsHome({ project, env }: Settings): boolean {
   return contains(project, env?.HOME ?? homedir());
 }
 
@@ -92,7 +92,7 @@ async function listRepository(
   listing: Listing,
   context: ListingContext,
 ): Promise<void> {
-  const { settings, indexes, tree } = context;
+  const { settings, indexes, disk } = context;
   const [project, top] = [settings.project, repository.top].map((path) => path.replaceAll(sep, "/")) as [
     string,
     string,
@@ -116,7 +116,7 @@ async function listRepository(
     const index = await readIndex(repository, git, indexes);
     const hasTracked = (root: string): boolean => nameOf(root) === "" || index.hasDirectory(nameOf(root));
     const untracked = roots.filter((root) => !hasTracked(root) && !index.entryOf(nameOf(root)));
-    // Unlike `git status`, this shows empty directories. It shows ignored files too, which the walk sorts out.
+    // Unlike `git status`, this shows empty directories. It shows ignored files too, which `walk` leaves out.
     const found = await list(["ls-files", "-z", "--others", "--directory"], roots.filter(hasTracked));
     return { index, others: [...untracked, ...inScope(found)] };
   };
@@ -125,20 +125,20 @@ async function listRepository(
 
   const ignored = async (paths: readonly string[]): Promise<Set<string>> => {
     const names = paths
-      .filter((path) => tree.stats(path))
+      .filter((path) => disk.stats(path))
       .map(nameOf)
       .filter((name) => !index.entryOf(name));
     return new Set(names.length === 0 ? [] : (await ignoredAmong(names, git)).map(pathOf));
   };
   const changed = inScope(status.map((line) => line.slice("XY ".length)));
-  const hidden = inScope([...index.unchecked, ...index.submodules]).filter((path) => tree.stats(path));
+  const hidden = inScope([...index.unchecked, ...index.submodules]).filter((path) => disk.stats(path));
   // A home directory holds far too much that is untracked, so there only what the call names is looked at.
   const isWanted = (path: string): boolean =>
-    !isHome(settings) || roots.some((root) => root !== "" && isWithin(root, path));
+    !projectContainsHome(settings) || roots.some((root) => root !== "" && isWithin(root, path));
   for (const path of others)
     if (!isWanted(path)) listing.skipped.set(path, "it is untracked in the home directory");
   for (const path of [...changed, ...hidden]) listing.paths.add(path);
-  const directories = [...changed, ...hidden].filter((path) => tree.stats(path)?.isDirectory());
+  const directories = [...changed, ...hidden].filter((path) => disk.stats(path)?.isDirectory());
   await walk([...directories, ...others.filter(isWanted)], ignored, listing, context);
 }
 
@@ -155,7 +155,7 @@ async function walk(
     for (const path of level) {
       if (ignored.has(path)) listing.skipped.set(path, IGNORED);
       else next.push(await visit(path, listing, context));
-      await pace();
+      await yieldIfDue();
     }
     level = next.flat();
   }
@@ -173,7 +173,7 @@ async function visit(path: string, listing: Listing, context: ListingContext): P
   if (path.split("/").includes(".git")) return skip("it holds a repository's history");
   if (listing.paths.size >= limits.checkpointFiles) return skip(TOO_MANY);
   if (path !== "") listing.paths.add(path);
-  if (!context.tree.stats(path)?.isDirectory()) return [];
+  if (!context.disk.stats(path)?.isDirectory()) return [];
   if (contains(store, absolute) || isExcluded(absolute))
     return skip("the policy keeps it out of checkpoints");
   try {
@@ -181,8 +181,8 @@ async function visit(path: string, listing: Listing, context: ListingContext): P
     if (!inner) return listDirectory(absolute).map(({ name }) => posix.join(path, name));
     if (listing.repositories.length >= MOST_REPOSITORIES) return skip("there are too many repositories");
     await listRepository(inner, [path], listing, context);
-    // The file that ties a submodule to its history comes back with the submodule's other files.
-    if (context.tree.stats(`${path}/.git`)?.isFile()) listing.paths.add(`${path}/.git`);
+    // A submodule's `.git` file points to its history, so it is saved along with the submodule's other files.
+    if (context.disk.stats(`${path}/.git`)?.isFile()) listing.paths.add(`${path}/.git`);
     return [];
   } catch (error) {
     return skip(`it cannot be listed: ${(error as Error).message}`);

@@ -3,7 +3,7 @@ import type { GitOptions } from "../git.ts";
 export interface Limits {
   /** A larger file is not stored. */
   readonly fileBytes: number;
-  /** What one checkpoint may hold of the files that differ from git's copy. */
+  /** The total size of the uncommitted files that one checkpoint may store. */
   readonly checkpointBytes: number;
   readonly checkpointFiles: number;
   /** Past this, a project's oldest checkpoints are dropped. */

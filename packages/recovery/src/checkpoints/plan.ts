@@ -1,9 +1,9 @@
 /** Decides what an undo would do to each file. It changes nothing. */
-import { pace } from "../pace.ts";
-import { originalsOf } from "./contents.ts";
+import { yieldIfDue } from "../yield.ts";
+import { viewDisk } from "./disk-view.ts";
 import { type Change, type Checkpoint, type FileState, isSameState } from "./format.ts";
-import type { Context } from "./snapshot.ts";
-import { viewTree } from "./tree.ts";
+import { originalsOf } from "./originals.ts";
+import type { CheckpointContext } from "./snapshot.ts";
 
 export interface UndoStep {
   /** Relative to the project, with `/` between the names. */
@@ -37,7 +37,7 @@ export interface PlannedStep extends UndoStep {
 export async function planUndo(
   checkpoints: readonly Checkpoint[],
   force: boolean,
-  context: Context,
+  context: CheckpointContext,
 ): Promise<Omit<UndoPlan, "steps"> & { steps: PlannedStep[] }> {
   const all = checkpoints.flatMap(({ changes }) => changes);
   const originals = new Map<Change, FileState>();
@@ -45,13 +45,13 @@ export async function planUndo(
   const doubtful = new Set(
     checkpoints.filter(({ interrupted }) => interrupted).flatMap(({ changes }) => changes),
   );
-  const tree = viewTree(context.settings);
+  const disk = viewDisk(context.settings);
 
   const [steps, leftAlone]: [PlannedStep[], LeftAlone[]] = [[], []];
   for (const [path, changes] of Map.groupBy(all, (change) => change.path)) {
-    await pace();
+    await yieldIfDue();
     const [change] = changes as [Change];
-    const [original = change.before, current] = [originals.get(change), tree.stateOf(path)];
+    const [original = change.before, current] = [originals.get(change), disk.stateOf(path)];
     if (isSameState(original, current)) continue;
     const obstacle = obstacleTo(original, changes, current);
     const conflict = conflictIn(changes, (one) => originals.get(one) ?? one.before, current, doubtful);
@@ -70,7 +70,7 @@ export async function planUndo(
 function obstacleTo(original: FileState, changes: readonly Change[], current: FileState): string | undefined {
   if (original.kind === "uncovered") return original.why;
   const after = changes.at(-1)?.after;
-  // The call made a directory whose contents the checkpoint did not follow.
+  // The call made a directory whose contents the checkpoint does not cover.
   return after?.kind === "uncovered" && current.kind === "directory" ? after.why : undefined;
 }
 

@@ -2,7 +2,7 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { pace } from "../pace.ts";
+import { yieldIfDue } from "../yield.ts";
 import type { FileState } from "./format.ts";
 import type { Limits } from "./options.ts";
 import { type Store, unlessMissing } from "./store.ts";
@@ -25,7 +25,7 @@ export async function prune(store: Store, limits: Limits): Promise<void> {
 async function removeOlder(files: readonly string[], time: number): Promise<void> {
   for (const file of files) {
     if (modifiedAt(file) < time) rmSync(file, { force: true });
-    await pace();
+    await yieldIfDue();
   }
 }
 
@@ -42,7 +42,7 @@ async function keepNewest(store: Store, limit: number): Promise<Set<string>> {
   const sizeOf = (file: string): number => unlessMissing(() => statSync(file).size) ?? 0;
   let bytes = 0;
   for (const file of store.files("checkpoints").reverse()) {
-    await pace();
+    await yieldIfDue();
     const stored = store.readCheckpoint(file);
     const needed = hashesIn("value" in stored ? stored.value.changes.map(({ before }) => before) : []);
     const added = needed

@@ -2,22 +2,25 @@
 import { chmodSync, mkdirSync, renameSync, rmdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { encodePath } from "@pi-permissions/path-canon";
-import { pace } from "../pace.ts";
-import { type Original, originalsOf } from "./contents.ts";
+import { yieldIfDue } from "../yield.ts";
+import { ancestorsOf, parentOf, viewDisk } from "./disk-view.ts";
 import type { Settings } from "./options.ts";
+import { type Original, originalsOf } from "./originals.ts";
 import type { LeftAlone, PlannedStep } from "./plan.ts";
-import type { Context } from "./snapshot.ts";
-import { ancestorsOf, parentOf, viewTree } from "./tree.ts";
+import type { CheckpointContext } from "./snapshot.ts";
 
 /** The name is fixed, so that running an undo again removes what a killed one left. */
 const STAGED = ".pi-permissions-undo.tmp";
 
 /** Returns the steps that failed. One failure does not stop the others. */
-export async function restore(steps: readonly PlannedStep[], context: Context): Promise<LeftAlone[]> {
+export async function restore(
+  steps: readonly PlannedStep[],
+  context: CheckpointContext,
+): Promise<LeftAlone[]> {
   const { settings } = context;
   const failed = new Map<string, string>();
   const attempt = async (path: string, action: () => void): Promise<void> => {
-    await pace();
+    await yieldIfDue();
     try {
       if (!failed.has(path)) action();
     } catch (error) {
@@ -54,7 +57,7 @@ function onDisk(path: string, { project }: Settings): string | Buffer {
 
 /** Removes what the call made. A file that is only to be replaced stays until its original is ready. */
 function clear({ path, action, directory }: PlannedStep, settings: Settings): void {
-  const stats = viewTree(settings).stats(path);
+  const stats = viewDisk(settings).stats(path);
   if (!stats || (action === "restore" && directory === stats.isDirectory())) return;
   try {
     if (stats.isDirectory()) rmdirSync(onDisk(path, settings));
@@ -68,14 +71,14 @@ function clear({ path, action, directory }: PlannedStep, settings: Settings): vo
 
 function makeDirectory(path: string, settings: Settings): void {
   for (const directory of [...ancestorsOf(path).reverse(), path]) {
-    const stats = viewTree(settings).stats(directory);
+    const stats = viewDisk(settings).stats(directory);
     if (!stats) mkdirSync(onDisk(directory, settings));
     else if (!stats.isDirectory()) throw new Error(`${directory} is no longer a directory`);
   }
 }
 
 function setDirectoryMode(path: string, mode: number, settings: Settings): void {
-  if (viewTree(settings).stats(path)?.isDirectory()) chmodSync(onDisk(path, settings), mode);
+  if (viewDisk(settings).stats(path)?.isDirectory()) chmodSync(onDisk(path, settings), mode);
 }
 
 function replace(path: string, { state, content }: Original, settings: Settings): void {

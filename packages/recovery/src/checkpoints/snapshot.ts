@@ -1,17 +1,36 @@
-/** The project as it is before a call: what git could not give back is stored, and git's index stands for the rest. */
+/**
+ * Records the project before a call. Files that git could not restore are stored, and git's index describes the
+ * rest.
+ */
 import { relative, sep } from "node:path";
 import { contains } from "@pi-permissions/path-canon";
 import { findRepository } from "../git.ts";
-import { pace } from "../pace.ts";
+import { yieldIfDue } from "../yield.ts";
+import {
+  ancestorsOf,
+  type DiskView,
+  type HashOf,
+  isWithin,
+  modeOf,
+  sha256,
+  stampOf,
+  viewDisk,
+} from "./disk-view.ts";
 import { ABSENT, type FileState } from "./format.ts";
-import { fromBytes, type IndexCache, type IndexEntry } from "./git-index.ts";
-import { IGNORED, isHome, isIgnored, type ListedRepository, type Listing, listUnsaved } from "./listing.ts";
+import { decodeName, type IndexCache, type IndexEntry } from "./git-index.ts";
+import {
+  IGNORED,
+  isIgnored,
+  type ListedRepository,
+  type Listing,
+  listUncommitted,
+  projectContainsHome,
+} from "./listing.ts";
 import type { Settings } from "./options.ts";
 import type { Store } from "./store.ts";
-import { ancestorsOf, type HashOf, isWithin, modeOf, sha256, stampOf, type Tree, viewTree } from "./tree.ts";
 
 /** What one project's checkpoints share within a process. */
-export interface Context {
+export interface CheckpointContext {
   readonly settings: Settings;
   readonly store: Store;
   readonly indexes: IndexCache;
@@ -38,23 +57,23 @@ const CLOCK_TICK_MS = 2000;
  * A call may change anything in the `project`, or only the `named` paths. An `undo` changes named paths that a
  * checkpoint has covered, so it saves them even if git ignores them now.
  */
-export type Scope = "project" | "named" | "undo";
+export type SnapshotScope = "project" | "named" | "undo";
 
 export async function takeSnapshot(
   named: readonly string[],
-  scope: Scope,
-  context: Context,
+  scope: SnapshotScope,
+  context: CheckpointContext,
 ): Promise<Snapshot> {
   const { settings } = context;
-  const tree = viewTree(settings);
+  const disk = viewDisk(settings);
   const roots = await rootsFor(named, scope, settings);
-  const listing = await listUnsaved(roots, { ...context, tree });
+  const listing = await listUncommitted(roots, { ...context, disk });
   const isIgnoredNow = (path: string): boolean =>
     [path, ...ancestorsOf(path)].some((one) => listing.skipped.get(one) === IGNORED);
   if (scope === "undo") for (const path of named.filter(isIgnoredNow)) listing.paths.add(path);
   const saved = new Map<string, FileState>();
   const inodes = new Map<string, number>();
-  const store = storing(tree, context);
+  const store = createFileStorer(disk, context);
   // If the limit is reached, the files that the call names are among those that fit.
   const namedSet = new Set(named);
   const isNamed = (path: string): boolean => [path, ...ancestorsOf(path)].some((one) => namedSet.has(one));
@@ -64,18 +83,18 @@ export async function takeSnapshot(
     ...rest,
     ...[...listing.paths, ...listing.skipped.keys()].flatMap(ancestorsOf),
   ])) {
-    const state = tree.stateOf(path, store);
+    const state = disk.stateOf(path, store);
     saved.set(path, state);
-    if (state.kind === "file" || state.kind === "link") inodes.set(path, tree.stats(path)?.ino ?? 0);
-    await pace();
+    if (state.kind === "file" || state.kind === "link") inodes.set(path, disk.stats(path)?.ino ?? 0);
+    await yieldIfDue();
   }
-  return { ...listing, roots, saved, inodes, modes: await modesOf(named, roots, listing, tree) };
+  return { ...listing, roots, saved, inodes, modes: await modesOf(named, roots, listing, disk) };
 }
 
 /** In a repository, the whole project is looked at. Elsewhere only what the call names is. */
 async function rootsFor(
   named: readonly string[],
-  scope: Scope,
+  scope: SnapshotScope,
   settings: Settings,
 ): Promise<readonly string[]> {
   const all = new Set(named);
@@ -85,11 +104,14 @@ async function rootsFor(
   const repository = scope === "project" ? findRepository(settings.project) : undefined;
   const isWhole = all.has("") || (repository && !(await isIgnored(settings.project, repository, settings)));
   if (!isWhole) return outermost;
-  return isHome(settings) ? ["", ...outermost] : [""];
+  return projectContainsHome(settings) ? ["", ...outermost] : [""];
 }
 
 /** Returns a function that stores each file that it is given, until the limits for one checkpoint are reached. */
-function storing(tree: Tree, { settings: { limits }, store, hashes }: Context): HashOf {
+function createFileStorer(
+  disk: DiskView,
+  { settings: { limits }, store, hashes }: CheckpointContext,
+): HashOf {
   let [bytes, files] = [0, 0];
   if (hashes.size > 2 * limits.checkpointFiles) hashes.clear();
   return (path, stats) => {
@@ -99,7 +121,7 @@ function storing(tree: Tree, { settings: { limits }, store, hashes }: Context): 
     files++;
     const known = hashes.get(path);
     if (known?.stamp === stampOf(stats) && store.keepObject(known.hash)) return known.hash;
-    const content = tree.read(path);
+    const content = disk.read(path);
     const hash = sha256(content);
     store.putObject(hash, content);
     if (stats.ctimeMs < Date.now() - CLOCK_TICK_MS) hashes.set(path, { stamp: stampOf(stats), hash });
@@ -111,19 +133,19 @@ async function modesOf(
   named: readonly string[],
   roots: readonly string[],
   { repositories }: Listing,
-  tree: Tree,
+  disk: DiskView,
 ): Promise<Map<string, number>> {
   const tracked = repositories
     .filter(({ index }) => index.size <= FEW_FILES && roots.includes(""))
     .flatMap(({ index, pathOf }) =>
-      Array.from({ length: index.size }, (_, at) => pathOf(fromBytes(index.rawAt(at).name))),
+      Array.from({ length: index.size }, (_, at) => pathOf(decodeName(index.rawAt(at).name))),
     )
     .filter((path) => !path.startsWith("../"));
   const modes = new Map<string, number>();
   for (const path of new Set([...named, ...tracked].flatMap((one) => [one, ...ancestorsOf(one)]))) {
-    const stats = path === "" ? undefined : tree.stats(path);
+    const stats = path === "" ? undefined : disk.stats(path);
     if (stats) modes.set(path, modeOf(stats));
-    await pace();
+    await yieldIfDue();
   }
   return modes;
 }

@@ -12,6 +12,7 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import * as v from "valibot";
+import { sha256 } from "./disk-view.ts";
 import {
   type Checkpoint,
   CheckpointSchema,
@@ -19,7 +20,6 @@ import {
   type OpenCheckpoint,
   OpenCheckpointSchema,
 } from "./format.ts";
-import { sha256 } from "./tree.ts";
 
 export type Folder = "objects" | "checkpoints" | "open" | "tmp";
 
@@ -35,7 +35,7 @@ export interface Store {
   putObject(hash: string, content: Buffer): void;
   /** Throws if the object is missing or damaged. */
   readObject(hash: string): Buffer;
-  /** Returns when it was written, by the clock of the file system. */
+  /** Stores the checkpoint of a running call. Returns the time of the write, by the clock of the file system. */
   putOpen(open: OpenCheckpoint): number;
   removeOpen(id: string): void;
   putCheckpoint(checkpoint: Checkpoint): void;

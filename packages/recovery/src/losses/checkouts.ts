@@ -3,7 +3,7 @@ import { dirname, resolve } from "node:path";
 import type { Word } from "@pi-permissions/bash-access-intent";
 import { contains } from "@pi-permissions/path-canon";
 import { type Git, splitNul } from "../git.ts";
-import { pace } from "../pace.ts";
+import { yieldIfDue } from "../yield.ts";
 import { contentsAt } from "./files.ts";
 import { entryAt, type Found, gitOf, type Scan } from "./scan.ts";
 import { isKnown, type Part, type Site } from "./site.ts";
@@ -54,7 +54,7 @@ export async function replacedBy(
     let existing = path;
     while (!entryAt(existing)) existing = dirname(existing);
     if (existing === path || !entryAt(existing)?.isDirectory()) found.add(existing);
-    await pace();
+    await yieldIfDue();
   }
   return [...found];
 }

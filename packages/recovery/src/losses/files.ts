@@ -2,7 +2,7 @@
 import { dirname, join } from "node:path";
 import { contains, type DirectoryEntry } from "@pi-permissions/path-canon";
 import { findRepository, type Repository, repositoryAt } from "../git.ts";
-import { pace } from "../pace.ts";
+import { yieldIfDue } from "../yield.ts";
 import { classify, isToolFolder } from "./output.ts";
 import { isHistory, isInGitDirectory, withoutTemporary } from "./places.ts";
 import { childrenOf, displayPath, entryAt, gitOf, type Scan } from "./scan.ts";
@@ -102,7 +102,7 @@ function isDisposable(directory: string, status: Status | undefined, scan: Scan)
 
 async function visit(path: string, kind: Kind, outer: Status | undefined, search: Search): Promise<void> {
   const { scan, items } = search;
-  await pace();
+  await yieldIfDue();
   if (items.length >= MOST_ITEMS) return;
   if (kind.isFile()) return visitFile(path, outer, search);
   if (!kind.isDirectory()) return;

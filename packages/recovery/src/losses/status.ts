@@ -2,7 +2,7 @@
 import { dirname, relative, resolve, sep } from "node:path";
 import { contains } from "@pi-permissions/path-canon";
 import { type Repository, repositoryAt, splitNul } from "../git.ts";
-import { pace } from "../pace.ts";
+import { yieldIfDue } from "../yield.ts";
 import { entryAt, gitOf, type Scan } from "./scan.ts";
 
 /** The status of all or part of a work tree. Every path is absolute. */
@@ -81,7 +81,7 @@ async function parseStatus(
     if (submodule) submodules.push(submodule);
     else tracked.add(path);
     if (!entry.startsWith("H") && entryAt(path)?.isFile()) changed.add(path);
-    await pace();
+    await yieldIfDue();
   }
   const byCode = new Map([
     ["??", untracked],

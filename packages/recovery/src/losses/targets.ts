@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { type PathUse, passesFilter, type Target } from "@pi-permissions/bash-access-intent";
 import { contains } from "@pi-permissions/path-canon";
-import { pace } from "../pace.ts";
+import { yieldIfDue } from "../yield.ts";
 import { isToolFolder } from "./output.ts";
 import { withoutTemporary } from "./places.ts";
 import { childrenOf, entryAt, type Scan } from "./scan.ts";
@@ -16,7 +16,7 @@ export async function replacedByCopy(source: string, target: string, scan: Scan)
     if (existing?.isFile() && !entry.isDirectory()) replaced.push([other]);
     else if (existing?.isDirectory() && entry.isDirectory())
       replaced.push(await replacedByCopy(path, other, scan));
-    await pace();
+    await yieldIfDue();
   }
   return replaced.flat();
 }
@@ -39,7 +39,7 @@ export async function matching(
   };
   for (const directory of directories) {
     for (const [path, entry] of childrenOf(directory, scan)) visit(path, entry.name, entry.isDirectory());
-    await pace();
+    await yieldIfDue();
   }
   return found;
 }

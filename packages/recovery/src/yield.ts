@@ -5,7 +5,7 @@ const SLICE_MS = 10;
 let sliceEnd = 0;
 
 /** Await this in a long loop of synchronous work. It lets the event loop run every few milliseconds. */
-export function pace(): Promise<void> | undefined {
+export function yieldIfDue(): Promise<void> | undefined {
   if (performance.now() < sliceEnd) return undefined;
   return yieldToEventLoop().then(() => {
     sliceEnd = performance.now() + SLICE_MS;

@@ -1,13 +1,16 @@
-/** Gets back what a file was, from the store or from git. */
+/** Reads what a file held before a call, from the store or from git. */
 import { join, relative, resolve, sep } from "node:path";
 import { decodePath } from "@pi-permissions/path-canon";
 import { type Git, joinNul, openGit, splitNul } from "../git.ts";
-import { pace } from "../pace.ts";
+import { yieldIfDue } from "../yield.ts";
+import { sha256 } from "./disk-view.ts";
 import type { Change, FileState } from "./format.ts";
-import type { Context } from "./snapshot.ts";
-import { sha256 } from "./tree.ts";
+import type { CheckpointContext } from "./snapshot.ts";
 
-/** A state from before a call. One that referred to git has become a file or a link, or says why it cannot. */
+/**
+ * A file's state from before a call. A reference to git's copy has been replaced by the file or link itself, or by
+ * an `uncovered` state that says why it cannot be read.
+ */
 export interface Original {
   readonly state: Exclude<FileState, { kind: "git" }>;
   readonly content?: Buffer | undefined;
@@ -21,12 +24,12 @@ const BATCH = 200;
 /** Yields the original of each change, in no particular order. Throws if the store is damaged. */
 export async function* originalsOf(
   changes: readonly Change[],
-  { store, settings }: Context,
+  { store, settings }: CheckpointContext,
 ): AsyncGenerator<[Change, Original]> {
   const inGit: FromGit[] = [];
   for (const change of changes) {
     const { before } = change;
-    await pace();
+    await yieldIfDue();
     if (before.kind === "git") inGit.push(change as FromGit);
     else
       yield [
@@ -69,7 +72,7 @@ async function* fromGit(
   for (const [index, change] of changes.entries()) {
     const { mode, blob } = change.before;
     const [name, raw] = [nameOf(change.path), blobs[index]];
-    await pace();
+    await yieldIfDue();
     if (!git || !raw) yield [change, unavailable("git no longer has its content")];
     else if (mode === undefined) yield [change, { state: { kind: "link", target: decodePath(raw) } }];
     else {

@@ -7,7 +7,7 @@ import { ABSENT, type FileState } from "./format.ts";
 import type { Settings } from "./options.ts";
 
 /** One view of the project. It remembers which directories are real, so make a new one after any change. */
-export interface Tree {
+export interface DiskView {
   /** Undefined if nothing is there, or if a directory on the way is missing or is a link. */
   stats(path: string): Stats | undefined;
   read(path: string): Buffer;
@@ -37,6 +37,7 @@ export function sha256(content: Buffer): string {
   return createHash("sha256").update(content).digest("hex");
 }
 
+/** A text that changes when the file does, so that a change can be noticed without reading the file. */
 export function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
   return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
 }
@@ -45,7 +46,7 @@ export function modeOf(stats: Stats): number {
   return stats.mode & 0o7777;
 }
 
-export function viewTree({ project, isExcluded, limits }: Settings): Tree {
+export function viewDisk({ project, isExcluded, limits }: Settings): DiskView {
   const onDisk = (path: string): string | Buffer => encodePath(join(project, path));
   const directories = new Map([["", true]]);
   const isDirectory = (path: string): boolean => {
@@ -53,9 +54,9 @@ export function viewTree({ project, isExcluded, limits }: Settings): Tree {
     directories.set(path, known);
     return known;
   };
-  const stats: Tree["stats"] = (path) =>
+  const stats: DiskView["stats"] = (path) =>
     isDirectory(parentOf(path)) ? lstatSync(onDisk(path), { throwIfNoEntry: false }) : undefined;
-  const read: Tree["read"] = (path) => {
+  const read: DiskView["read"] = (path) => {
     // A link or a FIFO may have taken the file's place since it was looked at.
     const file = openSync(onDisk(path), constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
     try {
