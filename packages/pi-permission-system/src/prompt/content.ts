@@ -3,12 +3,12 @@ import type { Finding } from "@pi-permissions/policy-core";
 import type { Request } from "../common/request.ts";
 import { visible } from "../common/visible.ts";
 import { abridge, tilde } from "../common/wording.ts";
-import { describeFindings, marksOf, type Wording } from "./findings.ts";
+import { type DisplayOptions, describeFindings, marksOf } from "./findings.ts";
 import type { PromptSettings, Question } from "./question.ts";
 import type { QueuePosition, Turn } from "./queue.ts";
-import { labelled, newlinesIn, quote, type TextBlock } from "./text-block.ts";
+import { labelled, multilineBlock, newlinesIn, type TextBlock } from "./text-block.ts";
 
-/** All that the human is told of a question, in the dialog and in a `select` alike. */
+/** Everything that the human is shown about a question. The dialog and the plain `select` both use it. */
 export interface PromptContent {
   /** Safe to show as it is. */
   readonly title: string;
@@ -30,16 +30,19 @@ export interface PromptView {
 
 const NAME_WIDTH = 60;
 
-export async function contentOf({ request, notes }: Question, wording: Wording): Promise<PromptContent> {
+export async function contentOf(
+  { request, notes }: Question,
+  display: DisplayOptions,
+): Promise<PromptContent> {
   const { subject, findings } = request;
   const change = subject.kind === "file" ? subject.change : undefined;
   return {
     title: titleOf(request),
-    origin: originOf(request, wording),
-    subject: subjectOf(request, wording),
+    origin: originOf(request, display),
+    subject: subjectOf(request, display),
     reasons: [
-      ...describeFindings(findings, wording),
-      ...notes.map((note) => labelled("note", abridge(note, wording.fieldWidth), "plain", "accent")),
+      ...describeFindings(findings, display),
+      ...notes.map((note) => labelled("note", abridge(note, display.fieldWidth), "plain", "accent")),
     ],
     change: change === undefined ? [] : (await import("./diff.ts")).describeChange(change),
   };
@@ -61,7 +64,7 @@ function titleOf({ subject, toolName, route }: Request): string {
   return `Allow ${route.length > 0 ? "a subagent's" : "this"} ${things[subject.kind]}?`;
 }
 
-function originOf({ requester, route, subject }: Request, { home, fieldWidth }: Wording): TextBlock[] {
+function originOf({ requester, route, subject }: Request, { home, fieldWidth }: DisplayOptions): TextBlock[] {
   const directory = subject.kind === "command" ? subject.cwd : undefined;
   const shortPath = (path: string): string => abridge(tilde(path, home), fieldWidth);
   const known = requester.agentName ?? requester.label;
@@ -75,7 +78,7 @@ function originOf({ requester, route, subject }: Request, { home, fieldWidth }: 
   ];
 }
 
-function subjectOf({ subject, findings }: Request, { home }: Wording): TextBlock[] {
+function subjectOf({ subject, findings }: Request, { home }: DisplayOptions): TextBlock[] {
   switch (subject.kind) {
     case "command":
       return [listing(subject.command, "$", marksOf(findings, subject.command))];
@@ -99,5 +102,5 @@ function names({ access }: Finding, file: string): boolean {
 function listing(text: string, prompt: string, marks: readonly Span[]): TextBlock {
   const lines = newlinesIn(text) + 1;
   const label = (line: number): string => (lines === 1 ? prompt : String(line + 1));
-  return quote(text, { label, labelWidth: String(lines).length, marks });
+  return multilineBlock(text, { label, labelWidth: String(lines).length, marks });
 }

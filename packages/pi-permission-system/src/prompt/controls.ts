@@ -4,12 +4,16 @@ import type { PromptView } from "./content.ts";
 import type { DialogState, GrantScreen } from "./dialog.ts";
 import { HOTKEYS, labelOf, type Option, optionsOf } from "./options.ts";
 import type { Style } from "./text-block.ts";
-import type { Measure, Row, Segment } from "./wrap.ts";
+import type { MeasureWidth, ScreenRow, Segment } from "./wrap.ts";
 
 const COLUMN_GAP = 2;
 
 /** Puts the options that allow beside those that deny, or above them if two columns do not fit. */
-export function optionLines({ turn }: PromptView, { keys, selected }: DialogState, width: number): Row[] {
+export function optionLines(
+  { turn }: PromptView,
+  { keys, selected }: DialogState,
+  width: number,
+): ScreenRow[] {
   const position = turn.position();
   const { yes, no } = optionsOf(turn.question, position);
   const isPointedAt = (option: Option): boolean =>
@@ -30,7 +34,7 @@ export function optionLines({ turn }: PromptView, { keys, selected }: DialogStat
 }
 
 /** The end of the message that is being typed, since the dialog hides the editor. */
-export function draftLine(draft: string, width: number, measure: Measure): Row {
+export function draftLine(draft: string, width: number, measure: MeasureWidth): ScreenRow {
   const label = "message  ";
   const characters = [...visible(draft.slice(-width))];
   let isCut = draft.length > width;
@@ -45,7 +49,7 @@ export function draftLine(draft: string, width: number, measure: Measure): Row {
   ];
 }
 
-export function hintLine(view: PromptView, state: DialogState): Row {
+export function hintLine(view: PromptView, state: DialogState): ScreenRow {
   const [text, style] = hint(view, state);
   return [{ text, style }];
 }
@@ -56,7 +60,7 @@ function hint(view: PromptView, { screen, keys }: DialogState): [string, Style] 
   switch (keys.kind) {
     case "typing":
       return ["Keys go to your message · ↓ to answer here · Esc denies", "accent"];
-    case "armed":
+    case "needs-second-press":
       return [`Press ${keys.letter} again to confirm`, "accent"];
     case "settling":
       return ["…", "accent"];

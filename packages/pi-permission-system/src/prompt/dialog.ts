@@ -1,19 +1,20 @@
 import type { Grant } from "@pi-permissions/policy-core";
 import type { PromptView } from "./content.ts";
-import { editable, revise } from "./grants.ts";
+import { applyGrantEdits, editablePattern } from "./grants.ts";
 import {
   type Arrow,
   type ChatEditor,
   createKeyboard,
+  INPUT_DELAY_MS,
   type Key,
   type KeyboardState,
-  OPENING_MS,
 } from "./keyboard.ts";
 import { HOTKEYS, type Option, optionsOf } from "./options.ts";
 import type { Choice, GrantOption } from "./question.ts";
 import type { Scroll } from "./viewport.ts";
 
-export interface Field {
+/** The one-line input in which the human types a reason or edits a grant. */
+export interface TextField {
   getValue(): string;
   setValue(text: string): void;
   handleInput(data: string): void;
@@ -21,7 +22,7 @@ export interface Field {
 
 export type Screen = { readonly kind: "choose" } | { readonly kind: "reason" } | GrantScreen;
 
-/** Lists the grants, one of which is in the field. */
+/** The screen that lists the grants. The one at `index` is being edited, and `typed` holds each one's text. */
 export interface GrantScreen {
   readonly kind: "grant";
   readonly typed: string[];
@@ -42,7 +43,7 @@ export interface DialogState {
 
 export interface DialogParts {
   readonly chat: ChatEditor;
-  readonly field: Field;
+  readonly field: TextField;
   scroll(how: Scroll): void;
   /** Whether the human can read all of the grants beside the options. */
   showsWholeGrants(): boolean;
@@ -59,7 +60,7 @@ export interface Dialog {
   state(now: number): DialogState;
 }
 
-/** The dialog's behaviour, apart from any terminal or clock. */
+/** The dialog's behaviour. It uses no terminal and no clock, so the caller passes in the keys and the time. */
 export function createDialog({ turn, settings, home }: PromptView, parts: DialogParts): Dialog {
   const { question } = turn;
   const { chat, field } = parts;
@@ -91,8 +92,8 @@ export function createDialog({ turn, settings, home }: PromptView, parts: Dialog
   };
 
   const listGrants = (confirms: GrantOption | undefined, now: number): void => {
-    const typed = grants.map((grant) => editable(grant, home));
-    screen = { kind: "grant", typed, confirms, acceptsFrom: confirms ? now + OPENING_MS : now, index: 0 };
+    const typed = grants.map((grant) => editablePattern(grant, home));
+    screen = { kind: "grant", typed, confirms, acceptsFrom: confirms ? now + INPUT_DELAY_MS : now, index: 0 };
     field.setValue(typed[0] ?? "");
   };
 
@@ -115,11 +116,11 @@ export function createDialog({ turn, settings, home }: PromptView, parts: Dialog
     else if (key.kind === "escape") answer("deny");
     else if (key.kind === "scroll") parts.scroll(key.how);
     else if (key.kind === "move")
-      selected = wasTyping ? entered(key.to) : moved(columns(), selection(), key.to);
+      selected = wasTyping ? firstSelection(key.to) : moved(columns(), selection(), key.to);
   };
 
   const acceptGrants = (list: GrantScreen): void => {
-    const revision = revise(question, grants, list.typed, home);
+    const revision = applyGrantEdits(question, grants, list.typed, home);
     if ("refusal" in revision) {
       list.refusal = revision.refusal;
       return;
@@ -175,8 +176,11 @@ export function createDialog({ turn, settings, home }: PromptView, parts: Dialog
   };
 }
 
-/** The option that the first arrow key selects. Up also recalls a message in pi, so Up and Enter must not approve. */
-function entered(by: Arrow): Option {
+/**
+ * The option that the first arrow key selects. In pi, Up and then Enter sends the previous message again, so that
+ * habit must not approve a call.
+ */
+function firstSelection(by: Arrow): Option {
   return by === "down" ? "once" : "reason";
 }
 

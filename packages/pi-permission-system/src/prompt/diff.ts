@@ -2,7 +2,7 @@ import { closeSync, constants, fstatSync, openSync, readSync, statSync } from "n
 import type { FileChange } from "@pi-permissions/gate";
 import { diffLines } from "diff";
 import { counted } from "../common/wording.ts";
-import { labelled, newlinesIn, quote, type Style, type TextBlock } from "./text-block.ts";
+import { labelled, multilineBlock, newlinesIn, type Style, type TextBlock } from "./text-block.ts";
 
 /** Consecutive lines that are all added, all removed or all unchanged. */
 interface Hunk {
@@ -38,7 +38,7 @@ export function describeChange(change: FileChange): TextBlock[] {
   return [summary(runs.flat(), where), ...runs.flatMap((each) => [GAP, ...each.map(unnumbered)]).slice(1)];
 }
 
-const GAP = quote("", { label: () => "⋮", labelWidth: 1, style: "quiet" });
+const GAP = multilineBlock("", { label: () => "⋮", labelWidth: 1, style: "quiet" });
 
 function contentsOf(file: string): OldFile {
   let descriptor: number | undefined;
@@ -99,8 +99,8 @@ function describe(runs: readonly Hunk[], aside: string): TextBlock[] {
   if (runs.every(({ sign }) => sign === " ")) return [head];
   const labelWidth = String(countLines(runs, "+- ")).length + 2;
   const numbered = (sign: Hunk["sign"], text: string, first: number): TextBlock =>
-    quote(text, { label: (line) => `${first + line} ${sign}`, labelWidth, style: STYLES[sign] });
-  const gap = quote("", { label: () => "⋮  ", labelWidth, style: "quiet" });
+    multilineBlock(text, { label: (line) => `${first + line} ${sign}`, labelWidth, style: STYLES[sign] });
+  const gap = multilineBlock("", { label: () => "⋮  ", labelWidth, style: "quiet" });
 
   const context = (text: string, first: number, top: number, bottom: number): TextBlock[] => {
     const lines = text.split("\n");
@@ -124,7 +124,7 @@ function describe(runs: readonly Hunk[], aside: string): TextBlock[] {
 }
 
 function unnumbered(run: Hunk): TextBlock {
-  return quote(unterminated(run), { label: () => run.sign, labelWidth: 1, style: STYLES[run.sign] });
+  return multilineBlock(unterminated(run), { label: () => run.sign, labelWidth: 1, style: STYLES[run.sign] });
 }
 
 function summary(runs: readonly Hunk[], aside: string): TextBlock {

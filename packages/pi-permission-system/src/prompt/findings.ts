@@ -9,15 +9,15 @@ import {
 import { abridge, reasonsOf, ruleSources, ruleText, tilde } from "../common/wording.ts";
 import { labelled, type TextBlock } from "./text-block.ts";
 
-export interface Wording {
+export interface DisplayOptions {
   readonly home: string;
   /** The longest that one value may be. */
   readonly fieldWidth: number;
-  /** Whether the command is shown whole and marked, so that a long part need only be named by its start. */
+  /** Whether the whole command is shown with its parts highlighted. If so, a long part is named by its start only. */
   readonly isMarked?: boolean;
 }
 
-/** One thing that the call does, with every finding against it. */
+/** One thing that the call does, with all the findings about it. */
 interface FindingGroup {
   readonly verb: string;
   readonly value: string;
@@ -32,8 +32,8 @@ const LONGEST_SEARCHED = 1000;
 const DIRECTIONS: Readonly<Record<Direction, string>> = { read: "read", write: "write", both: "change" };
 
 /** Each part that needs approval: what it does, to which real path, and under which rules. */
-export function describeFindings(findings: readonly Finding[], wording: Wording): TextBlock[] {
-  const { home, fieldWidth } = wording;
+export function describeFindings(findings: readonly Finding[], display: DisplayOptions): TextBlock[] {
+  const { home, fieldWidth } = display;
   const source = ruleSources(home);
   const detail = (label: string, text: string): TextBlock => labelled(`  ${label}`, text, "quiet");
 
@@ -42,7 +42,7 @@ export function describeFindings(findings: readonly Finding[], wording: Wording)
     const rules = new Map(findings.map(({ rule }) => [JSON.stringify(rule), rule]));
     const notes = new Set(findings.flatMap(reasonsOf));
     return [
-      labelled(verb, nameOf(group, wording) + asides(findings, path), "strong", "marked"),
+      labelled(verb, nameOf(group, display) + asides(findings, path), "strong", "marked"),
       ...(path === undefined || path.absolute === path.real
         ? []
         : [detail("link", abridge(tilde(path.absolute, home), fieldWidth))]),
@@ -117,7 +117,7 @@ function verbOf({ access }: Finding): string {
   }
 }
 
-function nameOf({ value, findings }: FindingGroup, { home, fieldWidth, isMarked }: Wording): string {
+function nameOf({ value, findings }: FindingGroup, { home, fieldWidth, isMarked }: DisplayOptions): string {
   const access = findings[0]?.access;
   if (access?.kind === "tool" && value === "*") return `the ${abridge(access.tool, fieldWidth)} tool`;
   if (access?.kind !== "command") return abridge(tilde(value, home), fieldWidth);

@@ -6,7 +6,7 @@ import type { DialogState, GrantScreen } from "./dialog.ts";
 import { describeGrant } from "./grants.ts";
 import { labelled, type Style, type TextBlock } from "./text-block.ts";
 import { createViewport, type Scroll } from "./viewport.ts";
-import { joinWrapped, layOut, type Measure, type Row, type WrappedText } from "./wrap.ts";
+import { joinWrapped, layOut, type MeasureWidth, type ScreenRow, type WrappedText } from "./wrap.ts";
 
 export interface Size {
   readonly width: number;
@@ -14,13 +14,13 @@ export interface Size {
 }
 
 interface FrameOptions {
-  readonly measure: Measure;
+  readonly measure: MeasureWidth;
   field(width: number): string;
 }
 
 /** Draws the dialog. It remembers how far the content is scrolled, and how it wraps at the latest width. */
 export interface Frame {
-  draw(state: DialogState, size: Size, secondsLeft?: number): Row[];
+  draw(state: DialogState, size: Size, secondsLeft?: number): ScreenRow[];
   scroll(how: Scroll): void;
   showsWholeGrants(): boolean;
 }
@@ -70,7 +70,7 @@ export function createFrame(view: PromptView, { measure, field }: FrameOptions):
     },
   );
 
-  const grantLines = (grants: readonly Grant[], width: number, spare: number): Row[] => {
+  const grantLines = (grants: readonly Grant[], width: number, spare: number): ScreenRow[] => {
     const wrapped = wrapGrants(grants, width);
     areGrantsWhole = wrapped.length <= Math.max(1, Math.min(spare, MOST_GRANT_ROWS));
     if (areGrantsWhole) return rowsOf(wrapped, wrapped.length);
@@ -82,13 +82,13 @@ export function createFrame(view: PromptView, { measure, field }: FrameOptions):
     ];
   };
 
-  const blockRows = (block: TextBlock, width: number, most: number): Row[] =>
+  const blockRows = (block: TextBlock, width: number, most: number): ScreenRow[] =>
     rowsOf(layOut([block], width, measure), most);
 
-  const controls = (state: DialogState, { width, height }: Size): Row[] => {
+  const controls = (state: DialogState, { width, height }: Size): ScreenRow[] => {
     const { screen, keys, grants } = state;
     const hint = hintLine(view, state);
-    const entry = (label: string): Row => [
+    const entry = (label: string): ScreenRow => [
       { text: label.padEnd(9), style: "accent" },
       { text: field(width - 9), style: "plain" },
     ];
@@ -126,7 +126,7 @@ export function createFrame(view: PromptView, { measure, field }: FrameOptions):
         ...(secondsLeft === undefined ? [] : [`${secondsLeft} s left`]),
         ...describePosition(turn.position()),
       ];
-      const indent = (line: Row): Row => [{ text: " ", style: "plain" }, ...line];
+      const indent = (line: ScreenRow): ScreenRow => [{ text: " ", style: "plain" }, ...line];
       return [
         divider(isListing ? "What the grant covers" : content.title, status, width, measure),
         ...rows.map(indent),
@@ -149,7 +149,7 @@ function grantList({ typed, index }: GrantScreen, grants: readonly Grant[], home
 }
 
 /** A line across the screen, with a title on its left and a status on its right. The title is cut to fit. */
-function divider(title: string, status: readonly string[], width: number, measure: Measure): Row {
+function divider(title: string, status: readonly string[], width: number, measure: MeasureWidth): ScreenRow {
   const right = status.length === 0 ? "" : ` ${status.join(" · ")} `;
   const room = width - measure(right) - 4;
   const characters = [...title];
@@ -164,7 +164,7 @@ function divider(title: string, status: readonly string[], width: number, measur
   ];
 }
 
-function rowsOf(wrapped: WrappedText, most: number): Row[] {
+function rowsOf(wrapped: WrappedText, most: number): ScreenRow[] {
   return Array.from({ length: Math.min(most, wrapped.length) }, (_, index) => wrapped.row(index));
 }
 

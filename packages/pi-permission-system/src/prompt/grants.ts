@@ -12,7 +12,7 @@ export function describeGrant({ surface, pattern }: Grant, home: string): string
 }
 
 /** The pattern as it is put in a field to be edited. */
-export function editable(grant: Grant, home: string): string {
+export function editablePattern(grant: Grant, home: string): string {
   return visible(shortened(grant, home));
 }
 
@@ -23,15 +23,15 @@ function shortened({ surface, pattern }: Grant, home: string): string {
 }
 
 /** Applies the edited patterns and drops the emptied ones. Refuses if the grants no longer cover the call. */
-export function revise(
+export function applyGrantEdits(
   question: Question,
   grants: readonly Grant[],
   typed: readonly string[],
   home: string,
 ): { readonly grants: readonly Grant[] } | { readonly refusal: string } {
   const revised = grants.flatMap((grant, index) => {
-    const text = typed[index] ?? editable(grant, home);
-    if (text === editable(grant, home)) return [grant];
+    const text = typed[index] ?? editablePattern(grant, home);
+    if (text === editablePattern(grant, home)) return [grant];
     return text.trim() === "" ? [] : [{ surface: grant.surface, pattern: text.trim() }];
   });
   if (revised.length > 0 && question.covers(revised)) return { grants: revised };

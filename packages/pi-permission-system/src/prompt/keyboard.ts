@@ -1,9 +1,8 @@
 /**
- * Decides whom each key is for: the chat, where somebody may be in the middle of a message, or the dialog.
- *
- * A pause does not show that a message is finished. So while the editor holds text, letters and Enter go to the
- * chat until an arrow key is pressed. Timing covers only two cases in which the editor is empty: keys that were
- * typed just as the dialog appeared, and a message whose first letters are a hotkey.
+ * Decides whether each key goes to the dialog or to the chat, where the human may be in the middle of a message. A
+ * pause does not show that a message is finished, so while the editor holds text, letters and Enter go to the chat
+ * until an arrow key is pressed. Timing matters only when the editor is empty: for keys that were typed just as
+ * the dialog appeared, and for a message whose first letters are a hotkey.
  */
 import type { Scroll } from "./viewport.ts";
 
@@ -40,8 +39,8 @@ export type KeyboardState =
   | { readonly kind: "typing" }
   /** While it is `early`, nothing can be chosen. `refused` says that the last key came too soon. */
   | { readonly kind: "early" | "ready"; readonly refused: boolean }
-  /** A hotkey needs its second press, or has had it. */
-  | { readonly kind: "armed" | "settling"; readonly letter: string };
+  /** A hotkey has been pressed. It is `settling` once it has all its presses, and counts if no other key follows. */
+  | { readonly kind: "needs-second-press" | "settling"; readonly letter: string };
 
 export interface Keyboard {
   /** The dialog has come into view, or back into it. Until then nothing answers. */
@@ -52,13 +51,16 @@ export interface Keyboard {
   tick(now: number): string | undefined;
   /** When the state next changes by itself. */
   due(now: number): number | undefined;
-  /** Hands the chat the letters that have not become an answer. */
+  /** Passes any held letters on to the chat, because they turned out not to be an answer. */
   flush(): void;
   state(now: number): KeyboardState;
 }
 
-/** Keys choose nothing for this long. It exceeds a human's reaction and the key repeat delay (660 ms on X11). */
-export const OPENING_MS = 700;
+/**
+ * After the dialog appears, keys choose nothing for this long. It exceeds a human's reaction time and the key
+ * repeat delay (660 ms on X11).
+ */
+export const INPUT_DELAY_MS = 700;
 /** Keys closer than this belong to one burst, and a burst that began too early answers nothing. */
 const BURST_MS = 400;
 /** A hotkey counts once no other key has followed it for this long. */
@@ -79,18 +81,18 @@ export function createKeyboard({ chat, presses, isHotkey }: KeyboardOptions): Ke
   let choosingFrom = Number.POSITIVE_INFINITY;
   let escapingFrom = Number.POSITIVE_INFINITY;
   /** An arrow key was pressed, and no text since. */
-  let isEngaged = false;
+  let hasPressedArrow = false;
   let refused = false;
-  /** Enter was kept from sending a message. If more text follows, it ended a line. */
-  let owesNewline = false;
+  /** Enter was pressed in a message and held back. If more text follows, it is inserted as a newline. */
+  let hasPendingNewline = false;
   let held: HeldHotkey | undefined;
 
-  const isTyping = (): boolean => !isEngaged && chat.draft() !== "";
+  const isTyping = (): boolean => !hasPressedArrow && chat.draft() !== "";
 
   const type = (data: string): void => {
-    if (owesNewline) chat.type("\n");
-    owesNewline = false;
-    isEngaged = false;
+    if (hasPendingNewline) chat.type("\n");
+    hasPendingNewline = false;
+    hasPressedArrow = false;
     chat.type(data);
   };
 
@@ -120,16 +122,16 @@ export function createKeyboard({ chat, presses, isHotkey }: KeyboardOptions): Ke
       return;
     }
     flush();
-    if (key.kind !== "text") owesNewline = false;
+    if (key.kind !== "text") hasPendingNewline = false;
     type(key.data);
     choosingFrom = Math.max(choosingFrom, now + BURST_MS);
   };
 
   const onEnter = (key: Key, now: number): boolean => {
     flush();
-    owesNewline = isTyping();
+    hasPendingNewline = isTyping();
     refused = now < choosingFrom;
-    return !owesNewline && !refused && !key.isRepeat;
+    return !hasPendingNewline && !refused && !key.isRepeat;
   };
 
   const onEscape = (key: Key, now: number): boolean => {
@@ -141,11 +143,11 @@ export function createKeyboard({ chat, presses, isHotkey }: KeyboardOptions): Ke
   const onMove = (key: Key): boolean => {
     if (isTyping() && movesCursor(key)) {
       chat.type(key.data);
-      owesNewline = false;
+      hasPendingNewline = false;
       return false;
     }
     if (key.kind === "move" || held?.presses === presses) flush();
-    if (key.kind === "move") isEngaged = true;
+    if (key.kind === "move") hasPressedArrow = true;
     return true;
   };
 
@@ -159,7 +161,7 @@ export function createKeyboard({ chat, presses, isHotkey }: KeyboardOptions): Ke
 
   return {
     appear(now) {
-      choosingFrom = now + OPENING_MS;
+      choosingFrom = now + INPUT_DELAY_MS;
       escapingFrom = choosingFrom;
     },
     press(key, now) {
@@ -178,7 +180,7 @@ export function createKeyboard({ chat, presses, isHotkey }: KeyboardOptions): Ke
     flush,
     state(now) {
       if (held !== undefined && held.presses > 0) {
-        return { kind: held.presses === presses ? "settling" : "armed", letter: held.letter };
+        return { kind: held.presses === presses ? "settling" : "needs-second-press", letter: held.letter };
       }
       return isTyping() ? { kind: "typing" } : { kind: now < choosingFrom ? "early" : "ready", refused };
     },

@@ -14,7 +14,7 @@ export interface Question {
   covers(grants: readonly Grant[]): boolean;
   /** The outcome, if a grant or a rule that was made in the meantime has decided the request. */
   outcomeByPolicy(): Outcome | undefined;
-  /** Called when it comes on screen. */
+  /** Called when the question comes on screen. */
   onShown(): void;
   /** Makes the human's choice take effect. The rest of the queue is reconsidered afterwards. */
   apply(choice: Choice): Promise<Outcome>;

@@ -24,7 +24,7 @@ export interface QueuePosition {
 }
 
 /** Shows a question. Its result is ignored if the turn has already ended. */
-export type Present = (turn: Turn) => Promise<Choice>;
+export type ShowQuestion = (turn: Turn) => Promise<Choice>;
 
 export interface Queue {
   readonly ask: AskHuman;
@@ -48,11 +48,11 @@ interface Group {
 const ABORTED: Outcome = unavailable("the call was aborted before anybody answered");
 const CLOSED: Outcome = unavailable("the session ended before anybody answered");
 
-/** Node fires a longer timer at once. */
+/** Node fires a timer immediately if its delay is longer than this. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Puts questions to the human one at a time, in the order in which they came. */
-export function createQueue(present: Present): Queue {
+export function createQueue(showQuestion: ShowQuestion): Queue {
   /** The unanswered groups. The first has the turn. */
   let groups: Group[] = [];
   let answered = 0;
@@ -112,7 +112,7 @@ export function createQueue(present: Present): Queue {
 
   const take = async (group: Group): Promise<void> => {
     try {
-      const choice = await unlessAborted(present(turnOf(group)), group.ended.signal);
+      const choice = await unlessAborted(showQuestion(turnOf(group)), group.ended.signal);
       if (choice === undefined) return;
       // The group is removed first, so that no later call joins a question that has been answered.
       const chosen = choice.option === "all" ? groups : [group];
@@ -138,7 +138,7 @@ export function createQueue(present: Present): Queue {
 
   const serve = async (): Promise<void> => {
     isServing = true;
-    // Calls made side by side arrive within a tick, and the first should already read "1 of 5".
+    // Parallel calls arrive within one tick. Waiting for them lets the first question already say "1 of 5".
     await new Promise((resolve) => setImmediate(resolve));
     for (answered = 0; ; answered++) {
       dropDecided();

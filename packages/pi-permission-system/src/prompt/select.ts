@@ -2,7 +2,7 @@ import type { Grant } from "@pi-permissions/policy-core";
 import { visible } from "../common/visible.ts";
 import { abridge, counted } from "../common/wording.ts";
 import { describePosition, type PromptView } from "./content.ts";
-import { describeGrant, editable, revise } from "./grants.ts";
+import { applyGrantEdits, describeGrant, editablePattern } from "./grants.ts";
 import { labelOf, type Option, optionsOf } from "./options.ts";
 import type { Choice, PromptSettings } from "./question.ts";
 import { labelled, newlinesIn, type TextBlock } from "./text-block.ts";
@@ -29,7 +29,7 @@ export async function askBySelect(ui: PlainUi, view: PromptView): Promise<Choice
   const more = { signal: turn.ended, blockedKind: "permission" } as const;
   let grants = turn.question.request.grants;
   let refusal: string | undefined;
-  // The queue enforces the timeout. The client is told it only to show it, and its own timer starts later.
+  // The queue enforces the timeout. The client gets it only for display, as its own timer starts later.
   let timeout = settings.promptTimeoutMs;
   turn.markShown(timeout);
 
@@ -39,7 +39,7 @@ export async function askBySelect(ui: PlainUi, view: PromptView): Promise<Choice
       ...more,
       timeout,
     });
-    // A client may send anything at all.
+    // A client may send any text, and one that is not an option counts as a denial.
     const option = offered.get(text ?? "") ?? "deny";
     if (option === "reason") {
       const reason = await ui.input("Why not? The agent will read this.", "", more);
@@ -51,7 +51,7 @@ export async function askBySelect(ui: PlainUi, view: PromptView): Promise<Choice
       };
     }
     if (option !== "edit") return { option, grants, via: "select" };
-    const revision = revise(turn.question, grants, await retype(ui, view, grants, more), view.home);
+    const revision = applyGrantEdits(turn.question, grants, await retype(ui, view, grants, more), view.home);
     if ("grants" in revision) grants = revision.grants;
     refusal = "refusal" in revision ? revision.refusal : undefined;
     timeout = undefined;
@@ -81,7 +81,7 @@ async function retype(
   const typed: string[] = [];
   for (const grant of grants) {
     const now = visible(abridge(describeGrant(grant, home), settings.promptFieldMaxWidth));
-    const pattern = editable(grant, home);
+    const pattern = editablePattern(grant, home);
     const title = `New pattern for: ${now}\nLeave it empty to keep this one.`;
     const text = await ui.input(title, abridge(pattern, settings.promptFieldMaxWidth), more);
     if (typeof text !== "string") return [];

@@ -38,7 +38,7 @@ export function labelled(
   };
 }
 
-export interface Quoting {
+export interface MultilineOptions {
   /** Stands before each line: `$`, `+`, a number. */
   label(line: number): string;
   readonly labelWidth: number;
@@ -46,8 +46,11 @@ export interface Quoting {
   readonly marks?: readonly Span[];
 }
 
-/** The agent's text, line for line. */
-export function quote(text: string, { label, labelWidth, style = "plain", marks = [] }: Quoting): TextBlock {
+/** A block that keeps the line breaks of the agent's text, with a label and a bar before each line. */
+export function multilineBlock(
+  text: string,
+  { label, labelWidth, style = "plain", marks = [] }: MultilineOptions,
+): TextBlock {
   return {
     text,
     style,

@@ -1,13 +1,13 @@
 import { counted } from "../common/wording.ts";
-import type { Row, WrappedText } from "./wrap.ts";
+import type { ScreenRow, WrappedText } from "./wrap.ts";
 
 export type Scroll =
-  "page-up" | "page-down" | "line-up" | "line-down" | "top" | "bottom" | "next-mark" | "last-mark";
+  "page-up" | "page-down" | "line-up" | "line-down" | "top" | "bottom" | "next-mark" | "previous-mark";
 
 /** A scrollable window on wrapped text. */
 export interface Viewport {
   /** Returns the visible rows. If the text is new, it scrolls so that the row `focus` is visible. */
-  show(wrapped: WrappedText, height: number, focus?: number): Row[];
+  show(wrapped: WrappedText, height: number, focus?: number): ScreenRow[];
   scroll(how: Scroll): void;
   /** Says what is out of sight, and which keys scroll to it. It is empty if everything is visible. */
   describe(): string[];
@@ -20,7 +20,7 @@ export function createViewport(): Viewport {
 
   const clamp = (row: number): number => Math.max(0, Math.min(row, wrapped.length - height));
   const markedAbove = (): number[] => wrapped.marked.filter((row) => row < top);
-  // A row counts as shown only with the carets beneath it.
+  // A marked row counts as visible only if the row of carets beneath it is visible too.
   const markedBelow = (): number[] => wrapped.marked.filter((row) => row > top && row + 1 >= top + height);
   const topFor = (row: number | undefined): number => (row === undefined ? top : row - (height > 3 ? 1 : 0));
   const targets: Record<Scroll, () => number> = {
@@ -31,7 +31,7 @@ export function createViewport(): Viewport {
     top: () => 0,
     bottom: () => wrapped.length,
     "next-mark": () => topFor(markedBelow()[0] ?? markedAbove()[0]),
-    "last-mark": () => topFor(markedAbove().at(-1) ?? markedBelow().at(-1)),
+    "previous-mark": () => topFor(markedAbove().at(-1) ?? markedBelow().at(-1)),
   };
 
   return {

@@ -8,24 +8,24 @@ export interface Segment {
   readonly style: Style;
 }
 
-export type Row = readonly Segment[];
+export type ScreenRow = readonly Segment[];
 
 /** How many columns a terminal gives to text that holds no control characters. */
-export type Measure = (text: string) => number;
+export type MeasureWidth = (text: string) => number;
 
-/** Blocks wrapped to a width. A row is only an offset until it is asked for, since there may be a million. */
+/** Blocks wrapped to a width. There may be a million rows, so each is stored as offsets and built only on demand. */
 export interface WrappedText {
   readonly length: number;
   /** The rows on which a marked part starts. */
   readonly marked: readonly number[];
-  row(index: number): Row;
+  row(index: number): ScreenRow;
 }
 
 /** These replace the line number of a row that does not start a line. */
 const WRAPPED = -1;
 const UNDERLINE = -2;
 
-export function layOut(blocks: readonly TextBlock[], width: number, measure: Measure): WrappedText {
+export function layOut(blocks: readonly TextBlock[], width: number, measure: MeasureWidth): WrappedText {
   const widthOf = characterWidths(measure);
   const owners: TextBlock[] = [];
   const starts: number[] = [];
@@ -127,7 +127,7 @@ function breakIn(row: string): number {
 }
 
 /** Returns a function that measures a character. Each counts at least 1, so that accents cannot make a row endless. */
-function characterWidths(measure: Measure): (code: number) => number {
+function characterWidths(measure: MeasureWidth): (code: number) => number {
   const known = new Map<number, number>();
   return (code) => {
     if (code >= 0x20 && code < 0x7f) return 1;
@@ -175,7 +175,7 @@ function segmentsOf({ text, style, marks }: TextBlock, start: number, end: numbe
 }
 
 /** Carets under the marked segments, which show without colour too. The row has no bar in its gutter. */
-function underline(block: TextBlock, segments: readonly Segment[], measure: Measure): Row {
+function underline(block: TextBlock, segments: readonly Segment[], measure: MeasureWidth): ScreenRow {
   const carets = segments.map(({ text, style }) => (style === "marked" ? "^" : " ").repeat(measure(text)));
   return [{ text: (" ".repeat(block.gutter(0).length) + carets.join("")).trimEnd(), style: "marked" }];
 }

@@ -1,7 +1,7 @@
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
 import type { Component, TUI } from "@earendil-works/pi-tui";
 import type { ChatEditor } from "../../prompt/keyboard.ts";
-import { textOf } from "./keys.ts";
+import { insertedText } from "./keys.ts";
 
 /** pi's editor. Call this before the dialog takes the focus. */
 export function chatEditorOf(ui: ExtensionUIContext, tui: TUI): ChatEditor {
@@ -12,7 +12,7 @@ export function chatEditorOf(ui: ExtensionUIContext, tui: TUI): ChatEditor {
     draft: () => ui.getEditorText(),
     type(data) {
       if (editor?.handleInput) editor.handleInput(data);
-      else ui.setEditorText(ui.getEditorText() + textOf(data));
+      else ui.setEditorText(ui.getEditorText() + insertedText(data));
     },
   };
 }

@@ -12,7 +12,7 @@ import { createFrame } from "../../prompt/frame.ts";
 import type { ChatEditor } from "../../prompt/keyboard.ts";
 import type { Choice } from "../../prompt/question.ts";
 import type { Style } from "../../prompt/text-block.ts";
-import type { Row } from "../../prompt/wrap.ts";
+import type { ScreenRow } from "../../prompt/wrap.ts";
 import { createField } from "./field.ts";
 import { readKey } from "./keys.ts";
 
@@ -69,7 +69,7 @@ export function createComponent(view: PromptView, options: ComponentOptions): Di
   const component: DialogComponent = {
     focused: true,
     render(width) {
-      // Another dialog has the focus. It lies beneath this one, so this one is hidden.
+      // Another dialog has the focus. This one would cover it, so this one draws nothing.
       if (!component.focused) {
         isInView = false;
         return [];
@@ -80,7 +80,8 @@ export function createComponent(view: PromptView, options: ComponentOptions): Di
       const lines = frame.draw(dialog.state(now), { width, height: options.rows() }, secondsLeft);
       if (!isInView) {
         isInView = true;
-        // The clock is read again, since laying out a huge command takes time in which nobody saw anything.
+        // The clock is read again, because laying out a huge command takes time during which the dialog was not
+        // visible.
         dialog.appear(performance.now());
         schedule(performance.now());
       }
@@ -110,7 +111,7 @@ export function createComponent(view: PromptView, options: ComponentOptions): Di
   return component;
 }
 
-function paint(line: Row, theme: ComponentOptions["theme"]): string {
+function paint(line: ScreenRow, theme: ComponentOptions["theme"]): string {
   const styled = (text: string, style: Style): string => {
     if (style === "plain" || text === "") return text;
     if (style === "strong") return theme.bold(text);

@@ -1,9 +1,9 @@
 import { Input } from "@earendil-works/pi-tui";
 import { visible } from "../../common/visible.ts";
-import type { Field } from "../../prompt/dialog.ts";
+import type { TextField } from "../../prompt/dialog.ts";
 
 /** pi's one-line input, holding only text that is safe to draw. */
-export function createField(): Field & { render(width: number): string } {
+export function createField(): TextField & { render(width: number): string } {
   const input = new Input({ prompt: "" });
   input.focused = true;
   // pi draws many times a second while the agent works, and a pattern may be as long as a command.

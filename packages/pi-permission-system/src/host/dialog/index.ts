@@ -73,7 +73,7 @@ function focusKeeper(tui: TUI, dialog: DialogComponent): { keep(): void; leave(c
   };
 }
 
-/** Blank rows that lift the transcript clear of the dialog, since the agent's last words often explain the call. */
+/** Blank rows that push the transcript above the dialog, because the agent's last words often explain the call. */
 function spacerUnder(dialog: Component, beforeEachFrame: () => void): Component {
   return {
     render(width) {

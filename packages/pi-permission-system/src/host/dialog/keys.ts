@@ -20,7 +20,7 @@ const SCROLLS: readonly (readonly [KeyId, Scroll])[] = [
   ["home", "top"],
   ["end", "bottom"],
   ["tab", "next-mark"],
-  ["shift+tab", "last-mark"],
+  ["shift+tab", "previous-mark"],
 ];
 
 const ARROWS = ["up", "down", "left", "right"] as const;
@@ -49,7 +49,7 @@ export function readKey(data: string, bindings: Pick<KeybindingsManager, "matche
   const key = { data, isRepeat: isKeyRepeat(data) };
   const printed = printedBy(data);
   if (printed !== undefined) return { ...key, kind: "text", letter: printed };
-  // A bare line feed also passes for Enter, but it is Ctrl+J or part of a paste.
+  // A bare line feed would match Enter below, but it is Ctrl+J or part of a paste.
   if (data === "\n") return { ...key, kind: "text" };
   if (matchesKey(data, "enter")) return { ...key, kind: "enter" };
   if (matchesKey(data, "escape") || matchesKey(data, "ctrl+c")) return { ...key, kind: "escape" };
@@ -63,7 +63,7 @@ export function readKey(data: string, bindings: Pick<KeybindingsManager, "matche
 }
 
 /** The text that a key or a paste would put in an editor. */
-export function textOf(data: string): string {
+export function insertedText(data: string): string {
   if (data.startsWith(PASTE)) return data.slice(PASTE.length).replace("\x1b[201~", "");
   return data === "\n" ? data : (printedBy(data) ?? "");
 }
