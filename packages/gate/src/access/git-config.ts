@@ -1,4 +1,4 @@
-/** Decides whether a repository's config and hooks can make a query run a program. */
+/** Decides whether a repository's config and hooks can make a read-only git command run a program. */
 import { isAbsolute, join } from "node:path";
 import { canonical } from "../disk.ts";
 import { exists, type Repository, textOf } from "./git-repository.ts";
@@ -27,7 +27,7 @@ const HARMLESS_KEYS: Readonly<Record<string, string>> = {
 const HARMLESS_SECTIONS =
   /^(?:advice|branch|color|feature|fetch|gui|index|init|pack|pull|push|rebase|rerere|user)\./;
 
-/** The one hook that a query runs: `git status` and `git diff` may refresh the index. */
+/** The only hook that a read-only command runs: `git status` and `git diff` may refresh the index. */
 const QUERY_HOOK = "post-index-change";
 
 /** Whether the config that all work trees share, and the hooks, are known to run nothing. */

@@ -13,7 +13,10 @@ import { reachesDenied } from "./uses.ts";
 const NAMED_FILES = 3;
 const WHOLE_TREE = ":/";
 
-/** `patches` holds the patches that the caller has to filter. All other content needs evidence. */
+/**
+ * `patches` holds the patches that the caller has to filter. For all other content, git is asked which files it
+ * tracks.
+ */
 export function trackedContentAccesses(
   commands: readonly Command[],
   context: CallContext,
@@ -21,12 +24,12 @@ export function trackedContentAccesses(
   const items: AccessItem[] = [];
   const patches = new Map<string, Patch>();
   const withUntracked = commands.some(({ repository }) => repository?.adds);
-  const verdicts = new Map<string, boolean>();
+  const deniedByRoot = new Map<string, boolean>();
   const mayHoldDenied = (root: string): boolean => {
-    const verdict =
-      verdicts.get(root) ?? mayDenyBeneath(context.policy, pathName(context.paths, root), "read");
-    verdicts.set(root, verdict);
-    return verdict;
+    const mayDeny =
+      deniedByRoot.get(root) ?? mayDenyBeneath(context.policy, pathName(context.paths, root), "read");
+    deniedByRoot.set(root, mayDeny);
+    return mayDeny;
   };
   for (const command of commands) {
     const { directory, shows, objects } = command.repository ?? {};

@@ -5,7 +5,7 @@ import type { Access } from "@pi-permissions/policy-core";
 import { type Git, openGit, type Repository } from "@pi-permissions/recovery";
 import type { CallContext } from "./context.ts";
 
-/** The core's request for the denied files that git tracks, and what to make of the answer. */
+/** A request for the denied files that git tracks, with a function that turns the answer into accesses. */
 export interface TrackedCheck {
   readonly kind: "tracked-check";
   readonly repository: Repository;
@@ -14,7 +14,7 @@ export interface TrackedCheck {
   readonly pathspecs: readonly string[];
   /** Whether the files that `git add` would start to track count too. */
   readonly withUntracked: boolean;
-  /** If set, only the files count whose content has an id that starts with one of these. */
+  /** If set, a file counts only if the id of its content starts with one of these. */
   readonly objects?: readonly string[] | undefined;
   /** Takes a name relative to the top of the work tree. */
   isDenied(name: string): boolean;

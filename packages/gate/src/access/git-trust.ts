@@ -1,4 +1,7 @@
-/** Git runs programs that its repository names, so it proves nothing in one that the agent could have configured. */
+/**
+ * Git runs the programs that a repository's config names, so no git command counts as read-only in a repository
+ * that the agent could have configured.
+ */
 import { basename, dirname, sep } from "node:path";
 import type { Analysis, Command, PathUse } from "@pi-permissions/bash-access-intent";
 import { contains, type Paths } from "@pi-permissions/path-canon";
@@ -9,7 +12,7 @@ import { DIRECTIONS } from "./uses.ts";
 /** Each directory costs lookups on the disk, and is compared with every path of the line. */
 const MAX_DIRECTORIES = 250;
 
-/** Treats the repository as unknown in each further directory, so nothing is proven or filtered there. */
+/** Past `MAX_DIRECTORIES`, a command's repository counts as unknown, so it is neither read-only nor filtered. */
 export function withinDirectoryBudget(analysis: Analysis): Analysis {
   if (analysis.commands.length <= MAX_DIRECTORIES) return analysis;
   const known = new Set<string>();
@@ -23,14 +26,14 @@ export function withinDirectoryBudget(analysis: Analysis): Analysis {
   return { ...analysis, commands };
 }
 
-/** Takes the proof from each command whose repository could make it run code. */
+/** Clears `readOnly` on each command whose repository could make it run code. */
 export function withoutUntrustedProofs(analysis: Analysis, paths: Paths): Analysis {
   if (!analysis.commands.some(({ readOnly, repository }) => readOnly && repository)) return analysis;
   const own = projectRepository(paths);
-  const verdicts = new Map<string, boolean>();
+  const trustByDirectory = new Map<string, boolean>();
   const isTrusted = (directory: string): boolean => {
-    const trusted = verdicts.get(directory) ?? isTrustedIn(directory, own, analysis);
-    verdicts.set(directory, trusted);
+    const trusted = trustByDirectory.get(directory) ?? isTrustedIn(directory, own, analysis);
+    trustByDirectory.set(directory, trusted);
     return trusted;
   };
   const commands = analysis.commands.map((command) => {
@@ -41,7 +44,10 @@ export function withoutUntrustedProofs(analysis: Analysis, paths: Paths): Analys
   return { ...analysis, commands };
 }
 
-/** The user's own repository. One whose files are ordinary files of the project may be the agent's work. */
+/**
+ * The user's own repository. If its git directory is an ordinary directory of the project and not in `.git`, the
+ * agent may have written it, so it does not count.
+ */
 function projectRepository(paths: Paths): Repository | undefined {
   const project = paths.projects?.[0] ?? paths.realCwd;
   const found = findRepository(project);
@@ -61,7 +67,7 @@ function isTrustedIn(directory: string, own: Repository | undefined, analysis: A
   }
   // Git looks at `.git` first, so nothing else that the line writes here can take its place.
   if (isOwn && directory === found.top) return true;
-  // Whatever makes a missing directory may also fill it.
+  // A command that creates the missing directory may also put a repository in it.
   const mayMake = ({ readOnly, cwd }: Command): boolean => !readOnly && cwd !== directory;
   if (!exists(directory) && analysis.commands.some(mayMake)) return false;
   return !analysis.paths.some((use) => mayConfigure(use, directory, isOwn ? undefined : found));

@@ -1,4 +1,4 @@
-/** Finds a call whose input does not have the shape that its tool's row describes, so that no rule could see it. */
+/** Finds the arguments that do not have the shape that the tool's row describes. No rule could be applied to them. */
 import type { CautionAccess } from "@pi-permissions/policy-core";
 import type { Tool } from "../host/host.ts";
 import type { ToolCall } from "./call.ts";

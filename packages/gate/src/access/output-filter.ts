@@ -35,13 +35,13 @@ function filterFor(
   const { paths, policy } = context;
   const names = createResultNames(from, paths, byGrepTool);
   const laterStarts = startFinder(new Set(sharesOutput ? names.pathStarts() : []));
-  const verdicts = new Map<string, boolean>();
+  const deniedByName = new Map<string, boolean>();
   const isDeniedFile = (written: string): boolean => {
     const path = (): PathName => pathName(paths, written, { from });
     const denied =
-      verdicts.get(written) ??
+      deniedByName.get(written) ??
       (byGrepTool ? isDeniedToGrep(path(), context) : isDenied(path(), "read", context));
-    verdicts.set(written, denied);
+    deniedByName.set(written, denied);
     return denied;
   };
   // The file may have been moved or deleted since the search, so the line's first word is tried as a name.

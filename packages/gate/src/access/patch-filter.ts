@@ -82,7 +82,7 @@ function lastName(names: string): string {
 
 /** Git's config decides how a name is printed, so each way to read it is tried. */
 function nameChecker(patches: readonly Patch[], context: CallContext): (printed: string) => boolean {
-  const verdicts = new Map<string, boolean>();
+  const deniedByName = new Map<string, boolean>();
   const isDeniedIn = ({ top, directory, prefixes = [], relativeTo = [] }: Patch, name: string): boolean =>
     [...new Set(["", relative(top, directory), ...relativeTo])].some((start) => {
       const base = join(top, start);
@@ -94,8 +94,8 @@ function nameChecker(patches: readonly Patch[], context: CallContext): (printed:
   return (printed) => {
     const name = unquoted(printed.replace(/\t$/, ""));
     if (name === "/dev/null") return false;
-    const denied = verdicts.get(name) ?? patches.some((patch) => isDeniedIn(patch, name));
-    verdicts.set(name, denied);
+    const denied = deniedByName.get(name) ?? patches.some((patch) => isDeniedIn(patch, name));
+    deniedByName.set(name, denied);
     return denied;
   };
 }

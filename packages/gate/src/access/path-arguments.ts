@@ -9,13 +9,14 @@ const QUALIFIERS = String.raw`(?:_?(?:names?|list|array|from|to|old|new|in|out|a
 /** The first half of a name that is written as one word, such as `outfile`. */
 const KINDS =
   "file|dir|folder|work|sub|base|root|in|out|input|output|src|source|dest|target|env|key|log|config";
-const SAYS_PATH = new RegExp(
+const PATH_NAME = new RegExp(
   `(?:^|_)(?:(?:${KINDS})?(?:paths?|files?|dirs?)|director(?:y|ies)|folders?|cwd)(?:_(?:to|in|for|on)_|${QUALIFIERS})`,
 );
-const SAYS_OTHER_PATH = /(?:^|_)(?:x|url|uri|api|http|request|route|endpoint|field|property|query)_paths?$/;
+const NON_FILE_PATH_NAME =
+  /(?:^|_)(?:x|url|uri|api|http|request|route|endpoint|field|property|query)_paths?$/;
 /** These name a file for some servers, and a place in a document for others. */
-const SAYS_EITHER_PATH = /(?:^|_)(?:json|key)_?paths?$/;
-const MAY_SAY_PATH = new RegExp(
+const AMBIGUOUS_PATH_NAME = /(?:^|_)(?:json|key)_?paths?$/;
+const POSSIBLE_PATH_NAME = new RegExp(
   `(?:^|_)(?:sources?|src|destination|dest|dst|targets?|from|to|inputs?|outputs?|root|location|attachments?|uris?)${QUALIFIERS}`,
 );
 
@@ -33,7 +34,7 @@ export function pathsIn(value: unknown, name: string, paths: Paths): string[] {
 
 /** Under a name such as `files`, a file may be given as `{ "name": "a.txt" }` or as `{ "a.txt": "its text" }`. */
 function pathsInEntry(key: string, item: unknown, outer: string, paths: Paths): string[] {
-  if (!SAYS_PATH.test(inSnakeCase(outer))) return pathsIn(item, key, paths);
+  if (!PATH_NAME.test(inSnakeCase(outer))) return pathsIn(item, key, paths);
   const asKey = /[./]/.test(key) ? pathsIn(key, outer, paths) : [];
   return [...asKey, ...pathsIn(item, key === "name" ? outer : key, paths)];
 }
@@ -50,15 +51,15 @@ function pathOfUri(uri: string): string {
 
 function isPathArgument(name: string, value: string, paths: Paths): boolean {
   const words = inSnakeCase(name);
-  if (SAYS_EITHER_PATH.test(words)) return leadsSomewhere(value, paths);
-  if (SAYS_PATH.test(words)) return !SAYS_OTHER_PATH.test(words);
+  if (AMBIGUOUS_PATH_NAME.test(words)) return existsOrHasParent(value, paths);
+  if (PATH_NAME.test(words)) return !NON_FILE_PATH_NAME.test(words);
   // A destination need not exist yet, so a file name with an extension is enough.
   if (/^(?:destination|dest|dst)$/.test(words) && /^[\w.-]*\.[a-z]+$/i.test(value)) return true;
-  return MAY_SAY_PATH.test(words) && leadsSomewhere(value, paths);
+  return POSSIBLE_PATH_NAME.test(words) && existsOrHasParent(value, paths);
 }
 
 /** Whether the value names something on this disk, or a new entry in a directory that it spells out. */
-function leadsSomewhere(value: string, paths: Paths): boolean {
+function existsOrHasParent(value: string, paths: Paths): boolean {
   const exists = (path: string): boolean => {
     const found = paths.resolve(path);
     return found.kind === "resolved" && found.entry !== "missing";

@@ -53,8 +53,9 @@ function whatIsChanged(path: PathName, change: ChangeExtent, context: CallContex
   const [real, written] = [keyOf(path.real), keyOf(path.absolute)];
   const globalDirectory = paths.resolve(host.layout.global.directory).path;
 
-  const reachesDownTo = (inner: ResolvedProtectedPath): boolean => {
-    // The spare state directory is seldom in use, and installing into a directory above it is everyday work.
+  const affectsInnerPath = (inner: ResolvedProtectedPath): boolean => {
+    // The fallback state directory seldom exists, and installing into a directory above it, such as `~/.local`, is
+    // common.
     if (!inner.exists && inner.written === keyOf(host.layout.spareStateDirectory ?? "")) return false;
     if (change === "removes-tree") return inner.exists;
     // Unpacking or checking out into the project is everyday work. If that changes the project's policy, the change can
@@ -71,7 +72,7 @@ function whatIsChanged(path: PathName, change: ChangeExtent, context: CallContex
     (one) =>
       real.startsWith(one.real) ||
       written.startsWith(one.written) ||
-      ((one.real.startsWith(real) || one.written.startsWith(written)) && reachesDownTo(one)),
+      ((one.real.startsWith(real) || one.written.startsWith(written)) && affectsInnerPath(one)),
   );
   const whole = path.real === globalDirectory ? `${host.name}'s files` : undefined;
   return touched?.what ?? whole ?? matchingPattern(path.real, host) ?? matchingPattern(path.absolute, host);

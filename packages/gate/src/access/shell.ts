@@ -91,7 +91,7 @@ export function isDeniedByName(policy: Policy, tool: string): boolean {
 /** Some shell tools take a list of arguments in place of a command line. */
 function commandText(value: unknown): string | undefined {
   if (typeof value === "string") return value;
-  // The first word of a list is always a program, so it must not read as an assignment.
+  // The first word of a list is always a program, so a `=` in it is escaped to keep it from being an assignment.
   return Array.isArray(value)
     ? value
         .map(String)

@@ -66,9 +66,7 @@ export function listedPathCheck(
     (relative.endsWith(suffix) || (use.recursive && relative.includes(`${suffix}/`)));
   const accessesFor: TreeCheck["accessesFor"] = (tree) => {
     if (tree.incomplete) return fallback();
-    const found = tree.entries
-      .filter(isListed)
-      .flatMap((entry) => blockingAccesses(entry, use, root, context));
+    const found = tree.entries.filter(isListed).flatMap((entry) => askingAccesses(entry, use, root, context));
     const { caution = [], path = [] } = Object.groupBy(found, ({ kind }) => kind);
     return [...(root.outside ? [pathAccess(use, root)] : []), ...caution.slice(0, NAMED_FILES), ...path];
   };
@@ -76,7 +74,7 @@ export function listedPathCheck(
 }
 
 /** The accesses to one listed entry that would ask. An outside root asks once, and not again for each entry. */
-function blockingAccesses(entry: TreeEntry, use: PathUse, root: PathName, context: CallContext): Access[] {
+function askingAccesses(entry: TreeEntry, use: PathUse, root: PathName, context: CallContext): Access[] {
   const path = nameOf(entry, root, use.use !== "delete" && use.use !== "move", context);
   if (path.directory && !use.recursive) return [];
   const cautions = protectedAccesses(path, changeOf(use), use.span, context);

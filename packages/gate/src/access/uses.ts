@@ -28,7 +28,7 @@ export function pathAccess({ use, span, nameOnly }: PathUse, path: PathName): Pa
   return { kind: "path", span, direction: DIRECTIONS[use], path, ...(isNameOnly && { nameOnly: true }) };
 }
 
-/** Moving a directory counts, because it takes its files out from under the rules that name them. */
+/** Whether a use affects the files inside a directory. A move does, because their rules no longer match afterwards. */
 export function reachesContents({ use, recursive }: PathUse): boolean {
   return use === "move" || (recursive && (use === "read" || use === "delete" || use === "edit"));
 }

@@ -14,7 +14,7 @@ export interface Arguments {
   /** The program, its subcommands and its operands. */
   readonly operands: readonly Word[];
   readonly hasDashes: boolean;
-  /** The unknown words that may turn out to be options, each with the `from` that such an option would have. */
+  /** The unknown words that may turn out to be options. `from` is the word's position, as in `CommandOption`. */
   readonly hidden: readonly { readonly from: number; readonly isOperand: boolean }[];
 }
 

@@ -22,7 +22,7 @@ export interface Stray {
   readonly directory: string;
 }
 
-/** The first word that a star after a directory takes, and that is not certain to lie beneath it. */
+/** The first word that is matched by a star after a directory, but is not certain to lie beneath that directory. */
 export function strayWord(
   rule: Rule,
   access: CommandAccess,
@@ -42,7 +42,10 @@ export function strayWord(
   return undefined;
 }
 
-/** Only its spelling counts, because a directory such as `node_modules/.bin` holds nothing but links. */
+/**
+ * A program's path is checked only as text, because a directory such as `node_modules/.bin` holds nothing but
+ * links.
+ */
 function strayProgram([program = ""]: readonly Word[], directory: string): Word | undefined {
   const text = spelt(program);
   const names = text.slice(text.startsWith(directory) ? directory.length : 0).split("/");
@@ -58,9 +61,10 @@ function strayOperand(
 ): Word | undefined {
   // An alias may be a command on another machine, whose paths can only be compared as text.
   const directory =
-    locate(written, access.paths) ?? (words === access.words ? undefined : locate(written, undefined));
+    resolveDirectory(written, access.paths) ??
+    (words === access.words ? undefined : resolveDirectory(written, undefined));
   if (!directory) return undefined;
-  const taken = takenWords(words, tokens, at, directory, access);
+  const taken = wordsMatchedByStar(words, tokens, at, directory, access);
   const [first] = taken;
   const stray = firstStray(taken, directory);
   if (stray !== undefined || first === undefined || tokens[at - 1] !== "*") return stray;
@@ -68,8 +72,9 @@ function strayOperand(
 }
 
 /**
- * The first star of `cp * /tmp/*` or `rm * /tmp/*` is for options and sources, so it may not take a path that is
- * changed outside the directory. A move into the directory does remove its sources.
+ * The first star of `cp * /tmp/*` or `rm * /tmp/*` is meant for options and sources, so it must not match a path
+ * that the command changes outside the directory. The exception is a move into the directory, which removes its
+ * sources.
  */
 function changedElsewhere(words: readonly Word[], named: Word, directory: Directory): Word | undefined {
   const changesOutside = (word: Word): CommandPath["change"][] =>
@@ -92,7 +97,7 @@ function directoryIn(token: string): string | undefined {
 const indexes = new WeakMap<readonly CommandPath[], PathsByName>();
 
 /** Returns undefined if the text only looks like a directory, as `feature/` in the name of a branch does. */
-function locate(written: string, list: CommandAccess["paths"]): Directory | undefined {
+function resolveDirectory(written: string, list: CommandAccess["paths"]): Directory | undefined {
   if (!list)
     return /^\.{0,2}\//.test(written)
       ? { written, real: posix.normalize(written), paths: undefined }
@@ -104,7 +109,7 @@ function locate(written: string, list: CommandAccess["paths"]): Directory | unde
 }
 
 /** The words from the one that starts with the directory up to the one that the pattern's next word matches. */
-function takenWords(
+function wordsMatchedByStar(
   words: readonly Word[],
   tokens: readonly string[],
   at: number,

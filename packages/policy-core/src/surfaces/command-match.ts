@@ -8,7 +8,10 @@ import { byListing, isListed, unquoted } from "./words.ts";
 /** A command with the texts that rules are tried on. */
 export interface Command {
   readonly access: CommandAccess;
-  /** As typed, then as a grant names its listed paths if it has any, and last unquoted if that differs. */
+  /**
+   * The command's own texts, in this order: as typed, with its listed paths spelt as a grant spells them (if it
+   * has any), and without quotes (if that differs).
+   */
   readonly own: readonly string[];
   /** The same texts, with the `hijack` assignments in front. */
   readonly prefixed: readonly string[];
@@ -60,7 +63,10 @@ export function staysInDirectory(
   return rule.action !== "allow" || strayWord(rule, access, words, home) === undefined;
 }
 
-/** A rule like `rm -rf /*` is meant for the root. It must not match every path that was made absolute. */
+/**
+ * Whether a rule is also tried on the command with its paths made absolute. A deny such as `rm -rf /*` is meant
+ * for the root, and would otherwise match every path.
+ */
 export function countsOnAbsolute({ rule }: TableEntry): boolean {
   return rule.action === "allow" || /\s\/[^\s*?]/.test(rule.pattern);
 }

@@ -11,8 +11,8 @@ export interface OptionMatch {
   readonly named: readonly GivenOption[];
 }
 
-/** A pattern is read against one command, because only the command says which options take a value. */
-interface Reading {
+/** The state of reading a pattern for one command. Only the command says which options take a value. */
+interface PatternReader {
   readonly args: Arguments;
   readonly tokens: readonly string[];
   next: number;
@@ -32,27 +32,29 @@ type Fit = "certain" | "possible" | "no";
 export function optionMatcher(args: Arguments): (tokens: readonly string[]) => OptionMatch | undefined {
   const known = new Map<string, Fit>();
   return (tokens) => {
-    const reading = read(tokens, args);
-    if (!reading) return undefined;
-    const { operands, values, certain, needsHidden, named } = reading;
+    const reader = read(tokens, args);
+    if (!reader) return undefined;
+    const { operands, values, certain, needsHidden, named } = reader;
     const key = JSON.stringify([operands, [...values], certain, needsHidden]);
-    const fit = known.get(key) ?? fitOperands(reading);
+    const fit = known.get(key) ?? fitOperands(reader);
     known.set(key, fit);
     return fit === "no" ? undefined : { certain: fit === "certain", named };
   };
 }
 
-function fitOperands({ args, operands, values, certain, needsHidden }: Reading): Fit {
+function fitOperands({ args, operands, values, certain, needsHidden }: PatternReader): Fit {
   const words = args.operands.filter((_, at) => !values.has(at));
   const merged = operands.filter((token, at) => token !== "*" || operands[at - 1] !== "*");
-  // A star in the middle may have stood for options alone.
-  const closed = merged.filter((token, at) => token !== "*" || at === 0 || at === merged.length - 1);
-  const patterns = [merged, closed].map((list) => compile(list.join(" ")));
+  // A star in the middle of the pattern may have matched only options, so the pattern is also tried without it.
+  const withoutInnerStars = merged.filter(
+    (token, at) => token !== "*" || at === 0 || at === merged.length - 1,
+  );
+  const patterns = [merged, withoutInnerStars].map((list) => compile(list.join(" ")));
   const text = unquoted(words);
   if (certain && patterns.some((pattern) => matches(pattern, text))) return "certain";
   if (certain && !words.some(isPartial)) return "no";
   // In `rm -f "$file"` the unknown word is no option, because the command would be left without an operand.
-  const hasSpare = words.length > closed.length;
+  const hasSpare = words.length > withoutInnerStars.length;
   if (needsHidden && !hasSpare && args.hidden.every(({ isOperand }) => isOperand)) return "no";
   const template = templateOf(
     words.map((word) => (needsHidden && isPartial(word) ? { ...word, splits: true } : word)),
@@ -65,8 +67,8 @@ export function namedOptions(tokens: readonly string[], args: Arguments): readon
   return read(tokens, args)?.named ?? [];
 }
 
-function read(tokens: readonly string[], args: Arguments): Reading | undefined {
-  const reading: Reading = {
+function read(tokens: readonly string[], args: Arguments): PatternReader | undefined {
+  const reader: PatternReader = {
     args,
     tokens,
     next: 0,
@@ -77,87 +79,90 @@ function read(tokens: readonly string[], args: Arguments): Reading | undefined {
     needsHidden: false,
   };
   let ended = false;
-  for (let token = tokens[0]; token !== undefined; token = tokens[reading.next]) {
-    reading.next++;
-    if (ended || !isOption(token)) reading.operands.push(token);
+  for (let token = tokens[0]; token !== undefined; token = tokens[reader.next]) {
+    reader.next++;
+    if (ended || !isOption(token)) reader.operands.push(token);
     else if (token === "--") ended = true;
-    else if (!readOption(reading, token)) return undefined;
+    else if (!readOption(reader, token)) return undefined;
     // A star at the end of an option or its value also takes the words after it.
-    else if (tokens[reading.next - 1]?.endsWith("*")) reading.operands.push("*");
+    else if (tokens[reader.next - 1]?.endsWith("*")) reader.operands.push("*");
   }
-  return ended && !args.hasDashes ? undefined : reading;
+  return ended && !args.hasDashes ? undefined : reader;
 }
 
-function readOption(reading: Reading, token: string): boolean {
-  const { byName } = reading.args;
+function readOption(reader: PatternReader, token: string): boolean {
+  const { byName } = reader.args;
   const [head = "", value] = token.split(/=(.*)/s);
   const name = head.replace(/\*$/, "");
   if (/[*?]/.test(name) || /^-+$/.test(name)) return false;
   if (name !== head && name.startsWith("--")) {
     const options = [...byName].flatMap(([other, given]) => (other.startsWith(name) ? given : []));
-    return take(reading, options, value, true);
+    return take(reader, options, value, true);
   }
-  if (name.startsWith("--") || byName.has(name)) return take(reading, byName.get(name), value, name !== head);
-  return readCluster(reading, token);
+  if (name.startsWith("--") || byName.has(name)) return take(reader, byName.get(name), value, name !== head);
+  return readCluster(reader, token);
 }
 
-function readCluster(reading: Reading, token: string): boolean {
+function readCluster(reader: PatternReader, token: string): boolean {
   const letters = token.replace(/\*$/, "");
   for (let at = 1; at < letters.length; at++) {
-    const options = reading.args.byName.get(`-${letters[at]}`);
+    const options = reader.args.byName.get(`-${letters[at]}`);
     const rest = token.slice(at + 1);
     const takesRest = options?.some(({ values }) => values.length > 0) || /^[^A-Za-z*]/.test(rest);
-    if (rest !== "" && takesRest) return take(reading, options, rest.replace(/^=/, ""), false);
-    if (!take(reading, options, undefined, rest !== "")) return false;
+    if (rest !== "" && takesRest) return take(reader, options, rest.replace(/^=/, ""), false);
+    if (!take(reader, options, undefined, rest !== "")) return false;
   }
   return true;
 }
 
 /** `attached` is a value in the option's own word. With `anyValue`, the pattern's next word is not its value. */
 function take(
-  reading: Reading,
+  reader: PatternReader,
   options: readonly GivenOption[] | undefined,
   attached: string | undefined,
   anyValue: boolean,
 ): boolean {
   const option = options?.find(
     (given) =>
-      isInPlace(reading, given) &&
-      ((anyValue && attached === undefined) || takeValues(reading, given, attached)),
+      isInPlace(reader, given) &&
+      ((anyValue && attached === undefined) || takeValues(reader, given, attached)),
   );
-  if (option) reading.named.push(option);
+  if (option) reader.named.push(option);
   else {
-    if (!reading.args.hidden.some((word) => isInPlace(reading, word))) return false;
-    reading.certain = false;
-    reading.needsHidden = true;
+    if (!reader.args.hidden.some((word) => isInPlace(reader, word))) return false;
+    reader.certain = false;
+    reader.needsHidden = true;
   }
   return true;
 }
 
-/** `git -c` and `git switch -c` are different options. After a star, the place is open. */
-function isInPlace({ operands }: Reading, { from = 0, to }: Pick<GivenOption, "from" | "to">): boolean {
+/**
+ * Whether an option stands where the pattern puts it, since `git -c` and `git switch -c` are different options.
+ * After a star in the pattern, it may also stand at any later position.
+ */
+function isInPlace({ operands }: PatternReader, { from = 0, to }: Pick<GivenOption, "from" | "to">): boolean {
   const fixed = operands.filter((token) => token !== "*").length;
   return (to === undefined || fixed <= to) && (fixed >= from || fixed < operands.length);
 }
 
-function takeValues(reading: Reading, option: GivenOption, attached: string | undefined): boolean {
+function takeValues(reader: PatternReader, option: GivenOption, attached: string | undefined): boolean {
   const { values, optional, unlisted, next } = option;
-  const following = next === undefined ? undefined : reading.args.operands[next];
+  const following = next === undefined ? undefined : reader.args.operands[next];
   const given = following === undefined ? values : [following];
-  const upcoming = reading.tokens[reading.next] ?? "*";
+  const upcoming = reader.tokens[reader.next] ?? "*";
   const namesValue = unlisted && upcoming !== "*" && fits(upcoming, given[0]) === "certain";
   const count = unlisted || optional ? Number(namesValue === true) : values.length;
-  const fromNextWords = reading.tokens.slice(
-    reading.next,
-    reading.next + count - (attached === undefined ? 0 : Math.min(count, 1)),
+  const fromNextWords = reader.tokens.slice(
+    reader.next,
+    reader.next + count - (attached === undefined ? 0 : Math.min(count, 1)),
   );
   const wanted = attached === undefined ? fromNextWords : [attached, ...fromNextWords];
   if (wanted.length === 0) return values[0] !== "false" || count > 0;
   const results = wanted.map((token, at) => fits(token, given[at]));
   if (results.includes("no")) return false;
-  reading.certain &&= !results.includes("possible");
-  reading.next += fromNextWords.length;
-  if (next !== undefined) reading.values.add(next);
+  reader.certain &&= !results.includes("possible");
+  reader.next += fromNextWords.length;
+  if (next !== undefined) reader.values.add(next);
   return true;
 }
 

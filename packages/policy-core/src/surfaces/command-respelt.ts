@@ -1,4 +1,7 @@
-/** Finds the asks and denies that name a command's options in another spelling. They can only tighten. */
+/**
+ * Finds the asks and denies that name a command's options in another spelling. They can only make a verdict
+ * stricter.
+ */
 import type { CommandAccess, Word } from "../access.ts";
 import { compile, startOf, templatesOf } from "../rules/pattern.ts";
 import { type Search, searchByStart } from "../rules/search.ts";
@@ -80,7 +83,7 @@ function withoutExcepted(
     ...found.filter(({ certain, entry }) => certain && entry.rule.action === "ask").map(({ entry }) => entry),
   ];
   const holds = (match: OptionRule & OptionMatch): boolean =>
-    // A rule that matches the text has had its turn already.
+    // A rule that matches the command's text has already been evaluated in the ordinary way.
     !matchesAny(match.entry, texts) &&
     !applying.some((later) => later.rank > match.entry.rank && isException(later, match, args, command.home));
   // Only the latest rule of each kind can decide, so the others are not examined.

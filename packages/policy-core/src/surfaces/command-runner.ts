@@ -1,8 +1,11 @@
-/** An allow on a language's runner, such as `uv run *`, lifts an ask or deny on a whole tool of that language. */
+/**
+ * An allow on a language's runner, such as `uv run *`, overrides an ask or deny such as `python *` for the tool it
+ * starts.
+ */
 import type { CommandAccess, Word } from "../access.ts";
 import type { Rule } from "../verdict.ts";
 
-/** Whether `own`, the rule for the command, lifts `blocking`, which matches the alias that the runner starts. */
+/** Whether `own`, the rule for the command, overrides `blocking`, the rule for the tool that the runner starts. */
 export function liftsRule(
   own: Rule | undefined,
   blocking: Rule,

@@ -1,4 +1,4 @@
-/** Shell commands, on `bash`. */
+/** Evaluates a shell command against the rules on the `bash` surface. */
 import type { CommandAccess, Word } from "../access.ts";
 import { isTooWideFor, tooWideNote } from "../grants/wildcard.ts";
 import { literal, startOf } from "../rules/pattern.ts";
@@ -33,21 +33,25 @@ const NO_RULE_NEEDED: DecidingRule = { rule: builtin("bash", "*", "allow") };
 /** A command, the rules on `bash`, and the last of those rules that applies to it. */
 type Matched = { readonly command: Command; readonly table: Table; readonly own: TableEntry | undefined };
 
-/** `alone` means that the call has only transparent wrappers, so even such a wrapper needs a rule. */
-export function evaluateCommand(evaluator: Evaluator, access: CommandAccess, alone: boolean): Finding[] {
+/** A transparent wrapper, such as `time`, needs no rule of its own unless the call has nothing but such wrappers. */
+export function evaluateCommand(
+  evaluator: Evaluator,
+  access: CommandAccess,
+  hasOnlyWrappers: boolean,
+): Finding[] {
   const table = evaluator.ruleSet.table("bash");
   const command = matchTextsOf(access, evaluator.ruleSet.context.home);
   const own = candidatesIn(table, command).find((entry) => applies(entry, command));
   const typed = { command, table, own };
   const respelt = respeltRules(table, command);
-  if (access.role === "transparent" && access.hijack === undefined && !alone) {
+  if (access.role === "transparent" && access.hijack === undefined && !hasOnlyWrappers) {
     const deciding = tightenByOptions(
       respelt,
       tightenByAliases(typed, own?.catchAll === false ? own : NO_RULE_NEEDED),
     );
     return deciding.rule.action === "allow" ? [] : [concludeCommand(evaluator, command, deciding)];
   }
-  const matched = pastHarmlessOptions(typed) ?? typed;
+  const matched = allowedWithoutOptions(typed) ?? typed;
   const deciding = tightenByOptions(respelt, tightenByAliases(matched, ownRule(matched)));
   const risk = riskOfUnknownWords(matched, deciding.rule, respelt);
   const unresolved = risk
@@ -65,14 +69,14 @@ export function evaluateCommand(evaluator: Evaluator, access: CommandAccess, alo
 export function ruleOnCommand(table: Table, access: CommandAccess, home: string): Rule | undefined {
   const command = matchTextsOf(access, home);
   const own = candidatesIn(table, command).find((entry) => applies(entry, command));
-  const matched = pastHarmlessOptions({ command, table, own }) ?? { command, table, own };
+  const matched = allowedWithoutOptions({ command, table, own }) ?? { command, table, own };
   const byAliases = tightenByAliases(matched, matched.own ?? NO_RULE_NEEDED);
   const deciding = tightenByOptions(respeltRules(table, command), byAliases);
   return deciding === NO_RULE_NEEDED ? undefined : deciding.rule;
 }
 
 /** Lets an allow on `git log *` decide `git --no-pager log`, unless an ask or deny names what was left out. */
-function pastHarmlessOptions({ command: typed, table, own }: Matched): Matched | undefined {
+function allowedWithoutOptions({ command: typed, table, own }: Matched): Matched | undefined {
   const command = own?.rule.action === "allow" ? undefined : shortenedCommand(typed);
   const allow = command && candidatesIn(table, command).find((entry) => applies(entry, command));
   if (!command || allow?.rule.action !== "allow") return undefined;
@@ -127,21 +131,21 @@ function strayNote({ command, table, own }: Matched): string | undefined {
   const passed = candidatesIn(table, command).find((entry) => matchesText(entry, command));
   const stray = passed && passed !== own ? strayWord(passed.rule, access, access.words, home) : undefined;
   if (!stray) return undefined;
-  return `the rule "${passed?.rule.pattern}" does not cover it, because ${shortened(stray.word)} is not known to lie beneath ${stray.directory}`;
+  return `the rule "${passed?.rule.pattern}" does not cover it, because ${truncated(stray.word)} is not known to lie beneath ${stray.directory}`;
 }
 
 /** A note on anything about the command that its typed text does not show. */
 function expansionNote({ access, own: [, plain] }: Command): string | undefined {
   if (access.hijack !== undefined) {
-    return `${shortened(access.hijack)} changes which code runs, so the program's allow rules do not apply`;
+    return `${truncated(access.hijack)} changes which code runs, so the program's allow rules do not apply`;
   }
   if (access.words.some(isPartial)) return undefined;
   const bare = (text: string): string => text.replace(/["'\\\s]/g, "");
   if (plain === undefined || bare(plain) === bare(access.typed)) return undefined;
-  return `runs as ${shortened(plain)}`;
+  return `runs as ${truncated(plain)}`;
 }
 
-function shortened(text: string): string {
+function truncated(text: string): string {
   return text.length > 200 ? `${text.slice(0, 200)}…` : text;
 }
 
@@ -159,7 +163,7 @@ function tightenByAliases(matched: Matched, deciding: DecidingRule): DecidingRul
     const entry = table.candidates([alias]).find((other) => matchesAny(other, [alias]) && counts(other));
     if (!entry || SEVERITY[entry.rule.action] <= SEVERITY[strictest.rule.action]) continue;
     if (matchesAny(entry, command.own) || isException(matched, entry, alias)) continue;
-    strictest = { rule: entry.rule, note: `the same as ${shortened(alias)}` };
+    strictest = { rule: entry.rule, note: `the same as ${truncated(alias)}` };
   }
   return strictest;
 }
@@ -171,7 +175,7 @@ function tightenByOptions(respelt: readonly Respelt[], deciding: DecidingRule): 
     if (!certain || SEVERITY[rule.action] <= SEVERITY[strictest.rule.action]) continue;
     strictest = {
       rule,
-      note: `${shortened(unquoted(words))} has the rule's options in another order or spelling`,
+      note: `${truncated(unquoted(words))} has the rule's options in another order or spelling`,
     };
   }
   return strictest;
@@ -209,7 +213,8 @@ function riskOfUnknownWords(matched: Matched, decided: Rule, respelt: readonly R
     ? possibleRules(candidatesFor(matched, words), coverageOf(command, words), DEFAULT_RULE)
     : [decided];
   const worst = [...byWords, ...byAlias, ...respelt.map(({ rule }) => rule)].reduce(stricter);
-  // A rule that names the source, as `kill $PID` does, is meant for any value. Only a deny outweighs it.
+  // A rule that spells out the unknown word, as `kill $PID` does, is meant for any value. Only a deny overrides
+  // it.
   const written = literal(decided.pattern);
   const meant =
     isTargeted(decided) &&
