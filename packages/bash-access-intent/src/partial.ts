@@ -46,7 +46,7 @@ export function display(word: Word): string {
 /** A map key that is the same for two words only if they are equal. */
 export function keyOf(word: Word): string {
   if (typeof word === "string") return word;
-  return `\0${word.gap}${word.splits}\0${word.prefix}\0${word.sources.join("\0")}\0${word.suffix}`;
+  return `\0${word.gap}${word.splits}${word.numeric === true}\0${word.prefix}\0${word.sources.join("\0")}\0${word.suffix}`;
 }
 
 export function distinct(words: readonly Word[]): Word[] {
