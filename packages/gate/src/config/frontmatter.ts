@@ -1,33 +1,60 @@
-/** Reads the rules of an agent file: all that pi can read as YAML, and the looser style that agent files also use. */
+/**
+ * Reads the frontmatter of an agent file. It has two readers, and this module alone chooses between them:
+ * - `yaml.ts` uses pi's YAML library, so that whatever pi reads has the same meaning here.
+ * - `loose-yaml.ts` reads what that library rejects or misreads but other spawners accept, such as `*: ask`.
+ */
 import { validateConfig } from "@pi-permissions/policy-core";
 import { buildDocument, type Document, emptyMapping } from "./document.ts";
-import { parseLooseYaml, permissionLines, type SourceLine, sourceLines } from "./loose-yaml.ts";
+import { looseName, parseLooseYaml, permissionLines, type SourceLine, sourceLines } from "./loose-yaml.ts";
 import { straysInBody, straysInFrontmatter, unindentedPatterns } from "./stray-rules.ts";
 import { parseYaml } from "./yaml.ts";
 
-/** The `permission` entry of a Markdown file's frontmatter, as a config that holds nothing else. */
-export function parseFrontmatter(original: string): Document {
-  const text = original.replace(/\r\n?/g, "\n");
-  const lineAt = (offset: number): number => text.slice(0, offset).split("\n").length;
-  // As in pi, whatever starts with three dashes opens the frontmatter, and the next such line closes it.
-  const [opening, indent = ""] = /^(?:[^\S\n]*\n)*([^\S\n]*)-{3,} ?/.exec(text) ?? [];
-  if (opening === undefined) {
-    const nothing = buildDocument().finish(emptyMapping());
-    return { ...nothing, problems: straysInBody(sourceLines(text, 1), false) };
-  }
-  const [rest, first] = [text.slice(opening.length), lineAt(opening.length)];
-  const end = rest.search(new RegExp(`\\n[^\\S\\n]{0,${indent.length}}(?:---|\\.\\.\\.[^\\S\\n]*$)`, "m"));
-  if (end >= 0) {
-    const document = read(rest.slice(0, end), first);
-    const body = sourceLines(rest.slice(end), lineAt(opening.length + end));
-    return withProblems(document, straysInBody(body, true));
-  }
-  const document = read(rest, first);
-  const message = 'The frontmatter is never closed. End it with a line of "---".';
-  return withProblems(document, hasRules(document) ? [{ severity: "fault", line: first, message }] : []);
+/** A part of a file, and the line on which it starts. */
+interface Part {
+  readonly text: string;
+  readonly first: number;
 }
 
-function read(text: string, first: number): Document {
+/** There is no body if the frontmatter is never closed. */
+function split(original: string): { frontmatter?: Part; body?: Part } {
+  const text = original.replace(/\r\n?/g, "\n");
+  const part = (start: number, end?: number): Part => ({
+    text: text.slice(start, end),
+    first: text.slice(0, start).split("\n").length,
+  });
+  // As in pi, whatever starts with three dashes opens the frontmatter, and the next such line closes it.
+  const [opening, indent = ""] = /^(?:[^\S\n]*\n)*([^\S\n]*)-{3,} ?/.exec(text) ?? [];
+  if (opening === undefined) return { body: part(0) };
+  const closing = new RegExp(`\\n[^\\S\\n]{0,${indent.length}}(?:---|\\.\\.\\.[^\\S\\n]*$)`, "m");
+  const start = opening.length;
+  const length = text.slice(start).search(closing);
+  if (length < 0) return { frontmatter: part(start) };
+  return { frontmatter: part(start, start + length), body: part(start + length) };
+}
+
+/** The `permission` entry of a Markdown file's frontmatter, as a config that holds nothing else. */
+export function parseFrontmatter(text: string): Document {
+  const { frontmatter, body } = split(text);
+  const document = frontmatter ? read(frontmatter) : buildDocument().finish(emptyMapping());
+  if (body)
+    return withProblems(
+      document,
+      straysInBody(sourceLines(body.text, body.first), frontmatter !== undefined),
+    );
+  const message = 'The frontmatter is never closed. End it with a line of "---".';
+  const line = frontmatter?.first;
+  return withProblems(document, hasRules(document) ? [{ severity: "fault", line, message }] : []);
+}
+
+/** The `name` entry of a Markdown file's frontmatter. */
+export function declaredName(text: string): string | undefined {
+  const { frontmatter } = split(text);
+  if (!frontmatter) return undefined;
+  const yaml = parseYaml(frontmatter.text, frontmatter.first);
+  return yaml.kind === "valid" ? yaml.name : looseName(sourceLines(frontmatter.text, frontmatter.first));
+}
+
+function read({ text, first }: Part): Document {
   const lines = sourceLines(text, first);
   const yaml = parseYaml(text, first);
   const inside = new Set(permissionLines(lines));
@@ -41,6 +68,7 @@ function read(text: string, first: number): Document {
   const strict = withStrays(yaml.document, yaml.others, 0);
   // Some slips are valid YAML that means something else: `bash:deny`, or rules that become part of a description.
   if (!hasRules(strict)) return strict.problems.length > 0 ? strict : loose;
+  // The loose reading wins only if it is free of problems and the library's is not, as with `write:deny`.
   return isSound(strict) || !hasRules(loose) || !isSound(loose) ? strict : loose;
 }
 

@@ -1,5 +1,5 @@
 /**
- * Reads the `permission` entry of frontmatter that is not valid YAML. Agent files in use often are not: `*: allow`
+ * Reads `permission` and `name` in frontmatter that is not valid YAML. Agent files in use often are not: `*: allow`
  * would be an alias, and a description may hold anything. It knows maps of strings, in block or in flow style.
  */
 import {
@@ -47,6 +47,12 @@ export function parseLooseYaml(lines: readonly SourceLine[]): Document {
   const root = emptyMapping();
   readBlock(permissionLines(lines), root, document);
   return document.finish(root);
+}
+
+export function looseName(lines: readonly SourceLine[]): string | undefined {
+  const top = lines.filter(({ indent }) => indent === lines[0]?.indent);
+  const entry = top.map(({ text }) => splitEntry(text)).find((one) => one?.key === "name");
+  return (entry && unquote(withoutComment(entry.rest))) || undefined;
 }
 
 export const NOT_A_RULE = 'Write each rule as `"pattern": action`, with no "-" before it.';
@@ -118,7 +124,11 @@ function readValue(text: string, line: SourceLine, document: DocumentBuilder): u
       line.number,
       "The text after the closing quote is not read. Put each rule on a line of its own.",
     );
-  return scalar(quoted ?? (text.split(/\s#/, 1)[0] ?? "").trim());
+  return scalar(withoutComment(text));
+}
+
+function withoutComment(value: string): string {
+  return QUOTED.exec(value)?.[0] ?? (value.split(/\s#/, 1)[0] ?? "").trim();
 }
 
 function scalar(text: string): string | true {

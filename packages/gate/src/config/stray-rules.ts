@@ -15,7 +15,8 @@ interface Entry {
 
 const ruleWith = (actions: string): RegExp =>
   new RegExp(`[:=：][^\\S\\n]*["'“‘]?(?:${actions})["'”’]?[^\\S\\n]*(?:$|[,}#])`, "im");
-const DENY = ruleWith("deny");
+/** A deny as an action, or as the key of a list in Claude Code's format. */
+const DENY = new RegExp(`${ruleWith("deny").source}|(?:^|[{,] ?)["']?deny["']? ?:`, "im");
 const RULE = ruleWith("allow|ask|deny");
 
 function entriesOf(lines: readonly SourceLine[]): Entry[] {
@@ -44,7 +45,7 @@ function meansPermission(key: string): boolean {
 }
 
 /** A slip is a fault if it loses a deny. */
-function slip({ line, text }: Entry, message: string): Problems[number] {
+function slip({ line, text }: Omit<Entry, "key">, message: string): Problems[number] {
   return { severity: DENY.test(text()) ? "fault" : "warning", line: line.number, message };
 }
 
@@ -70,12 +71,13 @@ export function straysInFrontmatter(
         'These rules are not read. Write "permission:" at the start of its line, with no indent.',
       );
     }
-    const isSurface = SURFACES.includes(key.toLowerCase()) || /[*,]|^tools$/.test(key);
+    const isSurface =
+      SURFACES.includes(key.toLowerCase()) || /[*,]|^(?:tools|rules|policy)$|^permissions?\./.test(key);
     const isChild = isSurface || (isEmpty && line.number > start);
     return isTop && isChild && RULE.test(entry.text())
       ? slip(
           entry,
-          `${JSON.stringify(key)} is outside "permission", so it is not read. Indent it under "permission:".`,
+          `${JSON.stringify(key)} is outside "permission", so it is not read. Indent each surface under "permission:".`,
         )
       : [];
   });
@@ -112,6 +114,12 @@ export function straysInBody(lines: readonly SourceLine[], hasFrontmatter: boole
     if (/^(?:```|~~~)/.test(text) && (hasFrontmatter || index > 0)) isCode = !isCode;
     return !isCode;
   });
+  const toml = lines[0]?.text === "+++" && lines.find(({ text }) => /^\[?permissions?\b/.test(text));
+  if (toml) {
+    const message =
+      'These rules are not read, because they are TOML. Write them as YAML between lines of "---".';
+    return [slip({ line: toml, text: () => lines.map(({ text }) => text).join("\n") }, message)];
+  }
   const hasFence = !hasFrontmatter && prose.some(({ text }) => text === "---");
   const message = hasFrontmatter
     ? 'These rules are after the end of the frontmatter, so they are not read. Move them above its closing "---".'

@@ -10,6 +10,7 @@ export type YamlResult =
       readonly kind: "valid";
       /** Holds only the `permission` entry. */
       readonly document: Document;
+      readonly name: string | undefined;
       /** The other entries at every depth, each written as a line of block style. */
       readonly others: readonly SourceLine[];
     };
@@ -35,8 +36,14 @@ export function parseYaml(text: string, first: number): YamlResult {
     const [error] = parsed.errors;
     if (error) return { kind: "invalid", line: lineAt(error.pos[0]), why: error.message };
     // This throws, as it does in pi, on an alias that has no anchor or that expands too far.
-    parsed.toJS({ mapAsMap: true });
-    return { kind: "valid", document: permissionOf(parsed, text, lineAt), others: othersOf(parsed, lineAt) };
+    const value: unknown = parsed.toJS({ mapAsMap: true });
+    const name: unknown = value instanceof Map && value.get("name");
+    return {
+      kind: "valid",
+      document: permissionOf(parsed, text, lineAt),
+      name: (typeof name === "string" && name.trim()) || undefined,
+      others: othersOf(parsed, lineAt),
+    };
   } catch (error) {
     return { kind: "invalid", line: first, why: error instanceof Error ? error.message : String(error) };
   }

@@ -1,7 +1,8 @@
 /** Finds an agent's files by its name, which is the file's name or the `name` in its frontmatter. */
 import { basename, join } from "node:path";
+import { declaredName } from "../config/frontmatter.ts";
 import { type Content, textOf, watchFile } from "../config/watch.ts";
-import { attempt, childrenOf } from "../disk.ts";
+import { childrenOf } from "../disk.ts";
 import { promptFileName } from "./identity.ts";
 
 interface AgentFile {
@@ -55,19 +56,4 @@ export function openAgentFiles(directories: () => readonly string[]): AgentFiles
       return [first, ...new Set(found.map(({ stem }) => stem).filter((stem) => stem !== first))];
     },
   };
-}
-
-const FRONTMATTER = /^\s*---[^\n]*\n([\s\S]*?)\n---/;
-const NAME = /(?:^|[{,]\s*)["']?name["']?[ \t]*:\s*(?:[>|][+-]?\s+)?("(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|.*)/gm;
-
-function declaredName(text: string): string | undefined {
-  const frontmatter = FRONTMATTER.exec(text)?.[1] ?? "";
-  const margin = /^[ \t]*(?=[^\s#])/m.exec(frontmatter)?.[0] ?? "";
-  const isFlow = frontmatter.trimStart().startsWith("{");
-  const value = [...frontmatter.replace(new RegExp(`^${margin}`, "gm"), "").matchAll(NAME)].find(
-    ([whole]) => isFlow || !/^[{,]/.test(whole),
-  )?.[1];
-  if (value?.startsWith('"')) return attempt(() => String(JSON.parse(value)));
-  if (value?.startsWith("'")) return value.slice(1, -1).replaceAll("''", "'");
-  return value?.replace(isFlow ? /[,}].*/ : /\s#.*/, "").trim() || undefined;
 }

@@ -83,6 +83,10 @@ test("an agent's file is found by the name in its frontmatter", async () => {
       "~/.pi/agent/agents/1.md": agent("description: x, name: wrong\nname: plain one # comment"),
       "~/.pi/agent/agents/2.md": agent('name: "team/quoted"'),
       "~/.pi/agent/agents/3.md": agent("model:\n  name: nested\nname: 'it''s'"),
+      "~/.pi/agent/agents/4.md": agent("title: &title aliased\nname: *title"),
+      "~/.pi/agent/agents/5.md": agent("name: folded\n  in two"),
+      "~/.pi/agent/agents/6.md":
+        '--- {"model": {"name": "m"}, "name": "json", "permission": {"write": "deny"}}\n---',
       "~/.pi/agent/agents/admin.md": agent("name: admin", "write: allow"),
       ".pi/agents/admin.md": "---\nname: borrower\n---\n",
     },
@@ -93,6 +97,9 @@ test("an agent's file is found by the name in its frontmatter", async () => {
     "plain_one",
     "team/quoted",
     "it's",
+    "aliased",
+    "folded in two",
+    "json",
     "1",
     "wrong",
     "nested",
@@ -100,7 +107,7 @@ test("an agent's file is found by the name in its frontmatter", async () => {
     "borrower",
   ];
   expect(names.map((name) => gate.assessSync(WRITE, { agent: name }).verdict.action)).toEqual([
-    ...Array(5).fill("deny"),
+    ...Array(8).fill("deny"),
     ...["ask", "ask", "allow", "ask"],
   ]);
 });
