@@ -19,8 +19,8 @@ const agent = (name, permission, body = "Work.") =>
   `---\nname: ${name}\ndescription: An agent\npermission:\n  ${permission}\n---\n${body}\n`;
 const NO_SOURCES = 'write:\n    "src/*": deny';
 
-function family(files, config = GLOBAL) {
-  const world = scratch({ config, files, extensions: [GATE, EXAMPLE, fixture("sdk-spawner.ts")] });
+function family(files, config = GLOBAL, installed = [GATE]) {
+  const world = scratch({ config, files, extensions: [...installed, EXAMPLE, fixture("sdk-spawner.ts")] });
   world.write("~/bin/pi", `#!/bin/sh\nexec "${process.execPath}" "${PI}" "$@"\n`, 0o755);
   const task = (...turns) => script(world, turns);
   return {
@@ -229,4 +229,76 @@ test("a child that outlives its parent, or has lost its variables or its home, k
     ["refused", "ran", "refused"],
     ["damaged", "damaged", "damaged"],
   ]);
+});
+
+test("an orchestrator that may not write can delegate writes, but not to a pi that it starts by a command", async () => {
+  const { world, task, shell, refused } = family({
+    "~/.pi/agent/agents/lead.md": agent("lead", NO_SOURCES),
+    "~/.pi/agent/agents/worker.md": agent("worker", 'bash:\n    "curl:*": deny'),
+  });
+  const pi = rpcPi(world, { args: ["--append-system-prompt", '<active_agent name="lead"/>'] });
+  await pi.play([
+    write("src/own"),
+    ["subagent", { agent: "worker", task: task(write("src/delegated")) }],
+    shell("PI_SUBAGENT_CHILD_AGENT=worker", "", write("src/by-shell")),
+  ]);
+
+  expect(refused()).toEqual(["lead src/own rule", "worker src/by-shell rule"]);
+  expect(existing(world, "src/delegated")).toEqual(["src/delegated"]);
+  expect(pi.notices()).toEqual([expect.stringMatching(/worker\.md:6: .* Claude Code's spelling/)]);
+});
+
+test("the human is told that the file of a subagent is skipped, and of no agent that is not started", async () => {
+  const { world, task } = family({
+    ".pi/agents/local.md": agent("local", NO_SOURCES),
+    ".pi/agents/idle.md": agent("idle", NO_SOURCES),
+    ".pi/settings.json": "{}",
+  });
+  const pi = rpcPi(world, { args: ["--no-approve"] });
+  const input = { agent: "local", task: task(), agentScope: "both", confirmProjectAgents: false };
+  await pi.play([["subagent", input]]);
+
+  expect(pi.notices()).toEqual([expect.stringMatching(/local\.md: .*Skipped, because pi does not trust/)]);
+});
+
+test("a rule or a human can let a child work in a directory outside the project", async () => {
+  const { world, task, refused } = family(
+    { "~/.pi/agent/agents/scout.md": agent("scout", "grep: deny"), "~/listed/a": "", "~/granted/a": "" },
+    {
+      permission: {
+        "*": "allow",
+        external_directory: { "*": "ask", "~/listed": "allow", "~/listed/*": "allow" },
+      },
+    },
+  );
+  const pi = rpcPi(world);
+  const turns = [write("first"), bash("touch second"), write("third"), write("../beyond")];
+  const workIn = (cwd) => ["subagent", { agent: "scout", cwd, task: task(...turns) }];
+  await pi.play([workIn("../listed"), workIn("../granted")], ({ title, options }) =>
+    title.includes("beyond") ? "No" : options.find((option) => /for this subagent/.test(option)),
+  );
+
+  const made = ["listed", "granted"].flatMap((name) =>
+    ["first", "second", "third"].map((file) => `~/${name}/${file}`),
+  );
+  expect(existing(world, ...made, "~/beyond")).toEqual(made);
+  expect(refused()).toEqual(["scout ../beyond forwarded", "scout ../beyond forwarded"]);
+  expect(pi.dialogs.map(({ title }) => /first|second|third|beyond/.exec(title)?.[0])).toEqual([
+    "beyond",
+    "first",
+    "second",
+    "beyond",
+  ]);
+});
+
+test("a gate that was only given with -e does not guard a subagent", async () => {
+  const { world, task } = family(
+    { "~/.pi/agent/agents/scout.md": agent("scout", NO_SOURCES) },
+    { permission: { "*": "allow", write: { "src/*": "deny" } } },
+    [],
+  );
+  const turns = [write("src/own"), ["subagent", { agent: "scout", task: task(write("src/child")) }]];
+  await runPi(world, turns, { args: ["-e", GATE] });
+
+  expect(existing(world, "src/own", "src/child")).toEqual(["src/child"]);
 });

@@ -1,8 +1,10 @@
 /** Finds an agent's files by its name, which is the file's name or the `name` in its frontmatter. */
-import { basename, join } from "node:path";
+
+import { basename, dirname, join, relative } from "node:path";
 import { declaredName } from "../config/frontmatter.ts";
 import { type Content, textOf, watchFile } from "../config/watch.ts";
 import { childrenOf } from "../disk.ts";
+import type { Layout } from "../host/host.ts";
 import { promptFileName } from "./identity.ts";
 
 interface AgentFile {
@@ -17,6 +19,11 @@ export interface AgentFiles {
   declaredNames(): string[];
   /** The stems of the agent's files. Only the first may loosen the policy. */
   stemsOf(name: string): [string, ...string[]];
+}
+
+/** Where a project's agent files would be if it were `directory`. */
+export function agentsDirectoryIn(directory: string, { project }: Layout): string {
+  return join(directory, relative(dirname(project.directory), project.agentsDirectory));
 }
 
 /** `directories` are those of the agent files. The global one comes first. */

@@ -53,14 +53,23 @@ export function spawnersName(
 }
 
 /** A name selects the policy only if the model cannot have written it. Any other name can only tighten. */
-export function identify(parent: Parent | undefined, given: string | undefined, clues: AgentClues): Identity {
+export function identify(
+  parent: Parent | undefined,
+  given: string | undefined,
+  clues: AgentClues,
+  hasFile: (name: string) => boolean,
+): Identity {
   const { entry, tag, task = "" } = clues;
   if (!parent) return { name: entry ?? tag ?? given ?? null, others: given && (entry ?? tag) ? [given] : [] };
   const possible = parent.isThroughShell ? [] : delegatedAgents(parent.delegations, given, task);
   const [told] = possible.length === 1 ? possible : [];
   const name = entry ?? told ?? given ?? tag;
   const isCertain = !parent.isThroughShell && (entry !== null || possible.length <= 1);
-  const claimed = [...possible, told ?? given, entry ?? tag, ...parent.agents].filter(
+  // An orchestrator that may not write can still delegate to an agent that may. A child that has no agent file of
+  // its own only goes on with its parent's work, and a subagent's limits hold for all that it starts.
+  const replacesParent =
+    parent.isTopLevel && parent.agents.length > 0 && isCertain && name !== null && hasFile(name);
+  const claimed = [...possible, told ?? given, entry ?? tag, ...(replacesParent ? [] : parent.agents)].filter(
     (other) => typeof other === "string",
   );
   const others = new Set([...claimed, ...(isCertain ? [] : [null])]);

@@ -30,6 +30,8 @@ export interface Inheritance {
   readonly directories: readonly string[];
   /** The agents whose rules apply to the session. */
   readonly agents: readonly string[];
+  /** Whether the session is nobody's child. Its agent then gives way to a child's own. */
+  readonly isTopLevel: boolean;
   /** The agent's name that the session had in its environment, which its children merely inherit. */
   readonly variableName: string | undefined;
   readonly delegations: readonly Delegation[];
@@ -145,6 +147,7 @@ function likelyParent(sessions: readonly Inheritance[], parentId: SessionFacts["
           ...later,
           directories: [...new Set([...earlier.directories, ...later.directories])],
           agents: [...new Set([...earlier.agents, ...later.agents])],
+          isTopLevel: earlier.isTopLevel && later.isTopLevel,
           delegations: [...earlier.delegations, ...later.delegations],
         }
       : later,

@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { scratch } from "../../../../testkit/index.ts";
 import { openGate } from "../gate.ts";
@@ -180,4 +181,63 @@ test("a spawner names the agent by its call or by a variable, and a prompt canno
     [null, "deny", true],
     [null, "ask", true],
   ]);
+});
+
+test("a top-level session's agent binds only a child that has no agent file, and a subagent's binds all", async () => {
+  const world = scratch({
+    config: OPEN,
+    files: {
+      "~/.pi/agent/agents/lead.md": agent("name: lead"),
+      "~/.pi/agent/agents/worker.md": "---\nname: worker\n---\n",
+    },
+  });
+  const top = await open(world, "top", {}, { entry: "lead" });
+  const start = (parent, parentId, input) => {
+    parent.callStarted("call", { toolName: "spawn", input });
+    return open(world, `below ${parentId}`, { parentId });
+  };
+  const actionBelow = async (...given) => {
+    const child = await start(...given);
+    child.close();
+    return actionOf(child);
+  };
+
+  expect([
+    await actionBelow(top, "top", { agent: "worker" }),
+    await actionBelow(top, "top", { agent: "invented" }),
+    await actionBelow(top, "top", {}),
+    await actionBelow(await start(top, "top", { agent: "lead" }), "below top", { agent: "worker" }),
+  ]).toEqual(["allow", "deny", "deny", "deny"]);
+});
+
+test("an agent file above a project that is in no repository can tighten its subagent's policy", async () => {
+  const world = scratch({
+    config: { permission: { "*": "allow", edit: "ask" } },
+    files: { ".pi/agents/checker.md": agent("name: checker", "write: deny\n  edit: allow"), "app/a": "" },
+  });
+  const inApp = { cwd: world.path("app") };
+  const parent = await open(world, "parent", inApp);
+  parent.callStarted("call", { toolName: "spawn", input: { agent: "checker" } });
+  const child = await open(world, "child", inApp);
+  const actionOn = (toolName, path) => actionOf(child, { toolName, input: { path } });
+
+  expect([actionOn("write", "a"), actionOn("edit", "a"), actionOn("read", "a"), child.projects]).toEqual([
+    ...["deny", "ask", "allow"],
+    [world.path("app")],
+  ]);
+});
+
+test("the accepted versions for a child are kept with the rest of the state, also once that has moved", async () => {
+  const world = scratch({
+    files: {
+      "~/dotfiles/config.json": JSON.stringify(OPEN),
+      ".pi/extensions/pi-permission-system/config.json": `${"// A long file.\n".repeat(100)}{}`,
+    },
+    links: { "~/.pi/agent/extensions/pi-permission-system": "~/dotfiles" },
+  });
+  const gate = await open(world, "parent", { projectFiles: "trusted", savesState: true });
+  const { file } = JSON.parse(gate.inheritance().replace(/^\w+ /, "")).accepted;
+
+  expect(file.replace(world.home, "~")).toMatch(/^~\/\.local\/state\/pi-permission-system\/\w+\/inherited\//);
+  expect([existsSync(file), existsSync(world.path("~/dotfiles/state"))]).toEqual([true, false]);
 });

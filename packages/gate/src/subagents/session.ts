@@ -3,12 +3,15 @@ import { resolve } from "node:path";
 import { homeDirectory } from "@pi-permissions/path-canon";
 import type { ToolCall } from "../access/call.ts";
 import { toolOf } from "../access/tools.ts";
+import { isAgentFile } from "../config/location.ts";
+import type { Problem } from "../config/problem.ts";
 import { openConfig } from "../config/store.ts";
-import { canonical } from "../disk.ts";
+import { canonical, isDirectory, withAncestors } from "../disk.ts";
 import { createGate, type Gate, type GateOptions, type Inherited } from "../gate.ts";
 import type { Host } from "../host/host.ts";
 import { piHost } from "../host/pi.ts";
 import { adoptAccepted, trackAccepted } from "./accepted.ts";
+import { agentsDirectoryIn } from "./agent-files.ts";
 import { projectRoots } from "./boundary.ts";
 import {
   type AgentClues,
@@ -41,8 +44,11 @@ export interface SessionGate extends Gate {
   agent(): string | null;
   /** Whether this is a subagent whose agent is not known, although some agent's file has rules. */
   mayMissAgentRules(): boolean;
-  /** Call this before a tool runs, since it may start a subagent. */
-  callStarted(id: string, call: ToolCall): void;
+  /**
+   * Call this before a tool runs, since it may start a subagent. It returns the problems in the files of the agents
+   * that the call names. Show them here, because a subagent has nobody to tell.
+   */
+  callStarted(id: string, call: ToolCall): Problem[];
   /** Without an id, every call has ended. */
   callEnded(id?: string): void;
   /** What this session passes on, as text. */
@@ -66,7 +72,7 @@ export async function openSessionGate(options: SessionGateOptions): Promise<Sess
   const identity = (): Identity => {
     const clues = options.clues();
     const task = clues.task ?? (parent?.isInProcess ? undefined : process.argv.at(-1));
-    const { name, others } = identify(parent, hasFile ? given : undefined, { ...clues, task });
+    const { name, others } = identify(parent, givenWithFile, { ...clues, task }, hasFile);
     return { name: name ?? given ?? null, others };
   };
   const refusal =
@@ -78,9 +84,10 @@ export async function openSessionGate(options: SessionGateOptions): Promise<Sess
     refusal,
   });
 
+  const hasFile = (agent: string): boolean =>
+    gate.config.agents().some((name) => [name, promptFileName(name)].includes(agent));
   // A spawner may give a name that is only for display. It must not displace a name that selects a file.
-  const hasFile =
-    given !== undefined && gate.config.agents().some((name) => [name, promptFileName(name)].includes(given));
+  const givenWithFile = given !== undefined && hasFile(given) ? given : undefined;
 
   const running = new Map<string, readonly Delegation[] | "shell">();
   const accepted = trackAccepted(gate.host.layout);
@@ -93,6 +100,7 @@ export async function openSessionGate(options: SessionGateOptions): Promise<Sess
       source,
       directories,
       agents: [name, ...others].filter((agent) => agent !== null),
+      isTopLevel: !isChild,
       variableName: variableName(env),
       delegations: calls.flatMap((call) => (call === "shell" ? [] : call)),
       runsShell: calls.includes("shell"),
@@ -118,9 +126,14 @@ export async function openSessionGate(options: SessionGateOptions): Promise<Sess
         ),
     callStarted(id, call) {
       const kind = toolOf(call.toolName, gate.host, gate.config.current())?.kind;
-      if (kind === "file") return;
-      running.set(id, kind === "shell" || kind === "other-shell" ? "shell" : delegationsOf(call));
+      if (kind === "file") return [];
+      const started = kind === "shell" || kind === "other-shell" ? "shell" : delegationsOf(call);
+      running.set(id, started);
       update();
+      const named = new Set(started === "shell" ? [] : started.flatMap(({ agent }) => agent ?? []));
+      return [...named]
+        .flatMap((name) => gate.config.current(name).problems)
+        .filter(({ file }) => isAgentFile(file));
     },
     callEnded(id) {
       if (id === undefined) running.clear();
@@ -147,7 +160,7 @@ function sourceOf(cwd: string, home: string, host: Host, options: GateOptions): 
 /** The parent's files and boundary. Whatever the child would have read by itself can only tighten. */
 function inherit(
   { source }: Parent,
-  otherProjects: readonly string[],
+  directories: readonly string[],
   own: GateOptions & { readonly home: string; readonly host: Host },
 ): Inherited {
   const { project, home, agentDirectory, isTrustDecided } = source;
@@ -162,11 +175,14 @@ function inherit(
   const isTrustedHere = canonical(own.cwd) === project && own.projectFiles === "trusted";
   const projectFiles =
     source.projectFiles === "ignored" && isTrustedHere ? "tighten-only" : source.projectFiles;
+  // pi's example takes its agents from the nearest directory that has some, even beyond the repository.
+  const owner = withAncestors(project).find((above) => isDirectory(agentsDirectoryIn(above, table.layout)));
+  const otherProjects = owner === undefined ? directories : [...directories, owner];
   const store = openConfig(
     { cwd: project, home, host },
     { projectFiles, savesState: own.savesState, otherProjects },
   );
   const hasOwnDirectory = canonical(own.host.layout.global.directory) !== canonical(agentDirectory);
   const otherStore = hasOwnDirectory ? openConfig(own, { projectFiles: "ignored" }) : undefined;
-  return { store, otherStore, otherProjects, host, projects: projectRoots(project, otherProjects) };
+  return { store, otherStore, otherProjects, host, projects: projectRoots(project, directories) };
 }

@@ -1,12 +1,12 @@
 /** A config store that knows agents by name, and that can hold a session to the policies of several agents. */
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { combinePolicies } from "@pi-permissions/policy-core";
 import { CACHE_LIMIT } from "../config/files.ts";
 import type { MergedConfig } from "../config/merge.ts";
 import type { ConfigStore } from "../config/store.ts";
 import { withAncestors } from "../disk.ts";
 import type { Layout } from "../host/host.ts";
-import { openAgentFiles } from "./agent-files.ts";
+import { agentsDirectoryIn, openAgentFiles } from "./agent-files.ts";
 
 /** What a subagent's calls have to pass besides the policy of its own agent. */
 export interface Restrictions {
@@ -19,10 +19,11 @@ export interface Restrictions {
 
 export function withAgents(store: ConfigStore, layout: Layout, restrictions: Restrictions): ConfigStore {
   const project = dirname(layout.project.directory);
-  const agentsPath = layout.project.agentsDirectory.slice(project.length);
   const files = openAgentFiles(() => {
     const projects = [project, ...(restrictions.otherProjects ?? [])].flatMap(withAncestors);
-    return [...new Set([layout.global.agentsDirectory, ...projects.map((path) => join(path, agentsPath))])];
+    return [
+      ...new Set([layout.global.agentsDirectory, ...projects.map((path) => agentsDirectoryIn(path, layout))]),
+    ];
   });
   const cache = new Map<string | null, { parts: readonly MergedConfig[]; config: MergedConfig }>();
 

@@ -15,9 +15,8 @@ const until = (check) => vi.waitUntil(check, { timeout: 60_000 });
 const never = () => new Promise(() => {});
 
 /** A parent and a child that share a scratch agent directory. */
-function family({ onTestFinished }) {
+function family({ onTestFinished }, parentId: string = randomUUID()) {
   const agentDir = fs.mkdtempSync(join(tmpdir(), "forwarding-"));
-  const parentId = randomUUID();
   const root = join(agentDir, "sessions/permission-forwarding");
   const entries = [];
   const asked = [];
@@ -78,6 +77,43 @@ describe.concurrent("with a serving parent", () => {
       "serving_started",
       "serving_stopped",
     ]);
+  });
+
+  test("the files have the documented names and fields", async (context) => {
+    const world = family(context, "a/b c");
+    const id = "Az09_.-".padEnd(128, "x");
+    const read = (name) => JSON.parse(fs.readFileSync(join(world.root, name), "utf8"));
+    let seen = [];
+    world.serve(async () => {
+      seen = [read("serving/a%2Fb%20c.json"), read(`sessions/a%2Fb%20c/requests/${id}.json`)];
+      return YES;
+    });
+    const request = makeRequest({ id });
+    await world.ask(request);
+
+    const [sessionId, { pid }, time] = [world.parentId, process, expect.any(Number)];
+    expect([...seen, JSON.parse(JSON.stringify(encodeResponse(YES, sessionId)))]).toEqual([
+      { sessionId, pid, updatedAt: time },
+      { id, targetSessionId: sessionId, pid, request: { ...request, route: ["child"] } },
+      {
+        approved: true,
+        state: "approved",
+        responderSessionId: sessionId,
+        respondedAt: time,
+        decidedBy: USER,
+      },
+    ]);
+  });
+
+  test("a waiting child keeps updating the time of its request", async (context) => {
+    const world = family(context);
+    world.serve(async ({ id }) => {
+      const file = world.file(`sessions/P/requests/${id}.json`);
+      const first = fs.statSync(file).mtimeMs;
+      await until(() => fs.statSync(file).mtimeMs > first);
+      return YES;
+    });
+    expect((await world.ask()).approved).toBe(true);
   });
 
   test("a command of two megabytes arrives whole", async (context) => {
@@ -226,7 +262,7 @@ describe.concurrent("with a serving parent", () => {
 });
 
 describe.concurrent("a child", () => {
-  test.for(["../x", ".hidden", "a/b", "", "x".repeat(129)])(
+  test.for(["../x", ".hidden", "-x", "a/b", "", "x".repeat(129)])(
     "does not make a file name of the id %j",
     async (id, context) => {
       const world = family(context);

@@ -3,6 +3,7 @@ import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-a
 import { isBash, loadAnalyser } from "@pi-permissions/bash-access-intent";
 import { createPaths } from "@pi-permissions/path-canon";
 import { lazy } from "../common/lazy.ts";
+import { describeProblem } from "../common/wording.ts";
 import { watchSpawners } from "../forwarding/session-tree.ts";
 import { sessionServices } from "../siblings/service.ts";
 import { trackCalls } from "./callers.ts";
@@ -40,9 +41,11 @@ export async function installGate(pi: ExtensionAPI, loader: Loader): Promise<voi
     onToolCall(event, context, session ?? (await sessionOf(context)), endOf),
   );
   // pi reaches this handler only if the one above has let the call pass.
-  pi.on("tool_call", ({ toolCallId, toolName, input }) =>
-    session?.gate.callStarted(toolCallId, { toolName, input: input as Record<string, unknown> }),
-  );
+  pi.on("tool_call", ({ toolCallId, toolName, input }) => {
+    const call = { toolName, input: input as Record<string, unknown> };
+    for (const problem of session?.gate.callStarted(toolCallId, call) ?? [])
+      session?.warn(describeProblem(problem));
+  });
   pi.on("tool_execution_end", ({ toolCallId }) => session?.gate.callEnded(toolCallId));
   pi.on("tool_execution_update", (event) => session && onToolUpdate(event, session));
   pi.on("tool_execution_update", (event) => session && maskUpdate(event, session));
