@@ -47,10 +47,18 @@ test("a command that may start pi outside the policy needs a human", async () =>
       "exec -c pi -p x",
       "pi $(cat flags) -p x",
     ],
+    ...[
+      "pi -nt -ne -p x",
+      "pi -nbt -ne -p x",
+      "pi -na -ne -p x",
+      "pi -t read -ne -p x",
+      "pi -t $(cat tools) -p x",
+    ],
   ];
   const harmless = [
     ...["pi -p x", "pi --mode json -p x", 'pi -p "$(cat task)"', "A=1 pi --approve -p x", "env A=1 pi -p x"],
     ...["bash -c 'pi -p x'", "HOME=/x ls; pi -p x", "env -i ls", "pi list", "cd src && pi -p 'use -ne'"],
+    ...['pi --tools read,grep --thinking high -p "$(cat task)"', 'pi -xt bash -n review -p "$(cat task)"'],
   ];
   expect([...stopped, ...harmless].filter(needsHuman)).toEqual(stopped);
 });

@@ -34,8 +34,12 @@ function whyUnguarded(call: RowCall): string | undefined {
   if (!isKnown(mode) || mode === "rpc") return "the command could answer that agent's dialogs";
   // A single word that is not known is the prompt: if it were an option, the agent would have no task.
   const mayBeOption = (word: Word): boolean =>
-    !isKnown(word) && (word.splits || (call.operands.length > 1 && /^(?:-|$)/.test(word.prefix)));
-  return call.operands.some(mayBeOption) ? "an argument that is not known may be an option" : undefined;
+    !isKnown(word) && call.operands.length > 1 && /^(?:-|$)/.test(word.prefix);
+  // A word that splits may hold options even where it is the value of another.
+  const splits = (word: Word): boolean => !isKnown(word) && word.splits;
+  return call.args.some(splits) || call.operands.some(mayBeOption)
+    ? "an argument that is not known may be an option"
+    : undefined;
 }
 
 function session(call: RowCall): Facts {
@@ -58,7 +62,9 @@ const PI_COMMANDS: Table = {
   "*": {
     ...PATHLESS,
     options: `-ne,--no-extensions --agent-dir=write -e,--extension=guess --skill=read --prompt-template=read --session=guess
-      --fork=guess --session-dir=write --append-system-prompt=guess --system-prompt= --export=read --model= --provider= --mode=`,
+      --fork=guess --session-dir=write --append-system-prompt=guess --system-prompt= --export=read --model= --provider= --mode=
+      --models= --thinking= -t,--tools= -xt,--exclude-tools= -n,--name= --session-id= --api-key= --theme=guess
+      -nt,--no-tools -nbt,--no-builtin-tools`,
     facts: session,
   },
 };
