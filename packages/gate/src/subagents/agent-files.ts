@@ -1,7 +1,10 @@
 /** Finds an agent's files by its name, which is the file's name or the `name` in its frontmatter. */
-import { basename, join } from "node:path";
+
+import { basename, dirname, join, relative } from "node:path";
+import { declaredName } from "../config/frontmatter.ts";
 import { type Content, textOf, watchFile } from "../config/watch.ts";
-import { attempt, childrenOf } from "../disk.ts";
+import { childrenOf } from "../disk.ts";
+import type { Layout } from "../host/host.ts";
 import { promptFileName } from "./identity.ts";
 
 interface AgentFile {
@@ -16,6 +19,11 @@ export interface AgentFiles {
   declaredNames(): string[];
   /** The stems of the agent's files. Only the first may loosen the policy. */
   stemsOf(name: string): [string, ...string[]];
+}
+
+/** Where a project's agent files would be if it were `directory`. */
+export function agentsDirectoryIn(directory: string, { project }: Layout): string {
+  return join(directory, relative(dirname(project.directory), project.agentsDirectory));
 }
 
 /** `directories` are those of the agent files. The global one comes first. */
@@ -55,19 +63,4 @@ export function openAgentFiles(directories: () => readonly string[]): AgentFiles
       return [first, ...new Set(found.map(({ stem }) => stem).filter((stem) => stem !== first))];
     },
   };
-}
-
-const FRONTMATTER = /^\s*---[^\n]*\n([\s\S]*?)\n---/;
-const NAME = /(?:^|[{,]\s*)["']?name["']?[ \t]*:\s*(?:[>|][+-]?\s+)?("(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|.*)/gm;
-
-function declaredName(text: string): string | undefined {
-  const frontmatter = FRONTMATTER.exec(text)?.[1] ?? "";
-  const margin = /^[ \t]*(?=[^\s#])/m.exec(frontmatter)?.[0] ?? "";
-  const isFlow = frontmatter.trimStart().startsWith("{");
-  const value = [...frontmatter.replace(new RegExp(`^${margin}`, "gm"), "").matchAll(NAME)].find(
-    ([whole]) => isFlow || !/^[{,]/.test(whole),
-  )?.[1];
-  if (value?.startsWith('"')) return attempt(() => String(JSON.parse(value)));
-  if (value?.startsWith("'")) return value.slice(1, -1).replaceAll("''", "'");
-  return value?.replace(isFlow ? /[,}].*/ : /\s#.*/, "").trim() || undefined;
 }

@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { scratch } from "../../../../testkit/index.ts";
 import { openGate } from "../gate.ts";
@@ -46,10 +47,18 @@ test("a command that may start pi outside the policy needs a human", async () =>
       "exec -c pi -p x",
       "pi $(cat flags) -p x",
     ],
+    ...[
+      "pi -nt -ne -p x",
+      "pi -nbt -ne -p x",
+      "pi -na -ne -p x",
+      "pi -t read -ne -p x",
+      "pi -t $(cat tools) -p x",
+    ],
   ];
   const harmless = [
     ...["pi -p x", "pi --mode json -p x", 'pi -p "$(cat task)"', "A=1 pi --approve -p x", "env A=1 pi -p x"],
     ...["bash -c 'pi -p x'", "HOME=/x ls; pi -p x", "env -i ls", "pi list", "cd src && pi -p 'use -ne'"],
+    ...['pi --tools read,grep --thinking high -p "$(cat task)"', 'pi -xt bash -n review -p "$(cat task)"'],
   ];
   expect([...stopped, ...harmless].filter(needsHuman)).toEqual(stopped);
 });
@@ -83,6 +92,10 @@ test("an agent's file is found by the name in its frontmatter", async () => {
       "~/.pi/agent/agents/1.md": agent("description: x, name: wrong\nname: plain one # comment"),
       "~/.pi/agent/agents/2.md": agent('name: "team/quoted"'),
       "~/.pi/agent/agents/3.md": agent("model:\n  name: nested\nname: 'it''s'"),
+      "~/.pi/agent/agents/4.md": agent("title: &title aliased\nname: *title"),
+      "~/.pi/agent/agents/5.md": agent("name: folded\n  in two"),
+      "~/.pi/agent/agents/6.md":
+        '--- {"model": {"name": "m"}, "name": "json", "permission": {"write": "deny"}}\n---',
       "~/.pi/agent/agents/admin.md": agent("name: admin", "write: allow"),
       ".pi/agents/admin.md": "---\nname: borrower\n---\n",
     },
@@ -93,6 +106,9 @@ test("an agent's file is found by the name in its frontmatter", async () => {
     "plain_one",
     "team/quoted",
     "it's",
+    "aliased",
+    "folded in two",
+    "json",
     "1",
     "wrong",
     "nested",
@@ -100,7 +116,7 @@ test("an agent's file is found by the name in its frontmatter", async () => {
     "borrower",
   ];
   expect(names.map((name) => gate.assessSync(WRITE, { agent: name }).verdict.action)).toEqual([
-    ...Array(5).fill("deny"),
+    ...Array(8).fill("deny"),
     ...["ask", "ask", "allow", "ask"],
   ]);
 });
@@ -173,4 +189,63 @@ test("a spawner names the agent by its call or by a variable, and a prompt canno
     [null, "deny", true],
     [null, "ask", true],
   ]);
+});
+
+test("a top-level session's agent binds only a child that has no agent file, and a subagent's binds all", async () => {
+  const world = scratch({
+    config: OPEN,
+    files: {
+      "~/.pi/agent/agents/lead.md": agent("name: lead"),
+      "~/.pi/agent/agents/worker.md": "---\nname: worker\n---\n",
+    },
+  });
+  const top = await open(world, "top", {}, { entry: "lead" });
+  const start = (parent, parentId, input) => {
+    parent.callStarted("call", { toolName: "spawn", input });
+    return open(world, `below ${parentId}`, { parentId });
+  };
+  const actionBelow = async (...given) => {
+    const child = await start(...given);
+    child.close();
+    return actionOf(child);
+  };
+
+  expect([
+    await actionBelow(top, "top", { agent: "worker" }),
+    await actionBelow(top, "top", { agent: "invented" }),
+    await actionBelow(top, "top", {}),
+    await actionBelow(await start(top, "top", { agent: "lead" }), "below top", { agent: "worker" }),
+  ]).toEqual(["allow", "deny", "deny", "deny"]);
+});
+
+test("an agent file above a project that is in no repository can tighten its subagent's policy", async () => {
+  const world = scratch({
+    config: { permission: { "*": "allow", edit: "ask" } },
+    files: { ".pi/agents/checker.md": agent("name: checker", "write: deny\n  edit: allow"), "app/a": "" },
+  });
+  const inApp = { cwd: world.path("app") };
+  const parent = await open(world, "parent", inApp);
+  parent.callStarted("call", { toolName: "spawn", input: { agent: "checker" } });
+  const child = await open(world, "child", inApp);
+  const actionOn = (toolName, path) => actionOf(child, { toolName, input: { path } });
+
+  expect([actionOn("write", "a"), actionOn("edit", "a"), actionOn("read", "a"), child.projects]).toEqual([
+    ...["deny", "ask", "allow"],
+    [world.path("app")],
+  ]);
+});
+
+test("the accepted versions for a child are kept with the rest of the state, also once that has moved", async () => {
+  const world = scratch({
+    files: {
+      "~/dotfiles/config.json": JSON.stringify(OPEN),
+      ".pi/extensions/pi-permission-system/config.json": `${"// A long file.\n".repeat(100)}{}`,
+    },
+    links: { "~/.pi/agent/extensions/pi-permission-system": "~/dotfiles" },
+  });
+  const gate = await open(world, "parent", { projectFiles: "trusted", savesState: true });
+  const { file } = JSON.parse(gate.inheritance().replace(/^\w+ /, "")).accepted;
+
+  expect(file.replace(world.home, "~")).toMatch(/^~\/\.local\/state\/pi-permission-system\/\w+\/inherited\//);
+  expect([existsSync(file), existsSync(world.path("~/dotfiles/state"))]).toEqual([true, false]);
 });
