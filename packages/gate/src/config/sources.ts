@@ -20,7 +20,12 @@ export function findSources(workspace: Workspace, otherProjects: readonly string
   const { global, project } = host.layout;
   const ours = fromRootDownTo(canonical(cwd));
   const others = otherProjects.flatMap((other) => fromRootDownTo(canonical(resolve(cwd, other))));
-  const globalDirectories = [global, layoutIn(home, workspace)].map(({ directory }) => canonical(directory));
+  // The home directory is no project, so its files count only if a caller names it.
+  const isProject = ({ role, directory, layout }: Source): boolean =>
+    canonical(layout.directory) !== canonical(global.directory) &&
+    (role === "other" ||
+      (directory !== canonical(home) &&
+        canonical(layout.directory) !== canonical(layoutIn(home, workspace).directory)));
   const sourcesIn = (directories: readonly string[], role: Source["role"], first: number): Source[] =>
     directories
       .map((directory, index) => ({
@@ -29,8 +34,7 @@ export function findSources(workspace: Workspace, otherProjects: readonly string
         layout: layoutIn(directory, workspace),
         position: first + index,
       }))
-      .filter(({ directory }) => directory !== canonical(home))
-      .filter(({ layout }) => !globalDirectories.includes(canonical(layout.directory)));
+      .filter(isProject);
 
   const own = {
     global: { role: "global", layout: global, position: 0 },

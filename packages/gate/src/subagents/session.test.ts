@@ -218,22 +218,28 @@ test("a top-level session's agent binds only a child that has no agent file, and
   ]).toEqual(["allow", "deny", "deny", "deny"]);
 });
 
-test("an agent file above a project that is in no repository can tighten its subagent's policy", async () => {
-  const world = scratch({
-    config: { permission: { "*": "allow", edit: "ask" } },
-    files: { ".pi/agents/checker.md": agent("name: checker", "write: deny\n  edit: allow"), "app/a": "" },
-  });
-  const inApp = { cwd: world.path("app") };
-  const parent = await open(world, "parent", inApp);
-  parent.callStarted("call", { toolName: "spawn", input: { agent: "checker" } });
-  const child = await open(world, "child", inApp);
-  const actionOn = (toolName, path) => actionOf(child, { toolName, input: { path } });
+test.each([".", "~"])(
+  "an agent file above the project, in %s, can tighten its subagent's policy",
+  async (above) => {
+    const world = scratch({
+      config: { permission: { "*": "allow", edit: "ask" } },
+      files: {
+        [`${above}/.pi/agents/checker.md`]: agent("name: checker", "write: deny\n  edit: allow"),
+        "app/a": "",
+      },
+    });
+    const inApp = { cwd: world.path("app") };
+    const parent = await open(world, "parent", inApp);
+    parent.callStarted("call", { toolName: "spawn", input: { agent: "checker" } });
+    const child = await open(world, "child", inApp);
+    const actionOn = (toolName, path) => actionOf(child, { toolName, input: { path } });
 
-  expect([actionOn("write", "a"), actionOn("edit", "a"), actionOn("read", "a"), child.projects]).toEqual([
-    ...["deny", "ask", "allow"],
-    [world.path("app")],
-  ]);
-});
+    expect([actionOn("write", "a"), actionOn("edit", "a"), actionOn("read", "a"), child.projects]).toEqual([
+      ...["deny", "ask", "allow"],
+      [world.path("app")],
+    ]);
+  },
+);
 
 test("the accepted versions for a child are kept with the rest of the state, also once that has moved", async () => {
   const world = scratch({
