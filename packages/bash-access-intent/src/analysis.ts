@@ -152,6 +152,8 @@ export interface PathUse {
   readonly recursive: boolean;
   /** Set on an `inspect` use that looks at the entry itself and lists no directory: `test -f`, `stat`. */
   readonly nameOnly?: true | undefined;
+  /** Set on a `delete` use that removes only empty files and directories. */
+  readonly onlyEmpty?: true | undefined;
   /** Set on a recursive read whose output reaches the caller as whole lines, each starting with a file name. */
   readonly namesFiles: boolean;
   /** Which entries of the tree a recursive use reaches. Without a filter it reaches all. */

@@ -127,6 +127,7 @@ export interface WordUse {
   readonly recursive?: boolean;
   /** An `inspect` use that looks at the entry itself, and lists no directory. */
   readonly nameOnly?: boolean;
+  readonly onlyEmpty?: true | undefined;
   /** Every line that the program prints from this tree starts with the name of its file. */
   readonly namesFiles?: boolean;
   readonly filter?: TreeFilter | undefined;

@@ -36,7 +36,11 @@ export function reportUse(walk: Walk, { span, directory, command }: UseSite, wor
   )) {
     if (target.kind === "known" && isDevice(target.real) && !removes) continue;
     walk.budget.steps--;
-    const optional = { ...(filter && { filter }), ...(wordUse.nameOnly && { nameOnly: true as const }) };
+    const optional = {
+      ...(filter && { filter }),
+      ...(wordUse.nameOnly && { nameOnly: true as const }),
+      ...(wordUse.onlyEmpty && { onlyEmpty: true as const }),
+    };
     walk.report.addPath({ span, use, target, recursive, namesFiles, command, ...optional });
     noteChange(walk, wordUse, target);
   }

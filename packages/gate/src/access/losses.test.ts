@@ -150,6 +150,30 @@ describe("with git's evidence", () => {
       "it moves and then destroys 3 untracked files in drafts/",
       "mv drafts old && rm a.txt",
     ],
+    [
+      DRAFTS,
+      "find drafts -name '[1-9]*' -delete",
+      "it may delete 3 untracked files in drafts/",
+      "find . -name 'core*' -delete",
+    ],
+    [
+      DRAFTS,
+      "find drafts -type f ! -empty -delete",
+      "it may delete 3 untracked files in drafts/",
+      "find . -type d -empty -delete",
+    ],
+    [
+      DRAFTS,
+      "find drafts -empty -o -type f -delete",
+      "it may delete 3 untracked files in drafts/",
+      "find . -type f -empty -delete",
+    ],
+    [
+      "echo MINE > a.txt",
+      "git checkout :/",
+      "it discards uncommitted changes to a.txt",
+      "git checkout 'src/?.txt'",
+    ],
     ["echo MINE > n", "echo x > n", "it overwrites the untracked file n", "mv n n.old && echo x > n"],
     ["echo MINE > n", "{ echo x; } > n", "it overwrites the untracked file n", "echo x >> n"],
     [

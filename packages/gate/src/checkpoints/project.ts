@@ -46,13 +46,13 @@ export function createProjectCheckpoints(
   contextFor: (agent: CheckpointCallOptions["agent"]) => CallContext,
 ): ProjectCheckpoints {
   const running = new Set<Running>();
-  let library: Promise<typeof import("@pi-permissions/recovery")> | undefined;
+  let library: Promise<typeof import("./library.ts")> | undefined;
   // One handle serves every call, because it remembers git's index. What it excludes follows the latest policy.
   let opened: { directory: string; checkpoints: Checkpoints } | undefined;
   let isExcluded = (_path: string): boolean => true;
 
   const open = async (agent?: string | null): Promise<Checkpoints> => {
-    library ??= import("@pi-permissions/recovery");
+    library ??= import("./library.ts");
     const { openCheckpoints } = await library;
     const context = contextFor(agent);
     isExcluded = checkpointExclusion(context);

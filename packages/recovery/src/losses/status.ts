@@ -1,5 +1,5 @@
 /** What git says of the files in a work tree. */
-import { dirname, relative, resolve, sep } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import { contains } from "@pi-permissions/path-canon";
 import { type Repository, repositoryAt, splitNul } from "../git.ts";
 import { yieldIfDue } from "../yield.ts";
@@ -41,10 +41,13 @@ export function wholeOf({ top }: Repository): Scope {
 /** The scope of those of the real paths that are in the repository, so that the cost follows them and not the tree. */
 export function scopeOf(repository: Repository, paths: readonly string[]): Scope {
   const { top } = repository;
-  const own = [...new Set(paths)].filter((path) => contains(top, path));
-  // A name that is not UTF-8 cannot be an argument.
-  const fits = own.length <= MOST_PATHSPECS && own.every((path) => path !== top && path.isWellFormed());
-  if (!fits || paths.some((path) => contains(path, top))) return wholeOf(repository);
+  if (paths.some((path) => contains(path, top))) return wholeOf(repository);
+  let own = [...new Set(paths)].filter((path) => contains(top, path));
+  // Their directories stand for too many paths, and for a name that is not UTF-8, which cannot be an argument.
+  while (own.length > MOST_PATHSPECS || !own.every((path) => path.isWellFormed())) {
+    own = [...new Set(own.map(dirname))];
+    if (own.includes(top)) return wholeOf(repository);
+  }
   return { from: top, pathspecs: own.map((path) => `:(literal)${nameIn(repository, path)}`) };
 }
 
@@ -74,9 +77,10 @@ async function parseStatus(
   const set = (): Set<string> => new Set();
   const [tracked, changed, staged, untracked, ignored] = [set(), set(), set(), set(), set()];
   const submodules: Repository[] = [];
+  const lead = join(repository.top, sep);
   // An entry of the index is a tag, a mode, an id and a stage, then a tab and the name.
   for (const entry of index) {
-    const path = resolve(repository.top, entry.slice(entry.indexOf("\t") + 1));
+    const path = lead + entry.slice(entry.indexOf("\t") + 1).replaceAll("/", sep);
     const submodule = entry.startsWith("160000", "H ".length) && repositoryAt(path);
     if (submodule) submodules.push(submodule);
     else tracked.add(path);

@@ -169,6 +169,7 @@ const isRecursive = ({ use, recursive }: PathUse): boolean => recursive || !(use
 /** Whether the use has to be looked into. If no use of a call has, no git process is started. */
 function mayLose(use: PathUse, scan: Scan): boolean {
   const { target } = use;
+  if (use.onlyEmpty) return false;
   if (target.kind === "partial") return target.root === undefined || mayHoldContent(target.root, scan);
   if (STREAM.test(target.written) || (target.entry === "directory" && !isRecursive(use))) return false;
   return mayHoldContent(target.real, scan);

@@ -24,7 +24,11 @@ interface Action {
   readonly name: string;
   readonly endings: NameEndings;
   readonly words: readonly Word[];
+  /** What every entry that reaches the action is known to be. */
+  readonly only?: Only | undefined;
 }
+
+type Only = Pick<WordUse, "filter" | "onlyEmpty">;
 
 interface Expression {
   readonly open: Group[];
@@ -32,6 +36,8 @@ interface Expression {
   readonly uses: WordUse[];
   endings: NameEndings;
   negated: boolean;
+  /** Undefined after an operator, because the tests so far then need not all hold. */
+  only: Only | undefined;
   /** The words that were not understood. Any may be an action, or the file of one. */
   readonly unknownArgs: Word[];
 }
@@ -64,6 +70,7 @@ function readOperator(state: Expression, word: string): boolean {
     for (const tail of state.endings) group.alternatives.add(tail);
     state.endings = group.entry;
   } else return false;
+  state.only = undefined;
   return true;
 }
 
@@ -93,7 +100,8 @@ function readPrimary(state: Expression, args: readonly Word[], at: number): numb
     return end + 1;
   }
   if (/^-(?:print[0f]?|ls|delete)$/.test(name))
-    state.actions.push({ name, endings: state.endings, words: [] });
+    state.actions.push({ name, endings: state.endings, words: [], only: state.only });
+  state.only &&= { ...state.only, ...onlyAfter(name, value) };
   if (TAKES_TEXT.test(name)) {
     narrow(state, name, value);
     return at + 2;
@@ -104,6 +112,11 @@ function readPrimary(state: Expression, args: readonly Word[], at: number): numb
   }
   if (!isKnown(args[at]) || !SWITCHES.test(name)) state.unknownArgs.push(args[at] ?? "");
   return at + 1;
+}
+
+function onlyAfter(test: string, value: Word): Only {
+  if (test === "-empty") return { onlyEmpty: true };
+  return test === "-name" && isKnown(value) ? { filter: { include: [value] } } : {};
 }
 
 function fileUse(test: string): Use {
@@ -119,6 +132,7 @@ function readExpression(args: readonly Word[]): Expression {
     uses: [],
     endings: [ANY],
     negated: false,
+    only: {},
     unknownArgs: [],
   };
   for (let at = 0; at < args.length; ) {
@@ -173,10 +187,10 @@ function besideEntry(call: RowCall, entry: Word, fill: (entry: Word) => Word[]):
   return runsFor(call, [whole], fill).map((inner) => ({ ...inner, within: [directory] }));
 }
 
-function deletions(roots: readonly Word[], { endings }: Action, entries: readonly Word[]): WordUse[] {
+function deletions(roots: readonly Word[], { endings, only }: Action, entries: readonly Word[]): WordUse[] {
   return endings.includes(ANY)
-    ? usedAs(roots, "delete", { recursive: true, noFollow: true })
-    : usedAs(entries, "delete", { noFollow: true });
+    ? usedAs(roots, "delete", { recursive: true, noFollow: true, onlyEmpty: only?.onlyEmpty })
+    : usedAs(entries, "delete", { noFollow: true, ...only });
 }
 
 function find(call: RowCall): Facts {
