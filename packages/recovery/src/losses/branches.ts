@@ -31,12 +31,14 @@ export async function lossInBranches(
     const args = ["rev-list", "--count", "--ignore-missing", `refs/heads/${name}`, "--not", ...others, "--"];
     const count = Number((await git.run(args)).toString());
     if (count === 0) scan.checked.push(`every commit of ${name} is on another branch or tag too`);
-    else lost.push(`${name}, with ${count} ${count === 1 ? "commit" : "commits"} that no other branch has`);
+    else lost.push(`${name}, with ${commits(count)} that no other branch has`);
   }
   const verb = replacedBy === undefined ? "deletes" : "replaces";
   if (lost.length > 0) return { basis: "evidence", why: `it ${verb} the branch ${lost.join(", and ")}` };
   return replacedBy === undefined ? lossInMissing(names, site) : undefined;
 }
+
+const commits = (count: number): string => (count === 1 ? "1 commit" : `${count} commits`);
 
 /** Whether an earlier git command of the line may make a branch, or move `HEAD`. */
 function followsChange({ command, analysis }: Site): boolean {

@@ -1,4 +1,5 @@
 /** Says what a call would destroy for good. */
+import { isAbsolute } from "node:path";
 import { checksOfCommands } from "./commands.ts";
 import { checksOfFileTool } from "./file-tools.ts";
 import type { Loss, LossCall, LossOptions, LossReport } from "./loss.ts";
@@ -40,6 +41,10 @@ function checksOf(call: LossCall, scan: Scan): Check[] {
       return [failure(error)];
     }
   };
+  if (!["command", "write", "edit"].includes(call.kind))
+    return [failure(`"${call.kind}" is no kind of call`)];
+  if (!isAbsolute(call.cwd) || (call.kind !== "command" && !isAbsolute(call.path)))
+    return [failure('"cwd" and "path" must be absolute')];
   if (call.kind !== "command") return attempt(() => checksOfFileTool(call, scan));
   const { analysis } = call;
   const unread = analysis.unresolved

@@ -284,6 +284,17 @@ test("each loss names its command and what says so", async () => {
   ]);
 });
 
+test("a call of an unknown kind or with a relative path is unchecked", async () => {
+  const world = scratchRepository();
+  const write = { kind: "write", cwd: world.project, path: world.path("new.txt"), content: "" };
+  const calls = [write, { ...write, kind: "delete" }, { ...write, path: "new.txt" }, { ...write, cwd: "." }];
+  const reports = await Promise.all(calls.map((call) => findLosses(call, world)));
+  expect(reports.map(({ losses }) => losses.map(({ basis }) => basis))).toEqual([
+    [],
+    ...Array(3).fill(["unchecked"]),
+  ]);
+});
+
 test("a checkpoint excuses only as much as it can hold", async () => {
   const world = scratchRepository();
   const reportWith = async (limits) => {
