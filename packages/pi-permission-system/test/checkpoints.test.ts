@@ -299,3 +299,26 @@ test.skipIf(!HAS_TMUX)(
     expect(world.read("src/app.js")).toBe("edited\n");
   },
 );
+
+test("if the checkpoint fails, a call that relied on it asks, and the cause is named", async () => {
+  const world = repositoryWorld();
+  const pi = rpcPi(world);
+  await pi.play([bash("rm drafts/idea.md")]);
+  await pi.command(`${UNDO} --yes`);
+  expect(pi.dialogs).toEqual([]);
+
+  rmSync(storeOf(world), { recursive: true });
+  world.write(storeOf(world), "a file in the place of the store");
+  const calls = [bash("rm drafts/idea.md"), ["write", { path: "src/app.js", content: "" }] as const];
+  const results = await pi.play(calls, () => "No");
+  const cause = expect.stringMatching(/the checkpoint failed: .*ENOTDIR/s);
+  expect(pi.dialogs.map(({ title }) => title)).toEqual([cause, cause]);
+  expect(texts(world, results)).toEqual([cause, cause]);
+  expect([world.read("drafts/idea.md"), world.read("src/app.js")]).toEqual(["untracked\n", "edited\n"]);
+
+  await pi.play([bash("rm drafts/idea.md")], () => "Yes");
+  expect([existing(world, "drafts/idea.md"), finals(world).map(({ resolution }) => resolution)]).toEqual([
+    [],
+    ["policy_allow", "denied", "denied", "approved"],
+  ]);
+});
