@@ -73,6 +73,14 @@ test("it names a file that has changed since, and takes that back only with --fo
   expect(world.read("src/app.js")).toBe("user");
 });
 
+test("its JSON gives a planned step in the same form as a step that was done", async () => {
+  const world = repositoryWorld();
+  await change(world, "make", () => world.write("new.txt", "x"));
+  const steps = [{ path: "new.txt", action: "remove", directory: false }];
+  expect((await runJson(world, "undo")).steps).toEqual(steps);
+  expect((await runJson(world, "undo", "--yes")).steps).toEqual(steps);
+});
+
 test("an id picks one call, and --turn those of the last turn", async () => {
   const world = repositoryWorld();
   const ids: string[] = [];

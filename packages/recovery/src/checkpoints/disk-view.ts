@@ -17,6 +17,8 @@ export interface DiskView {
 
 export type HashOf = (path: string, stats: Stats) => string | { readonly why: string };
 
+export const NOT_A_FILE = "it is not a regular file";
+
 /** The project itself is the path "". */
 export function parentOf(path: string): string {
   return path.includes("/") ? posix.dirname(path) : "";
@@ -67,7 +69,7 @@ export function viewDisk({ project, isExcluded, limits }: Settings): DiskView {
   };
   const fileState = (path: string, found: Stats, hashOf: HashOf): FileState => {
     const uncovered = (why: string): FileState => ({ kind: "uncovered", why, stamp: stampOf(found) });
-    if (!found.isFile()) return uncovered("it is not a regular file");
+    if (!found.isFile()) return uncovered(NOT_A_FILE);
     if (isExcluded(join(project, path))) return uncovered("the policy keeps it out of checkpoints");
     if (found.size > limits.fileBytes) return uncovered("it is over the size limit for one file");
     const hash = hashOf(path, found);

@@ -1,9 +1,11 @@
 import { randomBytes } from "node:crypto";
-import { realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { contains } from "@pi-permissions/path-canon";
 import { changesSince } from "./changes.ts";
-import { type Checkpoint, FORMAT_VERSION, type Header } from "./format.ts";
+import { viewDisk } from "./disk-view.ts";
+import { type Checkpoint, FORMAT_VERSION, type Header, isSameState } from "./format.ts";
 import {
   checkpointsToUndo,
   finishInterrupted,
@@ -58,7 +60,7 @@ export interface Checkpoints {
   list(options?: { readonly since?: number | undefined }): Promise<History>;
   /** Says what an undo would do. It has no checkpoints if there is nothing to undo. */
   planUndo(target?: UndoTarget & { readonly force?: boolean | undefined }): Promise<UndoPlan>;
-  /** Carries out a plan. Unless the plan is forced, a file that has changed since it was made is left alone. */
+  /** Carries out a plan. A file that has changed since the plan was made is left alone, also if the plan is forced. */
   undo(plan: UndoPlan): Promise<UndoResult>;
 }
 
@@ -69,9 +71,12 @@ export interface Checkpoints {
 const RUNNING: unique symbol = Symbol.for("@pi-permissions/recovery:running");
 
 export function openCheckpoints(options: CheckpointOptions): Checkpoints {
+  const project = realpathSync.native(options.project);
+  const home = options.env?.HOME ?? homedir();
   const settings: Settings = {
     ...options,
-    project: realpathSync.native(options.project),
+    project,
+    containsHome: existsSync(home) && contains(project, realpathSync.native(home)),
     directory: resolve(options.directory),
     isExcluded: options.isExcluded ?? (() => false),
     limits: { ...CHECKPOINT_LIMITS, ...options.limits },
@@ -92,7 +97,8 @@ export function openCheckpoints(options: CheckpointOptions): Checkpoints {
     undoes?: string[],
   ): Promise<StartedCheckpoint> => {
     await finishInterrupted(context, (id) => running.has(id));
-    if (store.bytesAdded() >= pruneAt) {
+    // An undo does not prune, because that could drop the very checkpoint that it takes back.
+    if (!undoes && store.bytesAdded() >= pruneAt) {
       pruneAt = store.bytesAdded() + settings.limits.projectBytes / 10;
       await prune(store, settings.limits);
     }
@@ -148,8 +154,10 @@ export function openCheckpoints(options: CheckpointOptions): Checkpoints {
         (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) >= since;
       return historyOf(await readRecords(store, store.files("checkpoints").filter(isRecent)));
     },
-    planUndo: async ({ force = false, ...target } = {}) =>
-      planUndo(checkpointsToUndo(await records(), target), force, context),
+    async planUndo({ force = false, ...target } = {}) {
+      const plan = await planUndo(checkpointsToUndo(await records(), target), force, context);
+      return { ...plan, steps: plan.steps.map(({ change: _, ...step }) => step) };
+    },
     async undo(shown) {
       const ids = shown.checkpoints.map(({ id }) => id);
       const paths = shown.steps.map(({ path }) => join(settings.project, path));
@@ -162,8 +170,11 @@ export function openCheckpoints(options: CheckpointOptions): Checkpoints {
         // again.
         if (failed.length === 0 && !leftAlone.some(({ forceable }) => forceable)) undoes.push(...ids);
         const failedPaths = new Set(failed.map(({ path }) => path));
+        const disk = viewDisk(settings);
         const done = steps
           .filter(({ path }) => !failedPaths.has(path))
+          // A directory that holds other files has stayed.
+          .filter(({ path, action, directory }) => !(action === "remove" && directory && disk.stats(path)))
           .map(({ path, action, directory }) => ({ path, action, directory }));
         return { id: own.id, done, leftAlone: [...leftAlone, ...failed] };
       } finally {
@@ -174,8 +185,8 @@ export function openCheckpoints(options: CheckpointOptions): Checkpoints {
 }
 
 /**
- * Plans the undo again. A step is kept only if the user was shown it and, unless the undo is forced, the undo's
- * own checkpoint has saved the file's present content.
+ * Plans the undo again. A step is kept only if the user was shown it, its file is still as it was then and, unless
+ * the undo is forced, the undo's own checkpoint has saved the file's present content.
  */
 async function safeSteps(
   shown: UndoPlan,
@@ -187,8 +198,12 @@ async function safeSteps(
   const leftAlone = [...plan.leftAlone];
   const steps = plan.steps.filter(({ path, current }) => {
     const isSaved = current.kind !== "file" || own.holds(join(context.settings.project, path));
-    const why = wereShown.has(path) ? "what it holds now could not be saved first" : "it has changed since";
-    const isSafe = wereShown.has(path) && (isSaved || shown.force);
+    const step = wereShown.get(path);
+    const isAsShown = step !== undefined && isSameState(step.current, current);
+    const why = isAsShown
+      ? "what it holds now could not be saved first"
+      : "it changed after the plan was shown";
+    const isSafe = isAsShown && (isSaved || shown.force);
     if (!isSafe) leftAlone.push({ path, why, forceable: true });
     return isSafe;
   });

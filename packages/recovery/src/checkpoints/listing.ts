@@ -1,5 +1,4 @@
 /** Lists the files that git could not restore. It reads none of them. */
-import { homedir } from "node:os";
 import { join, posix, relative, sep } from "node:path";
 import { contains, listDirectory } from "@pi-permissions/path-canon";
 import {
@@ -63,10 +62,6 @@ export async function listUncommitted(roots: readonly string[], context: Listing
     else await walk(group, async () => new Set(), listing, context);
   }
   return listing;
-}
-
-export function projectContainsHome({ project, env }: Settings): boolean {
-  return contains(project, env?.HOME ?? homedir());
 }
 
 /** Whether git would ignore the directory if it were untracked, as a home directory's repository does with projects. */
@@ -134,7 +129,7 @@ async function listRepository(
   const hidden = inScope([...index.unchecked, ...index.submodules]).filter((path) => disk.stats(path));
   // A home directory holds far too much that is untracked, so there only what the call names is looked at.
   const isWanted = (path: string): boolean =>
-    !projectContainsHome(settings) || roots.some((root) => root !== "" && isWithin(root, path));
+    !settings.containsHome || roots.some((root) => root !== "" && isWithin(root, path));
   for (const path of others)
     if (!isWanted(path)) listing.skipped.set(path, "it is untracked in the home directory");
   for (const path of [...changed, ...hidden]) listing.paths.add(path);

@@ -35,4 +35,6 @@ export interface CheckpointOptions extends Pick<GitOptions, "env"> {
 export interface Settings extends CheckpointOptions {
   readonly isExcluded: (path: string) => boolean;
   readonly limits: Limits;
+  /** Whether the project is the home directory, or lies above it. */
+  readonly containsHome: boolean;
 }

@@ -14,6 +14,8 @@ import type { CheckpointContext } from "./snapshot.ts";
 export interface Original {
   readonly state: Exclude<FileState, { kind: "git" }>;
   readonly content?: Buffer | undefined;
+  /** An undo cannot write it, but the user can with a git command. */
+  readonly isInGit?: boolean;
 }
 
 type FromGit = Change & { readonly before: Extract<FileState, { kind: "git" }> };
@@ -83,7 +85,10 @@ async function* fromGit(
         change,
         content
           ? { state: { kind: "file", mode, hash: sha256(content) }, content }
-          : unavailable(`git keeps it in another form, and this brings it back: ${command}`),
+          : {
+              ...unavailable(`git keeps it in another form, and this brings it back: ${command}`),
+              isInGit: true,
+            },
       ];
     }
   }

@@ -1,6 +1,6 @@
 /** Decides what an undo would do to each file. It changes nothing. */
 import { yieldIfDue } from "../yield.ts";
-import { viewDisk } from "./disk-view.ts";
+import { NOT_A_FILE, viewDisk } from "./disk-view.ts";
 import { type Change, type Checkpoint, type FileState, isSameState } from "./format.ts";
 import { originalsOf } from "./originals.ts";
 import type { CheckpointContext } from "./snapshot.ts";
@@ -23,14 +23,18 @@ export interface UndoPlan {
   /** The checkpoints to take back, oldest first. */
   readonly checkpoints: readonly Checkpoint[];
   readonly force: boolean;
-  readonly steps: readonly UndoStep[];
+  readonly steps: readonly ShownStep[];
   readonly leftAlone: readonly LeftAlone[];
 }
 
-/** A step, with the change that it reverses and with what is at its path now. */
-export interface PlannedStep extends UndoStep {
-  readonly change: Change;
+interface ShownStep extends UndoStep {
+  /** What was at the path when the plan was made. */
   readonly current: FileState;
+}
+
+/** A step, with the change that it reverses. */
+export interface PlannedStep extends ShownStep {
+  readonly change: Change;
 }
 
 /** Reads every original, so it throws if the store is damaged. */
@@ -41,11 +45,25 @@ export async function planUndo(
 ): Promise<Omit<UndoPlan, "steps"> & { steps: PlannedStep[] }> {
   const all = checkpoints.flatMap(({ changes }) => changes);
   const originals = new Map<Change, FileState>();
-  for await (const [change, { state }] of originalsOf(all, context)) originals.set(change, state);
+  const unrecoverable = new Set<Change>();
+  for await (const [change, { state, isInGit }] of originalsOf(all, context)) {
+    originals.set(change, state);
+    if (state.kind === "uncovered" && state.why !== NOT_A_FILE && !isInGit) unrecoverable.add(change);
+  }
   const doubtful = new Set(
     checkpoints.filter(({ interrupted }) => interrupted).flatMap(({ changes }) => changes),
   );
   const disk = viewDisk(context.settings);
+  // A call that deletes a file may have renamed, packed or converted it, and then its new files are the only copy.
+  const sources = new Map(
+    checkpoints.flatMap(({ changes }) => {
+      const lost = changes.find(
+        (change) => unrecoverable.has(change) && change.after.kind === "absent" && !disk.stats(change.path),
+      );
+      const made = changes.filter(({ before, after }) => before.kind === "absent" && after.kind === "file");
+      return lost ? made.map((change): [Change, string] => [change, lost.path]) : [];
+    }),
+  );
 
   const [steps, leftAlone]: [PlannedStep[], LeftAlone[]] = [[], []];
   for (const [path, changes] of Map.groupBy(all, (change) => change.path)) {
@@ -54,7 +72,10 @@ export async function planUndo(
     const [original = change.before, current] = [originals.get(change), disk.stateOf(path)];
     if (isSameState(original, current)) continue;
     const obstacle = obstacleTo(original, changes, current);
-    const conflict = conflictIn(changes, (one) => originals.get(one) ?? one.before, current, doubtful);
+    const conflict = withUnsaved(
+      conflictIn(changes, (one) => originals.get(one) ?? one.before, current, { doubtful, sources }),
+      current,
+    );
     if (obstacle) leftAlone.push({ path, why: obstacle, forceable: false });
     else if (conflict && !force) leftAlone.push({ path, why: conflict, forceable: true });
     else {
@@ -79,7 +100,7 @@ function conflictIn(
   changes: readonly Change[],
   originalOf: (change: Change) => FileState,
   current: FileState,
-  doubtful: ReadonlySet<Change>,
+  { doubtful, sources }: { doubtful: ReadonlySet<Change>; sources: ReadonlyMap<Change, string> },
 ): string | undefined {
   const followers = [...changes.slice(1).map(originalOf), current];
   const isUntouched = ({ after }: Change, index: number): boolean => {
@@ -90,7 +111,13 @@ function conflictIn(
   if (changes.some((change) => doubtful.has(change)))
     return "the call was interrupted, so this change may be yours";
   if (changes.some(({ movedIn }) => movedIn)) return "it was moved here, and may be the only copy";
-  return current.kind === "uncovered"
-    ? `what it holds now could not be saved first, because ${current.why}`
-    : undefined;
+  const source = changes.map((change) => sources.get(change)).find(Boolean);
+  return source && `it may be all that is left of ${source}, which cannot be brought back`;
+}
+
+/** The user must know before forcing an undo that it could not be taken back. */
+function withUnsaved(conflict: string | undefined, current: FileState): string | undefined {
+  if (current.kind !== "uncovered") return conflict;
+  const unsaved = `what it holds now would be lost for good, because ${current.why}`;
+  return conflict ? `${conflict}, and ${unsaved}` : unsaved;
 }

@@ -18,14 +18,7 @@ import {
 } from "./disk-view.ts";
 import { ABSENT, type FileState } from "./format.ts";
 import { decodeName, type IndexCache, type IndexEntry } from "./git-index.ts";
-import {
-  IGNORED,
-  isIgnored,
-  type ListedRepository,
-  type Listing,
-  listUncommitted,
-  projectContainsHome,
-} from "./listing.ts";
+import { IGNORED, isIgnored, type ListedRepository, type Listing, listUncommitted } from "./listing.ts";
 import type { Settings } from "./options.ts";
 import type { Store } from "./store.ts";
 
@@ -104,7 +97,7 @@ async function rootsFor(
   const repository = scope === "project" ? findRepository(settings.project) : undefined;
   const isWhole = all.has("") || (repository && !(await isIgnored(settings.project, repository, settings)));
   if (!isWhole) return outermost;
-  return projectContainsHome(settings) ? ["", ...outermost] : [""];
+  return settings.containsHome ? ["", ...outermost] : [""];
 }
 
 /** Returns a function that stores each file that it is given, until the limits for one checkpoint are reached. */
@@ -195,6 +188,7 @@ export function holds(absolute: string, snapshot: Snapshot, settings: Settings):
   const unsaved = [...snapshot.saved].filter(([, { kind }]) => kind === "uncovered").map(([one]) => one);
   return (
     snapshot.roots.some((root) => isWithin(root, path)) &&
+    !snapshot.repositories.some(({ gitDirectory }) => contains(absolute, gitDirectory)) &&
     ![...unsaved, ...snapshot.skipped.keys()].some((one) => isWithin(path, one))
   );
 }

@@ -1,6 +1,7 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { COMMIT, createProject, describeTree, hasGit } from "../../test/project.ts";
+import { openCheckpoints } from "./index.ts";
 
 const WORK = `mkdir -p src/deep; echo one > src/a; echo two > src/deep/b; echo run > run.sh; chmod 755 run.sh
   ln -s src/a link; printf 'ignored/\\n*.log\\n' > .gitignore; ${COMMIT}
@@ -120,6 +121,16 @@ describe.skipIf(!hasGit)("undo brings back", () => {
     expect(project.tree()).toEqual(before);
   });
 
+  test("the files of a call that is past the age limit but still listed", async () => {
+    const project = createProject(WORK);
+    const before = project.tree();
+    await project.call("rm -r drafts");
+    project.run("find ~/store -exec touch -t 202001010000 {} +");
+    const later = openCheckpoints(project.settings);
+    await later.undo(await later.planUndo());
+    expect(project.tree()).toEqual(before);
+  });
+
   test("only the named files, outside a repository", async () => {
     const project = createProject("mkdir d; echo a > d/a; echo b > b; echo c > c");
     const { c: _, ...expected } = project.tree();
@@ -193,6 +204,66 @@ describe.skipIf(!hasGit)("undo keeps", () => {
     project.run("echo user > src/a");
     expect((await project.checkpoints.undo(plan)).done).toEqual([]);
     expect(project.world.read("src/a")).toEqual("user\n");
+  });
+
+  test.each([
+    ["content", "echo later > src/a"],
+    ["mode", "chmod 600 src/a"],
+    ["size, past the limit", "seq 100 > src/a"],
+  ])("a file whose %s changed after a forced plan was shown", async (_, edit) => {
+    const project = createProject(WORK, { limits: { fileBytes: 100 } });
+    await project.call("echo agent | tee src/a staged");
+    project.run("echo user | tee src/a staged");
+    const plan = await project.checkpoints.planUndo({ force: true });
+    project.run(edit);
+    const expected = { ...project.tree(), staged: "644 staged\n" };
+    expect((await project.checkpoints.undo(plan)).leftAlone).toEqual([
+      { path: "src/a", why: "it changed after the plan was shown", forceable: true },
+    ]);
+    expect(project.tree()).toEqual(expected);
+  });
+
+  test("what a call made from a file that cannot be brought back, unless it is forced", async () => {
+    const project = createProject(`${WORK}; seq 100 > large`, { limits: { fileBytes: 100 } });
+    const { large: _, ...others } = project.tree();
+    await project.call("head -1 large > packed; rm large staged");
+    const large = "it is over the size limit for one file";
+    expect(await project.undo()).toEqual({
+      large,
+      packed: "it may be all that is left of large, which cannot be brought back",
+    });
+    expect(project.tree()).toEqual({ ...others, packed: "644 1\n" });
+    expect([await project.undo({ force: true }), project.tree()]).toEqual([{ large }, others]);
+  });
+
+  test("the files whose old content git has dropped, also under a new name", async () => {
+    const project = createProject(`echo a > a; echo b > b; ${COMMIT}; echo c > c`);
+    await project.call("echo new > a; mv b moved; rm c");
+    project.run("git commit -qa --amend -m other; git reflog expire --expire=now --all");
+    project.run("git gc -q --prune=now");
+    expect(await project.undo()).toEqual({
+      a: "git no longer has its content",
+      b: "git no longer has its content",
+      moved: "it may be all that is left of b, which cannot be brought back",
+    });
+    expect(project.tree()).toEqual({ a: "644 new\n", c: "644 c\n", moved: "644 b\n" });
+  });
+
+  test("a changed file that it could not save, and says so before it is forced", async () => {
+    const project = createProject(COMMIT, { limits: { fileBytes: 100 } });
+    await project.call("touch data");
+    project.run("seq 100 > data");
+    expect(await project.undo()).toEqual({
+      data: "it has changed since, and what it holds now would be lost for good, because it is over the size limit for one file",
+    });
+  });
+
+  test("a new directory that holds other files, and does not say that it removed it", async () => {
+    const project = createProject(WORK);
+    await project.call("mkdir new; touch new/x new/run.log");
+    const { done } = await project.checkpoints.undo(await project.checkpoints.planUndo());
+    expect(done).toEqual([{ path: "new/x", action: "remove", directory: false }]);
+    expect(project.run("ls new")).toEqual("run.log\n");
   });
 
   test("files that the call did not make: ignored before, moved in, or in a new repository", async () => {
@@ -273,5 +344,25 @@ describe.skipIf(!hasGit)("which calls an undo is about", () => {
     const paths = async (finishing) => (await finishing).changes.map(({ path }) => path);
     expect(await paths(project.call("echo short > src/a"))).toEqual(["src/a"]);
     expect(await paths(long.finish())).toEqual(["by-long"]);
+  });
+});
+
+describe.skipIf(!hasGit)("a checkpoint does not hold", () => {
+  test("a directory with a repository's history in it", async () => {
+    const project = createProject(
+      `${COMMIT}; mkdir -p plain outer/inner; cd outer/inner; touch a; ${COMMIT}`,
+    );
+    const { holds } = await project.checkpoints.start({ label: "call" });
+    const paths = ["plain", "outer/inner/a", "outer/inner", "outer", "."];
+    expect(paths.filter((path) => holds(project.world.path(path)))).toEqual(["plain", "outer/inner/a"]);
+  });
+
+  test("the untracked files of a home directory whose path has a link in it", async () => {
+    const { world, settings, stored } = createProject(
+      `${COMMIT}; echo private > notes; ln -s "$PWD" ~/linked`,
+    );
+    const env = { ...world.env, HOME: world.path("~/linked") };
+    await openCheckpoints({ ...settings, env }).start({ label: "call" });
+    expect(stored()).toEqual([]);
   });
 });

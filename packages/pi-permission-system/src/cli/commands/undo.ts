@@ -34,7 +34,8 @@ export async function undo(io: CommandIo, { id, turn, force, yes }: UndoOptions)
   const project = await findProject(io, id);
   const plan = await project.checkpoints.planUndo({ id, force, turn: turn ? (io.turn ?? true) : undefined });
   const ids = plan.checkpoints.map((checkpoint) => checkpoint.id);
-  const json = { project: project.gate.cwd, checkpoints: ids, steps: plan.steps, leftAlone: plan.leftAlone };
+  const steps = plan.steps.map(({ path, action, directory }) => ({ path, action, directory }));
+  const json = { project: project.gate.cwd, checkpoints: ids, steps, leftAlone: plan.leftAlone };
   const notDone = (lines: Line[]): Report => ({ code: EXIT.failed, json: { ...json, undo: null }, lines });
   if (ids.length === 0) return notDone([[whyNothing(project, turn)]]);
 
@@ -91,7 +92,7 @@ function titleOf({ id, time, label }: Pick<Checkpoint, "id" | "time" | "label">)
 const PLANNED = { restore: "restore", remove: "remove" };
 const DONE = { restore: "restored", remove: "removed" };
 
-function stepLines(steps: UndoPlan["steps"], words: typeof PLANNED): Line[] {
+function stepLines(steps: UndoResult["done"], words: typeof PLANNED): Line[] {
   return steps.map(({ action, path, directory }) => fileLine(words[action], path, directory));
 }
 
