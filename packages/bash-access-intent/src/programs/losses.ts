@@ -1,6 +1,7 @@
 /** Helpers for the rows of programs that do what nothing can take back. */
-import type { Hazard } from "../analysis.ts";
+import type { Hazard, Word } from "../analysis.ts";
 import { display } from "../partial.ts";
+import { mayBeAnything } from "./destructive.ts";
 import { type Facts, PATHLESS, type Row, type RowCall, UNKNOWN } from "./row.ts";
 
 export type DropsData = Extract<Hazard, { kind: "drops-data" }>;
@@ -15,13 +16,25 @@ export function publishes(what: string): Facts {
 
 export const MERGES: Facts = { hazards: [{ kind: "merges-pull-request" }] };
 
-/** Whether the call only prints its usage, or what it would do. Of several dry-run options, the last counts. */
-export function onlyPrints({ args }: RowCall): boolean {
-  const options = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined).map(display);
+function beforeDashes({ args }: RowCall): readonly Word[] {
+  return args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+}
+
+export function printsUsage(call: RowCall): boolean {
+  return beforeDashes(call).some((word) => word === "--help" || word === "-help");
+}
+
+/**
+ * Whether the call only prints its usage, or what it would do. Of several dry-run options the last counts, and a
+ * later word that is only known at run time may be one.
+ */
+export function onlyPrints(call: RowCall): boolean {
+  const words = beforeDashes(call);
+  const options = words.map(display);
   const at = options.findLastIndex((option) => /^--(?:no-)?dry-?run\b/.test(option));
   const isDry =
     /^--dry-?run(?:=(?:true|client|server))?$/.test(options[at] ?? "") && options[at + 1] !== "false";
-  return isDry || options.some((option) => /^--?help$/.test(option));
+  return (isDry && !words.slice(at).some(mayBeAnything)) || printsUsage(call);
 }
 
 /** Adds a loss to a row, for the calls whose arguments, joined by spaces, match the pattern. */

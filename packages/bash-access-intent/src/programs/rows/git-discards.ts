@@ -17,7 +17,7 @@ export function mayHave(call: RowCall, ...names: readonly string[]): boolean {
 }
 
 export function isDryRun(call: RowCall): boolean {
-  return has(call, "--dry-run") && !has(call, "--no-dry-run");
+  return has(call, "--dry-run") && !mayHave(call, "--no-dry-run");
 }
 
 export function discards(call: RowCall, pathspecs: readonly Word[] = [], more?: Discard): Hazard[] {

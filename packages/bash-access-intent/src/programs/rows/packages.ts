@@ -2,7 +2,7 @@ import type { Word } from "../../analysis.ts";
 import type { Indirect } from "../behaviour.ts";
 import { script, scriptsIn } from "../facts.ts";
 import { afterDashes, afterTarget, asCommand, possibleOperands } from "../indirect.ts";
-import { ACTION, alwaysDrops, publishesPackage } from "../losses.ts";
+import { ACTION, alwaysDrops, printsUsage, publishes, publishesPackage } from "../losses.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Facts, PATHLESS, type Row, type RowCall, type Table, UNKNOWN } from "../row.ts";
 import { installer, PIP } from "./installers.ts";
@@ -78,12 +78,14 @@ const TOOLS: Table = {
   "*": scriptOrTool(UNKNOWN),
 };
 
+const PUBLISH: Row = { ...UNKNOWN, options: `${WORKSPACE} -f,--force --dry-run --tag= --access= --otp=` };
+
+/** Yarn 1 ignores `--dry-run`, and publishes. */
+const YARN_PUBLISH: Row = { ...PUBLISH, facts: (call) => (printsUsage(call) ? {} : publishes("a package")) };
+
 const JAVASCRIPT: Table = {
   "test t": TEST_SCRIPT,
-  publish: publishesPackage({
-    ...UNKNOWN,
-    options: `${WORKSPACE} -f,--force --dry-run --tag= --access= --otp=`,
-  }),
+  publish: publishesPackage(PUBLISH),
   "config set init create link unlink pack patch env version cache store help build": ACTION,
   "install i add ci update up upgrade remove rm uninstall": installer(
     `${WORKSPACE} -D,--save-dev,--dev -E,--save-exact -f,--force --prefix,--cwd,--dir=enter`,
@@ -92,6 +94,25 @@ const JAVASCRIPT: Table = {
   audit: { ...PATHLESS, options: `${WORKSPACE} -f,--force` },
   unpublish: { ...alwaysDrops("a published package"), options: `${WORKSPACE} -f,--force` },
   "x dlx": NPX,
+};
+
+const PNPM_AND_YARN: Table = {
+  ...JAVASCRIPT,
+  ...TOOLS,
+  exec: runner(`${WORKSPACE} -c,--shell-mode`),
+  workspace: { ...UNKNOWN, ordered: true, facts: afterTarget(asYarn) },
+  workspaces: {
+    subcommands: {
+      foreach: {
+        ...UNKNOWN,
+        options: `-A,--all -R,--recursive -W,--worktree -p,--parallel -t,--topological -i,--interlaced -v,--verbose
+              --topological-dev --no-private --since=? -j,--jobs= --from= --include= --exclude=`,
+        ordered: true,
+        facts: (call) => ({ mayRun: possibleOperands(call).flatMap((words) => asYarn(call, words)) }),
+      },
+      run: scriptOrTool(UNKNOWN),
+    },
+  },
 };
 
 const UV_RUN =
@@ -120,24 +141,8 @@ export const PACKAGES: Table = {
   "pnpm yarn": {
     ...PACKAGE_MANAGER,
     options: `${WORKSPACE} -w,--workspace-root --stream -C,--dir,--cwd=enter`,
-    subcommands: {
-      ...JAVASCRIPT,
-      ...TOOLS,
-      exec: runner(`${WORKSPACE} -c,--shell-mode`),
-      workspace: { ...UNKNOWN, ordered: true, facts: afterTarget(asYarn) },
-      workspaces: {
-        subcommands: {
-          foreach: {
-            ...UNKNOWN,
-            options: `-A,--all -R,--recursive -W,--worktree -p,--parallel -t,--topological -i,--interlaced -v,--verbose
-              --topological-dev --no-private --since=? -j,--jobs= --from= --include= --exclude=`,
-            ordered: true,
-            facts: (call) => ({ mayRun: possibleOperands(call).flatMap((words) => asYarn(call, words)) }),
-          },
-          run: scriptOrTool(UNKNOWN),
-        },
-      },
-    },
+    subcommands: PNPM_AND_YARN,
+    byName: { yarn: { subcommands: { ...PNPM_AND_YARN, publish: YARN_PUBLISH } } },
   },
   bun: {
     ...PACKAGE_MANAGER,
