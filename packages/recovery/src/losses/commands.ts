@@ -1,13 +1,11 @@
 /** Turns what the programs' rows say of each command into checks. */
-import { basename } from "node:path";
 import type { Analysis, Command, Hazard } from "@pi-permissions/bash-access-intent";
-import { findRepository } from "../git.ts";
 import { lossInBranches } from "./branches.ts";
 import { lossInCheckout, lossInSparseCheckout } from "./checkouts.ts";
 import { lossInClean, lossInDiscard } from "./discards.ts";
-import { isTemporary, ownDirectories } from "./places.ts";
-import { type Check, type Found, realPathOf, type Scan } from "./scan.ts";
-import type { Site } from "./site.ts";
+import { isTemporary } from "./places.ts";
+import type { Check, Found, Scan } from "./scan.ts";
+import { isKnown, siteOf } from "./site.ts";
 
 type LocalHazard = Extract<Hazard, { kind: "discards-changes" | "removes-untracked" | "deletes-branch" }>;
 
@@ -30,8 +28,11 @@ function checksOfHazard(hazard: Hazard, command: Command, analysis: Analysis, sc
       return checksInRepository(hazard, command, analysis, scan);
     case "drops-stash":
       return [{ basis: "command", why: "it drops stashed work" }];
-    case "rewrites-published":
-      return [{ basis: "command", why: "it rewrites or deletes published history" }];
+    case "rewrites-published": {
+      // The hazard may rest on a word that is only known at run time, as in `git push origin $BRANCH`.
+      const verbs = command.words.every(isKnown) ? "rewrites or deletes" : "may rewrite or delete";
+      return [{ basis: "command", why: `it ${verbs} published history` }];
+    }
     case "publishes":
       return [{ basis: "command", why: `it publishes ${hazard.what}` }];
     case "merges-pull-request":
@@ -73,20 +74,4 @@ function checksOfCheckout(command: Command, analysis: Analysis, scan: Scan): Che
   return typeof revision === "string"
     ? [{ run: () => lossInCheckout(revision, merges !== undefined, site) }]
     : [];
-}
-
-function siteOf(directory: string, command: Command, analysis: Analysis, scan: Scan): Site | undefined {
-  // Git also takes a worktree by the last name of its path.
-  const from =
-    realPathOf(directory) ?? ownDirectories(scan).find((own) => basename(own) === basename(directory));
-  const repository = from === undefined ? undefined : findRepository(from);
-  if (from === undefined || !repository) return undefined;
-  let inSubmodules = false;
-  for (
-    let outer = analysis.commands[command.wrapper ?? -1];
-    outer;
-    outer = analysis.commands[outer.wrapper ?? -1]
-  )
-    inSubmodules ||= outer.repository?.runsInSubmodules === true;
-  return { repository, from, inSubmodules, command, analysis, scan };
 }

@@ -1,7 +1,8 @@
 /** Where a git command runs, and the repositories that it reaches from there. */
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import type { Analysis, Command, Word } from "@pi-permissions/bash-access-intent";
-import type { Git, Repository } from "../git.ts";
+import { findRepository, type Git, type Repository } from "../git.ts";
+import { ownDirectories } from "./places.ts";
 import { gitOf, realPathOf, type Scan } from "./scan.ts";
 import { type Scope, statusOf, wholeOf } from "./status.ts";
 
@@ -22,6 +23,27 @@ export interface Part {
 }
 
 export const isKnown = (word: Word | undefined): word is string => typeof word === "string";
+
+export function siteOf(
+  directory: string,
+  command: Command,
+  analysis: Analysis,
+  scan: Scan,
+): Site | undefined {
+  // Git also takes a worktree by the last name of its path.
+  const from =
+    realPathOf(directory) ?? ownDirectories(scan).find((own) => basename(own) === basename(directory));
+  const repository = from === undefined ? undefined : findRepository(from);
+  if (from === undefined || !repository) return undefined;
+  const inSubmodules = submoduleLoopOf(command, analysis) !== undefined;
+  return { repository, from, inSubmodules, command, analysis, scan };
+}
+
+/** The wrapper that runs this command in each submodule, if there is one. */
+export function submoduleLoopOf(command: Command | undefined, analysis: Analysis): Command | undefined {
+  const outer = analysis.commands[command?.wrapper ?? -1];
+  return !outer || outer.repository?.runsInSubmodules ? outer : submoduleLoopOf(outer, analysis);
+}
 
 /** The value of a setting whose name is in lower case. One that has no value is "true". */
 export function settingOf({ settings }: Git, name: string): string | undefined {

@@ -1,11 +1,18 @@
 /** Finds the files on disk that a use reaches, where its path alone does not say. */
-import { join } from "node:path";
-import { type PathUse, passesFilter, type Target } from "@pi-permissions/bash-access-intent";
+import { isAbsolute, join, relative, resolve } from "node:path";
+import {
+  type Analysis,
+  type Command,
+  type PathUse,
+  passesFilter,
+  type Target,
+} from "@pi-permissions/bash-access-intent";
 import { contains } from "@pi-permissions/path-canon";
 import { yieldIfDue } from "../yield.ts";
 import { isToolFolder } from "./output.ts";
 import { withoutTemporary } from "./places.ts";
-import { childrenOf, entryAt, type Scan } from "./scan.ts";
+import { childrenOf, entryAt, realPathOf, type Scan } from "./scan.ts";
+import { isKnown, partsOf, siteOf } from "./site.ts";
 
 /** Copying a directory over another replaces only the files that both have. */
 export async function replacedByCopy(source: string, target: string, scan: Scan): Promise<string[]> {
@@ -19,6 +26,37 @@ export async function replacedByCopy(source: string, target: string, scan: Scan)
     await yieldIfDue();
   }
   return replaced.flat();
+}
+
+/**
+ * What a use reaches when `loop` runs its command in each submodule. The analysis resolved the path where the loop
+ * starts, and expanded any glob there, so with a glob every file of the submodule counts.
+ */
+export async function reachedInSubmodules(
+  use: PathUse,
+  loop: Command,
+  analysis: Analysis,
+  scan: Scan,
+): Promise<string[]> {
+  const { target } = use;
+  if (target.kind === "known" && isAbsolute(target.written)) return [];
+  const directory = loop.repository?.directory;
+  if (directory === undefined) throw new Error("it is not known in which repository it runs");
+  const site = siteOf(directory, loop, analysis, scan);
+  if (!site) return [];
+  const hasGlob = loop.words.some((word) => !isKnown(word) || /[*?[]/.test(word));
+  const found: string[][] = [];
+  for (const { repository } of await partsOf([], "only", { ...site, inSubmodules: true })) {
+    const moved = (path: string): string => resolve(repository.top, relative(site.from, path));
+    if (target.kind === "partial")
+      found.push(await matching({ ...target, root: target.root && moved(target.root) }, use, scan));
+    else if (hasGlob) found.push([repository.top]);
+    else {
+      const path = moved(resolve(realPathOf(target.from) ?? target.from, target.written));
+      found.push([use.use === "delete" ? path : (realPathOf(path) ?? path)]);
+    }
+  }
+  return found.flat();
 }
 
 /** Everything that a partly known path could turn out to be. Dependency folders are not searched. */

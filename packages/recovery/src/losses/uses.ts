@@ -1,12 +1,13 @@
 /** Checks the files that a command line would delete, overwrite, edit or move. */
 import { basename } from "node:path";
-import type { Analysis, PathUse, Target } from "@pi-permissions/bash-access-intent";
+import type { Analysis, Command, PathUse, Target } from "@pi-permissions/bash-access-intent";
 import { contains } from "@pi-permissions/path-canon";
 import { uncovered } from "./coverage.ts";
 import { contentsAt, type Item, mayHoldContent, noteSafe } from "./files.ts";
 import { isHistory } from "./places.ts";
 import { type Check, displayPath, type Found, type Scan } from "./scan.ts";
-import { matching, replacedByCopy } from "./targets.ts";
+import { submoduleLoopOf } from "./site.ts";
+import { matching, reachedInSubmodules, replacedByCopy } from "./targets.ts";
 import { lossOf } from "./wording.ts";
 
 const DESTROYS: Partial<Record<PathUse["use"], string>> = {
@@ -42,7 +43,9 @@ export function checksOfUses(analysis: Analysis, scan: Scan): Check[] {
   const line = { analysis, byCommand: Map.groupBy(paths, ({ command }) => command), moves, destroying, scan };
   const threats = paths
     .flatMap((use) => threatOf(use, line) ?? [])
-    .filter(({ use, isKnown }) => (isKnown || scan.includePossible) && mayLose(use, scan));
+    .filter(
+      ({ use, isKnown }) => (isKnown || scan.includePossible) && (mayLose(use, scan) || loopOf(use, line)),
+    );
   const related = threats.flatMap(({ use }) => knownPathOf(use.target) ?? []);
   const groups = Map.groupBy(
     threats,
@@ -68,14 +71,20 @@ function threatOf(use: PathUse, line: Line): Threat | undefined {
   const verb = DESTROYS[use.use];
   if (verb === undefined) return threatByOtherName(use, line);
   const { target } = use;
+  const mayVerb = verb.replace(/^(.*)s$/, "may $1");
   if (target.kind === "partial") {
     // A computed name that is written to, such as one with a date in it, is nearly always new.
     const isKnown = target.root !== undefined && (target.listed || use.use === "delete");
-    return { use, verb: verb.replace(/^(.*)s$/, "may $1"), isKnown };
+    return { use, verb: mayVerb, isKnown };
   }
+  if (loopOf(use, line)) return { use, verb: mayVerb, isKnown: !target.possible };
   // What an archive or another machine will put in a directory is not known.
   const isFilled = fillsDirectory(use) && sourcesOf(use, line).length === 0;
   return { use, verb, isKnown: !isFilled && !target.possible && !isMovedAway(use, target.real, line) };
+}
+
+function loopOf({ command }: PathUse, { analysis }: Line): Command | undefined {
+  return submoduleLoopOf(analysis.commands[command ?? -1], analysis);
 }
 
 function fillsDirectory({ use, recursive, target }: PathUse): boolean {
@@ -186,8 +195,10 @@ async function lossIn(
   const keepsIndex = analysis.commands.every(({ repository, readOnly }) => !repository || readOnly);
   const items: Item[] = [];
   for (const { use } of group) {
-    const paths = await affectedPaths(use, line);
-    const contents = await contentsAt(paths, scan, related);
+    const loop = loopOf(use, line);
+    const inner = loop ? await reachedInSubmodules(use, loop, analysis, scan) : [];
+    const paths = [...(mayLose(use, scan) ? await affectedPaths(use, line) : []), ...inner];
+    const contents = await contentsAt(paths, scan, loop ? paths : related);
     const lost = contents.items.filter(({ state }) => state !== "staged" || !keepsIndex);
     if (lost.length < contents.items.length) contents.safe.add("content that is staged in git");
     if (lost.length === 0 && paths.length > 0) noteSafe(knownPathOf(use.target) ?? "", contents, scan);

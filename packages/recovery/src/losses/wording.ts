@@ -49,7 +49,7 @@ export function lossOf(verb: string, items: readonly Item[], scan: Scan): Found 
   const lead = distinct.length + scan.covered.size >= MOST_ITEMS ? "at least " : "";
   const parts = PHRASES.flatMap(([states, phrases]) => {
     const paths = distinct.filter(({ state }) => states.includes(state)).map(({ path }) => path);
-    const [first] = paths;
+    const [first] = paths.sort();
     if (first === undefined) return [];
     if (paths.length === 1) return phrases.one(displayPath(first, scan));
     return phrases.many(lead + paths.length.toLocaleString("en-US"), placeOf(paths, first, scan));
@@ -59,9 +59,10 @@ export function lossOf(verb: string, items: readonly Item[], scan: Scan): Found 
   return { basis: "evidence", why: `it ${verb} ${list}` };
 }
 
-/** The deepest directory that holds all the paths. */
+/** The deepest directory that holds all the paths. "The project" alone says too little, so one file is named. */
 function placeOf(paths: readonly string[], first: string, scan: Scan): string {
   let place = dirname(first);
   for (const path of paths) while (!contains(place, path) && dirname(place) !== place) place = dirname(place);
-  return place === scan.project ? "the project" : `${displayPath(place, scan).replace(/\/$/, "")}/`;
+  if (place === scan.project) return `the project (such as ${displayPath(first, scan)})`;
+  return `${displayPath(place, scan).replace(/\/$/, "")}/`;
 }
