@@ -22,7 +22,7 @@ test("a headless run allows, denies, refuses an ask, and ends with how to allow 
     '- `pip install x` (bash rule "pip *")',
     "  To allow it, change the rule at CONFIG:6",
     '- `touch b` (bash rule "*"), 2 times',
-    '  To allow it, add "bash": {"touch *": "allow"}',
+    '  To allow it, add "bash": {"touch *": {"action":"allow","unlessDenied":true}}',
     'Rules go under "permission" in CONFIG',
     "",
   ]);

@@ -61,6 +61,22 @@ test("under open, each kind of loss is stopped with its reason, and its harmless
   expect(["src/a.txt", "tmp/ideas.md", "drafts/1"].map(world.read)).toEqual(Array(3).fill("mine\n"));
 });
 
+test("a run with no terminal says how to allow a loss, and its advice allows no other", async () => {
+  const world = project({ permission: { "*": "allow", irreversible: "ask" } });
+  const { stderr } = await runPi(world, [bash("cargo publish"), bash("rm -r drafts")]);
+  const rule = '"irreversible": {"*": "ask", "cargo publish": {"action":"allow","unlessDenied":true}}';
+  expect(stderr.split("\n").filter((line) => line.startsWith("  "))).toEqual([
+    `  To allow it, add ${rule}`,
+    "  No grant covers this loss. Save what would be lost first, or run pi with a terminal to approve it once.",
+  ]);
+  world.configure(`{"permission": {"*": "allow", ${rule}}}`);
+  const { results } = await runPi(
+    world,
+    ["cargo publish", "cargo publish > drafts/1", "rm -r drafts"].map((line) => bash(line)),
+  );
+  expect(results.map(({ isError }) => isError)).toEqual([false, true, true]);
+});
+
 test("even in yolo mode a dialog says what would be lost, and offers no grant for it", async () => {
   const world = project({ yoloMode: true, permission: { "*": "ask", irreversible: "ask" } });
   const dialogs: { title: string; options: string[] }[] = [];

@@ -3,6 +3,7 @@ import { cpSync, existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { suggestGrants } from "@pi-permissions/policy-core";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
+import { configWorld } from "../../../../testkit/config-world.ts";
 import { createWorld, scratch } from "../../../../testkit/index.ts";
 import { blockingFindings, isClearedByYolo, openGate } from "../index.ts";
 
@@ -55,9 +56,16 @@ describe("from the rows alone", () => {
       ["git push --mirror", "git push --mirror --dry-run"],
       ["git push origin :old", "git push origin main:new"],
     ],
+    "it may rewrite or delete published history": [
+      ["git push origin $BRANCH", "BRANCH=main; git push origin $BRANCH"],
+      ["git push -nf $X", "git push -nf origin main"],
+    ],
     "it publishes a package": [
       ["npm publish", "npm publish --dry-run"],
       ["npm publish --dry-run=false", "npm publish --help"],
+      ["npm publish --dry-run $X", "npm publish --tag $X --dry-run"],
+      ["yarn publish --dry-run", "pnpm publish --dry-run"],
+      ["yarn workspace app publish --dry-run", "yarn publish --help"],
       ["pnpm -r publish", "pnpm pack"],
       ["yarn npm publish", "yarn npm info x"],
       ["cargo +stable publish -p x", "cargo publish -n"],
@@ -174,6 +182,7 @@ describe("with git's evidence", () => {
       "it discards uncommitted changes to a.txt",
       "git checkout 'src/?.txt'",
     ],
+    ["echo MINE | tee m n", "rm n m", "it deletes 2 untracked files in the project (such as m)", "rm a.txt"],
     ["echo MINE > n", "echo x > n", "it overwrites the untracked file n", "mv n n.old && echo x > n"],
     ["echo MINE > n", "{ echo x; } > n", "it overwrites the untracked file n", "echo x >> n"],
     [
@@ -256,6 +265,17 @@ describe("with git's evidence", () => {
       "it deletes the untracked file lib/new.c",
       "git clean -fd",
     ],
+    ...[
+      ["rm my.cfg", "delete", "rm -f code.c"],
+      ["rm -f *.cfg", "delete", "rm -rf node_modules"],
+      ["find . -name \\*.cfg -delete", "delete", "find . -name \\*.o -delete"],
+      ["echo x > my.cfg", "overwrite", "echo x >> my.cfg"],
+    ].map(([loses, verb, harmless]) => [
+      "echo MINE > lib/my.cfg",
+      `git submodule foreach '${loses}'`,
+      `it may ${verb} the ignored file lib/my.cfg`,
+      `git submodule foreach '${harmless}'`,
+    ]),
     ["echo MINE > lib/new.c", "git rm -f lib", "it deletes the untracked file lib/new.c", "git rm -f a.txt"],
     [
       `${WORKTREE}; echo MINE > ../side/a.txt`,
@@ -450,6 +470,18 @@ describe("who clears a finding", () => {
     expect(await lost("npm publish; rm n", { grants: wide })).toBe(
       "it publishes a package; it deletes the untracked file n",
     );
+  });
+
+  test("a saved grant is for one exact command, and clears no loss that git finds", async () => {
+    const world = configWorld({ config: { permission: PERMISSION }, files: { n: "mine" } });
+    const config = world.open();
+    const save = (pattern: string) => config.saveGrants("global", [{ surface: "irreversible", pattern }]);
+    await expect(save("npm *")).rejects.toThrow("must name one exact command");
+    await save("npm publish");
+    const gate = await openGate({ cwd: world.project, home: world.home, env: world.env });
+    const commands = ["npm publish", "npm publish > n", "npm publish x"];
+    const actionOf = async (command: string) => (await gate.assess(bash(command))).verdict.action;
+    expect(await Promise.all(commands.map(actionOf))).toEqual(["allow", "ask", "ask"]);
   });
 
   test("yolo mode does not", async () => {

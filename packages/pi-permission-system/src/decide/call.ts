@@ -169,12 +169,6 @@ function conclude(
     if (outcome.approved) return { assessment };
   } else announceFailure(emit, about, loggedToolName(call));
   const denial = denialText(outcome, assessment);
-  session.summary.add({
-    denial,
-    outcome,
-    grants,
-    finding: assessment && blockingFindings(assessment.verdict)[0],
-    hasFault: assessment?.config.problems.some(({ severity }) => severity === "fault"),
-  });
+  session.summary.add({ denial, outcome, grants, assessment });
   return { denial };
 }

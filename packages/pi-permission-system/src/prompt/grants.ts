@@ -42,6 +42,7 @@ export function applyGrantEdits(
   const isDestructive = question.request.findings.some(
     ({ surface, access }) => surface === "bash" && access.kind === "command" && access.destructive,
   );
-  const why = isWidened && isDestructive ? " A wildcard covers no destructive command." : "";
+  const widensLoss = revised.some((grant) => grant.surface === "irreversible" && grant.pattern.includes("*"));
+  const why = widensLoss || (isWidened && isDestructive) ? " A wildcard covers no destructive command." : "";
   return { refusal: `That no longer covers every part of this call.${why}${hint}` };
 }

@@ -1,18 +1,18 @@
 /** Lists the calls that were blocked in a run with no UI, and how to allow them next time. */
+import { type Assessment, blockingFindings } from "@pi-permissions/gate";
 import type { Finding, Grant } from "@pi-permissions/policy-core";
 import { finalDecider, maskAndCut } from "@pi-permissions/review-log";
+import { rulesFor } from "../common/grant-rules.ts";
 import type { Outcome } from "../common/request.ts";
 import { describeFinding } from "./denial.ts";
 
 interface Refusal {
   readonly denial: string;
   readonly outcome: Outcome;
-  /** The first finding that blocked the call. */
-  readonly finding: Finding | undefined;
+  /** Absent if the call could not be assessed. */
+  readonly assessment: Assessment | undefined;
   /** The grants that would have allowed the call. */
   readonly grants: readonly Grant[];
-  /** A policy file has a fault, so no new rule would allow the call. */
-  readonly hasFault?: boolean | undefined;
 }
 
 export interface Summary {
@@ -30,10 +30,10 @@ export function createSummary(): Summary {
   return {
     add(refusal) {
       blocked++;
-      const first = refusal.finding;
+      const first = mainFinding(refusal);
       if (first && listed.size >= LISTED) return;
       const what = first ? describeFinding(first) : refusal.denial;
-      listed.set(what, { count: (listed.get(what)?.count ?? 0) + 1, remedy: remedyFor(refusal) });
+      listed.set(what, { count: (listed.get(what)?.count ?? 0) + 1, remedy: remedyFor(refusal, first) });
     },
     lines(configFile) {
       if (blocked === 0) return [];
@@ -51,17 +51,30 @@ export function createSummary(): Summary {
   };
 }
 
-function remedyFor({ outcome, finding: first, grants, hasFault }: Refusal): string {
-  if (finalDecider(outcome.decidedBy)?.kind === "gate_error" || !first) return "The check itself failed.";
+/** A loss is named before any other finding, because it is what the user most needs to know. */
+function mainFinding({ assessment }: Refusal): Finding | undefined {
+  const blocking = assessment ? blockingFindings(assessment.verdict) : [];
+  return blocking.find(({ surface }) => surface === "irreversible") ?? blocking[0];
+}
+
+function remedyFor({ outcome, assessment, grants }: Refusal, first: Finding | undefined): string {
+  if (finalDecider(outcome.decidedBy)?.kind === "gate_error" || !assessment || !first)
+    return "The check itself failed.";
+  const { policy, problems } = assessment.config;
+  const hasFault = problems.some(({ severity }) => severity === "fault");
   const { file, line, origin } = first.rule;
   if (origin === "fail-closed" || (hasFault && first.action === "ask"))
     return "To allow it, mend the config: pi-permissions check names the fault.";
   if (first.action === "deny")
     return file ? `To allow it, change the rule at ${file}:${line}` : "No rule can allow it.";
+  if (first.access.kind === "irreversible" && first.access.basis === "evidence")
+    return "No grant covers this loss. Save what would be lost first, or run pi with a terminal to approve it once.";
   if (grants.length === 0) return "Only a human can allow it: run pi with a terminal.";
   const shown = grants.slice(0, 3);
-  const rules = [...Map.groupBy(shown, ({ surface }) => surface)].map(([surface, own]) => {
-    const entries = own.map(({ pattern }) => `${JSON.stringify(pattern)}: "allow"`);
+  const rules = Object.entries(rulesFor(shown, policy)).map(([surface, own]) => {
+    const entries = Object.entries(own).map(
+      ([pattern, rule]) => `${JSON.stringify(pattern)}: ${JSON.stringify(rule)}`,
+    );
     return `${JSON.stringify(surface)}: {${entries.join(", ")}}`;
   });
   return `To allow it, add ${maskAndCut(rules.join(", "), RULE_WIDTH * shown.length)}`;

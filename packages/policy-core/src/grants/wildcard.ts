@@ -13,8 +13,9 @@ export function tooWideNote({ pattern }: Grant): string {
 
 /**
  * Whether the grant has to be saved with `unlessDenied`, whatever the other rules are. A plain `"allow"` would
- * cover destructive commands too, or would read a `?` as any character.
+ * cover destructive commands too, would read a `?` as any character, or would clear a loss that git finds.
  */
 export function needsUnlessDenied({ surface, pattern }: Grant): boolean {
+  if (surface === "irreversible") return true;
   return `${surface}${pattern}`.includes("?") || (surface === "bash" && pattern.includes("*"));
 }

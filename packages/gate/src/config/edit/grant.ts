@@ -31,11 +31,14 @@ export interface GrantTarget {
  * scopes there may be no such position: a project's rules follow the global ones, and a restated pattern keeps
  * its old position. So a plain allow is written only if it overlaps nothing but a default. Otherwise the allow is
  * written with `unlessDenied`, which lets every deny win wherever it is. So is every wildcard on `bash`, because
- * only that form leaves out destructive commands.
+ * only that form leaves out destructive commands, and every grant on `irreversible`, because only that form leaves
+ * out the losses that git finds.
  */
 export function addGrant(text: string, grant: Grant, target: GrantTarget): string {
   const { surface, pattern } = grant;
   const { location } = target;
+  if (surface === "irreversible" && pattern.includes("*"))
+    throw new Error("a grant on irreversible must name one exact command, with no wildcard");
   const path = ["permission", surface, pattern];
   const before = parseText(location, text);
   const written = own(before.config.permission, surface);
@@ -47,7 +50,7 @@ export function addGrant(text: string, grant: Grant, target: GrantTarget): strin
   const plain = setValue(mapped, path, "allow");
   const works = takesEffect(grant, parseText(location, plain), target);
   // In place of an ask for one exact value, an allow hides no more than the ask did.
-  const isExact = existing !== undefined && !/[*?]/.test(pattern);
+  const isExact = existing !== undefined && !/[*?]/.test(pattern) && surface !== "irreversible";
   if (works && (isExact || isSafe(grant, before, target))) return plain;
   const key = existing === undefined ? pattern : secondKey(pattern);
   const conditional = setValue(mapped, ["permission", surface, key], { action: "allow", unlessDenied: true });

@@ -1,5 +1,6 @@
-import { type Grant, needsUnlessDenied, overlappingRules, type Policy } from "@pi-permissions/policy-core";
+import type { Grant } from "@pi-permissions/policy-core";
 import { finalDecider, type LoggedDecision } from "@pi-permissions/review-log";
+import { type Rules, rulesFor } from "../../common/grant-rules.ts";
 import { counted, ruleText } from "../../common/wording.ts";
 import {
   damageNote,
@@ -82,27 +83,6 @@ function promptLine({ count, grants, example, refused }: PromptGroup): Line {
     quiet(grants.length > 0 ? `  · as in ${cut(example, 60)}` : "  · no rule to suggest"),
     ...(refused > 0 ? [{ tone: "deny", text: `  you refused ${refused}` } as const] : []),
   ];
-}
-
-type Rules = Record<string, Record<string, unknown>>;
-
-/** Uses `unlessDenied` where a plain allow would override a deny, or would cover more than the grant does. */
-function rulesFor(grants: readonly Grant[], policy: Policy): Rules {
-  const ruleFor = (grant: Grant): unknown =>
-    needsUnlessDenied(grant) || overlappingRules(policy, grant).some(({ action }) => action === "deny")
-      ? { action: "allow", unlessDenied: true }
-      : "allow";
-  // Pasted under the same key, the grant would replace the ask that destructive commands still have to meet.
-  const keyFor = ({ surface, pattern }: Grant): string =>
-    surface === "bash" && policy.rules.some((rule) => rule.surface === surface && rule.pattern === pattern)
-      ? pattern.replace("*", "**")
-      : pattern;
-  return Object.fromEntries(
-    [...Map.groupBy(grants, ({ surface }) => surface)].map(([surface, own]) => [
-      surface,
-      Object.fromEntries(own.map((grant) => [keyFor(grant), ruleFor(grant)])),
-    ]),
-  );
 }
 
 function snippet(permission: Rules): Line[] {

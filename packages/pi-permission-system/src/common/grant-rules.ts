@@ -1,0 +1,30 @@
+/** Turns grants into rules that a user can paste under "permission". */
+import { type Grant, needsUnlessDenied, overlappingRules, type Policy } from "@pi-permissions/policy-core";
+
+export type Rules = Record<string, Record<string, unknown>>;
+
+/** Uses `unlessDenied` where a plain allow would override a deny, or would cover more than the grant does. */
+export function rulesFor(grants: readonly Grant[], policy: Policy): Rules {
+  const ruleFor = (grant: Grant): unknown =>
+    needsUnlessDenied(grant) || overlappingRules(policy, grant).some(({ action }) => action === "deny")
+      ? { action: "allow", unlessDenied: true }
+      : "allow";
+  // Pasted under the same key, the grant would replace the ask that destructive commands still have to meet.
+  const keyFor = ({ surface, pattern }: Grant): string =>
+    surface === "bash" && policy.rules.some((rule) => rule.surface === surface && rule.pattern === pattern)
+      ? pattern.replace("*", "**")
+      : pattern;
+  // Pasted in place of `"irreversible": "ask"`, a map without this entry would stop every other loss from asking.
+  const asksForAll = policy.rules.some(
+    ({ surface, pattern, action }) => surface === "irreversible" && pattern === "*" && action === "ask",
+  );
+  return Object.fromEntries(
+    [...Map.groupBy(grants, ({ surface }) => surface)].map(([surface, own]) => [
+      surface,
+      {
+        ...(surface === "irreversible" && asksForAll && { "*": "ask" }),
+        ...Object.fromEntries(own.map((grant) => [keyFor(grant), ruleFor(grant)])),
+      },
+    ]),
+  );
+}
