@@ -55,8 +55,9 @@ export function stage({ commands, config }: Corpus): { world: ScratchWorld; comm
     files: Object.fromEntries(FILES.map((name) => [name, "text\n"])),
     links: { link: "~/notes" },
     config,
-    settings: { shellPath: "~/bin/no-shell", extensions: [] },
+    settings: { shellPath: "~/dummy/bash", extensions: [] },
   });
-  world.write("~/bin/no-shell", "#!/bin/sh\nexit 1\n", 0o755);
+  // The dummy is named bash, because under any other shell most lines are unresolved.
+  world.write("~/dummy/bash", "#!/bin/sh\nexit 1\n", 0o755);
   return { world, commands: commands.map((command) => command.replaceAll("/home/dev", world.home)) };
 }

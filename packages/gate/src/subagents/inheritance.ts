@@ -1,5 +1,5 @@
 /** What a session passes on to its subagents, and how a subagent finds it: in this process, or in the environment. */
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { ConfigOptions } from "../config/files.ts";
 
 /** Where a session's policy comes from. Every descendant of a session has the same. */
@@ -80,7 +80,7 @@ function processState(): ProcessState {
 }
 
 export function digestOf(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 32);
+  return hash("sha256", text).slice(0, 32);
 }
 
 /** The checksum covers the format's number, so a value of another format counts as damaged. */

@@ -135,7 +135,9 @@ export async function openSessionGate(options: SessionGateOptions): Promise<Sess
           gate.config.current(name).policy.rules.some(({ origin }) => origin.endsWith("agent")),
         ),
     callStarted(id, call) {
-      const kind = toolOf(call.toolName, gate.host, gate.config.current())?.kind;
+      // The host's own tools need no second look at the policy files.
+      const { kind } =
+        gate.host.tools[call.toolName] ?? toolOf(call.toolName, gate.host, gate.config.current()) ?? {};
       if (kind === "file") return [];
       const started = kind === "shell" || kind === "other-shell" ? "shell" : delegationsOf(call);
       running.set(id, started);
