@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { contains, encodePath } from "@pi-permissions/path-canon";
 import { yieldIfDue } from "../yield.ts";
 import { ancestorsOf, type DiskView, type HashOf, modeOf, sha256, stampOf, viewDisk } from "./disk-view.ts";
-import { ABSENT, type Change, type FileState, isSameState } from "./format.ts";
+import { ABSENT, type Change, type FileState, isNewFile, isSameState } from "./format.ts";
 import { changedNames } from "./git-index.ts";
 import { IGNORED, type Listing, listUncommitted } from "./listing.ts";
 import { type CheckpointContext, indexEntryOf, type Snapshot, stateBefore } from "./snapshot.ts";
@@ -47,9 +47,21 @@ export async function changesSince(
   const unlisted = [...notCovered].map(
     ([path, why]): Change => ({ path, before: ABSENT, after: { kind: "uncovered", why, stamp: "" } }),
   );
-  return [...(await markMovedIn(changes, snapshot, disk, startedAt)), ...unlisted].sort((a, b) =>
+  const ignored = changes.some(isNewFile) ? await deletedIgnored(snapshot, disk) : [];
+  return [...(await markMovedIn(changes, snapshot, disk, startedAt)), ...unlisted, ...ignored].sort((a, b) =>
     a.path < b.path ? -1 : 1,
   );
+}
+
+/** An undo cannot bring these back. It needs to know of them, because a new file may be all that is left of one. */
+async function deletedIgnored({ skipped, saved }: Snapshot, disk: DiskView): Promise<Change[]> {
+  const deleted: Change[] = [];
+  for (const [path, why] of skipped) {
+    if (why === IGNORED && !saved.has(path) && !disk.stats(path))
+      deleted.push({ path, before: { kind: "uncovered", why, stamp: "" }, after: ABSENT });
+    await yieldIfDue();
+  }
+  return deleted;
 }
 
 /** If the call has broken the repository, the files that were known before it can still be compared. */

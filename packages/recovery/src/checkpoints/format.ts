@@ -72,6 +72,10 @@ export type OpenCheckpoint = v.InferOutput<typeof OpenCheckpointSchema>;
 
 export const ABSENT: FileState = { kind: "absent" };
 
+export function isNewFile({ before, after }: Change): boolean {
+  return before.kind === "absent" && (after.kind === "file" || after.kind === "link");
+}
+
 export function isSameState(a: FileState, b: FileState): boolean {
   switch (a.kind) {
     case "absent":

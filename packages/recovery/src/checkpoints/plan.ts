@@ -1,7 +1,7 @@
 /** Decides what an undo would do to each file. It changes nothing. */
 import { yieldIfDue } from "../yield.ts";
 import { NOT_A_FILE, viewDisk } from "./disk-view.ts";
-import { type Change, type Checkpoint, type FileState, isSameState } from "./format.ts";
+import { type Change, type Checkpoint, type FileState, isNewFile, isSameState } from "./format.ts";
 import { originalsOf } from "./originals.ts";
 import type { CheckpointContext } from "./snapshot.ts";
 
@@ -44,12 +44,7 @@ export async function planUndo(
   context: CheckpointContext,
 ): Promise<Omit<UndoPlan, "steps"> & { steps: PlannedStep[] }> {
   const all = checkpoints.flatMap(({ changes }) => changes);
-  const originals = new Map<Change, FileState>();
-  const unrecoverable = new Set<Change>();
-  for await (const [change, { state, isInGit }] of originalsOf(all, context)) {
-    originals.set(change, state);
-    if (state.kind === "uncovered" && state.why !== NOT_A_FILE && !isInGit) unrecoverable.add(change);
-  }
+  const { originals, unrecoverable } = await readOriginals(all, context);
   const doubtful = new Set(
     checkpoints.filter(({ interrupted }) => interrupted).flatMap(({ changes }) => changes),
   );
@@ -60,8 +55,7 @@ export async function planUndo(
       const lost = changes.find(
         (change) => unrecoverable.has(change) && change.after.kind === "absent" && !disk.stats(change.path),
       );
-      const made = changes.filter(({ before, after }) => before.kind === "absent" && after.kind === "file");
-      return lost ? made.map((change): [Change, string] => [change, lost.path]) : [];
+      return lost ? changes.filter(isNewFile).map((change): [Change, string] => [change, lost.path]) : [];
     }),
   );
 
@@ -87,6 +81,20 @@ export async function planUndo(
   return { checkpoints, force, steps: steps.sort((a, b) => (a.path < b.path ? -1 : 1)), leftAlone };
 }
 
+/** The state from before each change, and the changes whose old content exists nowhere. */
+async function readOriginals(
+  changes: readonly Change[],
+  context: CheckpointContext,
+): Promise<{ originals: Map<Change, FileState>; unrecoverable: Set<Change> }> {
+  const originals = new Map<Change, FileState>();
+  const unrecoverable = new Set<Change>();
+  for await (const [change, { state, isInGit }] of originalsOf(changes, context)) {
+    originals.set(change, state);
+    if (state.kind === "uncovered" && state.why !== NOT_A_FILE && !isInGit) unrecoverable.add(change);
+  }
+  return { originals, unrecoverable };
+}
+
 /** Why the path cannot be undone at all. */
 function obstacleTo(original: FileState, changes: readonly Change[], current: FileState): string | undefined {
   if (original.kind === "uncovered") return original.why;
@@ -107,7 +115,10 @@ function conflictIn(
     const next = followers[index] ?? current;
     return isSameState(after, next) || (after.kind === "directory" && next.kind === "directory");
   };
-  if (!changes.every(isUntouched)) return "it has changed since";
+  const touched = changes.find((change, index) => !isUntouched(change, index))?.after;
+  if (touched?.kind === "uncovered" && touched.stamp === "")
+    return `it may have changed since, and was not recorded because ${touched.why}`;
+  if (touched) return "it has changed since";
   if (changes.some((change) => doubtful.has(change)))
     return "the call was interrupted, so this change may be yours";
   if (changes.some(({ movedIn }) => movedIn)) return "it was moved here, and may be the only copy";

@@ -236,6 +236,25 @@ describe.skipIf(!hasGit)("undo keeps", () => {
     expect([await project.undo({ force: true }), project.tree()]).toEqual([{ large }, others]);
   });
 
+  test("what a call made from an ignored file that it deleted", async () => {
+    const project = createProject(`${WORK}; echo one > one.log; echo two > two.log`);
+    expect(await project.call("rm one.log")).toEqual(undefined);
+    await project.call("cat two.log > packed; rm two.log");
+    expect(await project.undo()).toEqual({
+      "two.log": "git ignores it",
+      packed: "it may be all that is left of two.log, which cannot be brought back",
+    });
+    expect(project.world.read("packed")).toEqual("two\n");
+  });
+
+  test("a new file past the limit, and does not claim that it has changed", async () => {
+    const project = createProject(COMMIT, { limits: { checkpointFiles: 1 } });
+    await project.call("touch a b");
+    expect(await project.undo()).toEqual({
+      b: "it may have changed since, and was not recorded because there are too many uncommitted files",
+    });
+  });
+
   test("the files whose old content git has dropped, also under a new name", async () => {
     const project = createProject(`echo a > a; echo b > b; ${COMMIT}; echo c > c`);
     await project.call("echo new > a; mv b moved; rm c");
