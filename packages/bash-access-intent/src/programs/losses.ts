@@ -34,7 +34,12 @@ export function onlyPrints(call: RowCall): boolean {
   const at = options.findLastIndex((option) => /^--(?:no-)?dry-?run\b/.test(option));
   const isDry =
     /^--dry-?run(?:=(?:true|client|server))?$/.test(options[at] ?? "") && options[at + 1] !== "false";
-  return (isDry && !words.slice(at).some(mayBeAnything)) || printsUsage(call);
+  return (isDry && !words.slice(at).some(mayEndDryRun)) || printsUsage(call);
+}
+
+/** The value of another option, as in `--tag="$TAG"`, cannot end a dry run unless it splits into words. */
+function mayEndDryRun(word: Word): boolean {
+  return mayBeAnything(word) && (word.splits || !/^--(?!dry)[\w-]+=/.test(word.prefix));
 }
 
 /** Adds a loss to a row, for the calls whose arguments, joined by spaces, match the pattern. */

@@ -64,6 +64,7 @@ describe("from the rows alone", () => {
       ["npm publish", "npm publish --dry-run"],
       ["npm publish --dry-run=false", "npm publish --help"],
       ["npm publish --dry-run $X", "npm publish --tag $X --dry-run"],
+      ['npm publish --dry-run "$X"', 'npm publish --dry-run --tag="$X"'],
       ["yarn publish --dry-run", "pnpm publish --dry-run"],
       ["yarn workspace app publish --dry-run", "yarn publish --help"],
       ["pnpm -r publish", "pnpm pack"],
@@ -267,6 +268,7 @@ describe("with git's evidence", () => {
     ],
     ...[
       ["rm my.cfg", "delete", "rm -f code.c"],
+      ['rm "$PWD/my.cfg"', "delete", "tar xf a.tar"],
       ["rm -f *.cfg", "delete", "rm -rf node_modules"],
       ["find . -name \\*.cfg -delete", "delete", "find . -name \\*.o -delete"],
       ["echo x > my.cfg", "overwrite", "echo x >> my.cfg"],

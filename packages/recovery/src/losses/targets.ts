@@ -39,11 +39,12 @@ export async function reachedInSubmodules(
   scan: Scan,
 ): Promise<string[]> {
   const { target } = use;
-  if (target.kind === "known" && isAbsolute(target.written)) return [];
   const directory = loop.repository?.directory;
   if (directory === undefined) throw new Error("it is not known in which repository it runs");
   const site = siteOf(directory, loop, analysis, scan);
   if (!site) return [];
+  // An absolute path below the loop's directory may have come from `$PWD`.
+  if (target.kind === "known" && isAbsolute(target.written) && !contains(site.from, target.real)) return [];
   const hasGlob = loop.words.some((word) => !isKnown(word) || /[*?[]/.test(word));
   const found: string[][] = [];
   for (const { repository } of await partsOf([], "only", { ...site, inSubmodules: true })) {

@@ -77,10 +77,10 @@ function threatOf(use: PathUse, line: Line): Threat | undefined {
     const isKnown = target.root !== undefined && (target.listed || use.use === "delete");
     return { use, verb: mayVerb, isKnown };
   }
-  if (loopOf(use, line)) return { use, verb: mayVerb, isKnown: !target.possible };
   // What an archive or another machine will put in a directory is not known.
   const isFilled = fillsDirectory(use) && sourcesOf(use, line).length === 0;
-  return { use, verb, isKnown: !isFilled && !target.possible && !isMovedAway(use, target.real, line) };
+  const isKnown = !isFilled && !target.possible && !isMovedAway(use, target.real, line);
+  return { use, verb: loopOf(use, line) ? mayVerb : verb, isKnown };
 }
 
 function loopOf({ command }: PathUse, { analysis }: Line): Command | undefined {
@@ -195,10 +195,8 @@ async function lossIn(
   const keepsIndex = analysis.commands.every(({ repository, readOnly }) => !repository || readOnly);
   const items: Item[] = [];
   for (const { use } of group) {
-    const loop = loopOf(use, line);
-    const inner = loop ? await reachedInSubmodules(use, loop, analysis, scan) : [];
-    const paths = [...(mayLose(use, scan) ? await affectedPaths(use, line) : []), ...inner];
-    const contents = await contentsAt(paths, scan, loop ? paths : related);
+    const paths = await affectedPaths(use, line);
+    const contents = await contentsAt(paths, scan, loopOf(use, line) ? paths : related);
     const lost = contents.items.filter(({ state }) => state !== "staged" || !keepsIndex);
     if (lost.length < contents.items.length) contents.safe.add("content that is staged in git");
     if (lost.length === 0 && paths.length > 0) noteSafe(knownPathOf(use.target) ?? "", contents, scan);
@@ -209,6 +207,14 @@ async function lossIn(
 }
 
 async function affectedPaths(use: PathUse, line: Line): Promise<string[]> {
+  const { analysis, scan } = line;
+  const loop = loopOf(use, line);
+  if (!loop) return reachedInPlace(use, line);
+  const inPlace = mayLose(use, scan) ? await reachedInPlace(use, line) : [];
+  return [...inPlace, ...(await reachedInSubmodules(use, loop, analysis, scan))];
+}
+
+async function reachedInPlace(use: PathUse, line: Line): Promise<string[]> {
   const { target } = use;
   if (target.kind === "partial") return matching(target, { ...use, recursive: isRecursive(use) }, line.scan);
   const sources = fillsDirectory(use) ? sourcesOf(use, line) : [];
