@@ -102,7 +102,7 @@ describe("from the rows alone", () => {
       ["kubectl delete namespace shop", "kubectl delete namespace shop --dry-run=client"],
       ["kubectl delete pvc data", "kubectl delete pod web-1"],
     ],
-    "it destroys resources in a cloud": [
+    "it destroys resources in a cloud or a cluster": [
       ["aws s3 rb s3://media --force", "aws s3 ls s3://media"],
       ["aws s3 rm s3://media --recursive", "aws s3 rm s3://media --recursive --dryrun"],
     ],

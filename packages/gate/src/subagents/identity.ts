@@ -60,21 +60,31 @@ export function identify(
   hasFile: (name: string) => boolean,
 ): Identity {
   const { entry, tag, task = "" } = clues;
-  if (!parent) return { name: entry ?? tag ?? given ?? null, others: given && (entry ?? tag) ? [given] : [] };
+  const stated = entry ?? tag;
+  if (!parent) return { name: stated ?? given ?? null, others: given && stated ? [given] : [] };
   const possible = parent.isThroughShell ? [] : delegatedAgents(parent.delegations, given, task);
   const [told] = possible.length === 1 ? possible : [];
   const name = entry ?? told ?? given ?? tag;
   const isCertain = !parent.isThroughShell && (entry !== null || possible.length <= 1);
-  // An orchestrator that may not write can still delegate to an agent that may. A child that has no agent file of
-  // its own only goes on with its parent's work, and a subagent's limits hold for all that it starts.
-  const replacesParent =
-    parent.isTopLevel && parent.agents.length > 0 && isCertain && name !== null && hasFile(name);
-  const claimed = [...possible, told ?? given, entry ?? tag, ...(replacesParent ? [] : parent.agents)].filter(
+  const inherited = isCertain && replacesParentsAgent(parent, name, hasFile) ? [] : parent.agents;
+  const claimed = [...possible, told ?? given, stated, ...inherited].filter(
     (other) => typeof other === "string",
   );
   const others = new Set([...claimed, ...(isCertain ? [] : [null])]);
   others.delete(name);
   return { name, others: [...others] };
+}
+
+/**
+ * An orchestrator that may not write can still delegate to an agent that may. A child that has no agent file of its
+ * own only goes on with its parent's work, and a subagent's limits hold for all that it starts.
+ */
+function replacesParentsAgent(
+  parent: Parent,
+  name: string | null,
+  hasFile: (name: string) => boolean,
+): boolean {
+  return parent.isTopLevel && parent.agents.length > 0 && name !== null && hasFile(name);
 }
 
 /** The agents that the parent's running calls may have meant this child to be. */

@@ -14,7 +14,7 @@ import { onTarget, sendsText } from "./remote.ts";
 export function dropsResources(row: Row): Row {
   return dropsWhen(
     /(?:^| )(?:(?:\w+:|--)?(?:delete|destroy|terminate|purge)[\w-]*|rm|rb|uninstall|pg:reset)(?: |$)/,
-    "resources in a cloud",
+    "resources in a cloud or a cluster",
     row,
   );
 }
