@@ -62,5 +62,6 @@ test("an SDK session that was disposed neither serves nor keeps its service", as
 
 test("a headless run's advice holds each surface once, so that it can be pasted", async () => {
   const { stderr } = await runPi(scratch({ config: { permission: {} } }), [bash("make a && npm test")]);
-  expect(stderr).toContain('add "bash": {"make *": "allow", "npm test*": "allow"}\n');
+  const allow = '{"action":"allow","unlessDenied":true}';
+  expect(stderr).toContain(`add "bash": {"make *": ${allow}, "npm test*": ${allow}}\n`);
 });
