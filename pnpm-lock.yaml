@@ -273,6 +273,9 @@ importers:
       '@pi-permissions/review-log':
         specifier: ^0.1.0
         version: link:../review-log
+      '@pi-permissions/sandbox':
+        specifier: ^0.1.0
+        version: link:../sandbox
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
@@ -348,6 +351,9 @@ importers:
       '@pi-permissions/review-log':
         specifier: ^0.1.0
         version: link:../review-log
+      '@pi-permissions/sandbox':
+        specifier: ^0.1.0
+        version: link:../sandbox
       commander:
         specifier: ^15.1.0
         version: 15.1.0
@@ -412,6 +418,12 @@ importers:
       fast-check:
         specifier: ^5.0.1
         version: 5.0.1
+
+  packages/sandbox:
+    dependencies:
+      '@pi-permissions/path-canon':
+        specifier: ^0.1.0
+        version: link:../path-canon
 
 packages:
 

@@ -10,8 +10,9 @@ const PACKAGES: Readonly<Record<string, readonly string[]>> = {
   recovery: ["path-canon", "bash-access-intent"],
   "bash-access-intent": ["path-canon"],
   "policy-core": ["path-canon"],
+  sandbox: ["path-canon"],
   judge: ["bash-access-intent", "review-log", "recovery"],
-  gate: ["path-canon", "review-log", "bash-access-intent", "policy-core", "recovery"],
+  gate: ["path-canon", "review-log", "bash-access-intent", "policy-core", "recovery", "sandbox"],
   "pi-bash-cwd": ["path-canon", "pi"],
   [EXTENSION]: [
     "path-canon",
@@ -19,6 +20,7 @@ const PACKAGES: Readonly<Record<string, readonly string[]>> = {
     "bash-access-intent",
     "policy-core",
     "recovery",
+    "sandbox",
     "gate",
     "judge",
     "pi-bash-cwd",
