@@ -15,6 +15,7 @@ import { type ConfigStore, openConfig } from "./config/store.ts";
 import type { Environment, Host, Workspace } from "./host/host.ts";
 import { piHost } from "./host/pi.ts";
 import { checkOptions, checkTools } from "./options.ts";
+import { createProjectSandbox, type ProjectSandbox } from "./sandbox/project.ts";
 import { createSecretMask } from "./secrets.ts";
 import { type Restrictions, withAgents } from "./subagents/store.ts";
 
@@ -55,6 +56,7 @@ export interface AssessOptions {
 export interface Gate extends Workspace {
   readonly config: ConfigStore;
   readonly checkpoints: ProjectCheckpoints;
+  readonly sandbox: ProjectSandbox;
   /** For a subagent, the real directories that count as the project. Otherwise the project is `cwd`. */
   readonly projects?: readonly string[] | undefined;
   /** Rejects if the call lacks a name or an input, or if the signal aborts a long walk. Treat that as a deny. */
@@ -150,6 +152,7 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
     projects,
     config: store,
     checkpoints: createProjectCheckpoints((agent) => contextFor({ agent })),
+    sandbox: createProjectSandbox((agent) => contextFor({ agent })),
     async assess(call, given = {}) {
       const context = contextFor(given);
       const found = accessesOf(call, context);

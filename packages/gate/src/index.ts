@@ -9,4 +9,5 @@ export type { ConfigStore } from "./config/store.ts";
 export { type AssessOptions, type Gate, type GateOptions, openGate } from "./gate.ts";
 export type { ConfigScope, Host, Layout, Shell, Tool } from "./host/host.ts";
 export { piHost } from "./host/pi.ts";
+export type { CommandResult, PlanOptions, ProjectSandbox } from "./sandbox/project.ts";
 export { openSessionGate, type SessionGate } from "./subagents/session.ts";
