@@ -99,12 +99,51 @@ export interface Command {
   readonly destructive?: true | undefined;
   /** Set for git. `readOnly` assumes that the repository's own config and hooks run nothing. */
   readonly repository?: RepositoryUse | undefined;
+  /**
+   * Set if the command is not read-only, but is proven to do nothing except change files that are in `paths`:
+   * `mkdir`, `sed -i`, or a read-only command with a redirect. For git, it assumes what `readOnly` assumes.
+   */
+  readonly changesOnlyFiles?: true | undefined;
+  /**
+   * Set if the command is proven to be git's local work that deletes and discards nothing, and no option of it
+   * runs a program. It assumes that none of `repository.hooks` is installed, and that git's config runs nothing.
+   */
+  readonly gitLocal?: true | undefined;
+  /** The hosts that the command's words and variables tell it to contact. A program may contact others too. */
+  readonly hosts?: readonly Host[] | undefined;
+  /**
+   * Set if the command cannot work in a sandbox. It names what the command needs from the user's machine, and
+   * completes "it needs …": `the Docker daemon`.
+   */
+  readonly needsMachine?: string | undefined;
 }
+
+export type Host =
+  | {
+      readonly kind: "known";
+      /** In lower case and without a final dot. An address is in its usual form, and IPv6 has no brackets. */
+      readonly host: string;
+      /** The port that is named, or else the protocol's default. Undefined if it is not known. */
+      readonly port: number | undefined;
+    }
+  /** The host is only known at run time. `source` is the text that it comes from, such as `$URL`. */
+  | { readonly kind: "unknown"; readonly source: string };
 
 /** What a command does with a git repository, beyond the paths that it names. */
 export interface RepositoryUse {
   /** The real directory in which git starts to look for the repository, if that is known. */
   readonly directory: string | undefined;
+  /** Set unless the command is known to leave the repository as it is. An unknown subcommand or alias writes. */
+  readonly writes?: true | undefined;
+  /**
+   * The names of the hooks that the command may run, if it writes. `*` stands for every hook, as for an unknown
+   * subcommand. A command that only reads has none, though it may run `post-index-change`.
+   */
+  readonly hooks?: readonly string[] | undefined;
+  /** What the command creates, and signs if git's config says so. Unset if an option decides about signing. */
+  readonly maySign?: "commit" | "tag" | undefined;
+  /** The remotes that the command contacts by name. An empty list stands for any of the repository's remotes. */
+  readonly remotes?: readonly string[] | undefined;
   /** Whether the command may start to track files. */
   readonly adds?: boolean | undefined;
   /** Object ids, whole or abbreviated, whose content the command prints if they are files. */
@@ -154,6 +193,8 @@ export interface PathUse {
   readonly nameOnly?: true | undefined;
   /** Set on a `delete` use that removes only empty files and directories. */
   readonly onlyEmpty?: true | undefined;
+  /** Set on a `read` use by which a program takes the file in without showing it: `node --env-file`. */
+  readonly loads?: true | undefined;
   /** Set on a recursive read whose output reaches the caller as whole lines, each starting with a file name. */
   readonly namesFiles: boolean;
   /** Which entries of the tree a recursive use reaches. Without a filter it reaches all. */

@@ -8,6 +8,7 @@ export type {
   Effects,
   Gap,
   Hazard,
+  Host,
   PartialWord,
   PathUse,
   RepositoryUse,
