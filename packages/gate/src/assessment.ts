@@ -1,5 +1,6 @@
 import type { Paths } from "@pi-permissions/path-canon";
 import type { Access, Finding, Settings, Verdict } from "@pi-permissions/policy-core";
+import type { SandboxStatus } from "@pi-permissions/sandbox";
 import type { Subject } from "./access/call.ts";
 import type { MergedConfig } from "./config/merge.ts";
 
@@ -28,7 +29,23 @@ export interface Assessment {
    * because a checkpoint will hold them. If it does not, assess the call again with `withoutCheckpoint`.
    */
   readonly reliesOnCheckpoint?: readonly string[] | undefined;
+  /** Where a shell call has to run. It is absent for other calls, and if the `sandbox` setting is off. */
+  readonly containment?: Containment | undefined;
 }
+
+export type Containment =
+  /** The call must run in the sandbox. Its `access` argument is among the accesses, as paths and hosts. */
+  | {
+      readonly kind: "contained";
+      /** Whether `@contained` allowed a part of the call. */
+      readonly isReliedOn: boolean;
+      /** The real directories in which the line runs a git command that writes to its repository. */
+      readonly gitWritesIn: readonly string[];
+    }
+  /** The call runs outside a working sandbox. Its findings on `unsandboxed` say why. */
+  | { readonly kind: "unsandboxed" }
+  /** There is no sandbox for the call. If the setting is `required`, the verdict is a deny. */
+  | Extract<SandboxStatus, { kind: "unavailable" }>;
 
 /** The findings that make the verdict an ask or a deny. An allow has none. */
 export function blockingFindings(verdict: Verdict): Finding[] {

@@ -1,6 +1,14 @@
 import { loadAnalyser } from "@pi-permissions/bash-access-intent";
 import { absoluteDirectory, createPaths, homeDirectory } from "@pi-permissions/path-canon";
-import { catchAll, decide, followLinks, type Grant, isFullyDenied } from "@pi-permissions/policy-core";
+import {
+  catchAll,
+  decide,
+  followLinks,
+  type Grant,
+  isFullyDenied,
+  suggestGrants,
+} from "@pi-permissions/policy-core";
+import type { Destination, SandboxStatus } from "@pi-permissions/sandbox";
 import type { CallAccesses, ToolCall } from "./access/call.ts";
 import type { CallContext } from "./access/context.ts";
 import { createEvidence, type Evidence } from "./access/evidence.ts";
@@ -37,6 +45,12 @@ export interface GateOptions extends ConfigOptions {
    * setting is on. The loss of content that a checkpoint will hold is then not `irreversible`.
    */
   readonly takesCheckpoints?: boolean | undefined;
+  /**
+   * Set this if the caller runs each shell call where its `containment` says. The function says whether calls of
+   * that tool can be contained now. It is called for each shell call, and only if the `sandbox` setting is on.
+   * `assessSync` cannot wait for a promise, so it uses the last answer that `assess` got, or else counts on no sandbox.
+   */
+  readonly sandboxStatus?: ((toolName: string) => SandboxStatus | Promise<SandboxStatus>) | undefined;
 }
 
 export interface AssessOptions {
@@ -66,6 +80,14 @@ export interface Gate extends Workspace {
    * unresolved, unless the `earlier` assessment has the same evidence.
    */
   assessSync(call: ToolCall, options?: AssessOptions & { readonly earlier?: Assessment }): Assessment;
+  /**
+   * Judges a connection that a contained program makes to the outside, so loopback means the machine's own. Pass the
+   * assessment of the running call as `during`: the hosts that were approved with it then do not ask again.
+   */
+  assessHost(
+    destination: Destination,
+    options?: AssessOptions & { readonly during?: Assessment | undefined },
+  ): Assessment;
   /** If `maskSecrets` is on and there are secrets, returns a function that masks them in a tool's result. */
   createSecretMask(agent?: string | null): ((text: string) => string) | undefined;
   /** Whether every call of the tool would be denied, so that it can be hidden from the model. */
@@ -168,6 +190,17 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
       const context = contextFor(given);
       const evidence = (given.earlier && evidenceOf.get(given.earlier)) ?? createEvidence(context.paths);
       return conclude(accessesOf(call, context), evidence, context, given);
+    },
+    assessHost({ host, port }, { during, ...given } = {}) {
+      const context = contextFor(given);
+      const approved = during?.verdict.findings.filter(({ surface }) => surface === "network") ?? [];
+      const grants = [...(given.grants ?? []), ...suggestGrants(approved, context.paths)];
+      const found: CallAccesses = {
+        subject: during?.subject ?? { kind: "other" },
+        inputKeys: [],
+        items: [{ kind: "network", host, port, contained: true, forwarded: true }],
+      };
+      return conclude(found, createEvidence(context.paths), context, { ...given, grants });
     },
     createSecretMask: (agent) =>
       store.current(agent).settings.maskSecrets ? createSecretMask({ cwd, home }, env) : undefined,

@@ -1,6 +1,6 @@
 /** The gate takes policy files and a tool call, and returns a verdict. */
 export type { FileChange, Subject, ToolCall } from "./access/call.ts";
-export { type Assessment, blockingFindings, isClearedByYolo } from "./assessment.ts";
+export { type Assessment, blockingFindings, type Containment, isClearedByYolo } from "./assessment.ts";
 export type { ProjectCheckpoints } from "./checkpoints/project.ts";
 export type { PendingChange } from "./config/load.ts";
 export type { MergedConfig } from "./config/merge.ts";

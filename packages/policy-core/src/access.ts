@@ -8,6 +8,8 @@ export type Access =
   | SkillAccess
   | UnresolvedAccess
   | IrreversibleAccess
+  | NetworkAccess
+  | UnsandboxedAccess
   | CautionAccess;
 
 interface Located {
@@ -113,6 +115,12 @@ export interface CommandAccess extends Located, CommandText {
   /** The paths that it uses, and the directories in their spellings. Without it, paths are compared as text. */
   readonly paths?: readonly CommandPath[] | undefined;
   readonly readOnly?: boolean | undefined;
+  /** Whether its only effects are changes to files that the call's path accesses name. `@file-changes` matches it. */
+  readonly changesOnlyFiles?: boolean | undefined;
+  /** Whether it is git's local work, which discards nothing and runs no other program. `@git-local` matches it. */
+  readonly gitLocal?: boolean | undefined;
+  /** Whether it is about to run in a working sandbox. `@contained` matches it. */
+  readonly contained?: boolean | undefined;
   /** Whether the command may lose data, or do what cannot be undone. Only a grant with no wildcard covers it. */
   readonly destructive?: boolean | undefined;
   /** Assignments that change which code runs (`PATH=./bin`). An allow then has to name them to apply. */
@@ -130,6 +138,8 @@ export interface PathAccess extends Located {
   readonly kind: "path";
   /** Set on a read that shows only the file's name and metadata. The rules on `path` do not apply to it. */
   readonly nameOnly?: boolean | undefined;
+  /** Set on a read in which a program takes the file in without showing it. `path_load` then replaces `path_read`. */
+  readonly loads?: boolean | undefined;
   readonly direction: Direction;
   readonly path: PathName;
   /** Set for the agent's own files. Only a targeted deny on `external_directory` applies to reading them. */
@@ -141,6 +151,8 @@ export interface PartialPathAccess extends Located {
   readonly kind: "partial-path";
   /** As on `PathAccess`. */
   readonly nameOnly?: boolean | undefined;
+  /** Whether a sandbox will judge the path when it is opened. `@contained` on `unresolved` then matches it. */
+  readonly contained?: boolean | undefined;
   readonly direction: Direction;
   readonly sources: readonly string[];
   /** A directory that is certain to contain the path. Without one, the path may be anywhere. */
@@ -184,6 +196,28 @@ export interface IrreversibleAccess extends Located {
   readonly path?: PathName | undefined;
 }
 
+/** A connection to a host. The rules on `network` decide it. */
+export interface NetworkAccess extends Located {
+  readonly kind: "network";
+  /** A name or an address, in any spelling. */
+  readonly host: Word;
+  readonly port?: number | undefined;
+  /** Whether it is made from a sandbox, where a host with no rule asks, and loopback is the sandbox's own. */
+  readonly contained?: boolean | undefined;
+  /** Set if the connection leaves the sandbox whatever the host is, so that loopback means the machine's own. */
+  readonly forwarded?: boolean | undefined;
+}
+
+/** A command that would run outside a working sandbox. The rules on `unsandboxed` are matched against it. */
+export interface UnsandboxedAccess extends Located {
+  readonly kind: "unsandboxed";
+  readonly command: CommandAccess;
+  /** Says why it would run outside, such as "it needs the user's credentials". */
+  readonly why: string;
+  /** Set if only a human may allow it, one call at a time. A rule can then only deny it. */
+  readonly needsHuman?: boolean | undefined;
+}
+
 /** A problem that the caller found. It asks or denies even where a `*` rule allows. */
 export interface CautionAccess extends Located {
   readonly kind: "caution";
@@ -197,6 +231,8 @@ export type Caution =
   | "syntax"
   /** The call reaches a denied file through its directory or in inline code. It asks on `unresolved`. */
   | "reaches-denied"
+  /** A program that is not seen into shares a contained line with git, so it can write `.git`. It asks on `unresolved`. */
+  | "git-writable"
   /** An argument that the rules need is missing or has the wrong type. It asks a human on `unresolved`. */
   | "malformed"
   /** The call changes the gate's own files. Only a human may allow it, one call at a time. */

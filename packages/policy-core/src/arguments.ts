@@ -3,7 +3,7 @@
  * would be allowed.
  */
 import { inspect } from "node:util";
-import type { Access, PathName } from "./access.ts";
+import type { Access, PartialWord, PathName } from "./access.ts";
 import type { Layer } from "./rules/merge.ts";
 import type { Grant } from "./verdict.ts";
 
@@ -74,7 +74,7 @@ export function checkCall(accesses: readonly Access[], grants: readonly Grant[])
   }
 }
 
-const CAUTIONS = ["syntax", "reaches-denied", "malformed", "protected", "refused"];
+const CAUTIONS = ["syntax", "reaches-denied", "git-writable", "malformed", "protected", "refused"];
 
 function checkAccess(access: Access): void {
   switch (access?.kind) {
@@ -113,6 +113,15 @@ function checkAccess(access: Access): void {
       checkOneOf('An access\'s "basis"', access.basis, ["command", "evidence", "unchecked"]);
       if (access.command !== undefined) checkAccess(access.command);
       if (access.path !== undefined) checkPathName(access.path);
+      break;
+    case "network":
+      if (!Array.isArray((access.host as PartialWord)?.sources))
+        checkText('An access\'s "host"', access.host);
+      if (access.port !== undefined && !Number.isInteger(access.port))
+        wrong('An access\'s "port"', "a whole number", access.port);
+      break;
+    case "unsandboxed":
+      checkAccess(access.command);
       break;
     case "caution":
       checkOneOf('An access\'s "caution"', access.caution, CAUTIONS);

@@ -6,10 +6,12 @@ import { evaluateCommand } from "./surfaces/command.ts";
 import { createEvaluator, type Evaluator, SEVERITY, stricter } from "./surfaces/evaluator.ts";
 import { evaluateIrreversible } from "./surfaces/irreversible.ts";
 import { evaluateMcp } from "./surfaces/mcp.ts";
+import { evaluateNetwork } from "./surfaces/network.ts";
 import { evaluatePartialPath } from "./surfaces/partial-path.ts";
 import { evaluatePath } from "./surfaces/path.ts";
 import { evaluateText, evaluateTool } from "./surfaces/tool.ts";
 import { evaluateCaution, evaluateUnresolved } from "./surfaces/unresolved.ts";
+import { evaluateUnsandboxed } from "./surfaces/unsandboxed.ts";
 import type { Clearance, Finding, Grant, Verdict } from "./verdict.ts";
 
 /** Evaluates everything that one call does. It reads the disk only to follow links: see `followLinks`. */
@@ -55,6 +57,10 @@ function evaluate(evaluator: Evaluator, access: Access, onlyWrappers: boolean): 
       return evaluateUnresolved(evaluator, access);
     case "irreversible":
       return evaluateIrreversible(evaluator, access);
+    case "network":
+      return evaluateNetwork(evaluator, access);
+    case "unsandboxed":
+      return evaluateUnsandboxed(evaluator, access);
     case "caution":
       return evaluateCaution(evaluator, access);
   }

@@ -10,6 +10,7 @@ export type {
   Direction,
   IrreversibleAccess,
   McpAccess,
+  NetworkAccess,
   ParsedCommand,
   PartialPathAccess,
   PartialWord,
@@ -18,6 +19,7 @@ export type {
   SkillAccess,
   ToolAccess,
   UnresolvedAccess,
+  UnsandboxedAccess,
   Word,
 } from "./access.ts";
 export { PRESETS, type PresetName, presetConfig } from "./config/presets.ts";
@@ -27,6 +29,7 @@ export { type Issue, validateConfig } from "./config/validate.ts";
 export { decide } from "./decide.ts";
 export { suggestGrants } from "./grants/suggest.ts";
 export { needsUnlessDenied } from "./grants/wildcard.ts";
+export { isLoopback, parseHost } from "./host-name.ts";
 export type { Warning } from "./lint/warning.ts";
 export { lintPolicy } from "./lint.ts";
 export { pathAccess, pathName } from "./path-name.ts";

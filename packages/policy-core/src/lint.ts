@@ -7,11 +7,12 @@ import { catchAllWarnings } from "./lint/catch-alls.ts";
 import { type PatternSetting, patternSetting, whyMismatches } from "./lint/patterns.ts";
 import { type Warning, warn } from "./lint/warning.ts";
 import { type PolicyOptions, pathContextOf } from "./policy.ts";
+import { isCommandClass } from "./rules/command-classes.ts";
 import type { Layer, MergeStep } from "./rules/merge.ts";
 import { templatesOf } from "./rules/pattern.ts";
 import { createRuleSet, isTargeted, type RuleSet } from "./rules/rule-set.ts";
 import { pathPrefixOf, rowOf, SURFACES } from "./rules/surface.ts";
-import { coversAll, createTable, type PathContext, READ_ONLY, type TableEntry } from "./rules/table.ts";
+import { coversAll, createTable, type PathContext, type TableEntry } from "./rules/table.ts";
 import type { Rule } from "./verdict.ts";
 
 interface LintOptions extends PolicyOptions {
@@ -98,7 +99,7 @@ function shadowed(rules: readonly Rule[], steps: readonly MergeStep[], context: 
 
 function hides(later: TableEntry, earlier: TableEntry): boolean {
   if (later.rank <= earlier.rank) return false;
-  if (later.catchAll || earlier.rule.pattern === READ_ONLY) return later.catchAll;
+  if (later.catchAll || isCommandClass(earlier.rule.pattern)) return later.catchAll;
   return coversAll(later, earlier.patterns.slice(-1).flatMap(templatesOf));
 }
 

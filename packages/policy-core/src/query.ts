@@ -1,21 +1,27 @@
 /** Questions about a policy that are not about one whole call. */
+
 import { expandHome } from "@pi-permissions/path-canon";
 import type { Access, Direction, PathName } from "./access.ts";
 import { checkDirection, checkPathName } from "./arguments.ts";
 import { decide } from "./decide.ts";
+import { splitHost } from "./host-name.ts";
 import { ensureFollowed, type Policy } from "./policy.ts";
 import { isRelative } from "./rules/base-directory.ts";
+import { isCommandClass } from "./rules/command-classes.ts";
 import { templatesOf } from "./rules/pattern.ts";
 import type { RuleSet } from "./rules/rule-set.ts";
 import { builtin, DEFAULT_RULE, directed, pathKindOf, pathPrefixOf, rowOf } from "./rules/surface.ts";
-import { createTable, overlapsAny, READ_ONLY, type TableEntry } from "./rules/table.ts";
+import { createTable, overlapsAny, type TableEntry } from "./rules/table.ts";
 import { createEvaluator, failedClosed, stricter } from "./surfaces/evaluator.ts";
 import { possiblePathRules } from "./surfaces/partial-path.ts";
 import { surfacesFor } from "./surfaces/path.ts";
 import { evaluateSource } from "./surfaces/unresolved.ts";
 import type { Finding, Grant, Rule } from "./verdict.ts";
 
-/** The finding for one value on one surface. A string is not parsed. As a path, only its `~` is resolved. */
+/**
+ * The finding for one value on one surface. A string is not parsed. As a path, only its `~` is resolved.
+ * A host is judged as for a connection that leaves a sandbox.
+ */
 export function lookup(
   policy: Policy,
   surface: string,
@@ -57,27 +63,35 @@ function bareName(path: string): PathName {
 
 function accessOn(surface: string, text: string, path: PathName): Access {
   const { kind, direction = "both" } = rowOf(surface);
+  const command = { kind: "command", typed: text, words: text.split(" ") } as const;
   switch (kind) {
     case "path":
-      return { kind: "path", direction, path };
+      return { kind: "path", direction, path, ...(surface === "path_load" && { loads: true }) };
     case "external_directory":
       return { kind: "path", direction, path: { ...path, outside: true } };
     case "bash":
-      return { kind: "command", typed: text, words: text.split(" ") };
+      return command;
     case "mcp":
       return { kind, tool: "mcp", targets: [text] };
     case "skill":
       return { kind, name: text };
     case "unresolved":
       return { kind, source: text, why: "it is unresolved" };
-    case "irreversible": {
-      const command = { kind: "command", typed: text, words: text.split(" ") } as const;
+    case "irreversible":
       return { kind, basis: "command", why: "it cannot be taken back", command };
-    }
+    case "network":
+      return { kind, ...destinationOf(text), contained: true, forwarded: true };
+    case "unsandboxed":
+      return { kind, why: "it runs outside the sandbox", command };
     case "file-tool":
     case "tool":
       return { kind: "tool", tool: surface, ...(kind === "file-tool" && text !== "*" ? { path } : { text }) };
   }
+}
+
+function destinationOf(text: string): { host: string; port: number | undefined } {
+  const { host, port } = splitHost(text);
+  return { host, port: /^\d+$/.test(port ?? "") ? Number(port) : undefined };
 }
 
 /** The rule that decides a use of the tool when no more specific pattern matches. */
@@ -99,7 +113,7 @@ export function isFullyDenied(policy: Policy, tool: string): boolean {
 
 /** The rules on `mcp` apply to a tool of an MCP server, unless a key names that tool. */
 function entriesOf(ruleSet: RuleSet, tool: string): readonly TableEntry[] {
-  const { entries } = ruleSet.table(tool, "text");
+  const { entries } = ruleSet.toolTable(tool, "text");
   const isNamed = entries.some((entry) => entry.catchAll && entry.rule.surface !== "*");
   return tool.startsWith("mcp__") && !isNamed ? ruleSet.table("mcp").entries : entries;
 }
@@ -119,11 +133,11 @@ export function mayDenyBeneath(policy: Policy, root: PathName, direction: Direct
 /** The rules that may match something that the grant covers. Saved as a plain allow, it could override them. */
 export function overlappingRules(policy: Policy, { surface, pattern }: Grant): Rule[] {
   const kind = pathKindOf(surface);
-  const { mode, direction = "both" } = rowOf(surface);
-  const surfaces = kind ? directed(kind, direction) : [surface];
+  const { mode } = rowOf(surface);
+  const surfaces = kind === surface ? directed(kind, "both") : [surface];
   // An access has several names, so a rule and the grant may match it under different ones.
   const mayMatchByOtherName = ({ rule }: TableEntry): boolean =>
-    surface === "mcp" || rule.pattern === READ_ONLY || (mode === "path" && isRelative(rule.pattern));
+    surface === "mcp" || isCommandClass(rule.pattern) || (mode === "path" && isRelative(rule.pattern));
   const { books } = mode === "path" ? ensureFollowed(policy) : policy;
   const entries = books.flatMap((ruleSet) => {
     const granted = createTable([builtin(surface, pattern, "allow")], mode, ruleSet.context).entries;

@@ -17,6 +17,8 @@ export type Subject =
       readonly command: string;
       readonly cwd?: string | undefined;
       readonly givenCwd?: string | undefined;
+      /** Why the agent asks for more than the sandbox gives, in its own words. */
+      readonly reason?: string | undefined;
     }
   /** `skill` is set if the call reads a file of that skill. */
   | {

@@ -9,6 +9,12 @@ const either = (inForce: boolean, wanted: boolean): boolean => inForce || wanted
 const unchanged = <T>(inForce: T): T => inForce;
 const alwaysWanted = <T>(_inForce: T, wanted: T): T => wanted;
 
+const SANDBOX_LEVELS: readonly Settings["sandbox"][] = ["off", "auto", "required"];
+
+function higherSandbox(a: Settings["sandbox"], b: Settings["sandbox"]): Settings["sandbox"] {
+  return SANDBOX_LEVELS.indexOf(b) > SANDBOX_LEVELS.indexOf(a) ? b : a;
+}
+
 /** What a file that may only tighten can do to each setting. A new setting does not compile without a row. */
 const TIGHTENERS: Tighteners = {
   yoloMode: (inForce, wanted) => inForce && wanted,
@@ -16,6 +22,7 @@ const TIGHTENERS: Tighteners = {
   debugLog: either,
   maskSecrets: either,
   checkpoints: either,
+  sandbox: higherSandbox,
   doublePressToConfirm: either,
   // Less room would hide part of a call from the human or from the log.
   promptMaxRows: Math.max,

@@ -28,7 +28,8 @@ const partialWord = v.object({
   gap: v.optional(v.picklist(["any", "name", "listing"])),
   splits: maybeFlag,
 });
-const words = v.array(v.lazy((word) => (typeof word === "string" ? text : partialWord)));
+const word = v.lazy((given) => (typeof given === "string" ? text : partialWord));
+const words = v.array(word);
 
 const maybeCount = v.optional(count);
 const parsedCommand = v.object({
@@ -53,31 +54,39 @@ const command = {
   paths: v.optional(
     v.array(v.object({ written: text, real: text, change: v.optional(v.picklist(["write", "remove"])) })),
   ),
-  readOnly: maybeFlag,
-  destructive: maybeFlag,
+  ...v.entriesFromList(["readOnly", "changesOnlyFiles", "gitLocal", "contained", "destructive"], maybeFlag),
   context: maybeText,
   hijack: maybeText,
   role: v.optional(v.picklist(["plain", "transparent", "wrapper", "elevating"])),
   wrappers: v.optional(v.array(v.object({ typed: text, words }))),
 };
+const commandAccess = v.object({ kind: v.literal("command"), span, ...command });
 
 /** The type makes this table stop compiling when there is a new kind of access, or a new field in one. */
 const ACCESS_FIELDS = {
   tool: { tool: text, path: v.optional(path), text: maybeText },
   command,
-  path: { direction, path, infrastructure: maybeFlag, nameOnly: maybeFlag },
-  "partial-path": { direction, nameOnly: maybeFlag, root: v.optional(path), ...partial },
+  path: { direction, path, infrastructure: maybeFlag, nameOnly: maybeFlag, loads: maybeFlag },
+  "partial-path": {
+    direction,
+    nameOnly: maybeFlag,
+    contained: maybeFlag,
+    root: v.optional(path),
+    ...partial,
+  },
   mcp: { tool: text, targets: texts },
   skill: { name: text },
   unresolved: { source: text, why: text },
   irreversible: {
     why: text,
     basis: v.picklist(["command", "evidence", "unchecked"]),
-    command: v.optional(v.object({ kind: v.literal("command"), span, ...command })),
+    command: v.optional(commandAccess),
     path: v.optional(path),
   },
+  network: { host: word, port: maybeCount, contained: maybeFlag, forwarded: maybeFlag },
+  unsandboxed: { command: commandAccess, why: text, needsHuman: maybeFlag },
   caution: {
-    caution: v.picklist(["syntax", "reaches-denied", "malformed", "protected", "refused"]),
+    caution: v.picklist(["syntax", "reaches-denied", "git-writable", "malformed", "protected", "refused"]),
     value: text,
     why: text,
   },
@@ -138,7 +147,7 @@ export const request: v.GenericSchema<unknown, Request> = v.object({
   toolName: text,
   toolCallId: maybeText,
   subject: v.variant("kind", [
-    v.object({ kind: v.literal("command"), command: text, cwd: maybeText }),
+    v.object({ kind: v.literal("command"), command: text, cwd: maybeText, reason: maybeText }),
     v.object({ kind: v.literal("file"), path: text, change: v.optional(change) }),
     v.object({ kind: v.literal("skill"), name: text }),
     v.object({ kind: v.literal("other"), preview: text, whole: maybeText }),

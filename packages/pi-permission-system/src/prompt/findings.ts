@@ -103,7 +103,10 @@ function verbOf({ access }: Finding): string {
       return kind !== "file-tool" ? "use" : direction === "read" ? "read" : "write";
     }
     case "command":
+    case "unsandboxed":
       return "run";
+    case "network":
+      return "connect";
     case "mcp":
       return "call";
     case "skill":

@@ -87,6 +87,8 @@ function describeAccess(access: Access, value: string): string {
     case "skill":
     case "unresolved":
     case "irreversible":
+    case "network":
+    case "unsandboxed":
     case "caution":
       return quoted;
   }

@@ -33,6 +33,8 @@ const IS_TOOL_ACCESS: Readonly<Record<Finding["access"]["kind"], boolean>> = {
     skill: false,
     unresolved: false,
     irreversible: false,
+    network: false,
+    unsandboxed: false,
     caution: false,
   },
 };

@@ -60,6 +60,8 @@ const SOURCES: Readonly<
   external_directory: ["special", "special"],
   unresolved: ["special", "special"],
   irreversible: ["special", "special"],
+  network: ["special", "special"],
+  unsandboxed: ["special", "special"],
   "file-tool": ["tool", "tool"],
   tool: ["tool", "default"],
   mcp: ["mcp", "default"],

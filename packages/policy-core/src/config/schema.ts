@@ -83,6 +83,11 @@ export const SettingsSchema = v.strictObject({
   doublePressToConfirm: setting(Flag, true, "A hotkey in the dialog needs two presses."),
   bashCwd: setting(Flag, false, "Give the bash tool an optional cwd argument."),
   checkpoints: setting(Flag, false, "Save uncommitted work before each call that may write, for undo."),
+  sandbox: setting(
+    v.picklist(["off", "auto", "required"]),
+    "off",
+    "Run shell commands in a sandbox. Where there is none, auto falls back to prompts and required refuses.",
+  ),
   maskSecrets: setting(
     Flag,
     false,

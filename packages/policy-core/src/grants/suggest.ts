@@ -1,5 +1,6 @@
 import { contains, createPaths, homeDirectory, type Paths } from "@pi-permissions/path-canon";
 import type { PathName } from "../access.ts";
+import { isLoopback, splitHost } from "../host-name.ts";
 import { literal } from "../rules/pattern.ts";
 import { isTargeted } from "../rules/rule-set.ts";
 import { pathKindOf } from "../rules/surface.ts";
@@ -36,11 +37,21 @@ function patternsFor(finding: Finding, paths: Paths): string[] {
       return surface === "mcp" ? mcpPatterns(access.targets, finding) : ["*"];
     case "irreversible":
       return access.command ? [exactPattern(access.command)] : [];
+    case "network":
+      return [hostPattern(finding)];
+    case "unsandboxed":
+      return [commandPattern(access.command, finding.rule)];
     case "skill":
     case "unresolved":
     case "caution":
       return [literal(value)];
   }
+}
+
+/** Each port of the machine itself is another program, so a grant names it. So it does if a rule singled it out. */
+function hostPattern({ value, rule }: Finding): string {
+  const { host } = splitHost(value);
+  return literal(isLoopback(host) || splitHost(rule.pattern).port !== undefined ? value : host);
 }
 
 function pathPatterns({ real, directory }: PathName, { surface, rule }: Finding, paths: Paths): string[] {
@@ -51,7 +62,9 @@ function pathPatterns({ real, directory }: PathName, { surface, rule }: Finding,
     [paths.home, paths.resolve(paths.home).path].some((home) => contains(folder, home, flavour));
   // If a rule such as `*.pem` singled this file out, the grant covers only the file and not its directory.
   const isSingledOut =
-    !directory && pathKindOf(surface) !== "external_directory" && !rule.pattern.endsWith("*");
+    !directory &&
+    (surface === "path_load" ||
+      (pathKindOf(surface) !== "external_directory" && !rule.pattern.endsWith("*")));
   if (isTooWide || isSingledOut) return [literal(real)];
   return directory ? [literal(real), beneath(real, paths)] : [beneath(folder, paths)];
 }

@@ -17,5 +17,8 @@ export function tooWideNote({ pattern }: Grant): string {
  */
 export function needsUnlessDenied({ surface, pattern }: Grant): boolean {
   if (surface === "irreversible") return true;
-  return `${surface}${pattern}`.includes("?") || (surface === "bash" && pattern.includes("*"));
+  return (
+    `${surface}${pattern}`.includes("?") ||
+    (["bash", "unsandboxed"].includes(surface) && pattern.includes("*"))
+  );
 }

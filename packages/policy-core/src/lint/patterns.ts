@@ -3,11 +3,12 @@ import { expandHome, type Flavour } from "@pi-permissions/path-canon";
 import { likelyName } from "../config/likely.ts";
 import { asItLooks, quoted } from "../config/messages.ts";
 import { claudeCodeRule } from "../config/slips.ts";
+import { joinHost, parseHost, splitHost } from "../host-name.ts";
 import { hasDotDot } from "../path-name.ts";
 import { startsWithCwd } from "../rules/base-directory.ts";
+import { COMMAND_CLASSES, CONTAINED, isCommandClass } from "../rules/command-classes.ts";
 import type { RuleSet } from "../rules/rule-set.ts";
 import { rowOf } from "../rules/surface.ts";
-import { READ_ONLY } from "../rules/table.ts";
 import type { Rule } from "../verdict.ts";
 
 /** What the checks need to know besides the rule itself. */
@@ -59,13 +60,46 @@ export function whyMismatches(rule: Rule, setting: PatternSetting): string | und
   const takesPaths = mode === "path" || kind === "irreversible";
   if (/(?<!\$)\{cwd\}/.test(pattern) && !(takesPaths && startsWithCwd(pattern)))
     return 'holds "{cwd}", which stands for the project only at the start of a path pattern. Use a rule on "path"';
-  if (kind === "tool" && surface !== "powershell" && pattern !== READ_ONLY)
+  if (isCommandClass(pattern)) return onClass(pattern, kind);
+  if (kind === "tool" && surface !== "powershell")
     return 'never matches: rules cannot see the arguments of this tool. Use "*", or a rule on "path" or "bash"';
   const general = onAnySurface(pattern);
-  if (general || kind === "bash") return general ?? onBash(pattern);
-  if (pattern === READ_ONLY) return 'never matches: it only has a meaning on "bash"';
-  if (kind === "irreversible") return onBash(pattern);
+  if (general) return general;
+  if (kind === "bash" || kind === "irreversible" || kind === "unsandboxed") return onBash(pattern);
+  if (kind === "unresolved") return misspeltClass(pattern, [CONTAINED]);
+  if (kind === "network") return onNetwork(pattern);
   return mode === "path" ? onPaths(rule, setting) : undefined;
+}
+
+function onClass(pattern: string, kind: string): string | undefined {
+  const surfaces = ["bash", pattern === CONTAINED ? "unresolved" : "unsandboxed"];
+  if (surfaces.includes(kind)) return undefined;
+  return `never matches: it only has a meaning on ${surfaces.map((surface) => quoted(surface)).join(" and ")}`;
+}
+
+function misspeltClass(pattern: string, classes: readonly string[]): string | undefined {
+  const likely = /^@|^.?(?:read|file-|git-|contained)/i.test(pattern) && likelyName(pattern, classes);
+  return likely ? `looks like a misspelling. Write "${likely}"` : undefined;
+}
+
+function onNetwork(pattern: string): string | undefined {
+  if (/^[\da-f.:]+\/\d+$/i.test(pattern))
+    return 'never matches: it is a range of addresses. Use "*", as in "10.0.*"';
+  const bare = pattern
+    .replace(/^[\w+*-]+:\/\/|^domain:/, "")
+    .replace(/\/.*/s, "")
+    .replace(/.*@/s, "")
+    .replace(/^\./, "*.");
+  const { host, port } = splitHost(bare);
+  const sample = joinHost(
+    host.startsWith("[") ? "[::1]" : host.replace(/[\d*?]/g, "x"),
+    port?.replace(/.*[*?].*/, "1"),
+  );
+  if (!parseHost(sample))
+    return 'never matches: write one host, as "example.com", "*.example.com" or "localhost:5432"';
+  return bare === pattern
+    ? undefined
+    : `never matches: rules see only the host and the port. Write ${quoted(bare)}`;
 }
 
 function onAnySurface(pattern: string): string | undefined {
@@ -88,8 +122,8 @@ function onAnySurface(pattern: string): string | undefined {
 }
 
 function onBash(pattern: string): string | undefined {
-  if (pattern !== READ_ONLY && /^@|^.?read/i.test(pattern) && likelyName(pattern, [READ_ONLY]))
-    return `looks like a misspelling. Write "${READ_ONLY}"`;
+  const misspelt = misspeltClass(pattern, COMMAND_CLASSES);
+  if (misspelt) return misspelt;
   if (/^<[\w-]+>$/.test(pattern))
     return 'never matches: that is a label. What cannot be seen is decided by the rules on "unresolved"';
   if (/['"\\]/.test(pattern)) return undefined;

@@ -39,7 +39,10 @@ export interface Section {
   readonly rules: RuleMap;
 }
 
-/** Rules by surface key, in order. `path` and `external_directory` appear under each of their directions. */
+/**
+ * Rules by surface key, in order. `path` and `external_directory` appear under each of their directions.
+ * There is a `path_load` only if a layer names it. In each layer, its rules follow those for reading.
+ */
 export type Sections = ReadonlyMap<string, readonly Rule[]>;
 
 const SCOPES: readonly Origin[] = ["global", "project", "agent", "project-agent"];
@@ -59,8 +62,11 @@ export function merge(
   onStep?: (step: MergeStep) => void,
 ): Sections {
   let merged = new Map<string, Section>();
+  const namesLoading = layers.some(({ permission }) => Object.hasOwn(permission, "path_load"));
   for (const layer of layers.toSorted((a, b) => SCOPES.indexOf(a.scope) - SCOPES.indexOf(b.scope))) {
     const [earlier, own] = [merged, withDirections(sectionsOf(layer))];
+    const reading = namesLoading && own.get("path_read");
+    if (reading) own.set("path_load", followedBy(reading, own.get("path_load")));
     merged = new Map(earlier);
     for (const [surface, section] of own) {
       const before = earlier.get(surface);

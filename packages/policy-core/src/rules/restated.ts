@@ -2,9 +2,10 @@
 
 import type { Rule } from "../verdict.ts";
 import { isRelative, patternKey } from "./base-directory.ts";
+import { isCommandClass } from "./command-classes.ts";
 import { isCatchAll, startOf, type Template, templatesOf } from "./pattern.ts";
 import { rowOf } from "./surface.ts";
-import { coversAll, createTable, overlapsAny, type PathContext, READ_ONLY, type Table } from "./table.ts";
+import { coversAll, createTable, overlapsAny, type PathContext, type Table } from "./table.ts";
 
 /** Rules by their `patternKey`, in order. */
 export type RuleMap = ReadonlyMap<string, Rule>;
@@ -108,8 +109,8 @@ function comparer(rivals: readonly Rule[], context: PathContext): Comparer {
     }
     return found;
   };
-  // A call has several MCP targets, and any command may be read-only, so their text does not tell these apart.
-  const matchesOtherwise = ({ pattern }: Rule): boolean => kind === "mcp" || pattern === READ_ONLY;
+  // A call has several MCP targets, and any command may be in a class, so their text does not tell these apart.
+  const matchesOtherwise = ({ pattern }: Rule): boolean => kind === "mcp" || isCommandClass(pattern);
   const table = tableOf(rivals);
   return {
     near(rule) {
@@ -122,6 +123,6 @@ function comparer(rivals: readonly Rule[], context: PathContext): Comparer {
       matchesOtherwise(b) ||
       compiled(a).entries.some((entry) => overlapsAny(entry, compiled(b).values)),
     covers: (a, b) =>
-      b.pattern !== READ_ONLY && compiled(a).entries.some((entry) => coversAll(entry, compiled(b).values)),
+      !isCommandClass(b.pattern) && compiled(a).entries.some((entry) => coversAll(entry, compiled(b).values)),
   };
 }

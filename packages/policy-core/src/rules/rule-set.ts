@@ -12,6 +12,8 @@ export interface RuleSet {
   readonly context: PathContext;
   /** Defaults first, then the rules of every key that applies to the surface. */
   table(surface: string, mode?: MatchMode): Table;
+  /** The rules for the tool of this name. They differ from `table` only if the name is also a surface. */
+  toolTable(tool: string, mode: MatchMode): Table;
 }
 
 /** Any allow on `mcp` also allows these targets, so that the agent can find the tools that it may call. */
@@ -30,33 +32,50 @@ export function createRuleSet(
   return withContext({ sections: merge(layers, context, onStep), savedGrants: grants, faulty }, context);
 }
 
-export function withContext(ruleSet: Omit<RuleSet, "context" | "table">, context: PathContext): RuleSet {
-  const tables = { text: new Map<string, Table>(), path: new Map<string, Table>() };
-  return {
-    ...ruleSet,
-    context,
-    table(surface, mode = rowOf(surface).mode) {
-      const known = tables[mode];
-      if (known.size > MAX_TABLES) known.clear();
-      const table = known.get(surface) ?? createTable(rulesFor(ruleSet.sections, surface), mode, context);
-      known.set(surface, table);
-      return table;
-    },
+export function withContext(
+  ruleSet: Omit<RuleSet, "context" | "table" | "toolTable">,
+  context: PathContext,
+): RuleSet {
+  const { sections } = ruleSet;
+  const tables: Record<MatchMode, Map<string, Table>> = { text: new Map(), path: new Map(), host: new Map() };
+  const table: RuleSet["table"] = (surface, mode = rowOf(surface).mode) => {
+    if (surface === "path_load" && !sections.has(surface)) return table("path_read", mode);
+    const known = tables[mode];
+    if (known.size > MAX_TABLES) known.clear();
+    const found = known.get(surface) ?? createTable(rulesFor(sections, surface), mode, context);
+    known.set(surface, found);
+    return found;
   };
+  const toolTable: RuleSet["toolTable"] = (tool, mode) =>
+    rowOf(tool).mayNameTool ? createTable(rulesForTool(sections, tool), mode, context) : table(tool, mode);
+  return { ...ruleSet, context, table, toolTable };
+}
+
+function rulesForTool(sections: Sections, tool: string): Rule[] {
+  const named = [...sections.values()]
+    .flat()
+    .filter(({ surface }) => surface !== "*" && matches(compile(surface), tool));
+  return [...(sections.get("*") ?? []), ...named];
 }
 
 function rulesFor(sections: Sections, surface: string): readonly Rule[] {
   const { kind, wildcardKeys } = rowOf(surface);
-  const own = [...sections].flatMap(([key, rules]) => (key !== "*" && appliesTo(key, surface) ? rules : []));
+  // The section of `path_load` already holds the rules of `path_read`, in their place.
+  const counts = (key: string): boolean =>
+    key === surface || (key !== "*" && key !== "path_read" && appliesTo(key, surface));
+  const own = [...sections].flatMap(([key, rules]) => (counts(key) ? rules : []));
   if (wildcardKeys !== "all") return own;
   const discovery = kind === "mcp" && own.some((rule) => rule.action === "allow") ? MCP_DISCOVERY : [];
   const baseline = discovery.map((target) => builtin("mcp", target, "allow", "baseline"));
   return [...(sections.get("*") ?? []), ...baseline, ...own];
 }
 
-/** Whether rules or grants under `key` apply to `surface`. The key `path` applies to both its directions. */
+/**
+ * Whether rules or grants under `key` apply to `surface`. The key `path` applies to all its directions, and
+ * whatever applies to reading applies to loading.
+ */
 export function appliesTo(key: string, surface: string): boolean {
-  const names = [surface, pathKindOf(surface) ?? surface];
+  const names = [surface, pathKindOf(surface) ?? surface, ...(surface === "path_load" ? ["path_read"] : [])];
   if (!/[*?]/.test(key)) return names.includes(key);
   if (rowOf(surface).wildcardKeys === "none") return false;
   const pattern = compile(key);

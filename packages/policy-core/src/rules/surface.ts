@@ -3,7 +3,17 @@ import type { Direction } from "../access.ts";
 import type { Action, Clearance, Origin, Rule } from "../verdict.ts";
 
 export interface Surface {
-  readonly kind: "tool" | "file-tool" | "bash" | "mcp" | "skill" | "unresolved" | "irreversible" | PathKind;
+  readonly kind:
+    | "tool"
+    | "file-tool"
+    | "bash"
+    | "mcp"
+    | "skill"
+    | "unresolved"
+    | "irreversible"
+    | "network"
+    | "unsandboxed"
+    | PathKind;
   /** What is done to the file. Only file tools and the two path kinds have one. */
   readonly direction?: Direction;
   /** What a grant on the surface lets the agent do, worded so that a pattern can follow: "run". */
@@ -13,8 +23,8 @@ export interface Surface {
 /** Each of these names a surface that stands for both its `_read` and its `_write` surface. */
 export type PathKind = "path" | "external_directory";
 
-/** Whether patterns are compared with the names of a file or with plain text. */
-export type MatchMode = "text" | "path";
+/** Whether patterns are compared with the names of a file, with a host and its port, or with plain text. */
+export type MatchMode = "text" | "path" | "host";
 
 interface Row extends Surface {
   readonly mode: MatchMode;
@@ -24,6 +34,8 @@ interface Row extends Surface {
   readonly wildcardKeys: "all" | "partial" | "none";
   /** The rule that decides when no other matches. Without one, the surface then has no finding. */
   readonly fallback: Rule | undefined;
+  /** Set if a tool may have the surface's name. The key then governs that tool too, as any tool's key does. */
+  readonly mayNameTool?: true;
 }
 
 export function builtin(surface: string, pattern: string, action: Action, origin: Origin = "builtin"): Rule {
@@ -37,6 +49,9 @@ export const TOOL = { mode: "text", clearedBy: "link", wildcardKeys: "all", fall
 const OUTSIDE = { ...TOOL, kind: "external_directory", mode: "path", clearedBy: "yolo" } as const;
 const PATH = { ...OUTSIDE, kind: "path", wildcardKeys: "partial", fallback: undefined } as const;
 const UNRESOLVED = { kind: "unresolved", mode: "text", clearedBy: "yolo", wildcardKeys: "none" } as const;
+
+/** Only rules under the surface's own key apply, so a config that does not name it is not affected. */
+const OPT_IN = { mode: "text", wildcardKeys: "none", fallback: undefined, mayNameTool: true } as const;
 
 const READ = { direction: "read", verb: "read" } as const;
 const WRITE = { direction: "write", verb: "write" } as const;
@@ -64,20 +79,13 @@ const ROWS: ReadonlyMap<string, Row> = new Map([
     "unresolved",
     { ...UNRESOLVED, verb: "accept the unresolved", fallback: builtin("unresolved", "*", "ask") },
   ],
-  [
-    "irreversible",
-    {
-      kind: "irreversible",
-      verb: "accept the loss from",
-      mode: "text",
-      clearedBy: "human",
-      wildcardKeys: "none",
-      fallback: undefined,
-    },
-  ],
+  ["irreversible", { ...OPT_IN, kind: "irreversible", verb: "accept the loss from", clearedBy: "human" }],
+  ["network", { ...OPT_IN, kind: "network", verb: "connect to", mode: "host", clearedBy: "yolo" }],
+  ["unsandboxed", { ...OPT_IN, kind: "unsandboxed", verb: "leave the sandbox to run", clearedBy: "yolo" }],
   ["path", { ...PATH, ...BOTH }],
   ["path_read", { ...PATH, ...READ }],
   ["path_write", { ...PATH, ...WRITE }],
+  ["path_load", { ...PATH, ...READ, verb: "let programs load", mayNameTool: true }],
   ["external_directory", { ...OUTSIDE, ...BOTH }],
   ["external_directory_read", { ...OUTSIDE, ...READ }],
   ["external_directory_write", { ...OUTSIDE, ...WRITE }],

@@ -1,13 +1,14 @@
 /** The rules of one surface, compiled and indexed. */
+
 import { expandHome, type Flavour } from "@pi-permissions/path-canon";
+import { joinHost, splitHost } from "../host-name.ts";
 import { hasDotDot } from "../path-name.ts";
 import type { Rule } from "../verdict.ts";
 import { isRelative, type SplitPattern, startingFrom, startsWithCwd } from "./base-directory.ts";
+import { isCommandClass } from "./command-classes.ts";
 import { compile, covers, isCatchAll, matches, overlaps, type Pattern, type Template } from "./pattern.ts";
 import { type Indexed, type Search, searchByContent, searchByStart } from "./search.ts";
 import type { MatchMode } from "./surface.ts";
-
-export const READ_ONLY = "@read-only";
 
 export interface TableEntry {
   readonly rule: Rule;
@@ -47,7 +48,11 @@ export function createTable(rules: readonly Rule[], mode: MatchMode, context: Pa
       rule,
       rank,
       catchAll: isCatchAll(rule.pattern),
-      ...(mode === "path" ? pathPatterns(rule, rules, context) : textPatterns(rule, context)),
+      ...(mode === "path"
+        ? pathPatterns(rule, rules, context)
+        : mode === "host"
+          ? hostPatterns(rule)
+          : textPatterns(rule, context)),
     }))
     .reverse();
   return {
@@ -63,7 +68,7 @@ function indexed(
 ): Table["candidates"] {
   if (entries.length <= MAX_UNINDEXED) return () => entries;
   const itemsOf = (item: TableEntry): Indexed<TableEntry>[] =>
-    spellings(item).map((pattern) => ({ item, pattern: pattern.text === READ_ONLY ? undefined : pattern }));
+    spellings(item).map((pattern) => ({ item, pattern: isCommandClass(pattern.text) ? undefined : pattern }));
   let search: Search<TableEntry> | undefined;
   return (texts) => {
     search ??= build(entries.flatMap(itemsOf));
@@ -79,6 +84,12 @@ function isGrant(rule: Rule): boolean {
 function textPatterns(rule: Rule, { home }: PathContext): Pick<TableEntry, "patterns"> {
   const texts = new Set([rule.pattern, expandHome(rule.pattern, home)]);
   return { patterns: [...texts].map((text) => compile(text, isGrant(rule))) };
+}
+
+/** Values are matched as `host:port`, so a pattern with no port gets one that matches any. */
+function hostPatterns(rule: Rule): Pick<TableEntry, "patterns"> {
+  const { host, port = "*" } = splitHost(rule.pattern);
+  return { patterns: [compile(joinHost(host, port), isGrant(rule))] };
 }
 
 type PathPatterns = Pick<TableEntry, "patterns" | "linked">;

@@ -1,7 +1,9 @@
 /** Whether a rule on `bash` applies to a command. */
+
 import type { CommandAccess, CommandText, Word } from "../access.ts";
+import { isCommandClass, SEEN } from "../rules/command-classes.ts";
 import { literal } from "../rules/pattern.ts";
-import { matchesAny, READ_ONLY, type Table, type TableEntry } from "../rules/table.ts";
+import { matchesAny, type Table, type TableEntry } from "../rules/table.ts";
 import { strayWord } from "./command-directory.ts";
 import { byListing, isListed, unquoted } from "./words.ts";
 
@@ -18,6 +20,8 @@ export interface Command {
   /** The texts of the wrappers around it. */
   readonly outer: readonly string[];
   readonly home: string;
+  /** Whether `@contained` matches it. */
+  readonly isContained?: boolean;
 }
 
 export function matchTextsOf(access: CommandAccess, home: string): Command {
@@ -75,12 +79,29 @@ export function matchesText(entry: TableEntry, command: Command): boolean {
   const { pattern, action } = entry.rule;
   const { access, own, prefixed } = command;
   if (entry.catchAll) return true;
-  if (pattern === READ_ONLY) return access.readOnly === true && access.hijack === undefined;
+  if (isCommandClass(pattern)) return isInClass(pattern, command);
   if (action !== "allow") return matchesAny(entry, own) || matchesAny(entry, prefixed);
   if (access.hijack === undefined) return matchesAny(entry, own) || namesBoth(entry, command);
   const names = access.hijack.match(/(?<=^|\s)\w+\+?=/g) ?? [literal(access.hijack)];
   const namesEveryVariable = names.every((name) => pattern.includes(name));
   return namesEveryVariable && (matchesAny(entry, prefixed) || namesBoth(entry, command));
+}
+
+function isInClass(pattern: string, { access, isContained = false }: Command): boolean {
+  const field = SEEN.get(pattern);
+  return field ? access[field] === true && access.hijack === undefined : isContained;
+}
+
+/** Lets `@contained` match a contained command, unless an ask or a deny names it, wherever that rule stands. */
+export function withContainment(command: Command, table: Table): Command {
+  const { contained, aliases = [] } = command.access;
+  if (contained !== true) return command;
+  const names = (entry: TableEntry): boolean =>
+    !entry.catchAll &&
+    entry.rule.action !== "allow" &&
+    (applies(entry, command) || aliases.some((alias) => matchesAlias(entry, command, alias)));
+  const candidates = [...candidatesIn(table, command), ...table.candidates(aliases.map(unquoted))];
+  return { ...command, isContained: !candidates.some(names) };
 }
 
 /** Whether the rule names both the wrapper and the command in it: `xargs grep *` does, and `xargs *` does not. */

@@ -2,10 +2,12 @@
  * Finds the asks and denies that name a command's options in another spelling. They can only make a verdict
  * stricter.
  */
+
 import type { CommandAccess, Word } from "../access.ts";
+import { CONTAINED } from "../rules/command-classes.ts";
 import { compile, startOf, templatesOf } from "../rules/pattern.ts";
 import { type Search, searchByStart } from "../rules/search.ts";
-import { coversAny, matchesAny, READ_ONLY, type Table, type TableEntry } from "../rules/table.ts";
+import { coversAny, matchesAny, type Table, type TableEntry } from "../rules/table.ts";
 import type { Rule } from "../verdict.ts";
 import { type Arguments, argumentsOf, isOption } from "./command-arguments.ts";
 import { applies, type Command, candidatesIn, countsOnAbsolute, matchesAlias } from "./command-match.ts";
@@ -108,7 +110,7 @@ function isException(
   home: string,
 ): boolean {
   const { pattern } = later.rule;
-  if (pattern === READ_ONLY || !pattern.includes("*")) return true;
+  if (!pattern.includes("*")) return pattern !== CONTAINED;
   if (
     entry.patterns
       .slice(-1)

@@ -1,11 +1,13 @@
 /** Evaluates a shell command against the rules on the `bash` surface. */
+
 import type { CommandAccess, Word } from "../access.ts";
 import { isTooWideFor, tooWideNote } from "../grants/wildcard.ts";
+import { CONTAINED, isCommandClass } from "../rules/command-classes.ts";
 import { literal, startOf } from "../rules/pattern.ts";
 import { isTargeted } from "../rules/rule-set.ts";
 import { builtin, DEFAULT_RULE } from "../rules/surface.ts";
 import type { Table, TableEntry } from "../rules/table.ts";
-import { coversAny, matchesAny, overlapsAny, READ_ONLY } from "../rules/table.ts";
+import { coversAny, matchesAny, overlapsAny } from "../rules/table.ts";
 import type { Finding, Rule } from "../verdict.ts";
 import { strayWord } from "./command-directory.ts";
 import {
@@ -19,6 +21,7 @@ import {
   namesProgram,
   shortenedCommand,
   staysInDirectory,
+  withContainment,
 } from "./command-match.ts";
 import { type Respelt, respeltRules } from "./command-respelt.ts";
 import { liftsRule } from "./command-runner.ts";
@@ -38,9 +41,10 @@ export function evaluateCommand(
   evaluator: Evaluator,
   access: CommandAccess,
   hasOnlyWrappers: boolean,
+  surface = "bash",
 ): Finding[] {
-  const table = evaluator.ruleSet.table("bash");
-  const command = matchTextsOf(access, evaluator.ruleSet.context.home);
+  const table = evaluator.ruleSet.table(surface);
+  const command = withContainment(matchTextsOf(access, evaluator.ruleSet.context.home), table);
   const own = candidatesIn(table, command).find((entry) => applies(entry, command));
   const typed = { command, table, own };
   const respelt = respeltRules(table, command);
@@ -49,7 +53,7 @@ export function evaluateCommand(
       respelt,
       tightenByAliases(typed, own?.catchAll === false ? own : NO_RULE_NEEDED),
     );
-    return deciding.rule.action === "allow" ? [] : [concludeCommand(evaluator, command, deciding)];
+    return deciding.rule.action === "allow" ? [] : [concludeCommand(evaluator, command, deciding, surface)];
   }
   const matched = allowedWithoutOptions(typed) ?? typed;
   const deciding = tightenByOptions(respelt, tightenByAliases(matched, ownRule(matched)));
@@ -62,7 +66,7 @@ export function evaluateCommand(
         mayMatchNote(risk),
       )
     : [];
-  return [concludeCommand(evaluator, command, deciding), ...unresolved];
+  return [concludeCommand(evaluator, command, deciding, surface), ...unresolved];
 }
 
 /** The rule that decides a command in the table of another surface. There is none if no rule matches. */
@@ -85,28 +89,35 @@ function allowedWithoutOptions({ command: typed, table, own }: Matched): Matched
   return candidatesIn(table, typed).some(namesTyped) ? undefined : { command, table, own: allow };
 }
 
-function concludeCommand(evaluator: Evaluator, command: Command, { rule, note }: DecidingRule): Finding {
+function concludeCommand(
+  evaluator: Evaluator,
+  command: Command,
+  { rule, note }: DecidingRule,
+  surface: string,
+): Finding {
   const { access } = command;
   const grants =
-    rule.action === "ask" || evaluator.ruleSet.faulty ? matchingGrants(evaluator, command, rule) : [];
+    rule.action === "ask" || evaluator.ruleSet.faulty
+      ? matchingGrants(evaluator, command, rule, surface)
+      : [];
   const granted = (): Rule | undefined => grants.find((grant) => !isTooWideFor(grant, access));
-  const finding = conclude(evaluator, { access, surface: "bash", value: access.typed, rule, note, granted });
+  const finding = conclude(evaluator, { access, surface, value: access.typed, rule, note, granted });
   const [tooWide] = grants;
   if (finding.action !== "ask" || !tooWide) return finding;
   return { ...finding, note: [...(note === undefined ? [] : [note]), tooWideNote(tooWide)].join("; ") };
 }
 
 /** The grants whose patterns match the command, latest first. `asking` is the rule that they would clear. */
-function matchingGrants(evaluator: Evaluator, command: Command, asking: Rule): Rule[] {
+function matchingGrants(evaluator: Evaluator, command: Command, asking: Rule, surface: string): Rule[] {
   const short = shortenedCommand(command);
   // An ask that names the options before the subcommand is not cleared by a grant that leaves them out.
   const asksAnyway = (form: Command): boolean =>
-    candidatesIn(evaluator.ruleSet.table("bash"), form).some(
+    candidatesIn(evaluator.ruleSet.table(surface), form).some(
       (entry) => entry.rule === asking && applies(entry, form),
     );
   const forms = short && (!isTargeted(asking) || asksAnyway(short)) ? [command, short] : [command];
   return forms.flatMap((form) =>
-    candidatesIn(evaluator.grants("bash"), form)
+    candidatesIn(evaluator.grants(surface), form)
       .filter((entry) => applies(entry, form) && !isUnnamedElevation(command.access, entry))
       .map(({ rule }) => rule),
   );
@@ -183,7 +194,7 @@ function tightenByOptions(respelt: readonly Respelt[], deciding: DecidingRule): 
 
 /** A later `git -C docs push *` is an exception to an ask on `git push *`. A later `git -C *` is not. */
 function isException({ command, own }: Matched, blocking: TableEntry, alias: string): boolean {
-  if (!own || blocking.rule.action === "deny" || own.rank < blocking.rank || own.rule.pattern === READ_ONLY)
+  if (!own || blocking.rule.action === "deny" || own.rank < blocking.rank || isCommandClass(own.rule.pattern))
     return false;
   const text = command.own.at(-1) ?? "";
   let shared = 0;
@@ -212,7 +223,11 @@ function riskOfUnknownWords(matched: Matched, decided: Rule, respelt: readonly R
   const byWords = words.some(isPartial)
     ? possibleRules(candidatesFor(matched, words), coverageOf(command, words), DEFAULT_RULE)
     : [decided];
-  const worst = [...byWords, ...byAlias, ...respelt.map(({ rule }) => rule)].reduce(stricter);
+  const possible = [...byWords, ...byAlias, ...respelt.map(({ rule }) => rule)];
+  // Whatever the words turn out to be, `@contained` comes before the default.
+  const worst = (decided.pattern === CONTAINED ? [decided, ...possible.filter(isTargeted)] : possible).reduce(
+    stricter,
+  );
   // A rule that spells out the unknown word, as `kill $PID` does, is meant for any value. Only a deny overrides
   // it.
   const written = literal(decided.pattern);
@@ -235,7 +250,9 @@ function coverageOf(command: Command, words: readonly Word[]): Coverage {
     staysInDirectory(entry, command, words) &&
     (hijack === undefined || applies(entry, command));
   return (entry) => {
-    if (entry.rule.pattern === READ_ONLY) return applies(entry, command) ? "all" : "none";
+    // `@contained` hides no earlier rule that the unknown words may match.
+    if (entry.rule.pattern === CONTAINED) return "none";
+    if (isCommandClass(entry.rule.pattern)) return applies(entry, command) ? "all" : "none";
     if (entry.rule.action === "allow") return allowsAll(entry) ? "all" : "none";
     if (!overlapsAny(entry, plain)) return "none";
     return coversAny(entry, plain) ? "all" : "some";

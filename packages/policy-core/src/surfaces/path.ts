@@ -37,7 +37,7 @@ function including(names: readonly string[], more: readonly string[]): string[] 
   return [...names, ...more.filter((name) => !names.includes(name))];
 }
 
-function entryFor(table: Table, names: Names): TableEntry | undefined {
+export function entryFor(table: Table, names: Names): TableEntry | undefined {
   const candidates = table.candidates(names.all);
   const namesFor = ({ rule }: TableEntry): readonly string[] =>
     rule.action === "allow" ? names.allowable : names.all;
@@ -86,7 +86,9 @@ export function evaluatePath(evaluator: Evaluator, access: PathAccess): Finding[
     }
     return [concludePath(evaluator, { access, surface, value, rule }, names)];
   };
-  return surfacesFor(access.path, access.direction, access.nameOnly).flatMap(on);
+  return surfacesFor(access.path, access.direction, access.nameOnly).flatMap((surface) =>
+    on(access.loads && surface === "path_read" ? "path_load" : surface),
+  );
 }
 
 /** The surfaces that decide an access to a path. An unknown path may be outside the project. */

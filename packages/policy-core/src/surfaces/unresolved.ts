@@ -1,8 +1,10 @@
 /** Values that are only known at run time. They have a finding only if some value would ask or be denied. */
+
 import type { Access, CautionAccess, UnresolvedAccess } from "../access.ts";
+import { CONTAINED } from "../rules/command-classes.ts";
 import { isTargeted } from "../rules/rule-set.ts";
-import { builtin, directed, PATH_KINDS, rowOf } from "../rules/surface.ts";
-import type { TableEntry } from "../rules/table.ts";
+import { builtin, DEFAULT_RULE, directed, PATH_KINDS, rowOf } from "../rules/surface.ts";
+import { matchesAny, type TableEntry } from "../rules/table.ts";
 import type { Finding, Rule } from "../verdict.ts";
 import { conclude, type Evaluator, ruleFor, stricter } from "./evaluator.ts";
 
@@ -37,22 +39,43 @@ export function evaluateSources(
 }
 
 export function evaluateSource(evaluator: Evaluator, access: Access, value: string, note: string): Finding {
-  const rule = ruleFor(evaluator, "unresolved", value);
+  const rule = ruleOnSource(evaluator, value, access.kind === "partial-path" && access.contained === true);
   return conclude(evaluator, { access, surface: "unresolved", value, rule, note });
 }
 
-const COMMAND_AND_PATH_SURFACES = ["bash", ...PATH_KINDS.flatMap((kind) => directed(kind, "both"))];
+/** `@contained` matches only an unknown path that a sandbox will judge, and only if no ask or deny names it. */
+function ruleOnSource({ ruleSet }: Evaluator, value: string, isContainedPath = false): Rule {
+  const candidates = ruleSet.table("unresolved").candidates([value]);
+  const byText = (entry: TableEntry): boolean =>
+    entry.rule.pattern !== CONTAINED && matchesAny(entry, [value]);
+  const names = (entry: TableEntry): boolean =>
+    !entry.catchAll && entry.rule.action !== "allow" && byText(entry);
+  const isContained = isContainedPath && !candidates.some(names);
+  const last = candidates.find((entry) => byText(entry) || (isContained && entry.rule.pattern === CONTAINED));
+  return last?.rule ?? rowOf("unresolved").fallback ?? DEFAULT_RULE;
+}
 
-/** Code that cannot be seen may do anything, so it has a finding unless every command and path is allowed. */
+const SURFACES_OF_CODE = [
+  "bash",
+  ...PATH_KINDS.flatMap((kind) => directed(kind, "both")),
+  "path_load",
+  "network",
+];
+
+/** Code that cannot be seen may do anything, so it has a finding unless every command, path and host is allowed. */
 export function evaluateUnresolved(evaluator: Evaluator, access: UnresolvedAccess): Finding[] {
-  const { ruleSet } = evaluator;
-  const canBlock = (surface: string): boolean => {
-    const { entries } = ruleSet.table(surface);
-    const first = entries.find((entry) => entry.catchAll || entry.rule.action !== "allow");
-    return ((first?.rule ?? rowOf(surface).fallback)?.action ?? "allow") !== "allow";
-  };
-  const matters = ruleSet.faulty || COMMAND_AND_PATH_SURFACES.some(canBlock);
+  const canBlock = (surface: string): boolean => blockingRule(evaluator, surface) !== undefined;
+  const matters = evaluator.ruleSet.faulty || SURFACES_OF_CODE.some(canBlock);
   return matters ? [evaluateSource(evaluator, access, access.source, access.why)] : [];
+}
+
+/** A rule that asks or denies for some value on the surface, if there is one. */
+export function blockingRule({ ruleSet }: Evaluator, surface: string): Rule | undefined {
+  const first = ruleSet
+    .table(surface)
+    .entries.find((entry) => entry.catchAll || entry.rule.action !== "allow");
+  const rule = first?.rule ?? rowOf(surface).fallback;
+  return rule?.action === "allow" ? undefined : rule;
 }
 
 export function evaluateCaution(evaluator: Evaluator, access: CautionAccess): Finding[] {
@@ -67,6 +90,8 @@ export function evaluateCaution(evaluator: Evaluator, access: CautionAccess): Fi
       return fixed(builtin("path_write", "<protected>", "ask"));
     case "reaches-denied":
       return [askUnlessNamed(evaluator, access, "<reaches-denied>")];
+    case "git-writable":
+      return [askUnlessNamed(evaluator, access, "<git-writable>")];
     case "malformed":
       return [{ ...askUnlessNamed(evaluator, access, "<malformed-input>"), clearedBy: "human" }];
     case "syntax": {
@@ -75,7 +100,7 @@ export function evaluateCaution(evaluator: Evaluator, access: CautionAccess): Fi
       if (whole.action === "deny") return fixed(whole, "bash");
       // The text may hide anything, so a rule on `unresolved` can deny it, but no rule or grant can allow it.
       const ask = builtin("unresolved", "<unparseable-bash-command>", "ask");
-      return fixed(stricter(ask, ruleFor(evaluator, "unresolved", value)), "unresolved");
+      return fixed(stricter(ask, ruleOnSource(evaluator, value)), "unresolved");
     }
   }
 }
@@ -83,7 +108,7 @@ export function evaluateCaution(evaluator: Evaluator, access: CautionAccess): Fi
 /** A `*` rule on `unresolved` can make a caution stricter, but only a targeted rule can allow it. */
 function askUnlessNamed(evaluator: Evaluator, access: CautionAccess, label: string): Finding {
   const { value, why: note } = access;
-  const own = ruleFor(evaluator, "unresolved", value);
+  const own = ruleOnSource(evaluator, value);
   const rule = isTargeted(own) ? own : stricter(builtin("unresolved", label, "ask"), own);
   return conclude(evaluator, { access, surface: "unresolved", value, rule, note });
 }
