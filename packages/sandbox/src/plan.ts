@@ -1,3 +1,5 @@
+import { dirname, isAbsolute, resolve } from "node:path";
+
 /**
  * What one command may do to the machine. It is plain data, and every path in it is absolute and real.
  *
@@ -26,3 +28,58 @@ export interface Destination {
 
 /** Decides whether a command may connect. The connection waits for the answer, and a rejection refuses it. */
 export type AllowHost = (destination: Destination) => boolean | Promise<boolean>;
+
+/** What a command may do with a path. */
+export type PathAccess = "write" | "read" | "none";
+
+/** The access of each path that a plan names. */
+export function namedAccess(plan: Plan): Map<string, PathAccess> {
+  const entries = (paths: readonly string[] | undefined, access: PathAccess): [string, PathAccess][] =>
+    (paths ?? []).map((path) => [resolve(path), access]);
+  const substituted = plan.substitutes?.map(({ path }) => path);
+  // The stricter lists come later, and so replace what the others say.
+  return new Map([
+    ...entries(plan.writable, "write"),
+    ...entries(plan.readOnly, "read"),
+    ...entries(substituted, "read"),
+    ...entries(plan.hidden, "none"),
+  ]);
+}
+
+/** The access of the longest named path that holds `path`. */
+export function accessAt(named: ReadonlyMap<string, PathAccess>, path: string): PathAccess {
+  return named.get(path) ?? (path === dirname(path) ? "read" : accessAt(named, dirname(path)));
+}
+
+/** What a plan gives an absolute, real path. A substituted file gives `read`, though not of its own content. */
+export function accessIn(plan: Plan, path: string): PathAccess {
+  return accessAt(namedAccess(plan), resolve(path));
+}
+
+const isText = (value: unknown): value is string => typeof value === "string" && !value.includes("\0");
+const isPath = (value: unknown): boolean => isText(value) && isAbsolute(value);
+
+const LISTS: Record<string, [holds: string, isValid: (item: never) => boolean]> = {
+  writable: ["absolute paths", isPath],
+  readOnly: ["absolute paths", isPath],
+  hidden: ["absolute paths", isPath],
+  substitutes: [
+    "pairs of an absolute path and source",
+    (item: { path: unknown; source: unknown } | null) => isPath(item?.path) && isPath(item?.source),
+  ],
+  hostPorts: ["port numbers", (port: number) => Number.isInteger(port) && port > 0 && port < 65_536],
+};
+
+/** Throws on a plan that cannot mean what its author intended, since a misspelt `hidden` would hide nothing. */
+export function checkPlan(plan: Plan): void {
+  if (typeof plan !== "object" || plan === null) throw new TypeError("A plan must be an object.");
+  for (const [key, list] of Object.entries(plan)) {
+    if (key === "env" || list === undefined) continue;
+    const row = Object.hasOwn(LISTS, key) ? LISTS[key] : undefined;
+    if (!row) throw new TypeError(`A plan has no key ${JSON.stringify(key)}.`);
+    const [holds, isValid] = row;
+    const wrong = Array.isArray(list) ? list.filter((item) => !isValid(item as never)) : [list];
+    if (wrong.length > 0)
+      throw new TypeError(`"${key}" must be a list of ${holds}, but has ${JSON.stringify(wrong[0])}.`);
+  }
+}

@@ -1,5 +1,11 @@
+/** Why commands cannot be contained. `cause` says what is wrong, and `fix` what to do. Both are whole sentences. */
+export interface Unavailable {
+  readonly kind: "unavailable";
+  readonly cause: string;
+  readonly fix: string;
+}
+
 /** Whether commands can be contained on this machine. */
-export type SandboxStatus =
-  | { readonly kind: "ready" }
-  /** `cause` says what is wrong, and `fix` says what the user can do about it. Both are whole sentences. */
-  | { readonly kind: "unavailable"; readonly cause: string; readonly fix: string };
+export type SandboxStatus = { readonly kind: "ready" } | Unavailable;
+
+export const unavailable = (cause: string, fix: string): Unavailable => ({ kind: "unavailable", cause, fix });
