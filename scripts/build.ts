@@ -15,6 +15,8 @@ execFileSync(process.execPath, [tsc, "--emitDeclarationOnly"], { stdio: "inherit
 // Every module costs time at each start of pi, so a package's own are joined. Its dependencies stay outside,
 // except valibot: all of it takes 10 ms to load, and we use a small part.
 const entries = ["index", ...programs.map((program) => program.replace(/^\.\/dist\/|\.js$/g, ""))];
+// A package starts these in child processes, by their paths.
+entries.push(...globSync("programs/*.ts", { cwd: "src" }).map((file) => file.replace(/\.ts$/, "")));
 await build({
   input: Object.fromEntries(entries.map((name) => [name, `./src/${name}.ts`])),
   external: /^(?!valibot$)(?:@|node:|[\w-]+(?:\/|$))/,

@@ -1,4 +1,13 @@
 import type { AllowHost, Destination, Plan } from "../plan.ts";
+import type { RelayMethods, RelayOwnerMethods } from "../programs/relay.ts";
+import { startForwards } from "./forwards.ts";
+import { startProgram } from "./program.ts";
+import { createProxy } from "./proxy.ts";
+import { createPausedServer } from "./sockets.ts";
+
+/** The session's ports of the relay and of the proxy behind it. Linux gives out none this high by itself. */
+const RELAY_PORT = 61_080;
+const PROXY_PORT = 61_081;
 
 /** What the network needs from the Linux session. */
 export interface NetworkSession {
@@ -30,9 +39,47 @@ export interface Network {
 }
 
 /** Connects a session's network namespace to the machine. Nothing starts before the first call. */
-export function createNetwork(_session: NetworkSession): Network {
+export function createNetwork(session: NetworkSession): Network {
+  let network: Network | undefined;
   return {
-    forCall: async () => ({ env: {}, readOnly: [], finish: async () => [] }),
-    close: async () => {},
+    async forCall(plan, allowHost) {
+      network ??= startNetwork(session);
+      return network.forCall(plan, allowHost);
+    },
+    close: async () => network?.close(),
+  };
+}
+
+function startNetwork({ enter, directory, env }: NetworkSession): Network {
+  const proxy = createProxy(directory, env);
+  const proxyServer = createPausedServer(proxy.accept);
+  const methods: RelayOwnerMethods = { machineListens: (port) => forwards.machineListens(port) };
+  const relay = startProgram<RelayMethods>("relay", { directory, methods, enter });
+  const forwards = startForwards(relay, [RELAY_PORT, PROXY_PORT]);
+  const ready = relay.call("listen", { host: "127.0.0.1", port: PROXY_PORT }).then((server) => {
+    proxyServer.listen(server);
+    return relay.call("serve", { port: RELAY_PORT, proxyPort: PROXY_PORT });
+  });
+
+  return {
+    async forCall(plan, allowHost) {
+      const [call] = await Promise.all([proxy.forCall(plan, allowHost), ready]);
+      const failure = relay.failure();
+      if (failure) throw failure;
+      const hostPorts = await forwards.hold(plan.hostPorts ?? []);
+      return {
+        // Even the loopback goes to the relay, which knows whether a port is the session's or the machine's.
+        env: call.env(RELAY_PORT, ""),
+        readOnly: call.readOnly,
+        async finish() {
+          await hostPorts.release();
+          return call.refused();
+        },
+      };
+    },
+    async close() {
+      proxyServer.close();
+      await Promise.all([forwards.close(), relay.stop(), proxy.close()]);
+    },
   };
 }
