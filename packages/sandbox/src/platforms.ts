@@ -1,6 +1,7 @@
 /** Chooses the backend. Each loads on first use. */
 import type { BackendOptions, StartBackend } from "./backend.ts";
 import { findPrograms } from "./linux/requirements.ts";
+import { checkOptIn } from "./macos/opt-in.ts";
 import { type SandboxStatus, unavailable } from "./status.ts";
 
 interface Platform {
@@ -13,6 +14,10 @@ const PLATFORMS: Partial<Record<NodeJS.Platform, Platform>> = {
   linux: {
     check: findPrograms,
     start: async (options) => (await import("./linux/backend.ts")).startLinux(options),
+  },
+  darwin: {
+    check: checkOptIn,
+    start: async (options) => (await import("./macos/backend.ts")).startMacos(options),
   },
 };
 

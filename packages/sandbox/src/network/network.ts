@@ -1,7 +1,7 @@
 import type { AllowHost, Destination, Plan } from "../plan.ts";
 import type { RelayMethods, RelayOwnerMethods } from "../programs/relay.ts";
 import { startForwards } from "./forwards.ts";
-import { startProgram } from "./program.ts";
+import { programFiles, startProgram } from "./program.ts";
 import { createProxy } from "./proxy.ts";
 import { createPausedServer } from "./sockets.ts";
 
@@ -51,6 +51,7 @@ export function createNetwork(session: NetworkSession): Network {
 }
 
 function startNetwork({ enter, directory, env }: NetworkSession): Network {
+  const readOnly = programFiles();
   const proxy = createProxy(directory, env);
   const proxyServer = createPausedServer(proxy.accept);
   const methods: RelayOwnerMethods = { machineListens: (port) => forwards.machineListens(port) };
@@ -63,14 +64,15 @@ function startNetwork({ enter, directory, env }: NetworkSession): Network {
 
   return {
     async forCall(plan, allowHost) {
-      const [call] = await Promise.all([proxy.forCall(plan, allowHost), ready]);
+      await ready;
       const failure = relay.failure();
       if (failure) throw failure;
+      const call = proxy.forCall(allowHost);
       const hostPorts = await forwards.hold(plan.hostPorts ?? []);
       return {
         // Even the loopback goes to the relay, which knows whether a port is the session's or the machine's.
         env: call.env(RELAY_PORT, ""),
-        readOnly: call.readOnly,
+        readOnly,
         async finish() {
           await hostPorts.release();
           return call.refused();

@@ -27,11 +27,17 @@ function packageEntry(): string {
   return createRequire(import.meta.url).resolve("@pi-permissions/sandbox");
 }
 
-/** The code that the programs run outside the sandbox: Node, this package and sandbox-runtime. */
-export function programFiles(): { node: string; own: string; runtime: string } {
+/**
+ * The code that the programs run outside the sandbox: Node, this package and sandbox-runtime. An installed package
+ * stands for all of its `node_modules`, because a file planted anywhere there could be loaded as a dependency.
+ */
+export function programFiles(): string[] {
   const entry = packageEntry();
   const runtime = createRequire(entry).resolve("@anthropic-ai/sandbox-runtime/package.json");
-  return { node: process.execPath, own: dirname(entry), runtime: dirname(runtime) };
+  const packages = [join(entry, "../.."), dirname(runtime)];
+  return [
+    ...new Set([process.execPath, ...packages.map((path) => path.replace(/(?<=\/node_modules)\/.*/s, ""))]),
+  ];
 }
 
 export function startProgram<Theirs extends Methods>(

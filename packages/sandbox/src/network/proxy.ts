@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import type { Socket } from "node:net";
-import type { AllowHost, Destination, Plan } from "../plan.ts";
+import type { AllowHost, Destination } from "../plan.ts";
 import type { RuntimeMethods, RuntimeOwnerMethods } from "../programs/runtime.ts";
-import { type Program, programFiles, startProgram } from "./program.ts";
+import { type Program, startProgram } from "./program.ts";
 
 /** A call's name in the proxy's URL is its secret. The proxy only reads a name that comes with a password. */
 const PASSWORD = "sandbox";
@@ -18,15 +18,13 @@ const NO_PROXY_VARIABLES = ["no_proxy", "NO_PROXY", "npm_config_noproxy"];
 export interface ProxyCall {
   /** The variables for a proxy at this loopback port. Programs connect directly to the hosts in `noProxy`. */
   env(port: number, noProxy: string): Record<string, string>;
-  /** The code that runs outside the sandbox, which the call must not change. */
-  readonly readOnly: readonly string[];
   /** The destinations that were refused, or are still waiting for an answer. */
   refused(): Destination[];
 }
 
 /** sandbox-runtime's proxy for one session. Its process starts with the first connection. */
 export interface Proxy {
-  forCall(plan: Plan, allowHost: AllowHost): Promise<ProxyCall>;
+  forCall(allowHost: AllowHost): ProxyCall;
   /** Takes over a connection from which nothing has been read. */
   accept(client: Socket): void;
   runtime(): Program<RuntimeMethods>;
@@ -39,35 +37,28 @@ export function createProxy(directory: string, env: Readonly<Record<string, stri
     https: env.https_proxy || env.HTTPS_PROXY,
     noProxy: env.no_proxy || env.NO_PROXY,
   };
-  const files = programFiles();
   // A call stays here after it has finished, for the processes that it left in the background.
   const calls = new Map<string, AllowHost>();
   const methods: RuntimeOwnerMethods = {
     allow: ({ callId, destination }) => calls.get(callId)?.(destination) ?? false,
   };
   let program: Program<RuntimeMethods> | undefined;
-  let mayRestart = true;
+  let isClosed = false;
 
   function runtime(): Program<RuntimeMethods> {
-    if (!program || (program.failure() && mayRestart))
-      program = startProgram("runtime", { directory, methods });
+    if (isClosed) throw new Error("The sandbox has been closed.");
+    if (!program || program.failure()) program = startProgram("runtime", { directory, methods });
     return program;
   }
 
   return {
     runtime,
-    async forCall(plan, allowHost) {
-      // The runtime's dependencies may be anywhere in that install. Code that a command can change is loaded before it runs.
-      if (mayRestart && canWriteInstall(plan, files.runtime)) {
-        await runtime().call("load", undefined);
-        mayRestart = false;
-      }
+    forCall(allowHost) {
       const callId = randomBytes(16).toString("hex");
       const { decide, refused } = rememberAnswers(allowHost);
       calls.set(callId, decide);
       return {
         env: (port, noProxy) => proxyVariables(`http://srt.${callId}:${PASSWORD}@127.0.0.1:${port}`, noProxy),
-        readOnly: Object.values(files),
         refused,
       };
     },
@@ -77,19 +68,11 @@ export function createProxy(directory: string, env: Readonly<Record<string, stri
         .catch(() => client.destroy());
     },
     async close() {
-      mayRestart = false;
+      isClosed = true;
       calls.clear();
       await program?.stop();
     },
   };
-}
-
-/** Whether a plan lets a command write anywhere in the outermost `node_modules` that holds a package. */
-function canWriteInstall({ writable = [] }: Plan, packageDirectory: string): boolean {
-  const install = `${packageDirectory}/`.replace(/(?<=\/node_modules\/).*/s, "");
-  return writable
-    .map((path) => path.replace(/\/?$/, "/"))
-    .some((path) => install.startsWith(path) || path.startsWith(install));
 }
 
 /** Asks once for each destination, however many connections wait for it. */

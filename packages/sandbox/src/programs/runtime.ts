@@ -26,8 +26,6 @@ interface ProxySettings {
 let proxy: ReturnType<typeof createProxy> | undefined;
 
 const methods = {
-  /** Its answer says that all of the code has been loaded. */
-  load(_: undefined) {},
   async serve(settings: ProxySettings, client: Socket) {
     proxy ??= createProxy(settings);
     client.allowHalfOpen = true;
