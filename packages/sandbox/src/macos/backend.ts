@@ -58,9 +58,9 @@ export async function startMacos(
         ...call.env(port, "localhost,127.0.0.1,::1"),
       };
       return {
-        // With -p, bash takes no code from the environment.
+        // This bash runs outside. -p keeps it from taking code from the environment, and --norc from ~/.bashrc.
         wrap: (argv, cwd) => [
-          ...["/bin/bash", "-p", "-c", LAUNCH, "sandbox", String(process.pid), profile, cwd],
+          ...["/bin/bash", "--norc", "-p", "-c", LAUNCH, "sandbox", String(process.pid), profile, cwd],
           ...[sandboxExec, "-f", profile, "--", ...argv],
         ],
         env: Object.fromEntries(Object.entries(variables).filter(([, value]) => value !== undefined)),

@@ -56,6 +56,8 @@ export function startProgram<Theirs extends Methods>(
     detached: true,
     stdio: ["ignore", "ignore", "pipe", "ipc"],
   });
+  // Node adds a listener for each server whose connections are handed to the child.
+  child.setMaxListeners(0);
   const send = openChannel<Theirs>(child, methods);
 
   let said = "";
