@@ -25,6 +25,11 @@ interface Session {
   readonly unfinished: Set<string>;
 }
 
+interface Call extends Prepared {
+  /** If that cannot be told, the answer is yes. */
+  hasProcesses(): boolean;
+}
+
 /** Without `--new-session` a command could type into the user's terminal, and signal the caller's process group. */
 const ISOLATION = [
   "--unshare-user",
@@ -57,7 +62,7 @@ function releasePlaceholders({ holder, placeholders, unfinished }: Session): voi
   for (const id of finished) if (running?.has(id) === false) placeholders.release(id);
 }
 
-function prepareCall(session: Session, plan: Plan, env: Environment, trusted: readonly string[]): Prepared {
+function prepareCall(session: Session, plan: Plan, env: Environment, trusted: readonly string[]): Call {
   const { holder, placeholders, unfinished } = session;
   const id = randomUUID();
   const optionsFile = join(holder.memory, id);
@@ -87,6 +92,7 @@ function prepareCall(session: Session, plan: Plan, env: Environment, trusted: re
   return {
     wrap: (argv, cwd) => holder.contain(optionsFile, ["--chdir", resolve(cwd), "--", ...argv]),
     env: {},
+    hasProcesses: () => runningCalls(holder)?.has(id) !== false,
     async finish({ kill } = {}) {
       if (holder.isAlive()) rmSync(holder.reach(optionsFile), { force: true });
       if (kill) await killCall(holder, id);
@@ -124,7 +130,7 @@ function createBackend(session: Session, { directory, env: userEnv }: BackendOpt
     async prepare(plan, { allowHost = () => false, env }) {
       const connection = await network.forCall(plan, allowHost);
       try {
-        const call = prepareCall(
+        const { hasProcesses, ...call } = prepareCall(
           session,
           plan,
           { ...env, ...connection.env, ...plan.env },
@@ -132,11 +138,11 @@ function createBackend(session: Session, { directory, env: userEnv }: BackendOpt
         );
         const finish: Prepared["finish"] = async (options) => {
           await call.finish(options);
-          return { refusedHosts: await connection.finish() };
+          return { refusedHosts: await connection.finish(hasProcesses) };
         };
         return { ...call, finish };
       } catch (error) {
-        await connection.finish();
+        await connection.finish(() => false);
         throw error;
       }
     },

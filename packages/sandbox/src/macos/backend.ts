@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -50,7 +50,8 @@ export async function startMacos(
       // A profile in a file can be longer than a command line.
       const profile = join(directory, `${randomUUID()}.sb`);
       writeFileSync(profile, await seatbeltProfile(proxy.runtime(), { ...plan, readOnly }, temp));
-      const call = proxy.forCall(allowHost);
+      // Nothing here says whether a finished call has left a process, unless it was killed.
+      const call = proxy.forCall(allowHost, () => existsSync(profile));
       const variables = {
         ...inherited,
         TMPDIR: temp,

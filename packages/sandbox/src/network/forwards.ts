@@ -9,8 +9,10 @@ const CHECK_EVERY_MS = 200;
 
 /** The ports that lead from the session's loopback to the machine's, and the other way. */
 export interface Forwards {
-  /** Makes ports of the machine reachable inside, until every call that asked for one has released it. */
-  hold(hostPorts: readonly number[]): Promise<{ release(): Promise<void> }>;
+  /** Makes ports of the machine reachable inside, for as long as a call that needs them is in use. */
+  hold(ports: readonly number[], isInUse: () => boolean): Promise<void>;
+  /** Opens and closes forwards now, rather than at the next check. */
+  update(): Promise<void>;
   /** Whether a server of the machine's own has this port. */
   machineListens(port: number): Promise<boolean>;
   close(): Promise<void>;
@@ -18,7 +20,7 @@ export interface Forwards {
 
 /** `reserved` are the session's ports on which the sandbox itself listens. */
 export function startForwards(relay: Program<RelayMethods>, reserved: readonly number[]): Forwards {
-  const holds = new Set<{ ports: readonly number[] }>();
+  const holds = new Set<{ ports: readonly number[]; isInUse(): boolean }>();
   const toMachine = new Map<number, Server[]>();
   const toSession = new Map<number, Server[]>();
   let isClosed = false;
@@ -46,7 +48,8 @@ export function startForwards(relay: Program<RelayMethods>, reserved: readonly n
   let lastUpdate = Promise.resolve();
   function update(): Promise<void> {
     lastUpdate = lastUpdate.then(async () => {
-      const held = isClosed ? [] : [...holds].flatMap(({ ports }) => ports);
+      for (const hold of holds) if (isClosed || !hold.isInUse()) holds.delete(hold);
+      const held = [...holds].flatMap(({ ports }) => ports);
       await keepOpen(toMachine, held, listenInSession);
       await keepOpen(toSession, await portsOfSession(), listenOnMachine);
     });
@@ -56,17 +59,12 @@ export function startForwards(relay: Program<RelayMethods>, reserved: readonly n
   const timer = setTimeout(() => update().then(() => isClosed || timer.refresh()), CHECK_EVERY_MS).unref();
 
   return {
-    async hold(ports) {
-      const hold = { ports };
-      holds.add(hold);
-      if (ports.length > 0) await update();
-      return {
-        release() {
-          holds.delete(hold);
-          return update();
-        },
-      };
+    async hold(ports, isInUse) {
+      if (ports.length === 0) return;
+      holds.add({ ports, isInUse });
+      await update();
     },
+    update,
     machineListens: async (port) => !toSession.has(port) && (await listeningPorts("self")).has(port),
     close() {
       isClosed = true;

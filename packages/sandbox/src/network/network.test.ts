@@ -328,6 +328,23 @@ describe.skipIf(!ON_LINUX)("the session's own loopback", () => {
     expect((await call(line)).stdout).toEqual("closed\n");
   });
 
+  test("lets a background process keep its call's hosts and ports, and nobody once it has ended", async () => {
+    const [proxied, direct] = [await machineServer(), await machineServer()];
+    const get = `curl -sf 127.0.0.1:${proxied}; curl -sf --noproxy '*' 127.0.0.1:${direct}`;
+    const later = `until [ -e later ]; do sleep 0.05; done; (${get}) >got; exec sleep 100`;
+    const plan = { answer: allow, hostPorts: [direct] };
+    await call(`echo "$http_proxy" >name; (${later}) >/dev/null 2>&1 & echo $! >pid`, plan);
+    world.write("got", "");
+    world.write("later", "");
+    await expect.poll(() => world.read("got"), PATIENT).toEqual("machinemachine");
+    await call("kill $(cat pid); while kill -0 $(cat pid); do sleep 0.05; done");
+    expect(await call(`export http_proxy=$(cat name); ${get}`)).toEqual({
+      stdout: "",
+      asked: [],
+      refused: [],
+    });
+  });
+
   test("keeps a connection open for the answer after the client has stopped sending", async () => {
     const port = await freePort();
     const server = `const server = require("net").createServer({ allowHalfOpen: true }, (client) => {

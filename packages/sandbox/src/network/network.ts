@@ -28,8 +28,11 @@ export interface CallNetwork {
   readonly env: Readonly<Record<string, string>>;
   /** The code that the network runs outside the sandbox. Add these to the plan's `readOnly` where it makes them writable. */
   readonly readOnly: readonly string[];
-  /** Closes the call's `hostPorts`, and gives the destinations that were refused or are still waiting. */
-  finish(): Promise<readonly Destination[]>;
+  /**
+   * Gives the destinations that were refused or are still waiting. The call's name at the proxy and its `hostPorts`
+   * go on working for as long as `hasProcesses` says that it has left a process in the background.
+   */
+  finish(hasProcesses: () => boolean): Promise<readonly Destination[]>;
 }
 
 export interface Network {
@@ -67,14 +70,17 @@ function startNetwork({ enter, directory, env }: NetworkSession): Network {
       await ready;
       const failure = relay.failure();
       if (failure) throw failure;
-      const call = proxy.forCall(allowHost);
-      const hostPorts = await forwards.hold(plan.hostPorts ?? []);
+      let isInUse = () => true;
+      const call = proxy.forCall(allowHost, () => isInUse());
+      await forwards.hold(plan.hostPorts ?? [], () => isInUse());
       return {
         // Even the loopback goes to the relay, which knows whether a port is the session's or the machine's.
         env: call.env(RELAY_PORT, ""),
         readOnly,
-        async finish() {
-          await hostPorts.release();
+        async finish(hasProcesses) {
+          isInUse = hasProcesses;
+          // The caller may send the user to a new server at once.
+          await forwards.update();
           return call.refused();
         },
       };

@@ -24,7 +24,8 @@ export interface ProxyCall {
 
 /** sandbox-runtime's proxy for one session. Its process starts with the first connection. */
 export interface Proxy {
-  forCall(allowHost: AllowHost): ProxyCall;
+  /** Once `isInUse` is false, the call's name gets nobody through. */
+  forCall(allowHost: AllowHost, isInUse: () => boolean): ProxyCall;
   /** Takes over a connection from which nothing has been read. */
   accept(client: Socket): void;
   runtime(): Program<RuntimeMethods>;
@@ -53,10 +54,10 @@ export function createProxy(directory: string, env: Readonly<Record<string, stri
 
   return {
     runtime,
-    forCall(allowHost) {
+    forCall(allowHost, isInUse) {
       const callId = randomBytes(16).toString("hex");
       const { decide, refused } = rememberAnswers(allowHost);
-      calls.set(callId, decide);
+      calls.set(callId, (destination) => isInUse() && decide(destination));
       return {
         env: (port, noProxy) => proxyVariables(`http://srt.${callId}:${PASSWORD}@127.0.0.1:${port}`, noProxy),
         refused,
