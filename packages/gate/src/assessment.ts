@@ -1,7 +1,6 @@
 import type { Paths } from "@pi-permissions/path-canon";
 import type { Access, Finding, Settings, Verdict } from "@pi-permissions/policy-core";
-import type { SandboxStatus } from "@pi-permissions/sandbox";
-import type { Subject } from "./access/call.ts";
+import type { Placement, Subject } from "./access/call.ts";
 import type { MergedConfig } from "./config/merge.ts";
 
 /** What the policy says of one call. */
@@ -34,18 +33,17 @@ export interface Assessment {
 }
 
 export type Containment =
-  /** The call must run in the sandbox. Its `access` argument is among the accesses, as paths and hosts. */
-  | {
-      readonly kind: "contained";
+  | (Extract<Placement, { kind: "contained" }> & {
       /** Whether `@contained` allowed a part of the call. */
       readonly isReliedOn: boolean;
-      /** The real directories in which the line runs a git command that writes to its repository. */
-      readonly gitWritesIn: readonly string[];
-    }
-  /** The call runs outside a working sandbox. Its findings on `unsandboxed` say why. */
-  | { readonly kind: "unsandboxed" }
-  /** There is no sandbox for the call. If the setting is `required`, the verdict is a deny. */
-  | Extract<SandboxStatus, { kind: "unavailable" }>;
+    })
+  | Exclude<Placement, { kind: "contained" }>;
+
+export function containmentOf(placement: Placement, { findings }: Verdict): Containment {
+  if (placement.kind !== "contained") return placement;
+  const isReliedOn = findings.some(({ action, rule }) => action === "allow" && rule.pattern === "@contained");
+  return { ...placement, isReliedOn };
+}
 
 /** The findings that make the verdict an ask or a deny. An allow has none. */
 export function blockingFindings(verdict: Verdict): Finding[] {

@@ -1,6 +1,7 @@
 import { loadAnalyser } from "@pi-permissions/bash-access-intent";
 import { absoluteDirectory, createPaths, homeDirectory } from "@pi-permissions/path-canon";
 import {
+  type Access,
   catchAll,
   decide,
   followLinks,
@@ -8,15 +9,16 @@ import {
   isFullyDenied,
   suggestGrants,
 } from "@pi-permissions/policy-core";
-import type { Destination, SandboxStatus } from "@pi-permissions/sandbox";
-import type { CallAccesses, ToolCall } from "./access/call.ts";
+import type { Destination } from "@pi-permissions/sandbox";
+import type { AccessItem, CallAccesses, ToolCall } from "./access/call.ts";
 import type { CallContext } from "./access/context.ts";
 import { createEvidence, type Evidence } from "./access/evidence.ts";
 import { createLineFilter } from "./access/output-filter.ts";
 import { createPatchFilter } from "./access/patch-filter.ts";
+import { withPlace } from "./access/places.ts";
 import { isDeniedByName } from "./access/shell.ts";
 import { accessesOf, toolOf } from "./access/tools.ts";
-import type { Assessment } from "./assessment.ts";
+import { type Assessment, containmentOf } from "./assessment.ts";
 import { createProjectCheckpoints, type ProjectCheckpoints } from "./checkpoints/project.ts";
 import type { ConfigOptions } from "./config/files.ts";
 import { type ConfigStore, openConfig } from "./config/store.ts";
@@ -24,6 +26,7 @@ import type { Environment, Host, Workspace } from "./host/host.ts";
 import { piHost } from "./host/pi.ts";
 import { checkOptions, checkTools } from "./options.ts";
 import { createProjectSandbox, type ProjectSandbox } from "./sandbox/project.ts";
+import { createStatusLookup, type StatusSource } from "./sandbox-status.ts";
 import { createSecretMask } from "./secrets.ts";
 import { type Restrictions, withAgents } from "./subagents/store.ts";
 
@@ -50,7 +53,7 @@ export interface GateOptions extends ConfigOptions {
    * that tool can be contained now. It is called for each shell call, and only if the `sandbox` setting is on.
    * `assessSync` cannot wait for a promise, so it uses the last answer that `assess` got, or else counts on no sandbox.
    */
-  readonly sandboxStatus?: ((toolName: string) => SandboxStatus | Promise<SandboxStatus>) | undefined;
+  readonly sandboxStatus?: StatusSource | undefined;
 }
 
 export interface AssessOptions {
@@ -121,6 +124,7 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
     inherited,
   );
   const filtersOutput = options.filtersOutput === true;
+  const status = createStatusLookup(options.sandboxStatus, host);
   const evidenceOf = new WeakMap<Assessment, Evidence>();
 
   const contextFor = ({ agent, withoutCheckpoint }: AssessOptions): CallContext => {
@@ -132,29 +136,32 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
     return { host, env, analyse, filtersOutput, hasCheckpoint, config, paths, policy };
   };
   const conclude = (
-    { subject, inputKeys, search, patches = [], items }: CallAccesses,
+    { subject, inputKeys, search, patches = [], items, placement }: CallAccesses,
     evidence: Evidence,
-    { config, paths, policy }: CallContext,
+    context: CallContext,
     { agent, grants }: AssessOptions,
   ): Assessment => {
-    const accesses = items.flatMap((item) => {
-      if (item.kind === "tracked-check") return item.accessesFor(evidence.tracked.of(item));
-      if (item.kind === "loss-check") return item.accessesFor(evidence.losses.get(item.key));
-      return item.kind === "tree-check" ? item.accessesFor(evidence.of(item)) : item;
-    });
+    const { config, paths, policy } = context;
+    const contained = placement?.kind === "contained";
+    const accesses = items
+      .flatMap((item) => withEvidence(item, evidence))
+      .map((access) =>
+        contained && access.kind === "partial-path" ? { ...access, contained } : withPlace(access, context),
+      );
     if (refusal) accesses.unshift({ kind: "caution", caution: "refused", value: "any call", why: refusal });
     const createFilter: Assessment["createLineFilter"] = ({ lacksStart = false } = {}) => {
-      const context = contextFor({ agent });
-      const inSearch = search && createLineFilter(search, context);
-      const inPatch = patches.length > 0 ? createPatchFilter(patches, context, lacksStart) : undefined;
+      const later = contextFor({ agent });
+      const inSearch = search && createLineFilter(search, later);
+      const inPatch = patches.length > 0 ? createPatchFilter(patches, later, lacksStart) : undefined;
       // Both filters keep state, so each has to see every line.
       return (line) => [inSearch?.(line), inPatch?.(line)].includes(true);
     };
     const relied = items.flatMap((item) =>
       item.kind === "loss-check" ? (evidence.losses.get(item.key)?.reliesOnCheckpoint ?? []) : [],
     );
+    const verdict = decide(policy, accesses, grants);
     const assessment: Assessment = {
-      verdict: decide(policy, accesses, grants),
+      verdict,
       subject,
       accesses,
       inputKeys,
@@ -162,6 +169,7 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
       paths,
       createLineFilter: search || patches.length > 0 ? createFilter : undefined,
       ...(relied.length > 0 && { reliesOnCheckpoint: relied }),
+      ...(placement && { containment: containmentOf(placement, verdict) }),
     };
     if (items.some(({ kind }) => kind.endsWith("-check"))) evidenceOf.set(assessment, evidence);
     return assessment;
@@ -176,7 +184,8 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
     checkpoints: createProjectCheckpoints((agent) => contextFor({ agent })),
     sandbox: createProjectSandbox((agent) => contextFor({ agent })),
     async assess(call, given = {}) {
-      const context = contextFor(given);
+      let context = contextFor(given);
+      if (status.isNeeded(call, context)) context = { ...context, sandbox: await status.find(call.toolName) };
       const found = accessesOf(call, context);
       const evidence = createEvidence(context.paths);
       for (const item of found.items) {
@@ -187,7 +196,8 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
       return conclude(found, evidence, context, given);
     },
     assessSync(call, given = {}) {
-      const context = contextFor(given);
+      let context = contextFor(given);
+      if (status.isNeeded(call, context)) context = { ...context, sandbox: status.known(call.toolName) };
       const evidence = (given.earlier && evidenceOf.get(given.earlier)) ?? createEvidence(context.paths);
       return conclude(accessesOf(call, context), evidence, context, given);
     },
@@ -215,4 +225,10 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
         : isFullyDenied(config.policy, tool);
     },
   };
+}
+
+function withEvidence(item: AccessItem, evidence: Evidence): Access | Access[] {
+  if (item.kind === "tracked-check") return item.accessesFor(evidence.tracked.of(item));
+  if (item.kind === "loss-check") return item.accessesFor(evidence.losses.get(item.key));
+  return item.kind === "tree-check" ? item.accessesFor(evidence.of(item)) : item;
 }

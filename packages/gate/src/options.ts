@@ -16,7 +16,9 @@ const READS_PROJECT: Readonly<Record<NonNullable<ConfigOptions["projectFiles"]>,
 };
 
 /** Returns the project's directory, made absolute. */
-export function checkOptions(options: ConfigOptions & { readonly cwd: string }): string {
+export function checkOptions(
+  options: ConfigOptions & { readonly cwd: string; readonly sandboxStatus?: unknown },
+): string {
   if (typeof options?.cwd !== "string")
     throw new TypeError('openGate needs "cwd", the project\'s directory.');
   const { projectFiles = "trusted", otherProjects = [], substitute } = options;
@@ -29,6 +31,8 @@ export function checkOptions(options: ConfigOptions & { readonly cwd: string }):
     (!["global", "project"].includes(substitute.scope) || typeof substitute.file !== "string")
   )
     throw new TypeError('"substitute" needs a "file", and the "scope" global or project.');
+  if (!["undefined", "function"].includes(typeof options.sandboxStatus))
+    throw new TypeError('"sandboxStatus" must be a function.');
   const cwd = resolve(absoluteDirectory(options.cwd, "cwd"));
   if (READS_PROJECT[projectFiles] && !statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
     throw new TypeError(`The project's policy cannot be found, because ${cwd} is not a directory.`);

@@ -144,7 +144,12 @@ export interface PathAccess extends Located {
   readonly path: PathName;
   /** Set for the agent's own files. Only a targeted deny on `external_directory` applies to reading them. */
   readonly infrastructure?: boolean | undefined;
+  /** Set if the path is in such a place. The pattern of that name on `external_directory` then matches it. */
+  readonly place?: Place | undefined;
 }
+
+/** The skills that the host has loaded, and the other worktrees of the project's repository. */
+export type Place = "@skills" | "@worktrees";
 
 /** A path that is not fully known. It has a finding only if some possible value would ask or be denied. */
 export interface PartialPathAccess extends Located {

@@ -16,6 +16,7 @@ export type {
   PartialWord,
   PathAccess,
   PathName,
+  Place,
   SkillAccess,
   ToolAccess,
   UnresolvedAccess,

@@ -7,7 +7,7 @@ import { catchAllWarnings } from "./lint/catch-alls.ts";
 import { type PatternSetting, patternSetting, whyMismatches } from "./lint/patterns.ts";
 import { type Warning, warn } from "./lint/warning.ts";
 import { type PolicyOptions, pathContextOf } from "./policy.ts";
-import { isCommandClass } from "./rules/command-classes.ts";
+import { isCommandClass } from "./rules/classes.ts";
 import type { Layer, MergeStep } from "./rules/merge.ts";
 import { templatesOf } from "./rules/pattern.ts";
 import { createRuleSet, isTargeted, type RuleSet } from "./rules/rule-set.ts";
@@ -99,7 +99,8 @@ function shadowed(rules: readonly Rule[], steps: readonly MergeStep[], context: 
 
 function hides(later: TableEntry, earlier: TableEntry): boolean {
   if (later.rank <= earlier.rank) return false;
-  if (later.catchAll || isCommandClass(earlier.rule.pattern)) return later.catchAll;
+  if (later.catchAll || isCommandClass(earlier.rule.pattern) || earlier.patterns.length === 0)
+    return later.catchAll;
   return coversAll(later, earlier.patterns.slice(-1).flatMap(templatesOf));
 }
 

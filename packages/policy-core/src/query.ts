@@ -7,7 +7,7 @@ import { decide } from "./decide.ts";
 import { splitHost } from "./host-name.ts";
 import { ensureFollowed, type Policy } from "./policy.ts";
 import { isRelative } from "./rules/base-directory.ts";
-import { isCommandClass } from "./rules/command-classes.ts";
+import { isCommandClass } from "./rules/classes.ts";
 import { templatesOf } from "./rules/pattern.ts";
 import type { RuleSet } from "./rules/rule-set.ts";
 import { builtin, DEFAULT_RULE, directed, pathKindOf, pathPrefixOf, rowOf } from "./rules/surface.ts";

@@ -1,4 +1,5 @@
 import type { Access } from "@pi-permissions/policy-core";
+import type { SandboxStatus } from "@pi-permissions/sandbox";
 import type { TreeCheck } from "./evidence.ts";
 import type { TrackedCheck } from "./git-tracked.ts";
 import type { LossCheck } from "./losses.ts";
@@ -49,7 +50,21 @@ export interface CallAccesses {
   readonly search?: Search | undefined;
   /** The patches in the call's output that have to be filtered. */
   readonly patches?: readonly Patch[] | undefined;
+  /** Where a shell call runs, if the config has a sandbox. */
+  readonly placement?: Placement | undefined;
 }
+
+export type Placement =
+  /** The call must run in the sandbox. Its `access` argument is among the accesses, as paths and hosts. */
+  | {
+      readonly kind: "contained";
+      /** The real directories in which the line runs a git command that writes to its repository. */
+      readonly gitWritesIn: readonly string[];
+    }
+  /** The call runs outside a working sandbox. Its findings on `unsandboxed` say why. */
+  | { readonly kind: "unsandboxed" }
+  /** There is no sandbox for the call. If the setting is `required`, the verdict is a deny. */
+  | Extract<SandboxStatus, { kind: "unavailable" }>;
 
 /** An access, or a placeholder for the accesses that depend on what a directory holds or git tracks. */
 export type AccessItem = Access | TreeCheck | TrackedCheck | LossCheck;

@@ -1,6 +1,7 @@
 import type { Analyse } from "@pi-permissions/bash-access-intent";
 import type { Paths } from "@pi-permissions/path-canon";
 import type { Policy } from "@pi-permissions/policy-core";
+import type { SandboxStatus } from "@pi-permissions/sandbox";
 import type { MergedConfig } from "../config/merge.ts";
 import type { Environment, Host } from "../host/host.ts";
 
@@ -12,6 +13,8 @@ export interface CallContext {
   readonly filtersOutput: boolean;
   /** Whether a checkpoint will be taken before the call runs. */
   readonly hasCheckpoint: boolean;
+  /** Set for a shell call under a config that has a sandbox. */
+  readonly sandbox?: SandboxStatus | undefined;
   readonly config: MergedConfig;
   readonly paths: Paths;
   /** The config's policy, with the symbolic links in its rules' directories followed. */

@@ -29,26 +29,32 @@ export function withinDirectoryBudget(analysis: Analysis): Analysis {
 /** Clears `readOnly` on each command whose repository could make it run code. */
 export function withoutUntrustedProofs(analysis: Analysis, paths: Paths): Analysis {
   if (!analysis.commands.some(({ readOnly, repository }) => readOnly && repository)) return analysis;
-  const own = projectRepository(paths);
+  const isTrusted = repositoryTrust(analysis, paths);
+  const commands = analysis.commands.map((command) =>
+    !command.readOnly || isTrusted(command) ? command : { ...command, readOnly: false },
+  );
+  return { ...analysis, commands };
+}
+
+/** Returns a test of whether a command of the line uses no repository that the agent could have configured. */
+export function repositoryTrust(analysis: Analysis, paths: Paths): (command: Command) => boolean {
   const trustByDirectory = new Map<string, boolean>();
-  const isTrusted = (directory: string): boolean => {
-    const trusted = trustByDirectory.get(directory) ?? isTrustedIn(directory, own, analysis);
+  return ({ repository }) => {
+    if (!repository) return true;
+    const { directory } = repository;
+    if (directory === undefined) return false;
+    const trusted =
+      trustByDirectory.get(directory) ?? isTrustedIn(directory, projectRepository(paths), analysis);
     trustByDirectory.set(directory, trusted);
     return trusted;
   };
-  const commands = analysis.commands.map((command) => {
-    if (!command.readOnly || !command.repository) return command;
-    const { directory } = command.repository;
-    return directory !== undefined && isTrusted(directory) ? command : { ...command, readOnly: false };
-  });
-  return { ...analysis, commands };
 }
 
 /**
  * The user's own repository. If its git directory is an ordinary directory of the project and not in `.git`, the
  * agent may have written it, so it does not count.
  */
-function projectRepository(paths: Paths): Repository | undefined {
+export function projectRepository(paths: Paths): Repository | undefined {
   const project = paths.projects?.[0] ?? paths.realCwd;
   const found = findRepository(project);
   if (!found || found.isBare) return undefined;

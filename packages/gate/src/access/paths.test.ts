@@ -122,7 +122,7 @@ describe("an MCP call", () => {
   );
 });
 
-describe.each(["strict", "balanced", "open"])("the %s preset", (name) => {
+describe.each(["strict", "balanced", "auto", "open"])("the %s preset", (name) => {
   test.each([
     ...[".dev.vars", "web/.dev.vars.prod", ".envrc", "tls/server.key", "aws.pem", "infra/terraform.tfstate"],
     ...["credentials.json", "~/.pgpass", "~/.cargo/credentials.toml", "~/.ssh/cert.pem"],

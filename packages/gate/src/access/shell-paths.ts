@@ -11,6 +11,7 @@ import {
 import type { AccessItem } from "./call.ts";
 import type { CallContext } from "./context.ts";
 import { isInfrastructure, isSkillAllowed } from "./infrastructure.ts";
+import { isNamed } from "./named.ts";
 import { protectedAccesses, protectedPartialAccesses } from "./protected.ts";
 import { deniedFilesCheck, listedPathCheck, outsideLinksCheck } from "./tree-accesses.ts";
 import { changeOf, DIRECTIONS, isDenied, pathAccess, reachesContents, reachesDenied } from "./uses.ts";
@@ -103,6 +104,7 @@ function ownAccess(
     ...access,
     ...(nameOnly && !revealsName() && { nameOnly }),
     ...(infrastructure && { infrastructure }),
+    ...(use.loads && (context.sandbox || isNamed("path_load", context)) && { loads: true }),
   };
 }
 

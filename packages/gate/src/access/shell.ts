@@ -25,6 +25,7 @@ import { trackedContentAccesses } from "./git-content.ts";
 import { withinDirectoryBudget, withoutUntrustedProofs } from "./git-trust.ts";
 import { lossAccesses } from "./losses.ts";
 import { pathUseAccesses } from "./shell-paths.ts";
+import { withSandbox } from "./shell-sandbox.ts";
 
 /** Returns undefined if the call gives the shell no command. */
 export function shellAccesses(
@@ -46,7 +47,10 @@ export function shellAccesses(
   const analysis = withoutUntrustedProofs(withinDirectoryBudget(analysed), paths);
   const tracked = trackedContentAccesses(analysis.commands, context);
   const { items, searched } = pathUseAccesses(command, analysis, context);
-  const commands = commandsOf(command, analysis, paths);
+  const { commands, accesses, placement, reason } = withSandbox(
+    { text: command, cwd, analysis, commands: commandsOf(command, analysis, paths), argument: input.access },
+    context,
+  );
   const losses = lossAccesses(
     { kind: "command", cwd: paths.realCwd, analysis },
     [command, cwd],
@@ -66,16 +70,18 @@ export function shellAccesses(
   else if (paths.projects && pathName(paths, paths.cwd).outside)
     before.push({ kind: "path", direction: "read", path: pathName(paths, paths.cwd) });
   return {
-    subject: { kind: "command", command, cwd, givenCwd },
-    inputKeys: [tool.commandArgument, workdirArgument ?? "cwd"],
+    subject: { kind: "command", command, cwd, givenCwd, ...(reason && { reason }) },
+    inputKeys: [tool.commandArgument, workdirArgument ?? "cwd", ...(context.sandbox ? ["access"] : [])],
     items: [
       ...before,
       ...commands,
       ...items,
       ...tracked.items,
       ...losses,
+      ...accesses,
       ...analysis.unresolved.map(unresolvedAccess),
     ],
+    placement,
     patches: tracked.patches,
     search: searched.length > 0 ? { directories: searched, sharesOutput: analysis.sharesOutput } : undefined,
   };

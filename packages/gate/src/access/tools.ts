@@ -15,11 +15,20 @@ export function accessesOf(call: ToolCall, context: CallContext): CallAccesses {
   const tool = toolOf(call.toolName, host, config);
   const asShell = tool?.kind === "shell" ? shellAccesses(call, tool, context) : undefined;
   const row = own(host.tools, call.toolName);
-  const found = asShell ?? accessesByRow(call, row, context);
+  const found = ifNoSandbox(asShell ?? accessesByRow(call, row, context), context);
   const faults = tool ? malformedInput(call, tool, row?.kind === tool.kind) : [];
   if (faults.length === 0) return found;
   // The human is shown the whole input, since the usual summary would leave out what is wrong with it.
   return { ...found, subject: { kind: "other" }, items: [...faults, ...found.items] };
+}
+
+/** If a command has no sandbox although the config has one, says so, and refuses it if the sandbox is required. */
+function ifNoSandbox(found: CallAccesses, { sandbox, config }: CallContext): CallAccesses {
+  if (sandbox?.kind !== "unavailable" || found.subject.kind !== "command") return found;
+  if (config.settings.sandbox !== "required") return { ...found, placement: sandbox };
+  const why = `the config requires a sandbox. ${sandbox.cause} ${sandbox.fix}`;
+  const refusal = { kind: "caution", caution: "refused", value: "any command", why } as const;
+  return { ...found, placement: sandbox, items: [refusal, ...found.items] };
 }
 
 /** The config's `shellTools` add to the host's table. For bash itself they can only name the directory argument. */

@@ -1,5 +1,12 @@
-import { type Config, type Settings, settingsOf, type Trust } from "@pi-permissions/policy-core";
+import {
+  type Config,
+  DEFAULT_SETTINGS,
+  type Settings,
+  settingsOf,
+  type Trust,
+} from "@pi-permissions/policy-core";
 import type { LoadedFile } from "./load.ts";
+import type { ParsedFile } from "./parse.ts";
 
 type Tighteners = {
   readonly [Key in keyof Settings]: (inForce: Settings[Key], wanted: Settings[Key]) => Settings[Key];
@@ -11,7 +18,7 @@ const alwaysWanted = <T>(_inForce: T, wanted: T): T => wanted;
 
 const SANDBOX_LEVELS: readonly Settings["sandbox"][] = ["off", "auto", "required"];
 
-function higherSandbox(a: Settings["sandbox"], b: Settings["sandbox"]): Settings["sandbox"] {
+export function higherSandbox(a: Settings["sandbox"], b: Settings["sandbox"]): Settings["sandbox"] {
   return SANDBOX_LEVELS.indexOf(b) > SANDBOX_LEVELS.indexOf(a) ? b : a;
 }
 
@@ -48,7 +55,17 @@ export function mergeSettings(versions: LoadedFile["versions"]): Settings {
   // While a file is faulty every call asks, so its shell tools can only make the denies apply to more calls.
   const shellTools = configs("faulty").map((config) => ({ shellTools: config.shellTools ?? {} }));
   const trusted = settingsOf([...shellTools, ...configs("trusted")]);
-  return [...configs("tighten-only"), ...configs("faulty")].reduce(tighten, trusted);
+  const sandbox = sandboxOf(versions.filter(({ trust }) => trust === "trusted").map(({ parsed }) => parsed));
+  return [...configs("tighten-only"), ...configs("faulty")].reduce(tighten, { ...trusted, sandbox });
+}
+
+/** A project's file can only raise this setting, even if it is trusted. */
+function sandboxOf(files: readonly ParsedFile[]): Settings["sandbox"] {
+  return files.reduce(
+    (inForce, { location, config: { sandbox = inForce } }) =>
+      location.scope === "global" ? sandbox : higherSandbox(inForce, sandbox),
+    DEFAULT_SETTINGS.sandbox,
+  );
 }
 
 function tighten(inForce: Settings, config: Config): Settings {

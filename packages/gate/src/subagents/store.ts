@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { combinePolicies } from "@pi-permissions/policy-core";
 import { CACHE_LIMIT } from "../config/files.ts";
 import type { MergedConfig } from "../config/merge.ts";
+import { higherSandbox } from "../config/settings.ts";
 import type { ConfigStore } from "../config/store.ts";
 import { withAncestors } from "../disk.ts";
 import type { Layout } from "../host/host.ts";
@@ -56,6 +57,7 @@ function tightenedBy(config: MergedConfig, other: MergedConfig): MergedConfig {
   return {
     ...config,
     policy: combinePolicies(config.policy, other.policy),
+    settings: { ...config.settings, sandbox: higherSandbox(config.settings.sandbox, other.settings.sandbox) },
     problems: distinct([...config.problems, ...other.problems]),
     files: distinct([...config.files, ...other.files]),
   };

@@ -26,7 +26,7 @@ const POLICY = `{
 }`;
 
 describe("init", () => {
-  test.each(["strict", "balanced", "open"])(
+  test.each(["strict", "balanced", "auto", "open"])(
     "writes %s, which passes check and its own examples",
     async (preset) => {
       const world = configWorld();

@@ -1,6 +1,6 @@
 import { PRESETS, type PresetName } from "@pi-permissions/policy-core";
 
-export const PRESET_NAMES: readonly PresetName[] = ["balanced", "strict", "open"];
+export const PRESET_NAMES: readonly PresetName[] = ["balanced", "strict", "open", "auto"];
 
 /** A preset's first comment, which names it and says what it does. */
 export function describePreset(name: PresetName): string {

@@ -66,7 +66,14 @@ const commandAccess = v.object({ kind: v.literal("command"), span, ...command })
 const ACCESS_FIELDS = {
   tool: { tool: text, path: v.optional(path), text: maybeText },
   command,
-  path: { direction, path, infrastructure: maybeFlag, nameOnly: maybeFlag, loads: maybeFlag },
+  path: {
+    direction,
+    path,
+    infrastructure: maybeFlag,
+    nameOnly: maybeFlag,
+    loads: maybeFlag,
+    place: v.optional(v.picklist(["@skills", "@worktrees"])),
+  },
   "partial-path": {
     direction,
     nameOnly: maybeFlag,

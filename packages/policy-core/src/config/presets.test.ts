@@ -18,7 +18,7 @@ const call = (tool: string, path: string): Access[] => [
   touch(tool === "write" || tool === "edit" ? "write" : "read", path.replace("~", paths.home)),
 ];
 
-test.each(["strict", "balanced", "open"] as const)(
+test.each(["strict", "balanced", "auto", "open"] as const)(
   "%s is clean, and its examples of file tools hold",
   (name) => {
     const { config, issues } = load(name);

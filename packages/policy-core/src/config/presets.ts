@@ -1,11 +1,9 @@
 import { checkOneOf } from "../arguments.ts";
 import type { Config } from "./schema.ts";
 
-export type PresetName = "strict" | "balanced" | "open";
+export type PresetName = "strict" | "balanced" | "auto" | "open";
 
-const SECRETS = `    // Secrets are out of reach of every tool and command. The last match wins.
-    "path": {
-      "*.env": "deny",
+const SECRETS = `      "*.env": "deny",
       ".env.*": "deny",
       "*/.env.*": "deny",
       "*.envrc": "deny",
@@ -69,14 +67,72 @@ const SECRETS = `    // Secrets are out of reach of every tool and command. The 
       "~/.netrc": "deny",
       "~/.npmrc": "deny",
       // These hold the environment of each running process.
-      "/proc/*environ": "deny"
+      "/proc/*environ": "deny"`;
+
+/** Where reading is open, a list of names is all that guards these. A sandbox finds them by their full paths. */
+const KEYS_IN_HOME = `
+  .pgpass .my.cnf .mylogin.cnf .pypirc .vault-token .terraformrc .terraform.d/credentials.tfrc.json
+  .cargo/credentials .cargo/credentials.toml .gem/credentials .local/share/gem/credentials .bundle/config
+  .m2/settings.xml .m2/settings-security.xml .gradle/gradle.properties .yarnrc.yml .config/pnpm/rc
+  .composer/auth.json .config/composer/auth.json .config/pypoetry/auth.toml .local/share/uv/credentials/*
+  .config/git/credentials .config/hub .config/glab-cli/* .config/github-copilot/* .authinfo
+  .kube/* .oci/* .aliyun/* .boto .s3cfg .mc/* .databrickscfg .snowflake/* .dbt/profiles.yml
+  .config/rclone/rclone.conf .config/containers/auth.json .config/helm/registry/* .config/doctl/* .config/hcloud/*
+  .pulumi/credentials.json .fly/config.yml .config/netlify/* .local/share/com.vercel.cli/* .config/.wrangler/*
+  .wrangler/config/* .config/configstore/* .config/stripe/* .sentryclirc .kaggle/*
+  .cache/huggingface/token .cache/huggingface/stored_tokens
+  .pi/agent/models.json .claude.json .claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json
+  .local/share/opencode/auth.json
+  .password-store/* .local/share/keyrings/* .local/share/kwalletd/* .config/op/* .config/sops/age/* .pki/*
+  .bash_history .zsh_history .local/share/fish/fish_history .psql_history .mysql_history .python_history
+  .mozilla/* .thunderbird/* .config/google-chrome/* .config/chromium/* .config/BraveSoftware/*
+  .config/microsoft-edge/* Library/Keychains/* Library/Cookies/*`;
+
+const MORE_SECRETS = [
+  ...wordsOf(KEYS_IN_HOME).map((name) => `~/${name}`),
+  ...["Google/Chrome", "Firefox", "BraveSoftware"].map((name) => `~/Library/Application Support/${name}/*`),
+  ...wordsOf("/etc/shadow /etc/shadow- /etc/gshadow /etc/ssh/*_key /etc/ssl/private/* /run/secrets/*"),
+];
+
+const CACHES = wordsOf(`
+  ~/.cargo/registry ~/.cargo/git ~/.rustup/toolchains ~/go/pkg/mod ~/.m2/repository ~/.gradle/caches
+  ~/.nuget/packages ~/.pub-cache/hosted ~/.npm/_cacache ~/.npm/_npx ~/.local/share/pnpm/store ~/Library/pnpm/store
+  ~/.yarn/berry/cache ~/.bun/install/cache ~/.cache/pip ~/.cache/uv ~/.cache/pypoetry/virtualenvs`);
+
+function wordsOf(text: string): string[] {
+  return text.trim().split(/\s+/);
+}
+
+function rule(pattern: string, action: string): string {
+  return `"${pattern}": "${action}"`;
+}
+
+/** A map of `path` starts with a `*`, so that the `*` of a later file takes that place and lifts no deny. */
+function pathRules(denies: string): string {
+  return `    // Secrets are out of reach of every tool and command. The last match wins.
+    "path": {
+      "*": "allow",
+${denies}
+    },
+    // With your approval, a program may take in one of the project's .env files, as "node --env-file" does.
+    "path_load": {
+      "{cwd}/*.env": "ask",
+      "{cwd}/.env.*": "ask",
+      "{cwd}/*/.env.*": "ask",
+      "*.env.example": "allow",
+      "*.env.sample": "allow",
+      "*.env.template": "allow"
     },`;
+}
 
 const MASK = `  // Tool results do not show the values of inherited secret variables, or the credentials in git's remote URLs.
   "maskSecrets": true,`;
 
 const CHECKPOINTS = `  // "/permission-system undo" takes back what a call did to the project's files.
   "checkpoints": true,`;
+
+const BASH_CWD = `  // The bash tool takes a "cwd" argument, so that the agent needs no "cd".
+  "bashCwd": true,`;
 
 const GIT_INTERNALS = `    // Whoever writes these chooses what git runs.
     "path_write": {
@@ -103,6 +159,12 @@ const READ_TOOLS = `    "read": "allow",
     "find": "allow",
     "ls": "allow",`;
 
+const WRITE_TOOLS = `    "write": "allow",
+    "edit": "allow",
+    "skill": "allow",`;
+
+const SEEN = '"@read-only": "allow", "@file-changes": "allow", "@git-local": "allow"';
+
 const strict = `// strict: the agent may read the project. Everything else asks.
 {
 ${MASK}
@@ -110,7 +172,7 @@ ${MASK}
     "*": "ask",
 ${READ_TOOLS}
     "bash": { "*": "ask", "sudo *": "deny" },
-${SECRETS}
+${pathRules(SECRETS)}
     "external_directory": "ask"
   },
   // "pi-permissions test" checks these.
@@ -124,23 +186,28 @@ ${SECRETS}
 }
 `;
 
-const balanced = `// balanced: the agent may read and edit the project, and run commands that change nothing.
+const balanced = `// balanced: the agent may read, edit and commit in the project. Builds, tests and other programs ask.
 {
 ${MASK}
 ${CHECKPOINTS}
+${BASH_CWD}
   "permission": {
     "*": "ask",
 ${READ_TOOLS}
-    "write": "allow",
-    "edit": "allow",
-    "skill": "allow",
-    "bash": { "*": "ask", "@read-only": "allow" },
+${WRITE_TOOLS}
+    "bash": { "*": "ask", ${SEEN} },
 ${IRREVERSIBLE}
-${SECRETS}
+${pathRules(SECRETS)}
 ${GIT_INTERNALS}
     // Outside the project only the temp directory is free. macOS keeps it under /var/folders.
     "external_directory": {
 ${ONLY_TEMP}
+    },
+    // The loaded skills, the repository's other worktrees and the caches of dependencies may be read.
+    "external_directory_read": {
+      "@skills": "allow",
+      "@worktrees": "allow",
+${CACHES.map((cache) => `      ${rule(cache, "allow")}, ${rule(`${cache}/*`, "allow")}`).join(",\n")}
     }
   },
   // "pi-permissions test" checks these.
@@ -153,9 +220,53 @@ ${ONLY_TEMP}
     { "tool": "write", "path": ".git/hooks/pre-commit", "expect": "ask" },
     { "command": "git log --oneline | head", "expect": "allow" },
     { "command": "cat ~/.ssh/id_ed25519", "expect": "deny" },
+    { "command": "mkdir -p docs && touch docs/notes.md", "expect": "allow" },
+    { "command": "node --env-file=.env app.js", "expect": "ask" },
     { "command": "git push", "expect": "ask" },
     { "command": "git stash list", "expect": "allow" },
     { "command": "git stash drop", "expect": "ask" }
+  ]
+}
+`;
+
+const auto = `// auto: as balanced, and any program runs unasked in a sandbox. Whatever is not secret may be read.
+{
+${MASK}
+${CHECKPOINTS}
+${BASH_CWD}
+  // Where no sandbox works, programs ask. With "required", they are refused.
+  "sandbox": "auto",
+  "permission": {
+    "*": "ask",
+${READ_TOOLS}
+${WRITE_TOOLS}
+    "bash": { "*": "ask", "@contained": "allow", ${SEEN} },
+    // The sandbox judges a path that is only known at run time.
+    "unresolved": { "@contained": "allow" },
+    // A command that needs your credentials or a daemon runs outside the sandbox. It asks, unless it only reads.
+    "unsandboxed": { "*": "ask", "@read-only": "allow" },
+${IRREVERSIBLE}
+${pathRules(`${SECRETS},
+      // Reading is open, so more keys, tokens and histories are named.
+${MORE_SECRETS.map((name) => `      ${rule(name, "deny")}`).join(",\n")}`)}
+${GIT_INTERNALS}
+    // Outside the project, only the temp directory may be written. macOS keeps it under /var/folders.
+    "external_directory_read": "allow",
+    "external_directory_write": {
+${ONLY_TEMP}
+    }
+  },
+  // "pi-permissions test" checks these. They hold with and without a sandbox.
+  "examples": [
+    { "tool": "edit", "path": "src/main.ts", "expect": "allow" },
+    { "tool": "read", "path": "/etc/hosts", "expect": "allow" },
+    { "tool": "write", "path": "/etc/hosts", "expect": "ask" },
+    { "tool": "read", "path": "~/.bash_history", "expect": "deny" },
+    { "command": "git log --oneline | head", "expect": "allow" },
+    { "command": "cat .env", "expect": "deny" },
+    { "command": "node --env-file=.env app.js", "expect": "ask" },
+    { "command": "./build.sh && git add -A", "expect": "ask" },
+    { "command": "git push", "expect": "ask" }
   ]
 }
 `;
@@ -164,6 +275,7 @@ const open = `// open: everything runs, except what touches secrets or is hard t
 {
 ${MASK}
 ${CHECKPOINTS}
+${BASH_CWD}
   "permission": {
     "*": "allow",
     // sudo asks unless a rule names it.
@@ -175,7 +287,7 @@ ${CHECKPOINTS}
       "npm publish *": "ask"
     },
 ${IRREVERSIBLE}
-${SECRETS}
+${pathRules(SECRETS)}
 ${GIT_INTERNALS}
     // Anything may be read. Outside the project, only the temp directory may be written.
     "external_directory_write": {
@@ -200,7 +312,7 @@ ${ONLY_TEMP}
 `;
 
 /** The text of whole config files, as JSON with comments. `presetConfig` parses one. */
-export const PRESETS: Readonly<Record<PresetName, string>> = { strict, balanced, open };
+export const PRESETS: Readonly<Record<PresetName, string>> = { strict, balanced, auto, open };
 
 export function presetConfig(name: PresetName): Config {
   checkOneOf("A preset", name, Object.keys(PRESETS));

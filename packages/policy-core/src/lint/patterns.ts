@@ -6,7 +6,7 @@ import { claudeCodeRule } from "../config/slips.ts";
 import { joinHost, parseHost, splitHost } from "../host-name.ts";
 import { hasDotDot } from "../path-name.ts";
 import { startsWithCwd } from "../rules/base-directory.ts";
-import { COMMAND_CLASSES, CONTAINED, isCommandClass } from "../rules/command-classes.ts";
+import { COMMAND_CLASSES, CONTAINED, isCommandClass, isPlace } from "../rules/classes.ts";
 import type { RuleSet } from "../rules/rule-set.ts";
 import { rowOf } from "../rules/surface.ts";
 import type { Rule } from "../verdict.ts";
@@ -61,6 +61,7 @@ export function whyMismatches(rule: Rule, setting: PatternSetting): string | und
   if (/(?<!\$)\{cwd\}/.test(pattern) && !(takesPaths && startsWithCwd(pattern)))
     return 'holds "{cwd}", which stands for the project only at the start of a path pattern. Use a rule on "path"';
   if (isCommandClass(pattern)) return onClass(pattern, kind);
+  if (isPlace(pattern) && kind !== "external_directory") return 'names a place only on "external_directory"';
   if (kind === "tool" && surface !== "powershell")
     return 'never matches: rules cannot see the arguments of this tool. Use "*", or a rule on "path" or "bash"';
   const general = onAnySurface(pattern);

@@ -2,7 +2,7 @@
 
 import type { Rule } from "../verdict.ts";
 import { isRelative, patternKey } from "./base-directory.ts";
-import { isCommandClass } from "./command-classes.ts";
+import { isCommandClass } from "./classes.ts";
 import { isCatchAll, startOf, type Template, templatesOf } from "./pattern.ts";
 import { rowOf } from "./surface.ts";
 import { coversAll, createTable, overlapsAny, type PathContext, type Table } from "./table.ts";

@@ -5,10 +5,10 @@ import { joinHost, splitHost } from "../host-name.ts";
 import { hasDotDot } from "../path-name.ts";
 import type { Rule } from "../verdict.ts";
 import { isRelative, type SplitPattern, startingFrom, startsWithCwd } from "./base-directory.ts";
-import { isCommandClass } from "./command-classes.ts";
+import { isCommandClass, isPlace } from "./classes.ts";
 import { compile, covers, isCatchAll, matches, overlaps, type Pattern, type Template } from "./pattern.ts";
 import { type Indexed, type Search, searchByContent, searchByStart } from "./search.ts";
-import type { MatchMode } from "./surface.ts";
+import { type MatchMode, pathKindOf } from "./surface.ts";
 
 export interface TableEntry {
   readonly rule: Rule;
@@ -68,7 +68,9 @@ function indexed(
 ): Table["candidates"] {
   if (entries.length <= MAX_UNINDEXED) return () => entries;
   const itemsOf = (item: TableEntry): Indexed<TableEntry>[] =>
-    spellings(item).map((pattern) => ({ item, pattern: isCommandClass(pattern.text) ? undefined : pattern }));
+    isCommandClass(item.rule.pattern) || isPlace(item.rule.pattern)
+      ? [{ item, pattern: undefined }]
+      : spellings(item).map((pattern) => ({ item, pattern: pattern }));
   let search: Search<TableEntry> | undefined;
   return (texts) => {
     search ??= build(entries.flatMap(itemsOf));
@@ -139,6 +141,7 @@ function isAboutName(rule: Rule, rules: readonly Rule[]): boolean {
 }
 
 function pathPatterns(rule: Rule, rules: readonly Rule[], context: PathContext): PathPatterns {
+  if (isPlace(rule.pattern) && pathKindOf(rule.surface) === "external_directory") return { patterns: [] };
   const split = splitOf(rule, context);
   if (!split) return writtenPatterns(rule, context);
   const { patterns, linked } = splitPatterns(rule, split, context);

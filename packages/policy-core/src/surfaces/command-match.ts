@@ -1,7 +1,7 @@
 /** Whether a rule on `bash` applies to a command. */
 
 import type { CommandAccess, CommandText, Word } from "../access.ts";
-import { isCommandClass, SEEN } from "../rules/command-classes.ts";
+import { isCommandClass, SEEN } from "../rules/classes.ts";
 import { literal } from "../rules/pattern.ts";
 import { matchesAny, type Table, type TableEntry } from "../rules/table.ts";
 import { strayWord } from "./command-directory.ts";

@@ -4,7 +4,7 @@
  */
 
 import type { CommandAccess, Word } from "../access.ts";
-import { CONTAINED } from "../rules/command-classes.ts";
+import { CONTAINED } from "../rules/classes.ts";
 import { compile, startOf, templatesOf } from "../rules/pattern.ts";
 import { type Search, searchByStart } from "../rules/search.ts";
 import { coversAny, matchesAny, type Table, type TableEntry } from "../rules/table.ts";

@@ -2,7 +2,7 @@
 
 import type { CommandAccess, Word } from "../access.ts";
 import { isTooWideFor, tooWideNote } from "../grants/wildcard.ts";
-import { CONTAINED, isCommandClass } from "../rules/command-classes.ts";
+import { CONTAINED, isCommandClass } from "../rules/classes.ts";
 import { literal, startOf } from "../rules/pattern.ts";
 import { isTargeted } from "../rules/rule-set.ts";
 import { builtin, DEFAULT_RULE } from "../rules/surface.ts";

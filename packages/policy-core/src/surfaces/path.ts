@@ -1,5 +1,5 @@
 /** Files, on `path`, `external_directory` and the surface of a tool. */
-import type { Direction, PathAccess, PathName } from "../access.ts";
+import type { Direction, PathAccess, PathName, Place } from "../access.ts";
 import { hasDotDot } from "../path-name.ts";
 import { matches } from "../rules/pattern.ts";
 import { isTargeted } from "../rules/rule-set.ts";
@@ -15,6 +15,7 @@ interface Names {
   /** The names that an allow may match: those without `..` that lead to the file from the project. */
   readonly allowable: readonly string[];
   readonly all: readonly string[];
+  readonly place?: Place | undefined;
 }
 
 export function namesOf(path: PathName, { flavour }: PathContext): Names {
@@ -41,8 +42,13 @@ export function entryFor(table: Table, names: Names): TableEntry | undefined {
   const candidates = table.candidates(names.all);
   const namesFor = ({ rule }: TableEntry): readonly string[] =>
     rule.action === "allow" ? names.allowable : names.all;
-  const last = candidates.find((entry) => entry.catchAll || matchesAny(entry, namesFor(entry)));
-  if (!last || last.rule.action === "deny" || matchesDirectly(last, names.real)) return last;
+  // The entry of a place has no patterns, so that no file can match it by its name.
+  const isIn = ({ rule, patterns }: TableEntry): boolean =>
+    rule.pattern === names.place && patterns.length === 0;
+  const last = candidates.find(
+    (entry) => entry.catchAll || matchesAny(entry, namesFor(entry)) || isIn(entry),
+  );
+  if (!last || last.rule.action === "deny" || isIn(last) || matchesDirectly(last, names.real)) return last;
   // The rule matched only through a link. A link must not be a way around a deny on the real file.
   const real = candidates.find((entry) =>
     entry.rule.action === "deny" ? matchesAny(entry, names.real) : matchesDirectly(entry, names.real),
@@ -72,7 +78,7 @@ export function concludePath(evaluator: Evaluator, match: RuleMatch, names: Name
 }
 
 export function evaluatePath(evaluator: Evaluator, access: PathAccess): Finding[] {
-  const names = namesOf(access.path, evaluator.ruleSet.context);
+  const names = { ...namesOf(access.path, evaluator.ruleSet.context), place: access.place };
   const value = access.path.real;
   const on = (surface: string): Finding[] => {
     const rule = pathRule(evaluator, surface, names) ?? rowOf(surface).fallback;

@@ -1,7 +1,7 @@
 /** Values that are only known at run time. They have a finding only if some value would ask or be denied. */
 
 import type { Access, CautionAccess, UnresolvedAccess } from "../access.ts";
-import { CONTAINED } from "../rules/command-classes.ts";
+import { CONTAINED } from "../rules/classes.ts";
 import { isTargeted } from "../rules/rule-set.ts";
 import { builtin, DEFAULT_RULE, directed, PATH_KINDS, rowOf } from "../rules/surface.ts";
 import { matchesAny, type TableEntry } from "../rules/table.ts";

@@ -106,7 +106,8 @@ function entriesOf(rules: Rules): [string, RuleValue][] {
 
 /** The file's rules under the surface's key and related keys, such as `path` for `path_read` and the reverse. */
 function rulesOn({ config }: ParsedFile, surface: string): Rules[] {
-  const family = (name: string): string => name.replace(/^(path|external_directory)_(read|write)$/, "$1");
+  const family = (name: string): string =>
+    name.replace(/^(path|external_directory)_(read|write|load)$/, "$1");
   return Object.entries(config.permission ?? {})
     .filter(([key]) => key === surface || key === family(surface) || family(key) === surface)
     .map(([, rules]) => rules);

@@ -21,7 +21,7 @@ test("an open quote is refused", () => {
 
 test.each([
   ["re", ["replay", "revoke", "reset"]],
-  ["init ", ["init balanced", "init strict", "init open"]],
+  ["init ", ["init balanced", "init strict", "init open", "init auto"]],
   ["init --project s", ["init --project strict"]],
   ["set yoloMode o", ["set yoloMode on", "set yoloMode off"]],
   ["log --s", ["log --since", "log --session", "log --stats"]],

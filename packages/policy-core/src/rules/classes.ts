@@ -1,5 +1,5 @@
-/** The patterns that stand for a class of commands, and not for their text. */
-import type { CommandAccess } from "../access.ts";
+/** The patterns that stand for a class of commands or of paths, and not for their text. */
+import type { CommandAccess, Place } from "../access.ts";
 
 export const CONTAINED = "@contained";
 
@@ -11,6 +11,12 @@ export const SEEN: ReadonlyMap<string, keyof CommandAccess> = new Map([
 ]);
 
 export const COMMAND_CLASSES: readonly string[] = [...SEEN.keys(), CONTAINED];
+
+const PLACES: readonly string[] = ["@skills", "@worktrees"] satisfies Place[];
+
+export function isPlace(pattern: string): boolean {
+  return PLACES.includes(pattern);
+}
 
 export function isCommandClass(pattern: string): boolean {
   return pattern.startsWith("@") && COMMAND_CLASSES.includes(pattern);

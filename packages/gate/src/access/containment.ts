@@ -1,0 +1,75 @@
+/** Decides whether a command line runs in the sandbox, and gives the accesses that follow from that. */
+import type { Analysis } from "@pi-permissions/bash-access-intent";
+import type { Access, CommandAccess, UnsandboxedAccess } from "@pi-permissions/policy-core";
+import type { Placement } from "./call.ts";
+import type { CommandFacts } from "./seen.ts";
+
+/** One command of a line, as the analysis and as the policy describe it. */
+export interface LineCommand extends CommandFacts {
+  readonly access: CommandAccess;
+}
+
+export interface Line {
+  /** The whole text as one command. */
+  readonly whole: CommandAccess;
+  readonly commands: readonly LineCommand[];
+  readonly unresolved: Analysis["unresolved"];
+}
+
+/** For a working sandbox. A line leaves it as a whole, if one command has to or if the agent asks for that. */
+export function placeLine(
+  line: Line,
+  asksToLeave: boolean,
+): { readonly placement: Placement; readonly accesses: Access[] } {
+  if (asksToLeave || line.commands.some(({ needsMachine }) => needsMachine !== undefined))
+    return { placement: { kind: "unsandboxed" }, accesses: leavingAccesses(line, asksToLeave) };
+  const writers = line.commands.filter(({ command }) => command.repository?.writes);
+  const gitWritesIn = [...new Set(writers.flatMap(({ command }) => command.repository?.directory ?? []))];
+  const outside = writers.flatMap(({ writesOutside, access: { span } }) =>
+    writesOutside.map((path): Access => ({ kind: "path", direction: "write", span, path })),
+  );
+  return {
+    placement: { kind: "contained", gitWritesIn },
+    accesses: writers.length > 0 ? [...outside, ...gitWritable(line)] : [],
+  };
+}
+
+/** Every program of a line in which git writes can write `.git`, and so choose what git runs later, outside. */
+function gitWritable({ whole, commands, unresolved }: Line): Access[] {
+  const isGit = ({ command, isGenuine }: LineCommand): boolean =>
+    command.repository !== undefined && isGenuine;
+  const other = commands.find((one) => !one.isSeen && !isGit(one))?.access ?? unresolved[0];
+  if (!other) return [];
+  const why =
+    "git writes in this line, so its other programs can change .git too. Run git in a call of its own";
+  return [{ kind: "caution", caution: "git-writable", span: other.span, value: whole.typed, why }];
+}
+
+function leavingAccesses({ whole, commands, unresolved }: Line, asksToLeave: boolean): UnsandboxedAccess[] {
+  const leaving = (command: CommandAccess, why: string, needsHuman: boolean): UnsandboxedAccess => ({
+    ...{ kind: "unsandboxed", span: command.span, command, why },
+    ...(needsHuman && { needsHuman }),
+  });
+  if (asksToLeave) {
+    const unseen = commands.filter(({ isSeen, needsMachine }) => !isSeen || needsMachine !== undefined);
+    const named = unseen.length > 0 ? unseen.map(({ access }) => access) : [whole];
+    return named.map((access) => leaving(access, "the agent asks to run it outside the sandbox", true));
+  }
+  return commands.flatMap((one) => {
+    const { access, needsMachine, isSeen } = one;
+    if (needsMachine === undefined)
+      return isSeen
+        ? []
+        : leaving(access, "it would run outside the sandbox with the rest of the line", true);
+    const risk = riskOf(one, unresolved);
+    const why = `it runs outside the sandbox, because it needs ${needsMachine}`;
+    return leaving(access, risk ? `${why}, and ${risk}` : why, risk !== undefined);
+  });
+}
+
+/** Why more than the command that a rule names may run outside. */
+function riskOf({ alsoRuns, isGenuine }: LineCommand, unresolved: Line["unresolved"]): string | undefined {
+  if (alsoRuns !== undefined) return `it may run ${alsoRuns}`;
+  if (!isGenuine) return "it may not be the program that it is called";
+  return unresolved.length > 0 ? "the line holds code that cannot be seen" : undefined;
+}

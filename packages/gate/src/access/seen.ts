@@ -1,0 +1,70 @@
+/** Completes the analysis's proofs with what only the disk can show: whether git would run other programs. */
+import type { Analysis, Command } from "@pi-permissions/bash-access-intent";
+import { contains } from "@pi-permissions/path-canon";
+import { type PathName, pathName } from "@pi-permissions/policy-core";
+import type { CallContext } from "./context.ts";
+import { gitProgramsIn } from "./git-hooks.ts";
+import { findRepository } from "./git-repository.ts";
+import { projectRepository, repositoryTrust } from "./git-trust.ts";
+
+export interface CommandFacts {
+  readonly command: Command;
+  readonly changesOnlyFiles: boolean;
+  readonly gitLocal: boolean;
+  /** Whether its whole effect is known. What a wrapper runs is a command of its own. */
+  readonly isSeen: boolean;
+  /** Whether its name is looked up on the user's `PATH`, so that it is the program that it is called. */
+  readonly isGenuine: boolean;
+  /** What else it may run because it is git. It completes "it may run …". */
+  readonly alsoRuns: string | undefined;
+  /** Why it cannot work in a sandbox. It completes "it needs …". */
+  readonly needsMachine: string | undefined;
+  /** The directories outside the project that it changes because they belong to its repository. */
+  readonly writesOutside: readonly PathName[];
+}
+
+const SYSTEM_DIRECTORY = /^(?:\/usr)?\/bin\//;
+
+export function factsIn(analysis: Analysis, context: CallContext): (command: Command) => CommandFacts {
+  const isTrusted = repositoryTrust(analysis, context.paths);
+  const programsOf = gitProgramsIn(analysis, context);
+  return (command) => {
+    const {
+      repository,
+      hijack,
+      words: [program],
+      role,
+    } = command;
+    const { hook, setting, needsMachine } = programsOf(command);
+    const alsoRuns =
+      hook ?? setting ?? (isTrusted(command) ? undefined : "a program that its repository names");
+    const writesOutside = repository?.writes ? outsideDirectories(repository.directory, context) : [];
+    const isProven = alsoRuns === undefined && writesOutside.length === 0;
+    const changesOnlyFiles = command.changesOnlyFiles === true && isProven;
+    const gitLocal = command.gitLocal === true && isProven;
+    const isGenuine =
+      hijack === undefined &&
+      typeof program === "string" &&
+      !program.replace(SYSTEM_DIRECTORY, "").includes("/");
+    const isSeen =
+      hijack === undefined &&
+      (command.readOnly || changesOnlyFiles || gitLocal || (role === "transparent" && isGenuine));
+    return {
+      ...{ command, changesOnlyFiles, gitLocal, isSeen, isGenuine, alsoRuns, writesOutside },
+      needsMachine: command.needsMachine ?? needsMachine,
+    };
+  };
+}
+
+/** The project's own repository does not count, even if the project is only a part or a worktree of it. */
+function outsideDirectories(directory: string | undefined, { paths }: CallContext): PathName[] {
+  const found = directory === undefined ? undefined : findRepository(directory);
+  if (!found) return [];
+  const { top, commonDirectory } = found;
+  const own = projectRepository(paths);
+  const isCommonCovered = [own?.commonDirectory, top].some((one) => one && contains(one, commonDirectory));
+  const isOwnTop = top === own?.top || paths.projects?.some((project) => contains(top, project));
+  return [...(isOwnTop ? [] : [top]), ...(isCommonCovered ? [] : [commonDirectory])]
+    .map((real) => pathName(paths, real, { real, directory: true }))
+    .filter(({ outside }) => outside);
+}
