@@ -88,7 +88,7 @@ function matchingPattern(path: string, { protectedPatterns }: Host): string | un
 }
 
 /** The most specific paths come first, because the first match gives the reason that the user sees. */
-function protectedPathsOf({ layout, protectedPaths }: Host): ProtectedPath[] {
+export function protectedPathsOf({ layout, protectedPaths }: Host): ProtectedPath[] {
   const { global, project } = layout;
   const policy = [global.legacyFile, layout.stateDirectory, layout.spareStateDirectory];
   return [

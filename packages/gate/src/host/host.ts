@@ -101,6 +101,8 @@ export interface ProtectedPath {
   readonly what: string;
   /** Also protects the targets of the symbolic links in this directory: all, or those outside the project. */
   readonly linkTargets?: "all" | "outside" | undefined;
+  /** Set if it holds credentials. The sandbox then hides it, whatever the rules say. */
+  readonly isSecret?: boolean | undefined;
 }
 
 export interface ProtectedPattern {

@@ -31,7 +31,7 @@ const TOOLS: Host["tools"] = {
 type ProtectedNames = Readonly<Record<string, Omit<ProtectedPath, "path">>>;
 
 const EXTENSION = { what: "an extension of pi" };
-const CREDENTIALS = { what: "pi's credentials" };
+const CREDENTIALS = { what: "pi's credentials", isSecret: true };
 const SETTINGS = { what: "pi's settings" };
 
 /** Protected in pi's agent directory, and in the `.pi` of every project, since a subagent may start in any. */

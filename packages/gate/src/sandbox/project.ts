@@ -3,6 +3,7 @@ import type { Grant } from "@pi-permissions/policy-core";
 import type { Destination, Plan } from "@pi-permissions/sandbox";
 import type { CallContext } from "../access/context.ts";
 import type { Assessment } from "../assessment.ts";
+import { openedDirectories } from "./approved.ts";
 
 export interface PlanOptions {
   /** The agent that makes the call. The rules in its file apply too. */
@@ -33,6 +34,12 @@ export interface ProjectSandbox {
    * a plan cannot prevent, and resolves to a message that names them, if there were any.
    */
   finish(plan: Plan): Promise<string | undefined>;
+  /**
+   * The directories outside the project in which the call could create any file. The kernel cannot allow one new name,
+   * so a path that is created, replaced or removed opens its directory. What is already there stays read-only. Tell
+   * the human who approves the call.
+   */
+  openedDirectories(assessment: Assessment): string[];
   /** A short note for the agent, if the sandbox probably blocked the command. */
   noteFor(plan: Plan, result: CommandResult): string | undefined;
   /** The places that commands may write without an approval. A sandbox must take no program of its own from them. */
@@ -41,16 +48,19 @@ export interface ProjectSandbox {
   close(): void;
 }
 
+export type Planner = Omit<ProjectSandbox, "openedDirectories">;
+
 export function createProjectSandbox(
   contextFor: (agent: PlanOptions["agent"]) => CallContext,
 ): ProjectSandbox {
-  let loading: Promise<ProjectSandbox> | undefined;
-  let loaded: ProjectSandbox | undefined;
-  const load = (): Promise<ProjectSandbox> =>
+  let loading: Promise<Planner> | undefined;
+  let loaded: Planner | undefined;
+  const load = (): Promise<Planner> =>
     (loading ??= import("./planner.ts").then(({ createPlanner }) => (loaded = createPlanner(contextFor))));
   return {
     plan: async (assessment, options) => (await load()).plan(assessment, options),
     finish: async (plan) => loaded?.finish(plan),
+    openedDirectories: (assessment) => openedDirectories(assessment, contextFor(undefined)),
     noteFor: (plan, result) => loaded?.noteFor(plan, result),
     untrusted: async (options) => (await load()).untrusted(options),
     close: () => loaded?.close(),

@@ -1,0 +1,85 @@
+/** What one call gets because its accesses were allowed or approved. */
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { contains } from "@pi-permissions/path-canon";
+import type { Grant, PathAccess, PathName } from "@pi-permissions/policy-core";
+import type { CallContext } from "../access/context.ts";
+import { exists } from "../access/git-repository.ts";
+import type { Assessment } from "../assessment.ts";
+import { canonical, isDirectory, withAncestors } from "../disk.ts";
+import { isKernelPath } from "./levels.ts";
+
+export interface Approved {
+  /** They clear the call's asks about paths. As grants, they lift no deny beneath an approved directory. */
+  readonly grants: readonly Grant[];
+  /** The paths that those grants are about. */
+  readonly paths: readonly PathName[];
+  readonly writes: readonly ApprovedWrite[];
+  /** Whether the analysis knows all that the line does, so that no program in it can misuse what is opened. */
+  readonly isSeen: boolean;
+  /** The real paths that the line removes or moves away. */
+  readonly removed: readonly string[];
+}
+
+interface ApprovedWrite {
+  readonly path: PathName;
+  /** The directory that has to be writable too, because the path is created, replaced or removed. */
+  readonly parent: string | undefined;
+}
+
+export const NOTHING_APPROVED: Approved = { grants: [], paths: [], writes: [], isSeen: false, removed: [] };
+
+export function approvedBy({ verdict, accesses }: Assessment): Approved {
+  if (verdict.action === "deny") throw new Error("A call that is denied has no plan.");
+  const asked = verdict.findings.flatMap(({ action, surface, access }) => {
+    if (action !== "ask") return [];
+    const path = access.kind === "path" ? access.path : access.kind === "partial-path" && access.root;
+    return path && surface !== "unresolved" ? { surface, path } : [];
+  });
+  const commands = accesses.filter((access) => access.kind === "command");
+  const removed = commands
+    .flatMap(({ paths = [] }) => paths)
+    .flatMap(({ change, real }) => (change === "remove" ? real : []));
+  const writes = accesses.flatMap((access): ApprovedWrite[] => {
+    if (access.kind === "partial-path" && access.direction !== "read" && access.root)
+      return [{ path: access.root, parent: undefined }];
+    if (access.kind !== "path" || access.direction === "read") return [];
+    return [{ path: access.path, parent: parentFor(access, removed.includes(access.path.real)) }];
+  });
+  return {
+    grants: asked.flatMap(({ surface, path }) => patternsFor(path).map((pattern) => ({ surface, pattern }))),
+    paths: asked.map(({ path }) => path),
+    writes: writes.filter(({ path }) => !isKernelPath(path.real)),
+    isSeen:
+      commands.every(
+        (one) => one.readOnly || one.changesOnlyFiles || one.gitLocal || one.role === "transparent",
+      ) && !accesses.some(({ kind }) => kind === "unresolved" || kind === "caution"),
+    removed,
+  };
+}
+
+function patternsFor({ real, directory }: PathName): string[] {
+  // In a grant, `?` stands for a literal `*`.
+  const literal = real.replaceAll("*", "?");
+  return directory || !exists(real) ? [literal, join(literal, "*")] : [literal];
+}
+
+function parentFor({ path, direction }: PathAccess, isRemoved: boolean): string | undefined {
+  // An editor such as `sed -i` writes a new file, and renames it over the old one.
+  const mayBeReplaced = direction === "both" && !path.directory;
+  if (exists(path.real) && !isRemoved && !mayBeReplaced) return undefined;
+  return withAncestors(dirname(path.real)).find(isDirectory);
+}
+
+/** The directories in which the call may create any file, although it names only some. */
+export function openedDirectories(assessment: Assessment, context: CallContext): string[] {
+  if (assessment.containment?.kind !== "contained" || assessment.verdict.action === "deny") return [];
+  const { projects = [context.paths.realCwd] } = context.paths;
+  const open = [...projects, ...temporaryDirectories(context)];
+  const parents = new Set(approvedBy(assessment).writes.flatMap(({ parent }) => parent ?? []));
+  return [...parents].filter((parent) => !open.some((place) => contains(place, parent)));
+}
+
+export function temporaryDirectories({ env }: CallContext): string[] {
+  return [...new Set([env.TMPDIR || tmpdir(), "/tmp"].filter(isDirectory).map(canonical))];
+}

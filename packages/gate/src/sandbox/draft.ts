@@ -1,0 +1,43 @@
+/** A plan in the making, with what has to be checked after its command. */
+import type { Paths } from "@pi-permissions/path-canon";
+import { withAncestors } from "../disk.ts";
+import { type Guard, linkGuards } from "./guards.ts";
+import { createLevels, type Level, type Levels } from "./levels.ts";
+
+export interface Draft extends Levels {
+  /** Keeps a path as it is, with everything beneath it and the links that lead to it. It need not exist. */
+  protect(path: string, level?: Exclude<Level, "write">): void;
+  /** Keeps the links that lead to a path, and returns its real path. */
+  follow(path: string): string;
+  /** Whether `protect` covers this real path, so that no approval can open it. */
+  isProtected(path: string): boolean;
+  guard(guard: Guard): void;
+  /** The guards of the entries that the command could change. */
+  guards(): Guard[];
+}
+
+export function createDraft(paths: Paths): Draft {
+  const levels = createLevels();
+  const guards = new Map<string, Guard>();
+  const kept = new Set<string>();
+  const guard = (one: Guard): void => void guards.set(one.path, one);
+  const follow = (path: string): string => {
+    const real = paths.resolve(path).path;
+    if (real !== path) linkGuards(path).forEach(guard);
+    return real;
+  };
+  return {
+    ...levels,
+    follow,
+    guard,
+    protect(path, level = "read") {
+      const found = paths.resolve(follow(path));
+      if (found.kind === "unresolved") return;
+      kept.add(found.path);
+      if (found.entry === "missing") guard({ kind: "missing", path: found.path });
+      else levels.limit(found.path, level);
+    },
+    isProtected: (path) => withAncestors(path).some((holder) => kept.has(holder)),
+    guards: () => [...guards.values()].filter(({ path }) => levels.at(path) === "write"),
+  };
+}

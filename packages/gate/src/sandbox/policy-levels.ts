@@ -1,0 +1,144 @@
+/** The part of a plan that follows from the rules, the grants and the call's approvals. */
+import { join } from "node:path";
+import { contains } from "@pi-permissions/path-canon";
+import type { Grant, Policy } from "@pi-permissions/policy-core";
+import type { CallContext } from "../access/context.ts";
+import { findRepository } from "../access/git-repository.ts";
+import { childrenOf, isDirectory, withAncestors } from "../disk.ts";
+import { type Approved, temporaryDirectories } from "./approved.ts";
+import type { Draft } from "./draft.ts";
+import { isKernelPath } from "./levels.ts";
+import { markOf, marksAt, type Place, placesNamedBy } from "./places.ts";
+import { createPathRules, isAboutPaths, type PathRules } from "./rules.ts";
+import type { Survey, Surveyor } from "./survey.ts";
+
+/** What holds for every call until the policy or the grants change. */
+interface Standing {
+  readonly key: string;
+  readonly rules: PathRules;
+  readonly places: readonly Place[];
+}
+
+/** The rules of one call. */
+export interface CallRules {
+  readonly rules: PathRules;
+  /** Gives the standing rules where the call's approvals change nothing, so that earlier results count. */
+  rulesFor(directory: string): PathRules;
+  readonly places: readonly Place[];
+}
+
+/** Each entry that has to be kept as it is costs a mount. */
+const MAX_SIBLINGS = 1000;
+
+const standingByPolicy = new WeakMap<Policy, Standing>();
+
+export function rulesOfCall(
+  context: CallContext,
+  allGrants: readonly Grant[],
+  approved: Approved,
+): CallRules {
+  const { policy, paths } = context;
+  const [grants, temporary] = [allGrants.filter(isAboutPaths), temporaryDirectories(context)];
+  const key = JSON.stringify([grants, temporary, paths.realCwd, paths.projects]);
+  const last = standingByPolicy.get(policy);
+  const standing =
+    last?.key === key
+      ? last
+      : {
+          key,
+          rules: createPathRules(context, { grants, temporary, written: [] }),
+          places: placesNamedBy([...policy.rules, ...grants], paths),
+        };
+  standingByPolicy.set(policy, standing);
+
+  const written = approved.writes.filter(({ path }) => path.outside).map(({ path }) => path.real);
+  const affected = [...written, ...approved.paths.map(({ real }) => real)];
+  if (affected.length === 0) return { ...standing, rulesFor: () => standing.rules };
+  const rules = createPathRules(context, { grants: [...grants, ...approved.grants], temporary, written });
+  const isAffected = (directory: string): boolean =>
+    affected.some((path) => contains(path, directory) || contains(directory, path));
+  return { ...standing, rules, rulesFor: (directory) => (isAffected(directory) ? rules : standing.rules) };
+}
+
+/** Sets the levels of the projects, the temp directories, and the places that a rule, a grant or the call names. */
+export function setNamed(
+  draft: Draft,
+  context: CallContext,
+  { rules, places }: CallRules,
+  approved: Approved,
+): void {
+  const { paths } = context;
+  const { projects = [paths.realCwd] } = paths;
+  // In a repository with several projects, the secrets are often kept at its top.
+  const top = findRepository(paths.realCwd)?.top ?? paths.realCwd;
+  const above = withAncestors(paths.realCwd).filter((path) => path !== paths.realCwd && contains(top, path));
+  const named = [...approved.paths, ...approved.writes.map(({ path }) => path)].map(
+    ({ absolute }) => absolute,
+  );
+  const marks = [
+    ...[...places, ...above.map((path) => ({ path, isListed: true }))].flatMap((one) =>
+      marksAt(one, rules, paths),
+    ),
+    ...[...temporaryDirectories(context), ...projects, ...named].flatMap((path) =>
+      markOf(path, rules, paths),
+    ),
+  ];
+  // A file may have several names, and is hidden if one of them is.
+  const hidden = new Set(marks.flatMap(([path, level]) => (level === "none" ? path : [])));
+  for (const [path, level] of marks.toSorted(([a], [b]) => a.length - b.length)) {
+    const wanted = hidden.has(path) ? "none" : level;
+    // A needless mark would keep its path writable if a directory above it is closed later.
+    if (draft.at(path) !== wanted) draft.set(path, wanted);
+  }
+}
+
+/** Searches the projects, and every other writable directory except the temp directories. */
+export async function setSearched(
+  draft: Draft,
+  context: CallContext,
+  { rules, rulesFor }: CallRules,
+  surveyor: Surveyor,
+  signal: AbortSignal | undefined,
+): Promise<Survey & { readonly roots: string[] }> {
+  const { paths } = context;
+  const temporary = temporaryDirectories(context);
+  const overlapsTemp = (path: string): boolean =>
+    temporary.some((one) => contains(path, one) && path !== "/");
+  const others = draft.lists().writable.filter((path) => isDirectory(path) && !overlapsTemp(path));
+  const all = [...new Set([...(paths.projects ?? [paths.realCwd]), ...others])];
+  const roots = all.filter((root) => !all.some((other) => other !== root && contains(other, root)));
+  const survey = await surveyor.survey(roots, rulesFor, signal);
+  for (const [path, level] of survey.marks) draft.set(path, level);
+  for (const link of survey.hiddenLinks) {
+    for (const [real, level] of markOf(link, rules, paths)) {
+      if (level === "none" && !contains(real, paths.realCwd)) draft.set(draft.follow(link), level);
+    }
+  }
+  return { ...survey, roots };
+}
+
+/**
+ * Opens what the call was allowed to write. The kernel cannot allow one new name, so the directory of such a path
+ * becomes writable, and what is in it keeps its level.
+ */
+export function openWrites(
+  draft: Draft,
+  { paths }: CallContext,
+  { rules }: CallRules,
+  { writes }: Approved,
+): void {
+  const targets = new Set(writes.map(({ path }) => path.real));
+  for (const { path, parent } of writes) {
+    for (const [real, level] of markOf(path.absolute, rules, paths))
+      if (level === "write" && draft.at(real) === "read") draft.set(real, level);
+    if (parent === undefined || draft.at(parent) === "write" || rules.ofFile(path.real) !== "write") continue;
+    const siblings = childrenOf(parent).filter(({ name }) => !targets.has(join(parent, name)));
+    if (siblings.length > MAX_SIBLINGS) continue;
+    for (const entry of siblings) {
+      const sibling = join(parent, entry.name);
+      if (entry.isSymbolicLink()) draft.follow(sibling);
+      else if (!isKernelPath(sibling)) draft.set(sibling, draft.at(sibling));
+    }
+    draft.set(parent, "write");
+  }
+}

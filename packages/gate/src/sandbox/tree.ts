@@ -1,0 +1,162 @@
+/** The listings of a directory tree. They are read once, and after that only where something has changed. */
+import { accessSync, constants, lstatSync, type Stats } from "node:fs";
+import { join } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { type DirectoryEntry, encodePath } from "@pi-permissions/path-canon";
+import { attempt, tryToList } from "../disk.ts";
+import { isKernelPath } from "./levels.ts";
+import { createFlush, watchDirectory } from "./watcher.ts";
+
+/** A listing never changes. A directory that has changed gets a new one. */
+export interface Listing {
+  readonly path: string;
+  /** Undefined if the directory cannot be searched. */
+  readonly entries: readonly DirectoryEntry[] | undefined;
+}
+
+export interface Tree {
+  readonly listings: ReadonlyMap<string, Listing>;
+  /** Takes in every change that was made before this call, and resolves to whether there was any. */
+  refresh(pause: Pause): Promise<boolean>;
+  close(): void;
+}
+
+/** Long work awaits this between its steps. It lets the event loop run, and throws if the work is aborted. */
+export type Pause = () => Promise<void> | undefined;
+
+interface KnownListing extends Listing {
+  readonly children: readonly string[];
+  /** Undefined if the directory changed so recently that another change could leave its time the same. */
+  readonly stamp: string | undefined;
+  readonly stopWatching: (() => void) | undefined;
+}
+
+/**
+ * Only tools fill these. They are known by name alone, because a command could plant a marker such as `pyvenv.cfg`
+ * beside a hidden file, and so take it out of the next search.
+ */
+const NOT_SEARCHED = new Set(
+  `.git node_modules bower_components .pnpm-store site-packages __pycache__ .mypy_cache .ruff_cache .tox .nox
+  .fingerprint .npm .nvm .pyenv .rustup`.split(/\s+/),
+);
+
+const MAX_DIRECTORIES = 200_000;
+const COARSEST_CLOCK_MS = 2000;
+const SLICE_MS = 8;
+
+export function isSearched(name: string): boolean {
+  return !NOT_SEARCHED.has(name);
+}
+
+export function createPause(signal: AbortSignal | undefined): Pause {
+  let since = performance.now();
+  const pause = async (): Promise<void> => {
+    await nextTurn(undefined, { signal });
+    since = performance.now();
+  };
+  return () => (performance.now() - since < SLICE_MS ? undefined : pause());
+}
+
+/** `skipped` holds the paths of directories that are not searched. */
+export function openTree(root: string, skipped: readonly string[]): Tree {
+  const listings = new Map<string, KnownListing>();
+  const unwatched = new Set<string>();
+  /** The directories to look at, and for each whether everything beneath it may have been replaced. */
+  const pending = new Map<string, boolean>();
+  const flush = createFlush();
+  let [changes, rootInode, isComplete] = [0, 0, false];
+
+  const expect = (path: string, isDeep: boolean): void => {
+    if (!pending.get(path)) pending.set(path, isDeep);
+  };
+  const forget = (path: string): void => {
+    const known = listings.get(path);
+    if (!known) return;
+    changes++;
+    known.stopWatching?.();
+    listings.delete(path);
+    unwatched.delete(path);
+    known.children.forEach(forget);
+  };
+  const list = (path: string, stats: Stats): KnownListing => {
+    // The watch starts first, so that no change falls between it and the listing.
+    const stopWatching = watchDirectory(path, stats.dev, (name) => {
+      expect(path, name === undefined);
+      if (name !== undefined && listings.has(join(path, name))) expect(join(path, name), true);
+    });
+    const entries = entriesOf(path);
+    const children = (entries ?? [])
+      .filter((entry) => entry.isDirectory() && isSearched(entry.name))
+      .map(({ name }) => join(path, name))
+      .filter((child) => !skipped.includes(child) && !isKernelPath(child));
+    const stamp = Date.now() - stats.ctimeMs > COARSEST_CLOCK_MS ? stampOf(stats) : undefined;
+    const listing = { path, entries, children, stamp, stopWatching };
+
+    const old = listings.get(path);
+    const kept = new Set(children);
+    old?.stopWatching?.();
+    for (const child of old?.children ?? []) if (!kept.has(child)) forget(child);
+    listings.set(path, listing);
+    unwatched[stopWatching ? "delete" : "add"](path);
+    changes++;
+    return listing;
+  };
+  const visit = async (path: string, isDeep: boolean, pause: Pause): Promise<void> => {
+    await pause();
+    const stats = statsOf(path);
+    if (!stats?.isDirectory()) return forget(path);
+    if (listings.size > MAX_DIRECTORIES)
+      throw new Error(`${root} has more than ${MAX_DIRECTORIES} directories to search for denied files.`);
+    const known = listings.get(path);
+    const isCurrent = known?.stamp === stampOf(stats);
+    // If a directory is not watched, the visit is a routine one, and each directory in it gets its own.
+    if (isCurrent && !isDeep) return;
+    for (const child of (isCurrent ? known : list(path, stats)).children) {
+      if (isDeep || !listings.has(child)) await visit(child, isDeep, pause);
+      else if (unwatched.has(path)) expectReplaced(child);
+    }
+  };
+  const expectReplaced = (path: string): void => expect(path, !unwatched.has(path));
+
+  return {
+    listings,
+    async refresh(pause) {
+      const [before, isReported, inode] = [changes, await flush(), statsOf(root)?.ino ?? 0];
+      if (!isComplete || !isReported || inode !== rootInode) expect(root, true);
+      for (const path of unwatched) expect(path, false);
+      // If this refresh is aborted, the next one looks at everything.
+      [isComplete, rootInode] = [false, inode];
+      // A directory that keeps changing is visited once, so that a busy build cannot hold the plan up.
+      const visited = new Map<string, boolean>();
+      for (const [path, isDeep] of pending) {
+        if (visited.has(path) && (visited.get(path) || !isDeep)) continue;
+        visited.set(path, isDeep);
+        pending.delete(path);
+        if (path === root || listings.has(path)) await visit(path, isDeep, pause);
+      }
+      isComplete = true;
+      return changes !== before;
+    },
+    close() {
+      forget(root);
+      isComplete = false;
+    },
+  };
+}
+
+function statsOf(path: string): Stats | undefined {
+  return attempt(() => lstatSync(encodePath(path), { throwIfNoEntry: false }));
+}
+
+/** Unlike the time of modification, the time of the last change cannot be set back. */
+function stampOf({ ino, ctimeMs }: Stats): string {
+  return `${ino} ${ctimeMs}`;
+}
+
+function entriesOf(path: string): DirectoryEntry[] | undefined {
+  const listed = attempt(() => {
+    accessSync(encodePath(path), constants.X_OK);
+    return tryToList(path);
+  });
+  return typeof listed === "string" ? undefined : listed;
+}
