@@ -5,6 +5,7 @@ import { CASES_WORLD, readCases } from "../packages/pi-permission-system/test/ca
 import { HAS_TMUX, terminal } from "../packages/pi-permission-system/test/terminal.ts";
 import { bash, createWorld, GATE, PI, REPOSITORY, runPi, scratch } from "../testkit/index.ts";
 import { installFromGit, npmInstall, packAll, run } from "../testkit/install.ts";
+import { HAS_SANDBOX } from "../testkit/sandbox.ts";
 
 const SLOW = 600_000;
 const PACKAGES = join(REPOSITORY, "packages");
@@ -184,6 +185,13 @@ describe("the packed tarballs, installed by npm", { timeout: SLOW }, () => {
       console.log(commands.length, wrong, typeof runChain, maskSecrets("TOKEN=abcdef x"));`,
     );
     expect(output).toEqual("2 deny function TOKEN=[redacted] x\n");
+  });
+
+  test.skipIf(!HAS_SANDBOX)("hold a sandbox that finds its relay and its proxy", async () => {
+    const source = `import { createSandbox } from "@pi-permissions/sandbox";
+      const sandbox = createSandbox({ env: { ...process.env, PI_SANDBOX_MACOS: "1" } });
+      console.log(JSON.stringify((await sandbox.run(["curl", "made-up.invalid"], {})).refusedHosts));`;
+    expect(await compileAndRun("contained", source)).toEqual('[{"host":"made-up.invalid","port":80}]\n');
   });
 
   test("hold a gate that gives the verdicts of our cases in plain Node", async () => {

@@ -126,7 +126,7 @@ function createBackend(session: Session, { directory, env: userEnv }: BackendOpt
   const network = createNetwork({ enter: holder.enter, directory, env: userEnv });
   return {
     kind: "ready",
-    isAlive: holder.isAlive,
+    isAlive: () => holder.isAlive() && network.isAlive(),
     async prepare(plan, { allowHost = () => false, env }) {
       const connection = await network.forCall(plan, allowHost);
       try {

@@ -356,7 +356,7 @@ describe.skipIf(!ON_LINUX)("the session's own loopback", () => {
     expect(await text(connect({ host: "127.0.0.1", port }).end("all of it"))).toEqual("ALL OF IT");
   });
 
-  test("starts the proxy at the first connection, and leaves no process after kill -9", async () => {
+  test("starts the proxy at the first connection, replaces a program that dies, and leaves none after kill -9", async () => {
     const owner = world.write(
       "owner.mjs",
       `import { createSandbox } from ${JSON.stringify(join(import.meta.dirname, "../index.ts"))};
@@ -379,7 +379,13 @@ describe.skipIf(!ON_LINUX)("the session's own loopback", () => {
       );
     }
     expect(Object.keys(await programsAfter(["true"]))).toEqual(["relay"]);
-    const programs = await programsAfter(["curl", "made-up.invalid"]);
+    let programs = await programsAfter(["curl", "made-up.invalid"]);
+    for (const name of ["runtime", "relay"]) {
+      const pid = programs[name];
+      process.kill(Number(pid), "SIGKILL");
+      await expect.poll(() => existsSync(`/proc/${pid}`), PATIENT).toBe(false);
+      programs = await programsAfter(["curl", "made-up.invalid"]);
+    }
     expect(Object.keys(programs).sort()).toEqual(["relay", "runtime"]);
     child.kill("SIGKILL");
     await expect

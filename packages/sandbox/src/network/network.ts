@@ -26,7 +26,7 @@ export interface NetworkSession {
 export interface CallNetwork {
   /** Variables that send the call's programs to the proxy, under the call's own name. */
   readonly env: Readonly<Record<string, string>>;
-  /** The code that the network runs outside the sandbox. Add these to the plan's `readOnly` where it makes them writable. */
+  /** The code that the network runs outside the sandbox, which no command may change. */
   readonly readOnly: readonly string[];
   /**
    * Gives the destinations that were refused or are still waiting. The call's name at the proxy and its `hostPorts`
@@ -36,8 +36,9 @@ export interface CallNetwork {
 }
 
 export interface Network {
-  /** Rejects if the network cannot be set up or has died. */
+  /** Rejects if the network cannot be set up. */
   forCall(plan: Plan, allowHost: AllowHost): Promise<CallNetwork>;
+  isAlive(): boolean;
   close(): Promise<void>;
 }
 
@@ -49,6 +50,7 @@ export function createNetwork(session: NetworkSession): Network {
       network ??= startNetwork(session);
       return network.forCall(plan, allowHost);
     },
+    isAlive: () => network?.isAlive() ?? true,
     close: async () => network?.close(),
   };
 }
@@ -68,8 +70,6 @@ function startNetwork({ enter, directory, env }: NetworkSession): Network {
   return {
     async forCall(plan, allowHost) {
       await ready;
-      const failure = relay.failure();
-      if (failure) throw failure;
       let isInUse = () => true;
       const call = proxy.forCall(allowHost, () => isInUse());
       await forwards.hold(plan.hostPorts ?? [], () => isInUse());
@@ -85,6 +85,7 @@ function startNetwork({ enter, directory, env }: NetworkSession): Network {
         },
       };
     },
+    isAlive: () => !relay.failure(),
     async close() {
       proxyServer.close();
       await Promise.all([forwards.close(), relay.stop(), proxy.close()]);
