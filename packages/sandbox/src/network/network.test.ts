@@ -246,6 +246,33 @@ describe.skipIf(!HAS_SANDBOX)("a server of the session", () => {
     expect([world.read("echoed"), browsed].map(digest)).toEqual([digest(body), digest(body)]);
   });
 
+  test("serves Node's own client as without a sandbox", async () => {
+    world.write(
+      "clients.mjs",
+      `import { once } from "node:events";
+      import http from "node:http";
+      import net from "node:net";
+      import { text } from "node:stream/consumers";
+      const start = async (server, at = 0) => (await once(server.listen(at).unref(), "listening")) && server.address().port;
+      const get = (options) => once(http.get({ host: "localhost", ...options }), "response").then(([page]) => text(page));
+      const server = http.createServer(({ url, socket }, response) => (url === "/reset" ? socket.resetAndDestroy() : response.end("page")));
+      server.on("upgrade", (_, socket) => socket.end("HTTP/1.1 101 OK\\r\\nUpgrade: x\\r\\nConnection: Upgrade\\r\\n\\r\\nupgraded"));
+      const port = await start(server);
+      const upgrade = http.get({ host: "localhost", port, headers: { connection: "Upgrade", upgrade: "x" } });
+      const [, socket, head] = await once(upgrade, "upgrade");
+      console.log(head + (await text(socket)), await get({ port, path: "/reset" }).catch(({ code }) => code));
+      // This server answers once on each connection, and does not say so.
+      const single = await start(net.createServer((client) => client.once("data", () => {
+        client.write("HTTP/1.1 200 OK\\r\\nContent-Length: 2\\r\\n\\r\\nok");
+        client.once("data", () => client.resetAndDestroy()).on("error", () => {}).unref();
+      })));
+      if (process.platform === "linux") console.log(await get({ port: single }), await get({ port: single }));
+      process.exit();`,
+    );
+    const stdout = `upgraded ECONNRESET\n${ON_LINUX ? "ok ok\n" : ""}`;
+    expect(await call("node clients.mjs 2>&1")).toEqual({ stdout, asked: [], refused: [] });
+  });
+
   test("that has not started yet is a failed connection, and no question", async () => {
     const url = `http://localhost:${await freePort()}`;
     const line = `curl -s ${url} || echo curl; node -e 'fetch("${url}").catch(() => console.log("fetch"))'`;

@@ -10,7 +10,8 @@ export async function connectToAny(hosts: readonly string[], port: number): Prom
     const socket = connect({ host, port, allowHalfOpen: true, noDelay: true });
     try {
       await once(socket, "connect");
-      return socket;
+      // It may fail while nothing else is listening to it. Whoever uses it sees it close.
+      return socket.on("error", () => {});
     } catch {
       // The server may listen on the next address.
     }
@@ -18,10 +19,14 @@ export async function connectToAny(hosts: readonly string[], port: number): Prom
   return undefined;
 }
 
-/** Copies bytes both ways until both sides have ended, or one fails. */
+/** Copies bytes and then the end. A failure of either socket closes both. */
+export function copy(from: Socket, to: Socket): void {
+  pipeline(from, to, () => {});
+}
+
 export function joinSockets(client: Socket, server: Socket): void {
-  pipeline(client, server, () => {});
-  pipeline(server, client, () => {});
+  copy(client, server);
+  copy(server, client);
 }
 
 /** Joins a connection to the same port on this process's loopback, or resets it if nothing listens there. */
@@ -68,20 +73,19 @@ export function closeAll(servers: readonly Server[]): void {
   for (const server of servers) server.close();
 }
 
-/** Waits until what a client has sent is enough, and leaves the rest unread. Gives nothing if the client ends first. */
-export function readUntil(socket: Socket, isEnough: (bytes: Buffer) => boolean): Promise<Buffer | undefined> {
+/** Reads until the bytes are enough or the other side ends, and leaves the rest unread. */
+export function readUntil(socket: Socket, isEnough: (bytes: Buffer) => boolean): Promise<Buffer> {
   return new Promise((resolve) => {
     let bytes = Buffer.alloc(0);
-    const settle = (result?: Buffer) => {
-      socket.off("readable", read).off("end", settle).off("close", giveUp);
-      resolve(result);
+    const stop = () => {
+      socket.off("readable", read).off("end", stop).off("close", stop);
+      resolve(bytes);
     };
-    const giveUp = () => settle();
     const read = () => {
       bytes = Buffer.concat([bytes, socket.read() ?? Buffer.alloc(0)]);
-      if (bytes.length > 0 && isEnough(bytes)) settle(bytes);
+      if (bytes.length > 0 && isEnough(bytes)) stop();
     };
-    socket.on("readable", read).on("end", settle).on("close", giveUp);
+    socket.on("readable", read).on("end", stop).on("close", stop);
   });
 }
 

@@ -6,18 +6,8 @@
  */
 import { createServer, type Socket } from "node:net";
 import { channelToOwner } from "../network/channel.ts";
-import { parseProxyRequest } from "../network/request.ts";
-import {
-  connectToAny,
-  forwardToLoopback,
-  isSocks,
-  joinSockets,
-  listen,
-  readUntil,
-} from "../network/sockets.ts";
-
-const END_OF_HEAD = "\r\n\r\n";
-const LONGEST_HEAD = 1 << 20;
+import { asLastResponse, type ProxyRequest, parseProxyRequest, readHead } from "../network/http.ts";
+import { connectToAny, copy, forwardToLoopback, joinSockets, listen } from "../network/sockets.ts";
 
 const methods = {
   /** Opens a server in the session, for the owner to accept its connections. */
@@ -42,32 +32,33 @@ export type RelayOwnerMethods = { machineListens(port: number): Promise<boolean>
 
 const callOwner = channelToOwner<RelayOwnerMethods>(methods);
 
-async function route(client: Socket, proxyPort: number): Promise<unknown> {
-  const bytes = await readUntil(
-    client,
-    (sent) => isSocks(sent) || sent.includes(END_OF_HEAD) || sent.length > LONGEST_HEAD,
-  );
-  if (!bytes) return client.destroy();
-  const text = bytes.toString("latin1");
-  const end = text.indexOf(END_OF_HEAD);
-  const request = end < 0 ? undefined : parseProxyRequest(text.slice(0, end));
-
-  const sendTo = (server: Socket | undefined, head?: string) => {
-    if (!server) return client.destroy();
-    server.write(head === undefined ? text : head + text.slice(end + END_OF_HEAD.length), "latin1");
-    return joinSockets(client, server);
-  };
-
+async function route(client: Socket, proxyPort: number): Promise<void> {
+  const sent = await readHead(client);
+  if (sent === "") return void client.destroy();
+  const request = parseProxyRequest(sent);
   if (request?.loopback.length) {
     const server = await connectToAny(request.loopback, request.port);
-    if (server && request.isTunnel) client.write(`HTTP/1.1 200 Connection Established${END_OF_HEAD}`);
-    if (server) return sendTo(server, request.forServer);
-    // A script that waits for its server to start must see a failed connection, and nobody should be asked.
-    if (!(await callOwner("machineListens", request.port))) {
-      return request.isTunnel
-        ? client.end(`HTTP/1.1 502 Connection Refused${END_OF_HEAD}`).resume()
-        : client.resetAndDestroy();
-    }
+    if (server) return sendToServer(client, server, request);
+    if (!(await callOwner("machineListens", request.port))) return failToConnect(client, request);
   }
-  return sendTo(await connectToAny(["127.0.0.1"], proxyPort), request?.forProxy);
+  const proxy = await connectToAny(["127.0.0.1"], proxyPort);
+  if (!proxy) return void client.destroy();
+  proxy.write(request?.forProxy ?? sent, "latin1");
+  joinSockets(client, proxy);
+}
+
+async function sendToServer(client: Socket, server: Socket, request: ProxyRequest): Promise<void> {
+  server.write(request.forServer, "latin1");
+  copy(client, server);
+  const opening = request.isTunnel
+    ? "HTTP/1.1 200 Connection Established\r\n\r\n"
+    : asLastResponse(await readHead(server));
+  client.write(opening, "latin1");
+  copy(server, client);
+}
+
+/** A script that waits for its server to start must see a failure, and not a page. Nobody is asked. */
+function failToConnect(client: Socket, { isTunnel }: ProxyRequest): void {
+  if (isTunnel) client.end("HTTP/1.1 502 Connection Refused\r\n\r\n").resume();
+  else client.resetAndDestroy();
 }

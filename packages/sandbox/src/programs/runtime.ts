@@ -31,7 +31,7 @@ const methods = {
     client.allowHalfOpen = true;
     client.on("error", () => {}).setNoDelay();
     const bytes = await readUntil(client, () => true);
-    if (!bytes) return void client.destroy();
+    if (bytes.length === 0) return void client.destroy();
     client.unshift(bytes);
     if (isSocks(bytes)) proxy.socks.handleConnection(client);
     else proxy.http.emit("connection", client);
