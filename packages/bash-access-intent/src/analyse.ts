@@ -129,6 +129,7 @@ function outermost(walk: Walk): Context {
     captured: false,
     isStatusTested: false,
     writes: false,
+    connections: [],
     stdoutFile: undefined,
     mayBePosix: /^(?:da|a)?sh$/.test(shellName(walk.options.shell ?? "bash")),
     wrapper: undefined,

@@ -136,10 +136,14 @@ export interface RepositoryUse {
   /** Set unless the command is known to leave the repository as it is. An unknown subcommand or alias writes. */
   readonly writes?: true | undefined;
   /**
-   * The names of the hooks that the command may run, if it writes. `*` stands for every hook, as for an unknown
-   * subcommand. A command that only reads has none, though it may run `post-index-change`.
+   * The names of the hooks that the command may run. `*` stands for every hook, as for an unknown subcommand.
+   * A command that only reads has none, though it may run `post-index-change`.
    */
   readonly hooks?: readonly string[] | undefined;
+  /** Set if the command may put other content in the work tree, where the hooks may be. */
+  readonly changesWorkTree?: true | undefined;
+  /** Set if an option or a variable gives git settings that are not known to be harmless, such as other hooks. */
+  readonly reconfigured?: true | undefined;
   /** What the command creates, and signs if git's config says so. Unset if an option decides about signing. */
   readonly maySign?: "commit" | "tag" | undefined;
   /** The remotes that the command contacts by name. An empty list stands for any of the repository's remotes. */

@@ -5,9 +5,11 @@ import { mayHideDestruction } from "./destructive.ts";
 import { MAX_DIRECTORIES, marked } from "./facts.ts";
 import { compileGrammar, type Grammar, isHarmless } from "./grammar.ts";
 import { otherReadings } from "./indirect.ts";
+import { needOf } from "./needs.ts";
 import { type Arguments, has, parse } from "./options.ts";
+import { accountsFor, hasNoOption, holds, proofOf, UNPROVEN } from "./proofs.ts";
 import { type Facts, type Row, type RowCall, type RunContext, rowIn, type Table, UNKNOWN } from "./row.ts";
-import { describesOperands, optionUses, unknownOptionUses, usesOf } from "./uses.ts";
+import { optionUses, unknownOptionUses, usesOf } from "./uses.ts";
 import { eitherReading, variantOf } from "./variants.ts";
 import { inside, isKnown } from "./words.ts";
 
@@ -46,12 +48,13 @@ function withArgumentFiles(found: AppliedRow, args: readonly Word[]): AppliedRow
   const others = found.uses.filter(({ word }) => !startOf(word).startsWith("@"));
   // The arguments in the file may name any other file.
   const named: WordUse = { word: unknown(`@${display(files[0]?.word ?? "")}`), use: "read" };
-  return { ...found, readOnly: false, uses: [...files, named, ...others] };
+  return { ...found, ...UNPROVEN, uses: [...files, named, ...others] };
 }
 
 function applyReading(row: Row, given: readonly Word[], context: RunContext): AppliedRow {
   const { call, entered } = callOf(row, row.normalise?.(given) ?? given, context);
-  const found = row.subcommands ? delegate(row, row.subcommands, call) : describe(row, call);
+  const described = row.subcommands ? delegate(row, row.subcommands, call) : describe(row, call);
+  const found = withReach(row, call, described);
   const mayDestroy =
     !found.readOnly &&
     mayHideDestruction(row, call, {
@@ -61,6 +64,17 @@ function applyReading(row: Row, given: readonly Word[], context: RunContext): Ap
     });
   const own = mayDestroy ? { ...found, mayDestroy } : found;
   return entered.length === 0 ? own : relocate(own, entered);
+}
+
+/** Adds what a call reaches besides its files: hosts, the user's machine and git's hooks. */
+function withReach(row: Row, call: RowCall, found: AppliedRow): AppliedRow {
+  if (!row.hosts && !row.needs && !row.repository && found.hazards.length === 0) return found;
+  return {
+    ...found,
+    hosts: [...(row.hosts?.(call) ?? NONE), ...(found.hosts ?? NONE)],
+    needsMachine: needOf(row, call, found) ?? found.needsMachine,
+    repository: row.repository ? { ...found.repository, ...row.repository(call) } : found.repository,
+  };
 }
 
 /** The parsed call, and the directories that its options enter. */
@@ -131,22 +145,18 @@ function relocate(own: AppliedRow, entered: readonly Word[]): AppliedRow {
 function describe(row: Row, call: RowCall): AppliedRow {
   const facts = row.facts?.(call) ?? NO_FACTS;
   const { runs = NONE, aliases = NONE, hazards = NONE, role = runs.length > 0 ? "wrapper" : "plain" } = facts;
-  const claimed = claimsReadOnly(row, call) && facts.readOnly !== false;
+  const claims = holds(row.readOnly, call);
+  const claimed = claims && accountsFor("unsafe", row, call) && facts.readOnly !== false;
   const guessed = claimed ? "read" : "unknown";
   const listed = usesOf(row, call, guessed).concat(facts.uses ?? NONE);
   const uses = listed.concat(unknownOptionUses(row, call, listed, guessed));
   const readOnly = claimed && uses.every(({ use }) => isHarmless(use));
-  return { ...facts, role, readOnly, uses, runs, aliases, hazards };
-}
-
-function claimsReadOnly(row: Row, call: RowCall): boolean {
-  if (!(typeof row.readOnly === "function" ? row.readOnly(call) : row.readOnly)) return false;
-  return row.anyWords === true || (hasOnlyHarmlessOptions(row, call) && describesOperands(row, call));
-}
-
-function hasOnlyHarmlessOptions(row: Row, call: RowCall): boolean {
-  if (call.unlisted || (call.mayHideOptions && !row.noUnsafeOptions)) return false;
-  return !call.options.some(({ option }) => option.unsafe);
+  const isOpen = !readOnly && facts.readOnly !== false;
+  const proof = isOpen
+    ? proofOf(row, call, { uses, hazards, mayDestroy: facts.mayDestroy }, claims)
+    : undefined;
+  const isQuery = claims && !call.options.some(({ option }) => option.opaque);
+  return { ...facts, role, readOnly, proof, isQuery, uses, runs, aliases, hazards };
 }
 
 /** Hands the words to a subcommand's row. The options before it are the program's own. */
@@ -160,7 +170,9 @@ function delegate(row: Row, table: Table, call: RowCall): AppliedRow {
   const facts = row.facts?.(call) ?? NO_FACTS;
   const { uses = NONE, runs = NONE, hazards = NONE } = facts;
   // An unknown option may have taken the word that looks like the subcommand.
-  const readOnly = inner.readOnly && hasOnlyHarmlessOptions(row, call) && facts.readOnly !== false;
+  const isHarmlessLead = hasNoOption("unsafe", row, call);
+  const readOnly = inner.readOnly && isHarmlessLead && facts.readOnly !== false;
+  const keepsProof = isHarmlessLead && (facts.keepsProof ?? facts.readOnly !== false);
   const guessed = readOnly ? "read" : "unknown";
   const listed = [...optionUses(call, guessed), ...uses, ...inner.uses];
   const plain = [...call.words.slice(0, -call.args.length), ...call.operands];
@@ -168,6 +180,7 @@ function delegate(row: Row, table: Table, call: RowCall): AppliedRow {
     ...inner,
     role: runs.length > 0 ? "wrapper" : inner.role,
     readOnly,
+    proof: keepsProof ? inner.proof : undefined,
     uses: [...listed, ...unknownOptionUses(row, call, listed, guessed)],
     runs: [...runs, ...inner.runs],
     aliases:

@@ -2,6 +2,7 @@ import type {
   AnalyseOptions,
   CommandEffect,
   Hazard,
+  Host,
   RepositoryUse,
   Role,
   TreeFilter,
@@ -67,6 +68,10 @@ export interface Traits {
    * any value, and `NAME=value` only that one. They are read from the program's row, not a subcommand's.
    */
   readonly variables?: string;
+  /** Further variables that keep the proofs other than `readOnly`, in the same notation. */
+  readonly writeVariables?: string;
+  /** Variables whose value is a host that the program contacts. They too are read from the program's row. */
+  readonly hostVariables?: string;
   /** Which shell the program is. If unset, text that it runs is also parsed as plain POSIX shell. */
   readonly dialect?: "bash" | "zsh" | "ksh" | "fish" | undefined;
 }
@@ -82,11 +87,19 @@ export interface Links {
   readonly fromCwd: boolean;
 }
 
+/** The field of `Command` that a call is proven to have, though it is not read-only. */
+export type Proof = "changesOnlyFiles" | "gitLocal";
+
 /** What one invocation does. Its paths are still words, which the walk resolves against the disk. */
 export interface Behaviour {
   readonly role: Role;
   /** Whether the program itself is proven to change nothing. Inner commands and redirects are separate. */
   readonly readOnly: boolean;
+  readonly proof?: Proof | undefined;
+  /** Whether the program is there to look things up, even if a word or a variable keeps this call from a proof. */
+  readonly isQuery?: boolean | undefined;
+  readonly hosts?: readonly Host[] | undefined;
+  readonly needsMachine?: string | undefined;
   readonly uses: readonly WordUse[];
   readonly runs: readonly Inner[];
   /** Plainer spellings of the same invocation, such as git without its global options. */
@@ -110,9 +123,17 @@ export interface Behaviour {
   readonly directories?: readonly Word[];
   /** The directories that the program enters before it does anything else, in order. */
   readonly entered?: readonly Word[];
-  /** With `isElsewhere`, an option names the repository, so it is not found from the working directory. */
-  readonly repository?: (Omit<RepositoryUse, "directory"> & { readonly isElsewhere?: boolean }) | undefined;
+  readonly repository?: RepositoryFacts | undefined;
   readonly traits?: Traits;
+}
+
+export interface RepositoryFacts extends Omit<RepositoryUse, "directory" | "writes"> {
+  /** An option names the repository, so it is not found from the working directory. */
+  readonly isElsewhere?: boolean;
+  /** The call is no query, but what it writes is outside the repository, as for `git clone`. */
+  readonly writesElsewhere?: boolean;
+  /** An option switches signing off, whatever the config says. */
+  readonly isUnsigned?: boolean;
 }
 
 /** Shell text, or the words of one command, with its standard input. Its paths are not reported. */
@@ -128,6 +149,7 @@ export interface WordUse {
   /** An `inspect` use that looks at the entry itself, and lists no directory. */
   readonly nameOnly?: boolean;
   readonly onlyEmpty?: true | undefined;
+  readonly loads?: boolean | undefined;
   /** Every line that the program prints from this tree starts with the name of its file. */
   readonly namesFiles?: boolean;
   readonly filter?: TreeFilter | undefined;

@@ -4,6 +4,8 @@ import type { Use } from "../analysis.ts";
 export type Meaning =
   | Use
   | "text"
+  /** A file that the program reads without showing it, such as a file of variables. */
+  | "load"
   /** A path that is inspected by name only: the program looks at the entry, and lists no directory. */
   | "name"
   /** A path if it looks like one or exists. */
@@ -18,6 +20,8 @@ export interface Option {
   readonly optional: boolean;
   /** The option makes the program write or run something. */
   readonly unsafe: boolean;
+  /** The option has an effect that the row does not describe, so it cancels every proof. */
+  readonly opaque: boolean;
 }
 
 export interface Grammar {
@@ -29,7 +33,7 @@ export interface Grammar {
 /** The name under which a row lists a bare number as an option, as in `head -5`. */
 export const NUMBER = "-NUM";
 
-const HARMLESS = new Set<Meaning>(["text", "name", "guess", "enter", "inspect", "read", "mention"]);
+const HARMLESS = new Set<Meaning>(["text", "name", "guess", "enter", "inspect", "read", "load", "mention"]);
 
 /**
  * Reads a row's options, which are separated by white space. If a name is listed twice, the later entry wins.
@@ -43,6 +47,7 @@ const HARMLESS = new Set<Meaning>(["text", "name", "guess", "enter", "inspect", 
  *     --color=?           takes a value only in the same word, as in --color=auto or -T4
  *     -a,--[no-]text      also has the switch --no-text, and the later of the two counts
  *     !--pre=             writes, runs or reveals something, even if a later option cancels it
+ *     +-i,--in-place      is not read-only, but changes only what the row reports
  *
  * Each of `modes` is a group of options, of which the last one given counts.
  */
@@ -75,11 +80,12 @@ function cancellations(options: Grammar["options"], groups: readonly string[][])
 }
 
 function compileOption(entry: string): Option {
-  const marked = entry.startsWith("!");
+  const opaque = entry.startsWith("!");
+  const marked = opaque || entry.startsWith("+");
   const [names = "", value] = entry.slice(marked ? 1 : 0).split("=");
   const optional = value?.startsWith("?") ?? false;
   const values = (value?.slice(optional ? 1 : 0).split("+") ?? []).map((name) => (name || "text") as Meaning);
-  return { names: names.split(","), values, optional, unsafe: marked || !values.every(isHarmless) };
+  return { names: names.split(","), values, optional, opaque, unsafe: marked || !values.every(isHarmless) };
 }
 
 export function isHarmless(meaning: Meaning): boolean {

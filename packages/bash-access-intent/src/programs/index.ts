@@ -2,6 +2,7 @@ import type { Word } from "../analysis.ts";
 import { type AppliedRow, apply, contextInside } from "./apply.ts";
 import type { Behaviour, Invocation, WordUse } from "./behaviour.ts";
 import { applyCommandEffects } from "./effects.ts";
+import { UNPROVEN } from "./proofs.ts";
 import { type Launch, type Row, rowIn, UNKNOWN } from "./row.ts";
 import { DEVELOPMENT, GENERAL } from "./table.ts";
 import { baseName, isKnown } from "./words.ts";
@@ -25,7 +26,9 @@ function ofProgram(invocation: Invocation): AppliedRow {
   const row = rowOfProgram(program);
   let found: AppliedRow = { ...apply(row ?? UNKNOWN, args, invocation), traits: row };
   if (invocation.commandEffects?.[name] !== undefined && found.role === "plain" && !row?.fixedEffects) {
-    found = { ...found, uses: applyCommandEffects(found.uses, invocation.words, invocation.commandEffects) };
+    const uses = applyCommandEffects(found.uses, invocation.words, invocation.commandEffects);
+    // The paths may no longer be all that the program changes.
+    if (uses !== found.uses) found = { ...found, uses, proof: undefined };
   }
   return name === program ? found : calledByPath(found, program, invocation);
 }
@@ -57,7 +60,7 @@ function calledByPath(found: AppliedRow, program: string, invocation: Invocation
   return {
     ...found,
     role: found.role === "transparent" ? "wrapper" : found.role,
-    readOnly: false,
+    ...UNPROVEN,
     uses: installed
       ? found.uses
       : [{ word: program, use: "read" }, ...found.uses, ...guessedUses(found, args, invocation)],
@@ -94,6 +97,8 @@ function withLaunched(runner: Behaviour, { words, within = [] }: Launch, invocat
     uses: [...runner.uses, ...moved],
     aliases: [...runner.aliases, words, ...tool.aliases],
     hazards: [...runner.hazards, ...tool.hazards],
+    hosts: [...(runner.hosts ?? []), ...(tool.hosts ?? [])],
+    needsMachine: runner.needsMachine ?? tool.needsMachine,
     mayDestroy: runner.mayDestroy || tool.mayDestroy,
     mayRun: [...(runner.mayRun ?? []), ...(tool.mayRun ?? [])],
   };

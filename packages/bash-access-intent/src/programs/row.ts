@@ -1,5 +1,5 @@
-import type { Word } from "../analysis.ts";
-import type { Behaviour, Invocation, Traits } from "./behaviour.ts";
+import type { Host, Word } from "../analysis.ts";
+import type { Behaviour, Invocation, RepositoryFacts, Traits } from "./behaviour.ts";
 import type { Arguments, Syntax } from "./options.ts";
 
 /**
@@ -7,7 +7,7 @@ import type { Arguments, Syntax } from "./options.ts";
  *
  * A call is proven read-only only if the row claims it with `readOnly` and accounts for every word: each
  * option is listed and not unsafe, each operand is described, no unknown word could be an option, and each
- * variable that the command line exports is harmless.
+ * variable that the command line exports is harmless. `changesOnlyFiles` and `gitLocal` are proven in the same way.
  */
 export interface Row extends Syntax, Traits {
   /** See `compileGrammar`. An unlisted option cancels the proof, and its value may count as a path. */
@@ -20,7 +20,17 @@ export interface Row extends Syntax, Traits {
    */
   readonly operands?: string | ((call: RowCall) => string);
   /** Whether a call changes nothing, runs no code of the project and prints no credentials. */
-  readonly readOnly?: boolean | ((call: RowCall) => boolean);
+  readonly readOnly?: Claim;
+  /** Whether a call does nothing but change the files that the row reports. A `readOnly` row need not say so. */
+  readonly changesOnlyFiles?: Claim;
+  /** Whether a call is git's local work that deletes and discards nothing. Any hazard cancels the claim. */
+  readonly gitLocal?: Claim;
+  /** The hosts that a call contacts. Those of a program's row and of its subcommand's row add up. */
+  readonly hosts?: (call: RowCall) => readonly Host[];
+  /** What a call needs that a sandbox lacks. It covers the subcommands, but no call for the usage or the version. */
+  readonly needs?: Need;
+  /** For a subcommand of git: its hooks, and what it signs or contacts. Without this, it may run any hook. */
+  readonly repository?: (call: RowCall) => RepositoryFacts;
   /** No version of the program has an option that writes or runs anything, so an unknown word keeps the proof. */
   readonly noUnsafeOptions?: boolean;
   /** No word at all can make the program do harm, as for `echo`, so even an unlisted option keeps the proof. */
@@ -72,6 +82,11 @@ export interface Row extends Syntax, Traits {
   readonly byName?: Table;
 }
 
+export type Claim = boolean | ((call: RowCall) => boolean);
+
+/** A phrase that completes "it needs …". */
+export type Need = string | ((call: RowCall) => string | undefined);
+
 /** How many words of a command name its action, and so are kept in a suggested grant. */
 type Grant =
   /** Only the exact command, because its arguments are code or another command, or are destroyed. */
@@ -92,8 +107,10 @@ export interface RowCall extends Arguments, RunContext {
   readonly args: readonly Word[];
 }
 
-/** Additions to what the row says. `readOnly` counts only if false, and any `runs` make the call a wrapper. */
+/** Additions to what the row says. `readOnly: false` cancels every proof, and any `runs` make the call a wrapper. */
 export interface Facts extends Partial<Behaviour> {
+  /** The options before a subcommand cancel `readOnly`, but not the subcommand's other proofs. */
+  readonly keepsProof?: boolean;
   /** A command that a package runner starts. */
   readonly launches?: Launch | undefined;
 }
@@ -125,8 +142,12 @@ export const EXACT: Row = { grant: "exact" };
 
 /** The table with `--help` and `--version` proven for each program, none of which loads a project's files. */
 export function withHelp(table: Table): Table {
-  const rows = Object.entries(table).map(([names, row]) => [names, { help: "--help --version", ...row }]);
-  return Object.fromEntries(rows);
+  return withDefaults({ help: "--help --version" }, table);
+}
+
+/** The table with these fields in each row that does not have its own. */
+export function withDefaults(fields: Row, table: Table): Table {
+  return Object.fromEntries(Object.entries(table).map(([names, row]) => [names, { ...fields, ...row }]));
 }
 
 const indexes = new WeakMap<Table, Map<string, Row>>();

@@ -29,7 +29,7 @@ import { REMOTE } from "./rows/remote.ts";
 import { RTK } from "./rows/rtk.ts";
 import { SEARCH } from "./rows/search.ts";
 import { SED } from "./rows/sed.ts";
-import { SERVICES } from "./rows/services.ts";
+import { MACHINE_CLIENTS, SERVICES } from "./rows/services.ts";
 import { STARTERS } from "./rows/starters.ts";
 import { TEXT } from "./rows/text.ts";
 import { TOOLCHAINS } from "./rows/toolchains.ts";
@@ -69,6 +69,7 @@ export const DEVELOPMENT: Table = {
   ...DATABASES,
   ...MIGRATIONS,
   ...RELEASES,
+  ...MACHINE_CLIENTS,
   ...PI,
 };
 

@@ -20,7 +20,7 @@ interface OperandSpec {
 export type GuessedUse = "read" | "unknown";
 
 /** With these meanings, `-` stands for standard input or output. */
-const STREAMS = new Set<Meaning>(["read", "overwrite", "guess"]);
+const STREAMS = new Set<Meaning>(["read", "load", "overwrite", "guess"]);
 
 const LISTS = new Set<Meaning>(["inspect", "name"]);
 
@@ -127,6 +127,7 @@ function useOf(word: Word, meaning: Meaning, call: RowCall, guessed: GuessedUse)
   if (meaning === "text" || meaning === "enter" || word === "") return [];
   if (word === "-" && STREAMS.has(meaning)) return [];
   if (meaning === "name") return [{ word, use: "inspect", nameOnly: true }];
+  if (meaning === "load") return [{ word, use: "read", loads: true }];
   if (meaning !== "guess") return [{ word, use: meaning }];
   const path = guessPath(word, call.entryAt);
   return path === undefined ? [] : [{ word: path, use: guessed }];

@@ -29,11 +29,15 @@ export function eitherReading<T extends Behaviour>(first: T, second: T, { entryA
   const ran = new Set(first.runs.map((inner) => JSON.stringify(inner)));
   const runs = second.runs.filter((inner) => !ran.has(JSON.stringify(inner)));
   const readOnly = first.readOnly && second.readOnly;
-  if (uses.length === 0 && runs.length === 0) return { ...first, readOnly };
+  const proof = [first, second].every((one) => one.readOnly || one.proof)
+    ? (first.proof ?? second.proof)
+    : undefined;
+  if (uses.length === 0 && runs.length === 0) return { ...first, readOnly, proof };
   return {
     ...first,
     role: first.role === "plain" ? second.role : first.role,
     readOnly,
+    proof,
     uses: [...first.uses, ...uses],
     runs: [...first.runs, ...runs],
     stdout: undefined,

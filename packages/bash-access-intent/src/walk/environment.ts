@@ -1,5 +1,6 @@
 /** Decides whether a program still counts as read-only, given the variables that the command line exports. */
-import type { AnalyseOptions, Word } from "../analysis.ts";
+import type { AnalyseOptions, Host, Word } from "../analysis.ts";
+import { hostsAt } from "../programs/hosts.ts";
 import { type State, variableOf } from "../state/state.ts";
 import { ANY_NAME, holdsInertCommand } from "./hijack.ts";
 
@@ -31,6 +32,17 @@ export function exportsOnlyHarmless(state: State, env: AnalyseOptions["env"], li
       (list) => list?.[0] === undefined || list[0] === env?.[name] || isHarmless(name, list[0], allowed),
     );
   });
+}
+
+/** The hosts in those of the `listed` variables that the command line exports, such as `https_proxy`. */
+export function hostsInVariables(state: State, listed: string | undefined): Host[] {
+  if (listed === undefined || state.exported.length === 0) return [];
+  const names = listed.split(/\s+/).filter((name) => state.exported.includes(name));
+  const values = names.flatMap((name) => variableOf(state, name).values.flatMap((list) => list?.[0] ?? []));
+  // A path names a socket.
+  return values.flatMap((value) =>
+    typeof value === "string" && value.startsWith("/") ? [] : hostsAt(value),
+  );
 }
 
 function isHarmless(name: string, value: Word, allowed: readonly string[]): boolean {

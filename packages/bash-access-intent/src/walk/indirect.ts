@@ -17,7 +17,7 @@ import { isDestructive } from "./destructive.ts";
 import { Report } from "./report.ts";
 import { runShell, runText } from "./shell.ts";
 
-type Spellings = Pick<Command, "aliases" | "hazards" | "simplest" | "destructive">;
+type Spellings = Pick<Command, "aliases" | "hazards" | "simplest" | "destructive" | "hosts" | "needsMachine">;
 
 /** The aliases and hazards of a call, together with those of the commands that it may stand for. */
 export function withIndirectCommands(call: Call, behaviour: Behaviour): Spellings {
@@ -26,6 +26,7 @@ export function withIndirectCommands(call: Call, behaviour: Behaviour): Spelling
   const analyses = mayRun.map((indirect) => analyseApart(call, indirect));
   const commands = analyses.flatMap(({ commands }) => commands);
   const destructive = isDestructive(call, behaviour) || commands.some((one) => one.destructive) || undefined;
+  const reach = reachOf(behaviour, commands);
   const possible = [
     ...own.flatMap(subcommandAliases),
     ...commands.flatMap(({ words, aliases }) => [words, ...aliases]),
@@ -33,7 +34,7 @@ export function withIndirectCommands(call: Call, behaviour: Behaviour): Spelling
   ];
   const added = new Map(possible.map((words) => [keyOfWords(words), words]));
   if (added.size > 0) for (const words of own) added.delete(keyOfWords(words));
-  if (added.size === 0) return { aliases, hazards, destructive };
+  if (added.size === 0) return { aliases, hazards, destructive, ...reach };
   call.context.walk.budget.steps -= possible.reduce((sum, words) => sum + words.length, 0);
   // The other kinds of hazard are about a local repository.
   const losses = commands.flatMap(({ hazards }) => hazards.filter((hazard) => !("directory" in hazard)));
@@ -41,7 +42,21 @@ export function withIndirectCommands(call: Call, behaviour: Behaviour): Spelling
     aliases: [...aliases, ...added.values()],
     hazards: hazards.length > 0 ? hazards : losses,
     destructive,
+    ...reach,
     simplest: own.reduce((a, b) => (b.length < a.length ? b : a)),
+  };
+}
+
+/**
+ * A program that sends commands to another machine has a need of its own, and their hosts are contacted from there.
+ * Any other starts them here. A bare name, as in `pnpm docker`, is most likely a script of the project.
+ */
+function reachOf({ hosts, needsMachine }: Behaviour, commands: readonly Command[]): Partial<Spellings> {
+  if (needsMachine !== undefined || commands.length === 0) return { hosts, needsMachine };
+  const started = commands.filter(({ words }) => words.length > 1);
+  return {
+    hosts: [...(hosts ?? []), ...started.flatMap((one) => one.hosts ?? [])],
+    needsMachine: started.find((one) => one.needsMachine)?.needsMachine,
   };
 }
 

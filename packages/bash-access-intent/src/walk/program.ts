@@ -8,7 +8,7 @@ import { reportAgent } from "./agent.ts";
 import { addAttributes, assign } from "./assign.ts";
 import { childState, withClearedEnv } from "./child-shell.ts";
 import type { Call, Context, Input, Lookup } from "./context.ts";
-import { exportsOnlyHarmless } from "./environment.ts";
+import { exportsOnlyHarmless, hostsInVariables } from "./environment.ts";
 import { hijackOf } from "./hijack.ts";
 import { withIndirectCommands } from "./indirect.ts";
 import { readInput } from "./input.ts";
@@ -30,7 +30,7 @@ export function runProgram(call: Call, lookup: Lookup): Flow {
   const isBuiltIn = lookup !== "program" && BUILT_IN.has(name);
   const found = consultRow(call, isBuiltIn);
   const isPlain = isBuiltIn || exportsOnlyHarmless(state, walk.options.env, found.traits?.variables);
-  const behaviour = isPlain ? found : withUnknownVariables(found);
+  const behaviour = isPlain ? found : withUnknownVariables(call, found);
   const hijack = isBuiltIn ? undefined : hijackOf(state);
   const { role, traits } = behaviour;
   const command = recordProgram(call, behaviour, isPlain, hijack);
@@ -59,13 +59,13 @@ function recordProgram(
   isPlain: boolean,
   hijack: string | undefined,
 ): number {
-  const { role, readOnly, passesLines, traits } = behaviour;
+  const { role, readOnly, proof, passesLines, traits } = behaviour;
   const { report } = call.context.walk;
   const [name = ""] = call.words;
   if (typeof name !== "string")
     report.addUnknownCode(call.span, name, "the program's name is only known at run time");
   const repository = repositoryOf(call, behaviour, isPlain && !hijack);
-  const facts = { role, readOnly, repository, hijack, ...withIndirectCommands(call, behaviour) };
+  const facts = { role, readOnly, proof, repository, hijack, ...withIndirectCommands(call, behaviour) };
   const command = reportCall(call, facts, passesLines && !hijack);
   if (!traits?.keepsStart) report.lineSkippers++;
   if (traits?.selectsLines) report.lineSelectors.add(command);
@@ -73,9 +73,13 @@ function recordProgram(
 }
 
 /** A variable that is not known to be harmless may act as any option, such as one that reshapes the output. */
-function withUnknownVariables(behaviour: Behaviour): Behaviour {
+function withUnknownVariables({ state, context }: Call, behaviour: Behaviour): Behaviour {
+  const { variables = "", writeVariables = "", hostVariables } = behaviour.traits ?? {};
+  const keepsProof = exportsOnlyHarmless(state, context.walk.options.env, `${variables} ${writeVariables}`);
+  const proof = keepsProof ? behaviour.proof : undefined;
+  const hosts = [...(behaviour.hosts ?? []), ...hostsInVariables(state, hostVariables)];
   const uses = behaviour.uses.map((use) => ({ ...use, namesFiles: false }));
-  return { ...behaviour, readOnly: false, uses, passesLines: false };
+  return { ...behaviour, readOnly: false, proof, hosts, uses, passesLines: false };
 }
 
 function outputOf(call: Call, { stdout, traits }: Behaviour): Stream | undefined {

@@ -1,8 +1,9 @@
-import type { Span, Use, Word } from "../analysis.ts";
+import type { Host, Span, Use, Word } from "../analysis.ts";
 import { directoryOf } from "../expand/expander.ts";
 import { expandText, expandWords } from "../expand/words.ts";
-import { concat, display, unknown } from "../partial.ts";
+import { concat, display, startOf, trim, unknown } from "../partial.ts";
 import type { Stream, WordUse } from "../programs/behaviour.ts";
+import { hostsAt, portOf } from "../programs/hosts.ts";
 import { mergeStreams } from "../state/output.ts";
 import { type Flow, joinFlows, mapFlow, type State } from "../state/state.ts";
 import type { Redirect } from "../syntax/tree.ts";
@@ -27,6 +28,8 @@ const USES: Readonly<Record<string, Use>> = {
   ">>": "write",
   "&>>": "write",
 };
+
+const SOCKET = /^\/dev\/(?:tcp|udp)\//;
 
 export function expandRedirects(site: AssignSite, redirects: readonly Redirect[]): Redirection {
   const redirection: Redirection = { files: [], stdin: undefined, stdout: undefined };
@@ -89,9 +92,10 @@ export function underRedirects(
   const { report } = context.walk;
   const before = expander.state;
   const opened = files.filter(({ word }) => !isDevice(word));
-  const written = opened.find(
-    ({ word, use }) => use !== "read" || /^\/dev\/(?:tcp|udp)\//.test(display(word)),
-  );
+  const written = opened.find(({ word, use }) => use !== "read" || SOCKET.test(display(word)));
+  const connections = written
+    ? [...context.connections, ...opened.flatMap(connectionOf)]
+    : context.connections;
   const { searches, visited } = report;
   const first = visited.length;
   const flow = body({
@@ -100,13 +104,15 @@ export function underRedirects(
     captured: context.captured && stdout === undefined,
     stdoutFile: stdout === "descriptor" ? undefined : (stdout ?? context.stdoutFile),
     writes: context.writes || written !== undefined,
+    connections,
   });
   const directory = directoryOf(expander);
   // A bare redirect such as `> file` is reported as a command, because no rule for commands would see it
   // otherwise.
   if (written && visited.length === first) {
     const typed = typedWrite(written);
-    reportCommand(context, { span: written.span, typed, words: [], cwd: directory.real, readOnly: false });
+    const fields = { span: written.span, typed, words: [], cwd: directory.real, readOnly: true };
+    reportCommand({ ...context, writes: true, connections }, fields);
   }
   const command = isOwn ? visited[first] : undefined;
   for (const { span, word, use } of opened)
@@ -121,6 +127,14 @@ export function underRedirects(
   const printed = stdout === "descriptor" ? mapFlow(flow, printOther) : flow;
   // If a file cannot be opened, the command fails without running.
   return opened.length > 0 ? joinFlows([printed, { failed: before }]) : printed;
+}
+
+/** Bash itself connects for a redirect to `/dev/tcp/host/port`. */
+function connectionOf({ word }: WordUse): Host[] {
+  const lead = SOCKET.exec(startOf(word))?.[0];
+  if (lead === undefined) return [];
+  const address = trim(word, lead.length);
+  return hostsAt(address, typeof address === "string" ? portOf(address.split("/")[1]) : undefined);
 }
 
 function typedWrite({ word, use }: WordUse): string {

@@ -101,9 +101,12 @@ export class Report {
   }
 }
 
-function keyOfCommand({ words, aliases, cwd, readOnly, hijack, role, wrapper, hazards }: Command): string {
+function keyOfCommand(command: Command): string {
+  const { words, aliases, cwd, readOnly, hijack, role, wrapper, hazards, hosts } = command;
+  // The same words are proven with some variables and not with others.
+  const proofs = [readOnly, command.changesOnlyFiles, command.gitLocal, command.repository?.reconfigured];
   // The same words have other aliases if other text is piped to a remote shell.
-  return JSON.stringify([words.map(keyOf), aliases, cwd, readOnly, hijack, role, wrapper, hazards]);
+  return JSON.stringify([words.map(keyOf), aliases, cwd, proofs, hijack, role, wrapper, hazards, hosts]);
 }
 
 /** Removes duplicates. Keys are costly, so they are computed only for items that start at the same offset. */

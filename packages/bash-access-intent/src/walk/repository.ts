@@ -6,11 +6,21 @@ import { hijackOf } from "./hijack.ts";
 
 const NAMES_REPOSITORY = /\bGIT_(?:DIR|COMMON_DIR|WORK_TREE|INDEX_FILE)\b/;
 
+const EVERY_HOOK = ["*"];
+
 /** What a call does with a git repository. `isPlain` says that the line gives it only harmless variables. */
 export function repositoryOf(call: Call, behaviour: Behaviour, isPlain: boolean): RepositoryUse | undefined {
   if (!behaviour.traits?.usesRepository) return undefined;
   const { walk } = call.context;
-  const { isElsewhere, shows, ...rest } = behaviour.repository ?? {};
+  const { isElsewhere, writesElsewhere, isUnsigned, shows, maySign, ...facts } = behaviour.repository ?? {};
+  const isQuery = behaviour.readOnly || behaviour.isQuery;
+  const rest: Omit<RepositoryUse, "directory"> = {
+    ...facts,
+    ...(!isQuery && !writesElsewhere && { writes: true }),
+    ...(!isQuery && maySign && !isUnsigned && { maySign }),
+    ...(!isPlain && !behaviour.proof && { reconfigured: true }),
+    hooks: isQuery ? undefined : (facts.hooks ?? EVERY_HOOK),
+  };
   const isNamed = isElsewhere || NAMES_REPOSITORY.test(hijackOf(call.state) ?? "");
   const directory = isNamed
     ? undefined

@@ -40,6 +40,7 @@ export function reportUse(walk: Walk, { span, directory, command }: UseSite, wor
       ...(filter && { filter }),
       ...(wordUse.nameOnly && { nameOnly: true as const }),
       ...(wordUse.onlyEmpty && { onlyEmpty: true as const }),
+      ...(wordUse.loads && use === "read" && { loads: true as const }),
     };
     walk.report.addPath({ span, use, target, recursive, namesFiles, command, ...optional });
     noteChange(walk, wordUse, target);

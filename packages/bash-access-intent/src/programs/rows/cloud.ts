@@ -2,10 +2,21 @@ import type { Word } from "../../analysis.ts";
 import { concat, startOf, trim, unknown } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { marked, usedAs } from "../facts.ts";
+import { serversIn } from "../hosts.ts";
 import { asLogin, asScripts } from "../indirect.ts";
 import { MERGES, publishes, withLoss } from "../losses.ts";
+import { CLOUD_LOGIN, exceptFor } from "../needs.ts";
 import { has, valuesOf } from "../options.ts";
-import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table, UNKNOWN } from "../row.ts";
+import {
+  type Facts,
+  INERT,
+  PATHLESS,
+  type Row,
+  type RowCall,
+  type Table,
+  UNKNOWN,
+  withDefaults,
+} from "../row.ts";
 import { isKnown } from "../words.ts";
 import { dropsWhen } from "./databases.ts";
 import { isLocal } from "./network.ts";
@@ -127,9 +138,15 @@ const app = groupOf(`${APP} -c,--config=guess -y,--yes`);
 const DESTROYS =
   /^(?!(?:-\S+ |run-all )*(?:plan|preview|show) |.*--preview-only)(?:.* )?-{0,2}destroy(?:-all|=true)?(?: |$)/;
 
+/** These actions work on local files. */
+const USES_LOGIN: Row = {
+  needs: exceptFor("version|completion|fmt|validate|synth|build|dev|types|(?:\\S+ ){1,2}help", CLOUD_LOGIN),
+};
+
 /** The tools of cloud providers, and those that manage infrastructure. */
-export const CLOUD: Table = {
+export const CLOUD: Table = withDefaults(USES_LOGIN, {
   aws: {
+    hosts: serversIn("--endpoint-url="),
     harmlessValues: "--output --color --query",
     ...aws({
       "logs iam secretsmanager events cloudwatch sqs sns route53 ecr rds": BY_NAME,
@@ -175,7 +192,15 @@ export const CLOUD: Table = {
     },
   }),
   glab: withLoss(
-    withLoss(dropsResources({ ...UNKNOWN, grant: 3 }), publishes("a release"), /(?:^| )release create\b/),
+    withLoss(
+      dropsResources({
+        ...UNKNOWN,
+        grant: 3,
+        needs: exceptFor("version|completion", "the user's GitLab login"),
+      }),
+      publishes("a release"),
+      /(?:^| )release create\b/,
+    ),
     MERGES,
     /(?:^| )mr (?:merge|accept)\b/,
   ),
@@ -201,4 +226,4 @@ export const CLOUD: Table = {
     options: "-C,--cwd=guess -s,--stack= --profile= -y,--yes -f,--force --non-interactive",
     byName: { pulumi: { grant: 2 } },
   }),
-};
+});

@@ -1,8 +1,11 @@
 import type { Word } from "../../analysis.ts";
 import { startOf, trim } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
+import { usedAs } from "../facts.ts";
+import { hostsAt } from "../hosts.ts";
 import { asCommand, asScripts, possibleOperands } from "../indirect.ts";
 import { alwaysDrops, dropsData, onlyPrints, publishes, withLoss } from "../losses.ts";
+import { CONTAINER_DAEMON } from "../needs.ts";
 import { has, lastValue, mayAddWords, valuesOf } from "../options.ts";
 import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
 import { isAbsolute, isKnown } from "../words.ts";
@@ -87,7 +90,7 @@ const RUN: Row = {
     --tmpfs= --shm-size= --health-cmd= --health-interval= --health-retries= --health-timeout= --index= --detach-keys= --dns= --expose=
     --group-add= --ipc= --pid= --uts= --userns= --link= --log-driver= --log-opt= --runtime= --stop-signal= --stop-timeout= --sysctl=
     --ulimit= --volumes-from= --pod= --pids-limit= --security-opt=guess --device=guess -v,--volume= --mount=
-    --env-file,--env-from-file,--label-file=read --cidfile=write`,
+    --env-file,--env-from-file=load --label-file=read --cidfile=write`,
   ordered: true,
   facts: run,
 };
@@ -114,10 +117,19 @@ const QUERIES: Table = {
   events: query("-f,--filter= --format= --since= --until="),
 };
 
+/** `config` prints the project with its variables filled in, so there the files are shown. */
+function variableFiles(call: RowCall): Facts {
+  const [action] = call.operands;
+  const loads = isKnown(action) && !call.unlisted && !/^(?:config|convert)$/.test(action);
+  return { uses: usedAs(valuesOf(call, "--env-file"), "read", { loads }) };
+}
+
 /** Compose loads the project's files first, and these can make it fetch others from any host. */
 const COMPOSE: Row = {
-  options: `-f,--file=read --env-file=read --project-directory=inspect -p,--project-name= --profile= --progress= --ansi= --parallel=
+  options: `-f,--file=read --env-file= --project-directory=inspect -p,--project-name= --profile= --progress= --ansi= --parallel=
     --compatibility --dry-run --all-resources`,
+  needs: CONTAINER_DAEMON,
+  facts: variableFiles,
   harmlessValues: "--progress --ansi --parallel --profile",
   subcommands: {
     ...ACTIONS,
@@ -144,6 +156,9 @@ export const CONTAINERS: Table = {
       "docker podman": { grant: { groups: "compose container image volume network system buildx" } },
     },
     help: "-v --version",
+    needs: CONTAINER_DAEMON,
+    hosts: (call) => valuesOf(call, "-H").flatMap((word) => hostsAt(word)),
+    hostVariables: "DOCKER_HOST",
     options: `-c,--context,--connection= -l,--log-level= -D,--debug -n,--namespace= !-H,--host,--url= !--config=read !--tls !--tlsverify
       !--tlscacert,--tlscert,--tlskey,--identity=read !-r,--remote`,
     harmlessValues: "--log-level",

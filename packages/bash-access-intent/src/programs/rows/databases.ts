@@ -1,10 +1,12 @@
 import type { Word } from "../../analysis.ts";
 import { display } from "../../partial.ts";
 import { inputOf, script, usedAs } from "../facts.ts";
-import { alwaysDrops, type DropsData, dropsData, onlyPrints } from "../losses.ts";
+import { ACTION, alwaysDrops, type DropsData, dropsData, onlyPrints } from "../losses.ts";
+import { CLOUD_LOGIN } from "../needs.ts";
 import { has, valuesOf } from "../options.ts";
 import { EXACT, type Facts, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
+import { MONGO, MYSQL, POSTGRES, POSTGRES_TOOL, REDIS } from "./database-hosts.ts";
 import { mentions } from "./interpreters.ts";
 
 /** Matches SQL strings and comments. An unclosed one runs to the end, which keeps matching linear. */
@@ -111,6 +113,7 @@ const CONNECTION = "-h,--host=guess -U,-u,--username,--user= -d,--dbname,-D,--da
 
 export const DATABASES: Table = {
   psql: {
+    ...POSTGRES,
     help: "-V --version --help",
     ...EXACT,
     ...PATHLESS,
@@ -118,6 +121,7 @@ export const DATABASES: Table = {
     facts: (call) => client(call, valuesOf(call, "-c"), /^\\!(.*)/),
   },
   "mysql mariadb": {
+    ...MYSQL,
     help: "-V --version",
     ...PATHLESS,
     options: `${CONNECTION} -P,--port= -p,--password=? -e,--execute,--init-command= -S,--socket=unknown --defaults-file,--defaults-extra-file=read --tee=write`,
@@ -136,16 +140,25 @@ export const DATABASES: Table = {
       operands: "guess...",
       operandsNameAction: true,
       facts: sqlInAnyWord,
+      byName: { pgcli: POSTGRES, mycli: MYSQL, bq: { needs: CLOUD_LOGIN } },
     },
-  "dropdb dropuser": { ...alwaysDrops("a database or its role"), options: "-f,--force" },
-  mysqladmin: dropsWhen(/\bdrop\b/i, "a database", PATHLESS),
-  pg_restore: dropsWhen(/(?:^| )(?:--clean|-[a-zA-Z]*c(?<!-Fc))/, "the objects that it restores"),
+  "dropdb dropuser": { ...alwaysDrops("a database or its role"), ...POSTGRES_TOOL, options: "-f,--force" },
+  mysqladmin: dropsWhen(/\bdrop\b/i, "a database", { ...PATHLESS, ...MYSQL }),
+  "pg_dump pg_dumpall pg_isready createdb createuser": { ...ACTION, ...POSTGRES_TOOL },
+  "mysqldump mariadb-dump": { ...ACTION, ...MYSQL },
+  "mongodump mongorestore mongoexport mongoimport": { ...ACTION, ...MONGO },
+  pg_restore: dropsWhen(/(?:^| )(?:--clean|-[a-zA-Z]*c(?<!-Fc))/, "the objects that it restores", {
+    ...ACTION,
+    ...POSTGRES_TOOL,
+  }),
   "redis-cli valkey-cli": dropsWhen(/\b(?:flushall|flushdb|del|unlink)\b/i, "keys in Redis", {
     ...PATHLESS,
+    ...REDIS,
     options: "--eval=read --rdb=overwrite",
     byName: { "redis-cli": EXACT },
   }),
   "mongo mongosh": dropsWhen(/\.(?:drop\w*|delete(?:One|Many)|remove)\s*\(/, "documents in MongoDB", {
+    ...MONGO,
     options: "--eval=",
     byName: { mongosh: EXACT },
     operands: "guess...",

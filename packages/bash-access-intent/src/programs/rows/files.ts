@@ -112,62 +112,98 @@ function mktemp(call: RowCall): Facts {
     : { uses: [{ word: template, use: "write" }] };
 }
 
+/** A template with a directory in it may lead out of the directory that the options name. */
+function staysInDirectory(call: RowCall): boolean {
+  return (
+    !has(call, "-p", "-t", "--tmpdir") || call.operands.every((word) => isKnown(word) && !word.includes("/"))
+  );
+}
+
+/** A row that reports every file which its program changes. */
+const CHANGES_FILES: Row = { changesOnlyFiles: true, operands: "text..." };
+
+/** The names of backups are not reported. */
 const TARGET =
-  "-t,--target-directory= -T,--no-target-directory -S,--suffix= --backup=? -f,--force -v,--verbose";
+  "-t,--target-directory= -T,--no-target-directory !-S,--suffix= !-b !--backup=? -f,--force -v,--verbose";
 
 const OWNER: Row = {
-  options: "[hHLP] -c,--changes -f,--silent,--quiet -v,--verbose -R,--recursive --from= --reference=name",
+  ...CHANGES_FILES,
+  options: "[hHP] !-L -c,--changes -f,--silent,--quiet -v,--verbose -R,--recursive --from= --reference=name",
   operands: (call) => (has(call, "--reference") ? "write..." : "text write..."),
   recursive: ["-R"],
 };
 
 export const FILES: Table = {
   mkdir: {
-    options: "-m,--mode= -p,--parents",
+    ...CHANGES_FILES,
+    options: "-m,--mode= -p,--parents -v,--verbose",
     operands: "write...",
     facts: (call) => ({ directories: call.operands }),
   },
-  mkfifo: { options: "-m,--mode=", operands: "write..." },
-  touch: { options: "-d,--date= -t= -A= -r,--reference=name", operands: "write..." },
+  mkfifo: { ...CHANGES_FILES, options: "-m,--mode=", operands: "write..." },
+  touch: {
+    ...CHANGES_FILES,
+    options: "[acm] --no-create -d,--date= -t= -A= -r,--reference=name",
+    operands: "write...",
+  },
   mktemp: {
     options: "[dqtu] --directory -p= --tmpdir=? --suffix=",
+    operands: "text",
     restPathless: true,
+    changesOnlyFiles: staysInDirectory,
     facts: mktemp,
     prints: mktempOutput,
   },
   "rm grm": {
-    options: "[iI] -r,-R,--recursive -f,--force -d,--dir -v,--verbose --no-preserve-root",
+    ...CHANGES_FILES,
+    options: "[iI] -r,-R,--recursive -f,--force -d,--dir -v,--verbose !--no-preserve-root",
     operands: "delete...",
     recursive: ["-r"],
     noFollow: true,
     byName: { rm: EXACT },
   },
-  "rmdir unlink": { ...EXACT, operands: "delete...", noFollow: true },
+  "rmdir unlink": {
+    ...EXACT,
+    ...CHANGES_FILES,
+    options: "-v,--verbose --ignore-fail-on-non-empty",
+    operands: "delete...",
+    noFollow: true,
+  },
   "trash trash-put": { operands: "move...", recursive: true, noFollow: true },
   shred: {
     ...EXACT,
     options: "-f,--force -u,--remove -n,--iterations= -s,--size= --random-source=read",
     operands: "overwrite...",
   },
-  truncate: { ...EXACT, options: "-s,--size= -r,--reference=name", operands: "overwrite..." },
-  fallocate: { options: "-l,--length= -o,--offset=", operands: "overwrite..." },
+  truncate: {
+    ...EXACT,
+    ...CHANGES_FILES,
+    options: "-c,--no-create -s,--size= -r,--reference=name",
+    operands: "overwrite...",
+  },
+  fallocate: { ...CHANGES_FILES, options: "-l,--length= -o,--offset=", operands: "overwrite..." },
   "cp gcp": {
-    options: `${TARGET} [bcdipuxHPX] -r,-R,--recursive -a,--archive -L,--dereference -n,--no-clobber -l,--link
-      -s,--symbolic-link --parents --preserve=? --no-preserve= --reflink=? --sparse= --update=?`,
+    ...CHANGES_FILES,
+    // The links that -s makes are not followed in the rest of the line.
+    options: `${TARGET} [cdipuxHPX] -r,-R,--recursive -a,--archive -L,--dereference -n,--no-clobber -l,--link
+      !-s,--symbolic-link --parents --preserve=? --no-preserve= --reflink=? --sparse= --update=?`,
     facts: cp,
   },
   "mv gmv": {
-    options: `${TARGET} [biuh] -n,--no-clobber --update=?`,
+    ...CHANGES_FILES,
+    options: `${TARGET} [iuh] -n,--no-clobber --update=?`,
     facts: (call) => ({ ...moves(call, targetUse(call)), links: linksOf(call, "move", transferOf(call)) }),
     byName: { mv: EXACT },
   },
   "install ginstall": {
-    options: `${TARGET} [bcCDps] -d,--directory -m,--mode= -o,--owner= -g,--group=`,
+    ...CHANGES_FILES,
+    options: `${TARGET} [cCDp] !-s -d,--directory -m,--mode= -o,--owner= -g,--group=`,
     operands: (call) => (has(call, "-d") ? "write..." : "text..."),
     facts: (call) => (has(call, "-d") ? {} : transfer(call, { use: "read" })),
   },
   "ln gln link": {
-    options: `${TARGET} [biLPF] -s,--symbolic -r,--relative -n,-h,--no-dereference`,
+    ...CHANGES_FILES,
+    options: `${TARGET} [iLP] !-F -s,--symbolic -r,--relative -n,-h,--no-dereference`,
     facts: ln,
   },
   chmod: {
@@ -183,5 +219,5 @@ export const FILES: Table = {
       -d,--directory=enter --dry-run`,
     operands: "edit read",
   },
-  "dos2unix unix2dos": { operands: "edit..." },
+  "dos2unix unix2dos": { ...CHANGES_FILES, operands: "edit..." },
 };

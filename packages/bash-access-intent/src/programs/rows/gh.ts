@@ -3,7 +3,9 @@ import { display, startOf } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { mayBeAnything } from "../destructive.ts";
 import { marked } from "../facts.ts";
+import { serversIn } from "../hosts.ts";
 import { alwaysDrops, dropsData, MERGES, publishes, withLoss } from "../losses.ts";
+import { exceptFor } from "../needs.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
 import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
@@ -70,6 +72,9 @@ function api(call: RowCall): Facts {
 export const GH: Table = {
   gh: {
     grant: 3,
+    needs: exceptFor("version|completion", "the user's GitHub login"),
+    hosts: serversIn("--hostname="),
+    hostVariables: "GH_HOST",
     options: "-R,--repo=",
     help: "--help --version",
     variables: "GH_NO_UPDATE_NOTIFIER GH_PROMPT_DISABLED GH_FORCE_TTY GH_SPINNER_DISABLED",

@@ -7,6 +7,7 @@ import { has, valuesOf } from "../options.ts";
 import type { Facts, Row, RowCall } from "../row.ts";
 import { isKnown } from "../words.ts";
 import { blobOf, fromTop } from "./git-paths.ts";
+import { runsHooks } from "./git-writes.ts";
 
 /** The settings whose value is a command. */
 const COMMAND_SETTING =
@@ -31,6 +32,15 @@ const SWITCHES_OFF =
 export function isHarmlessSetting(setting: Word): boolean {
   if (isKnown(setting)) return HARMLESS_SETTING.test(setting) || SWITCHES_OFF.test(setting);
   return setting.prefix.includes("=") && HARMLESS_SETTING.test(setting.prefix);
+}
+
+/** The settings that switch off a program which only a command that writes would run. */
+const SWITCHES_OFF_FOR_WRITES =
+  /^(?:(?:core|sequence)\.editor=(?:true|:|cat)|(?:commit|tag)\.gpgsign=false)$/i;
+
+/** Whether a `-c name=value` adds no program to a command that writes. */
+export function runsNothing(setting: Word): boolean {
+  return isHarmlessSetting(setting) || (isKnown(setting) && SWITCHES_OFF_FOR_WRITES.test(setting));
 }
 
 /** What a `-c name=value` makes git run. */
@@ -114,4 +124,5 @@ export const CONFIG: Row = {
   normalise: (args) => args.map((word, at) => (at === 0 && VERBS.has(word) ? `--${word}` : word)),
   readOnly: onlyReads,
   facts: config,
+  ...runsHooks(""),
 };

@@ -8,6 +8,7 @@ import { isAbsolute, isKnown } from "../words.ts";
 import { copiesTracked, objectIds, patchOf } from "./git-content.ts";
 import { DIFF_OPTIONS, PATCH_OPTIONS, query, REVISION_OPTIONS, SUMMARY_OPTIONS } from "./git-options.ts";
 import { blobOf, listing, nameUses, pathspecUses, sortOperands, topOf } from "./git-paths.ts";
+import { EXPORTS } from "./git-writes.ts";
 
 const OPTIONS = `${DIFF_OPTIONS} ${REVISION_OPTIONS}`;
 
@@ -127,5 +128,6 @@ export const GIT_HISTORY: Table = {
       formatPatch,
     ),
     readOnly: (call) => has(call, "--stdout"),
+    ...EXPORTS,
   },
 };

@@ -16,6 +16,7 @@ import {
   sortOperands,
   topOf,
 } from "./git-paths.ts";
+import { contacts } from "./git-writes.ts";
 import { forcesColour, searched } from "./search.ts";
 
 /** With these options, a line that `git grep` prints may not start with its file's name and a `:` or `-`. */
@@ -195,9 +196,12 @@ export const GIT_QUERIES: Table = {
       -v,--verbose --name-objects --[no-]progress !--lost-found`,
   ),
   "hash-object": { ...query("-t= --path= --stdin --no-filters --literally !-w"), operands: "read..." },
-  "ls-remote": query(
-    `-h,--heads -b,--branches -t,--tags --refs --symref --get-url --exit-code -q,--quiet --sort= !-o,--server-option=
+  "ls-remote": {
+    ...contacts({}),
+    ...query(
+      `-h,--heads -b,--branches -t,--tags --refs --symref --get-url --exit-code -q,--quiet --sort= !-o,--server-option=
       !--upload-pack,--exec=`,
-    lsRemote,
-  ),
+      lsRemote,
+    ),
+  },
 };

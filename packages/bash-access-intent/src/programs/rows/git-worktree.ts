@@ -1,6 +1,8 @@
+import { startOf } from "../../partial.ts";
 import { scriptsIn, shellOrCommand } from "../facts.ts";
+import { ACTION } from "../losses.ts";
 import { has } from "../options.ts";
-import { type Facts, PATHLESS, type Row, type Table, UNKNOWN } from "../row.ts";
+import { type Facts, PATHLESS, type Row, type RowCall, type Table, UNKNOWN } from "../row.ts";
 import { isKnown } from "../words.ts";
 import { moves } from "./files.ts";
 import { copiesTracked } from "./git-content.ts";
@@ -24,13 +26,31 @@ import {
 import { HISTORY, STASH_SHOW } from "./git-history.ts";
 import { query } from "./git-options.ts";
 import { namedFiles, pathspecUses, sortOperands } from "./git-paths.ts";
+import {
+  CHECKOUT_HOOKS,
+  COMMIT_HOOKS,
+  checksOut,
+  contacts,
+  hasOwnStrategy,
+  INDEX_HOOKS,
+  runsHooks,
+  SIGNING,
+  signs,
+  TREE_HOOKS,
+  unlessSkipped,
+  VERIFY_HOOKS,
+} from "./git-writes.ts";
 
-const RECURSE = "--recurse-submodules=? --no-recurse-submodules";
-const SWITCHING = `${RECURSE} --no-overwrite-ignore`;
-const FROM_FILE = "--pathspec-from-file=read";
+const RECURSE = "!--recurse-submodules=? --no-recurse-submodules";
+const SWITCHING = `${RECURSE} --no-overwrite-ignore -q,--quiet -t --track=? --no-track --[no-]guess`;
+/** The paths in the file are not reported. */
+const FROM_FILE = "!--pathspec-from-file=read";
+
+/** Local work, unless the call has a hazard. The row's `facts` report any paths among its operands. */
+const LOCAL: Row = { ...PATHLESS, operands: "text...", gitLocal: true };
 
 /** With these options, a command prints the changes that it offers to act on. */
-const OFFERS_CHANGES = "-p,--patch --interactive";
+const OFFERS_CHANGES = "!-p,--patch !--interactive";
 
 function withOffers(row: Row): Row {
   return {
@@ -47,14 +67,49 @@ function withOffers(row: Row): Row {
 
 function takesPathspecs(options: string, use: "read" | "write", more?: Facts): Row {
   return withOffers({
-    ...PATHLESS,
+    ...LOCAL,
     options: `${options} ${FROM_FILE}`,
     facts: (call) => ({ uses: pathspecUses(call, call.operands, use), ...more }),
   });
 }
 
-const STASH_OPTIONS = "-m,--message= -u,--include-untracked -a,--all -k,--keep-index";
-const STASH_PUSH = takesPathspecs(STASH_OPTIONS, "write");
+const STASH_OPTIONS = "-m,--message= -u,--include-untracked -a,--all -k,--keep-index -S,--staged -q,--quiet";
+const STASHES = checksOut(TREE_HOOKS);
+const STASH_PUSH: Row = { ...takesPathspecs(STASH_OPTIONS, "write"), ...STASHES, gitLocal: keepsIgnored };
+
+/** `--all` takes ignored files away too, such as `.env`, and stores their content in the repository. */
+function keepsIgnored(call: RowCall): boolean {
+  return !has(call, "--all");
+}
+
+/** Only a reset that takes changes out of the index is local work. Any other takes commits off the branch. */
+function keepsCommits(call: RowCall): boolean {
+  return sortOperands(call).revisions.every((word) => word === "HEAD");
+}
+
+function switchesBranch({ operands }: RowCall): boolean {
+  return operands.length > 0;
+}
+
+function commitHooks(call: RowCall): string {
+  const mayAmend = has(call, "--amend") || call.unlisted || call.mayHideOptions;
+  return `${unlessSkipped(call, VERIFY_HOOKS)} ${COMMIT_HOOKS} ${mayAmend ? "post-rewrite" : ""}`;
+}
+
+/** `--continue` runs `git commit`, with all its hooks. */
+function mergeHooks(call: RowCall): string {
+  const own = unlessSkipped(call, "pre-merge-commit commit-msg");
+  return `${own} ${has(call, "--continue") || call.unlisted ? VERIFY_HOOKS : ""} post-merge ${COMMIT_HOOKS}`;
+}
+
+/** A rebase runs `git commit` for some of its steps, and `git am` with the older of its two backends. */
+function rebaseHooks(call: RowCall): string {
+  const applies = "applypatch-msg pre-applypatch post-applypatch";
+  return `${unlessSkipped(call, "pre-rebase")} post-checkout post-rewrite ${VERIFY_HOOKS} ${applies} ${COMMIT_HOOKS}`;
+}
+
+const SEQUENCE = `${SIGNING} -X,--strategy-option= --abort --skip --continue --quit --[no-]edit --signoff --no-ff`;
+const MERGE_OPTIONS = `${SEQUENCE} -m,--message,--mainline= -F,--file=read -s,--strategy=? --ff --no-commit`;
 
 const APPLY: Row = {
   ...PATHLESS,
@@ -71,33 +126,50 @@ const APPLY: Row = {
 
 /** Git's subcommands that change the work tree or the index. */
 export const GIT_WORKTREE: Table = {
-  "add stage": takesPathspecs("--chmod= -i,--interactive -e,--edit -A,--all -f,--force -u,--update", "read", {
-    repository: { adds: true },
-  }),
-  commit: takesPathspecs(
-    `-m,--message= -F,--file=read -t,--template=read -c,-C,--reuse-message,--reedit-message= --author= --date= --fixup=
-      --squash= --trailer= --cleanup= -S,--gpg-sign=? -u,--untracked-files=? --dry-run -v,--verbose
-      -n,--no-verify -a,--all -s,--signoff -q,--quiet -e,--edit --amend`,
-    "read",
-  ),
+  "add stage": {
+    ...takesPathspecs(
+      `--chmod= !-i,--interactive !-e,--edit -A,--all -f,--force -u,--update -N,--intent-to-add -v,--verbose
+    -n --renormalize --ignore-errors`,
+      "read",
+      {
+        repository: { adds: true },
+      },
+    ),
+    ...runsHooks(INDEX_HOOKS),
+  },
+  commit: {
+    ...takesPathspecs(
+      `-m,--message= -F,--file=read -t,--template=read -c,-C,--reuse-message,--reedit-message= --author= --date= --fixup=
+      --squash= --trailer= --cleanup= ${SIGNING} -u,--untracked-files=? --dry-run -v,--verbose
+      -n,--no-verify -a,--all -s,--signoff -q,--quiet -e,--edit --amend --no-edit --allow-empty --allow-empty-message
+      --reset-author -o,--only -i,--include`,
+      "read",
+    ),
+    ...signs("commit", runsHooks(commitHooks)),
+  },
   checkout: withOffers({
-    ...PATHLESS,
-    options: `-b,--orphan= -B= --detach -m,--merge -f,--force ${SWITCHING} ${FROM_FILE}`,
+    ...LOCAL,
+    ...checksOut(CHECKOUT_HOOKS, switchesBranch),
+    options: `-b,--orphan= -B= --detach !-m,--merge -f,--force ${SWITCHING} ${FROM_FILE}`,
     facts: checkout,
   }),
   switch: {
-    ...PATHLESS,
-    options: `-c,--create,--orphan= -C,--force-create= -d,--detach -m,--merge -f,--force,--discard-changes ${SWITCHING}`,
+    ...LOCAL,
+    ...checksOut(CHECKOUT_HOOKS, switchesBranch),
+    options: `-c,--create,--orphan= -C,--force-create= -d,--detach !-m,--merge -f,--force,--discard-changes ${SWITCHING}`,
     facts: (call) => switches(call, mayHave(call, "-f"), "-C"),
   },
   restore: withOffers({
-    ...PATHLESS,
+    ...LOCAL,
+    ...checksOut(CHECKOUT_HOOKS, (call) => has(call, "--worktree") || !has(call, "--staged")),
     options: `-s,--source= -S,--staged -W,--worktree ${RECURSE} ${FROM_FILE}`,
     facts: restore,
   }),
   reset: withOffers({
-    ...PATHLESS,
-    options: `--hard --merge --soft --mixed ${RECURSE} ${FROM_FILE}`,
+    ...LOCAL,
+    ...checksOut(TREE_HOOKS, (call) => call.unlisted || mayHave(call, "--hard", "--merge")),
+    gitLocal: keepsCommits,
+    options: `-q,--quiet --hard --merge --soft --mixed ${RECURSE} ${FROM_FILE}`,
     facts: reset,
   }),
   "read-tree": {
@@ -122,26 +194,45 @@ export const GIT_WORKTREE: Table = {
     readOnly: isDryRun,
     facts: clean,
   },
-  rm: { ...PATHLESS, options: `-f,--force --cached -n,--dry-run --no-dry-run ${FROM_FILE}`, facts: rm },
+  rm: {
+    ...LOCAL,
+    ...runsHooks(INDEX_HOOKS),
+    gitLocal: (call) => has(call, "--cached"),
+    options: `-r -q,--quiet !-f,--force --cached -n,--dry-run --no-dry-run ${FROM_FILE}`,
+    facts: rm,
+  },
   mv: {
-    ...PATHLESS,
-    options: "-f,--force",
+    ...LOCAL,
+    ...runsHooks(INDEX_HOOKS),
+    options: "!-f,--force -k -v,--verbose",
     facts: (call) => moves(call, has(call, "-f") ? "overwrite" : "write"),
   },
   "merge cherry-pick revert": {
-    ...PATHLESS,
-    options: "-m,--message,--mainline= -F,--file=read -s,--strategy=? -X,--strategy-option= --abort --skip",
+    ...LOCAL,
+    ...signs("commit", checksOut(`${VERIFY_HOOKS} ${COMMIT_HOOKS}`)),
+    options: `${MERGE_OPTIONS} [nx] --allow-empty --keep-redundant-commits`,
+    gitLocal: hasOwnStrategy,
     facts: aborts,
-    byName: { merge: { facts: merge } },
+    byName: {
+      merge: {
+        ...signs("commit", checksOut(mergeHooks)),
+        options: `${MERGE_OPTIONS} -s,--strategy= -n,--no-stat --stat -q,--quiet --ff-only --squash --no-verify --[no-]autostash
+          --allow-unrelated-histories`,
+        facts: merge,
+      },
+    },
   },
   rebase: {
-    ...PATHLESS,
-    options:
-      "-x,--exec= --onto= -i,--interactive -f,--force-rebase -s,--strategy= -X,--strategy-option= --abort --skip",
+    ...LOCAL,
+    ...signs("commit", checksOut(rebaseHooks)),
+    // An interactive rebase runs whatever its editor puts in the list of steps.
+    options: `${SEQUENCE} !-x,--exec= --onto= !-i,--interactive -f,--force-rebase -s,--strategy= -q,--quiet --no-verify
+      --[no-]autostash --[no-]autosquash --keep-base --root --update-refs --committer-date-is-author-date`,
+    gitLocal: hasOwnStrategy,
     facts: rebase,
   },
-  apply: APPLY,
-  am: { ...APPLY, readOnly: false },
+  apply: { ...APPLY, ...checksOut(INDEX_HOOKS) },
+  am: { ...APPLY, ...signs("commit", checksOut("*")), readOnly: false },
   stash: {
     // Without a subcommand, its options are those of `push`.
     options: STASH_OPTIONS,
@@ -150,7 +241,11 @@ export const GIT_WORKTREE: Table = {
       list: HISTORY,
       show: STASH_SHOW,
       push: STASH_PUSH,
-      "save pop apply branch create store": PATHLESS,
+      save: { ...LOCAL, ...STASHES, options: STASH_OPTIONS, gitLocal: keepsIgnored },
+      "pop apply": { ...LOCAL, ...STASHES, options: "--index -q,--quiet" },
+      branch: { ...LOCAL, ...checksOut(CHECKOUT_HOOKS) },
+      "create store": PATHLESS,
+      "*": { ...UNKNOWN, ...STASHES, gitLocal: ({ args }) => args.length === 0 },
       "drop clear": {
         ...PATHLESS,
         facts: (call) => ({ hazards: [{ kind: "drops-stash", directory: call.cwd }] }),
@@ -160,7 +255,14 @@ export const GIT_WORKTREE: Table = {
   worktree: {
     subcommands: {
       list: query("--porcelain -v,--verbose -z"),
-      add: { ...PATHLESS, options: "-b,-B= --reason= -f,--force", operands: "write text" },
+      add: {
+        ...LOCAL,
+        ...checksOut(CHECKOUT_HOOKS),
+        options: "-b,-B= --reason= !-f,--force -d,--detach -q,--quiet --[no-]track --[no-]checkout --lock",
+        operands: "write text",
+        // -B resets a branch that exists.
+        gitLocal: ({ args }) => !args.some((word) => /^-[a-z]*B/.test(startOf(word))),
+      },
       remove: { ...PATHLESS, options: "-f,--force", facts: removeWorktree },
       move: { ...PATHLESS, operands: "move write" },
     },
@@ -177,6 +279,7 @@ export const GIT_WORKTREE: Table = {
         facts: updateSubmodules,
         byName: { deinit: { facts: removeSubmodules } },
       },
+      add: { ...ACTION, ...contacts({}) },
       foreach: {
         options: "--recursive -q,--quiet",
         ordered: true,

@@ -1,13 +1,22 @@
-import type { Hazard } from "../../analysis.ts";
+import type { Hazard, Host, Word } from "../../analysis.ts";
 import { display, startOf, trim } from "../../partial.ts";
 import type { Inner } from "../behaviour.ts";
 import { printsName, scriptsIn, usedAs } from "../facts.ts";
+import { hostsAt, PROXY_VARIABLES } from "../hosts.ts";
 import { asCommand } from "../indirect.ts";
 import { dropsData } from "../losses.ts";
+import { SIGNING_KEY } from "../needs.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Facts, PATHLESS, type Row, type RowCall, type Table, UNKNOWN } from "../row.ts";
 import { baseName, isKnown } from "../words.ts";
-import { CONFIG, commandOf, configuresNew, isHarmlessSetting, setsRemote } from "./git-config.ts";
+import {
+  CONFIG,
+  commandOf,
+  configuresNew,
+  isHarmlessSetting,
+  runsNothing,
+  setsRemote,
+} from "./git-config.ts";
 import { copiesTracked } from "./git-content.ts";
 import { deletesBranches, isDryRun, mayHave } from "./git-discards.ts";
 import { GIT_HISTORY, HISTORY } from "./git-history.ts";
@@ -15,6 +24,17 @@ import { query, REF_FILTERS, REF_FORMAT } from "./git-options.ts";
 import { localRepository, namedFiles, pathspecUses } from "./git-paths.ts";
 import { GIT_QUERIES } from "./git-queries.ts";
 import { GIT_WORKTREE } from "./git-worktree.ts";
+import {
+  CHECKOUT_HOOKS,
+  checksOut,
+  contacts,
+  EXPORTS,
+  FETCH_HOOKS,
+  REF_HOOKS,
+  runsHooks,
+  signs,
+  unlessSkipped,
+} from "./git-writes.ts";
 import { printsWorkTree } from "./printers.ts";
 
 const REWRITES: readonly Hazard[] = [{ kind: "rewrites-published" }];
@@ -22,12 +42,35 @@ const REWRITES: readonly Hazard[] = [{ kind: "rewrites-published" }];
 function git(call: RowCall): Facts {
   const settings = valuesOf(call, "-c");
   const forces = settings.some((word) => /^remote\..*\.(?:mirror|push=[+:])/i.test(startOf(word)));
+  const keepsProof = settings.every(runsNothing);
+  const isReconfigured = !keepsProof || call.unlisted || has(call, "--config-env", "--exec-path");
+  const sets = (pattern: RegExp): boolean => settings.some((word) => pattern.test(display(word)));
+  const unsigned = call.operands[0] === "tag" ? /^tag\.gpgsign=false$/i : /^commit\.gpgsign=false$/i;
   return {
     readOnly: settings.every(isHarmlessSetting),
-    repository: has(call, "--git-dir", "--work-tree", "--bare") ? { isElsewhere: true } : undefined,
+    keepsProof,
+    repository: {
+      ...(has(call, "--git-dir", "--work-tree", "--bare") && { isElsewhere: true }),
+      ...(isReconfigured && { reconfigured: true }),
+      ...(sets(unsigned) && { isUnsigned: true }),
+      ...(sets(/^core\.hookspath=\/dev\/null$/i) && !isReconfigured && { hooks: [] }),
+    },
     runs: settings.flatMap((setting) => commandOf(setting, call.operands)),
     hazards: forces && call.operands[0] === "push" ? REWRITES : [],
   };
+}
+
+function signsBySetting(call: RowCall): string | undefined {
+  const isOn = (word: Word): boolean =>
+    /^(?:commit|tag)\.gpgsign(?:=(?:true|yes|on|1))?$/i.test(display(word));
+  return valuesOf(call, "-c").some(isOn) ? SIGNING_KEY : undefined;
+}
+
+function proxiesIn(call: RowCall): Host[] {
+  return valuesOf(call, "-c").flatMap((setting) => {
+    const name = /^(?:https?|remote)\.(?:[^=]*\.)?proxy=/i.exec(startOf(setting))?.[0];
+    return name === undefined ? [] : hostsAt(trim(setting, name.length), 1080);
+  });
 }
 
 function transport(call: RowCall): Inner[] {
@@ -119,38 +162,54 @@ const FILTERS = ["env", "tree", "index", "parent", "msg", "commit", "tag-name"].
 const REPOSITORY: Table = {
   branch: {
     options: `${REF_LISTING} -a,--all -r,--remotes -v,--verbose -q,--quiet --show-current --abbrev=? --no-abbrev
-      !-d,--delete !-D !-f,--force !-m,--move !-M !-c,--copy !-C !-u,--set-upstream-to= !--unset-upstream !--edit-description`,
+      !-d,--delete !-D !-f,--force +-m,--move !-M +-c,--copy !-C +-u,--set-upstream-to= +--unset-upstream !--edit-description
+      +--track=? +-t +--no-track`,
     operands: "text...",
-    readOnly: lists,
+    readOnly: (call) => lists(call) && !has(call, "-u", "--unset-upstream"),
+    gitLocal: true,
+    ...runsHooks(REF_HOOKS),
     facts: branch,
   },
   tag: {
-    options: `${REF_LISTING} -n=? !-d,--delete !-a,--annotate !-s,--sign !-f,--force !-u,--local-user= !-m,--message= !-F,--file=read`,
+    options: `${REF_LISTING} -n=? !-d,--delete +-a,--annotate !-s,--sign !-f,--force !-u,--local-user= +-m,--message= +-F,--file=read
+      +--no-sign`,
     operands: "text...",
     readOnly: lists,
+    gitLocal: true,
+    ...signs("tag", runsHooks(REF_HOOKS)),
   },
   push: {
     ...PATHLESS,
     options: `-f,--force --force-with-lease=? --mirror -d,--delete --prune -n,--dry-run --no-dry-run -o,--push-option=
       -u,--set-upstream -q,--quiet -v,--verbose --no-verify --repo=guess --receive-pack,--exec=`,
     facts: push,
+    ...contacts(runsHooks((call) => `${unlessSkipped(call, "pre-push")} ${REF_HOOKS}`)),
+    needs: "the user's git credentials",
   },
   "fetch pull": {
     ...PATHLESS,
     options:
       "--depth= --deepen= --shallow-since= -j,--jobs= -s,--strategy= -X,--strategy-option= --upload-pack= -f,--force -p,--prune -r,--rebase=?",
     facts: (call) => ({ uses: localRepository(call.operands[0], "read"), runs: transport(call) }),
+    ...contacts(runsHooks(FETCH_HOOKS)),
+    // A pull goes on to merge or to rebase.
+    byName: { pull: signs("commit", contacts(checksOut("*"))) },
   },
   clone: {
     ...PATHLESS,
     options: `-b,--branch= -o,--origin= -c,--config= -j,--jobs= --depth= --filter= --shallow-since= --revision= -u,--upload-pack=
       --reference,--reference-if-able=read --template=read --separate-git-dir=write`,
     facts: clone,
+    ...contacts({}),
+    repository: () => ({ writesElsewhere: true, hooks: CHECKOUT_HOOKS.split(" ") }),
   },
   init: {
     ...PATHLESS,
-    options: "-b,--initial-branch= --object-format= --ref-format= --template=read --separate-git-dir=write",
+    options:
+      "-q,--quiet -b,--initial-branch= --object-format= --ref-format= !--template=read !--separate-git-dir=write",
     operands: "write",
+    gitLocal: true,
+    ...runsHooks(REF_HOOKS),
     facts: (call) => ({ uses: configuresNew(call, call.operands[0] ?? ".") }),
   },
   remote: {
@@ -160,8 +219,10 @@ const REPOSITORY: Table = {
       show: {
         ...query("-n"),
         readOnly: ({ operands }) => operands.every((word) => isKnown(word) && !word.includes(":")),
+        ...contacts({}),
       },
-      "add set-url": { ...PATHLESS, facts: setsRemote },
+      "update prune": { ...PATHLESS, operandsNameAction: true, ...contacts(runsHooks(FETCH_HOOKS)) },
+      "add set-url": { ...PATHLESS, facts: setsRemote, ...runsHooks(FETCH_HOOKS) },
       "*": { ...PATHLESS, readOnly: (call) => call.args.length === 0 },
     },
   },
@@ -205,14 +266,23 @@ const REPOSITORY: Table = {
     ...PATHLESS,
     options: "-o,--output=overwrite --format= --prefix= --remote=guess --add-file=read --upload-pack,--exec=",
     facts: archive,
+    ...contacts({}, (call) => valuesOf(call, "--remote")),
+    ...EXPORTS,
   },
-  "fast-export request-pull": { ...UNKNOWN, facts: (call) => ({ repository: copiesTracked(call, []) }) },
+  "fast-export request-pull": {
+    ...UNKNOWN,
+    ...EXPORTS,
+    facts: (call) => ({ repository: copiesTracked(call, []) }),
+  },
   // Only the old form, with three trees, prints content.
   "merge-tree": {
     ...PATHLESS,
     facts: (call) => (call.operands.length > 2 ? { repository: copiesTracked(call, []) } : {}),
   },
-  "credential commit-tree write-tree": PATHLESS,
+  "credential commit-tree write-tree": {
+    ...PATHLESS,
+    byName: { credential: { needs: "the user's git credentials" } },
+  },
 };
 
 const FORCING = /^(?:-[fDd]|--force.*|--hard|--delete|--mirror|\+.+)$/;
@@ -230,6 +300,11 @@ export const GIT: Table = {
     help: "--version -v --help -h",
     variables:
       "GIT_OPTIONAL_LOCKS GIT_TERMINAL_PROMPT GIT_FLUSH GIT_ADVICE GIT_NO_LAZY_FETCH GIT_NO_REPLACE_OBJECTS",
+    writeVariables: `GIT_AUTHOR_NAME GIT_AUTHOR_EMAIL GIT_AUTHOR_DATE GIT_COMMITTER_NAME GIT_COMMITTER_EMAIL
+      GIT_COMMITTER_DATE GIT_MERGE_AUTOEDIT`,
+    hostVariables: PROXY_VARIABLES,
+    hosts: proxiesIn,
+    needs: signsBySetting,
     usesRepository: true,
     writesCwd: true,
     grant: { groups: "stash remote submodule worktree config", exactWith: FORCING },

@@ -2,12 +2,14 @@ import type { Word } from "../../analysis.ts";
 import { concat, display, startOf, trim, unknown } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { marked, readsListed, scriptsIn, usedAs } from "../facts.ts";
+import { PROXY_VARIABLES } from "../hosts.ts";
 import { dropsData } from "../losses.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
 import type { Facts, RowCall, Table } from "../row.ts";
 import { baseName, isKnown } from "../words.ts";
 import { expandGlob, formFiles } from "./curl-syntax.ts";
 import { pathInside } from "./files.ts";
+import { curlHosts, httpieHosts, wgetHosts } from "./http-hosts.ts";
 
 /** The path of a `file:` URL, without its query and its escapes. */
 function decoded(use: WordUse): WordUse {
@@ -117,19 +119,23 @@ function wget(call: RowCall): Facts {
 /** Matches the start of an item whose value is a file: `f@`, `f=@`, `f:=@`, `f==@`, `Header:@` or a bare `@`. */
 const FILE_ITEM = /^(?:\\.|[^\\:=@])*(?::=|==|=|:)?@/s;
 
-function httpie(call: RowCall): Facts {
+function requestOf(call: RowCall): { method: string; url: Word; items: readonly Word[] } {
   const [method, ...rest] = call.operands;
   const hasMethod =
     rest.length > 0 && isKnown(method) && /^[a-z]+$/i.test(method) && !FILE_ITEM.test(startOf(rest[0] ?? ""));
   const [url = "", ...items] = hasMethod ? rest : call.operands;
+  return { method: hasMethod ? method.toUpperCase() : "", url, items };
+}
+
+function httpie(call: RowCall): Facts {
+  const { method, url, items } = requestOf(call);
   const uses = marked(items, FILE_ITEM, "read").map(({ word, use }) => {
     if (!isKnown(word)) return { word, use };
     const path = word.replace(/;(?:type|filename)=.*/s, "").replace(/\\([:=@;])/g, "$1");
     return { word: path.startsWith("~/") ? concat([call.home ?? unknown("~"), path.slice(1)]) : path, use };
   });
   const saved = has(call, "-d") && !has(call, "-o") ? usedAs([remoteName(url)], "write") : [];
-  const deletes = hasMethod && method.toUpperCase() === "DELETE";
-  return { uses: [...uses, ...saved], ...(deletes ? deletesResource(display(url)) : {}) };
+  return { uses: [...uses, ...saved], ...(method === "DELETE" ? deletesResource(display(url)) : {}) };
 }
 
 /** Clients for HTTP. No request is read-only, since it can carry data out or change it there. */
@@ -139,11 +145,17 @@ export const HTTP: Table = {
       -v,--verbose --compressed -G,--get -g,--globoff -N,--no-buffer --http1.1 --http2 --create-dirs --progress-bar --no-progress-meter
       -X,--request= -H,--header,--proxy-header= -d,--data,--data-binary,--data-ascii,--json= --data-raw= --form-string=
       --data-urlencode,--url-query,--variable= -F,--form= -w,--write-out= -b,--cookie= -u,--user= -A,--user-agent= -e,--referer=
-      -m,--max-time= --connect-timeout= --retry= --retry-delay= --max-redirs= -r,--range= -x,--proxy= --resolve= --proto=
+      -m,--max-time= --connect-timeout= --retry= --retry-delay= --max-redirs= -r,--range= -x,--proxy,--proxy1.0= --resolve= --proto=
       --proto-default= --next -C,--continue-at= --request-target= --url= -o,--output= --output-dir= -O,--remote-name,--remote-name-all
       -T,--upload-file= -K,--config=read -E,--cert= --key,--cacert,--netrc-file,--etag-compare=read --unix-socket=unknown
       -c,--cookie-jar=overwrite -D,--dump-header=overwrite --trace,--trace-ascii,--stderr,--libcurl,--etag-save=overwrite
-      --hsts,--alt-svc=edit`,
+      --hsts,--alt-svc=edit --connect-to= --preproxy= --socks5,--socks5-hostname,--socks4,--socks4a= --doh-url= --noproxy=
+      -U,--proxy-user= --oauth2-bearer= --aws-sigv4= --limit-rate= --max-filesize= --retry-max-time= --keepalive-time=
+      -Y,--speed-limit= -y,--speed-time= --interface= --ciphers= --tls-max= --cert-type= --key-type= --parallel-max= --proto-redir=
+      --mail-from= --mail-rcpt=`,
+    hosts: curlHosts,
+    hostVariables: PROXY_VARIABLES,
+    needs: (call) => (has(call, "--unix-socket") ? "a daemon's socket" : undefined),
     normalise: withoutExpand,
     facts: curl,
     help: "-V --version -h --help",
@@ -152,7 +164,10 @@ export const HTTP: Table = {
     options: `[cdkNpSv] -m,--mirror -r,--recursive -nv -nc -nd -np -nH -q,--quiet --spider --no-check-certificate --header= --method= --post-data= --body-data=
       -U,--user-agent= -T,--timeout= -t,--tries= -l,--level= -A,--accept= -R,--reject= -I= -X= -e,--execute= -P,--directory-prefix=
       -O,--output-document=overwrite -o,--output-file=overwrite -a,--append-output=write -i,--input-file=read --use-askpass=
-      --post-file,--body-file,--load-cookies=read --config=read --save-cookies=overwrite`,
+      --post-file,--body-file,--load-cookies=read --config=read --save-cookies=overwrite -w,--wait= --waitretry= --limit-rate=
+      --connect-timeout= --read-timeout= --user,--http-user= --password,--http-password= --referer= --progress= --cut-dirs= -D,--domains=`,
+    hosts: wgetHosts,
+    hostVariables: PROXY_VARIABLES,
     facts: wget,
     help: "-V --version -h --help",
   },
@@ -161,5 +176,8 @@ export const HTTP: Table = {
       -p,--print= --pretty= -s,--style= -a,--auth= -A,--auth-type= --timeout= --proxy= --raw= --verify=guess -d,--download
       -o,--output=overwrite --session=guess --session-read-only=guess --cert,--cert-key=read`,
     facts: httpie,
+    hosts: (call) => httpieHosts(call, requestOf(call).url, 80),
+    hostVariables: PROXY_VARIABLES,
+    byName: { "https xhs": { hosts: (call) => httpieHosts(call, requestOf(call).url, 443) } },
   },
 };

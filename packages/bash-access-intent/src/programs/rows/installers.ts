@@ -1,6 +1,8 @@
 import { marked, mayFindProjectFile } from "../facts.ts";
 import { alwaysDrops, publishesPackage } from "../losses.ts";
+import { onlyFor } from "../needs.ts";
 import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
+import { GEM_REGISTRY, PYTHON_REGISTRY } from "./registries.ts";
 
 /** A row whose operands are package names. Only those that are written as paths are local files. */
 export function installer(options = ""): Row {
@@ -44,11 +46,17 @@ function mayRunToolchain(call: RowCall): Facts {
   };
 }
 
+const CHANGES_SYSTEM = onlyFor(
+  "(?:re|un)?install|add|del|(?:auto)?remove|purge|update|(?:dist-|full-)?upgrade|tap|services",
+  "to change the system's packages",
+);
+
 const APT = "-y,--yes,--assume-yes -q,--quiet !-o,--option= !-c,--config-file=read -t,--target-release=";
 
 /** Programs that install packages for the system or for an interpreter, and the queries about those. */
 export const INSTALLERS: Table = {
   pip: {
+    ...PYTHON_REGISTRY,
     options: `${PIP_OUTPUT} !--python=guess !--proxy= --log=write --cache-dir=write --timeout= --retries=`,
     harmlessValues: "--timeout --retries",
     subcommands: {
@@ -72,24 +80,31 @@ export const INSTALLERS: Table = {
       leaves: byName("-r,--installed-on-request -p,--installed-as-dependency"),
     }),
     help: "--version --prefix --cellar",
+    needs: CHANGES_SYSTEM,
   },
-  "apt apt-get": manager(APT, {
-    list: byName("--installed --upgradable --manual-installed -a,--all-versions"),
-    "show search policy depends rdepends": byName("-a,--all-versions -n,--names-only"),
-  }),
+  "apt apt-get": {
+    needs: CHANGES_SYSTEM,
+    ...manager(APT, {
+      list: byName("--installed --upgradable --manual-installed -a,--all-versions"),
+      "show search policy depends rdepends": byName("-a,--all-versions -n,--names-only"),
+    }),
+  },
   "apt-cache": {
     ...manager(APT, {
       "show showpkg search policy madison depends rdepends": byName("-n,--names-only --installed"),
     }),
     grant: undefined,
   },
-  "dnf yum apk": manager("-y,--assumeyes -q,--quiet --no-cache", {}),
+  "dnf yum apk": { needs: CHANGES_SYSTEM, ...manager("-y,--assumeyes -q,--quiet --no-cache", {}) },
   // gem loads plugins only from installed gems.
-  gem: manager("", {
-    list: byName("-l,--local -a,--all -d,--details -e,--exact -i,--installed"),
-    push: publishesPackage(installer()),
-    yank: alwaysDrops("a published package"),
-  }),
+  gem: {
+    ...GEM_REGISTRY,
+    ...manager("", {
+      list: byName("-l,--local -a,--all -d,--details -e,--exact -i,--installed"),
+      push: publishesPackage(installer()),
+      yank: alwaysDrops("a published package"),
+    }),
+  },
   "dpkg dpkg-query": {
     ...INERT,
     options:

@@ -4,7 +4,7 @@ import { apply } from "../apply.ts";
 import type { WordUse } from "../behaviour.ts";
 import { inputOf } from "../facts.ts";
 import { asCommand } from "../indirect.ts";
-import { publishesPackage } from "../losses.ts";
+import { ACTION, publishesPackage } from "../losses.ts";
 import { has, valuesOf } from "../options.ts";
 import { EXACT, type Facts, type Row, type RowCall, rowIn, type Table, UNKNOWN } from "../row.ts";
 import { isKnown } from "../words.ts";
@@ -76,8 +76,11 @@ function python(call: RowCall): Facts {
   if (!has(call, "-m")) return inline(call, has(call, "-c") ? call.operands.slice(0, 1) : []);
   const words = call.operands;
   if (words[0] !== "pip") return { mayRun: asCommand(call, words) };
-  const { uses, aliases } = apply(rowIn(INSTALLERS, "pip") ?? UNKNOWN, words.slice(1), { ...call, words });
-  return { uses, aliases: [words, ...aliases] };
+  const { uses, aliases, hosts } = apply(rowIn(INSTALLERS, "pip") ?? UNKNOWN, words.slice(1), {
+    ...call,
+    words,
+  });
+  return { uses, aliases: [words, ...aliases], hosts };
 }
 
 /** `prettier@3` runs `prettier`, and `ruff==0.5` runs `ruff`. */
@@ -93,7 +96,9 @@ export function withoutVersion([program, ...args]: readonly Word[]): readonly Wo
 export const SCRIPT_RUNNER: Row = { grant: { groups: "run run-script exec dlx x task tool pip" } };
 
 export const NODE_OPTIONS = `-e,--eval,-p,--print,-pe= -r,--require,--import,--loader,--experimental-loader=guess
-  --env-file,--env-file-if-exists=read --input-type= -C,--conditions= --test-name-pattern= --test-reporter= --tsconfig=read`;
+  --env-file,--env-file-if-exists=load --input-type= -C,--conditions= --test-name-pattern= --test-reporter= --tsconfig=read`;
+
+const DENO_OPTIONS = "--env-file,--env=?load";
 
 export const INTERPRETERS: Table = {
   "python pypy pypy3": {
@@ -131,6 +136,7 @@ export const INTERPRETERS: Table = {
     help: "-V --version",
     subcommands: {
       "run x": {
+        options: DENO_OPTIONS,
         operands: "guess...",
         facts: (call) => {
           const at = call.args.findIndex((word) => startOf(word).startsWith("npm:"));
@@ -141,7 +147,12 @@ export const INTERPRETERS: Table = {
         },
       },
       publish: publishesPackage(),
-      eval: { operands: "text guess...", facts: (call) => inline(call, call.operands.slice(0, 1)) },
+      "test serve task bench": { ...ACTION, options: DENO_OPTIONS },
+      eval: {
+        options: DENO_OPTIONS,
+        operands: "text guess...",
+        facts: (call) => inline(call, call.operands.slice(0, 1)),
+      },
     },
   },
 };

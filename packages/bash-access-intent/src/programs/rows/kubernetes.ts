@@ -1,8 +1,10 @@
 import type { Word } from "../../analysis.ts";
 import { startOf } from "../../partial.ts";
 import { marked } from "../facts.ts";
+import { hostsAt, serversIn } from "../hosts.ts";
 import { afterDashes, asCommand } from "../indirect.ts";
 import { alwaysDrops, dropsData, publishesPackage, withLoss } from "../losses.ts";
+import { exceptFor } from "../needs.ts";
 import { valuesOf } from "../options.ts";
 import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table, UNKNOWN } from "../row.ts";
 import { isKnown } from "../words.ts";
@@ -105,16 +107,22 @@ const KUBECTL: Table = {
 const RELEASE = `-n,--namespace= --kube-context= !--debug !--kubeconfig=read !--kube-apiserver= !--kube-token= !--registry-config=read
   !--repository-config=read`;
 
+const CLUSTER_LOGIN = "the user's login to a cluster";
+
 export const KUBERNETES: Table = {
   "kubectl oc": {
     options: CLUSTER,
     subcommands: KUBECTL,
+    needs: exceptFor("kustomize|completion|version --client\\S*", CLUSTER_LOGIN),
+    hosts: (call) => valuesOf(call, "-s").flatMap((word) => hostsAt(word, 443)),
     harmlessValues: "-n --request-timeout",
     help: "-h --help",
     byName: { kubectl: { grant: { groups: "rollout config" } } },
   },
   helm: {
     options: RELEASE,
+    needs: exceptFor("version|completion|create|lint|template|package|dependency|dep|show", CLUSTER_LOGIN),
+    hosts: serversIn("--repo= --kube-apiserver="),
     harmlessValues: "-n",
     grant: 2,
     subcommands: {

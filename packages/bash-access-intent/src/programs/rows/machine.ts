@@ -119,7 +119,8 @@ export const MACHINE: Table = {
   },
   "kill killall": { ...PATHLESS, ...EXACT, facts: kill },
   pkill: { ...PATHLESS, ...EXACT, options: "-f,--full" },
-  "disown clear reset sync pbcopy pbpaste": PATHLESS,
+  "disown clear reset sync": PATHLESS,
+  "pbcopy pbpaste": { ...PATHLESS, needs: "the clipboard" },
   lsof: { ...INERT, options: "[abEKlnNPRtUVw] -i=? -F=? -s=? -p= -c= -d= -u= !-D=", operands: "guess..." },
   ss: {
     ...INERT,
@@ -150,6 +151,7 @@ export const MACHINE: Table = {
   crontab: {
     options: "-u= -l !-r !-e",
     operands: "read",
+    needs: "the user's crontab",
     readOnly: (call) => has(call, "-l"),
     facts: (call) => (has(call, "-r") ? dropsData("the crontab") : {}),
   },

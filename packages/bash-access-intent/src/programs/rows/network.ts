@@ -1,15 +1,27 @@
-import type { Word } from "../../analysis.ts";
+import type { Host, Word } from "../../analysis.ts";
 import { display, startOf } from "../../partial.ts";
 import type { Inner, WordUse } from "../behaviour.ts";
 import { marked, script, scriptsIn, usedAs } from "../facts.ts";
+import { hostsAt, isOverSsh } from "../hosts.ts";
 import { afterTarget, asLogin, asScripts } from "../indirect.ts";
-import { dropsData } from "../losses.ts";
+import { ACTION, dropsData } from "../losses.ts";
+import { SSH_KEYS } from "../needs.ts";
 import { has, valuesOf } from "../options.ts";
 import { EXACT, type Facts, PATHLESS, type RowCall, type Table } from "../row.ts";
 import { isAbsolute, isKnown } from "../words.ts";
 import { excluding } from "./archives.ts";
 import { remoteSql } from "./databases.ts";
 import { isDirectory, pathInside } from "./files.ts";
+import {
+  hostAndPorts,
+  isRsyncDaemon,
+  netcatHosts,
+  rsyncHosts,
+  scpHosts,
+  sftpHosts,
+  socatHosts,
+  sshHosts,
+} from "./network-hosts.ts";
 
 /** The settings given with `-o` that name a local file or command. */
 function sshSettings(call: RowCall): { uses: WordUse[]; runs: Inner[] } {
@@ -106,6 +118,11 @@ function rsync(call: RowCall): Facts {
   };
 }
 
+/** For a program whose options are not listed. The host is its last operand that is not a number. */
+function lastHost({ operands }: RowCall, port?: number): Host[] {
+  return hostsAt(operands.findLast((word) => !/^\d+(?:\.\d+)?$/.test(display(word))) ?? "", port);
+}
+
 const SSH_FILES = "-i=read -F=read -o= -J= -c= -l=";
 
 /** Programs that talk to other machines. No request is read-only, since it can carry data out or change it there. */
@@ -118,13 +135,26 @@ export const NETWORK: Table = {
     ordered: true,
     normalise: hostLast,
     facts: ssh,
+    hosts: sshHosts,
+    needs: SSH_KEYS,
     byName: {
       ssh: { ...EXACT, help: "-V" },
       autossh: { options: `${SSH_OPTIONS} -M=`, normalise: (args) => hostLast(args, `${SSH_VALUES}M`) },
     },
   },
-  scp: { options: `${SSH_FILES} [346ABCOpqRrTv] -P= -S=guess -X=`, facts: scp },
-  sftp: { ...PATHLESS, options: `${SSH_FILES} -P= -b=read`, facts: sshSettings },
+  scp: {
+    options: `${SSH_FILES} [346ABCOpqRrTv] -P= -S=guess -X=`,
+    facts: scp,
+    hosts: scpHosts,
+    needs: SSH_KEYS,
+  },
+  sftp: {
+    ...PATHLESS,
+    options: `${SSH_FILES} -P= -b=read`,
+    facts: sshSettings,
+    hosts: sftpHosts,
+    needs: SSH_KEYS,
+  },
   rsync: {
     options: `[bcdDEgHhiklmopPqRStWxX] -u,--update -v,--verbose -z,--compress -a,--archive -r,--recursive -n,--dry-run,--list-only -L,--copy-links -e,--rsh=
       --delete,--del,--delete-before,--delete-during,--delete-delay,--delete-after,--delete-excluded --remove-source-files
@@ -132,15 +162,29 @@ export const NETWORK: Table = {
       --link-dest,--compare-dest,--copy-dest=read --backup-dir=write -T,--temp-dir=write --rsync-path= --chmod= --chown=
       --info= --port= --timeout= --bwlimit= --max-size= --min-size= --suffix= --progress --stats`,
     facts: rsync,
+    hosts: rsyncHosts,
+    needs: ({ operands }) =>
+      operands.some((word) => isOverSsh(word) && !isRsyncDaemon(word)) ? SSH_KEYS : undefined,
     help: "--version --help",
     ...EXACT,
   },
   "ssh-keygen": { options: "-f=unknown -t= -b= -C= -N= -P= -F= -R= -E=" },
-  "ping ping6 traceroute host nslookup whois telnet ssh-keyscan": PATHLESS,
-  dig: { ...PATHLESS, options: "-f=read -k=read" },
+  "ssh-add ssh-copy-id": { ...ACTION, needs: SSH_KEYS },
+  "host nslookup whois": PATHLESS,
+  "ping ping6 traceroute": { ...PATHLESS, hosts: lastHost },
+  telnet: { ...PATHLESS, hosts: (call) => hostAndPorts(call, 23) },
+  "ssh-keyscan": { ...PATHLESS, hosts: (call) => lastHost(call, call.args.includes("-p") ? undefined : 22) },
+  socat: { ...ACTION, hosts: socatHosts },
+  dig: {
+    ...PATHLESS,
+    options: "-f=read -k=read",
+    hosts: ({ operands }) => marked(operands, /^@/, "read").flatMap(({ word }) => hostsAt(word, 53)),
+  },
   "nc netcat ncat": {
     ...PATHLESS,
-    options: "-U,--unixsock -e,--exec,-c,--sh-exec= -o,--output=overwrite -w= -p= -s= -q= -i= -x=",
+    options:
+      "-U,--unixsock -e,--exec,-c,--sh-exec= -o,--output=overwrite -w= -p= -s= -q= -i= -x= -X= --proxy= -l,--listen [46knuvzN]",
+    hosts: netcatHosts,
     operands: (call) => (has(call, "-U") ? "unknown" : "text..."),
     facts: (call) => ({ runs: scriptsIn(call, "-e") }),
   },

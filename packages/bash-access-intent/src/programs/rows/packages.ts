@@ -1,6 +1,7 @@
 import type { Word } from "../../analysis.ts";
 import type { Indirect } from "../behaviour.ts";
 import { script, scriptsIn } from "../facts.ts";
+import { serversIn } from "../hosts.ts";
 import { afterDashes, afterTarget, asCommand, possibleOperands } from "../indirect.ts";
 import { ACTION, alwaysDrops, printsUsage, publishes, publishesPackage } from "../losses.ts";
 import { has, valuesOf } from "../options.ts";
@@ -8,6 +9,7 @@ import { type Facts, PATHLESS, type Row, type RowCall, type Table, UNKNOWN } fro
 import { installer, PIP } from "./installers.ts";
 import { mentions, NODE_OPTIONS, SCRIPT_RUNNER, withoutVersion } from "./interpreters.ts";
 import { NPM_QUERIES } from "./npm-queries.ts";
+import { NPM_REGISTRY, PYTHON_RUNNER } from "./registries.ts";
 
 function launch(call: RowCall): Facts {
   const texts = has(call, "--shell-mode") ? call.operands : valuesOf(call, "--call");
@@ -70,6 +72,10 @@ function asYarn(call: RowCall, args: readonly Word[]): Indirect[] {
 
 const TEST_SCRIPT = projectScript(",-t,-g");
 
+function loadsVariables(row: Row): Row {
+  return { ...row, options: `${row.options} --env-file=load` };
+}
+
 const TOOLS: Table = {
   jest: scriptOrTool(TEST_SCRIPT, ["jest"]),
   vitest: scriptOrTool(TEST_SCRIPT, ["vitest"]),
@@ -115,11 +121,16 @@ const PNPM_AND_YARN: Table = {
   },
 };
 
-const UV_RUN =
+const UV_RUNNER =
   runner(`[qv] --with= --from= --extra= --group= --package= -p,--python=guess --project=inspect --directory=enter
-  --env-file=read --frozen --locked --no-sync --no-project --isolated --all-extras --dev --quiet --script -m,--module`);
+  --env-file=load --frozen --locked --no-sync --no-project --isolated --all-extras --dev --quiet --script -m,--module`);
+const UV_RUN: Row = {
+  ...UV_RUNNER,
+  hosts: serversIn("--index-url= --extra-index-url= --index= --default-index="),
+};
 
 const PACKAGE_MANAGER: Row = {
+  ...NPM_REGISTRY,
   ...SCRIPT_RUNNER,
   harmlessValues: "--loglevel",
   actsElsewhere: "--recursive --global --parallel --workspaces --workspace-root",
@@ -130,7 +141,7 @@ const RUNS_RUBY: Row = { languageRunner: { subcommand: "exec", tools: ["ruby", "
 
 /** Package managers, and the runners that start a project's tools. */
 export const PACKAGES: Table = {
-  "npx pnpx bunx": { ...NPX, grant: 2 },
+  "npx pnpx bunx": { ...NPX, hosts: serversIn("--registry="), grant: 2 },
   npm: {
     ...PACKAGE_MANAGER,
     // These two make npm contact another host, or load the settings of another directory.
@@ -151,6 +162,8 @@ export const PACKAGES: Table = {
     subcommands: {
       ...JAVASCRIPT,
       ...TOOLS,
+      "run run-script": scriptOrTool(loadsVariables(projectScript())),
+      "test t": loadsVariables(TEST_SCRIPT),
       exec: { facts: ({ operands }) => ({ runs: operands.map((text) => script(text)) }) },
     },
     facts: (call) => ({ uses: mentions(call, valuesOf(call, "-e")) }),
@@ -159,6 +172,7 @@ export const PACKAGES: Table = {
   uv: {
     ...SCRIPT_RUNNER,
     ...RUNS_PYTHON,
+    ...PYTHON_RUNNER,
     harmlessValues: "--color",
     options:
       "-q,--quiet -v,--verbose -n,--no-cache --offline --no-progress --color= --directory=enter --project=inspect",
@@ -173,11 +187,13 @@ export const PACKAGES: Table = {
     },
   },
   "poetry pipenv pdm hatch pipx rye pixi": {
+    ...PYTHON_RUNNER,
     options: "-q,--quiet -v,--verbose -n,--no-interaction --no-ansi -C,--directory=enter",
     subcommands: { run: runner("--spec="), "add install": installer(), publish: publishesPackage() },
     byName: { "poetry pdm": SCRIPT_RUNNER, "poetry pdm pipenv": RUNS_PYTHON, pipx: { grant: 2 } },
   },
   "conda mamba micromamba": {
+    hosts: serversIn("--channel="),
     subcommands: { run: runner("-n,--name= -p,--prefix=read --cwd=enter --no-capture-output") },
     byName: { conda: SCRIPT_RUNNER },
   },

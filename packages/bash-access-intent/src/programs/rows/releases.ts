@@ -1,5 +1,6 @@
 import { ACTION, dropsData, publishes, publishesPackage, withLoss } from "../losses.ts";
 import type { Row, Table } from "../row.ts";
+import { PYTHON_REGISTRY } from "./registries.ts";
 
 function releases(pattern: RegExp): Row {
   return withLoss(ACTION, publishes("a release"), pattern);
@@ -7,7 +8,7 @@ function releases(pattern: RegExp): Row {
 
 /** Tools that publish packages and releases. A package manager's own `publish` is in its row. */
 export const RELEASES: Table = {
-  twine: publishesPackage(ACTION, /(?:^| )upload\b/),
+  twine: publishesPackage({ ...ACTION, ...PYTHON_REGISTRY }, /(?:^| )upload\b/),
   "flit maturin jsr vsce ovsx lerna changeset wasm-pack": publishesPackage(
     ACTION,
     /^(?:-\S+ )*(?:publish|upload)(?: |$)/,

@@ -2,7 +2,16 @@ import { apply } from "../apply.ts";
 import { afterDashes, afterTarget, asCommand, asLogin, asScripts, possibleOperands } from "../indirect.ts";
 import { ACTION, dropsData, withLoss } from "../losses.ts";
 import { has, mayAddWords, valuesOf } from "../options.ts";
-import { type Facts, PATHLESS, type Row, type RowCall, rowIn, type Table, UNKNOWN } from "../row.ts";
+import {
+  type Facts,
+  PATHLESS,
+  type Row,
+  type RowCall,
+  rowIn,
+  type Table,
+  UNKNOWN,
+  withDefaults,
+} from "../row.ts";
 import { NETWORK } from "./network.ts";
 
 type Reader = typeof asCommand;
@@ -58,66 +67,74 @@ function commandStart({ args, operands: [target, program] }: RowCall): number {
 const NOMAD_EXEC: Row = { ...onTarget("-i=? -t=? -job -task= -namespace="), singleDash: true };
 
 /** Programs that run a command in a virtual machine, in a container or on other hosts. */
-export const REMOTE: Table = {
-  vagrant: {
-    subcommands: {
-      ssh: sendsText("-c,--command", "-t,--tty -p,--plain --no-tty"),
-      destroy: withLoss(ACTION, dropsData("a virtual machine")),
+export const REMOTE: Table = withDefaults(
+  { needs: "another machine or a container" },
+  {
+    vagrant: {
+      subcommands: {
+        ssh: sendsText("-c,--command", "-t,--tty -p,--plain --no-tty"),
+        destroy: withLoss(ACTION, dropsData("a virtual machine")),
+      },
     },
-  },
-  "lxc incus": {
-    options: "--project= -q,--quiet -v,--verbose",
-    subcommands: { exec: execs("[ntT] --env= --cwd= --user= --group= --mode= --project=") },
-  },
-  "lxc-attach lxc-execute": onDefault("-n,--name= -u,--uid= -g,--gid= -v,--set-var= --clear-env", asCommand),
-  multipass: { subcommands: { exec: execs("-d,--working-directory=") } },
-  "distrobox toolbox": {
-    subcommands: {
-      enter: execs("-n,--name= -r,--root"),
-      run: onDefault("-c,--container= -d,--distro= -r,--release=", asCommand),
+    "lxc incus": {
+      options: "--project= -q,--quiet -v,--verbose",
+      subcommands: { exec: execs("[ntT] --env= --cwd= --user= --group= --mode= --project=") },
     },
-  },
-  limactl: { subcommands: { shell: onTarget("--workdir= --shell=") } },
-  lima: onDefault("", asCommand),
-  "colima minikube": {
-    options: "-p,--profile=",
-    subcommands: { ssh: onDefault("-p,--profile= -n,--node=") },
-  },
-  devcontainer: {
-    subcommands: {
-      exec: onDefault("--workspace-folder=inspect --config=read --container-id= --remote-env=", asCommand),
-    },
-  },
-  "ddev railway": { subcommands: { "exec ssh run": onDefault("-s,--service= -d,--dir= -e,--environment=") } },
-  crictl: { subcommands: { exec: onTarget("[it] -s,--sync --timeout=") } },
-  "singularity apptainer": {
-    subcommands: { exec: { ...onTarget("--nv -B,--bind=guess"), operands: "guess text..." } },
-  },
-  machinectl: { subcommands: { shell: onTarget("--uid= -E,--setenv= -q,--quiet") } },
-  nomad: {
-    subcommands: {
-      exec: NOMAD_EXEC,
-      alloc: { subcommands: { exec: NOMAD_EXEC } },
-    },
-  },
-  "tsh tailscale": { subcommands: { ssh: onTarget("[At] -l,--login= -p,--port=", asLogin) } },
-  "pdsh pssh parallel-ssh": onDefault(
-    "[AiPv] -w= -x= -H,--host= -l,--user= -t,--timeout= -p,--par= -h,--hosts=read",
-  ),
-  ansible: {
-    ...UNKNOWN,
-    options: "-a,--args= -m,--module-name=",
-    facts: (call) => ({ mayRun: asScripts(call, valuesOf(call, "-a")) }),
-  },
-  adb: {
-    options: "[ade] -s= -t= -H= -P= -L=",
-    actsElsewhere: "-a -d -e",
-    subcommands: { "shell exec-out": onDefault("[ntTx] -e=") },
-  },
-  wsl: {
-    ...onDefault("-d,--distribution= -u,--user= --cd= --shell-type= --system -e,--exec", (call, words) =>
-      has(call, "-e") ? asCommand(call, words) : [...asLogin(call, words), ...asCommand(call, words)],
+    "lxc-attach lxc-execute": onDefault(
+      "-n,--name= -u,--uid= -g,--gid= -v,--set-var= --clear-env",
+      asCommand,
     ),
-    operands: (call) => (call.unlisted ? "guess..." : "text..."),
+    multipass: { subcommands: { exec: execs("-d,--working-directory=") } },
+    "distrobox toolbox": {
+      subcommands: {
+        enter: execs("-n,--name= -r,--root"),
+        run: onDefault("-c,--container= -d,--distro= -r,--release=", asCommand),
+      },
+    },
+    limactl: { subcommands: { shell: onTarget("--workdir= --shell=") } },
+    lima: onDefault("", asCommand),
+    "colima minikube": {
+      options: "-p,--profile=",
+      subcommands: { ssh: onDefault("-p,--profile= -n,--node=") },
+    },
+    devcontainer: {
+      subcommands: {
+        exec: onDefault("--workspace-folder=inspect --config=read --container-id= --remote-env=", asCommand),
+      },
+    },
+    "ddev railway": {
+      subcommands: { "exec ssh run": onDefault("-s,--service= -d,--dir= -e,--environment=") },
+    },
+    crictl: { subcommands: { exec: onTarget("[it] -s,--sync --timeout=") } },
+    "singularity apptainer": {
+      subcommands: { exec: { ...onTarget("--nv -B,--bind=guess"), operands: "guess text..." } },
+    },
+    machinectl: { subcommands: { shell: onTarget("--uid= -E,--setenv= -q,--quiet") } },
+    nomad: {
+      subcommands: {
+        exec: NOMAD_EXEC,
+        alloc: { subcommands: { exec: NOMAD_EXEC } },
+      },
+    },
+    "tsh tailscale": { subcommands: { ssh: onTarget("[At] -l,--login= -p,--port=", asLogin) } },
+    "pdsh pssh parallel-ssh": onDefault(
+      "[AiPv] -w= -x= -H,--host= -l,--user= -t,--timeout= -p,--par= -h,--hosts=read",
+    ),
+    ansible: {
+      ...UNKNOWN,
+      options: "-a,--args= -m,--module-name=",
+      facts: (call) => ({ mayRun: asScripts(call, valuesOf(call, "-a")) }),
+    },
+    adb: {
+      options: "[ade] -s= -t= -H= -P= -L=",
+      actsElsewhere: "-a -d -e",
+      subcommands: { "shell exec-out": onDefault("[ntTx] -e=") },
+    },
+    wsl: {
+      ...onDefault("-d,--distribution= -u,--user= --cd= --shell-type= --system -e,--exec", (call, words) =>
+        has(call, "-e") ? asCommand(call, words) : [...asLogin(call, words), ...asCommand(call, words)],
+      ),
+      operands: (call) => (call.unlisted ? "guess..." : "text..."),
+    },
   },
-};
+);

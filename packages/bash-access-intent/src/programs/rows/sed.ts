@@ -172,7 +172,7 @@ function glueSuffix(args: readonly Word[]): readonly Word[] {
 export const SED: Table = {
   "sed gsed": {
     options: `[nErsuzab] --quiet --silent --regexp-extended --separate --unbuffered --null-data --posix --debug --sandbox
-      --follow-symlinks -e,--expression= -l,--line-length= !-f,--file=read !-i,-I,--in-place=?`,
+      --follow-symlinks -e,--expression= -l,--line-length= !-f,--file=read +-i,-I,--in-place=?`,
     variant: { ordered: true, options: "-l" },
     normalise: glueSuffix,
     operands: (call) => `${has(call, "-e", "-f") ? "" : "text "}${has(call, "-i") ? "edit" : "read"}...`,

@@ -1,6 +1,11 @@
+import type { Word } from "../../analysis.ts";
+import { startOf } from "../../partial.ts";
+import { usedAs } from "../facts.ts";
+import { guessPath } from "../guess.ts";
 import { afterDashes, afterTarget, asCommand, asScripts, possibleOperands } from "../indirect.ts";
 import { valuesOf } from "../options.ts";
 import { type Facts, type Row, type RowCall, type Table, UNKNOWN } from "../row.ts";
+import { isKnown } from "../words.ts";
 
 function command(call: RowCall): Facts {
   return { mayRun: possibleOperands(call).flatMap((words) => asCommand(call, words)) };
@@ -24,14 +29,37 @@ function nix(call: RowCall): Facts {
   return at < 0 ? {} : { mayRun: asCommand(call, call.args.slice(at + 1)) };
 }
 
+/** The files are only loaded if a command is started. Without one, dotenv prints or edits them. */
+function variableFiles(call: RowCall): Facts {
+  const [first] = call.operands;
+  const loads =
+    isKnown(first) && !/^(?:get|list|set|unset)$/.test(first) && !call.unlistedWords.some(isPrint);
+  const files = valuesOf(call, "-e");
+  if (loads) return { uses: usedAs(files, "read", { loads }) };
+  return {
+    uses: usedAs(
+      files.flatMap((word) => guessPath(word, call.entryAt) ?? []),
+      "unknown",
+    ),
+  };
+}
+
+function isPrint({ word }: { readonly word: Word }): boolean {
+  return /^(?:-p|--debug)/.test(startOf(word));
+}
+
+const SECRET_STORE = "the user's login to a store of secrets";
+
 /** Programs that start a command with other variables or tools. */
 export const STARTERS: Table = {
   "dotenv env-cmd": {
-    options: "-e,-f,--file=guess -v= -o,--override",
+    options: "-e,-f,--file= -v= -o,--override",
     subcommands: { "run *": starts() },
+    facts: variableFiles,
   },
-  "doppler op infisical dotenvx": { subcommands: { run: AFTER_DASHES } },
-  "aws-vault chamber": { subcommands: { exec: AFTER_DASHES } },
+  "doppler op infisical": { subcommands: { run: AFTER_DASHES }, needs: SECRET_STORE },
+  dotenvx: { subcommands: { run: { ...AFTER_DASHES, options: "--command= -f,--env-file=load" } } },
+  "aws-vault chamber": { subcommands: { exec: AFTER_DASHES }, needs: SECRET_STORE },
   screen: starts("[dDLmU] -S= -t= -T= -h= -c=read"),
   sshpass: starts("[ev] -p= -P= -d= -f=read"),
   rustup: { subcommands: { run: { ...starts("--install"), facts: afterTarget(asCommand) } } },

@@ -190,10 +190,15 @@ export const TEXT: Table = {
     options: "-a,--append -i,--ignore-interrupts -p --output-error=?",
     operands: (call) => (has(call, "-a") ? "write..." : "overwrite..."),
     readOnly: (call) => call.operands.length === 0,
+    changesOnlyFiles: true,
     facts: (call) => ({ stdout: call.stdin }),
     copiesOutput: true,
   },
-  sponge: { options: "-a", operands: (call) => (has(call, "-a") ? "write" : "overwrite") },
+  sponge: {
+    options: "-a",
+    changesOnlyFiles: true,
+    operands: (call) => (has(call, "-a") ? "write" : "overwrite"),
+  },
   dd: {
     operands: "text...",
     readOnly: (call) => call.operands.every(isKnown),

@@ -8,6 +8,7 @@ import { has } from "../options.ts";
 import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
 import { isAbsolute, isKnown } from "../words.ts";
 import { withoutVersion } from "./interpreters.ts";
+import { CARGO_REGISTRY } from "./registries.ts";
 
 /** Of Go's package patterns, only relative and absolute ones are directories. The rest are import paths. */
 function packageUses(patterns: readonly Word[]): WordUse[] {
@@ -98,6 +99,7 @@ export const TOOLCHAINS: Table = {
     facts: (call) => ({ uses: packageUses(call.operands) }),
   },
   cargo: {
+    ...CARGO_REGISTRY,
     harmlessValues: "--color",
     grant: 2,
     options: "-q,--quiet -v,--verbose --locked --offline --frozen --color= -C=enter -Z= --config=guess",

@@ -145,6 +145,8 @@ function sudo(call: RowCall): Facts {
   return call.operands.length === 0 && has(call, "-s", "-i") ? su(call) : withAssignments(call, "elevating");
 }
 
+const OTHER_USER = "the rights of another user";
+
 export const WRAPPERS: Table = {
   "timeout gtimeout": {
     ...wrapper(
@@ -214,13 +216,15 @@ export const WRAPPERS: Table = {
     ordered: true,
     restPathless: true,
     facts: sudo,
+    needs: OTHER_USER,
     byName: { "sudo doas": EXACT },
   },
-  sudoedit: { operands: "edit...", facts: () => ({ role: "elevating" }) },
+  sudoedit: { needs: OTHER_USER, operands: "edit...", facts: () => ({ role: "elevating" }) },
   "su runuser sg": {
     options: "[flmpP] --login -c,--command,--session-command= -s,--shell= -g,--group= -G= -w= -u,--user=",
     restPathless: true,
     facts: (call) => (has(call, "-u") ? runs(call, "elevating") : su(call)),
+    needs: OTHER_USER,
     byName: { su: EXACT },
   },
 };
