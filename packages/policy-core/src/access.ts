@@ -236,7 +236,7 @@ export type Caution =
   | "syntax"
   /** The call reaches a denied file through its directory or in inline code. It asks on `unresolved`. */
   | "reaches-denied"
-  /** A program that is not seen into shares a contained line with git, so it can write `.git`. It asks on `unresolved`. */
+  /** A contained program whose effects are not known would be able to write in `.git`. It asks on `unresolved`. */
   | "git-writable"
   /** An argument that the rules need is missing or has the wrong type. It asks a human on `unresolved`. */
   | "malformed"

@@ -71,6 +71,7 @@ export function requestedAccesses(
       .flatMap((path): Access[] => [
         { kind: "path", direction: "write", path },
         ...protectedAccesses(path, path.directory ? "writes-tree" : "entry", undefined, context),
+        ...ifInGit(path),
       ]),
     ...load.map(
       (written): Access => ({ kind: "path", direction: "read", loads: true, path: nameOf(written) }),
@@ -79,4 +80,11 @@ export function requestedAccesses(
       .flatMap((text) => parseHost(text) ?? [])
       .map((destination): Access => ({ kind: "network", ...destination, contained, forwarded: true })),
   ];
+}
+
+function ifInGit({ real }: PathName): Access[] {
+  const why = "whoever writes in .git can choose what git runs later, outside the sandbox";
+  return /[/\\]\.git(?:[/\\]|$)/i.test(real)
+    ? [{ kind: "caution", caution: "git-writable", value: real, why }]
+    : [];
 }

@@ -83,6 +83,7 @@ describe("the auto preset", () => {
     [{ write: ["~/out"] }, "contained ask external_directory_write"],
     [{ write: ["~"] }, "contained ask external_directory_write path_write!"],
     [{ write: [PROJECT_CONFIG] }, "contained ask path_write!"],
+    [{ write: [".git/info"] }, "contained ask unresolved"],
     [{ write: ["~/.ssh"] }, "contained deny path_write"],
     [{ load: [".env"] }, "contained ask path_load"],
     [{ load: ["a.key"] }, "contained deny path_load"],

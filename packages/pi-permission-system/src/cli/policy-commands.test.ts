@@ -61,7 +61,7 @@ describe("init", () => {
       spawnProgram(world, ["explain", `cat ${files}`, "--json"], env).out,
     );
     const on = (surface: string) => findings.filter((finding) => finding.surface === surface);
-    expect(on("path_read").map(({ action }) => action)).toEqual(["deny", "deny", "deny"]);
+    expect(on("path_read").map(({ action }) => action)).toEqual(["deny", "deny", "deny", "allow"]);
     expect(on("external_directory_read").find(({ value }) => value.endsWith("/a")).action).toBe(inTemp);
     expect(problems).toEqual([]);
   });
