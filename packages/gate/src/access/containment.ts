@@ -36,12 +36,13 @@ export function placeLine(
 
 /** Every program of a line in which git writes can write `.git`, and so choose what git runs later, outside. */
 function gitWritable({ whole, commands, unresolved }: Line): Access[] {
-  const isGit = ({ command, isGenuine }: LineCommand): boolean =>
-    command.repository !== undefined && isGenuine;
+  // Options such as `-c core.hooksPath=…` would make git run any script as its hook.
+  const isGit = ({ command: { repository }, isGenuine }: LineCommand): boolean =>
+    repository !== undefined && !repository.reconfigured && isGenuine;
   const other = commands.find((one) => !one.isSeen && !isGit(one))?.access ?? unresolved[0];
   if (!other) return [];
   const why =
-    "git writes in this line, so its other programs can change .git too. Run git in a call of its own";
+    "git writes in this line, so whatever else the line runs can change .git too. Run git in a call of its own";
   return [{ kind: "caution", caution: "git-writable", span: other.span, value: whole.typed, why }];
 }
 

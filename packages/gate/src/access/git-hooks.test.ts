@@ -151,7 +151,7 @@ test.each([
   expect([programs, existsSync(world.path("~/ran"))]).toEqual([expected, expected !== ""]);
 });
 
-const SIGNED = "the setting commit.gpgsign, the user's signing key";
+const SIGNED = "the user's signing key";
 const REMOTES =
   "git remote add origin git@example.invalid:a/b; git remote add web https://example.invalid/a/b";
 
@@ -161,7 +161,7 @@ test.each([
   ["git config commit.gpgSign true", `${COMMIT} --no-gpg-sign`, ""],
   ["git config commit.gpgSign true", "git -c commit.gpgsign=false commit -m x", ""],
   ["git config commit.gpgSign true", "git tag v1", ""],
-  ["git config tag.gpgSign true", "git tag v1", "the setting tag.gpgsign, the user's signing key"],
+  ["git config tag.gpgSign true", "git tag v1", SIGNED],
   ["git config tag.gpgSign true", "git tag -l", ""],
   ["git config merge.x.driver ./x", "git merge side", "the setting merge.x.driver"],
   ["git config hook.lint.command ./x; git config hook.lint.event pre-commit", COMMIT, PRE_COMMIT],

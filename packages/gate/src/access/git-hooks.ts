@@ -171,8 +171,7 @@ function settingOf(use: RepositoryUse, { config, repository }: Setup): string | 
     // Each submodule has hooks and settings of its own.
     return name === "submodule.recurse" && isOn(value) && hasModules;
   };
-  const name =
-    config.settings.find(({ name, value }) => runsProgram(name, value))?.name ?? signingSetting(use, config);
+  const name = config.settings.find(({ name, value }) => runsProgram(name, value))?.name;
   return name && `the setting ${name}`;
 }
 
