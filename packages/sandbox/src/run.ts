@@ -32,14 +32,17 @@ function killGroup({ pid, exitCode, signalCode }: ChildProcess): void {
 async function runToEnd(prepared: Prepared, argv: readonly string[], options: RunOptions) {
   options.signal?.throwIfAborted();
   const [program = "", ...args] = prepared.wrap(argv, options.cwd ?? process.cwd());
-  const child = spawn(program, args, { env: prepared.env, detached: true });
+  // A pipe of Node's is a socket, and bash reads ~/.bashrc when its input is one.
+  const stdin = options.input === undefined ? "ignore" : "pipe";
+  const child = spawn(program, args, { env: prepared.env, stdio: [stdin, "pipe", "pipe"], detached: true });
+  const streams = { stdout: child.stdout as Socket, stderr: child.stderr as Socket };
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"] as const)
-    child[name].setEncoding("utf8").on("data", (text: string) => {
+    streams[name].setEncoding("utf8").on("data", (text: string) => {
       output[name] += text;
     });
   // A command need not read its input.
-  child.stdin.on("error", () => undefined).end(options.input);
+  child.stdin?.on("error", () => undefined).end(options.input);
   const closed = new Promise((resolve) => child.once("close", resolve));
   try {
     const [code, signal] = await once(child, "exit", options.signal && { signal: options.signal });
@@ -50,7 +53,7 @@ async function runToEnd(prepared: Prepared, argv: readonly string[], options: Ru
   } finally {
     killGroup(child);
     // A background process that prints must not die of a closed pipe, nor keep this process running.
-    for (const stream of [child.stdout, child.stderr]) (stream.removeAllListeners("data") as Socket).unref();
+    for (const stream of Object.values(streams)) stream.removeAllListeners("data").unref();
   }
 }
 

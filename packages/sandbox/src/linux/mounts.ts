@@ -1,6 +1,7 @@
 /** Turns a plan into bubblewrap's mounts. */
+import { readlinkSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { contains, createPaths } from "@pi-permissions/path-canon";
+import { contains, createPaths, encodePath } from "@pi-permissions/path-canon";
 import { accessAt, namedAccess, type PathAccess, type Plan } from "../plan.ts";
 import { createLookup, type Found } from "./lookup.ts";
 
@@ -39,10 +40,13 @@ const parentsOf = (path: string): string[] =>
   path === "/" ? [] : [dirname(path), ...parentsOf(dirname(path))];
 
 /** A mount cannot sit on a link, so what protects a link protects its target. A link never widens a plan. */
-function moveToTarget({ named, sources }: Layout, path: string, access: PathAccess): void {
+function moveToTarget({ named, sources, mounts, lookUp }: Layout, path: string, access: PathAccess): void {
   if (access === "write")
     throw new Error(`The writable path ${JSON.stringify(path)} is not real: it has a link in it.`);
   named.delete(path);
+  // In a hidden directory the link itself has to be made again, as /bin and /lib64 do when all else is hidden.
+  if (access === "read" && lookUp(path).path === path && accessAt(named, path) === "none")
+    mounts.set(path, ["--symlink", readlinkSync(encodePath(path))]);
   const target = createPaths({ cwd: "/", home: "/" }).resolve(path);
   if (
     target.kind !== "resolved" ||
@@ -137,21 +141,33 @@ function pins({ named, mounts, pinnedFiles }: Layout): string[] {
   ];
 }
 
+/**
+ * Parents come before their children. What only hides comes last, so that it stays on top even if a background process
+ * swaps a read-only path for a link to it while bubblewrap is at work.
+ */
+function inMountOrder(mounts: Layout["mounts"]): [path: string, option: readonly string[]][] {
+  const parents = new Set([...mounts.keys()].flatMap(parentsOf));
+  const onlyHides = ([path, option]: [string, readonly string[]]): number =>
+    Number((option === EMPTY_DIRECTORY || option === CLOSED_FILE) && !parents.has(path));
+  return [...mounts]
+    .filter(([path]) => path !== "/")
+    .sort((a, b) => onlyHides(a) - onlyHides(b) || (a[0] < b[0] ? -1 : 1));
+}
+
 /** The options that build a call's view of the files. They leave /dev writable, for the caller to add to and close. */
 export function mountOptions(plan: Plan, context: MountContext): string[] {
   const layout = createLayout(plan, context);
   const { named, mounts } = layout;
   const root = mountFor("/", accessAt(named, "/"), true);
   mounts.set("/", root);
-  // A path sorts after its parents, and so is mounted over them.
+  // A path sorts after its parents.
   for (const path of [...named.keys()].sort())
     if (path !== "/" && path !== "/dev") addMount(layout, path, accessAt(named, path), context);
-  const rest = [...mounts].filter(([path]) => path !== "/").sort(([a], [b]) => (a < b ? -1 : 1));
   return [
     ...[...root, "/"],
     ...pins(layout),
     ...["--dev", "/dev", "--perms", "1777", "--tmpfs", "/dev/shm"],
-    ...rest.flatMap(([path, option]) => [...option, path]),
+    ...inMountOrder(mounts).flatMap(([path, option]) => [...option, path]),
     // Only now, because bubblewrap has to make the mount points inside them.
     ...[...mounts].flatMap(([path, option]) => (option === EMPTY_DIRECTORY ? ["--remount-ro", path] : [])),
   ];

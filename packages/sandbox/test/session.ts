@@ -1,0 +1,51 @@
+import { spawnSync } from "node:child_process";
+import { beforeAll, describe, onTestFinished } from "vitest";
+import { REPOSITORY, scratch } from "../../../testkit/index.ts";
+import { HAS_SANDBOX } from "../../../testkit/sandbox.ts";
+import type { WorldOptions } from "../../../testkit/world.ts";
+import { createSandbox, type Plan, type RunOptions } from "../src/index.ts";
+
+export const ON_LINUX: boolean = process.platform === "linux";
+export const PATIENT = { timeout: 30_000 };
+const NOBODY = 65_534;
+
+/** A scratch world and a sandbox, both of which end with the test. */
+export function scratchSession(options?: WorldOptions) {
+  const world = scratch(options);
+  const env = { ...world.env, PI_SANDBOX_MACOS: process.env.PI_SANDBOX_MACOS };
+  const directory = world.path("~/state");
+  const sandbox = createSandbox({ env, directory });
+  onTestFinished(sandbox.close);
+  const paths = (...names: string[]): string[] => names.map(world.path);
+  /** Runs a line in the project, which is writable unless the plan says otherwise. */
+  const run = (line: string, plan: Plan = {}, more: RunOptions = {}) =>
+    sandbox.run(
+      ["bash", "-c", line],
+      { writable: [world.project], ...plan },
+      { cwd: world.project, ...more },
+    );
+  /** Runs the lines in one call, and gives those that succeeded. */
+  const succeeding = async (lines: readonly string[], plan?: Plan): Promise<string[]> => {
+    const script = lines.map((line, index) => `(${line}) >/dev/null 2>&1 && echo ${index}`).join("\n");
+    const { stdout, stderr } = await run(script, plan);
+    if (stderr) throw new Error(stderr);
+    return (stdout.match(/\d+/g) ?? []).map((index) => lines[Number(index)] ?? "");
+  };
+  return { world, env, directory, sandbox, paths, run, succeeding };
+}
+
+/** Defines the tests for this user and, if that is root, again for an ordinary one. Nothing may follow it in a file. */
+export function asEachUser(define: () => void): void {
+  describe.skipIf(!HAS_SANDBOX)("as this user", define);
+  if (process.getuid?.() !== 0) return;
+  const reading = ["-e", "fs.readdirSync(process.argv[1])", REPOSITORY];
+  const canRead = spawnSync(process.execPath, reading, { uid: NOBODY, gid: NOBODY }).status === 0;
+  describe.skipIf(!HAS_SANDBOX || !canRead)("as an ordinary user who can read this checkout", () => {
+    beforeAll(() => {
+      process.setgroups?.([]);
+      process.setgid?.(NOBODY);
+      process.setuid?.(NOBODY);
+    });
+    define();
+  });
+}
