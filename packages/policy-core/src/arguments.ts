@@ -3,7 +3,7 @@
  * would be allowed.
  */
 import { inspect } from "node:util";
-import type { Access, PartialWord, PathName } from "./access.ts";
+import type { Access, NetworkAccess, PathName } from "./access.ts";
 import type { Layer } from "./rules/merge.ts";
 import type { Grant } from "./verdict.ts";
 
@@ -81,7 +81,7 @@ function checkAccess(access: Access): void {
     case "tool":
       checkText('An access\'s "tool"', access.tool);
       if (access.text !== undefined) checkText('An access\'s "text"', access.text);
-      if (access.path !== undefined) checkPathName(access.path);
+      checkOptionalPath(access.path);
       break;
     case "command":
       checkText('An access\'s "typed"', access.typed);
@@ -97,7 +97,7 @@ function checkAccess(access: Access): void {
       checkDirection(access.direction);
       checkText('An access\'s "prefix"', access.prefix);
       checkText('An access\'s "suffix"', access.suffix);
-      if (access.root !== undefined) checkPathName(access.root);
+      checkOptionalPath(access.root);
       break;
     case "mcp":
       checkText('An access\'s "tool"', access.tool);
@@ -112,13 +112,10 @@ function checkAccess(access: Access): void {
     case "irreversible":
       checkOneOf('An access\'s "basis"', access.basis, ["command", "evidence", "unchecked"]);
       if (access.command !== undefined) checkAccess(access.command);
-      if (access.path !== undefined) checkPathName(access.path);
+      checkOptionalPath(access.path);
       break;
     case "network":
-      if (!Array.isArray((access.host as PartialWord)?.sources))
-        checkText('An access\'s "host"', access.host);
-      if (access.port !== undefined && !Number.isInteger(access.port))
-        wrong('An access\'s "port"', "a whole number", access.port);
+      checkDestination(access);
       break;
     case "unsandboxed":
       checkAccess(access.command);
@@ -129,4 +126,14 @@ function checkAccess(access: Access): void {
     default:
       throw new TypeError(`Unknown kind of access: ${JSON.stringify(access satisfies never)}`);
   }
+}
+
+function checkOptionalPath(path: PathName | undefined): void {
+  if (path !== undefined) checkPathName(path);
+}
+
+function checkDestination({ host, port }: NetworkAccess): void {
+  if (typeof host !== "string" && !Array.isArray(host?.sources))
+    wrong('An access\'s "host"', "a string", host);
+  if (port !== undefined && !Number.isInteger(port)) wrong('An access\'s "port"', "a whole number", port);
 }

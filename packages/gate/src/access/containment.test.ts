@@ -201,6 +201,17 @@ describe("the setting", () => {
     expect((await open(world, { projectFiles: "as-is" })).config.current().settings.sandbox).toBe(expected);
   });
 
+  test("@contained gets a warning if no file has the setting", async () => {
+    const world = scratch({ config: { permission } });
+    const { config } = await open(world);
+    const warnings = () => config.current().problems.map(({ line, message }) => `${line} ${message}`);
+    expect(warnings()).toEqual([
+      '6 "@contained" matches nothing without a sandbox. Add "sandbox": "auto" beside "permission".',
+    ]);
+    world.configure({ sandbox: "off", permission });
+    expect(warnings()).toEqual([]);
+  });
+
   test("required refuses every shell call with the cause and the fix, and no other call", async () => {
     const world = scratch({ config: { sandbox: "required", permission } });
     const gate = await open(world, { sandboxStatus: () => MISSING });

@@ -61,10 +61,16 @@ export function mergeFiles(
     file.brokenLink === undefined ||
     file === (withRules.find(({ brokenLink }) => brokenLink === file.brokenLink) ?? file);
   const reported = loaded.filter(isReported);
+  const policy = createPolicy(layers, { cwd, home });
   return {
-    policy: createPolicy(layers, { cwd, home }),
+    policy,
     settings: mergeSettings(loaded.flatMap(({ versions }) => versions)),
-    problems: [...reported.flatMap((file) => problemsOf(file, host.layout)), ...warnings, ...otherProblems],
+    problems: [
+      ...reported.flatMap((file) => problemsOf(file, host.layout)),
+      ...warnings,
+      ...missingSandbox(policy, loaded),
+      ...otherProblems,
+    ],
     unconfigured: !hasGlobal && layers.length === 0,
     scopes,
     // While any file is faulty, a saved allow would only ask again.
@@ -74,6 +80,15 @@ export function mergeFiles(
       directory === undefined ? [] : { directory, layout },
     ),
   };
+}
+
+/** A file that says `"sandbox": "off"` has made that choice, so it gets no warning. */
+function missingSandbox({ rules }: Policy, loaded: readonly LoadedFile[]): Problem[] {
+  const rule = rules.find(({ pattern }) => pattern === "@contained");
+  if (!rule?.file || loaded.some(({ current }) => current.faulty || "sandbox" in current.config)) return [];
+  const message =
+    '"@contained" matches nothing without a sandbox. Add "sandbox": "auto" beside "permission".';
+  return [{ severity: "warning", file: rule.file, line: rule.line, message }];
 }
 
 function problemsOf(

@@ -255,3 +255,12 @@ test("the accepted versions for a child are kept with the rest of the state, als
   expect(file.replace(world.home, "~")).toMatch(/^~\/\.local\/state\/pi-permission-system\/\w+\/inherited\//);
   expect([existsSync(file), existsSync(world.path("~/dotfiles/state"))]).toEqual([true, false]);
 });
+
+test("a child has its parent's sandbox setting, whatever its own directory says", async () => {
+  const config = ".pi/extensions/pi-permission-system/config.json";
+  const files = { [config]: '{"sandbox": "required"}', [`~/other/${config}`]: '{"sandbox": "off"}' };
+  const world = scratch({ config: OPEN, files });
+  await open(world, "parent", { projectFiles: "trusted" });
+  const child = await open({ ...world, project: world.path("~/other") }, "child", { parentId: "parent" });
+  expect(actionOf(child, { toolName: "bash", input: { command: "true" } })).toBe("deny");
+});

@@ -63,8 +63,9 @@ const GERUNDS = { read: "reading", write: "writing", both: "using" };
 /** Describes a finding on one line of limited length, with secrets masked. */
 export function describeFinding({ access, surface, value, rule, note }: Finding): string {
   const fault = rule.origin === "fail-closed" ? "a config file has a fault" : undefined;
-  // The note of a loss says what is lost, and may go on to say why the checkpoint failed.
-  const why = masked(fault ?? note ?? "", surface === "irreversible" ? REASON_WIDTH : VALUE_WIDTH);
+  // The note of a loss may go on to say why the checkpoint failed, and that of a refusal how to mend the sandbox.
+  const isLong = surface === "irreversible" || rule.pattern === "<refused>";
+  const why = masked(fault ?? note ?? "", isLong ? REASON_WIDTH : VALUE_WIDTH);
   const byRule =
     rule.origin === "builtin"
       ? `no ${surface} rule allows it`

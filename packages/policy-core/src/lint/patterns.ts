@@ -60,8 +60,7 @@ export function whyMismatches(rule: Rule, setting: PatternSetting): string | und
   const takesPaths = mode === "path" || kind === "irreversible";
   if (/(?<!\$)\{cwd\}/.test(pattern) && !(takesPaths && startsWithCwd(pattern)))
     return 'holds "{cwd}", which stands for the project only at the start of a path pattern. Use a rule on "path"';
-  if (isCommandClass(pattern)) return onClass(pattern, kind);
-  if (isPlace(pattern) && kind !== "external_directory") return 'names a place only on "external_directory"';
+  if (isCommandClass(pattern) || isPlace(pattern)) return onClass(pattern, kind);
   if (kind === "tool" && surface !== "powershell")
     return 'never matches: rules cannot see the arguments of this tool. Use "*", or a rule on "path" or "bash"';
   const general = onAnySurface(pattern);
@@ -73,6 +72,8 @@ export function whyMismatches(rule: Rule, setting: PatternSetting): string | und
 }
 
 function onClass(pattern: string, kind: string): string | undefined {
+  if (isPlace(pattern))
+    return kind === "external_directory" ? undefined : 'names a place only on "external_directory"';
   const surfaces = ["bash", pattern === CONTAINED ? "unresolved" : "unsandboxed"];
   if (surfaces.includes(kind)) return undefined;
   return `never matches: it only has a meaning on ${surfaces.map((surface) => quoted(surface)).join(" and ")}`;
