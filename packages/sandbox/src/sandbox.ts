@@ -1,6 +1,6 @@
 import { lstatSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { Backend, BackendOptions, Environment, Prepared, PrepareOptions } from "./backend.ts";
 import { checkPlan, type Plan } from "./plan.ts";
 import { currentPlatform } from "./platforms.ts";
@@ -52,7 +52,7 @@ export function checkSandbox(options: SandboxOptions = {}): SandboxStatus {
 /** All of a user's sessions share one parent, so that hiding it hides each session from the others' commands. */
 function makeDirectory(base: string): string {
   const uid = process.getuid?.();
-  const parent = join(base, `pi-sandbox-${uid}`);
+  const parent = resolve(base, `pi-sandbox-${uid}`);
   mkdirSync(parent, { recursive: true, mode: 0o700 });
   const found = lstatSync(parent);
   if (!found.isDirectory() || found.uid !== uid)

@@ -6,6 +6,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { asEachUser, ON_LINUX, PATIENT, scratchSession } from "../test/session.ts";
 
 const onLinux = test.skipIf(!ON_LINUX);
+const ENTRY = JSON.stringify(join(import.meta.dirname, "index.ts"));
 
 /** A command that waits, and that `isRunning` finds by the world's name. */
 const sleeper = (world, name) => `bash -c 'touch ${name}; while :; do sleep 0.1; done' ${tag(world, name)}`;
@@ -85,6 +86,18 @@ asEachUser(() => {
     expect((await run("kill -0 $(cat pid)")).exitCode).toEqual(0);
   });
 
+  onLinux("inside a sandbox the kernel refuses another, and the probe says so", async () => {
+    const { world, run } = scratchSession();
+    world.write(
+      "probe.mjs",
+      `import { createSandbox } from ${ENTRY};
+      console.log((await createSandbox({ directory: "." }).start()).cause);`,
+    );
+    expect((await run("node probe.mjs")).stdout).toMatch(
+      /^The kernel refused to let bubblewrap make a sandbox \(bwrap: /,
+    );
+  });
+
   onLinux("a command has no hold on the caller's terminal", async () => {
     const { world, sandbox } = scratchSession();
     const prepared = await sandbox.prepare({});
@@ -144,7 +157,7 @@ asEachUser(() => {
       const plan = { writable: paths("."), readOnly: paths(".pi", "a/b") };
       const owner = world.write(
         "~/owner.mjs",
-        `import { createSandbox } from ${JSON.stringify(join(import.meta.dirname, "index.ts"))};
+        `import { createSandbox } from ${ENTRY};
       const sandbox = createSandbox(${JSON.stringify({ directory })});
       await sandbox.run(["bash", "-c", ${JSON.stringify(line)}], ${JSON.stringify(plan)});
       console.log("started");
