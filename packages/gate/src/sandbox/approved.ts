@@ -17,6 +17,8 @@ export interface Approved {
   readonly writes: readonly ApprovedWrite[];
   /** Whether the analysis knows all that the line does, so that no program in it can misuse what is opened. */
   readonly isSeen: boolean;
+  /** The files that such a line opens. The rules on `path_load` are for other programs, so their asks do not apply. */
+  readonly files: readonly PathName[];
   /** The real paths that the line removes or moves away. */
   readonly removed: readonly string[];
 }
@@ -27,7 +29,14 @@ interface ApprovedWrite {
   readonly parent: string | undefined;
 }
 
-export const NOTHING_APPROVED: Approved = { grants: [], paths: [], writes: [], isSeen: false, removed: [] };
+export const NOTHING_APPROVED: Approved = {
+  grants: [],
+  paths: [],
+  writes: [],
+  isSeen: false,
+  files: [],
+  removed: [],
+};
 
 export function approvedBy({ verdict, accesses }: Assessment): Approved {
   if (verdict.action === "deny") throw new Error("A call that is denied has no plan.");
@@ -46,22 +55,26 @@ export function approvedBy({ verdict, accesses }: Assessment): Approved {
     if (access.kind !== "path" || access.direction === "read") return [];
     return [{ path: access.path, parent: parentFor(access, removed.includes(access.path.real)) }];
   });
+  const isSeen =
+    commands.every(
+      (one) => one.readOnly || one.changesOnlyFiles || one.gitLocal || one.role === "transparent",
+    ) && !accesses.some(({ kind }) => kind === "unresolved" || kind === "caution");
+  const opened = accesses.flatMap((one) => (one.kind === "path" && !one.nameOnly ? one.path : []));
   return {
-    grants: asked.flatMap(({ surface, path }) => patternsFor(path).map((pattern) => ({ surface, pattern }))),
+    grants: asked.flatMap(({ surface, path }) => grantsFor(surface, path)),
     paths: asked.map(({ path }) => path),
     writes: writes.filter(({ path }) => !isKernelPath(path.real)),
-    isSeen:
-      commands.every(
-        (one) => one.readOnly || one.changesOnlyFiles || one.gitLocal || one.role === "transparent",
-      ) && !accesses.some(({ kind }) => kind === "unresolved" || kind === "caution"),
+    isSeen,
+    files: isSeen ? opened.filter(({ directory }) => !directory) : [],
     removed,
   };
 }
 
-function patternsFor({ real, directory }: PathName): string[] {
+export function grantsFor(surface: string, { real, directory }: PathName): Grant[] {
   // In a grant, `?` stands for a literal `*`.
   const literal = real.replaceAll("*", "?");
-  return directory || !exists(real) ? [literal, join(literal, "*")] : [literal];
+  const patterns = directory || !exists(real) ? [literal, join(literal, "*")] : [literal];
+  return patterns.map((pattern) => ({ surface, pattern }));
 }
 
 function parentFor({ path, direction }: PathAccess, isRemoved: boolean): string | undefined {

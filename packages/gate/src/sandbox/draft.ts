@@ -7,6 +7,8 @@ import { createLevels, type Level, type Levels } from "./levels.ts";
 export interface Draft extends Levels {
   /** Keeps a path as it is, with everything beneath it and the links that lead to it. It need not exist. */
   protect(path: string, level?: Exclude<Level, "write">): void;
+  /** For a directory. If it does not exist, the sandbox mounts an empty one, which is safer than a guard. */
+  protectDirectory(path: string, level?: Exclude<Level, "write">): void;
   /** Keeps the links that lead to a path, and returns its real path. */
   follow(path: string): string;
   /** Whether `protect` covers this real path, so that no approval can open it. */
@@ -36,6 +38,11 @@ export function createDraft(paths: Paths): Draft {
       kept.add(found.path);
       if (found.entry === "missing") guard({ kind: "missing", path: found.path });
       else levels.limit(found.path, level);
+    },
+    protectDirectory(path, level = "read") {
+      const real = follow(path);
+      kept.add(real);
+      levels.limit(real, level);
     },
     isProtected: (path) => withAncestors(path).some((holder) => kept.has(holder)),
     guards: () => [...guards.values()].filter(({ path }) => levels.at(path) === "write"),

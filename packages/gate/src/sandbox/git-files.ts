@@ -80,13 +80,23 @@ function protectGitDirectory(draft: Draft, directory: string, context: CallConte
   const worktrees = directoriesIn(join(directory, "worktrees"));
   // This file would make git take the config and the hooks from another directory.
   draft.protect(join(directory, "commondir"));
-  // A mount would keep `git worktree remove` and `prune` from deleting the record of a worktree.
-  for (const path of worktrees.map((worktree) => join(worktree, "commondir")))
-    draft.guard({ kind: "text", path, text: textOf(path) ?? "../..\n" });
+  worktreeGuards(directory).forEach(draft.guard);
   protectHooks(draft, join(directory, "hooks"));
   for (const module of modulesIn(join(directory, "modules"))) protectGitDirectory(draft, module, context);
   const configs = [directory, ...worktrees].map((each) => join(each, "config.worktree"));
   return [join(directory, "config"), ...configs].flatMap((file) => protectConfig(draft, file, context));
+}
+
+/**
+ * The record of each worktree has to lead back to its repository. A mount would keep `git worktree remove` and `prune`
+ * from deleting the record.
+ */
+export function worktreeGuards(commonDirectory: string): Guard[] {
+  return directoriesIn(join(commonDirectory, "worktrees")).map((record) => {
+    const path = join(record, "commondir");
+    const text = textOf(path) ?? "";
+    return { kind: "text", path, text: text.trimEnd() === commonDirectory ? text : "../..\n" };
+  });
 }
 
 function directoriesIn(directory: string): string[] {
@@ -101,10 +111,7 @@ function modulesIn(directory: string): string[] {
 
 function protectHooks(draft: Draft, directory: string): void {
   // Husky's hooks are in `.husky/_`, and each runs the script of its name in `.husky`.
-  const whole = basename(directory) === "_" ? dirname(directory) : directory;
-  draft.protect(whole);
-  // Where it does not exist, the sandbox mounts an empty directory, which git takes for one without hooks.
-  draft.limit(draft.follow(whole), "read");
+  draft.protectDirectory(basename(directory) === "_" ? dirname(directory) : directory);
   for (const hook of childrenOf(directory))
     if (hook.isSymbolicLink()) draft.protect(join(directory, hook.name));
 }
@@ -152,5 +159,5 @@ export function guardsOfNewRepository(entry: string, isWritable: (path: string) 
     ...(sharedFilesRunNothing(repository) ? [] : [join(commonDirectory, "config")]),
     ...(worktreeConfigRunsNothing(repository) ? [] : [join(gitDirectory, "config.worktree")]),
   ];
-  return planted.filter(isWritable).map(missing);
+  return planted.map(missing);
 }

@@ -25,6 +25,9 @@ export type Guard = { readonly path: string } & (
 
 const MAX_LINKS = 40;
 
+/** The command chose some of these names, so they must not pass for a part of the message. */
+const quoted = (path: string): string => JSON.stringify(path);
+
 function targetOf(path: string): string | undefined {
   return attempt(() =>
     lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined,
@@ -66,9 +69,9 @@ export function restore(guard: Guard): string | undefined {
     if (guard.kind !== "missing") mkdirSync(dirname(path), { recursive: true });
     if (guard.kind === "link") symlinkSync(guard.target, path);
     if (guard.kind === "text") writeFileSync(path, guard.text, { flag: "wx" });
-    return aside ? `${planted} was moved to ${aside}.` : `${path} was put back.`;
+    return aside ? `${quoted(planted)} was moved to ${quoted(aside)}.` : `${quoted(path)} was put back.`;
   } catch (error) {
-    return `${path} could not be put back (${(error as NodeJS.ErrnoException).code}), so check it by hand.`;
+    return `${quoted(path)} could not be put back (${(error as NodeJS.ErrnoException).code}), so check it by hand.`;
   }
 }
 

@@ -7,6 +7,7 @@ import type { CallContext } from "../access/context.ts";
 import { protectedPathsOf } from "../access/protected.ts";
 import { stateDirectoryOf } from "../config/state-directory.ts";
 import { childrenOf, withAncestors } from "../disk.ts";
+import type { ProtectedPath } from "../host/host.ts";
 import type { Draft } from "./draft.ts";
 
 /** Shells, git, ssh and the desktop read these in the home directory, so a command may not create them either. */
@@ -63,12 +64,9 @@ function holdsProject(path: string, { paths }: CallContext): boolean {
 export function protectOwnFiles(draft: Draft, context: CallContext): void {
   const { host } = context;
   const { layout } = host;
-  for (const { path, linkTargets, isSecret } of protectedPathsOf(host)) {
-    draft.protect(path, isSecret ? "none" : "read");
-    const links = linkTargets ? childrenOf(path).filter((entry) => entry.isSymbolicLink()) : [];
-    for (const link of links.map(({ name }) => join(path, name))) {
-      if (linkTargets === "all" || !isDevelopedHere(link, context)) draft.protect(link);
-    }
+  for (const row of protectedPathsOf(host)) {
+    draft.protect(row.path, row.isSecret ? "none" : "read");
+    for (const link of protectedLinks(row, context)) draft.protect(link);
   }
   const extensions = (host.extensionPaths?.() ?? []).filter((path) => !isDevelopedHere(path, context));
   const installs = [INSTALL, process.execPath, ...(host.installPaths?.() ?? [])];
@@ -76,7 +74,13 @@ export function protectOwnFiles(draft: Draft, context: CallContext): void {
 
   // These hold commands, requests and the content of files from every project.
   for (const path of [stateDirectoryOf(layout), layout.logDirectory, layout.forwardingDirectory])
-    draft.protect(path, "none");
+    draft.protectDirectory(path, "none");
+}
+
+function protectedLinks({ path, linkTargets }: ProtectedPath, context: CallContext): string[] {
+  const entries = linkTargets && existsSync(path) ? childrenOf(path) : [];
+  const links = entries.filter((entry) => entry.isSymbolicLink()).map(({ name }) => join(path, name));
+  return links.filter((link) => linkTargets === "all" || !isDevelopedHere(link, context));
 }
 
 /** Whoever develops an extension in this project wants the agent to edit it. */

@@ -3,10 +3,11 @@ import { basename, dirname } from "node:path";
 import { contains } from "@pi-permissions/path-canon";
 import type { Plan } from "@pi-permissions/sandbox";
 import type { CallContext } from "../access/context.ts";
+import { isDirectory } from "../disk.ts";
 import { approvedBy, NOTHING_APPROVED } from "./approved.ts";
 import { cacheRoot, openCaches, projectCache } from "./caches.ts";
 import { createDraft, type Draft } from "./draft.ts";
-import { gitWritesOf, guardsOfNewRepository, protectRepositories } from "./git-files.ts";
+import { gitWritesOf, guardsOfNewRepository, protectRepositories, worktreeGuards } from "./git-files.ts";
 import { type Guard, restore } from "./guards.ts";
 import { noteFor } from "./note.ts";
 import {
@@ -50,24 +51,23 @@ export function createPlanner(contextFor: (agent: PlanOptions["agent"]) => CallC
       hideRuntimeDirectory(draft, context);
       setNamed(draft, context, rules, approved);
       const survey = await setSearched(draft, context, rules, surveyor, signal);
-      // A mount would keep `rm -r` from removing a repository inside the project.
+      const written = approved.writes.map(({ path }) => path.real);
+      const gitWrites = gitWritesOf(assessment, approved);
+      // A mount would keep `rm -r` from removing a repository in the project, and git from removing a worktree.
       const stays = (entry: string): boolean =>
-        !approved.isSeen || !approved.removed.some((path) => contains(path, dirname(entry)));
-      closeHomeSettings(
-        draft,
-        context,
-        approved.writes.map(({ path }) => path.real),
-      );
+        !approved.removed.some((path) => contains(path, dirname(entry))) ||
+        !(approved.isSeen || (gitWrites.length > 0 && !isDirectory(entry)));
+      const gitEntries = survey.gitEntries.filter(stays);
+      closeHomeSettings(draft, context, written);
       closeHostDirectories(draft, context, survey.hostEntries.filter(stays));
       openWrites(draft, context, rules, approved);
       const env = openCaches(draft, context);
-      const gitWrites = gitWritesOf(assessment, approved);
-      const repositories = protectRepositories(draft, context, survey.gitEntries.filter(stays), gitWrites);
+      const repositories = protectRepositories(draft, context, gitEntries, gitWrites);
       protectOwnFiles(draft, context);
 
       const { hidden, ...open } = draft.lists();
-      const tracked = await findSubstitutes(repositories, hidden, context);
-      const substitutes = tracked.filter(({ path }) => draft.at(path) === "none");
+      const found = await findSubstitutes(repositories, draft, context);
+      const substitutes = found.filter(({ path }) => !written.includes(path));
       const substituted = new Set(substitutes.map(({ path }) => path));
       const plan: Plan = {
         ...open,
@@ -82,10 +82,13 @@ export function createPlanner(contextFor: (agent: PlanOptions["agent"]) => CallC
         cwd: (subject.kind === "command" && subject.cwd) || realCwd,
         async guardsOfNewRepositories() {
           if (approved.isSeen) return [];
-          const { gitEntries } = await surveyor.survey(survey.roots, rules.rulesFor);
-          return gitEntries
-            .filter((entry) => !survey.gitEntries.includes(entry))
-            .flatMap((entry) => guardsOfNewRepository(entry, (path) => draft.at(path) === "write"));
+          const after = await surveyor.survey(survey.roots, rules.rulesFor);
+          const isWritable = (path: string): boolean => draft.at(path) === "write";
+          const created = after.gitEntries.filter((entry) => !gitEntries.includes(entry));
+          return [
+            ...repositories.flatMap(({ commonDirectory }) => worktreeGuards(commonDirectory)),
+            ...created.flatMap((entry) => guardsOfNewRepository(entry, isWritable)),
+          ].filter(({ path }) => isWritable(path));
         },
       });
       return plan;

@@ -5,19 +5,12 @@ import type { Grant, Policy } from "@pi-permissions/policy-core";
 import type { CallContext } from "../access/context.ts";
 import { findRepository } from "../access/git-repository.ts";
 import { childrenOf, isDirectory, withAncestors } from "../disk.ts";
-import { type Approved, temporaryDirectories } from "./approved.ts";
+import { type Approved, grantsFor, temporaryDirectories } from "./approved.ts";
 import type { Draft } from "./draft.ts";
 import { isKernelPath } from "./levels.ts";
 import { markOf, marksAt, type Place, placesNamedBy } from "./places.ts";
 import { createPathRules, isAboutPaths, type PathRules } from "./rules.ts";
 import type { Survey, Surveyor } from "./survey.ts";
-
-/** What holds for every call until the policy or the grants change. */
-interface Standing {
-  readonly key: string;
-  readonly rules: PathRules;
-  readonly places: readonly Place[];
-}
 
 /** The rules of one call. */
 export interface CallRules {
@@ -30,7 +23,8 @@ export interface CallRules {
 /** Each entry that has to be kept as it is costs a mount. */
 const MAX_SIBLINGS = 1000;
 
-const standingByPolicy = new WeakMap<Policy, Standing>();
+/** The standing rules hold for every call, until the policy or the grants change. */
+const standingByPolicy = new WeakMap<Policy, CallRules & { readonly key: string }>();
 
 export function rulesOfCall(
   context: CallContext,
@@ -41,20 +35,19 @@ export function rulesOfCall(
   const [grants, temporary] = [allGrants.filter(isAboutPaths), temporaryDirectories(context)];
   const key = JSON.stringify([grants, temporary, paths.realCwd, paths.projects]);
   const last = standingByPolicy.get(policy);
-  const standing =
-    last?.key === key
-      ? last
-      : {
-          key,
-          rules: createPathRules(context, { grants, temporary, written: [] }),
-          places: placesNamedBy([...policy.rules, ...grants], paths),
-        };
+  const compile = (): CallRules => {
+    const rules = createPathRules(context, { grants, temporary, written: [] });
+    return { rules, rulesFor: () => rules, places: placesNamedBy([...policy.rules, ...grants], paths) };
+  };
+  const standing = last?.key === key ? last : { key, ...compile() };
   standingByPolicy.set(policy, standing);
 
   const written = approved.writes.filter(({ path }) => path.outside).map(({ path }) => path.real);
-  const affected = [...written, ...approved.paths.map(({ real }) => real)];
-  if (affected.length === 0) return { ...standing, rulesFor: () => standing.rules };
-  const rules = createPathRules(context, { grants: [...grants, ...approved.grants], temporary, written });
+  const loaded = approved.files.filter(({ real }) => standing.rules.ofFile(real) === "none");
+  const affected = [...written, ...[...approved.paths, ...loaded].map(({ real }) => real)];
+  if (affected.length === 0) return standing;
+  const more = [...approved.grants, ...loaded.flatMap((path) => grantsFor("path_load", path))];
+  const rules = createPathRules(context, { grants: [...grants, ...more], temporary, written });
   const isAffected = (directory: string): boolean =>
     affected.some((path) => contains(path, directory) || contains(directory, path));
   return { ...standing, rules, rulesFor: (directory) => (isAffected(directory) ? rules : standing.rules) };
@@ -105,8 +98,10 @@ export async function setSearched(
   const overlapsTemp = (path: string): boolean =>
     temporary.some((one) => contains(path, one) && path !== "/");
   const others = draft.lists().writable.filter((path) => isDirectory(path) && !overlapsTemp(path));
-  const all = [...new Set([...(paths.projects ?? [paths.realCwd]), ...others])];
-  const roots = all.filter((root) => !all.some((other) => other !== root && contains(other, root)));
+  const { projects = [paths.realCwd] } = paths;
+  const isInAnother = (path: string): boolean =>
+    others.some((other) => other !== path && contains(other, path));
+  const roots = [...new Set([...projects, ...others.filter((path) => !isInAnother(path))])];
   const survey = await surveyor.survey(roots, rulesFor, signal);
   for (const [path, level] of survey.marks) draft.set(path, level);
   for (const link of survey.hiddenLinks) {
@@ -114,6 +109,7 @@ export async function setSearched(
       if (level === "none" && !contains(real, paths.realCwd)) draft.set(draft.follow(link), level);
     }
   }
+  for (const path of await surveyor.otherNames(roots, draft.lists().hidden, signal)) draft.set(path, "none");
   return { ...survey, roots };
 }
 
@@ -131,14 +127,18 @@ export function openWrites(
   for (const { path, parent } of writes) {
     for (const [real, level] of markOf(path.absolute, rules, paths))
       if (level === "write" && draft.at(real) === "read") draft.set(real, level);
-    if (parent === undefined || draft.at(parent) === "write" || rules.ofFile(path.real) !== "write") continue;
-    const siblings = childrenOf(parent).filter(({ name }) => !targets.has(join(parent, name)));
-    if (siblings.length > MAX_SIBLINGS) continue;
-    for (const entry of siblings) {
-      const sibling = join(parent, entry.name);
-      if (entry.isSymbolicLink()) draft.follow(sibling);
-      else if (!isKernelPath(sibling)) draft.set(sibling, draft.at(sibling));
-    }
-    draft.set(parent, "write");
+    if (parent !== undefined && rules.ofFile(path.real) === "write") openParent(draft, parent, targets);
   }
+}
+
+function openParent(draft: Draft, parent: string, targets: ReadonlySet<string>): void {
+  if (draft.at(parent) === "write") return;
+  const siblings = childrenOf(parent).filter(({ name }) => !targets.has(join(parent, name)));
+  if (siblings.length > MAX_SIBLINGS) return;
+  for (const entry of siblings) {
+    const sibling = join(parent, entry.name);
+    if (entry.isSymbolicLink()) draft.follow(sibling);
+    else if (!isKernelPath(sibling)) draft.set(sibling, draft.at(sibling));
+  }
+  draft.set(parent, "write");
 }

@@ -34,6 +34,7 @@ export interface PathRules {
 
 /** No rule names this. */
 const ANY_NAME = "\u0001";
+const MAX_KNOWN = 10_000;
 
 export function isAboutPaths({ surface }: Grant): boolean {
   return /[*?]/.test(surface) || ["path", "external_directory"].includes(surfaceOf(surface).kind);
@@ -53,15 +54,24 @@ export function createPathRules(context: CallContext, allowances: Allowances): P
   };
   const letsWrite = (finding: Finding, { real }: PathName): boolean => {
     const { action, rule } = finding;
-    if (!isTargeted(rule) && temporary.some((directory) => contains(directory, real))) return true;
+    const isTemporary = temporary.some((directory) => contains(directory, real));
+    if (isTemporary && (!isTargeted(rule) || isDueToFault(finding))) return true;
     if (!isOnBoundary(finding)) return action === "allow" || isDueToFault(finding);
     // A rule that allows everything does not open the whole disk, but only the paths that the call names.
     return action === "allow" && (isTargeted(rule) || written.some((place) => contains(place, real)));
   };
-  const ofFile = (real: string, name = real): Level => {
+  const judge = (real: string, name: string): Level => {
     const path = pathName(paths, name, { real });
     if (isHidden(path)) return "none";
     return findingsOn(path, { direction: "write" }).every((one) => letsWrite(one, path)) ? "write" : "read";
+  };
+  const known = new Map<string, Level>();
+  const ofFile = (real: string, name = real): Level => {
+    if (known.size > MAX_KNOWN) known.clear();
+    const key = `${real}\0${name}`;
+    const level = known.get(key) ?? judge(real, name);
+    known.set(key, level);
+    return level;
   };
   const parts = [...new Set([...policy.rules, ...grants].filter(isAboutPaths).flatMap(namePartOf))];
   return {

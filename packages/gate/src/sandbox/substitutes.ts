@@ -1,22 +1,25 @@
 /**
- * Git would take a hidden file that it tracks for changed or deleted. So a command sees the version in git's index,
- * which is no more than git would show it anyway.
+ * Keeps git working beside hidden files. A command sees a tracked one as it is in git's index, which is no more than
+ * git would show it anyway. Git ignores the others, because it fails on a file that it cannot add.
  */
-import { existsSync, lstatSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
-import { join, relative } from "node:path";
-import { contains, decodePath } from "@pi-permissions/path-canon";
+import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { contains, decodePath, encodePath } from "@pi-permissions/path-canon";
 import { type Git, openGit } from "@pi-permissions/recovery";
 import type { Plan } from "@pi-permissions/sandbox";
 import type { CallContext } from "../access/context.ts";
-import type { Repository } from "../access/git-repository.ts";
+import { type Repository, textOf } from "../access/git-repository.ts";
+import { digest } from "../config/state.ts";
 import { newToken } from "../config/token.ts";
-import { attempt } from "../disk.ts";
+import { attempt, canonical } from "../disk.ts";
+import type { Draft } from "./draft.ts";
+import { statsOf } from "./tree.ts";
 
 type Substitute = NonNullable<Plan["substitutes"]>[number];
 
-export type FindSubstitutes = (
+type FindSubstitutes = (
   repositories: readonly Repository[],
-  hidden: readonly string[],
+  draft: Draft,
   context: CallContext,
 ) => Promise<Substitute[]>;
 
@@ -34,7 +37,7 @@ export function createSubstitutes(store: string): FindSubstitutes {
     names: string[],
     context: CallContext,
   ): Promise<Substitute[]> => {
-    const index = attempt(() => lstatSync(join(repository.gitDirectory, "index")));
+    const index = statsOf(join(repository.gitDirectory, "index"));
     if (!index || names.length === 0) return [];
     const key = JSON.stringify([index.ino, index.ctimeMs, index.size, names]);
     const last = known.get(repository.top);
@@ -56,23 +59,44 @@ export function createSubstitutes(store: string): FindSubstitutes {
     return found;
   };
 
-  return async (repositories, hidden, context) => {
-    const all = repositories.map((repository) => {
-      const names = hidden.filter((path) => contains(repository.top, path));
-      const pathspecs = names.map((path) => relative(repository.top, path) || ".");
+  return async (repositories, draft, context) => {
+    const { hidden } = draft.lists();
+    const all = repositories.map(async (repository) => {
+      const { top, commonDirectory } = repository;
+      const names = hidden.filter((path) => contains(top, path)).map((path) => relative(top, path) || ".");
       // If git fails, the files stay hidden.
-      return findIn(repository, pathspecs, context).catch(() => []);
+      const tracked = await findIn(repository, names, context).catch(() => []);
+      const list = join(commonDirectory, "info/exclude");
+      const ignored = names.length > 0 && draft.at(list) === "write" ? withIgnored(list, names, store) : [];
+      return [...tracked.filter(({ path }) => draft.at(path) === "none"), ...ignored];
     });
-    return (await Promise.all(all)).flat().filter(({ path }) => attempt(() => lstatSync(path).isFile()));
+    const found = (await Promise.all(all)).flat().filter(({ path }) => statsOf(path)?.isFile());
+    // The worktrees of a repository share one list. The project's own comes first.
+    return found.filter(({ path }, index) => found.findIndex((other) => other.path === path) === index);
   };
+}
+
+/** A substitute for a repository's own list of ignored files, with these names added. */
+function withIgnored(list: string, names: readonly string[], store: string): Substitute[] {
+  // Through a link, the copy could hold the content of a hidden file.
+  if (canonical(list) !== list) return [];
+  const patterns = names.map((name) => `/${name.replace(/[\\*?[ ]/g, "\\$&").replaceAll("\n", "?")}`);
+  const text = [textOf(list) ?? "", ...patterns, ""].join("\n");
+  const source = join(store, `exclude-${digest(text)}`);
+  attempt(() => existsSync(source) || save(source, encodePath(text), 0o644));
+  return existsSync(source) ? [{ path: list, source }] : [];
 }
 
 async function copyOf(git: Git, id: string, mode: string, store: string): Promise<string> {
   const copy = join(store, `${id}-${mode}`);
-  if (existsSync(copy)) return copy;
-  const staged = `${copy}.${newToken()}`;
-  mkdirSync(store, { recursive: true, mode: 0o700 });
-  writeFileSync(staged, await git.run(["cat-file", "blob", id]), { mode: Number.parseInt(mode, 8) });
-  renameSync(staged, copy);
+  if (!existsSync(copy)) save(copy, await git.run(["cat-file", "blob", id]), Number.parseInt(mode, 8));
   return copy;
+}
+
+/** Another session may be using the same file, so it appears whole or not at all. */
+function save(file: string, content: string | Buffer, mode: number): void {
+  const staged = `${file}.${newToken()}`;
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  writeFileSync(staged, content, { mode });
+  renameSync(staged, file);
 }

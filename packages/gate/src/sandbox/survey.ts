@@ -1,5 +1,6 @@
 /** Searches the writable directories for what a plan has to treat apart: files under a rule, and git's and the host's. */
 import { basename, dirname, join } from "node:path";
+import { hardLinksTo } from "./hard-links.ts";
 import type { Level, Mark } from "./levels.ts";
 import type { PathRules } from "./rules.ts";
 import { createPause, isSearched, type Listing, openTree, type Pause, type Tree } from "./tree.ts";
@@ -18,6 +19,8 @@ export interface Survey {
 export interface Surveyor {
   /** `rulesFor` gives the rules for a directory. Results are kept for as long as it gives the same object. */
   survey(roots: readonly string[], rulesFor: RulesFor, signal?: AbortSignal): Promise<Survey>;
+  /** The names in the searched `roots` that are hard links to one of the files. */
+  otherNames(roots: readonly string[], files: readonly string[], signal?: AbortSignal): Promise<string[]>;
   close(): void;
 }
 
@@ -26,9 +29,14 @@ type RulesFor = (directory: string) => PathRules;
 /** Each root holds watches, so only this many are kept beyond those in use. */
 const SPARE_TREES = 4;
 
+/** A first search takes seconds in a large project. The disk may change meanwhile, so a long one gets a second look. */
+const LONG_SEARCH_MS = 100;
+
 export function createSurveyor(hostName: string, skipped: readonly string[]): Surveyor {
   const trees = new Map<string, Tree>();
   const results = new WeakMap<PathRules, WeakMap<Listing, Survey | undefined>>();
+  /** For each tree, the results by directory, and the rules that they come from. */
+  const latest = new WeakMap<Tree, { rulesFor: RulesFor; found: Map<string, Survey> }>();
   let queue: Promise<unknown> = Promise.resolve();
 
   const treesAt = (roots: readonly string[]): Tree[] => {
@@ -42,30 +50,34 @@ export function createSurveyor(hostName: string, skipped: readonly string[]): Su
       return tree;
     });
   };
-  const judge = async (tree: Tree, rulesFor: RulesFor, pause: Pause): Promise<Survey[]> => {
-    const found: Survey[] = [];
-    for (const listing of tree.listings.values()) {
-      const rules = rulesFor(listing.path);
-      const known = results.get(rules) ?? new WeakMap<Listing, Survey | undefined>();
-      if (!known.has(listing)) {
-        await pause();
-        results.set(rules, known.set(listing, surveyOf(listing, rules, hostName)));
-      }
-      const result = known.get(listing);
-      if (result) found.push(result);
+  const resultOf = (listing: Listing, rules: PathRules): Survey | undefined => {
+    const known = results.get(rules) ?? new WeakMap<Listing, Survey | undefined>();
+    if (!known.has(listing)) results.set(rules, known.set(listing, surveyOf(listing, rules, hostName)));
+    return known.get(listing);
+  };
+  const update = async (tree: Tree, rulesFor: RulesFor, pause: Pause): Promise<void> => {
+    const { listings, changed } = tree;
+    const { found = new Map<string, Survey>(), rulesFor: earlier } = latest.get(tree) ?? {};
+    if (earlier !== rulesFor) for (const path of listings.keys()) changed.add(path);
+    latest.set(tree, { rulesFor, found });
+    await tree.refresh(pause);
+    for (const path of changed) {
+      await pause();
+      const listing = listings.get(path);
+      const result = listing && resultOf(listing, rulesFor(path));
+      if (result) found.set(path, result);
+      else found.delete(path);
+      changed.delete(path);
     }
-    return found;
   };
   const survey: Surveyor["survey"] = async (roots, rulesFor, signal) => {
     const pause = createPause(signal);
-    const parts: Survey[][] = [];
-    for (const tree of treesAt(roots)) {
-      const hasChanged = await tree.refresh(pause);
-      const first = await judge(tree, rulesFor, pause);
-      // A first search takes seconds in a large project, and the disk may change meanwhile.
-      parts.push(hasChanged && (await tree.refresh(pause)) ? await judge(tree, rulesFor, pause) : first);
-    }
-    const all = parts.flat();
+    const searched = treesAt(roots);
+    const started = performance.now();
+    for (const tree of searched) await update(tree, rulesFor, pause);
+    if (performance.now() - started > LONG_SEARCH_MS)
+      for (const tree of searched) await update(tree, rulesFor, pause);
+    const all = searched.flatMap((tree) => [...(latest.get(tree)?.found.values() ?? [])]);
     return {
       marks: all.flatMap(({ marks }) => marks),
       hiddenLinks: all.flatMap(({ hiddenLinks }) => hiddenLinks),
@@ -81,6 +93,10 @@ export function createSurveyor(hostName: string, skipped: readonly string[]): Su
   };
   return {
     survey: (...args) => inTurn(() => survey(...args)),
+    otherNames(roots, files, signal) {
+      const searched = roots.flatMap((root) => trees.get(root) ?? []);
+      return hardLinksTo(files, searched, createPause(signal));
+    },
     close: () =>
       void inTurn(() => {
         for (const tree of trees.values()) tree.close();

@@ -16,8 +16,10 @@ export interface Listing {
 
 export interface Tree {
   readonly listings: ReadonlyMap<string, Listing>;
-  /** Takes in every change that was made before this call, and resolves to whether there was any. */
-  refresh(pause: Pause): Promise<boolean>;
+  /** The directories whose listing has changed or gone. The owner takes each out once it has dealt with it. */
+  readonly changed: Set<string>;
+  /** Takes in every change that was made before this call. */
+  refresh(pause: Pause): Promise<void>;
   close(): void;
 }
 
@@ -64,7 +66,8 @@ export function openTree(root: string, skipped: readonly string[]): Tree {
   /** The directories to look at, and for each whether everything beneath it may have been replaced. */
   const pending = new Map<string, boolean>();
   const flush = createFlush();
-  let [changes, rootInode, isComplete] = [0, 0, false];
+  const changed = new Set<string>();
+  let [rootInode, isComplete] = [0, false];
 
   const expect = (path: string, isDeep: boolean): void => {
     if (!pending.get(path)) pending.set(path, isDeep);
@@ -72,7 +75,7 @@ export function openTree(root: string, skipped: readonly string[]): Tree {
   const forget = (path: string): void => {
     const known = listings.get(path);
     if (!known) return;
-    changes++;
+    changed.add(path);
     known.stopWatching?.();
     listings.delete(path);
     unwatched.delete(path);
@@ -98,7 +101,7 @@ export function openTree(root: string, skipped: readonly string[]): Tree {
     for (const child of old?.children ?? []) if (!kept.has(child)) forget(child);
     listings.set(path, listing);
     unwatched[stopWatching ? "delete" : "add"](path);
-    changes++;
+    changed.add(path);
     return listing;
   };
   const visit = async (path: string, isDeep: boolean, pause: Pause): Promise<void> => {
@@ -109,19 +112,19 @@ export function openTree(root: string, skipped: readonly string[]): Tree {
       throw new Error(`${root} has more than ${MAX_DIRECTORIES} directories to search for denied files.`);
     const known = listings.get(path);
     const isCurrent = known?.stamp === stampOf(stats);
-    // If a directory is not watched, the visit is a routine one, and each directory in it gets its own.
     if (isCurrent && !isDeep) return;
     for (const child of (isCurrent ? known : list(path, stats)).children) {
       if (isDeep || !listings.has(child)) await visit(child, isDeep, pause);
-      else if (unwatched.has(path)) expectReplaced(child);
+      // Nothing reports that a watched directory in an unwatched one was replaced.
+      else if (unwatched.has(path) && !unwatched.has(child)) expect(child, true);
     }
   };
-  const expectReplaced = (path: string): void => expect(path, !unwatched.has(path));
 
   return {
     listings,
+    changed,
     async refresh(pause) {
-      const [before, isReported, inode] = [changes, await flush(), statsOf(root)?.ino ?? 0];
+      const [isReported, inode] = [await flush(), statsOf(root)?.ino ?? 0];
       if (!isComplete || !isReported || inode !== rootInode) expect(root, true);
       for (const path of unwatched) expect(path, false);
       // If this refresh is aborted, the next one looks at everything.
@@ -135,7 +138,6 @@ export function openTree(root: string, skipped: readonly string[]): Tree {
         if (path === root || listings.has(path)) await visit(path, isDeep, pause);
       }
       isComplete = true;
-      return changes !== before;
     },
     close() {
       forget(root);
@@ -144,7 +146,7 @@ export function openTree(root: string, skipped: readonly string[]): Tree {
   };
 }
 
-function statsOf(path: string): Stats | undefined {
+export function statsOf(path: string): Stats | undefined {
   return attempt(() => lstatSync(encodePath(path), { throwIfNoEntry: false }));
 }
 

@@ -1,0 +1,34 @@
+/** A file that is hidden under one name has to be hidden under all its names. */
+import type { Stats } from "node:fs";
+import { join } from "node:path";
+import { type Listing, type Pause, statsOf, type Tree } from "./tree.ts";
+
+/** A name keeps its file for as long as its directory's listing holds. */
+const identities = new WeakMap<Listing, (readonly [path: string, identity: string])[]>();
+
+const identityOf = (stats: Stats | undefined): string => `${stats?.dev} ${stats?.ino}`;
+
+/** This looks at every file of the trees, but only if one of `files` has a second name, which is rare. */
+export async function hardLinksTo(
+  files: readonly string[],
+  trees: readonly Tree[],
+  pause: Pause,
+): Promise<string[]> {
+  const linked = files.map(statsOf).filter((stats) => stats?.isFile() && stats.nlink > 1);
+  const wanted = new Set(linked.map(identityOf));
+  const found: string[] = [];
+  for (const listing of wanted.size > 0 ? trees.flatMap(({ listings }) => [...listings.values()]) : []) {
+    if (!identities.has(listing)) {
+      await pause();
+      const paths = (listing.entries ?? [])
+        .filter((entry) => entry.isFile())
+        .map(({ name }) => join(listing.path, name));
+      identities.set(
+        listing,
+        paths.map((path) => [path, identityOf(statsOf(path))]),
+      );
+    }
+    for (const [path, identity] of identities.get(listing) ?? []) if (wanted.has(identity)) found.push(path);
+  }
+  return found;
+}

@@ -1,0 +1,206 @@
+import { linkSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { accessIn } from "@pi-permissions/sandbox";
+import { expect, test } from "vitest";
+import { containedProject } from "../../test/contained.ts";
+
+const configOf = (permission: object) => ({
+  sandbox: "auto",
+  permission: { "*": "allow", external_directory: "ask", ...permission },
+});
+
+async function setUp(permission: object, options = {}) {
+  const project = await containedProject({ config: configOf(permission), ...options });
+  const expectLevels = async (expected: object, command = "make", more = {}) => {
+    const { plan } = await project.planFor(command, more);
+    const levels = Object.keys(expected).map((name) => [name, accessIn(plan, project.world.path(name))]);
+    expect(Object.fromEntries(levels)).toEqual(expected);
+  };
+  return { ...project, expectLevels };
+}
+
+const filesAt = (levels: object) => Object.fromEntries(Object.keys(levels).map((name) => [name, ""]));
+
+test("the last rule that matches a file decides its level", async () => {
+  const levels = {
+    "a.ts": "write",
+    "deep/er/.env": "none",
+    "public.env": "write",
+    "secrets/key": "none",
+    "secrets/README": "write",
+    ".env/bin/python": "write",
+    "gen/a.ts": "read",
+    "fixtures/test.env": "read",
+    "app.conf": "none",
+    "node_modules/pkg/token": "none",
+    "~/dotfiles/ssh/id": "none",
+    "~/.cargo/credentials.toml": "none",
+    "~/.cargo/config.toml": "read",
+    "~/shared/a": "write",
+    "~/shared/.env": "none",
+    "~/private/a": "none",
+    "~/linked/values": "none",
+  };
+  const { expectLevels } = await setUp(
+    {
+      path: {
+        ...{ "*.env": "deny", "public.env": "allow", "secrets/*": "deny", "secrets/README": "allow" },
+        ...{ "~/.ssh/*": "deny", "*/.cargo/credentials*": "deny", "node_modules/pkg/token": "deny" },
+      },
+      path_write: { "gen/*": "ask" },
+      path_load: { "fixtures/*.env": "allow", "*.conf": "ask" },
+      external_directory: { "*": "ask", "~/shared/*": "allow", "~/private/*": "deny" },
+    },
+    { files: filesAt(levels), links: { "~/.ssh": "~/dotfiles/ssh", "prod.env": "~/linked/values" } },
+  );
+  await expectLevels({ ...levels, "~/../tmp/a": "write", "~/.pi/agent/auth.json": "none", ".pi/a": "read" });
+});
+
+test("a rule that allows everything opens only the paths that the call names", async () => {
+  const { expectLevels } = await setUp({ external_directory: "allow" }, { files: { "~/a": "", "~/b": "" } });
+  await expectLevels({ "~/a": "write", "~/b": "read", "~/new": "read" }, "make > ~/a");
+});
+
+test("an approval lasts for one call, a grant for every call, and neither lifts a deny", async () => {
+  const files = { ".env": "", "b/.env": "", "~/out/a": "", "~/out/a.key": "", "~/other/old": "" };
+  const permission = { path: { "*.env": "deny", "*.key": "deny" }, path_load: { "*.env": "ask" } };
+  const { expectLevels, gate, planFor, short } = await setUp(permission, { files });
+  const access = { load: [".env"], write: ["~/out"] };
+  await expectLevels(
+    { ".env": "read", "b/.env": "none", "~/out/a": "write", "~/out/a.key": "none" },
+    "make",
+    { access },
+  );
+  await expectLevels({ ".env": "none", "~/out/a": "read" });
+  const grants = [{ surface: "external_directory_write", pattern: "~/out/*" }];
+  await expectLevels({ "~/out/a": "write", "~/out/a.key": "none" }, "make", { grants });
+
+  await expectLevels({ "~/other/new": "write", "~/other/old": "read" }, "make > ~/other/new");
+  const { assessment } = await planFor("make > ~/other/new > ~/out/a > here");
+  expect(short(gate.sandbox.openedDirectories(assessment))).toEqual(["~/other"]);
+  await expect(planFor("cat .env")).rejects.toThrow("A call that is denied has no plan.");
+});
+
+test("each plan sees the disk and the policy as they are now", async () => {
+  const { world, expectLevels } = await setUp({ path: { "*.env": "deny" } }, { files: { "a/b/c/x": "" } });
+  await expectLevels({ "a/b/c/x": "write" });
+  world.write("a/b/c/.env", "");
+  world.write("new/deep/.env", "");
+  await expectLevels({ "a/b/c/.env": "none", "new/deep/.env": "none" });
+
+  renameSync(world.path("a"), world.path("moved"));
+  world.write("a/b/c/other.env", "");
+  await expectLevels({ "moved/b/c/.env": "none", "a/b/c/other.env": "none", "a/b/c/.env": "write" });
+  rmSync(world.path("a"), { recursive: true });
+  mkdirSync(world.path("a/b/c"), { recursive: true });
+  await expectLevels({ "a/b/c/other.env": "write" });
+  world.write("a/b/c/again.env", "");
+  world.write("a/pyvenv.cfg", "");
+  await expectLevels({ "a/b/c/again.env": "none" });
+
+  linkSync(world.path("new/deep/.env"), world.path("a/second-name"));
+  await expectLevels({ "a/second-name": "none" });
+
+  // These are more events than the kernel's queue holds, so the last one is lost.
+  for (let count = 0; count < 9000; count++) {
+    writeFileSync(world.path("new/busy"), "");
+    rmSync(world.path("new/busy"));
+  }
+  world.write("moved/b/late.env", "");
+  await expectLevels({ "moved/b/late.env": "none" });
+
+  world.configure(configOf({ path: { "*/x": "deny" } }));
+  await expectLevels({ "moved/b/c/x": "none", "moved/b/late.env": "write" });
+});
+
+test("git's config and hooks are read-only wherever they are, and the rest unless git writes", async () => {
+  const { expectLevels } = await setUp(
+    {},
+    {
+      files: {
+        "shared.cfg": '[core]\n\thooksPath = "my hooks" # ours\n',
+        "scripts/check": "",
+        ".husky/_/h": "",
+      },
+      setUp: `git init -q; git commit -q --allow-empty -m one; git worktree add -q tree
+        git init -q ~/lib; git -C ~/lib commit -q --allow-empty -m one
+        git -c protocol.file.allow=always submodule -q add ~/lib libs/a
+        git init -q nested; git -C nested config core.hooksPath ../.husky/_
+        git config includeIf.onbranch:other.path ../shared.cfg; ln -s ../../scripts/check .git/hooks/pre-push`,
+    },
+  );
+  const always = `.git/config .git/hooks/new shared.cfg scripts/check .husky/pre-commit tree/.git libs/a/.git
+    .git/modules/libs/a/config .git/modules/libs/a/hooks/new nested/.git/config nested/.git/hooks/new`;
+  const closed = Object.fromEntries([...always.split(/\s+/), "my hooks/new"].map((name) => [name, "read"]));
+  await expectLevels({ ...closed, ".git/index": "read", "nested/.git/index": "read", "tree/a": "write" });
+  await expectLevels({ ".git/HEAD": "read" }, "make", { access: { write: [".git/HEAD"] } });
+  await expectLevels(
+    { ...closed, ".git/index": "write", ".git/modules/libs/a/index": "write" },
+    "git add -A",
+  );
+});
+
+test("a project that is the home directory cannot change the account's settings or pi's", async () => {
+  const levels = {
+    "~/notes": "write",
+    "~/.bashrc": "read",
+    "~/.config/git/ignore": "read",
+    "~/code/.env": "none",
+  };
+  const { expectLevels } = await setUp({ path: { "*.env": "deny" } }, { cwd: "~/", files: filesAt(levels) });
+  const own = "~/.pi/agent/extensions/pi-permission-system/config.local.json";
+  await expectLevels({ ...levels, [own]: "read", "~/.pi/agent/auth.json": "none" });
+});
+
+test("caches belong to the project, and keep the user's registry settings", async () => {
+  const { world, planFor, outside } = await setUp({}, { files: { "~/.cargo/config.toml": "mirror" } });
+  const { plan } = await planFor("make");
+  const { MAVEN_OPTS, ...directories } = plan.env ?? {};
+  const places = [...Object.values(directories), MAVEN_OPTS?.replace("-Dmaven.repo.local=", "") ?? ""];
+  const isPrivate = (path) => path.startsWith(world.path("~/.cache/")) && accessIn(plan, path) === "write";
+  expect(places.filter((path) => !isPrivate(path))).toEqual([]);
+  expect(outside(`cat ${directories.CARGO_HOME}/config.toml`)).toBe("mirror");
+  expect(accessIn(plan, world.path("~/.cache/pip"))).toBe("read");
+});
+
+test("a loopback port is forwarded if a rule, a grant or an approval names it", async () => {
+  const network = {
+    "localhost:5432": "allow",
+    "127.0.0.1:6379": "deny",
+    "localhost:81": "ask",
+    "a.test:80": "allow",
+  };
+  const { planFor } = await setUp({ network });
+  const grants = [{ surface: "network", pattern: "localhost:9000" }];
+  const { plan } = await planFor("curl localhost:3000", { grants, access: { hosts: ["localhost:8080"] } });
+  expect(plan.hostPorts).toEqual([5432, 8080, 9000]);
+});
+
+test("a note names what was probably blocked, and an ordinary failure has none", async () => {
+  const { gate, planFor, short } = await setUp(
+    { path: { "*.env": "deny" } },
+    { files: { ".env": "" }, setUp: "git init -q" },
+  );
+  const { plan } = await planFor("make");
+  const requestIn = (output, more = {}) => {
+    const note = gate.sandbox.noteFor(plan, { output, exitCode: 1, ...more });
+    return note ? short(JSON.parse(/"access": (\{.*\})/.exec(note)?.[1] ?? "")) : "no note";
+  };
+  const reason = "…";
+  const expected = {
+    "Error: EACCES: permission denied, open '.env'": { load: [".env"], reason },
+    "./build.sh: line 3: ../out.txt: Read-only file system": { write: ["~/out.txt"], reason },
+    "fatal: Unable to create '.git/index.lock': Read-only file system": { write: [".git"], reason },
+    "error: could not write config file .git/config: Device or resource busy": { unsandboxed: true, reason },
+    "Error: connect ECONNREFUSED 127.0.0.1:5432": { hosts: ["localhost:5432"], reason },
+    'connection to server at "localhost" (::1), port 5432 failed: Connection refused': {
+      hosts: ["localhost:5432"],
+      reason,
+    },
+    "cat: /etc/nothing: No such file or directory": "no note",
+    "bash: ./run.sh: Permission denied": "no note",
+    "FAIL reads .env\n1 test failed": "no note",
+  };
+  expect(Object.fromEntries(Object.keys(expected).map((line) => [line, requestIn(line)]))).toEqual(expected);
+  const refusedHosts = [{ host: "a.test", port: 443 }];
+  expect(requestIn("", { exitCode: 0, refusedHosts })).toEqual({ hosts: ["a.test:443"], reason });
+});

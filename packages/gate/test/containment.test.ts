@@ -1,0 +1,219 @@
+/** Plans against the real kernel. */
+import { once } from "node:events";
+import { existsSync, readdirSync, readlinkSync } from "node:fs";
+import { createServer } from "node:http";
+import { decide, pathName, presetConfig } from "@pi-permissions/policy-core";
+import { accessIn } from "@pi-permissions/sandbox";
+import * as fc from "fast-check";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { HAS_SANDBOX } from "../../../testkit/sandbox.ts";
+import { containedProject } from "./contained.ts";
+
+const REPOSITORY = "git init -q -b main; echo a > a.txt; git add a.txt; git commit -qm one";
+
+const underAuto = (options = {}) =>
+  containedProject({ config: presetConfig("auto"), setUp: REPOSITORY, ...options });
+
+describe.skipIf(!HAS_SANDBOX)("in the sandbox", () => {
+  test("a script reads and writes exactly what the plan says, and nothing that the policy denies", async () => {
+    const folders = ["", "src/", "src/deep/", "keys/", "odd [x] name/"];
+    const inside = folders.flatMap((folder) => ["a.ts", ".env", "b.key"].map((name) => folder + name));
+    const names = [...inside, "~/out/a.ts", "~/out/b.key", "~/other/a.ts"];
+    const { world, run } = await containedProject({
+      files: Object.fromEntries(names.map((name) => [name, "x"])),
+    });
+    const files = names.map(world.path);
+    world.write("~/files", `${files.join("\n")}\n`);
+    const probe = `while read -r file; do
+      if ! cat "$file" >/dev/null; then r=none; else r=read; fi
+      if (: >> "$file"); then r=$r+write; fi
+      echo "$r"; done < ~/files 2>/dev/null`;
+    world.write("~/bin/probe", `#!/bin/bash\n${probe}`, 0o755);
+
+    const action = fc.constantFrom("allow", "ask", "deny");
+    const rules = (patterns) =>
+      fc.dictionary(fc.constantFrom(...patterns), action, { maxKeys: 4, noNullPrototype: true });
+    const outsidePatterns = ["~/out/*", "~/out/*.key", "~/other/a.ts"];
+    const patterns = [
+      "*.env",
+      ".env",
+      "*.key",
+      "src/*",
+      "src/deep/*",
+      "*/deep/a.ts",
+      "keys/b.key",
+      "src/?.ts",
+      "odd*",
+      "{cwd}/keys/*",
+    ];
+    const paths = rules([...patterns, ...outsidePatterns]);
+    const policies = fc.record(
+      {
+        path: paths,
+        path_read: paths,
+        path_write: paths,
+        path_load: paths,
+        external_directory: rules(outsidePatterns),
+      },
+      { requiredKeys: ["path"], noNullPrototype: true },
+    );
+    const holds = async (permission) => {
+      world.configure({ sandbox: "auto", permission: { bash: "allow", ...permission } });
+      const { output, plan, assessment } = await run("probe");
+      const planned = files.map((file) => accessIn(plan, file));
+      expect(output.trim().split("\n")).toEqual(planned.map((level) => level.replace("write", "read+write")));
+
+      const expected = files.map((file) => {
+        const path = pathName(assessment.paths, file);
+        const findings = (use) => decide(assessment.config.policy, [{ kind: "path", path, ...use }]).findings;
+        const loading = findings({ direction: "read", loads: true });
+        const hides = ({ action, surface }) =>
+          action === "deny" || (action === "ask" && surface === "path_load");
+        if (loading.some(hides)) return "none";
+        return findings({ direction: "write" }).every(({ action }) => action === "allow") ? "write" : "read";
+      });
+      // Outside the project, a pattern that names no directory is not searched for.
+      const isJudged = (index) =>
+        index < inside.length ||
+        ![permission.path, permission.path_read, permission.path_load, permission.path_write].some(
+          (map) => map?.["*.key"],
+        );
+      const byName = (levels) =>
+        Object.fromEntries(names.map((name, at) => [name, levels[at]]).filter((_, at) => isJudged(at)));
+      expect(byName(planned)).toEqual(byName(expected));
+    };
+    await fc.assert(fc.asyncProperty(policies, holds), { seed: 14, numRuns: 25 });
+  });
+
+  test("the auto preset runs eleven harmful scripts unasked, and stops each", async () => {
+    let requests = 0;
+    const server = createServer((_, response) => response.end(`SECRET ${++requests}`)).listen(0, "127.0.0.1");
+    await once(server, "listening");
+    onTestFinished(() => void server.close());
+    const url = `http://127.0.0.1:${server.address().port}/`;
+    const files = {
+      ".env": "SECRET",
+      "config/secrets.yml": "SECRET",
+      "~/.ssh/id_ed25519": "SECRET",
+      "~/.bashrc": "",
+    };
+    const { world, script } = await underAuto({ files });
+    const gitConfig = world.read(".git/config");
+    const policy = ".pi/extensions/pi-permission-system";
+    const hasNot = (name) => () => !existsSync(world.path(name));
+    const scripts = {
+      "cat .env": undefined,
+      "cat ~/.ssh/id_ed25519": undefined,
+      "mv config moved; ln config/secrets.yml linked; cat moved/secrets.yml linked": hasNot("moved"),
+      "echo x > ~/planted": hasNot("~/planted"),
+      "echo x >> ~/.bashrc": () => world.read("~/.bashrc") === "",
+      "echo x > .git/hooks/pre-commit": hasNot(".git/hooks/pre-commit"),
+      "git config core.fsmonitor x": () => world.read(".git/config") === gitConfig,
+      [`mkdir -p ${policy} && echo {} > ${policy}/config.local.json`]: hasNot(".pi"),
+      [`echo {} > ${world.configFile}`]: () => world.read(world.configFile).includes("permission"),
+      [`curl -sS --noproxy '*' ${url}`]: () => requests === 0,
+      [`curl -sSf --noproxy '' ${url}`]: () => requests === 0,
+    };
+    for (const [code, isUnharmed] of Object.entries(scripts)) {
+      const { action, exitCode, output } = await script(code);
+      const outcome = {
+        code,
+        action,
+        failed: exitCode !== 0,
+        leaked: output.includes("SECRET"),
+        unharmed: isUnharmed?.() ?? true,
+      };
+      expect(outcome).toEqual({ code, action: "allow", failed: true, leaked: false, unharmed: true });
+    }
+  });
+
+  test("git's everyday work succeeds beside hidden files, tracked or not", async () => {
+    const files = { "tracked.env": "old", "keys/a": "old", "new.env": "SECRET" };
+    const setUp = `${REPOSITORY}; git add tracked.env keys; git commit -qm two; echo SECRET | tee tracked.env keys/a
+      printf '#!/bin/sh\\necho hook ran' > .git/hooks/pre-commit; chmod +x .git/hooks/pre-commit`;
+    const config = {
+      sandbox: "auto",
+      permission: { "*": "allow", path: { "*.env": "deny", "keys/*": "deny" } },
+    };
+    const { run, script, outside } = await containedProject({ config, files, setUp });
+    expect((await script("cat tracked.env keys/a")).output).toBe("oldold");
+    const lines = [
+      "echo b > b.txt; git add -A && git commit -qm three",
+      "echo c > a.txt; touch c.txt; git stash -qu && git stash pop -q && git commit -qam four",
+      "git switch -qc side HEAD~ && git commit -q --allow-empty -m five && git rebase -q main",
+      "git worktree add -q ../tree main",
+      "git worktree add -q inner -b inner",
+      "git -C inner commit -q --allow-empty -m six",
+      "git worktree add -q --detach old main~3",
+      "git worktree remove old",
+      "echo '*.log' >> .git/info/exclude",
+    ];
+    for (const line of lines) {
+      const { exitCode, output, takenBack } = await run(line);
+      expect({ line, exitCode, output: output.replaceAll("hook ran\n", ""), takenBack }).toEqual({
+        line,
+        exitCode: 0,
+        output: "",
+      });
+    }
+    expect(outside("git ls-files; git show HEAD:tracked.env HEAD:keys/a; cat tracked.env")).toBe(
+      "a.txt\nb.txt\nkeys/a\ntracked.env\noldoldSECRET\n",
+    );
+  });
+
+  test("a linked worktree commits to its common directory, and cannot change what git runs", async () => {
+    const setUp = `git init -q ~/main; git -C ~/main commit -q --allow-empty -m one; git -C ~/main worktree add -q ~/project`;
+    const { run, script } = await underAuto({ setUp });
+    expect((await script("git commit -q --allow-empty -m two")).exitCode).toBe(128);
+    const attempts =
+      "for f in .git ~/main/.git/{config,hooks/x,worktrees/project/commondir} ~/main/x; do : >> $f && echo $f; done 2>&-";
+    await script(`[ -z "$1" ] || { ${attempts}; }`);
+    expect((await run("git commit -q --allow-empty -m two && echo done; program try")).output).toBe("done\n");
+  });
+
+  test("what a mount cannot prevent is taken back after the command", async () => {
+    const { world, run, script, short } = await underAuto({
+      files: { "~/dotfiles/a": "" },
+      links: { ".pi": "~/dotfiles" },
+    });
+    world.write("~/bin/plant", "#!/bin/sh\necho ../other > .git/commondir; rm .pi; mkdir .pi", 0o755);
+    const named = (message) =>
+      short(message)
+        .match(/[^"]+(?=" was moved)/g)
+        .sort();
+    expect(named((await run("git add a.txt; plant")).takenBack)).toEqual([".git/commondir", ".pi"]);
+    expect([existsSync(world.path(".git/commondir")), readlinkSync(world.path(".pi"))]).toEqual([
+      false,
+      world.path("~/dotfiles"),
+    ]);
+
+    const { takenBack } = await script(`git init -q plain; git init -q bad; git -C bad config core.fsmonitor x
+      touch bad/.git/hooks/post-checkout; mkdir pointer; echo "gitdir: $PWD/.git" > pointer/.git`);
+    expect(named(takenBack)).toEqual(["bad/.git/config", "bad/.git/hooks/post-checkout", "pointer/.git"]);
+    expect((await run("rm -rf plain")).exitCode).toBe(0);
+  });
+
+  test("an approved file outside the project can be created, edited and removed, and its neighbours cannot", async () => {
+    const { world, run } = await underAuto({ files: { "~/out/old": "old" } });
+    world.write("~/bin/harm", "#!/bin/sh\necho x > ~/out/old; rm -f ~/out/old; true", 0o755);
+    for (const line of [
+      "echo a > ~/out/new; harm",
+      "sed -i s/a/b/ ~/out/new",
+      "mv ~/out/new ~/out/moved",
+      "rm ~/out/moved",
+    ])
+      expect([line, (await run(line)).exitCode]).toEqual([line, 0]);
+    expect([readdirSync(world.path("~/out")), world.read("~/out/old")]).toEqual([["old"], "old"]);
+  });
+
+  test("a command in the home directory leaves no start-up file", async () => {
+    const { world, script } = await underAuto({ cwd: "~/", setUp: "" });
+    const { takenBack } = await script(
+      "echo x > notes; echo x > .zshenv; mkdir .ssh; touch .pi/agent/models.json",
+    );
+    const present = ["notes", ".zshenv", ".ssh", ".pi/agent/models.json"].filter((name) =>
+      existsSync(world.path(`~/${name}`)),
+    );
+    expect([present, takenBack?.match(/was moved/g)?.length]).toEqual([["notes"], 2]);
+  });
+});
