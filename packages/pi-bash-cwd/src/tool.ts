@@ -1,4 +1,5 @@
 import {
+  type BashOperations,
   createBashToolDefinition,
   type ExtensionAPI,
   type ToolDefinition,
@@ -11,12 +12,29 @@ const CWD =
   "Directory to run the command in, absolute or relative to the current working directory. " +
   "It must exist, and applies to this call only.";
 
-/** pi's own bash tool, with one more argument. */
-export function bashWithCwd(pi: ExtensionAPI, sessionCwd: string): ToolDefinition {
+/** What another extension adds to the tool. */
+export interface BashAdditions {
+  /** More optional arguments, each as a JSON Schema. */
+  readonly arguments?: Readonly<Record<string, object>> | undefined;
+  /**
+   * Says how one call is run. `input` is the object that the `tool_call` event had, and `shellPath` is pi's setting.
+   * Without a result, the call runs as in pi's own bash. If this throws, nothing runs.
+   */
+  operationsFor?(input: object, shellPath: string | undefined): BashOperations | undefined;
+}
+
+/** pi's own bash tool, with a `cwd` argument. */
+export function bashWithCwd(
+  pi: ExtensionAPI,
+  sessionCwd: string,
+  additions: BashAdditions = {},
+): ToolDefinition {
   const stock = createBashToolDefinition(sessionCwd);
+  const added = Object.entries(additions.arguments ?? {});
   const parameters = Type.Object({
     ...stock.parameters.properties,
     cwd: Type.Optional(Type.String({ description: CWD })),
+    ...(Object.fromEntries(added.map(([name, schema]) => [name, Type.Optional(schema)])) as object),
   });
   type Rendering = Parameters<NonNullable<typeof stock.renderCall>>[2];
 
@@ -27,16 +45,19 @@ export function bashWithCwd(pi: ExtensionAPI, sessionCwd: string): ToolDefinitio
     // Otherwise registering would switch on a bash that the user has switched off.
     defaultActive: false,
 
-    async execute(id, { cwd, ...input }, signal, onUpdate, ctx) {
+    async execute(id, input, signal, onUpdate, ctx) {
+      const { cwd } = input;
       const paths = createPaths({ cwd: ctx.cwd });
       const directory = cwd ? workingDirectory(paths, cwd) : undefined;
       if (directory?.kind === "invalid") {
         throw new Error(`Cannot use ${visible(directory.path)} as cwd: ${directory.why}. Nothing was run.`);
       }
-      const { shellCommandPrefix, shellPath } = pi.getSettings();
+      const { shellCommandPrefix, shellPath: given } = pi.getSettings();
+      const shellPath = given && paths.flavour.native(expandHome(given, paths.home));
       return createBashToolDefinition(ctx.cwd, {
         commandPrefix: shellCommandPrefix,
-        shellPath: shellPath && paths.flavour.native(expandHome(shellPath, paths.home)),
+        shellPath,
+        operations: additions.operationsFor?.(input, shellPath),
         // pi runs the command in `ctx.cwd` whatever directory the tool was created with. Only this hook changes it.
         spawnHook: (spawn) => ({ ...spawn, cwd: directory?.path ?? spawn.cwd }),
       }).execute(id, input, signal, onUpdate, ctx);
