@@ -10,4 +10,11 @@ export { type AssessOptions, type Gate, type GateOptions, openGate } from "./gat
 export type { ConfigScope, Host, Layout, Shell, Tool } from "./host/host.ts";
 export { piHost } from "./host/pi.ts";
 export type { CommandResult, PlanOptions, ProjectSandbox } from "./sandbox/project.ts";
+export {
+  type ContainedCall,
+  type ContainOptions,
+  createShellSandbox,
+  type ShellProcess,
+  type ShellSandbox,
+} from "./sandbox/shell-sandbox.ts";
 export { openSessionGate, type SessionGate } from "./subagents/session.ts";

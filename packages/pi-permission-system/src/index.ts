@@ -22,6 +22,7 @@ export default async function permissionSystem(pi: ExtensionAPI): Promise<void> 
       packagesDirectory: fileURLToPath(new URL("../..", import.meta.url)),
       dialog: () => import("./host/dialog/index.ts"),
       sequentialTools: () => import("./host/sequential-tools.ts"),
+      containedBash: () => import("./host/contained-bash.ts"),
       bashCwd: () => import("@pi-permissions/pi-bash-cwd"),
     });
   } catch (error) {

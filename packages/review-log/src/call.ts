@@ -33,6 +33,12 @@ export const CallSchema = v.object({
   command: Text,
   /** The shell tool's own working directory argument, as given. */
   commandCwd: Text,
+  /** Whether a shell call runs in the sandbox, leaves it, or has none. It is absent if the sandbox is switched off. */
+  containment: v.optional(v.picklist(["contained", "unsandboxed", "unavailable"])),
+  /** The shell tool's `access` argument, as given. */
+  access: v.optional(v.custom<Readonly<Record<string, unknown>>>(isFields)),
+  /** Set if the entry is not about the command itself, but about a connection that it made while it ran. */
+  connection: v.optional(v.object({ host: v.string(), port: v.number() })),
   target: Text,
   /** The input of a tool that a command or a path does not describe, such as an MCP call. */
   input: v.optional(v.custom<Readonly<Record<string, unknown>>>(isFields)),
@@ -49,7 +55,7 @@ export const CallSchema = v.object({
   suggestedGrants: v.optional(Grants),
 });
 
-/** What was asked for. `toolName` with `command`, `commandCwd`, `path` and `input` is enough to replay it. */
+/** What was asked for. `toolName` with `command`, `commandCwd`, `access`, `connection`, `path` and `input` is enough to replay it. */
 export interface Call extends Readonly<v.InferOutput<typeof CallSchema>> {}
 export interface LoggedFinding extends Readonly<v.InferOutput<typeof Finding>> {}
 export interface LoggedGrant extends Readonly<v.InferOutput<typeof Grant>> {}

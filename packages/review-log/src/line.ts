@@ -11,7 +11,18 @@ const MAX_VALUES = 2000;
 
 /** The gate's own identifiers and enumerations. They are not cut, however small the width limit is. */
 const VERBATIM = new Set([
-  ...["event", "kind", "via", "verdict", "action", "origin", "surface", "source", "resolution"],
+  ...[
+    "event",
+    "kind",
+    "via",
+    "verdict",
+    "action",
+    "origin",
+    "surface",
+    "source",
+    "resolution",
+    "containment",
+  ],
   ...["requestId", "sessionId", "requesterSessionId", "responderSessionId", "targetSessionId", "checkpoint"],
 ]);
 const MAX_VERBATIM = 128;
@@ -19,7 +30,7 @@ const MAX_VERBATIM = 128;
 /** The fields that may repeat parts of the command, and with them its secrets. */
 const DERIVED = new Set([
   ...["findings", "suggestedGrants", "grants", "decidedBy"],
-  ...["matchedPattern", "executedUnit", "path", "denialReason"],
+  ...["matchedPattern", "executedUnit", "path", "denialReason", "access"],
 ]);
 
 /** Characters that JSON does not escape, although a terminal would act on them or hide them. */
@@ -67,7 +78,7 @@ export function addFields(record: Fields, fields: object, width: number, own: bo
   const secretKeys = own ? [] : secretValueKeys(keys, (key) => fieldOf(fields, key));
   for (const key of keys) {
     if (Object.hasOwn(record, key)) continue;
-    state.own = own && key !== "input";
+    state.own = own && key !== "input" && key !== "access";
     state.scrub = DERIVED.has(key) ? scrub : undefined;
     state.budget = MAX_VALUES;
     state.altered = false;

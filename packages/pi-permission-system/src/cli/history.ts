@@ -109,14 +109,19 @@ function parseSince(text: string): number {
   return time;
 }
 
+const PLACES = { contained: "contained", unsandboxed: "outside the sandbox", unavailable: "no sandbox" };
+
 /** The call on one line. A long command is cut to `width`, and its directory is still shown. */
 export function describeCall(entry: LoggedDecision, width: number): string {
   const directory = entry.commandCwd ? `  (in ${cut(entry.commandCwd, width)})` : "";
-  return cut(subjectOf(entry), width) + directory;
+  const place = entry.containment ? `  (${PLACES[entry.containment]})` : "";
+  return cut(subjectOf(entry), width) + directory + place;
 }
 
 function subjectOf(entry: LoggedDecision): string {
   const { toolName = "skill", command, path, target, skillName, toolInputPreview } = entry;
+  if (entry.connection)
+    return `connect to ${entry.connection.host}:${entry.connection.port}, from ${command}`;
   if (command !== undefined && toolName === "bash") return command;
   return `${toolName} ${command ?? target ?? path ?? skillName ?? toolInputPreview ?? ""}`.trimEnd();
 }

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import { type Gate, piHost, type ToolCall } from "@pi-permissions/gate";
+import { type Assessment, type Gate, piHost, type ToolCall } from "@pi-permissions/gate";
 import { type Action, type Finding, type Grant, suggestGrants, surfaceOf } from "@pi-permissions/policy-core";
 import type { LoggedDecision } from "@pi-permissions/review-log";
 import { distinct } from "./findings.ts";
@@ -18,7 +18,17 @@ export type Reassessed =
   /** The entry does not say what the call was. */
   | { readonly kind: "incomplete" };
 
-const NEEDED = ["toolName", "command", "commandCwd", "path", "input", "skillName", "cwd"] as const;
+const NEEDED = [
+  "toolName",
+  "command",
+  "commandCwd",
+  "access",
+  "connection",
+  "path",
+  "input",
+  "skillName",
+  "cwd",
+] as const;
 const ALSO_READ = ["event", "source", "agentName", "invokedToolName"] as const;
 const CACHED_PROJECTS = 64;
 const CACHED_CALLS = 500;
@@ -41,14 +51,14 @@ export function createReassess(view: PolicyView): (entry: LoggedDecision) => Pro
 }
 
 async function reassess(entry: LoggedDecision, gate: Gate): Promise<Reassessed> {
-  const { agentName: agent, skillName: name } = entry;
+  const { agentName: agent, skillName: name, connection } = entry;
   const calls = [
     name === undefined ? undefined : { toolName: "/skill", input: { name } },
     callOf(entry, gate),
   ];
-  const assessments = await Promise.all(
-    calls.flatMap((call) => (call ? [gate.assess(call, { agent })] : [])),
-  );
+  const assess = async (call: ToolCall): Promise<Assessment> =>
+    connection ? gate.assessHost(connection, { agent }) : gate.assess(call, { agent });
+  const assessments = await Promise.all(calls.flatMap((call) => (call ? [assess(call)] : [])));
   const paths = assessments[0]?.paths;
   if (!paths) return { kind: "incomplete" };
   // Only a running pi knows where it is installed, so the log is believed when it says that a file was pi's own.
@@ -99,13 +109,13 @@ function isDirectory(path: string): boolean {
 const NEEDS_PATH = ["read", "write", "edit"];
 
 function callOf(entry: LoggedDecision, gate: Gate): ToolCall | undefined {
-  const { command, commandCwd, path, input, source } = entry;
+  const { command, commandCwd, access, path, input, source } = entry;
   const toolName = entry.invokedToolName ?? entry.toolName;
   if (toolName === undefined || source === "skill_input") return undefined;
   if (command !== undefined) {
     const shell = toolName === "bash" ? undefined : gate.config.current().settings.shellTools[toolName];
     const { commandArgument = "command", workdirArgument = "cwd" } = shell ?? {};
-    return { toolName, input: { [commandArgument]: command, [workdirArgument]: commandCwd } };
+    return { toolName, input: { [commandArgument]: command, [workdirArgument]: commandCwd, access } };
   }
   const lacksSubject = NEEDS_PATH.includes(toolName) ? path === undefined : toolName === "bash";
   return lacksSubject || (toolName === "mcp" && !input) ? undefined : { toolName, input: { path, ...input } };

@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import {
   type AssessOptions,
+  createShellSandbox,
   type Gate,
   type GateOptions,
   type MergedConfig,
@@ -8,6 +9,9 @@ import {
   type Problem,
 } from "@pi-permissions/gate";
 import { contains } from "@pi-permissions/path-canon";
+import type { SandboxStatus } from "@pi-permissions/sandbox";
+import { lazy } from "../common/lazy.ts";
+import { NOT_BASH } from "../common/wording.ts";
 import { openInput, readConfig } from "./input.ts";
 import type { CommandIo } from "./io.ts";
 import { UsageError } from "./report.ts";
@@ -42,14 +46,16 @@ export async function openView(io: CommandIo, given: PolicyOptions): Promise<Pol
   const { configFile, agentsDirectory } = own.host.layout.project;
   const isProjects = file !== undefined && (file === configFile || dirname(file) === agentsDirectory);
   const scope = given.asProject || isProjects ? "project" : "global";
+  const probed = lazy(() => probeSandbox(own, io));
   const gateOptions: GateOptions = {
     cwd: own.cwd,
     home: own.home,
     projectFiles: given.globalOnly ? "global-only" : "as-is",
     substitute: named && { scope, ...named },
-    // The commands report what pi would do, and in pi the extension filters the output and takes checkpoints.
+    // The commands report what pi would do, and in pi the extension does all of these.
     filtersOutput: true,
     takesCheckpoints: true,
+    sandboxStatus: (tool) => (tool === "bash" ? probed() : NOT_BASH),
   };
   if (io.sessionOptions && file === undefined && !given.globalOnly) {
     const assessOptions = { ...io.sessionOptions, agent: given.agent ?? io.sessionOptions.agent };
@@ -67,6 +73,11 @@ export async function openView(io: CommandIo, given: PolicyOptions): Promise<Pol
   const config = { ...current, problems: current.problems.filter(({ skipped }) => !skipped) };
   const caveats = given.globalOnly ? [] : await caveatsOf(gate, config);
   return { gate, assessOptions: { agent: given.agent }, config, gateOptions, caveats };
+}
+
+export function probeSandbox(gate: Gate, io: CommandIo): Promise<SandboxStatus> {
+  const sandbox = createShellSandbox(gate);
+  return io.sandboxStatus?.() ?? sandbox.start().finally(sandbox.close);
 }
 
 async function caveatsOf({ cwd, home, host }: Gate, { files }: MergedConfig): Promise<Problem[]> {

@@ -1,4 +1,4 @@
-import type { Subject } from "@pi-permissions/gate";
+import type { Containment, Subject } from "@pi-permissions/gate";
 import type { Finding, Grant } from "@pi-permissions/policy-core";
 import type { DecisionSource } from "@pi-permissions/review-log";
 
@@ -11,6 +11,8 @@ export interface Request {
   readonly toolCallId?: string | undefined;
   /** For a command, the spans of the findings point into its text. */
   readonly subject: Subject & InputPreview;
+  /** Where a command would run. `running` means that it runs in the sandbox, and one of its connections waits. */
+  readonly containment?: Containment["kind"] | "running" | undefined;
   /** Every finding that asks. Whoever allows the call clears them all. */
   readonly findings: readonly Finding[];
   /** Grants that together cover the findings. Empty if the call can only be allowed once. */

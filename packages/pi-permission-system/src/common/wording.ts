@@ -33,6 +33,20 @@ export function ruleText(
   return surface === "*" && pattern === "*" ? 'the default "*"' : `${surface} "${abridge(pattern, width)}"`;
 }
 
+/** Each completes the sentence "It runs …". */
+export const CONTAINMENTS = {
+  contained: "in the sandbox",
+  running: "in the sandbox now, and its connection waits for your answer",
+  unsandboxed: "outside the sandbox, with all your access",
+  unavailable: "with all your access, because there is no sandbox",
+} as const;
+
+export const NOT_BASH = {
+  kind: "unavailable",
+  cause: "Only the bash tool can be contained, and this is another shell tool.",
+  fix: "Use the bash tool.",
+} as const;
+
 const ORIGINS: Readonly<Record<string, string>> = {
   builtin: "built in",
   baseline: "implied by an mcp allow",

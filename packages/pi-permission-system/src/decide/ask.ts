@@ -31,6 +31,7 @@ export async function resolveOwnAsk(
     toolName: subject.kind === "skill" ? "skill" : call.toolName,
     toolCallId: call.toolCallId,
     subject: subject.kind === "other" ? { ...subject, ...previewOf(call, session) } : subject,
+    containment: call.connection ? "running" : assessment.containment?.kind,
     findings,
     grants,
     route: [],

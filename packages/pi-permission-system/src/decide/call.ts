@@ -1,6 +1,7 @@
 /** Every call goes through here: it is assessed, somebody decides it if it asks, and the outcome is recorded. */
 import { type Assessment, type AssessOptions, blockingFindings } from "@pi-permissions/gate";
-import { type Finding, type Grant, suggestGrants, type Verdict } from "@pi-permissions/policy-core";
+import { type Finding, type Grant, suggestGrants } from "@pi-permissions/policy-core";
+import type { Destination } from "@pi-permissions/sandbox";
 import { lazy } from "../common/lazy.ts";
 import { failed, type Outcome, unavailable } from "../common/request.ts";
 import { denialText } from "../record/denial.ts";
@@ -33,7 +34,12 @@ export async function decideCall(
   session: GateSession,
   checkpointFailure?: string,
 ): Promise<CallResult> {
-  const decision = await decide(call, session, checkpointFailure);
+  const decision = await decide(call, session, async () => {
+    const withoutCheckpoint = checkpointFailure !== undefined;
+    const now = await session.gate.assess(call, { ...assessOptions(call, session), withoutCheckpoint });
+    session.onConfig(now.config);
+    return withoutCheckpoint ? withCause(now, checkpointFailure) : now;
+  });
   const { assessment, outcome } = decision;
   if (!assessment || !outcome.approved) return conclude(call, decision, session);
   const { checkpoint, failure } = await session.checkpoints.start(call, assessment);
@@ -44,17 +50,23 @@ export async function decideCall(
   return conclude(call, { ...decision, checkpoint }, session);
 }
 
+/** A connection that a contained call makes. `during` is the assessment with which that call runs. */
+type Connection = IncomingCall & { readonly connection: Destination; readonly during: Assessment };
+
+export function assessConnection(call: Connection, session: GateSession): Assessment {
+  return session.gate.assessHost(call.connection, { ...assessOptions(call, session), during: call.during });
+}
+
+export async function decideConnection(call: Connection, session: GateSession): Promise<boolean> {
+  const decision = await decide(call, session, async () => assessConnection(call, session));
+  return "assessment" in conclude(call, decision, session);
+}
+
 async function decide(
   call: IncomingCall,
   session: GateSession,
-  checkpointFailure: string | undefined,
+  assess: () => Promise<Assessment>,
 ): Promise<Decision> {
-  const assess = async (): Promise<Assessment> => {
-    const withoutCheckpoint = checkpointFailure !== undefined;
-    const now = await session.gate.assess(call, { ...assessOptions(call, session), withoutCheckpoint });
-    session.onConfig(now.config);
-    return withoutCheckpoint ? withCause(now, checkpointFailure) : now;
-  };
   let assessment: Assessment | undefined;
   try {
     assessment = await assess();
@@ -70,11 +82,7 @@ async function decide(
 
     // The disk or the policy may have changed during the wait, and the approval covers only what was asked.
     const now = await assess();
-    const stale = staleApproval(
-      verdict,
-      now.verdict,
-      "it changed while it waited for approval, so try it again",
-    );
+    const stale = staleApproval(assessment, now, "it changed while it waited for approval, so try it again");
     return {
       assessment: stale ? now : { ...now, verdict },
       outcome: stale ?? withdrawal(call) ?? outcome,
@@ -111,12 +119,9 @@ export function decideEditedCall(call: IncomingCall, earlier: Assessment, sessio
   const taken = session.checkpoints.of(call);
   const isHeld = (relying.reliesOnCheckpoint ?? []).every((path) => taken?.holds(path));
   const now = isHeld ? relying : session.gate.assessSync(call, { ...options, withoutCheckpoint: true });
-  if (JSON.stringify(now.accesses) === JSON.stringify(earlier.accesses)) return { assessment: now };
-  const stale = staleApproval(
-    earlier.verdict,
-    now.verdict,
-    "another extension changed it after it was assessed",
-  );
+  const effectOf = ({ accesses, containment }: Assessment): string => JSON.stringify([accesses, containment]);
+  if (effectOf(now) === effectOf(earlier)) return { assessment: now };
+  const stale = staleApproval(earlier, now, "another extension changed it after it was assessed");
   if (!stale && now.verdict.action !== "allow") return { assessment: now };
   const checkpoint = stale ? undefined : taken?.id;
   return conclude(
@@ -130,14 +135,15 @@ function assessOptions({ agentName, signal }: IncomingCall, { grants }: GateSess
   return { agent: agentName, grants: grants.list(), signal };
 }
 
-/** Returns a refusal if the call is now blocked by something that the earlier approval did not cover. */
-function staleApproval(before: Verdict, now: Verdict, reason: string): Outcome | undefined {
-  if (now.action === "deny") return outcomeByPolicy(now);
+/** Returns a refusal if the call would now run elsewhere, or is blocked by something that the approval did not cover. */
+function staleApproval(before: Assessment, now: Assessment, reason: string): Outcome | undefined {
+  if (now.verdict.action === "deny") return outcomeByPolicy(now.verdict);
+  if (now.containment?.kind !== before.containment?.kind) return unavailable(reason);
   // The approval of a loss is for what the dialog said would be lost.
   const key = ({ surface, value, access }: Finding): string =>
     `${surface} ${value} ${access.kind === "irreversible" ? access.why : ""}`;
-  const cleared = new Set(blockingFindings(before).map(key));
-  return blockingFindings(now).every((finding) => cleared.has(key(finding)))
+  const cleared = new Set(blockingFindings(before.verdict).map(key));
+  return blockingFindings(now.verdict).every((finding) => cleared.has(key(finding)))
     ? undefined
     : unavailable(reason);
 }

@@ -41,7 +41,13 @@ function keyOf({ surface, value, access }: Finding): string {
 function withGrants(finding: Finding, grants: readonly Grant[], home: string): Finding {
   const { surface, value, clearedBy } = finding;
   if (grants.length === 0 || clearedBy === "human-once") return finding;
-  const permission = { "*": "ask", path: "ask", external_directory: "ask", unresolved: "ask" } as const;
+  const permission = {
+    "*": "ask",
+    path: "ask",
+    external_directory: "ask",
+    unresolved: "ask",
+    network: "ask",
+  } as const;
   const access =
     surface === "unresolved" ? ({ kind: "unresolved", source: value, why: "" } as const) : finding.access;
   const { findings } = decide(createPolicy([{ scope: "global", permission }], { home }), [access], grants);

@@ -159,6 +159,7 @@ export const request: v.GenericSchema<unknown, Request> = v.object({
     v.object({ kind: v.literal("skill"), name: text }),
     v.object({ kind: v.literal("other"), preview: text, whole: maybeText }),
   ]),
+  containment: v.optional(v.picklist(["contained", "unsandboxed", "unavailable", "running"])),
   findings: v.array(finding),
   grants,
   route: texts,

@@ -37,18 +37,19 @@ export async function onToolCall(
   if ("denial" in result) return { block: true, reason: result.denial };
 
   const { assessment } = result;
-  const filterOutput = ({ createLineFilter }: Assessment): void => {
-    if (!createLineFilter) return;
-    lineFilters.set(input, createLineFilter);
+  const runAs = (assessed: Assessment): void => {
+    if (toolName === "bash") session.sandbox.clear(call, assessed);
+    if (!assessed.createLineFilter) return;
+    lineFilters.set(input, assessed.createLineFilter);
     session.filtering.add(toolCallId);
   };
-  filterOutput(assessment);
+  runAs(assessment);
   // An unknown tool may start a subagent, which has to find any change to the project's policy recorded on disk.
   if (assessment.subject.kind === "other") session.gate.config.pending();
   guardInput(input, assessment.inputKeys, () => {
     const again = decideEditedCall({ ...call, id: randomUUID() }, assessment, session);
     if ("denial" in again) throw new Error(again.denial);
-    filterOutput(again.assessment);
+    runAs(again.assessment);
   });
   return undefined;
 }

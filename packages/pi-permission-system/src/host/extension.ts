@@ -72,12 +72,15 @@ export async function installGate(pi: ExtensionAPI, loader: Loader): Promise<voi
   });
 
   pi.on("session_start", async (_event, context) => start(pi, context, await sessionOf(context), loader));
+  // By now other extensions have registered their tools, and their bash is never replaced.
+  pi.on("resources_discover", () => session?.sandbox.provideTool());
   pi.on("before_agent_start", async (event, context) => {
     const current = await sessionOf(context);
     // An extension that loads after this one was not yet listening at the start.
     if (isFirstRun) announceReady(pi, current);
     isFirstRun = false;
     current.agent.notePrompt(event.systemPrompt, "prompt" in event ? event.prompt : undefined);
+    await current.sandbox.provideTool();
     if (current.config().settings.checkpoints) (await sequentialTools()).makeToolsSequential(pi, context.cwd);
     await current.tellOfUndos();
     hideTools(pi, context, current);
@@ -123,6 +126,7 @@ export async function installGate(pi: ExtensionAPI, loader: Loader): Promise<voi
         hideTools(pi, context, current);
       };
       await (await commands()).runCommand(args, context, current, changed);
+      if (session === current && context.isIdle()) await current.sandbox.provideTool();
     },
   });
 }

@@ -8,5 +8,6 @@ export interface Loader {
   readonly packagesDirectory: string;
   dialog(): Promise<typeof import("./dialog/index.ts")>;
   sequentialTools(): Promise<typeof import("./sequential-tools.ts")>;
+  containedBash(): Promise<typeof import("./contained-bash.ts")>;
   bashCwd(): Promise<typeof import("@pi-permissions/pi-bash-cwd")>;
 }

@@ -6,6 +6,7 @@ import {
   type ToolDefinition,
 } from "@earendil-works/pi-coding-agent";
 import { createPaths, expandHome } from "@pi-permissions/path-canon";
+import { provideBash } from "@pi-permissions/pi-bash-cwd";
 
 /**
  * pi gates all the calls of one reply and then runs them together, unless one of their tools is sequential. Then it
@@ -27,8 +28,10 @@ export function makeToolsSequential(pi: ExtensionAPI, cwd: string): void {
   };
   for (const { name, sourceInfo } of pi.getAllTools()) {
     const stock = sourceInfo.source === "builtin" ? creators[name]?.() : undefined;
+    if (!stock) continue;
     // Without `defaultActive`, registering would switch on a tool that the user has switched off.
-    if (stock)
-      pi.registerTool({ ...(stock as ToolDefinition), executionMode: "sequential", defaultActive: false });
+    const tool = { ...(stock as ToolDefinition), executionMode: "sequential", defaultActive: false } as const;
+    if (name === "bash") provideBash(pi, tool);
+    else pi.registerTool(tool);
   }
 }

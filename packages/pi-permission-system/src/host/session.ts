@@ -22,10 +22,12 @@ import { type AgentClues, trackAgentClues } from "./agent-name.ts";
 import { liveHost } from "./live-host.ts";
 import type { Loader } from "./loader.ts";
 import { createNotices } from "./notices.ts";
+import { createSessionSandbox, type SessionSandbox } from "./sandbox.ts";
 import { watchUndos } from "./undo-notice.ts";
 
 export interface PiSession extends GateSession {
   readonly gate: SessionGate;
+  readonly sandbox: SessionSandbox;
   readonly agent: { current(): string | null; notePrompt: AgentClues["notePrompt"] };
   /** Warns if this is a subagent whose agent is not known, although an agent's rules could apply to it. */
   checkAgent(): Promise<void>;
@@ -81,6 +83,7 @@ export async function openSession(
     savesState: true,
     filtersOutput: true,
     takesCheckpoints: true,
+    sandboxStatus: (toolName) => session.sandbox.status(toolName),
     lastMessageTime: () => turnBegan,
   });
   const { layout } = gate.host;
@@ -116,6 +119,7 @@ export async function openSession(
   const session: PiSession = {
     id,
     gate,
+    sandbox: createSessionSandbox(pi, context, loader, gate, () => session),
     grants,
     subagentGrants: new Map(),
     log,
@@ -205,6 +209,7 @@ export async function openSession(
     gate.close();
     closing.abort();
     for (const close of closers) await close();
+    await session.sandbox.close();
     await session.checkpoints.finishAll();
   };
   const stopWatching = whenAbandoned(context, end);

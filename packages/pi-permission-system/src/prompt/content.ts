@@ -2,7 +2,7 @@ import type { Span } from "@pi-permissions/bash-access-intent";
 import type { Finding } from "@pi-permissions/policy-core";
 import type { Request } from "../common/request.ts";
 import { visible } from "../common/visible.ts";
-import { abridge, tilde } from "../common/wording.ts";
+import { abridge, CONTAINMENTS, tilde } from "../common/wording.ts";
 import { type DisplayOptions, describeFindings, marksOf } from "./findings.ts";
 import type { PromptSettings, Question } from "./question.ts";
 import type { QueuePosition, Turn } from "./queue.ts";
@@ -36,12 +36,14 @@ export async function contentOf(
 ): Promise<PromptContent> {
   const { subject, findings } = request;
   const change = subject.kind === "file" ? subject.change : undefined;
+  const said = subject.kind === "command" ? subject.reason : undefined;
   return {
     title: titleOf(request),
     origin: originOf(request, display),
     subject: subjectOf(request, display),
     reasons: [
       ...describeFindings(findings, display),
+      ...(said ? [labelled("agent", `says: ${abridge(said, display.fieldWidth)}`)] : []),
       ...notes.map((note) => labelled("note", abridge(note, display.fieldWidth), "plain", "accent")),
     ],
     change: change === undefined ? [] : (await import("./diff.ts")).describeChange(change),
@@ -53,7 +55,7 @@ export function describePosition({ index, total, calls }: QueuePosition): string
   return [...(calls > 1 ? [`${calls} identical calls`] : []), ...(total > 1 ? [`${index} of ${total}`] : [])];
 }
 
-function titleOf({ subject, toolName, route }: Request): string {
+function titleOf({ subject, toolName, route, containment }: Request): string {
   const tool = visible(abridge(toolName, NAME_WIDTH));
   const things: Record<Request["subject"]["kind"], string> = {
     command: toolName === "bash" ? "command" : `${tool} command`,
@@ -61,20 +63,25 @@ function titleOf({ subject, toolName, route }: Request): string {
     skill: "skill",
     other: `${tool} call`,
   };
-  return `Allow ${route.length > 0 ? "a subagent's" : "this"} ${things[subject.kind]}?`;
+  const thing = containment === "running" ? "connection" : things[subject.kind];
+  const place = containment === "unsandboxed" ? " outside the sandbox" : "";
+  return `Allow ${route.length > 0 ? "a subagent's" : "this"} ${thing}${place}?`;
 }
 
-function originOf({ requester, route, subject }: Request, { home, fieldWidth }: DisplayOptions): TextBlock[] {
+function originOf(request: Request, { home, fieldWidth }: DisplayOptions): TextBlock[] {
+  const { requester, route, subject, containment } = request;
   const directory = subject.kind === "command" ? subject.cwd : undefined;
   const shortPath = (path: string): string => abridge(tilde(path, home), fieldWidth);
   const known = requester.agentName ?? requester.label;
   const name = known === undefined ? "" : ` "${abridge(known, NAME_WIDTH)}"`;
   const depth = route.length > 1 ? `, ${route.length} levels down` : "";
+  const isOutside = containment === "unsandboxed" || containment === "unavailable";
   // Session ids start with the time, so it is their ends that differ.
   const asker = `subagent${name} (session …${requester.sessionId.slice(-8)}${depth}) in ${shortPath(requester.cwd)}`;
   return [
     ...(route.length > 0 ? [labelled("from", asker, "accent")] : []),
     ...(directory === undefined ? [] : [labelled("in", shortPath(directory))]),
+    ...(containment ? [labelled("runs", CONTAINMENTS[containment], isOutside ? "error" : "plain")] : []),
   ];
 }
 

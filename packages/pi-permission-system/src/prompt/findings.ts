@@ -96,6 +96,7 @@ function groupFindings(findings: readonly Finding[]): FindingGroup[] {
 function verbOf({ access }: Finding): string {
   switch (access.kind) {
     case "path":
+      return access.loads ? "load" : DIRECTIONS[access.direction];
     case "partial-path":
       return DIRECTIONS[access.direction];
     case "tool": {
@@ -133,6 +134,7 @@ function asides(findings: readonly Finding[], path: PathName | undefined): strin
     some((access) => "direction" in access && access.direction === "both") && "may read and write",
     some((access) => access.kind === "partial-path") && "not fully known",
     findings.some(({ surface }) => surface === "irreversible") && "cannot be undone",
+    some((access) => access.kind === "unsandboxed") && "outside the sandbox",
     path?.outside && "outside the project",
   ].filter(Boolean);
   return notes.length === 0 ? "" : `  (${notes.join(", ")})`;

@@ -19,7 +19,7 @@ export function editablePattern(grant: Grant, home: string): string {
 /** A command is matched as it is spelt, so its pattern is left alone. */
 function shortened({ surface, pattern }: Grant, home: string): string {
   const { kind } = surfaceOf(surface);
-  return kind === "bash" || kind === "irreversible" ? pattern : tilde(pattern, home);
+  return ["bash", "irreversible", "unsandboxed"].includes(kind) ? pattern : tilde(pattern, home);
 }
 
 /** Applies the edited patterns and drops the emptied ones. Refuses if the grants no longer cover the call. */

@@ -44,12 +44,9 @@ function headline({ decidedBy }: Outcome, what: string): string {
 }
 
 function parts(blocking: readonly Finding[]): string {
-  // A loss comes first, and stands for its command, because it is what the agent most needs to know.
-  const { true: losses = [], false: others = [] } = Object.groupBy(
-    blocking,
-    ({ access }) => `${access.kind === "irreversible"}`,
-  );
-  const sorted = [...losses, ...others];
+  // A loss, or else leaving the sandbox, comes first and stands for its command. The agent most needs to know that.
+  const rank = ({ surface }: Finding): number => ["unsandboxed", "irreversible"].indexOf(surface);
+  const sorted = blocking.toSorted((a, b) => rank(b) - rank(a));
   const distinct = [
     ...new Map(sorted.toReversed().map((finding) => [finding.value, finding])).values(),
   ].reverse();
@@ -79,17 +76,19 @@ function describeAccess(access: Access, value: string): string {
   const quoted = `\`${masked(value, VALUE_WIDTH)}\``;
   switch (access.kind) {
     case "path":
-      return `${GERUNDS[access.direction]} ${quoted}${access.path.outside ? " outside the project" : ""}`;
+      return `${access.loads ? "loading" : GERUNDS[access.direction]} ${quoted}${access.path.outside ? " outside the project" : ""}`;
     case "tool":
       return value === "*" ? `the tool ${masked(access.tool, 80)}` : `${access.tool} ${quoted}`;
+    case "network":
+      return `connecting to ${quoted}`;
+    case "unsandboxed":
+      return `running ${quoted} outside the sandbox`;
     case "command":
     case "partial-path":
     case "mcp":
     case "skill":
     case "unresolved":
     case "irreversible":
-    case "network":
-    case "unsandboxed":
     case "caution":
       return quoted;
   }

@@ -2,6 +2,7 @@
 import { type Assessment, blockingFindings, type Subject, type ToolCall } from "@pi-permissions/gate";
 import type { Finding, Grant } from "@pi-permissions/policy-core";
 import { type Call, type FinalEntry, finalDecider, type LoggedFinding } from "@pi-permissions/review-log";
+import type { Destination } from "@pi-permissions/sandbox";
 import type { Outcome, Request } from "../common/request.ts";
 
 /** A tool call, and where in the session it comes from. */
@@ -14,6 +15,8 @@ export interface IncomingCall extends ToolCall {
   readonly signal?: AbortSignal | undefined;
   /** If a tool made the call, as a codemode script does, this aborts when that tool has ended. */
   readonly callerEnded?: AbortSignal | undefined;
+  /** Set if what is decided is a connection that the call makes while it runs. */
+  readonly connection?: Destination | undefined;
 }
 
 const LOGGED_FINDINGS = 20;
@@ -38,6 +41,9 @@ export function loggedCall(call: IncomingCall, assessment?: Assessment, grants: 
     toolCallId: call.toolCallId,
     toolName: assessment?.subject.kind === "skill" ? undefined : loggedToolName(call),
     ...subjectFields(assessment?.subject ?? { kind: "other" }, call),
+    containment: assessment?.containment?.kind,
+    access: assessment?.containment && (call.input as Pick<Call, "access">).access,
+    connection: call.connection,
     ...findingFields(blocking),
     suggestedGrants: grants.length > 0 ? grants.slice(0, LOGGED_FINDINGS) : undefined,
   };

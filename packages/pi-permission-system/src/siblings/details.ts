@@ -17,6 +17,7 @@ export interface PromptDetails {
   readonly path?: string | undefined;
   /** The whole command line. */
   readonly command?: string | undefined;
+  readonly containment?: Request["containment"];
   readonly target?: string | undefined;
   readonly toolInputPreview?: string | undefined;
   readonly surface: string;
@@ -98,6 +99,7 @@ export function detailsOf(request: Request): PromptDetails {
     path: path?.written,
     target: access.kind === "mcp" ? lead.value : undefined,
     ...subjectFields(subject),
+    ...(request.containment && { containment: request.containment }),
     surface,
     value: eventValue(lead),
     forwarding: forwardingOf(request) ?? undefined,

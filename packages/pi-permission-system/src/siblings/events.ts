@@ -13,7 +13,15 @@ interface EventContext {
 }
 
 /** Each of these kinds of surface gets an event, in this order. The tool's own surface gets the last. */
-const EVENT_ORDER = ["skill", "path", "external_directory", "unresolved", "irreversible"];
+const EVENT_ORDER = [
+  "skill",
+  "path",
+  "external_directory",
+  "unresolved",
+  "irreversible",
+  "network",
+  "unsandboxed",
+];
 
 function stageOf({ surface }: Finding): number {
   const index = EVENT_ORDER.indexOf(surfaceOf(surface).kind);

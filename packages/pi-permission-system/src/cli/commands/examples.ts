@@ -8,9 +8,13 @@ import { openHonouringCwd, type PolicyView } from "../view.ts";
 
 /**
  * Runs the examples of each config against the rules up to its own scope, so that a project that allows
- * more does not fail the global examples. Session grants and yolo mode play no part.
+ * more does not fail the global examples. Session grants and yolo mode play no part, and a sandbox counts as working.
  */
-export async function testExamples(view: PolicyView): Promise<Report> {
+export async function testExamples(given: PolicyView): Promise<Report> {
+  const view: PolicyView = {
+    ...given,
+    gateOptions: { ...given.gateOptions, sandboxStatus: () => ({ kind: "ready" }) },
+  };
   const whole = await openHonouringCwd(view);
   const globalOnly = await openHonouringCwd(view, { projectFiles: "global-only" });
   const { files, problems, otherDirectories = [] } = whole.config.current();

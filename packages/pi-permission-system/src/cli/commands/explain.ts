@@ -7,7 +7,7 @@ import {
   type ToolCall,
 } from "@pi-permissions/gate";
 import { suggestGrants } from "@pi-permissions/policy-core";
-import { ruleText } from "../../common/wording.ts";
+import { CONTAINMENTS, ruleText } from "../../common/wording.ts";
 import { distinct, findingJson, findingLines } from "../findings.ts";
 import {
   badge,
@@ -36,7 +36,7 @@ export async function explain(
 ): Promise<Report> {
   const { config, gate } = view;
   const { call, label } = callOf(words, options, gate, config);
-  const { verdict, paths } = await gate.assess(
+  const { verdict, paths, containment } = await gate.assess(
     { ...call, toolName: rowName(call.toolName) },
     view.assessOptions,
   );
@@ -46,6 +46,8 @@ export async function explain(
   const grants = action === "ask" ? suggestGrants(findings, paths) : [];
   const problems = [...config.problems, ...view.caveats];
   const notes: Line[] = [];
+  if (containment && action !== "deny") notes.push([`It runs ${CONTAINMENTS[containment.kind]}.`]);
+  if (containment?.kind === "unavailable") notes.push([quiet(`${containment.cause} ${containment.fix}`)]);
   if (yolo) notes.push(["yoloMode is on, so it runs without asking."]);
   if (grants.length > 0)
     notes.push([quiet("A grant would cover: "), grants.map((grant) => ruleText(grant)).join(", ")]);
@@ -53,7 +55,15 @@ export async function explain(
     notes.push([quiet('There is no config yet, so everything asks. "init" writes one.')]);
   return {
     code: options.exitCode && action !== "allow" ? EXIT[action] : EXIT.ok,
-    json: { verdict: action, yolo, call, findings: findings.map(findingJson), grants, problems },
+    json: {
+      verdict: action,
+      yolo,
+      call,
+      containment: containment?.kind,
+      findings: findings.map(findingJson),
+      grants,
+      problems,
+    },
     lines: [
       [badge(action), "  ", strong(cut(label, 200))],
       ...section(findingLines(findings, gate.home)),

@@ -11,6 +11,7 @@ import { explain } from "./explain.ts";
 import { judgeStatus } from "./judge.ts";
 import { recentDecisions } from "./log.ts";
 import { replay } from "./replay.ts";
+import { sandboxReport } from "./sandbox.ts";
 import { accept, init } from "./setup.ts";
 import { paths, show } from "./show.ts";
 import { promptStats } from "./stats.ts";
@@ -69,6 +70,11 @@ export function addCommands<Io extends CommandIo>({ add }: Program<Io>): void {
   add("judge", "report the Judge's health and its record in shadow mode", async (io) =>
     judgeStatus(await openView(io, {})),
   ).addHelpText("after", notes("Exit code 1: its audit log is unhealthy."));
+
+  add("sandbox", "try the sandbox, and say what this machine lacks for it", sandboxReport).addHelpText(
+    "after",
+    notes("Exit code 1: there is no sandbox."),
+  );
 
   const showing = add("show", "list the settings and the rules in force", async (io, command) =>
     show(await viewOf(io, command)),

@@ -32,6 +32,8 @@ export function sessionIo(context: ExtensionContext, session: PiSession): Sessio
     name: COMMAND,
     gate: async () => session.gate,
     sessionOptions: { agent: session.agent.current(), grants: session.grants.list() },
+    sandboxStatus:
+      session.config().settings.sandbox === "off" ? undefined : () => session.sandbox.status("bash"),
     turn: session.gate.turn(),
     byAgent: mode !== "tui" && (session.isChild() || isAgentShell(process.env)),
   };

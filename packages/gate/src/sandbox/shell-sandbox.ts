@@ -1,0 +1,90 @@
+/** Joins a gate's plans to a sandbox, for a host that starts its shell commands itself. */
+import { shellQuote } from "@pi-permissions/bash-access-intent";
+import type { Destination, Sandbox, SandboxStatus } from "@pi-permissions/sandbox";
+import type { Assessment } from "../assessment.ts";
+import type { Environment } from "../host/host.ts";
+import type { PlanOptions, ProjectSandbox } from "./project.ts";
+
+/** A shell as the host would start it outside the sandbox. */
+export interface ShellProcess {
+  readonly argv: readonly string[];
+  readonly cwd: string;
+  readonly env?: Environment | undefined;
+}
+
+export interface ContainOptions extends PlanOptions {
+  /** Decides each connection to a host. `ended` aborts when the call ends, which a background process may outlive. */
+  allowHost?(destination: Destination, ended: AbortSignal): boolean | Promise<boolean>;
+}
+
+/** A call that is ready to run. Give `command` to `/bin/sh -c`, with exactly the environment `env`. */
+export interface ContainedCall {
+  readonly command: string;
+  readonly env: Readonly<Record<string, string>>;
+  /** Takes the command's output, in which `finish` looks for signs of a block. */
+  record(output: Uint8Array): void;
+  /**
+   * Call this however the command has ended. Without an exit code, as after a time-out or an abort, all that the
+   * command started is killed. It resolves to the notes for the agent.
+   */
+  finish(exitCode: number | null | undefined): Promise<string[]>;
+}
+
+export interface ShellSandbox {
+  /** Starts the sandbox unless it runs. It suits the gate's `sandboxStatus` option. */
+  start(): Promise<SandboxStatus>;
+  /** Takes a call whose asks were all approved. If it rejects, the call must not run. */
+  prepare(assessment: Assessment, shell: ShellProcess, options?: ContainOptions): Promise<ContainedCall>;
+  /** Ends every process that a call started. Nothing can be prepared afterwards. */
+  close(): Promise<void>;
+}
+
+const KEPT_OUTPUT_BYTES = 64 * 1024;
+
+/** It loads and starts nothing until it is used. */
+export function createShellSandbox(gate: { readonly sandbox: ProjectSandbox }): ShellSandbox {
+  const planner = gate.sandbox;
+  let opening: Promise<Sandbox> | undefined;
+  let isClosed = false;
+  const open = async (): Promise<Sandbox> => {
+    if (isClosed) throw new Error("The session has ended.");
+    opening ??= Promise.all([import("@pi-permissions/sandbox"), planner.untrusted()]).then(
+      ([{ createSandbox }, untrusted]) => createSandbox({ untrusted }),
+    );
+    return opening;
+  };
+
+  return {
+    start: async () => (await open()).start(),
+    async prepare(assessment, { argv, cwd, env }, { allowHost, ...options } = {}) {
+      const [sandbox, plan] = await Promise.all([open(), planner.plan(assessment, options)]);
+      const running = new AbortController();
+      const decide = (to: Destination) => allowHost?.(to, running.signal) ?? false;
+      const prepared = await sandbox.prepare(plan, { allowHost: decide, env }).catch(async (error) => {
+        await planner.finish(plan);
+        throw error;
+      });
+      let tail = Buffer.alloc(0);
+      return {
+        command: `exec ${prepared.wrap(argv, cwd).map(shellQuote).join(" ")}`,
+        env: prepared.env,
+        record(output) {
+          tail = Buffer.concat([tail, output]).subarray(-KEPT_OUTPUT_BYTES);
+        },
+        async finish(exitCode) {
+          // The plan is finished even if the sandbox has died, since the command may have changed git's files before.
+          const ended = await prepared.finish({ kill: typeof exitCode !== "number" }).catch(() => undefined);
+          running.abort();
+          const takenBack = await planner.finish(plan);
+          const note = planner.noteFor(plan, { ...ended, output: tail.toString(), exitCode, cwd });
+          return [takenBack, note].filter((text) => text !== undefined);
+        },
+      };
+    },
+    async close() {
+      isClosed = true;
+      await (await opening?.catch(() => undefined))?.close();
+      planner.close();
+    },
+  };
+}

@@ -1,0 +1,84 @@
+/** A session's sandbox. It tells the gate whether a call can be contained, and then runs the call as it was assessed. */
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { type Assessment, createShellSandbox, type Gate } from "@pi-permissions/gate";
+import type { SandboxStatus } from "@pi-permissions/sandbox";
+import { EXTENSION_ID } from "../common/names.ts";
+import { NOT_BASH } from "../common/wording.ts";
+import { answerHosts } from "../decide/hosts.ts";
+import type { IncomingCall } from "../record/log-entry.ts";
+import type { Prepare } from "./contained-bash.ts";
+import type { Loader } from "./loader.ts";
+import type { PiSession } from "./session.ts";
+
+export interface SessionSandbox {
+  /** Provides the bash tool, if the config has a sandbox. The agent has to be idle. */
+  provideTool(): Promise<void>;
+  status(toolName: string): Promise<SandboxStatus>;
+  /** Lets the bash tool run this call once, where its assessment says. */
+  clear(call: IncomingCall, assessment: Assessment): void;
+  close(): Promise<void>;
+}
+
+export function createSessionSandbox(
+  pi: ExtensionAPI,
+  context: ExtensionContext,
+  loader: Loader,
+  gate: Gate,
+  session: () => PiSession,
+): SessionSandbox {
+  const sandbox = createShellSandbox(gate);
+  /** The key is the call's input, the one object that pi passes both to the gate and to the tool. */
+  const cleared = new WeakMap<object, { call: IncomingCall; assessment: Assessment }>();
+  let isOurs: (() => boolean) | undefined;
+  let footer: string | undefined;
+  const show = (text: string | undefined): void => {
+    if (text !== footer) context.ui.setStatus(`${EXTENSION_ID}:sandbox`, text);
+    footer = text;
+  };
+
+  const prepareFor = (input: object): Prepare | undefined => {
+    const found = cleared.get(input);
+    if (!found) throw new Error(`[${EXTENSION_ID}] Nothing was run, because the call was not assessed.`);
+    cleared.delete(input);
+    const { call, assessment } = found;
+    if (assessment.containment?.kind !== "contained") return undefined;
+    return (shell, signal) => {
+      const allowHost = answerHosts(call, assessment, session());
+      const options = { agent: call.agentName, grants: session().grants.list(), signal, allowHost };
+      return sandbox.prepare(assessment, shell, options);
+    };
+  };
+
+  return {
+    async provideTool() {
+      if (session().config().settings.sandbox === "off") show(undefined);
+      else if (!isOurs?.())
+        isOurs = (await loader.containedBash()).provideContainedBash(pi, context.cwd, prepareFor);
+    },
+    async status(toolName) {
+      const status = obstacle(pi, toolName, isOurs?.()) ?? (await sandbox.start());
+      if (toolName === "bash") show(status.kind === "ready" ? undefined : "no sandbox");
+      if (status.kind === "ready") return status;
+      const isRequired = session().config().settings.sandbox === "required";
+      const effect = isRequired ? "commands are refused" : "commands run outside it, and may ask first";
+      session().warn(`There is no sandbox, so ${effect}. ${status.cause} ${status.fix}`);
+      return status;
+    },
+    clear: (call, assessment) => void cleared.set(call.input, { call, assessment }),
+    close: sandbox.close,
+  };
+}
+
+/** Why calls of the tool cannot be contained, whatever the machine. `isOurs` is undefined until bash is provided. */
+function obstacle(pi: ExtensionAPI, tool: string, isOurs: boolean | undefined): SandboxStatus | undefined {
+  const because = (cause: string, fix: string): SandboxStatus => ({ kind: "unavailable", cause, fix });
+  if (tool !== "bash") return NOT_BASH;
+  if (isOurs) return undefined;
+  if (isOurs === undefined)
+    return because("It was switched on only just now.", "It starts with your next message.");
+  const provider = pi.getAllTools().find(({ name }) => name === "bash")?.sourceInfo.path;
+  return because(
+    `The bash tool comes from ${provider}.`,
+    'Remove that extension, or set "sandbox" to "off".',
+  );
+}
