@@ -9,6 +9,7 @@ export type { ConfigStore } from "./config/store.ts";
 export { type AssessOptions, type Gate, type GateOptions, openGate } from "./gate.ts";
 export type { ConfigScope, Host, Layout, Shell, Tool } from "./host/host.ts";
 export { piHost } from "./host/pi.ts";
+export { assessLogged, type LoggedVerdict } from "./logged.ts";
 export type { CommandResult, PlanOptions, ProjectSandbox } from "./sandbox/project.ts";
 export {
   type ContainedCall,
@@ -18,3 +19,4 @@ export {
   type ShellSandbox,
 } from "./sandbox/shell-sandbox.ts";
 export { openSessionGate, type SessionGate } from "./subagents/session.ts";
+export { likelyTypo } from "./typo.ts";

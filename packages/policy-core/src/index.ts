@@ -28,6 +28,8 @@ export type { Config, Example, Permission } from "./config/schema.ts";
 export { DEFAULT_SETTINGS, type Settings, settingsOf } from "./config/settings.ts";
 export { type Issue, validateConfig } from "./config/validate.ts";
 export { decide } from "./decide.ts";
+export { findingSchema } from "./finding-schema.ts";
+export { type GrantRules, rulesForGrants } from "./grants/permission.ts";
 export { suggestGrants } from "./grants/suggest.ts";
 export { needsUnlessDenied } from "./grants/wildcard.ts";
 export { isLoopback, parseHost } from "./host-name.ts";

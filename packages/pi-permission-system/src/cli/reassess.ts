@@ -1,18 +1,11 @@
 import { statSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import { type Assessment, type Gate, piHost, type ToolCall } from "@pi-permissions/gate";
-import { type Action, type Finding, type Grant, suggestGrants, surfaceOf } from "@pi-permissions/policy-core";
+import { assessLogged, type Gate, type LoggedVerdict, piHost } from "@pi-permissions/gate";
 import type { LoggedDecision } from "@pi-permissions/review-log";
-import { distinct } from "./findings.ts";
 import { openHonouringCwd, type PolicyView } from "./view.ts";
 
 export type Reassessed =
-  | {
-      readonly kind: "assessed";
-      readonly verdict: Action;
-      readonly deciding: readonly Finding[];
-      grants(): Grant[];
-    }
+  | (LoggedVerdict & { readonly kind: "assessed" })
   /** Part of the call was masked or cut when it was logged. */
   | { readonly kind: "altered" }
   /** The entry does not say what the call was. */
@@ -42,37 +35,14 @@ export function createReassess(view: PolicyView): (entry: LoggedDecision) => Pro
     if (NEEDED.some((field) => entry.altered.includes(field))) return { kind: "altered" };
     const { cwd = view.gate.cwd } = entry;
     if (!isAbsolute(cwd) || cwd.includes("\0")) return { kind: "incomplete" };
-    const assess = async (): Promise<Reassessed> =>
-      reassess(entry, await gateFor(cwd, () => openProject(view, cwd)));
+    const assess = async (): Promise<Reassessed> => {
+      const now = await assessLogged(await gateFor(cwd, () => openProject(view, cwd)), entry);
+      return now ? { kind: "assessed", ...now } : { kind: "incomplete" };
+    };
     // Agents often repeat a call.
     const key = JSON.stringify([...NEEDED, ...ALSO_READ].map((field) => entry[field]));
     return key.length < LONGEST_CACHED_CALL ? recent(key, assess) : assess();
   };
-}
-
-async function reassess(entry: LoggedDecision, gate: Gate): Promise<Reassessed> {
-  const { agentName: agent, skillName: name, connection } = entry;
-  const calls = [
-    name === undefined ? undefined : { toolName: "/skill", input: { name } },
-    callOf(entry, gate),
-  ];
-  const assess = async (call: ToolCall): Promise<Assessment> =>
-    connection ? gate.assessHost(connection, { agent }) : gate.assess(call, { agent });
-  const assessments = await Promise.all(calls.flatMap((call) => (call ? [assess(call)] : [])));
-  const paths = assessments[0]?.paths;
-  if (!paths) return { kind: "incomplete" };
-  // Only a running pi knows where it is installed, so the log is believed when it says that a file was pi's own.
-  const isOwnFile = entry.event === "permission_request.infrastructure_auto_allowed";
-  const findings = assessments
-    .flatMap(({ verdict }) => verdict.findings)
-    .filter(
-      ({ action, surface }) =>
-        !(isOwnFile && action === "ask" && surfaceOf(surface).kind === "external_directory"),
-    );
-  const blocking = distinct(findings.filter(({ action }) => action !== "allow"));
-  const verdict = blocking[0]?.action ?? "allow";
-  const deciding = findings.filter(({ action }) => action === verdict);
-  return { kind: "assessed", verdict, deciding, grants: () => suggestGrants(blocking, paths) };
 }
 
 /** The cache is emptied when it holds `limit` values, so that its memory is bounded. */
@@ -104,19 +74,4 @@ function isDirectory(path: string): boolean {
   } catch {
     return false;
   }
-}
-
-const NEEDS_PATH = ["read", "write", "edit"];
-
-function callOf(entry: LoggedDecision, gate: Gate): ToolCall | undefined {
-  const { command, commandCwd, access, path, input, source } = entry;
-  const toolName = entry.invokedToolName ?? entry.toolName;
-  if (toolName === undefined || source === "skill_input") return undefined;
-  if (command !== undefined) {
-    const shell = toolName === "bash" ? undefined : gate.config.current().settings.shellTools[toolName];
-    const { commandArgument = "command", workdirArgument = "cwd" } = shell ?? {};
-    return { toolName, input: { [commandArgument]: command, [workdirArgument]: commandCwd, access } };
-  }
-  const lacksSubject = NEEDS_PATH.includes(toolName) ? path === undefined : toolName === "bash";
-  return lacksSubject || (toolName === "mcp" && !input) ? undefined : { toolName, input: { path, ...input } };
 }

@@ -1,6 +1,6 @@
 /** What the agent is told of a refusal: the part refused, why, and what to do instead. */
-import { type Assessment, blockingFindings } from "@pi-permissions/gate";
-import { type Access, decide, type Finding, pathName } from "@pi-permissions/policy-core";
+import { type Assessment, blockingFindings, likelyTypo } from "@pi-permissions/gate";
+import type { Access, Finding } from "@pi-permissions/policy-core";
 import { finalDecider, maskAndCut } from "@pi-permissions/review-log";
 import { EXTENSION_ID } from "../common/names.ts";
 import type { Outcome } from "../common/request.ts";
@@ -12,7 +12,7 @@ const NAMED_PARTS = 2;
 
 export function denialText(outcome: Outcome, assessment: Assessment | undefined): string {
   const blocking = assessment ? blockingFindings(assessment.verdict) : [];
-  const meant = assessment && likelyTypo(blocking, assessment);
+  const meant = assessment && likelyTypo(assessment);
   const given = outcome.approved ? undefined : outcome.reason;
   return [
     `[${EXTENSION_ID}] ${headline(outcome, parts(blocking))}`,
@@ -96,34 +96,4 @@ function describeAccess(access: Access, value: string): string {
 
 function masked(text: string, width: number): string {
   return visible(maskAndCut(text, width));
-}
-
-const MOST_COMPARED_NAMES = 32;
-
-/**
- * The file in the project that an outside path was probably meant to be, because both end in the same names. If the
- * outside path exists, they must share more than the last name.
- */
-function likelyTypo(
-  blocking: readonly Finding[],
-  { paths, config: { policy } }: Assessment,
-): string | undefined {
-  const outside = blocking
-    .map(({ access }) => access)
-    .find((access) => access.kind === "path" && access.path.outside);
-  if (outside?.kind !== "path") return undefined;
-  const entryAt = (spelling: string): string | undefined => {
-    const found = paths.resolve(spelling);
-    return found.kind === "resolved" ? found.entry : undefined;
-  };
-  const names = outside.path.real.split(paths.flavour.path.sep).slice(1).slice(-MOST_COMPARED_NAMES);
-  const fewest = entryAt(outside.path.real) === "missing" ? 1 : 2;
-  for (let count = names.length; count >= fewest; count--) {
-    const tail = names.slice(-count).join("/");
-    if (entryAt(tail) !== "file") continue;
-    const path = pathName(paths, tail, { from: paths.cwd });
-    if (!path.outside && decide(policy, [{ kind: "path", direction: "read", path }]).action !== "deny")
-      return tail;
-  }
-  return undefined;
 }

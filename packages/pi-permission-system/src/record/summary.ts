@@ -1,8 +1,7 @@
 /** Lists the calls that were blocked in a run with no UI, and how to allow them next time. */
 import { type Assessment, blockingFindings } from "@pi-permissions/gate";
-import type { Finding, Grant } from "@pi-permissions/policy-core";
+import { type Finding, type Grant, rulesForGrants } from "@pi-permissions/policy-core";
 import { finalDecider, maskAndCut } from "@pi-permissions/review-log";
-import { rulesFor } from "../common/grant-rules.ts";
 import type { Outcome } from "../common/request.ts";
 import { describeFinding } from "./denial.ts";
 
@@ -71,7 +70,7 @@ function remedyFor({ outcome, assessment, grants }: Refusal, first: Finding | un
     return "No grant covers this loss. Save what would be lost first, or run pi with a terminal to approve it once.";
   if (grants.length === 0) return "Only a human can allow it: run pi with a terminal.";
   const shown = grants.slice(0, 3);
-  const rules = Object.entries(rulesFor(shown, policy)).map(([surface, own]) => {
+  const rules = Object.entries(rulesForGrants(shown, policy)).map(([surface, own]) => {
     const entries = Object.entries(own).map(
       ([pattern, rule]) => `${JSON.stringify(pattern)}: ${JSON.stringify(rule)}`,
     );

@@ -1,6 +1,5 @@
-import type { Grant } from "@pi-permissions/policy-core";
+import { type Grant, type GrantRules, rulesForGrants } from "@pi-permissions/policy-core";
 import { finalDecider, type LoggedDecision } from "@pi-permissions/review-log";
-import { type Rules, rulesFor } from "../../common/grant-rules.ts";
 import { counted, ruleText } from "../../common/wording.ts";
 import {
   damageNote,
@@ -44,7 +43,7 @@ export async function promptStats(io: CommandIo, view: PolicyView, options: LogO
   const top = ranking.top(options.limit);
   const removable = top.filter(({ grants, refused }) => grants.length > 0 && refused === 0);
   const removed = removable.reduce((sum, { count }) => sum + count, 0);
-  const permission = rulesFor(
+  const permission = rulesForGrants(
     removable.flatMap(({ grants }) => grants),
     view.config.policy,
   );
@@ -85,7 +84,7 @@ function promptLine({ count, grants, example, refused }: PromptGroup): Line {
   ];
 }
 
-function snippet(permission: Rules): Line[] {
+function snippet(permission: GrantRules): Line[] {
   const show = JSON.stringify;
   return Object.entries(permission).flatMap(([surface, rules]) => [
     [`  ${show(surface)}: {`],

@@ -1,10 +1,14 @@
 /** Turns grants into rules that a user can paste under "permission". */
-import { type Grant, needsUnlessDenied, overlappingRules, type Policy } from "@pi-permissions/policy-core";
+import type { Policy } from "../policy.ts";
+import { overlappingRules } from "../query.ts";
+import type { Grant } from "../verdict.ts";
+import { needsUnlessDenied } from "./wildcard.ts";
 
-export type Rules = Record<string, Record<string, unknown>>;
+/** Rules by their surface and pattern. */
+export type GrantRules = Record<string, Record<string, unknown>>;
 
 /** Uses `unlessDenied` where a plain allow would override a deny, or would cover more than the grant does. */
-export function rulesFor(grants: readonly Grant[], policy: Policy): Rules {
+export function rulesForGrants(grants: readonly Grant[], policy: Policy): GrantRules {
   const ruleFor = (grant: Grant): unknown =>
     needsUnlessDenied(grant) || overlappingRules(policy, grant).some(({ action }) => action === "deny")
       ? { action: "allow", unlessDenied: true }
