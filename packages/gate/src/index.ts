@@ -1,4 +1,5 @@
 /** The gate takes policy files and a tool call, and returns a verdict. */
+export { ACCESS_SCHEMA } from "./access/access-argument.ts";
 export type { FileChange, Subject, ToolCall } from "./access/call.ts";
 export { type Assessment, blockingFindings, type Containment, isClearedByYolo } from "./assessment.ts";
 export type { ProjectCheckpoints } from "./checkpoints/project.ts";
@@ -17,6 +18,6 @@ export {
   createShellSandbox,
   type ShellProcess,
   type ShellSandbox,
-} from "./sandbox/shell-sandbox.ts";
+} from "./sandbox/shell.ts";
 export { openSessionGate, type SessionGate } from "./subagents/session.ts";
 export { likelyTypo } from "./typo.ts";

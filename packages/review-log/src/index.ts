@@ -25,3 +25,4 @@ export async function* readLog(
   const { readEntries } = await import("./reader.ts");
   yield* readEntries(source, onProgress);
 }
+export { policyVerdictOf, wasRefusedByHuman } from "./decision.ts";

@@ -12,6 +12,24 @@ export interface AccessArgument {
   readonly reason?: string;
 }
 
+const list = (description: string): object => ({ type: "array", items: { type: "string" }, description });
+
+/** The argument as a JSON Schema for the model. */
+export const ACCESS_SCHEMA: object = {
+  type: "object",
+  description:
+    "Commands run in a sandbox: they can write only to the project and the temp directory, and cannot open secret " +
+    "files. Leave this out unless the command needs more, and then ask for the least. The user may have to approve it.",
+  properties: {
+    write: list("Other files or directories to write."),
+    load: list("Secret files that a program has to load, such as .env."),
+    hosts: list("Hosts to connect to, as host or host:port. localhost:5432 is a port of the user's machine."),
+    unsandboxed: { type: "boolean", description: "Run outside the sandbox, as a last resort." },
+    reason: { type: "string", description: "Why it is needed, in one sentence for the user." },
+  },
+  additionalProperties: false,
+};
+
 interface Field {
   readonly expected: string;
   accepts(value: unknown): boolean;

@@ -1,8 +1,6 @@
-import type { Action } from "@pi-permissions/policy-core";
 import {
   type DecisionSource,
   finalDecider,
-  isHumanDecision,
   type LoggedDecision,
   type LoggedEvent,
   readLog,
@@ -124,19 +122,6 @@ function subjectOf(entry: LoggedDecision): string {
     return `connect to ${entry.connection.host}:${entry.connection.port}, from ${command}`;
   if (command !== undefined && toolName === "bash") return command;
   return `${toolName} ${command ?? target ?? path ?? skillName ?? toolInputPreview ?? ""}`.trimEnd();
-}
-
-/** What the rules said at the time, before any grant, authorizer or human. Undefined if the gate failed. */
-export function policyVerdictOf({ event, decidedBy, resolution }: LoggedDecision): Action | undefined {
-  if (decidedBy?.kind === "gate_error" || resolution === "gate_error") return undefined;
-  if (event === "permission_request.allowed") return "allow";
-  if (event === "permission_request.infrastructure_auto_allowed") return "allow";
-  const byRule = decidedBy ? decidedBy.kind === "rule" : event === "permission_request.blocked";
-  return byRule ? "deny" : "ask";
-}
-
-export function wasRefusedByHuman({ allowed, decidedBy, resolution = "" }: LoggedDecision): boolean {
-  return !allowed && (decidedBy ? isHumanDecision(decidedBy) : resolution.startsWith("denied"));
 }
 
 export function describeDecider(source: DecisionSource | null | undefined): string {

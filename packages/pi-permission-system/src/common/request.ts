@@ -13,6 +13,8 @@ export interface Request {
   readonly subject: Subject & InputPreview;
   /** Where a command would run. `running` means that it runs in the sandbox, and one of its connections waits. */
   readonly containment?: Containment["kind"] | "running" | undefined;
+  /** The directories outside the project in which an approval lets a contained command create any file. */
+  readonly opens?: readonly string[] | undefined;
   /** Every finding that asks. Whoever allows the call clears them all. */
   readonly findings: readonly Finding[];
   /** Grants that together cover the findings. Empty if the call can only be allowed once. */

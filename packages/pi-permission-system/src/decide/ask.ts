@@ -24,6 +24,7 @@ export async function resolveOwnAsk(
   if (isClearedByYolo(verdict, config.settings)) return approvedByYolo(verdict);
 
   const [sessionId, cwd, findings] = [session.id, session.gate.cwd, blockingFindings(verdict)];
+  const isContained = assessment.containment?.kind === "contained";
   const request: Request = {
     id: call.id,
     source: sourceOf(subject, findings),
@@ -32,6 +33,7 @@ export async function resolveOwnAsk(
     toolCallId: call.toolCallId,
     subject: subject.kind === "other" ? { ...subject, ...previewOf(call, session) } : subject,
     containment: call.connection ? "running" : assessment.containment?.kind,
+    opens: isContained ? session.gate.sandbox.openedDirectories(assessment) : undefined,
     findings,
     grants,
     route: [],

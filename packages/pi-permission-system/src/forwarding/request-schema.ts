@@ -30,6 +30,7 @@ export const request: v.GenericSchema<unknown, Request> = v.object({
     v.object({ kind: v.literal("other"), preview: text, whole: maybeText }),
   ]),
   containment: v.optional(v.picklist(["contained", "unsandboxed", "unavailable", "running"])),
+  opens: v.optional(v.array(text)),
   findings: v.array(findingSchema()),
   grants,
   route: v.array(text),

@@ -6,27 +6,11 @@ import { EXTENSION_ID } from "../common/names.ts";
 
 export type Prepare = (shell: ShellProcess, signal: AbortSignal | undefined) => Promise<ContainedCall>;
 
-const list = (description: string): object => ({ type: "array", items: { type: "string" }, description });
-
-const access = {
-  type: "object",
-  description:
-    "Commands run in a sandbox: they can write only to the project and the temp directory, and cannot open secret " +
-    "files. Leave this out unless the command needs more, and then ask for the least. The user may have to approve it.",
-  properties: {
-    write: list("Other files or directories to write."),
-    load: list("Secret files that a program has to load, such as .env."),
-    hosts: list("Hosts to connect to, as host or host:port. localhost:5432 is a port of the user's machine."),
-    unsandboxed: { type: "boolean", description: "Run outside the sandbox, as a last resort." },
-    reason: { type: "string", description: "Why it is needed, in one sentence for the user." },
-  },
-  additionalProperties: false,
-};
-
 /** `prepareFor` returns nothing for a call that is to run outside. The result says whether pi uses this tool. */
 export function provideContainedBash(
   pi: agent.ExtensionAPI,
   cwd: string,
+  access: object,
   prepareFor: (input: object) => Prepare | undefined,
 ): () => boolean {
   const tool = bashWithCwd(pi, cwd, {

@@ -1,6 +1,6 @@
 /** A session's sandbox. It tells the gate whether a call can be contained, and then runs the call as it was assessed. */
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { type Assessment, createShellSandbox, type Gate } from "@pi-permissions/gate";
+import { ACCESS_SCHEMA, type Assessment, createShellSandbox, type Gate } from "@pi-permissions/gate";
 import type { SandboxStatus } from "@pi-permissions/sandbox";
 import { EXTENSION_ID } from "../common/names.ts";
 import { NOT_BASH } from "../common/wording.ts";
@@ -51,9 +51,9 @@ export function createSessionSandbox(
 
   return {
     async provideTool() {
-      if (session().config().settings.sandbox === "off") show(undefined);
-      else if (!isOurs?.())
-        isOurs = (await loader.containedBash()).provideContainedBash(pi, context.cwd, prepareFor);
+      if (session().config().settings.sandbox === "off") return show(undefined);
+      const { provideContainedBash } = await loader.containedBash();
+      if (!isOurs?.()) isOurs = provideContainedBash(pi, context.cwd, ACCESS_SCHEMA, prepareFor);
     },
     async status(toolName) {
       const status = obstacle(pi, toolName, isOurs?.()) ?? (await sandbox.start());
@@ -74,11 +74,7 @@ function obstacle(pi: ExtensionAPI, tool: string, isOurs: boolean | undefined): 
   const because = (cause: string, fix: string): SandboxStatus => ({ kind: "unavailable", cause, fix });
   if (tool !== "bash") return NOT_BASH;
   if (isOurs) return undefined;
-  if (isOurs === undefined)
-    return because("It was switched on only just now.", "It starts with your next message.");
+  if (isOurs === undefined) return because("It was only just switched on.", "Send a message to start it.");
   const provider = pi.getAllTools().find(({ name }) => name === "bash")?.sourceInfo.path;
-  return because(
-    `The bash tool comes from ${provider}.`,
-    'Remove that extension, or set "sandbox" to "off".',
-  );
+  return because(`The bash tool comes from ${provider}.`, "Remove that extension to get the sandbox.");
 }

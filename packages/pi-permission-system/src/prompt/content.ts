@@ -29,6 +29,7 @@ export interface PromptView {
 }
 
 const NAME_WIDTH = 60;
+const OPENED = "(the write needs this directory, so the command can create any file in it)";
 
 export async function contentOf(
   { request, notes }: Question,
@@ -43,6 +44,7 @@ export async function contentOf(
     subject: subjectOf(request, display),
     reasons: [
       ...describeFindings(findings, display),
+      ...(request.opens ?? []).map((path) => labelled("opens", `${tilde(path, display.home)}  ${OPENED}`)),
       ...(said ? [labelled("agent", `says: ${abridge(said, display.fieldWidth)}`)] : []),
       ...notes.map((note) => labelled("note", abridge(note, display.fieldWidth), "plain", "accent")),
     ],

@@ -59,11 +59,13 @@ function mainFinding({ assessment }: Refusal): Finding | undefined {
 function remedyFor({ outcome, assessment, grants }: Refusal, first: Finding | undefined): string {
   if (finalDecider(outcome.decidedBy)?.kind === "gate_error" || !assessment || !first)
     return "The check itself failed.";
-  const { policy, problems } = assessment.config;
+  const { policy, problems, settings } = assessment.config;
   const hasFault = problems.some(({ severity }) => severity === "fault");
   const { file, line, origin } = first.rule;
   if (origin === "fail-closed" || (hasFault && first.action === "ask"))
     return "To allow it, mend the config: pi-permissions check names the fault.";
+  if (assessment.containment?.kind === "unavailable" && settings.sandbox === "required")
+    return "To allow it, mend the sandbox: pi-permissions sandbox says how.";
   if (first.action === "deny")
     return file ? `To allow it, change the rule at ${file}:${line}` : "No rule can allow it.";
   if (first.access.kind === "irreversible" && first.access.basis === "evidence")

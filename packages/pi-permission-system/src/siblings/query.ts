@@ -27,12 +27,15 @@ export function createQuery(gate: Gate, optionsFor: (agent?: string) => AssessOp
   };
 }
 
+const isByContainment = ({ action, rule }: Finding) => action === "allow" && rule.pattern === "@contained";
+
 /** The strictest finding on any command of the line. Its paths belong to other surfaces. */
 function strictestCommand(command: string, gate: Gate, options: AssessOptions): Finding | undefined {
   const { verdict } = gate.assessSync({ toolName: "bash", input: { command } }, options);
-  const findings = verdict.findings.filter(
-    ({ access }) => access.kind !== "path" && access.kind !== "partial-path",
-  );
+  const findings = verdict.findings
+    .filter(({ access }) => access.kind !== "path" && access.kind !== "partial-path")
+    // The extension that asks may run the command itself, where nothing contains it.
+    .map((found): Finding => (isByContainment(found) ? { ...found, action: "ask" } : found));
   return ["deny", "ask", "allow"].flatMap((action) => findings.filter((found) => found.action === action))[0];
 }
 

@@ -1,14 +1,7 @@
 import type { Action, Finding, Rule } from "@pi-permissions/policy-core";
-import type { LoggedDecision } from "@pi-permissions/review-log";
+import { type LoggedDecision, policyVerdictOf, wasRefusedByHuman } from "@pi-permissions/review-log";
 import { counted, ruleText } from "../../common/wording.ts";
-import {
-  damageNote,
-  describeCall,
-  eachDecision,
-  type LogOptions,
-  policyVerdictOf,
-  wasRefusedByHuman,
-} from "../history.ts";
+import { damageNote, describeCall, eachDecision, type LogOptions } from "../history.ts";
 import type { CommandIo } from "../io.ts";
 import { createRanking } from "../ranking.ts";
 import { createReassess } from "../reassess.ts";

@@ -1,14 +1,12 @@
 import { type Grant, type GrantRules, rulesForGrants } from "@pi-permissions/policy-core";
-import { finalDecider, type LoggedDecision } from "@pi-permissions/review-log";
-import { counted, ruleText } from "../../common/wording.ts";
 import {
-  damageNote,
-  describeCall,
-  eachDecision,
-  type LogOptions,
+  finalDecider,
+  type LoggedDecision,
   policyVerdictOf,
   wasRefusedByHuman,
-} from "../history.ts";
+} from "@pi-permissions/review-log";
+import { counted, ruleText } from "../../common/wording.ts";
+import { damageNote, describeCall, eachDecision, type LogOptions } from "../history.ts";
 import type { CommandIo } from "../io.ts";
 import { createRanking } from "../ranking.ts";
 import { createReassess, type Reassessed } from "../reassess.ts";

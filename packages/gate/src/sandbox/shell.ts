@@ -41,6 +41,18 @@ export interface ShellSandbox {
 
 const KEPT_OUTPUT_BYTES = 64 * 1024;
 
+/** The last argument is the agent's command. It goes in a variable, as quotes could make it too long for the kernel. */
+function forShell(
+  argv: readonly string[],
+  env: ContainedCall["env"],
+): Pick<ContainedCall, "command" | "env"> {
+  const words = argv.slice(0, -1).map(shellQuote).join(" ");
+  return {
+    command: `set -- "$PI_LAST_ARGUMENT"; unset PI_LAST_ARGUMENT; exec ${words} "$1"`,
+    env: { ...env, PI_LAST_ARGUMENT: argv.at(-1) ?? "" },
+  };
+}
+
 /** It loads and starts nothing until it is used. */
 export function createShellSandbox(gate: { readonly sandbox: ProjectSandbox }): ShellSandbox {
   const planner = gate.sandbox;
@@ -66,8 +78,7 @@ export function createShellSandbox(gate: { readonly sandbox: ProjectSandbox }): 
       });
       let tail = Buffer.alloc(0);
       return {
-        command: `exec ${prepared.wrap(argv, cwd).map(shellQuote).join(" ")}`,
-        env: prepared.env,
+        ...forShell(prepared.wrap(argv, cwd), prepared.env),
         record(output) {
           tail = Buffer.concat([tail, output]).subarray(-KEPT_OUTPUT_BYTES);
         },

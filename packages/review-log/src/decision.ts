@@ -1,0 +1,21 @@
+import type { LoggedFinding } from "./call.ts";
+import { isHumanDecision } from "./decision-source.ts";
+import type { LoggedDecision } from "./entry.ts";
+
+/** What the rules said at the time, before any grant, authorizer or human. Undefined if the gate failed. */
+export function policyVerdictOf({
+  event,
+  decidedBy,
+  resolution,
+}: LoggedDecision): LoggedFinding["action"] | undefined {
+  if (decidedBy?.kind === "gate_error" || resolution === "gate_error") return undefined;
+  if (event === "permission_request.allowed") return "allow";
+  if (event === "permission_request.infrastructure_auto_allowed") return "allow";
+  const byRule = decidedBy ? decidedBy.kind === "rule" : event === "permission_request.blocked";
+  return byRule ? "deny" : "ask";
+}
+
+/** Older entries do not say who decided, so their resolution is used. */
+export function wasRefusedByHuman({ allowed, decidedBy, resolution = "" }: LoggedDecision): boolean {
+  return !allowed && (decidedBy ? isHumanDecision(decidedBy) : resolution.startsWith("denied"));
+}
