@@ -190,7 +190,8 @@ describe.skipIf(!HAS_SANDBOX)("in the sandbox", () => {
     const { takenBack } = await script(`git init -q plain; git init -q bad; git -C bad config core.fsmonitor x
       touch bad/.git/hooks/post-checkout; mkdir pointer; echo "gitdir: $PWD/.git" > pointer/.git`);
     expect(named(takenBack)).toEqual(["bad/.git/config", "bad/.git/hooks/post-checkout", "pointer/.git"]);
-    expect((await run("rm -rf plain")).exitCode).toBe(0);
+    for (const line of ["rm -rf plain", "git worktree add -q tree", "git worktree remove tree"])
+      expect([line, (await run(line)).output]).toEqual([line, ""]);
   });
 
   test("an approved file outside the project can be created, edited and removed, and its neighbours cannot", async () => {

@@ -58,6 +58,8 @@ export function createPlanner(contextFor: (agent: PlanOptions["agent"]) => CallC
         !approved.removed.some((path) => contains(path, dirname(entry))) ||
         !(approved.isSeen || (gitWrites.length > 0 && !isDirectory(entry)));
       const gitEntries = survey.gitEntries.filter(stays);
+      for (const entry of survey.gitEntries.filter((one) => !stays(one) && draft.at(one) === "read"))
+        draft.set(entry, draft.at(dirname(entry)));
       closeHomeSettings(draft, context, written);
       closeHostDirectories(draft, context, survey.hostEntries.filter(stays));
       openWrites(draft, context, rules, approved);
