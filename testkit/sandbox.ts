@@ -7,7 +7,7 @@ async function probe(): Promise<boolean> {
   await sandbox.close();
   if (status.kind === "ready") return true;
   const why = `${status.cause} ${status.fix}`;
-  // turbo passes on only the variables that turbo.json names.
+  // turbo.json names this variable, because turbo passes on no others.
   if (process.env.PI_REQUIRE_SANDBOX)
     throw new Error(`PI_REQUIRE_SANDBOX is set, but there is no sandbox. ${why}`);
   // vitest may drop what a file of skipped tests gives to `console`.

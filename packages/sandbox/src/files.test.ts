@@ -1,6 +1,15 @@
 import { execSync } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, statSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  chownSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { createServer } from "node:net";
 import { encodePath } from "@pi-permissions/path-canon";
 import { expect, onTestFinished, test } from "vitest";
@@ -81,6 +90,16 @@ asEachUser(() => {
     const { stdout } = await run("chmod 700 a; cat a/secret; echo end", plan);
     chmodSync(world.path("a"), 0o700);
     expect(stdout).toEqual("end\n");
+  });
+
+  onLinux("a hidden path in another user's private directory does not stop a call", async ({ skip }) => {
+    if (process.getuid() !== 0) skip("only root can give a directory away");
+    const { world, paths, run } = scratchSession({ files: { "~/theirs/secret": "s" } });
+    chownSync(world.path("~/theirs"), 65_534, 65_534);
+    chmodSync(world.path("~/theirs"), 0o700);
+    expect((await run("cat ~/theirs/secret; echo end", { hidden: paths("~/theirs/secret") })).stdout).toEqual(
+      "end\n",
+    );
   });
 
   onLinux("a substitute shows another file's content, and cannot be changed", async () => {

@@ -1,6 +1,6 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { asEachUser, ON_LINUX, PATIENT, scratchSession } from "../test/session.ts";
@@ -14,11 +14,6 @@ const tag = (world, name) => `${basename(dirname(world.home))}-${name}`;
 const isRunning = (world, name) =>
   execFileSync("ps", ["-axww", "-o", "args"], { encoding: "utf8" }).includes(tag(world, name));
 const appears = (world, name) => expect.poll(() => existsSync(world.path(name)), PATIENT).toBe(true);
-
-function holderOf(directory) {
-  const parent = join(directory, readdirSync(directory)[0]);
-  return Number(readFileSync(join(parent, readdirSync(parent)[0], "pid"), "utf8"));
-}
 
 asEachUser(() => {
   test("input, output, variables, exit codes and signals pass through", async () => {
@@ -131,12 +126,12 @@ asEachUser(() => {
   onLinux(
     "when the holder has died a prepared call does not run, and the next call gets a new session",
     async () => {
-      const { world, directory, sandbox, run } = scratchSession();
+      const { world, sandbox, run } = scratchSession();
       const prepared = await sandbox.prepare({ writable: [world.project], readOnly: [world.path(".pi")] });
-      const holder = holderOf(directory);
+      const [program, ...args] = prepared.wrap(["touch", "ran"], world.project);
+      const holder = Number(basename(args.find((arg) => /^\/proc\/\d+$/.test(arg))));
       process.kill(holder, "SIGKILL");
       await expect.poll(() => existsSync(`/proc/${holder}`), PATIENT).toBe(false);
-      const [program, ...args] = prepared.wrap(["touch", "ran"], world.project);
       const reused = args.map((arg) => (arg === `/proc/${holder}` ? `/proc/${process.pid}` : arg));
       for (const words of [args, reused])
         expect(spawnSync(program, words, { env: prepared.env, encoding: "utf8" })).toMatchObject({
@@ -146,6 +141,22 @@ asEachUser(() => {
       await prepared.finish();
       await run("touch next");
       expect(readdirSync(world.project)).toEqual(["next"]);
+    },
+  );
+
+  onLinux(
+    "a command that kills or stops the holder's child neither ends the session nor keeps it",
+    async () => {
+      const { world, sandbox, run } = scratchSession();
+      await run(`${sleeper(world, "child")} >/dev/null 2>&1 &`, { readOnly: [world.path(".pi")] });
+      await appears(world, "child");
+      for (const signal of ["KILL", "STOP"])
+        expect(
+          (await run(`until kill -${signal} $(pgrep -P 1 -x sh); do sleep 0.02; done`)).exitCode,
+        ).toEqual(0);
+      expect(isRunning(world, "child")).toBe(true);
+      await sandbox.close();
+      expect([isRunning(world, ""), readdirSync(world.project)]).toEqual([false, ["child"]]);
     },
   );
 

@@ -4,7 +4,7 @@
  * the holder's, which keeps it from the holder's and other calls' files in /proc.
  */
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import type { Socket } from "node:net";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -33,17 +33,19 @@ export const PATIENCE_MS = 15_000;
 const HOLD = `trap '' INT; echo ready; until (read -r _; exit 0); do :; done`;
 
 /**
- * Runs outside the sandbox and in a session of its own, so that it cleans up however the owner ends. It kills the
- * holder itself where it can, because only then does bubblewrap wait until every command has ended.
+ * Runs outside the sandbox and in a session of its own, so that it cleans up however the owner ends. bubblewrap ends
+ * once the holder and every command have. It is killed if it takes a second, as when a command has stopped the holder's
+ * child. It is known by its input, since its id may have been used again.
  */
 const SUPERVISE = `directory=$1; shift
 exec 4<&0
 "$@" <&4 3>&1 4<&- &
 exec >/dev/null 2>&1
 read -r _
-read -r holder <"$directory/pid"
-[ -d "/proc/$holder/root$directory/memory/held" ] && kill -9 "$holder" || kill -9 $!
-wait
+while [ /proc/$!/fd/0 -ef /proc/$$/fd/0 ]; do
+  [ $((rounds += 1)) = 100 ] && kill -9 $! && sleep 1
+  sleep 0.01
+done
 xargs -0 rmdir <"$directory/${LEFTOVERS}"
 rm -rf "$directory"`;
 
@@ -111,7 +113,6 @@ export async function startHolder({ bwrap, nsenter }: Programs, directory: strin
 
   const pid = await waitForHolder(supervisor);
   if (typeof pid === "string") return close().then(() => pid);
-  writeFileSync(join(directory, "pid"), `${pid}\n`);
   // An idle session must not keep its owner running.
   supervisor.unref();
   for (const pipe of [supervisor.stdin, supervisor.stdout, supervisor.stderr]) (pipe as Socket).unref();

@@ -87,11 +87,9 @@ function protectAbsent(layout: Layout, path: string, access: PathAccess, context
   const { mounts } = layout;
   const found = layout.lookUp(path);
   const obstacle = found.kind === "missing" ? dirname(found.path) : found.path;
-  if (found.path !== path || found.kind === "missing") {
-    if (accessAt(layout.named, obstacle) !== "write") return;
-    if (found.kind === "file") return void layout.pinnedFiles.add(obstacle);
-    if (found.kind === "closed") return void mounts.set(obstacle, ["--ro-bind", obstacle]);
-  }
+  if (obstacle !== path && accessAt(layout.named, obstacle) !== "write") return;
+  if (found.kind === "file") return void layout.pinnedFiles.add(obstacle);
+  if (found.kind === "closed") return void mounts.set(obstacle, ["--ro-bind", obstacle]);
   try {
     mounts.set(path, context.claim(path) ? ["--ro-bind", context.blank] : mountFor(path, access, true));
   } catch (error) {
