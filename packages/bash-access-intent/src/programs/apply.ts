@@ -7,7 +7,7 @@ import { compileGrammar, type Grammar, isHarmless } from "./grammar.ts";
 import { otherReadings } from "./indirect.ts";
 import { needOf } from "./needs.ts";
 import { type Arguments, has, parse } from "./options.ts";
-import { accountsFor, hasNoOption, holds, proofOf, UNPROVEN } from "./proofs.ts";
+import { accountsFor, holds, proofOf, proofsAfter, UNPROVEN } from "./proofs.ts";
 import { type Facts, type Row, type RowCall, type RunContext, rowIn, type Table, UNKNOWN } from "./row.ts";
 import { optionUses, unknownOptionUses, usesOf } from "./uses.ts";
 import { eitherReading, variantOf } from "./variants.ts";
@@ -169,10 +169,7 @@ function delegate(row: Row, table: Table, call: RowCall): AppliedRow {
 
   const facts = row.facts?.(call) ?? NO_FACTS;
   const { uses = NONE, runs = NONE, hazards = NONE } = facts;
-  // An unknown option may have taken the word that looks like the subcommand.
-  const isHarmlessLead = hasNoOption("unsafe", row, call);
-  const readOnly = inner.readOnly && isHarmlessLead && facts.readOnly !== false;
-  const keepsProof = isHarmlessLead && (facts.keepsProof ?? facts.readOnly !== false);
+  const { readOnly, proof } = proofsAfter(row, call, facts, inner);
   const guessed = readOnly ? "read" : "unknown";
   const listed = [...optionUses(call, guessed), ...uses, ...inner.uses];
   const plain = [...call.words.slice(0, -call.args.length), ...call.operands];
@@ -180,7 +177,7 @@ function delegate(row: Row, table: Table, call: RowCall): AppliedRow {
     ...inner,
     role: runs.length > 0 ? "wrapper" : inner.role,
     readOnly,
-    proof: keepsProof ? inner.proof : undefined,
+    proof,
     uses: [...listed, ...unknownOptionUses(row, call, listed, guessed)],
     runs: [...runs, ...inner.runs],
     aliases:

@@ -57,6 +57,7 @@ test.each([
   ["git ls-remote ssh://git@a.com:23/b", "a.com 23"],
   ["git submodule add https://a.com/b", "a.com 443"],
   ['git fetch "$X"', "unknown"],
+  ['git pull -q --ff-only origin "$X"', ""],
   ['git push origin "$X"', ""],
   ["psql -h db -U me shop", "db 5432"],
   ["psql postgres://me:x@a:1,b/shop", "a 1, b 5432"],

@@ -1,17 +1,19 @@
 /** Decides whether a row accounts for a whole call, and so what the call is proven to be. */
 import type { Behaviour, Proof } from "./behaviour.ts";
 import { isHarmless } from "./grammar.ts";
-import type { Claim, Row, RowCall } from "./row.ts";
+import type { Claim, Facts, Row, RowCall } from "./row.ts";
 import { describesOperands } from "./uses.ts";
 
-export const UNPROVEN: Pick<Behaviour, "readOnly" | "proof"> = { readOnly: false, proof: undefined };
+type Proofs = Pick<Behaviour, "readOnly" | "proof">;
+
+export const UNPROVEN: Proofs = { readOnly: false, proof: undefined };
 
 export function holds(claim: Claim | undefined, call: RowCall): boolean {
   return typeof claim === "function" ? claim(call) : claim === true;
 }
 
 /** Whether every option is listed, and none of them is of the given kind. */
-export function hasNoOption(kind: "unsafe" | "opaque", row: Row, call: RowCall): boolean {
+function hasNoOption(kind: "unsafe" | "opaque", row: Row, call: RowCall): boolean {
   if (call.unlisted || (call.mayHideOptions && !row.noUnsafeOptions)) return false;
   return !call.options.some(({ option }) => option[kind]);
 }
@@ -34,4 +36,12 @@ export function proofOf(
   const writesOutput =
     isQuery && uses.some(({ use }) => !isHarmless(use)) && uses.every(({ use }) => use !== "unknown");
   return writesOutput || holds(row.changesOnlyFiles, call) ? "changesOnlyFiles" : undefined;
+}
+
+/** What is left of a subcommand's proofs, given the program's own options before it. */
+export function proofsAfter(row: Row, call: RowCall, facts: Facts, inner: Proofs): Proofs {
+  // An unknown option may have taken the word that looks like the subcommand.
+  if (!hasNoOption("unsafe", row, call)) return UNPROVEN;
+  const { readOnly = true, keepsProof = readOnly } = facts;
+  return { readOnly: inner.readOnly && readOnly, proof: keepsProof ? inner.proof : undefined };
 }

@@ -1,5 +1,5 @@
 import type { RepositoryUse } from "../analysis.ts";
-import type { Behaviour } from "../programs/behaviour.ts";
+import type { Behaviour, RepositoryFacts } from "../programs/behaviour.ts";
 import { directoryAfter } from "../state/targets.ts";
 import type { Call } from "./context.ts";
 import { hijackOf } from "./hijack.ts";
@@ -12,15 +12,8 @@ const EVERY_HOOK = ["*"];
 export function repositoryOf(call: Call, behaviour: Behaviour, isPlain: boolean): RepositoryUse | undefined {
   if (!behaviour.traits?.usesRepository) return undefined;
   const { walk } = call.context;
-  const { isElsewhere, writesElsewhere, isUnsigned, shows, maySign, ...facts } = behaviour.repository ?? {};
-  const isQuery = behaviour.readOnly || behaviour.isQuery;
-  const rest: Omit<RepositoryUse, "directory"> = {
-    ...facts,
-    ...(!isQuery && !writesElsewhere && { writes: true }),
-    ...(!isQuery && maySign && !isUnsigned && { maySign }),
-    ...(!isPlain && !behaviour.proof && { reconfigured: true }),
-    hooks: isQuery ? undefined : (facts.hooks ?? EVERY_HOOK),
-  };
+  const { isElsewhere, shows, ...facts } = behaviour.repository ?? {};
+  const rest = withWrites(facts, behaviour, isPlain);
   const isNamed = isElsewhere || NAMES_REPOSITORY.test(hijackOf(call.state) ?? "");
   const directory = isNamed
     ? undefined
@@ -29,4 +22,20 @@ export function repositoryOf(call: Call, behaviour: Behaviour, isPlain: boolean)
   // An option, a setting or a variable that is not known to be harmless may change the form of a patch.
   if (isPlain && behaviour.readOnly && !walk.execRedirected) return { ...rest, directory, shows };
   return { ...rest, directory, shows: { pathspecs: isPlain ? shows.pathspecs : [], format: "other" } };
+}
+
+/** Unless its row says otherwise, a call that is no query writes to the repository and may run any hook. */
+function withWrites(
+  { writesElsewhere, isUnsigned, maySign, hooks = EVERY_HOOK, ...facts }: RepositoryFacts,
+  { readOnly, isQuery, proof }: Behaviour,
+  isPlain: boolean,
+): Omit<RepositoryUse, "directory"> {
+  if (readOnly || isQuery) return facts;
+  return {
+    ...facts,
+    hooks,
+    ...(!writesElsewhere && { writes: true }),
+    ...(maySign && !isUnsigned && { maySign }),
+    ...(!isPlain && !proof && { reconfigured: true }),
+  };
 }

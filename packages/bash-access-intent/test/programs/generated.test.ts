@@ -18,7 +18,7 @@ import { NETWORK } from "../../src/programs/rows/network.ts";
 import { SERVICES } from "../../src/programs/rows/services.ts";
 import { GENERAL } from "../../src/programs/table.ts";
 import { createCanaries, ENVIRONMENT } from "./canaries.ts";
-import { faultsOf, generateCommands } from "./proofs.ts";
+import { faultsOf, generateCommands, unreportedChanges } from "./proofs.ts";
 
 const RUNS = Number(process.env.PROOF_RUNS ?? 6);
 const SEED = Number(process.env.PROOF_SEED ?? 1);
@@ -57,6 +57,19 @@ for (const { lead, row } of provingRows(installed)) {
     expect([...distinct.values()].flatMap((words) => faultsOf(canaries, words) ?? [])).toEqual([]);
   });
 }
+
+// Programs that set modes are left out, because an ordinary user could then not put the project back.
+const CHANGERS = "cp mv rm rmdir ln touch truncate tee sed sort uniq".split(" ");
+
+test.each(CHANGERS)(
+  "%s changes only the files that are reported",
+  { timeout: 60_000 + RUNS * 1000 },
+  async (name) => {
+    const commands = generateCommands([name], rowsByName(GENERAL).get(name) ?? {}, "opaque");
+    const samples = await fc.sample(commands, { seed: SEED, numRuns: RUNS * 2 });
+    expect(samples.flatMap((words) => unreportedChanges(canaries, words) ?? [])).toEqual([]);
+  },
+);
 
 test("the canaries notice a write, a program that ran, a file that was shown and the environment", () => {
   const { changed, shown } = canaries.run(["sh", "-c", "echo >> a.txt; run; cat conf/prod.env; env"]);

@@ -1,9 +1,9 @@
 /** Generates commands from a row's own options, and compares a proven one with what the real program does. */
-import { relative } from "node:path";
-import { createPaths } from "@pi-permissions/path-canon";
+import { join, relative } from "node:path";
+import { contains, createPaths } from "@pi-permissions/path-canon";
 import * as fc from "fast-check";
 import type { ScratchWorld } from "../../../../testkit/world.ts";
-import { loadAnalyser, type PathUse, passesFilter } from "../../src/index.ts";
+import { type Analysis, loadAnalyser, type PathUse, passesFilter } from "../../src/index.ts";
 import { compileGrammar, NUMBER, type Option } from "../../src/programs/grammar.ts";
 import type { Row } from "../../src/programs/row.ts";
 import { ARCHIVES, type Canaries, ENVIRONMENT, PATHS } from "./canaries.ts";
@@ -13,11 +13,16 @@ const analyse = await loadAnalyser();
 /** Words that are a valid pattern, script or count for many programs. */
 const TEXTS = ["word", "1", "2", ".", "p", "e", "aux", "cat", "HEAD", "*.env", "{print}", "+%s"];
 
-export function generateCommands(lead: readonly string[], row: Row): fc.Arbitrary<string[]> {
+/** The options of the kind `without` are left out, because they cancel the proof that is tested. */
+export function generateCommands(
+  lead: readonly string[],
+  row: Row,
+  without: "unsafe" | "opaque" = "unsafe",
+): fc.Arbitrary<string[]> {
   const takesArchives = /z|tar|cat$/.test(lead[0] ?? "");
   const path = fc.constantFrom(...PATHS, ...(takesArchives ? [...ARCHIVES, ...ARCHIVES] : []));
   const value = fc.oneof(fc.constantFrom("1", "2"), fc.constantFrom(...TEXTS), path);
-  const listed = [...compileGrammar(row.options ?? "").options].filter(([, option]) => !option.unsafe);
+  const listed = [...compileGrammar(row.options ?? "").options].filter(([, option]) => !option[without]);
   const spelt = ([name, { values, optional }]: [string, Option]): fc.Arbitrary<string[]> => {
     if (values.length === 0) return fc.constant([name === NUMBER ? "-3" : name]);
     const given = fc.array(value, { minLength: values.length, maxLength: values.length });
@@ -68,11 +73,30 @@ function covers(
   return recursive && names[0] !== ".." && isReached;
 }
 
+function analyseWords({ world }: Canaries, words: readonly string[]): Analysis {
+  const line = words.map((word) => `'${word}'`).join(" ");
+  return analyse(line, { paths: createPaths({ cwd: world.project, home: world.home }) });
+}
+
+/** The changes that a command made and the analysis did not report. Undefined if it is not proven to change only files. */
+export function unreportedChanges(canaries: Canaries, words: readonly string[]): string[] | undefined {
+  const { commands, paths } = analyseWords(canaries, words);
+  if (!commands.every(({ changesOnlyFiles }) => changesOnlyFiles)) return undefined;
+  const reports = ({ use, target, recursive }: PathUse, file: string): boolean =>
+    use !== "read" &&
+    use !== "inspect" &&
+    target.kind === "known" &&
+    (target.real === file || (recursive && contains(target.real, file)));
+  return canaries
+    .run(words)
+    .changed.filter((name) => !paths.some((use) => reports(use, join(canaries.world.home, name))))
+    .map((name) => `${words.join(" ")}: changed ${name}`);
+}
+
 /** What a proven command did that the analysis rules out. Undefined if the command is not proven. */
 export function faultsOf(canaries: Canaries, words: readonly string[]): string[] | undefined {
   const { world } = canaries;
-  const line = words.map((word) => `'${word}'`).join(" ");
-  const analysis = analyse(line, { paths: createPaths({ cwd: world.project, home: world.home }) });
+  const analysis = analyseWords(canaries, words);
   if (analysis.unresolved.length > 0 || !analysis.commands.every(({ readOnly }) => readOnly))
     return undefined;
   const { changed, shown } = canaries.run(words);

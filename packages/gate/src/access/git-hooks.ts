@@ -168,6 +168,7 @@ function settingOf(use: RepositoryUse, { config, repository }: Setup): string | 
     if (!use.changesWorkTree) return false;
     if (STRATEGY_SETTING.test(name))
       return !/^(?:ort|recursive|octopus|(?:--(?:no-)?(?:ff|ff-only|commit|edit|squash) ?)*)$/.test(value);
+    if (name === "merge.verifysignatures") return isOn(value) && use.merges !== undefined;
     // Each submodule has hooks and settings of its own.
     return name === "submodule.recurse" && isOn(value) && hasModules;
   };

@@ -181,15 +181,15 @@ const REPOSITORY: Table = {
   push: {
     ...PATHLESS,
     options: `-f,--force --force-with-lease=? --mirror -d,--delete --prune -n,--dry-run --no-dry-run -o,--push-option=
-      -u,--set-upstream -q,--quiet -v,--verbose --no-verify --repo=guess --receive-pack,--exec=`,
+      -u,--set-upstream -q,--quiet -v,--verbose --no-verify --repo=guess --receive-pack,--exec= --tags --follow-tags --all`,
     facts: push,
     ...contacts(runsHooks((call) => `${unlessSkipped(call, "pre-push")} ${REF_HOOKS}`)),
     needs: "the user's git credentials",
   },
   "fetch pull": {
     ...PATHLESS,
-    options:
-      "--depth= --deepen= --shallow-since= -j,--jobs= -s,--strategy= -X,--strategy-option= --upload-pack= -f,--force -p,--prune -r,--rebase=?",
+    options: `--depth= --deepen= --shallow-since= -j,--jobs= -s,--strategy= -X,--strategy-option= --upload-pack= -f,--force -p,--prune -r,--rebase=?
+      -q,--quiet -v,--verbose --tags --no-tags --unshallow --ff-only --no-rebase --no-edit --autostash`,
     facts: (call) => ({ uses: localRepository(call.operands[0], "read"), runs: transport(call) }),
     ...contacts(runsHooks(FETCH_HOOKS)),
     // A pull goes on to merge or to rebase.
@@ -198,7 +198,8 @@ const REPOSITORY: Table = {
   clone: {
     ...PATHLESS,
     options: `-b,--branch= -o,--origin= -c,--config= -j,--jobs= --depth= --filter= --shallow-since= --revision= -u,--upload-pack=
-      --reference,--reference-if-able=read --template=read --separate-git-dir=write`,
+      --reference,--reference-if-able=read --template=read --separate-git-dir=write -q,--quiet --bare --mirror --single-branch
+      --no-checkout --no-tags --sparse --recursive --recurse-submodules=?`,
     facts: clone,
     ...contacts({}),
     repository: () => ({ writesElsewhere: true, hooks: CHECKOUT_HOOKS.split(" ") }),

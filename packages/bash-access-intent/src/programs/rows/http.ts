@@ -152,7 +152,8 @@ export const HTTP: Table = {
       --hsts,--alt-svc=edit --connect-to= --preproxy= --socks5,--socks5-hostname,--socks4,--socks4a= --doh-url= --noproxy=
       -U,--proxy-user= --oauth2-bearer= --aws-sigv4= --limit-rate= --max-filesize= --retry-max-time= --keepalive-time=
       -Y,--speed-limit= -y,--speed-time= --interface= --ciphers= --tls-max= --cert-type= --key-type= --parallel-max= --proto-redir=
-      --mail-from= --mail-rcpt=`,
+      --mail-from= --mail-rcpt= --pass= -z,--time-cond=guess --capath=guess --proxy-cacert=guess --pinnedpubkey=guess --rate=
+      --local-port= --dns-servers= --curves= --expect100-timeout= -Q,--quote=`,
     hosts: curlHosts,
     hostVariables: PROXY_VARIABLES,
     needs: (call) => (has(call, "--unix-socket") ? "a daemon's socket" : undefined),

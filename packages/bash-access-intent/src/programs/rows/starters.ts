@@ -34,14 +34,8 @@ function variableFiles(call: RowCall): Facts {
   const [first] = call.operands;
   const loads =
     isKnown(first) && !/^(?:get|list|set|unset)$/.test(first) && !call.unlistedWords.some(isPrint);
-  const files = valuesOf(call, "-e");
-  if (loads) return { uses: usedAs(files, "read", { loads }) };
-  return {
-    uses: usedAs(
-      files.flatMap((word) => guessPath(word, call.entryAt) ?? []),
-      "unknown",
-    ),
-  };
+  const files = valuesOf(call, "-e").flatMap((word) => guessPath(word, call.entryAt) ?? []);
+  return { uses: usedAs(files, loads ? "read" : "unknown", { loads }) };
 }
 
 function isPrint({ word }: { readonly word: Word }): boolean {
