@@ -6,6 +6,7 @@ import { HAS_SANDBOX } from "../../../testkit/sandbox.ts";
 import { spawnProgram } from "./program.ts";
 import { autoWorld, footer } from "./sandbox-world.ts";
 import { existing, finals, fixture, texts } from "./support.ts";
+import { HAS_TMUX, terminal } from "./terminal.ts";
 
 const WHERE = bash("sh where.sh");
 
@@ -70,6 +71,18 @@ describe.skipIf(process.platform !== "linux").each(Object.entries(MACHINES))(
   },
 );
 
+test.skipIf(!HAS_TMUX || process.platform !== "linux")(
+  "the terminal's footer shows that there is no sandbox",
+  async () => {
+    const world = autoWorld();
+    MACHINES.broken(world);
+    const screen = terminal(world, [bash("pwd")]);
+    await screen.see("Done.");
+    const shown = await screen.see(/^no sandbox$/m);
+    expect(shown.trimEnd().split("\n").at(-1)).toBe("no sandbox");
+  },
+);
+
 test("another extension's bash stays, and means no sandbox", async () => {
   const other = fixture("other-bash.ts");
   const pi = rpcPi(autoWorld({ extensions: [GATE, other] }));
@@ -91,7 +104,8 @@ describe.skipIf(!HAS_SANDBOX)("with a sandbox", () => {
   });
 
   test("the commands say that it works, and where a call would run", () => {
-    const world = autoWorld();
+    const world = autoWorld({ config: undefined });
+    spawnProgram(world, ["init", "--preset", "auto"]);
     expect(spawnProgram(world, ["sandbox"])).toEqual({
       out: 'The sandbox works.\nThe "sandbox" setting is "auto".\n',
       error: "",

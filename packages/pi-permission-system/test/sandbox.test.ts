@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { PRESETS } from "@pi-permissions/policy-core";
 import { describe, expect, test } from "vitest";
@@ -200,15 +201,17 @@ describe.skipIf(!HAS_SANDBOX)("a host that a program contacts", () => {
     const [world, one, two] = [autoWorld(), await serve(), await serve()];
     const pi = rpcPi(world);
     const get = ({ port }) => bash(`node get.mjs ${port} a b`);
-    const replies = ["No", "Yes", 1];
+    const replies = ["No, provide reason", "not that one", "Yes", 1];
     const reply = ({ options }) =>
       replies.shift() ?? options.find((text) => text.startsWith("Always, everywhere"));
     const results = await pi.play([get(one), get(one), get(one), get(one), get(two)], reply);
     expect(said(world, results)).toEqual([
-      expect.stringMatching(/^refused\nrefused\n\nThis command ran in a sandbox. It refused a connection/),
+      expect.stringMatching(
+        /^refused\nrefused\n\nThis command ran in a sandbox. It refused a connection.*\n\n.*The user denied connecting to .* Reason: not that one$/,
+      ),
       ...Array(4).fill("got /a\ngot /b"),
     ]);
-    expect([pi.dialogs.length, one.heard.length]).toEqual([4, 6]);
+    expect([pi.dialogs.length, one.heard.length]).toEqual([5, 6]);
     expect((await run(world, "log", "--denied")).out).toContain(
       `connect to 127.0.0.1:${one.port}, from node get.mjs`,
     );
@@ -253,7 +256,7 @@ describe.skipIf(!HAS_SANDBOX)("a host that a program contacts", () => {
       "unavailable",
     ]);
     expect(pi.notices()).toEqual([
-      expect.stringContaining(`A background process was refused a connection to 127.0.0.1:${port}.`),
+      expect.stringContaining(`A background process may not connect to 127.0.0.1:${port}.`),
     ]);
   });
 
@@ -307,6 +310,18 @@ describe.skipIf(!HAS_SANDBOX || process.platform !== "linux")("the session's pro
     });
     await end(pi);
     await until(() => haveEnded(running));
+  });
+
+  test("what a call planted in .git is taken back, also if pi ends during the call", async () => {
+    const world = autoWorld({ files: { "plant.sh": "echo .. > .git/commondir; echo started; sleep 600" } });
+    execFileSync("git", ["init", "-q"], { cwd: world.project, env: world.env });
+    const pi = rpcPi(world);
+    void pi.play([bash("git add -A; sh plant.sh")], () => "Yes").catch(() => {});
+    await pi.until(({ partialResult }) => partialResult?.content[0]?.text === "started\n");
+    expect(existing(world, ".git/commondir")).toEqual([".git/commondir"]);
+    pi.child.kill("SIGTERM");
+    await pi.closed;
+    expect(existing(world, ".git/commondir")).toEqual([]);
   });
 
   test("an abort ends all that the call started, and a killed sandbox lets nothing out", async () => {

@@ -1,6 +1,6 @@
 /** Joins a gate's plans to a sandbox, for a host that starts its shell commands itself. */
 import { shellQuote } from "@pi-permissions/bash-access-intent";
-import type { Destination, Sandbox, SandboxStatus } from "@pi-permissions/sandbox";
+import type { Destination, Plan, Sandbox, SandboxStatus } from "@pi-permissions/sandbox";
 import type { Assessment } from "../assessment.ts";
 import type { Environment } from "../host/host.ts";
 import type { PlanOptions, ProjectSandbox } from "./project.ts";
@@ -13,8 +13,11 @@ export interface ShellProcess {
 }
 
 export interface ContainOptions extends PlanOptions {
-  /** Decides each connection to a host. `ended` aborts when the call ends, which a background process may outlive. */
-  allowHost?(destination: Destination, ended: AbortSignal): boolean | Promise<boolean>;
+  /**
+   * Decides each connection to a host. A text refuses it, and is among the notes for the agent. `ended` aborts when
+   * the call ends, which a background process may outlive.
+   */
+  allowHost?(destination: Destination, ended: AbortSignal): boolean | string | Promise<boolean | string>;
 }
 
 /** A call that is ready to run. Give `command` to `/bin/sh -c`, with exactly the environment `env`. */
@@ -40,6 +43,7 @@ export interface ShellSandbox {
 }
 
 const KEPT_OUTPUT_BYTES = 64 * 1024;
+const KEPT_REFUSALS = 5;
 
 /** The last argument is the agent's command. It goes in a variable, as quotes could make it too long for the kernel. */
 function forShell(
@@ -65,15 +69,24 @@ export function createShellSandbox(gate: { readonly sandbox: ProjectSandbox }): 
     );
     return opening;
   };
+  const unfinished = new Set<Plan>();
+  const finishPlan = async (plan: Plan): Promise<string | undefined> =>
+    unfinished.delete(plan) ? planner.finish(plan) : undefined;
 
   return {
     start: async () => (await open()).start(),
     async prepare(assessment, { argv, cwd, env }, { allowHost, ...options } = {}) {
       const [sandbox, plan] = await Promise.all([open(), planner.plan(assessment, options)]);
       const running = new AbortController();
-      const decide = (to: Destination) => allowHost?.(to, running.signal) ?? false;
+      const refusals = new Set<string>();
+      const decide = async (destination: Destination): Promise<boolean> => {
+        const answer = await allowHost?.(destination, running.signal);
+        if (typeof answer === "string" && refusals.size < KEPT_REFUSALS) refusals.add(answer);
+        return answer === true;
+      };
+      unfinished.add(plan);
       const prepared = await sandbox.prepare(plan, { allowHost: decide, env }).catch(async (error) => {
-        await planner.finish(plan);
+        await finishPlan(plan);
         throw error;
       });
       let tail = Buffer.alloc(0);
@@ -85,16 +98,19 @@ export function createShellSandbox(gate: { readonly sandbox: ProjectSandbox }): 
         async finish(exitCode) {
           // The plan is finished even if the sandbox has died, since the command may have changed git's files before.
           const ended = await prepared.finish({ kill: typeof exitCode !== "number" }).catch(() => undefined);
+          const reasons = [...refusals];
           running.abort();
-          const takenBack = await planner.finish(plan);
+          const takenBack = await finishPlan(plan);
           const note = planner.noteFor(plan, { ...ended, output: tail.toString(), exitCode, cwd });
-          return [takenBack, note].filter((text) => text !== undefined);
+          return [takenBack, note, ...reasons].filter((text) => text !== undefined);
         },
       };
     },
     async close() {
       isClosed = true;
       await (await opening?.catch(() => undefined))?.close();
+      // The host may exit before it finishes a call that was still running.
+      await Promise.allSettled([...unfinished].map(finishPlan));
       planner.close();
     },
   };

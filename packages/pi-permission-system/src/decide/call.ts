@@ -57,9 +57,8 @@ export function assessConnection(call: Connection, session: GateSession): Assess
   return session.gate.assessHost(call.connection, { ...assessOptions(call, session), during: call.during });
 }
 
-export async function decideConnection(call: Connection, session: GateSession): Promise<boolean> {
-  const decision = await decide(call, session, async () => assessConnection(call, session));
-  return "assessment" in conclude(call, decision, session);
+export async function decideConnection(call: Connection, session: GateSession): Promise<CallResult> {
+  return conclude(call, await decide(call, session, async () => assessConnection(call, session)), session);
 }
 
 async function decide(

@@ -19,9 +19,10 @@ import { listCheckpoints, type UndoOptions, undo } from "./undo.ts";
 
 export function addCommands<Io extends CommandIo>({ add }: Program<Io>): void {
   add("init", "write a preset as your config", (io, command) =>
-    init(io, command.processedArgs[0], command.opts().project === true),
+    init(io, command.processedArgs[0] ?? command.opts().preset, command.opts().project === true),
   )
     .addArgument(new Argument("[preset]", "the preset").choices(PRESET_NAMES))
+    .addOption(new Option("--preset <preset>", "the same as the argument").choices(PRESET_NAMES))
     .option("--project", "write the project's config instead of the global one")
     .addHelpText(
       "after",
