@@ -69,12 +69,13 @@ function applyReading(row: Row, given: readonly Word[], context: RunContext): Ap
 /** Adds what a call reaches besides its files: hosts, the user's machine and git's hooks. */
 function withReach(row: Row, call: RowCall, found: AppliedRow): AppliedRow {
   if (!row.hosts && !row.needs && !row.repository && found.hazards.length === 0) return found;
-  return {
-    ...found,
-    hosts: [...(row.hosts?.(call) ?? NONE), ...(found.hosts ?? NONE)],
+  if (found === PRINTS_HELP) return found;
+  // Any other result belongs to this call alone, and is extended in place because a copy is slow.
+  return Object.assign(found, {
+    hosts: row.hosts?.(call).concat(found.hosts ?? NONE) ?? found.hosts,
     needsMachine: needOf(row, call, found) ?? found.needsMachine,
-    repository: row.repository ? { ...found.repository, ...row.repository(call) } : found.repository,
-  };
+    repository: row.repository ? Object.assign(row.repository(call), found.repository) : found.repository,
+  });
 }
 
 /** The parsed call, and the directories that its options enter. */

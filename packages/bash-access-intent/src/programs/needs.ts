@@ -22,7 +22,8 @@ export function needOf(
   if (need === undefined) return undefined;
   // In `ssh host ls --help`, the option belongs to the inner command.
   const isOwn = runs.length === 0 && mayRun.length === 0;
-  return isOwn && ASKS_FOR_HELP.test(call.args.map(display).join(" ")) ? undefined : need;
+  const isShort = call.args.length <= 5 || call.args[0] === "help";
+  return isOwn && isShort && ASKS_FOR_HELP.test(call.args.map(display).join(" ")) ? undefined : need;
 }
 
 /** Whether the first operands are one of the `actions`, such as `"login|owner add"`. */

@@ -1,5 +1,5 @@
 import type { RepositoryUse } from "../analysis.ts";
-import type { Behaviour, RepositoryFacts } from "../programs/behaviour.ts";
+import type { Behaviour } from "../programs/behaviour.ts";
 import { directoryAfter } from "../state/targets.ts";
 import type { Call } from "./context.ts";
 import { hijackOf } from "./hijack.ts";
@@ -12,8 +12,9 @@ const EVERY_HOOK = ["*"];
 export function repositoryOf(call: Call, behaviour: Behaviour, isPlain: boolean): RepositoryUse | undefined {
   if (!behaviour.traits?.usesRepository) return undefined;
   const { walk } = call.context;
-  const { isElsewhere, shows, ...facts } = behaviour.repository ?? {};
-  const rest = withWrites(facts, behaviour, isPlain);
+  const { isElsewhere, writesElsewhere, isUnsigned, maySign, hooks, shows, ...rest } =
+    behaviour.repository ?? {};
+  if (!behaviour.readOnly && !behaviour.isQuery) Object.assign(rest, writesOf(behaviour, isPlain));
   const isNamed = isElsewhere || NAMES_REPOSITORY.test(hijackOf(call.state) ?? "");
   const directory = isNamed
     ? undefined
@@ -25,14 +26,9 @@ export function repositoryOf(call: Call, behaviour: Behaviour, isPlain: boolean)
 }
 
 /** Unless its row says otherwise, a call that is no query writes to the repository and may run any hook. */
-function withWrites(
-  { writesElsewhere, isUnsigned, maySign, hooks = EVERY_HOOK, ...facts }: RepositoryFacts,
-  { readOnly, isQuery, proof }: Behaviour,
-  isPlain: boolean,
-): Omit<RepositoryUse, "directory"> {
-  if (readOnly || isQuery) return facts;
+function writesOf({ repository = {}, proof }: Behaviour, isPlain: boolean): Partial<RepositoryUse> {
+  const { writesElsewhere, isUnsigned, maySign, hooks = EVERY_HOOK } = repository;
   return {
-    ...facts,
     hooks,
     ...(!writesElsewhere && { writes: true }),
     ...(maySign && !isUnsigned && { maySign }),

@@ -25,7 +25,7 @@ export function unlessSkipped(call: RowCall, hooks: string): string {
 type Hooks = string | ((call: RowCall) => string);
 
 function namesOf(hooks: Hooks, call: RowCall): string[] {
-  return [...new Set((typeof hooks === "string" ? hooks : hooks(call)).match(/\S+/g))];
+  return (typeof hooks === "string" ? hooks : hooks(call)).match(/\S+/g) ?? [];
 }
 
 export function runsHooks(hooks: Hooks): Row {
