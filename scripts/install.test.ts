@@ -162,6 +162,16 @@ describe("the packed tarballs, installed by npm", { timeout: SLOW }, () => {
     await expectListed(world, "pi-bash-cwd");
   });
 
+  test.skipIf(!HAS_SANDBOX)("contain a command in pi, beside pi-bash-cwd", async () => {
+    const world = await installedByPi(installed("pi-permission-system"), {
+      config: { sandbox: "required", permission: { bash: { "@contained": "allow" } } },
+      extensions: [installed("pi-bash-cwd")],
+      files: { "app/try.sh": 'touch "$HOME/outside" 2> /dev/null || echo contained' },
+    });
+    const { results } = await runPi(world, [bash("sh try.sh", { cwd: "app" })]);
+    expect(results).toEqual([{ tool: "bash", text: "contained\n", isError: false }]);
+  });
+
   test("hold a program that runs without pi", async () => {
     const world = scratch({ config });
     const program = join(consumer, "node_modules/.bin/pi-permissions");
