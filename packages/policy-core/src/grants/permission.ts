@@ -23,11 +23,13 @@ export function rulesForGrants(grants: readonly Grant[], policy: Policy): GrantR
     ({ surface, pattern, action }) => surface === "irreversible" && pattern === "*" && action === "ask",
   );
   return Object.fromEntries(
-    [...Map.groupBy(grants, ({ surface }) => surface)].map(([surface, own]) => [
+    [...new Set(grants.map(({ surface }) => surface))].map((surface) => [
       surface,
       {
         ...(surface === "irreversible" && asksForAll && { "*": "ask" }),
-        ...Object.fromEntries(own.map((grant) => [keyFor(grant), ruleFor(grant)])),
+        ...Object.fromEntries(
+          grants.filter((grant) => grant.surface === surface).map((grant) => [keyFor(grant), ruleFor(grant)]),
+        ),
       },
     ]),
   );
