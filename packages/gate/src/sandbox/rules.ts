@@ -74,10 +74,11 @@ export function createPathRules(context: CallContext, allowances: Allowances): P
     return level;
   };
   const parts = [...new Set([...policy.rules, ...grants].filter(isAboutPaths).flatMap(namePartOf))];
+  const anyPart = new RegExp(["(?!)", ...parts.map((part) => part.replace(/\W/g, "\\$&"))].join("|"));
   return {
     ofFile,
     inDirectory: (real, name = real) => ofFile(join(real, ANY_NAME), join(name, ANY_NAME)),
-    maySingleOut: (name) => parts.some((part) => name.includes(part)),
+    maySingleOut: (name) => anyPart.test(name),
   };
 }
 

@@ -5,7 +5,7 @@
  * Removing a placeholder lifts its mount in every sandbox. So each call that relies on one puts an empty directory of
  * its own inside, its claim, and `rmdir` succeeds only for the last call to leave, whichever process owns it.
  */
-import { chmodSync, lstatSync, mkdirSync, rmdirSync, writeFileSync } from "node:fs";
+import { chmodSync, lstatSync, mkdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { encodePath, listDirectory } from "@pi-permissions/path-canon";
 
@@ -53,7 +53,9 @@ export function createPlaceholders(listFile: string): Placeholders {
   const childrenFirst = (paths: string[]): string[] => [...new Set(paths)].sort().reverse();
   const save = (): void => {
     const paths = childrenFirst([...byCall.values()].flat());
-    writeFileSync(listFile, encodePath(paths.map((path) => `${path}\0`).join("")));
+    // If a file is emptied and written again, ext4 sends it to the disk at once, which a new file does not cost.
+    rmSync(listFile, { force: true });
+    if (paths.length > 0) writeFileSync(listFile, encodePath(paths.map((path) => `${path}\0`).join("")));
   };
   return {
     claim(call, path) {
