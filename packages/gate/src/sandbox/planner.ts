@@ -6,6 +6,7 @@ import type { CallContext } from "../access/context.ts";
 import { isDirectory } from "../disk.ts";
 import { approvedBy, NOTHING_APPROVED } from "./approved.ts";
 import { cacheRoot, openCaches, projectCache } from "./caches.ts";
+import { closeCrowdedDirectories } from "./crowded.ts";
 import { createDraft, type Draft } from "./draft.ts";
 import { gitWritesOf, guardsOfNewRepository, protectRepositories, worktreeGuards } from "./git-files.ts";
 import { type Guard, restore } from "./guards.ts";
@@ -67,9 +68,10 @@ export function createPlanner(contextFor: (agent: PlanOptions["agent"]) => CallC
       const repositories = protectRepositories(draft, context, gitEntries, gitWrites);
       protectOwnFiles(draft, context);
 
-      const { hidden, ...open } = draft.lists();
       const found = await findSubstitutes(repositories, draft, context);
-      const substitutes = found.filter(({ path }) => !written.includes(path));
+      const unwritten = found.filter(({ path }) => !written.includes(path));
+      const substitutes = closeCrowdedDirectories(draft, unwritten, [...survey.roots, ...written]);
+      const { hidden, ...open } = draft.lists();
       const substituted = new Set(substitutes.map(({ path }) => path));
       const plan: Plan = {
         ...open,

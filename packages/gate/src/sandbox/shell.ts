@@ -87,6 +87,7 @@ export function createShellSandbox(gate: { readonly sandbox: ProjectSandbox }): 
       unfinished.add(plan);
       const prepared = await sandbox.prepare(plan, { allowHost: decide, env }).catch(async (error) => {
         await finishPlan(plan);
+        if (error.code === "E2BIG") error.message += ` ${(await import("./crowded.ts")).adviceOnSize(plan)}`;
         throw error;
       });
       let tail = Buffer.alloc(0);

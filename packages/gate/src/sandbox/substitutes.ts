@@ -2,7 +2,8 @@
  * Keeps git working beside hidden files. A command sees a tracked one as it is in git's index, which is no more than
  * git would show it anyway. Git ignores the others, because it fails on a file that it cannot add.
  */
-import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { contains, decodePath, encodePath } from "@pi-permissions/path-canon";
 import { type Git, openGit } from "@pi-permissions/recovery";
@@ -15,7 +16,7 @@ import { attempt, canonical } from "../disk.ts";
 import type { Draft } from "./draft.ts";
 import { statsOf } from "./tree.ts";
 
-type Substitute = NonNullable<Plan["substitutes"]>[number];
+export type Substitute = NonNullable<Plan["substitutes"]>[number];
 
 type FindSubstitutes = (
   repositories: readonly Repository[],
@@ -24,6 +25,7 @@ type FindSubstitutes = (
 ) => Promise<Substitute[]>;
 
 const TIME_LIMIT_MS = 10_000;
+const LARGEST_FILE = 1024 * 1024;
 
 /** The mode, id and name of a regular file. In a conflict, stage 2 is the checked-out side. */
 const INDEX_ENTRY = /^100(644|755) (\w+) [02]\t(.+)$/s;
@@ -52,8 +54,10 @@ export function createSubstitutes(store: string): FindSubstitutes {
     const found: Substitute[] = [];
     for (const entry of decodePath(listed).split("\0")) {
       const [, mode, id, name] = INDEX_ENTRY.exec(entry) ?? [];
-      if (mode && id && name)
-        found.push({ path: join(repository.top, name), source: await copyOf(git, id, mode, store) });
+      if (!mode || !id || !name) continue;
+      const [path, source] = [join(repository.top, name), join(store, `${id}-${mode}`)];
+      if (!existsSync(source)) save(source, await blobOf(git, id, path), Number.parseInt(mode, 8));
+      found.push({ path, source });
     }
     known.set(repository.top, { key, found });
     return found;
@@ -87,10 +91,18 @@ function withIgnored(list: string, names: readonly string[], store: string): Sub
   return existsSync(source) ? [{ path: list, source }] : [];
 }
 
-async function copyOf(git: Git, id: string, mode: string, store: string): Promise<string> {
-  const copy = join(store, `${id}-${mode}`);
-  if (!existsSync(copy)) save(copy, await git.run(["cat-file", "blob", id]), Number.parseInt(mode, 8));
-  return copy;
+/** The file at `path` usually has the blob's content, which saves starting git for it. */
+async function blobOf(git: Git, id: string, path: string): Promise<Buffer> {
+  const content = contentOf(path) ?? Buffer.alloc(0);
+  const hash = createHash(id.length === 40 ? "sha1" : "sha256").update(`blob ${content.length}\0`);
+  return hash.update(content).digest("hex") === id ? content : git.run(["cat-file", "blob", id]);
+}
+
+/** The content of a regular file of modest size. */
+export function contentOf(path: string): Buffer | undefined {
+  const stats = statsOf(path);
+  if (!stats?.isFile() || stats.size > LARGEST_FILE) return undefined;
+  return attempt(() => readFileSync(encodePath(path)));
 }
 
 /** Another session may be using the same file, so it appears whole or not at all. */

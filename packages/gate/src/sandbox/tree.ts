@@ -109,7 +109,9 @@ export function openTree(root: string, skipped: readonly string[]): Tree {
     const stats = statsOf(path);
     if (!stats?.isDirectory()) return forget(path);
     if (listings.size > MAX_DIRECTORIES)
-      throw new Error(`${root} has more than ${MAX_DIRECTORIES} directories to search for denied files.`);
+      throw new Error(
+        `${root} has more than ${MAX_DIRECTORIES} directories to search for denied files. Start in a smaller directory, or narrow the rule that makes this one writable.`,
+      );
     const known = listings.get(path);
     const isCurrent = known?.stamp === stampOf(stats);
     if (isCurrent && !isDeep) return;

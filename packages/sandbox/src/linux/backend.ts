@@ -42,6 +42,8 @@ const ISOLATION = [
 
 /** bubblewrap takes 9,000 arguments, and some are left for the command. */
 const MAX_OPTIONS = 8900;
+const TOO_MANY_MOUNTS =
+  "The plan needs more mounts than the 2,900 that bubblewrap can make, so it has to name fewer paths.";
 
 const blankIn = (holder: Holder): string => join(holder.memory, "blank");
 
@@ -79,10 +81,7 @@ function prepareCall(session: Session, plan: Plan, env: Environment, trusted: re
       ...["--symlink", id, CALL_LINK, "--remount-ro", "/dev"],
       ...["--clearenv", ...environmentOptions(env)],
     ];
-    if (options.length > MAX_OPTIONS)
-      throw new Error(
-        "The plan needs more mounts than the 2,900 that bubblewrap can make. Name whole directories.",
-      );
+    if (options.length > MAX_OPTIONS) throw Object.assign(new Error(TOO_MANY_MOUNTS), { code: "E2BIG" });
     writeFileSync(holder.reach(optionsFile), encodePath(`${options.join("\0")}\0`));
   } catch (error) {
     placeholders.release(id);
