@@ -1,6 +1,7 @@
 /** What the sandbox costs, beside plain bash and sandbox-runtime: `npm run bench:sandbox`. */
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { createLocalBashOperations, getShellConfig } from "@earendil-works/pi-coding-agent";
+import { shellQuote } from "../../packages/bash-access-intent/src/index.ts";
 import { createShellSandbox, openGate } from "../../packages/gate/src/index.ts";
 import { PRESETS, presetConfig } from "../../packages/policy-core/src/index.ts";
 import { startPi } from "../../testkit/rpc.ts";
@@ -14,8 +15,9 @@ const PROJECTS: Readonly<Record<string, ProjectSize>> = {
   "A small project": { tracked: 100, dependencies: 100 },
   "120,000 tracked files": { tracked: 120_000, dependencies: 100 },
 };
-const ROUNDS = { calls: 101, peer: 11, tests: 11, sessions: 11 };
+const ROUNDS = { calls: 101, peer: 11, work: 11, sessions: 11 };
 const TEST_FILES = 40;
+const BUILD = `cd ${shellQuote(REPOSITORY)} && node_modules/.bin/tsc --noEmit -p packages/pi-permission-system`;
 
 type Work = () => Promise<unknown>;
 
@@ -96,7 +98,8 @@ async function measureCalls(world: ScratchWorld): Promise<void> {
     console.table({
       true: await against(ROUNDS.calls, "true"),
       "an empty script": await against(ROUNDS.calls, "./empty.sh"),
-      "a test run": await against(ROUNDS.tests, "cd checks && node --test"),
+      "a build": await against(ROUNDS.work, BUILD),
+      "a test run": await against(ROUNDS.work, "cd checks && node --test"),
       "true, in sandbox-runtime": await measurePeer(world),
     });
     console.log(
