@@ -22,6 +22,8 @@ export interface Tree {
   readonly entries: readonly TreeEntry[];
   /** Says why there may be more. Whatever depends on the whole tree is then unresolved. */
   readonly incomplete?: string | undefined;
+  /** Set if it is incomplete because the call passed its limit on entries. */
+  readonly tooLarge?: true;
 }
 
 export interface TreeEntry {
@@ -50,6 +52,7 @@ const ENTRIES_BETWEEN_YIELDS = 2000;
 const TOO_LARGE: Tree = {
   entries: [],
   incomplete: `it holds over ${ENTRY_LIMIT} entries, too many to check`,
+  tooLarge: true,
 };
 const NOT_WALKED: Tree = { entries: [], incomplete: "its files were not looked at, and one may be denied" };
 

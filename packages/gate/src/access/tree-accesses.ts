@@ -65,7 +65,11 @@ export function listedPathCheck(
     relative.startsWith(prefix) &&
     (relative.endsWith(suffix) || (use.recursive && relative.includes(`${suffix}/`)));
   const accessesFor: TreeCheck["accessesFor"] = (tree) => {
-    if (tree.incomplete) return fallback();
+    if (tree.incomplete) {
+      const anyFile = fallback();
+      const asksForSize = tree.tooLarge && decide(context.policy, anyFile).action === "ask";
+      return asksForSize ? [...ifIncomplete(tree, root, use.span), ...anyFile] : anyFile;
+    }
     const found = tree.entries.filter(isListed).flatMap((entry) => askingAccesses(entry, use, root, context));
     const { caution = [], path = [] } = Object.groupBy(found, ({ kind }) => kind);
     return [...(root.outside ? [pathAccess(use, root)] : []), ...caution.slice(0, NAMED_FILES), ...path];
