@@ -58,6 +58,8 @@ export interface PartialWord {
   readonly splits: boolean;
   /** Set on a `name` gap that holds only digits and separators: a process id, a count, a date. */
   readonly numeric?: boolean | undefined;
+  /** Set on a `listing` gap if the program lists only some of the entries beneath the absolute path `root`. */
+  readonly selection?: { readonly root: string; readonly filter: TreeFilter } | undefined;
 }
 
 export type Gap =
@@ -173,7 +175,33 @@ export interface TreeFilter {
   /** Hidden entries are skipped, except those that an ignore file on disk whitelists with `!`. */
   readonly skipsHidden?: boolean | undefined;
   readonly followsLinks?: boolean | undefined;
+  /** The entries directly in the root have the depth 1. */
+  readonly maxDepth?: number | undefined;
+  /** Only entries that may pass this test are reached. A directory that fails it is still entered. */
+  readonly selects?: EntryTest | undefined;
+  /** A directory that is certain to pass this test is not entered. */
+  readonly prunes?: EntryTest | undefined;
+  /** What the program puts before an entry's path from the root when it applies a `path` test. */
+  readonly pathPrefix?: string | undefined;
+  /** The ignore files that the program obeys, the strongest first. An `include` pattern overrides them. */
+  readonly ignoreFiles?: readonly string[] | undefined;
+  /** The program reads no ignore file above the root, and only rules about a name are sure to work in it. */
+  readonly ignoresOnlyNames?: boolean | undefined;
+  /** Only the files in git's index are reached, and `also` those. Git runs in `directory`. */
+  readonly git?:
+    | { readonly directory: string; readonly also?: "untracked" | "committed" | undefined }
+    | undefined;
+  /** The program takes more options from `file`. If none of them widens the search, `filter` holds. */
+  readonly optionsFile?: { readonly file: string; readonly filter: TreeFilter | undefined } | undefined;
 }
+
+/** A condition on an entry of a tree, as in the expression of `find`. */
+export type EntryTest =
+  | { readonly kind: "name" | "path"; readonly glob: string; readonly ignoresCase?: boolean | undefined }
+  | { readonly kind: "type"; readonly type: "file" | "directory" | "link" }
+  | { readonly kind: "not"; readonly test: EntryTest }
+  | { readonly kind: "all" | "any"; readonly tests: readonly EntryTest[] }
+  | { readonly kind: "unknown" };
 
 export type Use =
   /** Sees names or metadata only: `ls`, `stat`, `cd`. */
@@ -220,6 +248,8 @@ export type Target =
       readonly suffix: string;
       /** Whether the path is certain to be an existing entry below `root`. */
       readonly listed: boolean;
+      /** Which entries below `root` a listed path can be. Without a filter it can be any. */
+      readonly filter?: TreeFilter | undefined;
     };
 
 /** A piece of the command line that the analysis cannot describe as a command or a path. */

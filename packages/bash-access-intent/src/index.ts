@@ -6,6 +6,7 @@ export type {
   Command,
   CommandEffect,
   Effects,
+  EntryTest,
   Gap,
   Hazard,
   PartialWord,
@@ -21,6 +22,8 @@ export type {
   Word,
 } from "./analysis.ts";
 export { inSweep, type Sweep, type World } from "./deprecated.ts";
+export { passesTest, type TestedEntry } from "./entry-test.ts";
+export { type IgnoreRules, parseIgnoreRules } from "./ignore-rules.ts";
 export { type CommandOption, type ParsedCommand, parseCommand } from "./programs/arguments.ts";
 export { isBash } from "./shell-name.ts";
 export { shellQuote } from "./syntax/escapes.ts";

@@ -46,7 +46,8 @@ export function display(word: Word): string {
 /** A map key that is the same for two words only if they are equal. */
 export function keyOf(word: Word): string {
   if (typeof word === "string") return word;
-  return `\0${word.gap}${word.splits}${word.numeric === true}\0${word.prefix}\0${word.sources.join("\0")}\0${word.suffix}`;
+  const selection = word.selection ? JSON.stringify(word.selection) : "";
+  return `\0${word.gap}${word.splits}${word.numeric === true}${selection}\0${word.prefix}\0${word.sources.join("\0")}\0${word.suffix}`;
 }
 
 export function distinct(words: readonly Word[]): Word[] {
@@ -85,7 +86,12 @@ function append(left: Word, right: Word): Word {
 
 /** Once text is added to a listed path, it is still below the same directory but may not exist. */
 export function withoutListing(word: PartialWord): PartialWord {
-  return word.gap === "listing" ? { ...word, gap: "name", numeric: undefined } : word;
+  return word.gap === "listing" ? { ...withoutSelection(word), gap: "name", numeric: undefined } : word;
+}
+
+/** For a path that is above or beneath a listed one, and so need not be one that the program selects. */
+export function withoutSelection({ selection: _, ...word }: PartialWord): PartialWord {
+  return word;
 }
 
 export const DIGITS: RegExp = /^[\d.,:_TZ+-]+$/;

@@ -35,6 +35,25 @@ export function passesFilter(filter: TreeFilter, name: string, isDirectory: bool
   return isDirectory || isIncluded !== false;
 }
 
+const MAX_CACHED_GLOBS = 2000;
+const matchers = new Map<string, (text: string) => boolean | undefined>();
+
+/** Undefined if the glob is not fully understood. */
+export function matchesGlob(glob: string, text: string): boolean | undefined {
+  if (matchers.size > MAX_CACHED_GLOBS) matchers.clear();
+  const matcher = matchers.get(glob) ?? matcherFor(glob);
+  matchers.set(glob, matcher);
+  return matcher(text);
+}
+
+function matcherFor(glob: string): (text: string) => boolean | undefined {
+  if (!/[*?[\\]/.test(glob)) return (text) => text === glob;
+  // Each further star multiplies the time that a failing match can take.
+  if (UNCERTAIN.test(glob) || glob.split(/\*+/).length > 4) return () => undefined;
+  const pattern = new (minimatch().Minimatch)(glob, OPTIONS);
+  return (text) => pattern.match(text);
+}
+
 /** Only some programs expand braces, so an include pattern counts both as it is and expanded. */
 function includedBy(glob: string): string[] {
   if (UNCERTAIN.test(glob) || UNCERTAIN_BRACES.test(glob)) return ["*"];

@@ -1,9 +1,9 @@
 import { loadAnalyser } from "@pi-permissions/bash-access-intent";
 import { absoluteDirectory, createPaths, homeDirectory } from "@pi-permissions/path-canon";
 import { catchAll, decide, followLinks, type Grant, isFullyDenied } from "@pi-permissions/policy-core";
-import type { CallAccesses, ToolCall } from "./access/call.ts";
+import { type CallAccesses, type ToolCall, timeoutOf } from "./access/call.ts";
 import type { CallContext } from "./access/context.ts";
-import { createEvidence, type Evidence } from "./access/evidence.ts";
+import { accessesWith, type Evidence, gatherEvidence, isCheck, noEvidence } from "./access/evidence.ts";
 import { createLineFilter } from "./access/output-filter.ts";
 import { createPatchFilter } from "./access/patch-filter.ts";
 import { isDeniedByName } from "./access/shell.ts";
@@ -112,14 +112,11 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
   const conclude = (
     { subject, inputKeys, search, patches = [], items }: CallAccesses,
     evidence: Evidence,
-    { config, paths, policy }: CallContext,
+    context: CallContext,
     { agent, grants }: AssessOptions,
   ): Assessment => {
-    const accesses = items.flatMap((item) => {
-      if (item.kind === "tracked-check") return item.accessesFor(evidence.tracked.of(item));
-      if (item.kind === "loss-check") return item.accessesFor(evidence.losses.get(item.key));
-      return item.kind === "tree-check" ? item.accessesFor(evidence.of(item)) : item;
-    });
+    const { config, paths, policy } = context;
+    const accesses = items.flatMap((item) => accessesWith(evidence, item, context));
     if (refusal) accesses.unshift({ kind: "caution", caution: "refused", value: "any call", why: refusal });
     const createFilter: Assessment["createLineFilter"] = ({ lacksStart = false } = {}) => {
       const context = contextFor({ agent });
@@ -141,7 +138,7 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
       createLineFilter: search || patches.length > 0 ? createFilter : undefined,
       ...(relied.length > 0 && { reliesOnCheckpoint: relied }),
     };
-    if (items.some(({ kind }) => kind.endsWith("-check"))) evidenceOf.set(assessment, evidence);
+    if (items.some(isCheck)) evidenceOf.set(assessment, evidence);
     return assessment;
   };
 
@@ -156,17 +153,13 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
     async assess(call, given = {}) {
       const context = contextFor(given);
       const found = accessesOf(call, context);
-      const evidence = createEvidence(context.paths);
-      for (const item of found.items) {
-        if (item.kind === "tree-check") await evidence.gather(item, given.signal);
-        if (item.kind === "tracked-check") await evidence.tracked.gather(item, context, given.signal);
-        if (item.kind === "loss-check") evidence.losses.set(item.key, await item.find(given.signal));
-      }
+      const limits = { signal: given.signal, timeout: timeoutOf(call, found) };
+      const evidence = await gatherEvidence(found.items, context, limits);
       return conclude(found, evidence, context, given);
     },
     assessSync(call, given = {}) {
       const context = contextFor(given);
-      const evidence = (given.earlier && evidenceOf.get(given.earlier)) ?? createEvidence(context.paths);
+      const evidence = (given.earlier && evidenceOf.get(given.earlier)) ?? noEvidence();
       return conclude(accessesOf(call, context), evidence, context, given);
     },
     createSecretMask: (agent) =>

@@ -6,3 +6,4 @@ export { expandHome, homeDirectory } from "./home.ts";
 export { type DirectoryEntry, decodePath, encodePath, listDirectory } from "./names.ts";
 export { createPaths, type Paths, type Resolution } from "./paths.ts";
 export { toolPath, workingDirectory } from "./spelling.ts";
+export { yieldIfDue } from "./yield.ts";

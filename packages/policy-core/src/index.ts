@@ -29,6 +29,7 @@ export { suggestGrants } from "./grants/suggest.ts";
 export { needsUnlessDenied } from "./grants/wildcard.ts";
 export type { Warning } from "./lint/warning.ts";
 export { lintPolicy } from "./lint.ts";
+export { createNameScreen, type NameScreen } from "./name-screen.ts";
 export { pathAccess, pathName } from "./path-name.ts";
 export { combinePolicies, createPolicy, followLinks, type Policy } from "./policy.ts";
 export { catchAll, isFullyDenied, lookup, mayDenyBeneath, overlappingRules } from "./query.ts";

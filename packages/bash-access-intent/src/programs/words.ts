@@ -1,5 +1,5 @@
-import type { Gap, PartialWord, Word } from "../analysis.ts";
-import { concat } from "../partial.ts";
+import type { Gap, PartialWord, TreeFilter, Word } from "../analysis.ts";
+import { concat, withoutSelection } from "../partial.ts";
 
 export function isKnown(word: Word | undefined): word is string {
   return typeof word === "string";
@@ -18,10 +18,23 @@ export function substitute(word: Word, placeholder: string, value: Word): Word {
 /** A word for any existing path below a directory, as `find` prints it. An empty root adds no `./`. */
 export function pathUnder(root: Word, suffix: string, source: string): PartialWord {
   if (typeof root !== "string") {
-    return { ...root, suffix, gap: root.gap === "listing" ? "listing" : confinedGap(root), splits: false };
+    const gap = root.gap === "listing" ? "listing" : confinedGap(root);
+    return { ...withoutSelection(root), suffix, gap, splits: false };
   }
   const prefix = root === "" || root.endsWith("/") ? root : `${root}/`;
   return { sources: [source], prefix, suffix, gap: "listing", splits: false };
+}
+
+/** As `pathUnder`, for a program that runs in `cwd` and lists only the entries that pass a filter. */
+export function selectedUnder(
+  root: Word,
+  suffix: string,
+  source: string,
+  { cwd, filter }: { readonly cwd: string | undefined; readonly filter: TreeFilter | undefined },
+): PartialWord {
+  const word = pathUnder(root, suffix, source);
+  if (!isKnown(root) || cwd === undefined || !filter) return word;
+  return { ...word, selection: { root: inside(cwd, root), filter } };
 }
 
 function confinedGap(root: PartialWord): Gap {
@@ -34,6 +47,11 @@ export function globTail(glob: Word): string {
   let start = glob.length;
   while (start > 0 && !"*?[]{}\\".includes(glob.charAt(start - 1))) start--;
   return glob.slice(start);
+}
+
+/** The number in an option such as `-maxdepth 2`, if it is known. */
+export function depthOf(word: Word | undefined): number | undefined {
+  return isKnown(word) && /^\d+$/.test(word) ? Number(word) : undefined;
 }
 
 export function baseName(path: string): string {
@@ -65,7 +83,10 @@ export function mayBeSeveral(word: Word): boolean {
 
 export function parentOf(word: Word): Word {
   if (!isKnown(word))
-    return { ...word, suffix: word.suffix.slice(0, Math.max(0, word.suffix.lastIndexOf("/"))) };
+    return {
+      ...withoutSelection(word),
+      suffix: word.suffix.slice(0, Math.max(0, word.suffix.lastIndexOf("/"))),
+    };
   return word.includes("/") ? word.slice(0, word.lastIndexOf("/") + 1) : ".";
 }
 

@@ -34,7 +34,7 @@ function joinToDirectory(directory: Word, path: Word): Word {
 }
 
 function partialTarget(paths: Paths, word: PartialWord, from: string): Target {
-  const { sources, prefix, suffix, gap, splits } = word;
+  const { sources, prefix, suffix, gap, splits, selection } = word;
   const slash = prefix.lastIndexOf("/") + 1;
   const start = prefix.slice(slash);
   const goesUp =
@@ -57,7 +57,10 @@ function partialTarget(paths: Paths, word: PartialWord, from: string): Target {
       listed: false,
     };
   }
-  return { kind: "partial", sources, root: root.path, prefix: start, suffix: ending, listed };
+  // A listing that is used in another directory names other files than those that were selected.
+  const isSelected = listed && selection && paths.resolve(selection.root).path === root.path;
+  const filter = isSelected ? { filter: selection.filter } : {};
+  return { kind: "partial", sources, root: root.path, prefix: start, suffix: ending, listed, ...filter };
 }
 
 /** The part of a suffix that the real path is sure to end with, once `.` and `..` are resolved. */

@@ -67,3 +67,8 @@ export function textAt(input: ToolCall["input"], key: string | undefined): strin
   const value = key === undefined ? undefined : input[key];
   return typeof value === "string" && value !== "" ? value : undefined;
 }
+
+/** The seconds that a command is given to run, if the call says. */
+export function timeoutOf({ input: { timeout } }: ToolCall, { subject }: CallAccesses): number | undefined {
+  return subject.kind === "command" && typeof timeout === "number" && timeout > 0 ? timeout : undefined;
+}

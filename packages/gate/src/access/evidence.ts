@@ -1,129 +1,106 @@
 /** Evidence is what a verdict needs but takes too long to find synchronously: the contents of directory trees. */
-import { setImmediate as yieldToEventLoop } from "node:timers/promises";
-import type { TreeFilter } from "@pi-permissions/bash-access-intent";
-import type { DirectoryEntry, Paths } from "@pi-permissions/path-canon";
-import type { Access } from "@pi-permissions/policy-core";
+import type { Access, Policy } from "@pi-permissions/policy-core";
 import type { LossReport } from "@pi-permissions/recovery";
-import { tryToList } from "../disk.ts";
-import { createTrackedEvidence, type TrackedEvidence } from "./git-tracked.ts";
-import { reaches, type Whitelist, whitelistAbove, whitelistIn } from "./whitelists.ts";
+import type { Tree, TreeQuery } from "../trees/walk.ts";
+import type { AccessItem } from "./call.ts";
+import type { CallContext } from "./context.ts";
+import { listDenied, NOT_LISTED, type Tracked, type TrackedCheck } from "./git-tracked.ts";
 
-/** A request for the contents of one tree, with a function that turns those contents into accesses. */
-export interface TreeCheck {
+/** A request for some entries of one tree, with a function that turns those entries into accesses. */
+export interface TreeCheck extends TreeQuery {
   readonly kind: "tree-check";
-  /** A real directory. */
-  readonly root: string;
-  readonly filter?: TreeFilter | undefined;
+  /** Two checks of the same tree with the same purpose keep the same entries. */
+  readonly purpose: string;
   accessesFor(tree: Tree): Access[];
 }
 
-export interface Tree {
-  /** The entries that were found. Those nearest to the root come first. */
-  readonly entries: readonly TreeEntry[];
-  /** Says why there may be more. Whatever depends on the whole tree is then unresolved. */
-  readonly incomplete?: string | undefined;
-  /** Set if it is incomplete because the call passed its limit on entries. */
-  readonly tooLarge?: true;
-}
-
-export interface TreeEntry {
-  /** Its path from the root, with `/` between the names. */
-  readonly relative: string;
-  /** For a symbolic link, this is the path of the link itself. */
-  readonly real: string;
-  readonly directory: boolean;
-  readonly link: boolean;
-}
-
-/** The evidence for one call. */
+/** The evidence for one call. Each map is by the key of a check. */
 export interface Evidence {
-  gather(check: TreeCheck, signal: AbortSignal | undefined): Promise<void>;
-  /** A tree that was not gathered is unresolved. */
-  of(check: TreeCheck): Tree;
-  readonly tracked: TrackedEvidence;
-  /** By the key of their check. */
+  /** The policy that decided which entries of the trees were kept. */
+  readonly policy?: Policy;
+  readonly trees: Map<string, Tree>;
+  readonly tracked: Map<string, Tracked>;
   readonly losses: Map<string, LossReport>;
 }
 
+export interface Limits {
+  readonly signal: AbortSignal | undefined;
+  /** The call's own timeout, in seconds. */
+  readonly timeout: number | undefined;
+}
+
 /** How many entries one call may look at, in all its trees together. */
-const ENTRY_LIMIT = 50_000;
-const ENTRIES_BETWEEN_YIELDS = 2000;
+const ENTRY_LIMIT = 2_000_000;
+/** How many different lists one call may ask git for. */
+const LIST_LIMIT = 32;
+/** The longest delay that a timer can have. */
+const LONGEST_MS = 2 ** 31 - 1;
 
 const TOO_LARGE: Tree = {
   entries: [],
-  incomplete: `it holds over ${ENTRY_LIMIT} entries, too many to check`,
-  tooLarge: true,
+  incomplete: `the call reaches over ${ENTRY_LIMIT.toLocaleString("en-US")} entries, too many to check`,
+  overLimit: true,
 };
 const NOT_WALKED: Tree = { entries: [], incomplete: "its files were not looked at, and one may be denied" };
+const TIMED_OUT = "its files could not be checked within the call's timeout";
 
-export function createEvidence(paths: Paths): Evidence {
-  let spent = 0;
-  const trees = new Map<string, Tree>();
-  const keyOf = ({ root, filter }: TreeCheck): string => JSON.stringify([root, filter]);
-  return {
-    async gather(check, signal) {
-      const spend = async (entries: number): Promise<boolean> => {
-        const isDue = (spent % ENTRIES_BETWEEN_YIELDS) + entries >= ENTRIES_BETWEEN_YIELDS;
-        spent += entries;
-        if (isDue) await yieldToEventLoop(undefined, { signal });
-        return spent <= ENTRY_LIMIT;
-      };
-      if (!trees.has(keyOf(check))) trees.set(keyOf(check), await walk(check, paths, spend));
-    },
-    of: (check) => trees.get(keyOf(check)) ?? NOT_WALKED,
-    tracked: createTrackedEvidence(),
-    losses: new Map(),
-  };
+export function noEvidence(): Evidence {
+  return { trees: new Map(), tracked: new Map(), losses: new Map() };
 }
 
-/** `spend` counts entries against the limit, and returns false once the limit is passed. */
-async function walk(
-  { root, filter }: TreeCheck,
-  paths: Paths,
-  spend: (entries: number) => Promise<boolean>,
-): Promise<Tree> {
-  const entries: TreeEntry[] = [];
-  let incomplete: string | undefined;
-  // A Map visits what is added while it is iterated, and takes a directory once however many links lead to it.
-  const directories = new Map([
-    [root, { prefix: "", inherited: filter?.skipsHidden ? whitelistAbove(root, paths) : [] }],
-  ]);
-  const visit = (child: DirectoryEntry, directory: string, prefix: string, whitelist: Whitelist): void => {
-    const real = paths.flavour.path.join(directory, child.name);
-    const inner = directoryAt(child, real, filter, paths);
-    if (filter && !reaches(filter, whitelist, child.name, inner !== undefined)) return;
-    const relative = prefix + child.name;
-    entries.push({ relative, real, directory: child.isDirectory(), link: child.isSymbolicLink() });
-    if (inner !== undefined && !directories.has(inner))
-      directories.set(inner, { prefix: `${relative}/`, inherited: whitelist });
-  };
-  for (const [directory, { prefix, inherited }] of directories) {
-    const children = tryToList(directory);
-    if (typeof children === "string") {
-      incomplete ??= `the directory ${directory} cannot be listed (${children}), so its files are not known`;
-      continue;
+/** It rejects if the signal aborts. Whatever is not found by the timeout is unresolved. */
+export async function gatherEvidence(
+  items: readonly AccessItem[],
+  context: CallContext,
+  { signal, timeout }: Limits,
+): Promise<Evidence> {
+  const evidence = { ...noEvidence(), policy: context.policy };
+  if (!items.some(isCheck)) return evidence;
+  const { trees, tracked, losses } = evidence;
+  const deadline = timeout ? AbortSignal.timeout(Math.min(Math.ceil(timeout * 1000), LONGEST_MS)) : undefined;
+  const either = AbortSignal.any([signal ?? [], deadline ?? []].flat());
+  const inTime = <T>(work: Promise<T>, late: T): Promise<T> =>
+    work.catch((error) => (deadline?.aborted && !signal?.aborted ? late : Promise.reject(error)));
+  const budget = { entries: ENTRY_LIMIT };
+  for (const item of items) {
+    if (item.kind === "tree-check" && !trees.has(keyOfTree(item))) {
+      const { walkTree } = await import("../trees/walk.ts");
+      const late: Tree = { entries: [], incomplete: TIMED_OUT, overLimit: true };
+      trees.set(keyOfTree(item), (await inTime(walkTree(item, context, budget, either), late)) ?? TOO_LARGE);
     }
-    if (!(await spend(children.length))) return TOO_LARGE;
-    const whitelist = filter?.skipsHidden
-      ? whitelistIn(
-          directory,
-          inherited,
-          children.map(({ name }) => name),
-        )
-      : [];
-    for (const child of children) visit(child, directory, prefix, whitelist);
+    if (item.kind === "tracked-check" && !tracked.has(keyOfList(item)) && tracked.size < LIST_LIMIT) {
+      const late: Tracked = { kind: "unresolved", why: TIMED_OUT };
+      tracked.set(keyOfList(item), await inTime(listDenied(item, context, either), late));
+    }
+    if (item.kind === "loss-check") losses.set(item.key, await item.find(signal, deadline));
   }
-  return { entries, incomplete };
+  return evidence;
 }
 
-/** The real directory that the walk enters at this entry, if it enters one. */
-function directoryAt(
-  child: DirectoryEntry,
-  real: string,
-  filter: TreeFilter | undefined,
-  paths: Paths,
-): string | undefined {
-  if (child.isDirectory()) return real;
-  const target = child.isSymbolicLink() && filter?.followsLinks ? paths.resolve(real) : undefined;
-  return target?.kind === "resolved" && target.entry === "directory" ? target.path : undefined;
+export function isCheck({ kind }: AccessItem): boolean {
+  return kind.endsWith("-check");
+}
+
+/** A check for which there is no evidence is unresolved. */
+export function accessesWith(evidence: Evidence, item: AccessItem, { policy }: CallContext): Access[] {
+  switch (item.kind) {
+    case "tree-check":
+      return item.accessesFor(
+        (evidence.policy === policy && evidence.trees.get(keyOfTree(item))) || NOT_WALKED,
+      );
+    case "tracked-check":
+      return item.accessesFor(evidence.tracked.get(keyOfList(item)) ?? NOT_LISTED);
+    case "loss-check":
+      return item.accessesFor(evidence.losses.get(item.key));
+    default:
+      return [item];
+  }
+}
+
+function keyOfTree({ root, filter, purpose }: TreeCheck): string {
+  return JSON.stringify([root.absolute, root.real, filter, purpose]);
+}
+
+function keyOfList({ directory, pathspecs, withUntracked, objects }: TrackedCheck): string {
+  return JSON.stringify([directory, pathspecs, withUntracked, objects]);
 }

@@ -13,9 +13,8 @@ import { type AccessItem, type CallAccesses, type FileChange, type ToolCall, tex
 import type { CallContext } from "./context.ts";
 import { isInfrastructure, skillHolding } from "./infrastructure.ts";
 import { lossAccesses } from "./losses.ts";
-import { isDeniedToGrep } from "./output-filter.ts";
 import { protectedAccesses } from "./protected.ts";
-import { deniedFilesCheck } from "./tree-accesses.ts";
+import { deniedToGrepCheck } from "./tree-accesses.ts";
 
 export function fileToolAccesses(
   { input }: ToolCall,
@@ -66,7 +65,7 @@ function withSearch(
   const deniesByName = policy.rules.some(({ surface, action }) => surface === "grep" && action === "deny");
   if (!deniesByName && !mayDenyBeneath(policy, root, "read")) return found;
   if (filtersOutput) return { ...found, search: { directories: [directory], byGrepTool: true } };
-  const check = deniedFilesCheck(undefined, root, (file) => isDeniedToGrep(file, context), context);
+  const check = deniedToGrepCheck(root, deniesByName, context);
   return { ...found, items: [...found.items, check] };
 }
 

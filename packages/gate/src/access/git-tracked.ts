@@ -1,8 +1,9 @@
 /** Evidence from git: the denied files that a repository tracks. */
-import { setImmediate as yieldToEventLoop } from "node:timers/promises";
-import { decodePath } from "@pi-permissions/path-canon";
-import type { Access } from "@pi-permissions/policy-core";
-import { type Git, openGit, type Repository } from "@pi-permissions/recovery";
+import { resolve } from "node:path";
+import { yieldIfDue } from "@pi-permissions/path-canon";
+import { type Access, createNameScreen, pathName } from "@pi-permissions/policy-core";
+import type { Repository } from "@pi-permissions/recovery";
+import type { GitQuery } from "../trees/git-files.ts";
 import type { CallContext } from "./context.ts";
 
 /** A request for the denied files that git tracks, with a function that turns the answer into accesses. */
@@ -25,80 +26,62 @@ export type Tracked =
   | { readonly kind: "listed"; readonly denied: readonly string[] }
   | { readonly kind: "unresolved"; readonly why: string };
 
-/** The evidence from git for one call. */
-export interface TrackedEvidence {
-  gather(check: TrackedCheck, context: CallContext, signal: AbortSignal | undefined): Promise<void>;
-  /** A list that was not gathered is unresolved. */
-  of(check: TrackedCheck): Tracked;
-}
-
-/** How many different lists one call may ask git for. */
-const LIST_LIMIT = 32;
-const FILES_BETWEEN_YIELDS = 2000;
-const TIME_LIMIT_MS = 10_000;
-const NOT_LISTED: Tracked = {
+export const NOT_LISTED: Tracked = {
   kind: "unresolved",
   why: "the files that git tracks were not looked at, and one may be denied",
 };
 
-export function createTrackedEvidence(): TrackedEvidence {
-  const lists = new Map<string, Tracked>();
-  const keyOf = (check: TrackedCheck): string =>
-    JSON.stringify([check.directory, check.pathspecs, check.withUntracked, check.objects]);
-  return {
-    async gather(check, context, signal) {
-      if (lists.has(keyOf(check)) || lists.size >= LIST_LIMIT) return;
-      lists.set(keyOf(check), await listDenied(check, context, signal));
-    },
-    of: (check) => lists.get(keyOf(check)) ?? NOT_LISTED,
-  };
-}
-
-async function listDenied(
+/** It rejects only if the signal aborts. */
+export async function listDenied(
   check: TrackedCheck,
   context: CallContext,
   signal: AbortSignal | undefined,
 ): Promise<Tracked> {
-  const git = openGit(check.repository, {
-    env: { PATH: process.env.PATH, ...context.env },
-    project: context.paths.realCwd,
-    signal: AbortSignal.any([AbortSignal.timeout(TIME_LIMIT_MS), ...(signal ? [signal] : [])]),
-  });
-  const list = (...options: string[]): Promise<string[]> => listFiles(git, check, options);
-  const [index, head, untracked] = await Promise.allSettled([
-    list("--stage"),
-    // A diff also shows a file whose removal is staged. This fails if there is no commit yet.
-    check.objects ? [] : list("--with-tree=HEAD"),
-    check.withUntracked && !check.objects ? list("--others", "--exclude-standard") : [],
-  ]);
-  signal?.throwIfAborted();
-  if (index.status === "rejected" || untracked.status === "rejected")
+  const lists = await listsFor(check, context, signal).catch(() => signal?.throwIfAborted());
+  if (!lists)
     return { kind: "unresolved", why: "git could not list the files that it tracks, and one may be denied" };
-
-  // An entry of the index is a mode, an id and a stage, then a tab and the name.
-  const isWanted = (entry: string): boolean =>
-    check.objects?.some((id) => entry.startsWith(id, entry.indexOf(" ") + 1)) ?? true;
-  const indexed = index.value.filter(isWanted).map((entry) => entry.slice(entry.indexOf("\t") + 1));
-  const denied: string[] = [];
-  let seen = 0;
-  for (const name of new Set([
-    ...indexed,
-    ...(head.status === "fulfilled" ? head.value : []),
-    ...untracked.value,
-  ])) {
-    if (++seen % FILES_BETWEEN_YIELDS === 0) await yieldToEventLoop(undefined, { signal });
-    if (check.isDenied(name)) denied.push(name);
+  const mayBeDenied = screenIn(check.repository, context);
+  const denied = new Set<string>();
+  for (const entry of lists.flat()) {
+    const name = check.objects ? nameWithId(entry, check.objects) : entry;
+    if (name !== undefined && mayBeDenied(name) && check.isDenied(name)) denied.add(name);
+    const pause = yieldIfDue(signal);
+    if (pause) await pause;
   }
-  return { kind: "listed", denied };
+  return { kind: "listed", denied: [...denied] };
 }
 
-async function listFiles(
-  git: Promise<Git>,
-  { directory, pathspecs }: TrackedCheck,
-  options: readonly string[],
-): Promise<string[]> {
-  const args = ["ls-files", "-z", "--full-name", ...options, "--", ...pathspecs];
-  return decodePath(await (await git).run(args, { from: directory }))
-    .split("\0")
-    .slice(0, -1);
+async function listsFor(
+  { repository, directory, pathspecs, withUntracked, objects }: TrackedCheck,
+  context: CallContext,
+  signal: AbortSignal | undefined,
+): Promise<(readonly string[])[]> {
+  const { listedByGit } = await import("../trees/git-files.ts");
+  const args = [...(objects ? ["--stage"] : []), "--full-name", "--", ...pathspecs];
+  const list = (also?: GitQuery["also"]): Promise<readonly string[]> =>
+    listedByGit({ repository, directory, also, args }, context, signal);
+  // A diff also shows a file whose removal is staged.
+  return Promise.all(objects ? [list()] : [list("committed"), withUntracked ? list("untracked") : []]);
+}
+
+/** An entry of the index is a mode, an id and a stage, then a tab and the name. */
+function nameWithId(entry: string, ids: readonly string[]): string | undefined {
+  const isWanted = ids.some((id) => entry.startsWith(id, entry.indexOf(" ") + 1));
+  return isWanted ? entry.slice(entry.indexOf("\t") + 1) : undefined;
+}
+
+/** Returns a quick test that the name of every denied file passes. */
+function screenIn({ top }: Repository, { policy, paths }: CallContext): (name: string) => boolean {
+  const screen = createNameScreen(policy, "read", "deny");
+  const tests = new Map<string, (name: string) => boolean>();
+  return (name) => {
+    const directory = name.slice(0, name.lastIndexOf("/") + 1);
+    let test = tests.get(directory);
+    if (!test) {
+      const real = resolve(top, directory);
+      test = screen(pathName(paths, real, { real, directory: true }));
+      tests.set(directory, test);
+    }
+    return test(name.slice(directory.length));
+  };
 }

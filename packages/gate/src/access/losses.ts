@@ -16,7 +16,8 @@ export interface LossCheck {
   readonly kind: "loss-check";
   /** Evidence for one call holds for another with the same key. */
   readonly key: string;
-  find(signal: AbortSignal | undefined): Promise<LossReport>;
+  /** It rejects if `signal` aborts. After `deadline`, whatever is not known yet is unchecked. */
+  find(signal: AbortSignal | undefined, deadline: AbortSignal | undefined): Promise<LossReport>;
   /** Without a report, whatever needed one is unchecked. */
   accessesFor(report: LossReport | undefined): Access[];
 }
@@ -44,15 +45,15 @@ export function lossAccesses(
     });
   if (!known.losses.some(({ basis }) => basis === "unchecked")) return accessesFor();
 
-  const find = async (signal: AbortSignal | undefined): Promise<LossReport> => {
+  const find: LossCheck["find"] = async (signal, deadline) => {
     const checkpoint = hasCheckpoint ? { isExcluded: checkpointExclusion(context) } : undefined;
     const limit = new AbortController();
     const timer = setTimeout(() => limit.abort(), TIME_LIMIT_MS);
     try {
-      const either = AbortSignal.any(signal ? [signal, limit.signal] : [limit.signal]);
+      const either = AbortSignal.any([limit.signal, signal ?? [], deadline ?? []].flat());
       return await findLosses(call, { env, checkpoint, signal: either });
     } catch (error) {
-      if (!limit.signal.aborted) throw error;
+      if (!limit.signal.aborted && !deadline?.aborted) throw error;
       const why = "it took too long to find out what it would destroy";
       return {
         ...known,

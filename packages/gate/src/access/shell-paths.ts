@@ -8,6 +8,7 @@ import {
   type PathName,
   pathName,
 } from "@pi-permissions/policy-core";
+import { createFilterCheck } from "../trees/trusted-filter.ts";
 import type { AccessItem } from "./call.ts";
 import type { CallContext } from "./context.ts";
 import { isInfrastructure, isSkillAllowed } from "./infrastructure.ts";
@@ -28,20 +29,23 @@ interface Enclosing {
 /** `searched` holds the directories of the searches whose output has to be filtered. */
 export function pathUseAccesses(
   line: string,
-  { paths: uses, commands }: Analysis,
+  analysis: Analysis,
   context: CallContext,
 ): { items: AccessItem[]; searched: string[] } {
   const searched = new Set<string>();
-  const items = uses.flatMap((use) =>
-    use.target.kind === "known"
-      ? knownPath(
-          use,
-          use.target,
-          { line, isReadOnly: commands[use.command ?? -1]?.readOnly !== false, searched },
-          context,
-        )
-      : partialPath(use, use.target, context),
-  );
+  const { paths: uses, commands } = analysis;
+  const items = uses
+    .map(createFilterCheck(analysis, context.env))
+    .flatMap((use) =>
+      use.target.kind === "known"
+        ? knownPath(
+            use,
+            use.target,
+            { line, isReadOnly: commands[use.command ?? -1]?.readOnly !== false, searched },
+            context,
+          )
+        : partialPath(use, use.target, context),
+    );
   return { items, searched: [...searched] };
 }
 
@@ -68,8 +72,7 @@ function knownPath(use: PathUse, target: KnownTarget, within: Enclosing, context
   // A symbolic link may lead to any file.
   const widest = use.filter?.followsLinks ? pathName(context.paths, "/") : path;
   if (!mayDenyBeneath(context.policy, widest, direction)) return reached;
-  if (!use.namesFiles || !context.filtersOutput)
-    return [...reached, deniedFilesCheck(use, path, (file) => isDenied(file, direction, context), context)];
+  if (!use.namesFiles || !context.filtersOutput) return [...reached, deniedFilesCheck(use, path, context)];
   within.searched.add(from);
   return reached;
 }

@@ -43,15 +43,6 @@ function asOrdinaryUser(world) {
   onTestFinished(() => process.seteuid(0));
 }
 
-test("a tree that is too large to walk is unresolved, also where only a link could matter", async () => {
-  const { world, reasons } = await setUp({ links: { "big/z/away": "~/" } });
-  mkdirSync(world.path("big/a"));
-  for (let index = 0; index <= 50_000; index++) writeFileSync(world.path(`big/a/${index}`), "");
-  const tooLarge = ["it holds over 50000 entries, too many to check"];
-  expect([await reasons("grep -R x big"), await reasons("rg -L x big")]).toEqual([tooLarge, tooLarge]);
-  expect((await reasons("find big -type f -exec cat {} +")).slice(0, 1)).toEqual(tooLarge);
-});
-
 describe.skipIf(process.platform === "win32")("a directory that cannot be listed", () => {
   test("makes its tree unresolved, and no other", async () => {
     const { world, reasons } = await setUp({ files: { "data/locked/a": "", "src/a": "" } });

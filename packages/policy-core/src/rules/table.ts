@@ -177,7 +177,7 @@ export function fold(path: string, flavour: Flavour): string {
   return flavour.name === "windows" ? flavour.fold(path).replaceAll("\\", "/") : path;
 }
 
-function spellings({ patterns, linked }: TableEntry): readonly Pattern[] {
+export function spellings({ patterns, linked }: TableEntry): readonly Pattern[] {
   return linked ? [...patterns, linked] : patterns;
 }
 

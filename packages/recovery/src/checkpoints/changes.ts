@@ -2,8 +2,7 @@
 import { createHash } from "node:crypto";
 import type { Stats } from "node:fs";
 import { join } from "node:path";
-import { contains, encodePath } from "@pi-permissions/path-canon";
-import { yieldIfDue } from "../yield.ts";
+import { contains, encodePath, yieldIfDue } from "@pi-permissions/path-canon";
 import { ancestorsOf, type DiskView, type HashOf, modeOf, sha256, stampOf, viewDisk } from "./disk-view.ts";
 import { ABSENT, type Change, type FileState, isNewFile, isSameState } from "./format.ts";
 import { changedNames } from "./git-index.ts";

@@ -1,9 +1,8 @@
 /** A copy of a repository's index, as git lists it. It does not change when a call changes the real index. */
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { decodePath, encodePath } from "@pi-permissions/path-canon";
+import { decodePath, encodePath, yieldIfDue } from "@pi-permissions/path-canon";
 import type { Git, Repository } from "../git.ts";
-import { yieldIfDue } from "../yield.ts";
 import { stampOf } from "./disk-view.ts";
 
 export interface IndexEntry {

@@ -1,5 +1,5 @@
 /** Reads the finished checkpoints of a project, and picks those to undo. */
-import { yieldIfDue } from "../yield.ts";
+import { yieldIfDue } from "@pi-permissions/path-canon";
 import { viewDisk } from "./disk-view.ts";
 import { type Change, type Checkpoint, isSameState } from "./format.ts";
 import type { CheckpointContext } from "./snapshot.ts";

@@ -1,6 +1,6 @@
 /** Lists the files that git could not restore. It reads none of them. */
 import { join, posix, relative, sep } from "node:path";
-import { contains, listDirectory } from "@pi-permissions/path-canon";
+import { contains, listDirectory, yieldIfDue } from "@pi-permissions/path-canon";
 import {
   findRepository,
   type Git,
@@ -10,7 +10,6 @@ import {
   repositoryAt,
   splitNul,
 } from "../git.ts";
-import { yieldIfDue } from "../yield.ts";
 import { type DiskView, isWithin } from "./disk-view.ts";
 import { type GitIndex, type IndexCache, readIndex } from "./git-index.ts";
 import type { Settings } from "./options.ts";

@@ -1,8 +1,7 @@
 /** Reads what a file held before a call, from the store or from git. */
 import { join, relative, resolve, sep } from "node:path";
-import { decodePath } from "@pi-permissions/path-canon";
+import { decodePath, yieldIfDue } from "@pi-permissions/path-canon";
 import { type Git, joinNul, openGit, splitNul } from "../git.ts";
-import { yieldIfDue } from "../yield.ts";
 import { sha256 } from "./disk-view.ts";
 import type { Change, FileState } from "./format.ts";
 import type { CheckpointContext } from "./snapshot.ts";

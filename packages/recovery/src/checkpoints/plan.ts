@@ -1,5 +1,5 @@
 /** Decides what an undo would do to each file. It changes nothing. */
-import { yieldIfDue } from "../yield.ts";
+import { yieldIfDue } from "@pi-permissions/path-canon";
 import { NOT_A_FILE, viewDisk } from "./disk-view.ts";
 import { type Change, type Checkpoint, type FileState, isNewFile, isSameState } from "./format.ts";
 import { originalsOf } from "./originals.ts";

@@ -1,8 +1,9 @@
 /** Keeps the store within its limits of age and size. */
+
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { yieldIfDue } from "../yield.ts";
+import { yieldIfDue } from "@pi-permissions/path-canon";
 import type { FileState } from "./format.ts";
 import type { Limits } from "./options.ts";
 import { type Store, unlessMissing } from "./store.ts";

@@ -1,8 +1,7 @@
 /** Carries out the steps of an undo. Each file is replaced in one step, and no symbolic link is followed. */
 import { chmodSync, mkdirSync, renameSync, rmdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { encodePath } from "@pi-permissions/path-canon";
-import { yieldIfDue } from "../yield.ts";
+import { encodePath, yieldIfDue } from "@pi-permissions/path-canon";
 import { ancestorsOf, parentOf, viewDisk } from "./disk-view.ts";
 import type { Settings } from "./options.ts";
 import { type Original, originalsOf } from "./originals.ts";

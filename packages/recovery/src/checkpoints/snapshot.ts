@@ -3,9 +3,8 @@
  * rest.
  */
 import { relative, sep } from "node:path";
-import { contains } from "@pi-permissions/path-canon";
+import { contains, yieldIfDue } from "@pi-permissions/path-canon";
 import { findRepository } from "../git.ts";
-import { yieldIfDue } from "../yield.ts";
 import {
   ancestorsOf,
   type DiskView,

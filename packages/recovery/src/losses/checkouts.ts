@@ -1,9 +1,8 @@
 /** Checks the files that git does not track, and that it replaces or removes when it checks out others. */
 import { dirname, resolve } from "node:path";
 import type { Word } from "@pi-permissions/bash-access-intent";
-import { contains } from "@pi-permissions/path-canon";
+import { contains, yieldIfDue } from "@pi-permissions/path-canon";
 import { type Git, splitNul } from "../git.ts";
-import { yieldIfDue } from "../yield.ts";
 import { contentsAt } from "./files.ts";
 import { entryAt, type Found, gitOf, type Scan } from "./scan.ts";
 import { isKnown, type Part, type Site } from "./site.ts";

@@ -1,8 +1,7 @@
 /** Finds the content at some paths that git could not give back. */
 import { dirname, join } from "node:path";
-import { contains, type DirectoryEntry } from "@pi-permissions/path-canon";
+import { contains, type DirectoryEntry, yieldIfDue } from "@pi-permissions/path-canon";
 import { findRepository, type Repository, repositoryAt } from "../git.ts";
-import { yieldIfDue } from "../yield.ts";
 import { classify, isToolFolder } from "./output.ts";
 import { isHistory, isInGitDirectory, withoutTemporary } from "./places.ts";
 import { childrenOf, displayPath, entryAt, gitOf, type Scan } from "./scan.ts";

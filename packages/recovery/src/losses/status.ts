@@ -1,8 +1,7 @@
 /** What git says of the files in a work tree. */
 import { dirname, join, relative, resolve, sep } from "node:path";
-import { contains } from "@pi-permissions/path-canon";
+import { contains, yieldIfDue } from "@pi-permissions/path-canon";
 import { type Repository, repositoryAt, splitNul } from "../git.ts";
-import { yieldIfDue } from "../yield.ts";
 import { entryAt, gitOf, type Scan } from "./scan.ts";
 
 /** The status of all or part of a work tree. Every path is absolute. */

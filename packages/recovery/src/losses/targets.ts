@@ -7,8 +7,7 @@ import {
   passesFilter,
   type Target,
 } from "@pi-permissions/bash-access-intent";
-import { contains } from "@pi-permissions/path-canon";
-import { yieldIfDue } from "../yield.ts";
+import { contains, yieldIfDue } from "@pi-permissions/path-canon";
 import { isToolFolder } from "./output.ts";
 import { withoutTemporary } from "./places.ts";
 import { childrenOf, entryAt, realPathOf, type Scan } from "./scan.ts";

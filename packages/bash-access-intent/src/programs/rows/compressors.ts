@@ -1,5 +1,5 @@
 import type { Word } from "../../analysis.ts";
-import { concat, display } from "../../partial.ts";
+import { concat, display, withoutSelection } from "../../partial.ts";
 import { usedAs } from "../facts.ts";
 import { has } from "../options.ts";
 import type { Facts, Row, RowCall, Table } from "../row.ts";
@@ -16,7 +16,7 @@ function outputOf(call: RowCall, word: Word, extension: string): Word {
   if (!expands) return concat([word, extension]);
   return isKnown(word)
     ? word.replace(/\.[^./]*$/, "")
-    : { ...word, suffix: word.suffix.replace(/\.[^./]*$/, "") };
+    : { ...withoutSelection(word), suffix: word.suffix.replace(/\.[^./]*$/, "") };
 }
 
 /** A compressor replaces each file with one of another name, unless it prints or keeps it. */

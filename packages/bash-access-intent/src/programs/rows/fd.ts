@@ -1,9 +1,10 @@
-import type { Word } from "../../analysis.ts";
+import type { TreeFilter, Word } from "../../analysis.ts";
 import { unknown } from "../../partial.ts";
 import { MAX_WORDS, runsFor, sourceOf } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
 import { EXACT, type Facts, FIXED_EFFECTS, type RowCall, type Table } from "../row.ts";
-import { globTail, isKnown, pathUnder, several, substitute } from "../words.ts";
+import { depthOf, globTail, isKnown, selectedUnder, several, substitute } from "../words.ts";
+import { FILES, GIT_IGNORE_FILES, skipping } from "./search-filters.ts";
 
 /** The option that starts a command, with any switches before it and any program glued to it. */
 const EXEC = /^(?:(-[HIsigFalLpqu01]+)[xX]=?|-[xX]=?|--exec(?:-batch)?(?:=|$))(.*)$/s;
@@ -45,6 +46,20 @@ function fillFd(command: readonly Word[], entry: Word): Word[] {
     : [...command, several(entry)];
 }
 
+function fdFilter(call: RowCall): TreeFilter | undefined {
+  if (call.unlisted || call.mayHideOptions || has(call, "--format")) return undefined;
+  const types = valuesOf(call, "-t");
+  const obeysGit = !has(call, "--no-ignore-vcs", "--no-require-git");
+  const ignoresNothing = has(call, "-I", "--no-ignore", "-u", "--unrestricted", "--no-ignore-parent");
+  return {
+    ...skipping(valuesOf(call, "-E")),
+    skipsHidden: !has(call, "-H", "--hidden", "-u", "--unrestricted", "--ignore-file"),
+    maxDepth: has(call, "--exact-depth") ? undefined : depthOf(lastValue(call, "-d")),
+    selects: types.length > 0 && types.every((type) => type === "f" || type === "file") ? FILES : undefined,
+    ignoreFiles: ignoresNothing ? undefined : [".fdignore", ".ignore", ...(obeysGit ? GIT_IGNORE_FILES : [])],
+  };
+}
+
 function fd(call: RowCall): Facts {
   const given = [...call.operands.slice(1), ...valuesOf(call, "--search-path")];
   const pattern = call.operands[0] ?? "";
@@ -54,10 +69,11 @@ function fd(call: RowCall): Facts {
   const tails = extensions.length > 0 ? extensions : [has(call, "-g") ? globTail(pattern) : ""];
   const { commands } = splitFd(call.words.slice(1));
   const roots = given.length > 0 ? given : [commands.length > 0 ? "." : ""];
+  const selection = { cwd: call.cwd, filter: fdFilter(call) };
   const entries =
     has(call, "-L") || roots.length * tails.length * (commands.length || 1) > MAX_WORDS
       ? [unknown(sourceOf(call))]
-      : roots.flatMap((root) => tails.map((tail) => pathUnder(root, tail, sourceOf(call))));
+      : roots.flatMap((root) => tails.map((tail) => selectedUnder(root, tail, sourceOf(call), selection)));
   const runs = commands.flatMap((command) => runsFor(call, entries, (entry) => fillFd(command, entry)));
   const plain = runs.length === 0 && !has(call, "-l") && lastValue(call, "--format") === undefined;
   return {

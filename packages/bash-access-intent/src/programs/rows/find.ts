@@ -1,12 +1,22 @@
-import type { Use, Word } from "../../analysis.ts";
-import { startOf, unknown } from "../../partial.ts";
+import type { TreeFilter, Use, Word } from "../../analysis.ts";
+import { startOf, unknown, withoutSelection } from "../../partial.ts";
 import type { Inner, WordUse } from "../behaviour.ts";
 import { mayBeAnything } from "../destructive.ts";
 import { MAX_WORDS, runsFor, sourceOf, usedAs } from "../facts.ts";
 import { guessPath } from "../guess.ts";
 import { mayAddWords, mayHideOption } from "../options.ts";
 import { EXACT, type Facts, FIXED_EFFECTS, type RowCall, type Table } from "../row.ts";
-import { globTail, inside, isKnown, parentOf, pathUnder, several, substitute } from "../words.ts";
+import {
+  depthOf,
+  globTail,
+  inside,
+  isKnown,
+  parentOf,
+  selectedUnder,
+  several,
+  substitute,
+} from "../words.ts";
+import { conditionsOf, type Primary, type Token } from "./find-conditions.ts";
 
 /** The name endings that an entry can have at some point of an expression. `ANY` includes the roots. */
 type NameEndings = readonly string[];
@@ -22,6 +32,8 @@ interface Group {
 
 interface Action {
   readonly name: string;
+  /** Absent for the `-print` that find adds to an expression with no action. */
+  readonly primary?: Primary;
   readonly endings: NameEndings;
   readonly words: readonly Word[];
   /** What every entry that reaches the action is known to be. */
@@ -32,6 +44,7 @@ type Only = Pick<WordUse, "filter" | "onlyEmpty">;
 
 interface Expression {
   readonly open: Group[];
+  readonly tokens: Token[];
   readonly actions: Action[];
   readonly uses: WordUse[];
   endings: NameEndings;
@@ -48,6 +61,7 @@ const TAKES_TEXT =
   /^-(?:i?l?name|i?path|i?wholename|i?regex|regextype|x?type|m(?:ax|in)depth|[acmB](?:min|time)|size|perm|user|group|[ug]id|links|inum|fstype|flags|used|context|printf|newer[aBcm]t)$/;
 const TAKES_FILE = /^-(?:[acmB]?newer|newer[aBcm]{2}|samefile|files0-from|fprint[0f]?|fls)$/;
 const RUNS = /^-(?:exec|ok)(?:dir)?$/;
+const PATH_TEST = /^-i?(?:path|wholename)$/;
 const MAX_ALTERNATIVES = 32;
 
 function close(group: Group, endings: NameEndings): NameEndings {
@@ -71,6 +85,7 @@ function readOperator(state: Expression, word: string): boolean {
     state.endings = group.entry;
   } else return false;
   state.only = undefined;
+  state.tokens.push(word);
   return true;
 }
 
@@ -94,13 +109,15 @@ function commandEnd(args: readonly Word[], start: number): number {
 function readPrimary(state: Expression, args: readonly Word[], at: number): number {
   const name = startOf(args[at] ?? "");
   const value = args[at + 1] ?? "";
+  const primary = { name, value };
+  if (name !== "-a" && name !== "-and") state.tokens.push(primary);
   if (RUNS.test(name)) {
     const end = commandEnd(args, at + 1);
-    state.actions.push({ name, endings: state.endings, words: args.slice(at + 1, end + 1) });
+    state.actions.push({ name, primary, endings: state.endings, words: args.slice(at + 1, end + 1) });
     return end + 1;
   }
   if (/^-(?:print[0f]?|ls|delete)$/.test(name))
-    state.actions.push({ name, endings: state.endings, words: [], only: state.only });
+    state.actions.push({ name, primary, endings: state.endings, words: [], only: state.only });
   state.only &&= { ...state.only, ...onlyAfter(name, value) };
   if (TAKES_TEXT.test(name)) {
     narrow(state, name, value);
@@ -128,6 +145,7 @@ function readExpression(args: readonly Word[]): Expression {
   const whole: Group = { entry: [ANY], negated: false, alternatives: new Set() };
   const state: Expression = {
     open: [whole],
+    tokens: [],
     actions: [],
     uses: [],
     endings: [ANY],
@@ -159,12 +177,39 @@ function splitRoots(args: readonly Word[]): { roots: Word[]; rest: Word[]; follo
   return { roots: end > start ? args.slice(start, end) : ["."], rest: args.slice(end), follows };
 }
 
-function entriesOf(call: RowCall, roots: readonly Word[], endings: NameEndings): Word[] {
+/** With these, find visits a directory after its contents, so `-prune` has no effect. */
+const CONTENTS_FIRST = /^-(?:[HLPEXsxf]*d[HLPEXdsxf]*|depth|delete)$/;
+
+/** Returns a function that gives the filter for the entries that reach an action. */
+function filtersOf(call: RowCall, tokens: readonly Token[]): (action: Action) => TreeFilter | undefined {
+  const conditions = conditionsOf(tokens);
+  if (!conditions) return () => undefined;
+  const { before, whole } = conditions;
+  const named = (name: string): Primary[] => [...before.keys()].filter((primary) => primary.name === name);
+  const maxDepth = depthOf(named("-maxdepth").at(-1)?.value);
+  // No test is applied above the least depth, so nothing is pruned there.
+  const mayPrune =
+    named("-mindepth").every(({ value }) => value === "0" || value === "1") &&
+    !call.args.some((word) => CONTENTS_FIRST.test(startOf(word)));
+  const tests = mayPrune ? named("-prune").flatMap((primary) => before.get(primary) ?? []) : [];
+  return ({ primary }) => ({
+    selects: primary ? before.get(primary) : whole,
+    ...(tests.length > 0 && { prunes: { kind: "any", tests } }),
+    ...(maxDepth !== undefined && { maxDepth }),
+  });
+}
+
+function entriesOf(call: RowCall, roots: readonly Word[], endings: NameEndings, given?: TreeFilter): Word[] {
   return roots.flatMap((root) => {
     if (isKnown(root) && call.entryAt(root) === "file") return [root];
     const named = endings.some((tail) => tail === ANY || (tail !== "" && startOf(root).endsWith(tail)));
     const below = [...new Set(endings.map((tail) => (tail === ANY ? "" : tail)))];
-    return [...(named ? [root] : []), ...below.map((tail) => pathUnder(root, tail, sourceOf(call)))];
+    // Implementations differ on how they spell a path beneath a root that ends in a slash.
+    const isPlain = !startOf(root).endsWith("/") || !call.args.some((word) => PATH_TEST.test(startOf(word)));
+    const filter = given && isPlain ? { ...given, pathPrefix: `${startOf(root)}/` } : undefined;
+    const under = (tail: string): Word =>
+      selectedUnder(root, tail, sourceOf(call), { cwd: call.cwd, filter });
+    return [...(named ? [root] : []), ...below.map(under)];
   });
 }
 
@@ -183,7 +228,7 @@ function execute(call: RowCall, { name, words }: Action, entries: readonly Word[
 function besideEntry(call: RowCall, entry: Word, fill: (entry: Word) => Word[]): Inner[] {
   const start = inside(call.cwd ?? "", startOf(entry));
   const whole = isKnown(entry) ? start : { ...entry, prefix: start };
-  const directory = isKnown(entry) ? parentOf(entry) : { ...entry, suffix: "" };
+  const directory = isKnown(entry) ? parentOf(entry) : { ...withoutSelection(entry), suffix: "" };
   return runsFor(call, [whole], fill).map((inner) => ({ ...inner, within: [directory] }));
 }
 
@@ -195,16 +240,21 @@ function deletions(roots: readonly Word[], { endings, only }: Action, entries: r
 
 function find(call: RowCall): Facts {
   const { roots, rest, follows } = splitRoots(call.args);
-  const { actions, uses, unknownArgs } = readExpression(rest);
+  const { actions, uses, unknownArgs, tokens } = readExpression(rest);
   const uncertain = unknownArgs.length > 0 || rest.some(mayAddWords);
   for (const word of unknownArgs.flatMap((word) => guessPath(word, call.entryAt) ?? []))
     uses.push({ word, use: "unknown" });
   const anywhere = follows || rest.includes("-files0-from") || call.args.length * roots.length > MAX_WORDS;
-  const entries = (endings: NameEndings): Word[] =>
-    anywhere ? [unknown(sourceOf(call))] : entriesOf(call, roots, uncertain ? [ANY] : endings);
+  const filterFor = filtersOf(call, tokens);
+  const entries = (action: Action): Word[] => {
+    if (anywhere) return [unknown(sourceOf(call))];
+    return uncertain
+      ? entriesOf(call, roots, [ANY])
+      : entriesOf(call, roots, action.endings, filterFor(action));
+  };
   const named = (pattern: RegExp): Action[] => actions.filter(({ name }) => pattern.test(name));
-  const runs = named(RUNS).flatMap((action) => execute(call, action, entries(action.endings)));
-  const deleted = named(/^-delete$/).flatMap((action) => deletions(roots, action, entries(action.endings)));
+  const runs = named(RUNS).flatMap((action) => execute(call, action, entries(action)));
+  const deleted = named(/^-delete$/).flatMap((action) => deletions(roots, action, entries(action)));
   const prints = named(/^-print0?$/).length === actions.length;
   const readOnly = !uncertain && !roots.some(mayHideOption);
   return {
@@ -212,7 +262,7 @@ function find(call: RowCall): Facts {
     mayDestroy: !readOnly && call.args.some(mayBeAnything),
     uses: [...usedAs(roots, "inspect", { recursive: true }), ...uses, ...deleted],
     runs,
-    stdout: prints ? { kind: "lines", lines: actions.flatMap(({ endings }) => entries(endings)) } : undefined,
+    stdout: prints ? { kind: "lines", lines: actions.flatMap(entries) } : undefined,
   };
 }
 

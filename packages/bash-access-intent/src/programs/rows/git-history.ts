@@ -7,7 +7,7 @@ import type { Facts, Row, RowCall, Table } from "../row.ts";
 import { isAbsolute, isKnown } from "../words.ts";
 import { copiesTracked, objectIds, patchOf } from "./git-content.ts";
 import { DIFF_OPTIONS, PATCH_OPTIONS, query, REVISION_OPTIONS, SUMMARY_OPTIONS } from "./git-options.ts";
-import { blobOf, listing, nameUses, pathspecUses, sortOperands, topOf } from "./git-paths.ts";
+import { blobOf, listedByGit, listing, nameUses, pathspecUses, sortOperands, topOf } from "./git-paths.ts";
 
 const OPTIONS = `${DIFF_OPTIONS} ${REVISION_OPTIONS}`;
 
@@ -80,7 +80,15 @@ function diff(call: RowCall): Facts {
     };
   }
   const repository = facts.repository && { ...facts.repository, ...objectIds(revisions) };
-  return { ...facts, repository, ...(has(call, "--name-only") ? listing(call, pathspecs) : {}) };
+  if (!has(call, "--name-only")) return { ...facts, repository };
+  // The names start at the top, and another revision may have any name.
+  const isCurrent =
+    topOf(call) === "" && revisions.every((word) => word === "HEAD") && !has(call, "--relative");
+  return {
+    ...facts,
+    repository,
+    ...listing(call, pathspecs, isCurrent ? listedByGit(call, "committed") : undefined),
+  };
 }
 
 function formatPatch(call: RowCall): Facts {

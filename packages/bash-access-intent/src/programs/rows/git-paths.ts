@@ -1,10 +1,10 @@
-import type { Use, Word } from "../../analysis.ts";
-import { concat, startOf, trim } from "../../partial.ts";
+import type { TreeFilter, Use, Word } from "../../analysis.ts";
+import { concat, startOf, trim, withoutSelection } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { sourceOf } from "../facts.ts";
 import { exists } from "../guess.ts";
 import type { Facts, RowCall } from "../row.ts";
-import { globTail, isAbsolute, isKnown, pathUnder } from "../words.ts";
+import { globTail, isAbsolute, isKnown, selectedUnder } from "../words.ts";
 
 /** The relative path from git's working directory to the top of its work tree, if it is in one. */
 export function topOf(call: RowCall): string | undefined {
@@ -97,17 +97,24 @@ export function localRepository(word: Word | undefined, use: Use): WordUse[] {
     : [];
 }
 
+/** The filter for a command that looks only at the files that git tracks, and `also` at those. */
+export function listedByGit(call: RowCall, also?: "untracked" | "committed"): TreeFilter | undefined {
+  const isCertain = !call.unlisted && !call.mayHideOptions && topOf(call) !== undefined;
+  return isCertain && call.cwd !== undefined ? { git: { directory: call.cwd, also } } : undefined;
+}
+
 /** The files that a pathspec may select, as git prints them. */
-export function listing(call: RowCall, pathspecs: readonly Word[]): Facts {
-  const source = sourceOf(call);
+export function listing(call: RowCall, pathspecs: readonly Word[], filter?: TreeFilter): Facts {
+  const under = (root: string, suffix: string): Word =>
+    selectedUnder(root, suffix, sourceOf(call), { cwd: call.cwd, filter });
   const wanted = pathspecs.filter((word) => !/^:(?:[!^]|\(exclude)/.test(startOf(word)));
   const lines = (wanted.length > 0 ? wanted : ["."]).map((word): Word => {
-    if (!isKnown(word)) return { ...word, suffix: "" };
+    if (!isKnown(word)) return { ...withoutSelection(word), suffix: "" };
     if (call.entryAt(word) !== "missing")
-      return call.entryAt(word) === "file" ? word : pathUnder(word === "." ? "" : word, "", source);
+      return call.entryAt(word) === "file" ? word : under(word === "." ? "" : word, "");
     const head = /^[^*?[:]*/.exec(word)?.[0] ?? "";
     const tail = head === word || word.startsWith(":") ? "" : globTail(word);
-    return pathUnder(head.slice(0, head.lastIndexOf("/") + 1), tail.slice(tail.lastIndexOf("/") + 1), source);
+    return under(head.slice(0, head.lastIndexOf("/") + 1), tail.slice(tail.lastIndexOf("/") + 1));
   });
   return { stdout: { kind: "lines", lines } };
 }

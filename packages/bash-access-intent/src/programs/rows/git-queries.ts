@@ -8,6 +8,7 @@ import { globTail, isKnown } from "../words.ts";
 import { copiesTracked, objectIds, patchOf } from "./git-content.ts";
 import { query, REF_FORMAT } from "./git-options.ts";
 import {
+  listedByGit,
   listing,
   localRepository,
   namedFiles,
@@ -33,6 +34,8 @@ function grep(call: RowCall): Facts {
   const prints = has(call, "-c", "-q") ? "counts" : has(call, "-l", "-L") ? "names" : "lines";
   const namesFiles =
     revisions.length === 0 && !call.unlisted && !has(call, ...RESHAPES_MATCHES) && !forcesColour(call);
+  const readsIndex = revisions.length === 0 && !has(call, "--no-index", "--untracked", "--full-name");
+  const ofGit = readsIndex ? listedByGit(call) : undefined;
   const facts = searched(call, {
     files: [...new Set(named.map(rootOf))],
     fallback: "",
@@ -40,7 +43,7 @@ function grep(call: RowCall): Facts {
     prints,
     namesFiles,
     verbatim: false,
-    filter: narrowed ? { include: tails.map((tail) => `*${tail}`) } : undefined,
+    filter: narrowed ? { ...ofGit, include: tails.map((tail) => `*${tail}`) } : ofGit,
   });
   const blobs = namedFiles({ ...call, operands: revisions, dashes: revisions.length }, "read");
   const found = { ...facts, uses: [...(facts.uses ?? []), ...blobs], runs: scriptsIn(call, "-O") };
@@ -117,7 +120,11 @@ const DESCRIBES_FILES =
 
 function lsFiles(call: RowCall): Facts {
   const printsMore = call.unlisted || has(call, ...DESCRIBES_FILES.split(/[ ,=?]+/));
-  return printsMore ? {} : listing(call, call.operands);
+  if (printsMore) return {};
+  const mayListIgnored =
+    has(call, "-i", "-k", "-x", "-X") || (has(call, "-o") && !has(call, "--exclude-standard"));
+  const filter = mayListIgnored ? undefined : listedByGit(call, has(call, "-o") ? "untracked" : undefined);
+  return listing(call, call.operands, filter);
 }
 
 /** Git's read-only subcommands, apart from those that show history. */

@@ -5,7 +5,16 @@ import { optionsOf } from "../../builtin-options.ts";
 import { MKTEMP_MARK } from "../../expand/expander.ts";
 import { partialBaseName } from "../../expand/operators.ts";
 import { isOn, scalarOf } from "../../expand/variables.ts";
-import { concat, display, endOf, maySplit, someNumber, unknown, withoutListing } from "../../partial.ts";
+import {
+  concat,
+  display,
+  endOf,
+  maySplit,
+  someNumber,
+  unknown,
+  withoutListing,
+  withoutSelection,
+} from "../../partial.ts";
 import { ancestorsOf, targetOf } from "../../state/targets.ts";
 import type { ShellCall, Stream } from "../behaviour.ts";
 import { endLine } from "../words.ts";
@@ -43,9 +52,9 @@ export function printsDirname({ args, expander }: ShellCall): Stream | undefined
   if (path === undefined || more.length > 0) return undefined;
   if (typeof path === "string") return line(posix.dirname(path));
   const slash = path.suffix.replace(/\/$/, "").lastIndexOf("/");
-  if (slash >= 0) return line({ ...path, suffix: path.suffix.slice(0, slash) });
+  if (slash >= 0) return line({ ...withoutSelection(path), suffix: path.suffix.slice(0, slash) });
   if (path.gap === "any") return undefined;
-  const parents = [posix.dirname(`${path.prefix}x`), { ...path, suffix: "" }];
+  const parents = [posix.dirname(`${path.prefix}x`), { ...withoutSelection(path), suffix: "" }];
   return line(expander.choose(parents, () => unknown(path.sources.join(" "))));
 }
 

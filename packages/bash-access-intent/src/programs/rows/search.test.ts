@@ -41,6 +41,8 @@ outputs([
   ["ls | rg x", "passes <listing>"],
 ]);
 
+const ignoreFiles = [".rgignore", ".ignore", ".gitignore", ".git/info/exclude"];
+
 test.each([
   ["grep -r x", undefined],
   ["grep -R x", { followsLinks: true }],
@@ -50,16 +52,16 @@ test.each([
   ],
   ["grep -r --exclude=*.env --include=.env x", undefined],
   ['grep -r --include=*.ts --include="$X" x', undefined],
-  ["rg x", { skipsHidden: true }],
+  ["rg x", { skipsHidden: true, ignoreFiles }],
   ["rg -uu x", undefined],
-  ["rg --hidden -t go x", { include: ["*.go"] }],
+  ["rg --hidden -t go x", { include: ["*.go"], ignoreFiles }],
   [
     "rg -g **/*.ts -g !out x",
-    { include: ["*.ts"], exclude: ["out"], excludeDirectories: ["out"], skipsHidden: true },
+    { include: ["*.ts"], exclude: ["out"], excludeDirectories: ["out"], skipsHidden: true, ignoreFiles },
   ],
   ["rg -g !*.env -g conf/* x", undefined],
   ["rg --iglob *.ENV x", undefined],
-  ["git grep x -- *.ts", { include: ["*.ts"] }],
+  ["git grep x -- *.ts", { include: ["*.ts"], git: { directory: expect.any(String) } }],
 ])("%s has the filter %j", (line, filter) => {
   expect(behaviour(line).uses.map((use) => use.filter)).toEqual([filter]);
 });

@@ -1,9 +1,10 @@
 import type { TreeFilter, Word } from "../../analysis.ts";
 import type { Stream, WordUse } from "../behaviour.ts";
 import { MAX_WORDS, printsNumber, scriptsIn, someLines, sourceOf } from "../facts.ts";
-import { has, lastValue, mayHideOption, valuesOf } from "../options.ts";
+import { has, lastValue, valuesOf } from "../options.ts";
 import { type Facts, FIXED_EFFECTS, type RowCall, type Table } from "../row.ts";
-import { globTail, isKnown, mayBeSeveral, pathUnder } from "../words.ts";
+import { globTail, isKnown, mayBeSeveral, selectedUnder } from "../words.ts";
+import { agFilter, FILES, grepFilter, hasUnknownOption, rgFilter } from "./search-filters.ts";
 
 /** The settings of one search, in a form that all search programs share. */
 export interface Search {
@@ -70,9 +71,10 @@ function listed(call: RowCall, { recursive, filter }: Search, roots: readonly Wo
   if (filter?.followsLinks || call.unlisted) return undefined;
   const globs = filter?.include ?? ["*"];
   const tails = globs.length * roots.length > MAX_WORDS ? [""] : globs.map(globTail);
+  const selection = { cwd: call.cwd, filter: { ...filter, selects: FILES } };
   const lines = roots.flatMap((root): Word[] =>
     recursive && !(isKnown(root) && root !== "" && call.entryAt(root) === "file")
-      ? tails.map((tail) => pathUnder(root, tail, sourceOf(call)))
+      ? tails.map((tail) => selectedUnder(root, tail, sourceOf(call), selection))
       : [root],
   );
   return { kind: "lines", lines };
@@ -85,12 +87,6 @@ function filesOf(call: RowCall, patternGiven: boolean): readonly Word[] {
   return patternGiven || mayBeSeveral(first) || shifted ? call.operands : rest;
 }
 
-/** Whether an option is unlisted, or the pattern is unknown and may turn out to be an option. */
-function hasUnknownOption(call: RowCall): boolean {
-  const isPattern = !has(call, "-e", "-f") && call.dashes !== 0;
-  return call.unlisted || (isPattern && mayHideOption(call.operands[0] ?? ""));
-}
-
 function printsOf(call: RowCall, names: readonly string[], counts: readonly string[]): Search["prints"] {
   if (hasUnknownOption(call)) return "lines";
   if (has(call, ...counts)) return "counts";
@@ -99,31 +95,6 @@ function printsOf(call: RowCall, names: readonly string[], counts: readonly stri
 
 export function forcesColour(call: RowCall): boolean {
   return valuesOf(call, "--color").some((when) => when !== "never" && when !== "auto");
-}
-
-/** The words as globs on base names, or undefined if any is unknown or names a directory. */
-function plainGlobs(words: readonly Word[]): string[] | undefined {
-  const globs = words.map((word) => (isKnown(word) ? word.replace(/^\*\*\//, "") : "/"));
-  return globs.length > 0 && globs.every((glob) => !glob.includes("/")) ? globs : undefined;
-}
-
-function grepFilter(call: RowCall): TreeFilter | undefined {
-  const filters = call.options.filter(({ option }) => /^--(?:in|ex)clude$/.test(option.names[0] ?? ""));
-  const kinds = filters.map(({ option }) => option.names[0]).join(" ");
-  // The last filter that matches wins, and a file that matches none is searched unless --include came first.
-  const include = kinds.startsWith("--include") ? plainGlobs(valuesOf(call, "--include")) : undefined;
-  const exclude = kinds.includes("--exclude --include") ? undefined : plainGlobs(valuesOf(call, "--exclude"));
-  return filterOf({
-    include,
-    exclude,
-    excludeDirectories: plainGlobs(valuesOf(call, "--exclude-dir")),
-    followsLinks: has(call, "-R", "-S") || undefined,
-  });
-}
-
-function filterOf(fields: TreeFilter): TreeFilter | undefined {
-  const given = Object.entries(fields).filter(([, value]) => value !== undefined);
-  return given.length > 0 ? Object.fromEntries(given) : undefined;
 }
 
 function grep(call: RowCall): Facts {
@@ -144,50 +115,6 @@ function grep(call: RowCall): Facts {
   });
 }
 
-/** The extensions of ripgrep's most used file types. Any other type is assumed to match every file. */
-const RG_TYPES = `c:c,h,H,cats cpp:C,H,h,cc,hh,cpp,hpp,cxx,hxx,inl css:css,scss go:go html:htm,html,ejs java:java,jsp,jspx,properties
-  js:js,jsx,vue,cjs,mjs json:json,sarif,lock md:markdown,md,mdown,mdwn,mkd,mkdn,mdx py:py,pyi python:py,pyi rust:rs
-  toml:toml,lock ts:ts,tsx,cts,mts typescript:ts,tsx,cts,mts yaml:yaml,yml`;
-
-function typeGlobs(type: Word): string[] {
-  const entry = RG_TYPES.split(/\s+/).find((each) => isKnown(type) && each.startsWith(`${type}:`));
-  const extensions = entry?.slice(entry.indexOf(":") + 1).split(",");
-  return extensions?.map((extension) => `*.${extension}`) ?? ["*"];
-}
-
-/** The globs that `*.{ts,js}` stands for. */
-function alternativesOf(glob: Word): Word[] {
-  const parts = isKnown(glob) && glob.length < 256 ? /^([^{}[\\]*)\{([^{}[\\]*)\}([^{}]*)$/.exec(glob) : null;
-  return parts?.[2]?.split(",").map((middle) => `${parts[1]}${middle}${parts[3]}`) ?? [glob];
-}
-
-function rgFilter(call: RowCall): TreeFilter | undefined {
-  const globs = valuesOf(call, "-g", "--iglob").flatMap(alternativesOf);
-  const isNegated = (glob: Word): glob is string => isKnown(glob) && glob.startsWith("!");
-  const wanted = [...globs.filter((glob) => !isNegated(glob)), ...valuesOf(call, "-t").flatMap(typeGlobs)];
-  // A later glob overrides an earlier one.
-  const skipped = globs.slice(globs.findLastIndex((glob) => !isNegated(glob)) + 1).filter(isNegated);
-  const exclude = plainGlobs(skipped.map((glob) => glob.slice(1)).filter((glob) => !glob.includes("/")));
-  const exact = !has(call, "--iglob", "--glob-case-insensitive", "--type-add", "--type-clear");
-  const unrestricted = call.options.filter(({ option }) => option.names[0] === "-u").length;
-  const include = exact ? plainGlobs(wanted) : undefined;
-  // rg searches a hidden file that a glob or type matches, so an unknown glob may reach any hidden file.
-  const isConfigured = Boolean(call.env?.RIPGREP_CONFIG_PATH) && !has(call, "--no-config");
-  const hidden =
-    isConfigured ||
-    has(call, "--hidden", "--ignore-file") ||
-    unrestricted > 1 ||
-    (wanted.length > 0 && !include) ||
-    call.unlisted;
-  return filterOf({
-    include,
-    exclude,
-    excludeDirectories: exclude,
-    skipsHidden: !hidden || undefined,
-    followsLinks: has(call, "-L") || undefined,
-  });
-}
-
 /** rg, ag and ack search the directory if their input is absent or empty. */
 function fallbackOf({ stdin }: RowCall): Search["fallback"] {
   return stdin === undefined || (stdin.kind === "text" && stdin.text === "") ? "" : "stdin";
@@ -200,8 +127,9 @@ function rg(call: RowCall): Facts {
     hasUnknownOption(call) ||
     has(call, "--json", "--heading", "-p", "-0", "--null-data", "--path-separator") ||
     forcesColour(call);
+  const files = filesOf(call, lists || has(call, "-e", "-f"));
   return searched(call, {
-    files: filesOf(call, lists || has(call, "-e", "-f")),
+    files,
     fallback: lists ? "" : fallbackOf(call),
     recursive: true,
     prints: printsOf(call, ["-l", "--files", "--files-without-match"], ["-c", "-q", "--count-matches"]),
@@ -209,7 +137,7 @@ function rg(call: RowCall): Facts {
       !altersLines && !has(call, "-I", "-r", "--field-match-separator", "--field-context-separator"),
     verbatim:
       !altersLines && !has(call, "-o", "-n", "-b", "-H", "-r", "--column", "--vimgrep", "--trim", "-M"),
-    filter: rgFilter(call),
+    filter: rgFilter(call, files),
   });
 }
 
@@ -221,7 +149,7 @@ function ack(call: RowCall): Facts {
     prints: printsOf(call, ["-l", "-L", "-g"], ["-c"]),
     namesFiles: false,
     verbatim: false,
-    filter: has(call, "-f") || call.unlisted ? { followsLinks: true } : undefined,
+    filter: agFilter(call),
   });
 }
 

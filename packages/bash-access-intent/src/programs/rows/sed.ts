@@ -1,5 +1,5 @@
 import type { PartialWord, Word } from "../../analysis.ts";
-import { concat, isNumeric, joinWords, startOf } from "../../partial.ts";
+import { concat, isNumeric, joinWords, startOf, withoutSelection } from "../../partial.ts";
 import type { Inner, WordUse } from "../behaviour.ts";
 import { script, unknownCode, usedAs } from "../facts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
@@ -119,7 +119,7 @@ export function scriptFacts(call: RowCall, source: Word, read: (text: string) =>
     if (isKnown(source) || !text.includes(GAP)) return text;
     const prefix = text.slice(0, text.indexOf(GAP));
     const suffix = text.slice(text.lastIndexOf(GAP) + GAP.length);
-    return { ...source, prefix, suffix, splits: false };
+    return { ...withoutSelection(source), prefix, suffix, splits: false };
   };
   const distinct = [...new Set(commands)];
   const followed =

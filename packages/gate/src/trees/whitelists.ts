@@ -7,14 +7,16 @@ import { attempt } from "../disk.ts";
 /** Globs for the names of the hidden entries that are whitelisted in a directory. */
 export type Whitelist = readonly string[];
 
-const IGNORE_FILES = [".gitignore", ".ignore", ".rgignore", ".git/info/exclude"];
+const IGNORE_FILES = [".gitignore", ".ignore", ".rgignore", ".fdignore", ".git/info/exclude"];
 const LARGEST_FILE = 1 << 20;
 const MAX_GLOBS = 200;
 const EVERYTHING: Whitelist = ["*"];
 
 /** What the user's own ignore file, and those of the directories above `root`, whitelist. */
 export function whitelistAbove(root: string, { flavour: { path }, home }: Paths): Whitelist {
-  let whitelist = globsIn(path.join(home, ".config/git/ignore"));
+  let whitelist: Whitelist = ["git", "fd"].flatMap((name) =>
+    globsIn(path.join(home, ".config", name, "ignore")),
+  );
   for (let below = root; path.dirname(below) !== below; below = path.dirname(below)) {
     whitelist = whitelistIn(path.dirname(below), whitelist);
   }

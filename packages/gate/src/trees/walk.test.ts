@@ -1,0 +1,148 @@
+import { execFileSync } from "node:child_process";
+import { renameSync, rmSync, symlinkSync, utimesSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { presetConfig } from "@pi-permissions/policy-core";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { scratch } from "../../../../testkit/index.ts";
+import { blockingFindings, openGate } from "../index.ts";
+
+const DENIED = "it reaches a file that is denied";
+const permission = { "*": "allow", path: { "*.env": "deny" }, external_directory: "ask" };
+
+async function setUp(options) {
+  const world = scratch({ config: { permission }, ...options });
+  const gate = await openGate({ cwd: world.project, home: world.home, env: world.env, filtersOutput: true });
+  const assess = (command, { signal, ...more } = {}) =>
+    gate.assess({ toolName: "bash", input: { command, ...more } }, { signal });
+  const reasons = async (...args) =>
+    blockingFindings((await assess(...args)).verdict).map(({ note, surface }) => note ?? surface);
+  const git = (...args) => execFileSync("git", args, { cwd: world.project, env: world.env });
+  return { world, assess, reasons, git };
+}
+
+const manyFiles = (count) =>
+  Object.fromEntries(Array.from({ length: count }, (_, index) => [`big/${index}-of-a-long-list`, ""]));
+
+test("a dependency's .env stops only a command that would open it", async () => {
+  const { assess, git } = await setUp({
+    config: presetConfig("open"),
+    files: { ".gitignore": "node_modules\n", "node_modules/psl/.env": "KEY=1", "src/a.ts": "", "a.md": "" },
+  });
+  git("init", "-q");
+  git("add", "-A");
+  const actions = {
+    "rm -rf node_modules": "allow",
+    "find . -name node_modules -prune -exec rm -rf {} +": "allow",
+    "git grep x | wc -l": "allow",
+    "git grep x > found.txt": "allow",
+    "git ls-files | xargs wc -l": "allow",
+    "git diff --name-only | xargs wc -l": "allow",
+    "rg --hidden x | sort": "allow",
+    "ag --hidden x": "allow",
+    "fd -H -x cat": "allow",
+    "find . -maxdepth 2 -type f -exec cat {} +": "allow",
+    "rm node_modules/psl/.env": "deny",
+    "mv node_modules old": "ask",
+    "grep -rn x . | wc -l": "ask",
+    "rg -uu x | sort": "ask",
+    "rg --hidden x > .gitignore": "ask",
+    "RIPGREP_CONFIG_PATH=rc rg x | sort": "ask",
+    "rm .gitignore; rg --hidden x | sort": "ask",
+    "find . -name '.*ignore' -exec rm {} +; rg --hidden x | sort": "ask",
+    "git add -f node_modules; git ls-files | xargs cat": "ask",
+    "tar czf out.tgz .": "ask",
+    "find . -type f -exec cat {} +": "ask",
+  };
+  const found = {};
+  for (const command of Object.keys(actions)) found[command] = (await assess(command)).verdict.action;
+  expect(found).toEqual(actions);
+});
+
+test.each([
+  [{ path: { "*.env": "deny" } }, "app", [DENIED]],
+  [{ path: { "*.env": "deny" } }, "node_modules", []],
+  [{ path_read: { "*.env": "deny" } }, "app", []],
+  [{ path_write: { "*.env": "deny" } }, "node_modules", [DENIED]],
+  [{ path: { "node_modules/x/*": "deny" } }, "node_modules", [DENIED]],
+  [{ path: { "node_modules/x/*": "deny", "*.env": "deny" } }, "node_modules", [DENIED]],
+])("under %j, the reasons to ask before deleting %s are %j", async (rules, directory, expected) => {
+  const { reasons } = await setUp({
+    config: { permission: { "*": "allow", ...rules } },
+    files: { "app/.env": "", "node_modules/x/.env": "", "node_modules/x/index.js": "" },
+  });
+  expect([...new Set(await reasons(`rm -rf ${directory}`))]).toEqual(expected);
+});
+
+test("a link that has replaced a tracked file or directory is followed", async () => {
+  const { world, reasons, git } = await setUp({
+    files: { "a/file": "", "b/inner/file": "", "~/away/file": "" },
+  });
+  git("init", "-q");
+  git("add", "-A");
+  for (const [path, target] of [
+    ["a/file", "~/away/file"],
+    ["b/inner", "~/away"],
+  ]) {
+    rmSync(world.path(path), { recursive: true });
+    symlinkSync(world.path(target), world.path(path));
+  }
+  expect([await reasons("git ls-files a | xargs cat"), await reasons("git ls-files b | xargs cat")]).toEqual([
+    ["external_directory_read"],
+    ["external_directory_read"],
+  ]);
+});
+
+test("a listing that is used in another directory is not narrowed", async () => {
+  const { reasons } = await setUp({
+    files: { ".ignore": "", "a.env": "", "sub/.ignore": "*.env", "sub/a.env": "" },
+  });
+  expect(await reasons("all=$(rg --files); cd sub; cat $all")).toEqual([
+    "it may reach a file that is denied",
+  ]);
+});
+
+test("what the calls of a turn share is never older than the disk", async () => {
+  const { world, reasons, git } = await setUp({
+    files: { "src/deep/a": "", "src/.ignore": "*.env", "lib/b.env": "", "lib/.ignore": "*.env" },
+  });
+  git("init", "-q");
+  git("add", "src");
+  const all = async () => [
+    await reasons("tar cf - src"),
+    await reasons("rg x lib | sort"),
+    await reasons("git grep x lib | sort"),
+    await reasons("git grep -h x"),
+  ];
+  // Only what has been left alone for a while is shared.
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 60_000 });
+  onTestFinished(() => vi.useRealTimers());
+  expect(await all()).toEqual([[], [], [], []]);
+  await sleep(20);
+  utimesSync(world.path("src/deep"), 1, 1);
+  expect(await all()).toEqual([[], [], [], []]);
+
+  await sleep(20);
+  renameSync(world.path("src/deep/a"), world.path("src/deep/a.env"));
+  utimesSync(world.path("src/deep"), 1, 1);
+  world.write("lib/.ignore", "*.enx");
+  git("add", "lib");
+  expect(await all()).toEqual([[DENIED], [DENIED], [DENIED], ["it may show a tracked file that is denied"]]);
+});
+
+test("a large tree is searched to its end, unless the call is aborted or passes a limit", async () => {
+  const { world, assess, reasons } = await setUp({ files: manyFiles(10_000) });
+  expect(await reasons("grep -Rh x big")).toEqual([]);
+  await expect(assess("grep -Rh x big", { signal: AbortSignal.abort(new Error("stop")) })).rejects.toThrow(
+    "stop",
+  );
+
+  const often = Array.from({ length: 201 }, (_, index) => `grep -rh --exclude=${index} x big`).join("; ");
+  expect(await reasons(often)).toEqual(["the call reaches over 2,000,000 entries, too many to check"]);
+  expect([...new Set(await reasons(often, { timeout: 0.001 }))]).toEqual([
+    "its files could not be checked within the call's timeout",
+  ]);
+
+  world.write("big/z/z/z/prod.env", "");
+  symlinkSync(world.write("~/away", ""), world.path("big/z/z/link"));
+  expect(await reasons("grep -Rh x big")).toEqual(["external_directory_read", DENIED]);
+});
