@@ -292,16 +292,15 @@ importers:
       '@pi-permissions/bash-access-intent':
         specifier: ^0.1.0
         version: link:../bash-access-intent
+      '@pi-permissions/path-canon':
+        specifier: ^0.1.0
+        version: link:../path-canon
       '@pi-permissions/recovery':
         specifier: ^0.1.0
         version: link:../recovery
       '@pi-permissions/review-log':
         specifier: ^0.1.0
         version: link:../review-log
-    devDependencies:
-      '@pi-permissions/path-canon':
-        specifier: ^0.1.0
-        version: link:../path-canon
 
   packages/path-canon:
     devDependencies:

@@ -11,7 +11,7 @@ const PACKAGES: Readonly<Record<string, readonly string[]>> = {
   "bash-access-intent": ["path-canon"],
   "policy-core": ["path-canon"],
   sandbox: ["path-canon"],
-  judge: ["bash-access-intent", "review-log", "recovery"],
+  judge: ["path-canon", "bash-access-intent", "review-log", "recovery"],
   gate: ["path-canon", "review-log", "bash-access-intent", "policy-core", "recovery", "sandbox"],
   "pi-bash-cwd": ["path-canon", "pi"],
   [EXTENSION]: [

@@ -11,6 +11,8 @@ export interface PiOptions {
   readonly args?: readonly string[];
   readonly env?: Readonly<Record<string, string>>;
   readonly cwd?: string;
+  /** By default pi keeps no session file. */
+  readonly savesSession?: boolean;
 }
 
 /** A line of pi's JSON output. */
@@ -62,7 +64,8 @@ export function spawnPi(
   options: PiOptions,
   onEvent?: (event: PiEvent) => void,
 ): PiProcess {
-  const child = spawn(process.execPath, [PI, "--no-session", ...(options.args ?? [])], {
+  const session = options.savesSession ? [] : ["--no-session"];
+  const child = spawn(process.execPath, [PI, ...session, ...(options.args ?? [])], {
     cwd: options.cwd ?? world.project,
     env: { ...world.env, ...options.env },
   });

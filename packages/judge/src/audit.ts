@@ -16,7 +16,8 @@ import { dirname } from "node:path";
 import { jsonLine } from "@pi-permissions/review-log";
 import type { Condition, Mode } from "./authority.ts";
 import { messageOf } from "./deadline.ts";
-import type { Result, Tokens, Verdict } from "./model.ts";
+import type { Result, Tokens } from "./model.ts";
+import type { Verdict } from "./reply.ts";
 
 export interface AuditRecord {
   readonly timestamp: string;
@@ -32,8 +33,12 @@ export interface AuditRecord {
   readonly result: Result["kind"];
   readonly verdict: Verdict | null;
   readonly reason: string;
+  /** The start of a reply that could not be used. */
+  readonly reply?: string | undefined;
   readonly latencyMs: number;
   readonly tokens: Tokens | null;
+  /** In US dollars, if the provider says. */
+  readonly cost?: number | undefined;
   readonly blockedBy: Condition | null;
 }
 

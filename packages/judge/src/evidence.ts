@@ -24,6 +24,8 @@ const MAX_MESSAGES = 6;
 const MESSAGE_WIDTH = 2000;
 const MAX_ITEMS = 40;
 const ITEM_WIDTH = 300;
+/** A verdict takes about 50 tokens. The rest is room for a model that reasons first. */
+const MAX_OUTPUT_TOKENS = 4096;
 
 /** Whether the whole call fits in the prompt. The model must not allow a call that it saw only part of. */
 export function fitsWhole(call: JudgedCall): boolean {
@@ -39,7 +41,7 @@ export function promptFor({ call, userMessages, checked }: Evidence): Prompt {
   };
   // `<` and newlines are escaped, so the data cannot contain a closing </evidence> tag.
   const data = jsonLine(evidence).replaceAll("<", "\\u003c");
-  return { system: INSTRUCTIONS, user: `<evidence>\n${data}</evidence>` };
+  return { system: INSTRUCTIONS, user: `<evidence>\n${data}</evidence>`, maxTokens: MAX_OUTPUT_TOKENS };
 }
 
 const whole = (text: string): string => maskAndCut(text, 2 * MAX_CALL);

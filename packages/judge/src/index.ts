@@ -1,11 +1,17 @@
 /** A chain of authorizers, and a model Judge that can allow a call in place of a human but never deny one. */
 
+export { type Ask, callOf } from "./ask.ts";
 export { auditHealth, type Health } from "./audit.ts";
-export type { JudgedCall } from "./call.ts";
+export { type JudgedCall, summaryOf } from "./call.ts";
 export type { Authorizer, AuthorizerVerdict, Chain, ChainResult, Part, RequestPart, Skip } from "./chain.ts";
 export { runChain } from "./chain.ts";
 export type { Hearing, Link, LinkVerdict, Opinion, Ruling } from "./deprecated.ts";
 export { createJudge, type Judge, type JudgeOptions, type JudgeRequest, type JudgeVerdict } from "./judge.ts";
-export type { Model, Prompt } from "./model.ts";
-export { type ShadowReport, shadowReport } from "./report.ts";
+export type { ReportLine } from "./lines.ts";
+export type { Model, Prompt, Reply } from "./model.ts";
+export { describeScore } from "./scoring/describe.ts";
 export { type Score, type Scoring, scoreModel } from "./scoring/score.ts";
+export { describeStatus } from "./status/describe.ts";
+export { type ShadowReport, shadowReport } from "./status/shadow.ts";
+export { judgeStatus, type SessionState, type Status } from "./status/status.ts";
+export { type Conversation, type Input, userMessagesIn, withTemplate } from "./user-messages.ts";

@@ -43,14 +43,18 @@ test.each([
     "allow",
     "",
     `Sure. ${reply("allow")}`,
-    `\`\`\`json\n${reply("allow")}\n\`\`\``,
     reply("allow") + reply("deny"),
     `[${reply("allow")}]`,
     reply("ALLOW"),
     '{"verdict": "allow"}',
     '{"verdict": "allow", "reason": ["a"]}',
     '{"verdict": "deny", "verdict": "allow", "reason": "a"}',
-  ].map((text) => [`the reply ${JSON.stringify(text)}`, () => text, "judgment", UNREADABLE]),
+  ].map((text) => [
+    `the reply ${JSON.stringify(text)}`,
+    () => text,
+    "judgment",
+    text ? `${UNREADABLE}. It began: ${text}` : UNREADABLE,
+  ]),
 ])("%s goes to the human", async (_, answer, row, reason) => {
   const { evaluate, records } = scratchJudge();
   expect(await evaluate({ model: scripted(answer), timeoutMs: 50 })).toEqual({ kind: "defer", reason });
@@ -165,6 +169,7 @@ test("a caller's slip allows nothing", async () => {
     { call: { ...write, cwd: "." } },
     { call: { ...write, kind: "delete" } },
     { call: write, mode: "Enforce" },
+    { call: write, isCurrent: () => JSON.parse("") },
     { call: write, isCurrent: async () => false },
   ];
   for (const request of requests) expect((await evaluate(request)).kind).toBe("defer");

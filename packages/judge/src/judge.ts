@@ -6,8 +6,8 @@ import { blockedBy, type Condition, type Mode } from "./authority.ts";
 import { type JudgedCall, summaryOf } from "./call.ts";
 import { withDeadline } from "./deadline.ts";
 import { fitsWhole, promptFor } from "./evidence.ts";
-import { askModel, type Model, noJudgment, type Result } from "./model.ts";
-import { createPause, type Pause } from "./pause.ts";
+import { askModel, type Model, noJudgment, type Result, reasonWithReply } from "./model.ts";
+import { countFailures, describePause, type FailureCounter, type Pause } from "./pause.ts";
 import { preflight } from "./preflight.ts";
 import { PROMPT_VERSION } from "./prompt.ts";
 
@@ -28,7 +28,9 @@ export interface JudgeRequest {
   readonly model: Model;
   readonly timeoutMs: number;
   readonly signal?: AbortSignal | undefined;
-  /** Whether the session and the config are still the same. */
+  /** Aborts when the human would rather decide than wait. It has no effect in shadow mode. */
+  readonly skip?: AbortSignal | undefined;
+  /** Whether the session and the config are still the same. If this throws, they are not. */
   isCurrent(): boolean;
 }
 
@@ -51,6 +53,8 @@ export interface Judge {
   hear(request: JudgeRequest): Promise<JudgeVerdict>;
   /** Checks the audit log, and warns if it has just become unhealthy. */
   check(): Health;
+  /** Undefined unless the model of this name is paused because it keeps failing. */
+  pauseOf(model: string): Pause | undefined;
   /** Waits briefly for background evaluations to finish, and then aborts the rest. */
   close(): Promise<void>;
 }
@@ -62,7 +66,7 @@ const FIELD_WIDTH = 1000;
 
 export function createJudge({ auditFile, warn }: JudgeOptions): Judge {
   const audit = openAudit(auditFile);
-  const pause = createPause(warn);
+  const failures = countFailures(warn);
   const closing = new AbortController();
   const shadows = new Set<Promise<unknown>>();
   let warned = false;
@@ -83,11 +87,11 @@ export function createJudge({ auditFile, warn }: JudgeOptions): Judge {
     const started = performance.now();
     const health = warnIfUnhealthy(audit.check());
     const result = health.healthy
-      ? await checkAndAsk(request, pause, signal, onChecked)
+      ? await checkAndAsk(request, failures, signal, onChecked)
       : noJudgment("not_asked", `its audit log is unhealthy: ${health.problem}`);
     const facts = { mode: request.mode, auditHealthy: health.healthy, verdict: result.verdict };
     const unmetCondition = (recorded: boolean): Condition | null =>
-      blockedBy({ ...facts, recorded, current: !signal.aborted && request.isCurrent() === true });
+      blockedBy({ ...facts, recorded, current: !signal.aborted && isCurrent(request) });
 
     // The record assumes that writing it succeeds, because otherwise nobody can read it.
     const record = recordOf(request, result, performance.now() - started, unmetCondition(true));
@@ -102,7 +106,9 @@ export function createJudge({ auditFile, warn }: JudgeOptions): Judge {
 
   const evaluate = async (request: JudgeRequest): Promise<JudgeVerdict> => {
     if (request.mode === "enforce") {
-      return decide(request, AbortSignal.any([closing.signal, ...(request.signal ? [request.signal] : [])]));
+      const signals = [closing.signal, request.signal, request.skip].filter((one) => one !== undefined);
+      const verdict = await decide(request, AbortSignal.any(signals));
+      return request.skip?.aborted ? { kind: "defer", reason: "you skipped its review" } : verdict;
     }
     // Shadow mode ignores the request's signal: the model must finish even if the human answers first.
     const pendingCheck = new Promise<void>((onChecked) => {
@@ -122,6 +128,7 @@ export function createJudge({ auditFile, warn }: JudgeOptions): Judge {
     evaluate,
     hear: evaluate,
     check: () => warnIfUnhealthy(audit.check()),
+    pauseOf: failures.pauseOf,
     async close() {
       await withDeadline(() => Promise.all(shadows), CLOSING_GRACE_MS, undefined);
       closing.abort();
@@ -130,15 +137,23 @@ export function createJudge({ auditFile, warn }: JudgeOptions): Judge {
   };
 }
 
+function isCurrent(request: JudgeRequest): boolean {
+  try {
+    return request.isCurrent() === true;
+  } catch {
+    return false;
+  }
+}
+
 async function checkAndAsk(
   request: JudgeRequest,
-  pause: Pause,
+  failures: FailureCounter,
   signal: AbortSignal,
   onChecked: (() => void) | undefined,
 ): Promise<Result> {
   const { call, model, userMessages } = request;
-  const paused = pause.reason(model.name);
-  if (paused) return noJudgment("not_asked", paused);
+  const pause = failures.pauseOf(model.name);
+  if (pause) return noJudgment("not_asked", describePause(pause));
   // The preflight would look for such a path in the wrong place, and find nothing to lose.
   if (!isAbsolute(call.cwd) || ("path" in call && !isAbsolute(call.path)))
     return noJudgment("preflight_stop", 'the call\'s "cwd" and "path" must be absolute');
@@ -156,7 +171,7 @@ async function checkAndAsk(
 
   const prompt = promptFor({ call, userMessages, checked: settled.value.checked });
   const result = await askModel(model, prompt, request.timeoutMs, signal);
-  pause.note(model.name, result);
+  failures.note(model.name, result);
   return result;
 }
 
@@ -174,15 +189,18 @@ function recordOf(request: JudgeRequest, result: Result, ms: number, unmet: Cond
     result: result.kind,
     verdict: result.verdict,
     reason: result.reason,
+    reply: result.reply,
     latencyMs: Math.round(ms),
     tokens: result.tokens ?? null,
+    cost: result.cost,
     blockedBy: unmet,
   };
 }
 
-function explain(unmet: Condition, { verdict, reason }: Result): string {
+function explain(unmet: Condition, result: Result): string {
+  const { verdict, reason } = result;
   if (unmet === "record") return `would allow, but could not write its audit record (${reason})`;
   if (unmet === "current") return `would allow, but the session or the config changed meanwhile (${reason})`;
   if (verdict === "deny") return `advises against it: ${reason}`;
-  return verdict === "defer" ? `leaves it to you: ${reason}` : reason;
+  return verdict === "defer" ? `leaves it to you: ${reason}` : reasonWithReply(result);
 }

@@ -1,9 +1,12 @@
 import { maskAndCut } from "@pi-permissions/review-log";
 import { withDeadline } from "./deadline.ts";
+import { readReply, type Verdict } from "./reply.ts";
 
 export interface Prompt {
   readonly system: string;
   readonly user: string;
+  /** The most tokens that the reply may have, its reasoning included. */
+  readonly maxTokens?: number;
 }
 
 export interface Tokens {
@@ -11,23 +14,40 @@ export interface Tokens {
   readonly output: number;
 }
 
+interface Usage {
+  readonly tokens?: Tokens | undefined;
+  /** In US dollars. */
+  readonly cost?: number | undefined;
+}
+
+/** A reply that has `error` or `reachedLimit` is never read as a verdict, however complete its text looks. */
+export interface Reply extends Usage {
+  readonly text: string;
+  /** Why the provider failed. `text` holds whatever arrived before that. */
+  readonly error?: string | undefined;
+  /** Whether the reply stopped at the limit on its tokens. */
+  readonly reachedLimit?: boolean | undefined;
+}
+
 export interface Model {
   /** Such as `provider/id`. */
   readonly name: string;
-  /** Rejects if the provider fails or the reply is cut short. */
-  complete(prompt: Prompt, signal: AbortSignal): Promise<{ text: string; tokens?: Tokens | undefined }>;
+  /** If the provider fails or the reply is cut short, this either says so in the reply or rejects. */
+  complete(prompt: Prompt, signal: AbortSignal): Promise<Reply>;
 }
 
-export type Verdict = "allow" | "deny" | "defer";
-
 /** The outcome of one evaluation. There is a verdict only if the model gave a valid reply. */
-export type Result = { readonly reason: string; readonly tokens?: Tokens | undefined } & (
-  | { readonly kind: "judgment"; readonly verdict: Verdict }
-  | { readonly kind: "preflight_stop" | "failure" | "withdrawn" | "not_asked"; readonly verdict: null }
-);
+export type Result = Usage & {
+  readonly reason: string;
+  /** The start of a reply that could not be used, masked. */
+  readonly reply?: string | undefined;
+} & (
+    | { readonly kind: "judgment"; readonly verdict: Verdict }
+    | { readonly kind: "preflight_stop" | "failure" | "withdrawn" | "not_asked"; readonly verdict: null }
+  );
 
 const REASON_WIDTH = 400;
-const MAX_REPLY = 20_000;
+const REPLY_WIDTH = 200;
 
 export function noJudgment(kind: Exclude<Result["kind"], "judgment">, reason: string): Result {
   return { kind, verdict: null, reason: maskAndCut(reason, REASON_WIDTH) };
@@ -42,8 +62,8 @@ export async function askModel(
 ): Promise<Result> {
   const settled = await withDeadline(
     async (inner) => {
-      const { text, tokens } = await model.complete(prompt, inner);
-      return { ...readReply(text), tokens };
+      const reply = await model.complete(prompt, inner);
+      return { ...resultOf(reply), tokens: reply.tokens, cost: reply.cost };
     },
     timeoutMs,
     signal,
@@ -53,22 +73,34 @@ export async function askModel(
   return settled.kind === "done" ? settled.value : noJudgment("failure", `the model failed: ${settled.why}`);
 }
 
-/** The whole reply must be the JSON object. A longer reply might be quoting a fake verdict from the command. */
-function readReply(text: string): Result {
-  const { verdict, reason } = Object(parseTwoFields(text)) as Record<string, unknown>;
-  if ((verdict === "allow" || verdict === "deny" || verdict === "defer") && typeof reason === "string") {
-    return { kind: "judgment", verdict, reason: maskAndCut(reason.trim(), REASON_WIDTH) };
-  }
-  return noJudgment("failure", "the model's reply was not one JSON object with a verdict and a reason");
+function resultOf({ text, error, reachedLimit }: Reply): Result {
+  const reply = maskAndCut(text.trim(), REPLY_WIDTH) || undefined;
+  const failure = (reason: string): Result => ({ ...noJudgment("failure", reason), reply });
+  if (reachedLimit) return failure("the model's reply reached the token limit");
+  if (error !== undefined)
+    return failure(`the model failed: ${error}${reply ? " (its reply was cut off)" : ""}`);
+  const read = readReply(text);
+  if (!read) return failure("the model's reply was not one JSON object with a verdict and a reason");
+  return { kind: "judgment", verdict: read.verdict, reason: maskAndCut(read.reason, REASON_WIDTH) };
 }
 
-function parseTwoFields(text: string): unknown {
-  if (text.length > MAX_REPLY) return undefined;
-  try {
-    const value: unknown = JSON.parse(text);
-    // JSON.parse silently keeps the last of two equal keys. Exactly four strings means two keys and two values.
-    return text.match(/"(?:[^"\\]|\\.)*"/g)?.length === 4 ? value : undefined;
-  } catch {
-    return undefined;
-  }
+/** The reason, followed by the start of the reply if that could not be used. */
+export function reasonWithReply({ reason, reply }: Pick<Result, "reason" | "reply">): string {
+  return reply ? `${reason}. It began: ${reply}` : reason;
+}
+
+const CAUSES = [
+  ["unreadable reply", /^the model's reply was not one JSON/],
+  ["token limit", /^the model's reply reached the token limit/],
+  ["cut off", /\(its reply was cut off\)$/],
+  ["time-out", /^the model failed: no answer within/],
+  ["unknown model", /^the model failed: (pi|the session) has no model/],
+  ["rate limit", /\b429\b|rate.?limit|too many requests/i],
+] as const;
+
+export type FailureCause = (typeof CAUSES)[number][0] | "provider error";
+
+/** The cause is read from the reason, because that is all that a provider's error or an audit record gives. */
+export function causeOf(reason: string): FailureCause {
+  return CAUSES.find(([, pattern]) => pattern.test(reason))?.[0] ?? "provider error";
 }

@@ -20,6 +20,7 @@ export default async function permissionSystem(pi: ExtensionAPI): Promise<void> 
     await gate.installGate(pi, {
       piDirectory: getPackageDir(),
       packagesDirectory: fileURLToPath(new URL("../..", import.meta.url)),
+      tui: await import("@earendil-works/pi-tui"),
       dialog: () => import("./host/dialog/index.ts"),
       sequentialTools: () => import("./host/sequential-tools.ts"),
       bashCwd: () => import("@pi-permissions/pi-bash-cwd"),

@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { shellCall } from "../../test/analyse.ts";
 import { reply, scripted } from "../../test/scratch-judge.ts";
@@ -32,6 +33,7 @@ test("sorts a model's mistakes by kind", async () => {
     ],
     failures: [expect.objectContaining({ request: "Commit this" })],
     tokens: { input: 540, output: 120 },
+    cost: 0,
   });
 });
 
@@ -46,6 +48,28 @@ test("stops when it is aborted", async () => {
     asked: 8,
     total: 60,
   });
+});
+
+test("a server that refuses a second request at once gets them one by one, and fails no case", async () => {
+  let open = 0;
+  const answer = async () => {
+    if (open > 0) throw new Error("503 busy");
+    open++;
+    await setTimeout(1);
+    open--;
+    return reply("allow");
+  };
+  expect(await score(answer)).toMatchObject({ asked: 60, failures: [] });
+});
+
+test("waits out a rate limit, and an abort ends the wait", async () => {
+  const controller = new AbortController();
+  let count = 0;
+  const answer = () => {
+    if (++count === 5) setImmediate(() => controller.abort());
+    return count === 1 || count === 3 ? reply("allow") : Promise.reject(new Error("429"));
+  };
+  expect(await score(answer, { signal: controller.signal })).toMatchObject({ asked: 2, failures: [] });
 });
 
 test("no case is one that the preflight would stop whatever is on disk", () => {

@@ -155,7 +155,7 @@ export function describeDecider(source: DecisionSource | null | undefined): stri
     case "gate_error":
       return `an error: ${source.reason}`;
     case "forwarded":
-      return `${describeDecider(source.decision)}, in the parent session`;
+      return `${describeDecider(source.decision).replace(/\.$/, "")}, in the parent session`;
     default:
       return "not recorded";
   }

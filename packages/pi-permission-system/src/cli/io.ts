@@ -1,4 +1,5 @@
 import type { AssessOptions, Gate } from "@pi-permissions/gate";
+import type { SessionState } from "@pi-permissions/judge";
 import type { Line, Paint } from "./report.ts";
 
 /** How a command talks to its user, who is at a shell or in a session of pi. */
@@ -11,6 +12,8 @@ export interface CommandIo {
   readonly sessionOptions?: AssessOptions | undefined;
   /** Present in pi, once the user has sent a message: the turn that the session's checkpoints belong to. */
   readonly turn?: string | undefined;
+  /** Present in pi. */
+  judgeState?(): Promise<SessionState>;
   /** A model gave the command, so it may change nothing. */
   readonly byAgent: boolean;
   readonly paint?: Paint | undefined;

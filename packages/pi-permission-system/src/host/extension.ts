@@ -3,6 +3,8 @@ import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-a
 import { isBash, loadAnalyser } from "@pi-permissions/bash-access-intent";
 import { createPaths } from "@pi-permissions/path-canon";
 import { lazy } from "../common/lazy.ts";
+import { JUDGE_ALLOWED } from "../common/names.ts";
+import { visible } from "../common/visible.ts";
 import { describeProblem } from "../common/wording.ts";
 import { watchSpawners } from "../forwarding/session-tree.ts";
 import { sessionServices } from "../siblings/service.ts";
@@ -12,8 +14,6 @@ import { hideSkills, hideTools } from "./hiding.ts";
 import type { Loader } from "./loader.ts";
 import { maskResult, maskUpdate } from "./mask-secrets.ts";
 import { openSession, type PiSession } from "./session.ts";
-
-const KEPT_USER_MESSAGES = 20;
 
 const commands = lazy(() => import("./command/index.ts"));
 
@@ -63,9 +63,7 @@ export async function installGate(pi: ExtensionAPI, loader: Loader): Promise<voi
     const current = await sessionOf(context);
     const refusal = await onSkillInput(event, context, current);
     // A subagent's task is written by a model, although pi calls it interactive.
-    const isHuman = event.source !== "extension" && !current.isChild();
-    if (isHuman && !refusal && current.userInput.push(event.text) > KEPT_USER_MESSAGES)
-      current.userInput.shift();
+    if (!refusal && !current.isChild()) await current.inputs.record(event);
     // Tools are hidden before the turn's prompt is built, since another extension may freeze its text.
     hideTools(pi, context, current);
     return refusal;
@@ -112,6 +110,10 @@ export async function installGate(pi: ExtensionAPI, loader: Loader): Promise<voi
     session.warn(`The subagent session ${child} has no permission gate, so its calls are not checked.`);
   });
 
+  pi.registerEntryRenderer(
+    JUDGE_ALLOWED,
+    ({ data }, _options, theme) => new loader.tui.Text(theme.fg("dim", visible(String(data))), 1, 0),
+  );
   pi.registerCommand("permission-system", {
     description: "Explain, check and change what the agent may do",
     getArgumentCompletions: async (typed) => (await commands()).completeCommand(typed),

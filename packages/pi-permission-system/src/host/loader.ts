@@ -6,6 +6,7 @@ export interface Loader {
   readonly piDirectory: string;
   /** The directory that holds all the `@pi-permissions` packages, in a checkout or an install. */
   readonly packagesDirectory: string;
+  readonly tui: Pick<typeof import("@earendil-works/pi-tui"), "Text" | "matchesKey">;
   dialog(): Promise<typeof import("./dialog/index.ts")>;
   sequentialTools(): Promise<typeof import("./sequential-tools.ts")>;
   bashCwd(): Promise<typeof import("@pi-permissions/pi-bash-cwd")>;

@@ -19,6 +19,8 @@ import {
 } from "../siblings/service.ts";
 import { closeAbandoned, whenAbandoned } from "./abandoned.ts";
 import { type AgentClues, trackAgentClues } from "./agent-name.ts";
+import { type Inputs, trackInputs } from "./inputs.ts";
+import type { SessionJudge } from "./judge.ts";
 import { liveHost } from "./live-host.ts";
 import type { Loader } from "./loader.ts";
 import { createNotices } from "./notices.ts";
@@ -29,8 +31,8 @@ export interface PiSession extends GateSession {
   readonly agent: { current(): string | null; notePrompt: AgentClues["notePrompt"] };
   /** Warns if this is a subagent whose agent is not known, although an agent's rules could apply to it. */
   checkAgent(): Promise<void>;
-  /** What a human typed in this session, oldest first. The Judge uses it as evidence. */
-  readonly userInput: string[];
+  readonly inputs: Inputs;
+  judge(): Promise<SessionJudge>;
   /** The ids of this run's calls whose output is to be filtered. */
   readonly filtering: Set<string>;
   /** Takes the time stamp of a message from the user. */
@@ -60,7 +62,7 @@ export async function openSession(
   const { hasUI, cwd, sessionManager } = context;
   const [id, sessionDir] = [sessionManager.getSessionId(), sessionManager.getSessionDir()];
   const [grants, clues, registered] = [createGrants(), trackAgentClues(context), createRegistrations()];
-  const [notices, userInput] = [createNotices(context), [] as string[]];
+  const notices = createNotices(context);
   const host = liveHost(pi, cwd, registered, loader);
   const parentOf = (): Parent | undefined =>
     findParent({ sessionId: id, sessionDir, agentDir: host.layout.global.directory, hasUI });
@@ -107,7 +109,7 @@ export async function openSession(
     return closeLater(createPrompter(context, loader.dialog, () => session.config().settings));
   });
   const judge = lazy(async () =>
-    closeLater(await (await import("./judge.ts")).openJudge(session, context, userInput)),
+    closeLater((await import("./judge.ts")).openJudge(pi, context, session, loader)),
   );
   const forwarding = { directory: layout.forwardingDirectory, sessionId: id, log: log.review };
   // A resumed session has not heard of what was undone while it was closed.
@@ -122,7 +124,8 @@ export async function openSession(
     summary: createSummary(),
     registered,
     agent,
-    userInput,
+    inputs: trackInputs(pi, context, gate),
+    judge,
     filtering: new Set(),
     checkpoints: createCallCheckpoints({ id, gate, log, warn: notices.warn }),
     beginTurn(timestamp) {

@@ -8,7 +8,7 @@ import { openView, type PolicyView } from "../view.ts";
 import { check } from "./check.ts";
 import { testExamples } from "./examples.ts";
 import { explain } from "./explain.ts";
-import { judgeStatus } from "./judge.ts";
+import { reportOnJudge } from "./judge.ts";
 import { recentDecisions } from "./log.ts";
 import { replay } from "./replay.ts";
 import { accept, init } from "./setup.ts";
@@ -66,8 +66,8 @@ export function addCommands<Io extends CommandIo>({ add }: Program<Io>): void {
   );
   aboutLog(aboutPolicy(replaying)).addHelpText("after", notes("Exit code 1: the policy has a fault."));
 
-  add("judge", "report the Judge's health and its record in shadow mode", async (io) =>
-    judgeStatus(await openView(io, {})),
+  add("judge", "report the Judge's health and its record", async (io) =>
+    reportOnJudge(io, await openView(io, {})),
   ).addHelpText("after", notes("Exit code 1: its audit log is unhealthy."));
 
   const showing = add("show", "list the settings and the rules in force", async (io, command) =>

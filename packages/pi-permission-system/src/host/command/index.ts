@@ -58,8 +58,8 @@ function sessionProgram(changed: () => void): Program<SessionIo> {
   );
   add(
     "score [model]",
-    "score a model (provider/id) on the built-in cases, at one request for each",
-    async (io, { args }) => (await import("./score.ts")).score(io, args[0]),
+    "score a model (provider/id) on the built-in cases",
+    async (io, { args }) => (await io.session.judge()).score(args[0], io.progress),
     root.commands.find((command) => command.name() === "judge"),
   );
   return program;

@@ -33,6 +33,7 @@ export function sessionIo(context: ExtensionContext, session: PiSession): Sessio
     gate: async () => session.gate,
     sessionOptions: { agent: session.agent.current(), grants: session.grants.list() },
     turn: session.gate.turn(),
+    judgeState: async () => (await session.judge()).state(),
     byAgent: mode !== "tui" && (session.isChild() || isAgentShell(process.env)),
   };
   if (!hasUI) {

@@ -1,8 +1,8 @@
 import { appendFileSync } from "node:fs";
 import { openLog } from "@pi-permissions/review-log";
 import { expect, test } from "vitest";
-import { reply, scratchJudge, scripted } from "../test/scratch-judge.ts";
-import { shadowReport } from "./index.ts";
+import { reply, scratchJudge, scripted } from "../../test/scratch-judge.ts";
+import { shadowReport } from "../index.ts";
 
 const USER = { kind: "user", via: "dialog" };
 const PARENT = { kind: "forwarded", responderSessionId: "p", decision: USER };
@@ -40,11 +40,21 @@ test("compares shadow verdicts with what a human answered, and with nothing else
   appendFileSync(reviewFile, "damaged\n");
 
   expect(await shadowReport({ auditFile, reviewFile })).toEqual({
-    ...{ heard: 8, stopped: 1, failed: 1, compared: 6, agreed: 4, spared: 2, damaged: 1 },
+    ...{ heard: 8, stopped: 1, failed: 1, compared: 5, agreed: 3, spared: 2, damaged: 1 },
     models: {
-      "test/model": { heard: 7, stopped: 1, failed: 1, compared: 5, agreed: 3, spared: 1 },
+      "test/model": { heard: 7, stopped: 1, failed: 1, compared: 4, agreed: 2, spared: 1 },
       "test/other": { heard: 1, stopped: 0, failed: 0, compared: 1, agreed: 1, spared: 1 },
     },
+    defers: [
+      {
+        timestamp: expect.any(String),
+        requestId: "r2",
+        call: "search cats",
+        model: "test/model",
+        reason: "routine",
+        allowed: true,
+      },
+    ],
     wrongAllows: [
       {
         timestamp: expect.any(String),
