@@ -9,6 +9,7 @@ export type {
   EntryTest,
   Gap,
   Hazard,
+  Host,
   PartialWord,
   PathUse,
   RepositoryUse,

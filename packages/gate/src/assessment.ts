@@ -1,6 +1,6 @@
 import type { Paths } from "@pi-permissions/path-canon";
 import type { Access, Finding, Settings, Verdict } from "@pi-permissions/policy-core";
-import type { Subject } from "./access/call.ts";
+import type { Placement, Subject } from "./access/call.ts";
 import type { MergedConfig } from "./config/merge.ts";
 
 /** What the policy says of one call. */
@@ -28,6 +28,21 @@ export interface Assessment {
    * because a checkpoint will hold them. If it does not, assess the call again with `withoutCheckpoint`.
    */
   readonly reliesOnCheckpoint?: readonly string[] | undefined;
+  /** Where a shell call has to run. It is absent for other calls, and if the `sandbox` setting is off. */
+  readonly containment?: Containment | undefined;
+}
+
+export type Containment =
+  | (Extract<Placement, { kind: "contained" }> & {
+      /** Whether `@contained` allowed a part of the call. */
+      readonly isReliedOn: boolean;
+    })
+  | Exclude<Placement, { kind: "contained" }>;
+
+export function containmentOf(placement: Placement, { findings }: Verdict): Containment {
+  if (placement.kind !== "contained") return placement;
+  const isReliedOn = findings.some(({ action, rule }) => action === "allow" && rule.pattern === "@contained");
+  return { ...placement, isReliedOn };
 }
 
 /** The findings that make the verdict an ask or a deny. An allow has none. */

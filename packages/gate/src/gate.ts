@@ -1,14 +1,23 @@
 import { loadAnalyser } from "@pi-permissions/bash-access-intent";
 import { absoluteDirectory, createPaths, homeDirectory } from "@pi-permissions/path-canon";
-import { catchAll, decide, followLinks, type Grant, isFullyDenied } from "@pi-permissions/policy-core";
+import {
+  catchAll,
+  decide,
+  followLinks,
+  type Grant,
+  isFullyDenied,
+  suggestGrants,
+} from "@pi-permissions/policy-core";
+import type { Destination } from "@pi-permissions/sandbox";
 import { type CallAccesses, type ToolCall, timeoutOf } from "./access/call.ts";
 import type { CallContext } from "./access/context.ts";
 import { accessesWith, type Evidence, gatherEvidence, isCheck, noEvidence } from "./access/evidence.ts";
 import { createLineFilter } from "./access/output-filter.ts";
 import { createPatchFilter } from "./access/patch-filter.ts";
+import { withPlace } from "./access/places.ts";
 import { isDeniedByName } from "./access/shell.ts";
 import { accessesOf, toolOf } from "./access/tools.ts";
-import type { Assessment } from "./assessment.ts";
+import { type Assessment, containmentOf } from "./assessment.ts";
 import { createProjectCheckpoints, type ProjectCheckpoints } from "./checkpoints/project.ts";
 import type { ConfigOptions } from "./config/files.ts";
 import { type ConfigStore, openConfig } from "./config/store.ts";
@@ -16,6 +25,7 @@ import type { Environment, Host, Workspace } from "./host/host.ts";
 import { piHost } from "./host/pi.ts";
 import { checkOptions, checkTools } from "./options.ts";
 import { createProjectSandbox, type ProjectSandbox } from "./sandbox/project.ts";
+import { createStatusLookup, type StatusSource } from "./sandbox-status.ts";
 import { createSecretMask } from "./secrets.ts";
 import { type Restrictions, withAgents } from "./subagents/store.ts";
 
@@ -37,6 +47,12 @@ export interface GateOptions extends ConfigOptions {
    * setting is on. The loss of content that a checkpoint will hold is then not `irreversible`.
    */
   readonly takesCheckpoints?: boolean | undefined;
+  /**
+   * Set this if the caller runs each shell call where its `containment` says. The function says whether calls of
+   * that tool can be contained now. It is called for each shell call, and only if the `sandbox` setting is on.
+   * `assessSync` cannot wait for a promise, so it uses the last answer that `assess` got, or else counts on no sandbox.
+   */
+  readonly sandboxStatus?: StatusSource | undefined;
 }
 
 export interface AssessOptions {
@@ -66,6 +82,14 @@ export interface Gate extends Workspace {
    * unresolved, unless the `earlier` assessment has the same evidence.
    */
   assessSync(call: ToolCall, options?: AssessOptions & { readonly earlier?: Assessment }): Assessment;
+  /**
+   * Judges a connection that a contained program makes to the outside, so loopback means the machine's own. Pass the
+   * assessment of the running call as `during`: the hosts that were approved with it then do not ask again.
+   */
+  assessHost(
+    destination: Destination,
+    options?: AssessOptions & { readonly during?: Assessment | undefined },
+  ): Assessment;
   /** If `maskSecrets` is on and there are secrets, returns a function that masks them in a tool's result. */
   createSecretMask(agent?: string | null): ((text: string) => string) | undefined;
   /** Whether every call of the tool would be denied, so that it can be hidden from the model. */
@@ -99,6 +123,7 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
     inherited,
   );
   const filtersOutput = options.filtersOutput === true;
+  const status = createStatusLookup(options.sandboxStatus, host);
   const evidenceOf = new WeakMap<Assessment, Evidence>();
 
   const contextFor = ({ agent, withoutCheckpoint }: AssessOptions): CallContext => {
@@ -110,26 +135,32 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
     return { host, env, analyse, filtersOutput, hasCheckpoint, config, paths, policy };
   };
   const conclude = (
-    { subject, inputKeys, search, patches = [], items }: CallAccesses,
+    { subject, inputKeys, search, patches = [], items, placement }: CallAccesses,
     evidence: Evidence,
     context: CallContext,
     { agent, grants }: AssessOptions,
   ): Assessment => {
     const { config, paths, policy } = context;
-    const accesses = items.flatMap((item) => accessesWith(evidence, item, context));
+    const contained = placement?.kind === "contained";
+    const accesses = items
+      .flatMap((item) => accessesWith(evidence, item, context))
+      .map((access) =>
+        contained && access.kind === "partial-path" ? { ...access, contained } : withPlace(access, context),
+      );
     if (refusal) accesses.unshift({ kind: "caution", caution: "refused", value: "any call", why: refusal });
     const createFilter: Assessment["createLineFilter"] = ({ lacksStart = false } = {}) => {
-      const context = contextFor({ agent });
-      const inSearch = search && createLineFilter(search, context);
-      const inPatch = patches.length > 0 ? createPatchFilter(patches, context, lacksStart) : undefined;
+      const later = contextFor({ agent });
+      const inSearch = search && createLineFilter(search, later);
+      const inPatch = patches.length > 0 ? createPatchFilter(patches, later, lacksStart) : undefined;
       // Both filters keep state, so each has to see every line.
       return (line) => [inSearch?.(line), inPatch?.(line)].includes(true);
     };
     const relied = items.flatMap((item) =>
       item.kind === "loss-check" ? (evidence.losses.get(item.key)?.reliesOnCheckpoint ?? []) : [],
     );
+    const verdict = decide(policy, accesses, grants);
     const assessment: Assessment = {
-      verdict: decide(policy, accesses, grants),
+      verdict,
       subject,
       accesses,
       inputKeys,
@@ -137,6 +168,7 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
       paths,
       createLineFilter: search || patches.length > 0 ? createFilter : undefined,
       ...(relied.length > 0 && { reliesOnCheckpoint: relied }),
+      ...(placement && { containment: containmentOf(placement, verdict) }),
     };
     if (items.some(isCheck)) evidenceOf.set(assessment, evidence);
     return assessment;
@@ -151,16 +183,29 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
     checkpoints: createProjectCheckpoints((agent) => contextFor({ agent })),
     sandbox: createProjectSandbox((agent) => contextFor({ agent })),
     async assess(call, given = {}) {
-      const context = contextFor(given);
+      let context = contextFor(given);
+      if (status.isNeeded(call, context)) context = { ...context, sandbox: await status.find(call.toolName) };
       const found = accessesOf(call, context);
       const limits = { signal: given.signal, timeout: timeoutOf(call, found) };
       const evidence = await gatherEvidence(found.items, context, limits);
       return conclude(found, evidence, context, given);
     },
     assessSync(call, given = {}) {
-      const context = contextFor(given);
+      let context = contextFor(given);
+      if (status.isNeeded(call, context)) context = { ...context, sandbox: status.known(call.toolName) };
       const evidence = (given.earlier && evidenceOf.get(given.earlier)) ?? noEvidence();
       return conclude(accessesOf(call, context), evidence, context, given);
+    },
+    assessHost({ host, port }, { during, ...given } = {}) {
+      const context = contextFor(given);
+      const approved = during?.verdict.findings.filter(({ surface }) => surface === "network") ?? [];
+      const grants = [...(given.grants ?? []), ...suggestGrants(approved, context.paths)];
+      const found: CallAccesses = {
+        subject: during?.subject ?? { kind: "other" },
+        inputKeys: [],
+        items: [{ kind: "network", host, port, contained: true, forwarded: true }],
+      };
+      return conclude(found, noEvidence(), context, { ...given, grants });
     },
     createSecretMask: (agent) =>
       store.current(agent).settings.maskSecrets ? createSecretMask({ cwd, home }, env) : undefined,

@@ -10,14 +10,17 @@ export type {
   Direction,
   IrreversibleAccess,
   McpAccess,
+  NetworkAccess,
   ParsedCommand,
   PartialPathAccess,
   PartialWord,
   PathAccess,
   PathName,
+  Place,
   SkillAccess,
   ToolAccess,
   UnresolvedAccess,
+  UnsandboxedAccess,
   Word,
 } from "./access.ts";
 export { PRESETS, type PresetName, presetConfig } from "./config/presets.ts";
@@ -27,6 +30,7 @@ export { type Issue, validateConfig } from "./config/validate.ts";
 export { decide } from "./decide.ts";
 export { suggestGrants } from "./grants/suggest.ts";
 export { needsUnlessDenied } from "./grants/wildcard.ts";
+export { isLoopback, parseHost } from "./host-name.ts";
 export type { Warning } from "./lint/warning.ts";
 export { lintPolicy } from "./lint.ts";
 export { createNameScreen, type NameScreen } from "./name-screen.ts";

@@ -12,6 +12,7 @@ import { createFilterCheck } from "../trees/trusted-filter.ts";
 import type { AccessItem } from "./call.ts";
 import type { CallContext } from "./context.ts";
 import { isInfrastructure, isSkillAllowed } from "./infrastructure.ts";
+import { isNamed } from "./named.ts";
 import { protectedAccesses, protectedPartialAccesses } from "./protected.ts";
 import { deniedFilesCheck, listedPathCheck, outsideLinksCheck } from "./tree-accesses.ts";
 import { changeOf, DIRECTIONS, isDenied, pathAccess, reachesContents, reachesDenied } from "./uses.ts";
@@ -106,6 +107,7 @@ function ownAccess(
     ...access,
     ...(nameOnly && !revealsName() && { nameOnly }),
     ...(infrastructure && { infrastructure }),
+    ...(use.loads && (context.sandbox || isNamed("path_load", context)) && { loads: true }),
   };
 }
 

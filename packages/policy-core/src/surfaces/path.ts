@@ -1,5 +1,5 @@
 /** Files, on `path`, `external_directory` and the surface of a tool. */
-import type { Direction, PathAccess, PathName } from "../access.ts";
+import type { Direction, PathAccess, PathName, Place } from "../access.ts";
 import { hasDotDot } from "../path-name.ts";
 import { matches } from "../rules/pattern.ts";
 import { isTargeted } from "../rules/rule-set.ts";
@@ -15,6 +15,7 @@ interface Names {
   /** The names that an allow may match: those without `..` that lead to the file from the project. */
   readonly allowable: readonly string[];
   readonly all: readonly string[];
+  readonly place?: Place | undefined;
 }
 
 export function namesOf(path: PathName, { flavour }: PathContext): Names {
@@ -37,12 +38,17 @@ function including(names: readonly string[], more: readonly string[]): string[] 
   return [...names, ...more.filter((name) => !names.includes(name))];
 }
 
-function entryFor(table: Table, names: Names): TableEntry | undefined {
+export function entryFor(table: Table, names: Names): TableEntry | undefined {
   const candidates = table.candidates(names.all);
   const namesFor = ({ rule }: TableEntry): readonly string[] =>
     rule.action === "allow" ? names.allowable : names.all;
-  const last = candidates.find((entry) => entry.catchAll || matchesAny(entry, namesFor(entry)));
-  if (!last || last.rule.action === "deny" || matchesDirectly(last, names.real)) return last;
+  // The entry of a place has no patterns, so that no file can match it by its name.
+  const isIn = ({ rule, patterns }: TableEntry): boolean =>
+    rule.pattern === names.place && patterns.length === 0;
+  const last = candidates.find(
+    (entry) => entry.catchAll || matchesAny(entry, namesFor(entry)) || isIn(entry),
+  );
+  if (!last || last.rule.action === "deny" || isIn(last) || matchesDirectly(last, names.real)) return last;
   // The rule matched only through a link. A link must not be a way around a deny on the real file.
   const real = candidates.find((entry) =>
     entry.rule.action === "deny" ? matchesAny(entry, names.real) : matchesDirectly(entry, names.real),
@@ -72,7 +78,7 @@ export function concludePath(evaluator: Evaluator, match: RuleMatch, names: Name
 }
 
 export function evaluatePath(evaluator: Evaluator, access: PathAccess): Finding[] {
-  const names = namesOf(access.path, evaluator.ruleSet.context);
+  const names = { ...namesOf(access.path, evaluator.ruleSet.context), place: access.place };
   const value = access.path.real;
   const on = (surface: string): Finding[] => {
     const rule = pathRule(evaluator, surface, names) ?? rowOf(surface).fallback;
@@ -86,7 +92,9 @@ export function evaluatePath(evaluator: Evaluator, access: PathAccess): Finding[
     }
     return [concludePath(evaluator, { access, surface, value, rule }, names)];
   };
-  return surfacesFor(access.path, access.direction, access.nameOnly).flatMap(on);
+  return surfacesFor(access.path, access.direction, access.nameOnly).flatMap((surface) =>
+    on(access.loads && surface === "path_read" ? "path_load" : surface),
+  );
 }
 
 /** The surfaces that decide an access to a path. An unknown path may be outside the project. */
