@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
-import { readFileSync, rmSync } from "node:fs";
+import { existsSync, globSync, readFileSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { bash, runPi, scratch } from "../../../testkit/index.ts";
+import { bash, rpcPi, runPi, scratch } from "../../../testkit/index.ts";
 import { OPEN, texts } from "./support.ts";
 
 const hasRipgrep = spawnSync("rg", ["--version"]).status === 0;
@@ -108,6 +108,44 @@ test("nothing leaks through a long output's saved file, a cut line or codemode's
     [false, "1 line"],
     [false, "1 line"],
   ]);
+});
+
+test("a file whose name starts like an allowed file's results is still withheld", async () => {
+  const alike = { "d/a": "KEY\nKEY\n", "d/a:1:x.env": "KEY=SECRET\n", "d/a-b/c.env": "KEY=SECRET\n" };
+  const { results } = await runPi(scratch({ files: alike, config }), [bash("grep -rn KEY d/a d")]);
+  expect(raw(results)[0]).toBe(`${"d/a:1:KEY\nd/a:2:KEY\n".repeat(2)}\n${withheld("2 lines")}`);
+});
+
+test("a link that stands in for the saved output is not followed", async () => {
+  const world = scratch({
+    files: { ...files, "~/hidden": "SECRET\n" },
+    config,
+    links: { "~/tmp/pi-x.log": "~/hidden" },
+  });
+  const calls = [bash('grep -r KEY app; echo "[Full output: $TMPDIR/pi-x.log]"')];
+  const { results } = await runPi(world, calls, { env: { TMPDIR: world.path("~/tmp") } });
+  expect([results[0].isError, existsSync(world.path("~/tmp/pi-x.log")), world.read("~/hidden")]).toEqual([
+    true,
+    false,
+    "SECRET\n",
+  ]);
+});
+
+test("an abort deletes the saved output unread, and what is shown is still filtered", async () => {
+  const world = scratch({
+    files: { ...files, "a.txt": "KEY=plain\n".repeat(5000), "~/tmp/.keep": "" },
+    config,
+  });
+  const pi = rpcPi(world, { env: { TMPDIR: world.path("~/tmp") } });
+  const played = pi.play([bash("grep -r KEY a.txt app; echo > over; sleep 60")]);
+  await expect.poll(() => existsSync(world.path("over")), { timeout: 50_000 }).toBe(true);
+  pi.send({ type: "abort" });
+  const [{ text }] = await played;
+  expect(text.slice(text.indexOf("[Showing")).replace(/\d+-\d+ of \d+/, "N")).toBe(
+    "[Showing lines N. The full output is not kept, because the call ended before it was checked for denied files.]" +
+      `\n\nCommand aborted\n\n${withheld("1 line")}`,
+  );
+  expect([text.includes("SECRET"), globSync("pi-*.log*", { cwd: world.path("~/tmp") })]).toEqual([false, []]);
 });
 
 test("a filter that fails withholds everything", async () => {

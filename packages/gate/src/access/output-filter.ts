@@ -1,14 +1,22 @@
 /** Keeps the lines of denied files out of a search's results. */
-import { lookup, type PathName, pathName } from "@pi-permissions/policy-core";
+import {
+  createNameScreen,
+  lookup,
+  type NameScreen,
+  type PathName,
+  pathName,
+} from "@pi-permissions/policy-core";
 import type { Search } from "./call.ts";
 import type { CallContext } from "./context.ts";
-import { createResultNames, NAME_END } from "./result-names.ts";
+import { createResultNames, type NamedFile, nameEnd } from "./result-names.ts";
 import { isDenied } from "./uses.ts";
 
 const LONGEST_PATH = 4096;
 const LONGEST_NAME = 255;
+const REMEMBERED_STARTS = 4;
+const ESCAPE = "\u001b";
 /** A terminal's colour codes, which a config file or `GREP_OPTIONS` can switch on unseen. */
-const COLOUR = new RegExp(`${"\u001b"}\\[[\\d;]*[mK]`, "g");
+const COLOUR = new RegExp(`${ESCAPE}\\[[\\d;]*[mK]`, "g");
 
 /** Whether the grep tool may not show the file. The catch-all on `grep` only says where a search may start. */
 export function isDeniedToGrep(path: PathName, context: CallContext): boolean {
@@ -19,13 +27,18 @@ export function isDeniedToGrep(path: PathName, context: CallContext): boolean {
 /** Returns a function that tells, for each line of the output in turn, whether it comes from a denied file. */
 export function createLineFilter(search: Search, context: CallContext): (line: string) => boolean {
   const filters = search.directories.map((from) => filterFor(from, search, context));
+  const isWindows = context.paths.flavour.name === "windows";
   return (line) => {
-    const plain = unquoted(line.slice(0, LONGEST_PATH).replace(COLOUR, "").replace(/\n$/, ""));
-    const text = context.paths.flavour.name === "windows" ? plain.replaceAll("\\", "/") : plain;
+    const start = line.slice(0, Math.min(LONGEST_PATH, line.endsWith("\n") ? line.length - 1 : line.length));
+    const plain = unquoted(start.includes(ESCAPE) ? start.replace(COLOUR, "") : start);
+    const text = isWindows ? plain.replaceAll("\\", "/") : plain;
     // Each filter has to see every line.
-    return filters.map((isDeniedLine) => isDeniedLine(text)).includes(true);
+    return filters.reduce((isDenied, isDeniedLine) => isDeniedLine(text) || isDenied, false);
   };
 }
+
+/** What a text starts with: the name of a denied file, only names of other files, or no file's name. */
+type Source = "denied" | "allowed" | "none";
 
 function filterFor(
   from: string,
@@ -33,52 +46,78 @@ function filterFor(
   context: CallContext,
 ): (line: string) => boolean {
   const { paths, policy } = context;
-  const names = createResultNames(from, paths, byGrepTool);
-  const laterStarts = startFinder(new Set(sharesOutput ? names.pathStarts() : []));
-  const deniedByName = new Map<string, boolean>();
-  const isDeniedFile = (written: string): boolean => {
-    const path = (): PathName => pathName(paths, written, { from });
-    const denied =
-      deniedByName.get(written) ??
-      (byGrepTool ? isDeniedToGrep(path(), context) : isDenied(path(), "read", context));
-    deniedByName.set(written, denied);
-    return denied;
+  // The grep tool has rules of its own, and its output is short.
+  const screen: NameScreen = byGrepTool ? () => () => true : createNameScreen(policy, "read", "deny");
+  const names = createResultNames(from, paths, byGrepTool, screen);
+  const laterStarts = startFinder(sharesOutput ? names.pathStarts() : []);
+  const isDeniedFile = ({ written, real, directory, isAllowed }: NamedFile): boolean => {
+    if (isAllowed) return false;
+    const path = pathName(paths, written, { from, real, directory });
+    return byGrepTool ? isDeniedToGrep(path, context) : isDenied(path, "read", context);
+  };
+
+  // A search prints a file's lines together, so the latest few answers spare almost every decision.
+  const recent: { readonly start: string; readonly source: Source }[] = [];
+  const sourceOf = (text: string): Source => {
+    for (const { start, source } of recent) if (text.slice(0, start.length) === start) return source;
+    const { files, decidingStart: start } = names.filesAtStart(text);
+    const source = files.length === 0 ? "none" : files.some(isDeniedFile) ? "denied" : "allowed";
+    if (start !== undefined && recent.unshift({ start, source }) > REMEMBERED_STARTS) recent.pop();
+    return source;
+  };
+  const stricter = (source: Source, text: string): Source => {
+    const other = sourceOf(text);
+    return other === "none" || source === "denied" ? source : other;
   };
   // The file may have been moved or deleted since the search, so the line's first word is tried as a name.
+  let lastWord = { name: "", isDenied: false };
   const namesDeniedFile = (line: string): boolean => {
     const [name] = /^[^\s:\0]+?(?=[:\0]|-\d+-)/.exec(line) ?? [];
-    const found =
-      name === undefined ? undefined : lookup(policy, "path_read", pathName(paths, name, { from }));
-    return found?.action === "deny" && found.rule.pattern !== "*";
+    if (name === undefined) return false;
+    if (name !== lastWord.name) {
+      const { action, rule } = lookup(policy, "path_read", pathName(paths, name, { from }));
+      lastWord = { name, isDenied: action === "deny" && rule.pattern !== "*" };
+    }
+    return lastWord.isDenied;
   };
 
   /** The latest lines that named no file. They may be the start of a name that contains newlines. */
   let unnamed: string[] = [];
   return (line) => {
     const joined = unnamed.map((start) => `${start}\n${line}`);
-    const files = [line, ...joined, ...laterStarts(line)].flatMap(names.filesAtStart);
-    const mayStartName = names.hasMultilineName() && files.length === 0;
-    unnamed = mayStartName
-      ? [...joined.filter(({ length }) => length < LONGEST_PATH).slice(-LONGEST_NAME), line]
-      : [];
-    return files.some(isDeniedFile) || (files.length === 0 && namesDeniedFile(line));
+    const source = laterStarts(line).reduce(stricter, joined.reduce(stricter, sourceOf(line)));
+    const namesNoFile = source === "none";
+    unnamed =
+      namesNoFile && names.hasMultilineName()
+        ? [...joined.filter(({ length }) => length < LONGEST_PATH).slice(-LONGEST_NAME), line]
+        : [];
+    return namesNoFile ? namesDeniedFile(line) : source === "denied";
   };
 }
 
 /** Returns a function that finds the places inside a line where a path may start, and gives the text from each. */
-function startFinder(pathStarts: ReadonlySet<string>): (line: string) => string[] {
-  const lengths = [...new Set([...pathStarts].map(({ length }) => length))];
-  if (lengths.length === 0) return () => [];
-  return (line) =>
-    [...line.matchAll(NAME_END)].flatMap(({ index }) =>
-      lengths
-        .filter((length) => length < index && pathStarts.has(line.slice(index - length, index)))
-        .map((length) => line.slice(index - length)),
-    );
+function startFinder(pathStarts: readonly string[]): (line: string) => string[] {
+  if (pathStarts.length === 0) return () => [];
+  const known = new Set(pathStarts);
+  const endingAt = (text: string, end: number): number => text.charCodeAt(end - 1);
+  const byEnding = Map.groupBy(pathStarts, (start) => endingAt(start, start.length));
+  const lengths = new Map(
+    [...byEnding].map(([ending, starts]) => [ending, [...new Set(starts.map(({ length }) => length))]]),
+  );
+  return (line) => {
+    const texts: string[] = [];
+    for (let end = nameEnd(line, 0); end >= 0; end = nameEnd(line, end + 1)) {
+      for (const length of lengths.get(endingAt(line, end)) ?? []) {
+        if (length < end && known.has(line.slice(end - length, end))) texts.push(line.slice(end - length));
+      }
+    }
+    return texts;
+  };
 }
 
 /** git puts an unusual name in quotes, with the escapes of C. */
 export function unquoted(line: string): string {
+  if (!line.startsWith('"')) return line;
   return line.replace(/^"((?:[^"\\]|\\.)*)"/, (_quoted, name: string) =>
     name.replace(/(?:\\[0-3][0-7]{2})+|\\(.)/g, (escapes, letter?: string) =>
       letter === undefined

@@ -61,11 +61,14 @@ export function onToolUpdate(
   if (session.filtering.has(toolCallId)) Object.assign(partialResult, { content: [], details: undefined });
 }
 
-export async function onToolResult(event: ToolResultEvent): Promise<ToolResultEventResult | undefined> {
+export async function onToolResult(
+  event: ToolResultEvent,
+  { signal }: ExtensionContext,
+): Promise<ToolResultEventResult | undefined> {
   const createLineFilter = lineFilters.get(event.input);
   if (!createLineFilter) return undefined;
   try {
-    return await (await outputFilter()).withholdDeniedLines(event, createLineFilter);
+    return await (await outputFilter()).withholdDeniedLines(event, createLineFilter, signal);
   } catch (error) {
     // If this handler threw, pi would pass the unfiltered result on.
     const text = `[${EXTENSION_ID}] The results are withheld, because they could not be checked for denied files: ${error}`;

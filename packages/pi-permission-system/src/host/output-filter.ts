@@ -1,5 +1,6 @@
 /** Takes the lines of denied files out of everything that a search or a diff hands back. */
-import { createReadStream, createWriteStream, renameSync, rmSync } from "node:fs";
+import { constants, createWriteStream } from "node:fs";
+import { open, rename, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
@@ -11,10 +12,16 @@ import { EXTENSION_ID } from "../common/names.ts";
 const CUT_BEFORE = /(?<=(?:^|\n)\[\.\.\. \d+ bytes omitted \.\.\.\]\n\n)[^\n]*/;
 const CUT_ONLY_LINE = /^[^\n]*(?=\n\n\[Showing last \S+ of line \d+ )/;
 const SAVED_OUTPUT = /Full output: ([^\n\]]+\.log)\]/g;
+const NOT_KEPT =
+  "The full output is not kept, because the call ended before it was checked for denied files.]";
 const SHOWS_END = /\n\[Showing (?:lines \d+-\d+ of|last \S+ of line) \d+/;
 const OMISSION = /(?<=(?:^|\n)\[\.\.\. \d+ bytes omitted \.\.\.\]\n)/;
 /** More than the longest end of an output that pi hands back. */
 const REMEMBERED_CHARACTERS = 2 ** 21;
+/** Small enough that pi is not held up, even if each line is from another file. */
+const CHUNK_BYTES = 2 ** 16;
+/** Lets the saved output of a command that has timed out be kept, if it is small. */
+const GRACE_MS = 100;
 
 type CreateFilter = NonNullable<Assessment["createLineFilter"]>;
 
@@ -28,10 +35,13 @@ interface Withheld {
 export async function withholdDeniedLines(
   event: ToolResultEvent,
   createFilter: CreateFilter,
+  abort: AbortSignal | undefined,
 ): Promise<ToolResultEventResult | undefined> {
-  const shown = event.content.map((block) => (block.type === "text" ? block.text : "")).join("\n");
-  const saved = [...shown.matchAll(SAVED_OUTPUT)].at(-1)?.[1];
-  const inSaved = saved && isPisOutput(saved) ? await filterFile(saved, createFilter()) : undefined;
+  const given = event.content.map((block) => (block.type === "text" ? block.text : "")).join("\n");
+  const [mention = "", saved = ""] = [...given.matchAll(SAVED_OUTPUT)].at(-1) ?? [];
+  const isSaved = isPisOutput(saved);
+  const inSaved = isSaved ? await filterFile(saved, createFilter(), timeLimit(event, abort)) : undefined;
+  const shown = isSaved && !inSaved ? given.replace(mention, NOT_KEPT) : given;
 
   const filter = (text: string, lacksStart: boolean): { text: string; withheld: number } => {
     let withheld = 0;
@@ -91,37 +101,58 @@ function isPisOutput(file: string): boolean {
   return dirname(file) === tmpdir() && /^pi-[\w-]+\.log$/.test(basename(file));
 }
 
-/** pi saves a long output to a file, and tells the agent where. */
-async function filterFile(file: string, isDenied: (line: string) => boolean): Promise<Withheld> {
+/** The filter may take what the command has left of its timeout, and ends with the call if that is aborted. */
+function timeLimit({ input, structuredContent }: ToolResultEvent, abort?: AbortSignal): AbortSignal {
+  const { timeout } = input;
+  // pi reports no time for a command that has timed out.
+  const { wall_time_seconds: spent = timeout } = Object(structuredContent);
+  const left = typeof timeout === "number" ? Math.max(0, timeout - spent) * 1000 + GRACE_MS : undefined;
+  const limits = [abort, left === undefined ? undefined : AbortSignal.timeout(Math.floor(left))];
+  return AbortSignal.any(limits.filter((limit) => limit !== undefined));
+}
+
+/** pi saves a long output to a file, and tells the agent where. If the signal stops the filter, the file is deleted. */
+async function filterFile(
+  file: string,
+  isDenied: (line: string) => boolean,
+  signal: AbortSignal,
+): Promise<Withheld | undefined> {
   const filtered = `${file}.filtered`;
   const withheld = createWithheld();
-  const keep = (lines: readonly string[]): string => {
-    let kept = "";
-    for (const line of lines) {
-      if (isDenied(line)) withheld.add(line);
-      else kept += line;
-    }
-    return kept;
+  const keep = (bytes: Buffer): Buffer | string => {
+    const before = withheld.count;
+    const kept = bytes
+      .toString()
+      .split("\n")
+      .filter((line, index, { length }) => {
+        const isWithheld = (index < length - 1 || line !== "") && isDenied(line);
+        if (isWithheld) withheld.add(line);
+        return !isWithheld;
+      });
+    return withheld.count === before ? bytes : kept.join("\n");
   };
   try {
+    // A command in the sandbox can put a link or a FIFO at that name, to have a hidden file copied or to hang pi.
+    const source = await open(file, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
     await pipeline(
-      createReadStream(file, "utf8"),
-      async function* (chunks: AsyncIterable<string>) {
-        let partial = "";
+      source.createReadStream({ highWaterMark: CHUNK_BYTES }),
+      async function* (chunks: AsyncIterable<Buffer>) {
+        const partial: Buffer[] = [];
         for await (const chunk of chunks) {
-          const lines = chunk.split(/(?<=\n)/);
-          lines[0] = partial + lines[0];
-          partial = chunk.endsWith("\n") ? "" : (lines.pop() ?? "");
-          yield keep(lines);
+          const end = chunk.lastIndexOf("\n") + 1;
+          if (end > 0) yield keep(Buffer.concat([...partial.splice(0), chunk.subarray(0, end)]));
+          partial.push(chunk.subarray(end));
         }
-        yield keep([partial]);
+        yield keep(Buffer.concat(partial));
       },
       createWriteStream(filtered, { flags: "wx", mode: 0o600 }),
+      { signal },
     );
-    renameSync(filtered, file);
+    await rename(filtered, file);
     return withheld;
   } catch (error) {
-    for (const leftover of [file, filtered]) rmSync(leftover, { force: true });
+    await Promise.all([file, filtered].map((leftover) => rm(leftover, { force: true })));
+    if (signal.aborted) return undefined;
     throw error;
   }
 }

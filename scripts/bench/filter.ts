@@ -1,0 +1,101 @@
+/** What it costs to keep the lines of denied files out of a long search, in the real pi: `npm run bench:filter`. */
+import { mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { presetConfig } from "../../packages/policy-core/src/index.ts";
+import { runPi } from "../../testkit/pi.ts";
+import { startPi } from "../../testkit/rpc.ts";
+import { bash } from "../../testkit/script.ts";
+import { createWorld, GATE, SCRIPTED_MODEL } from "../../testkit/world.ts";
+import { quantile } from "./measure.ts";
+import type { Sample } from "./probe.ts";
+
+const ROUNDS = 5;
+const PACKAGES = 100;
+const FOLDERS = 60;
+const FILES = 20;
+const TEXT = "export const needle = compute(first, second);\n".repeat(4);
+const SEARCHES = {
+  "4 MB": "grep -rn needle packages/p?/",
+  "40 MB": "grep -rn needle .",
+  "40 MB, after an echo": "echo results; grep -rn needle .",
+};
+
+const world = createWorld({ config: presetConfig("balanced"), extensions: [], files: { "~/tmp/.keep": "" } });
+const env = { SAMPLE_FILE: world.path("~/sample.json"), TMPDIR: world.path("~/tmp") };
+const argsFor = (...more: string[]): string[] =>
+  [SCRIPTED_MODEL, join(import.meta.dirname, "probe.ts"), ...more].flatMap((path) => ["-e", path]);
+
+try {
+  console.error(`Writing ${PACKAGES * FOLDERS * FILES} files…`);
+  for (let folder = 0; folder < PACKAGES * FOLDERS; folder++) {
+    const directory = `packages/p${folder % PACKAGES}/src/part-${folder}`;
+    mkdirSync(world.path(directory), { recursive: true });
+    for (let file = 0; file < FILES; file++) world.write(`${directory}/file-${file}.ts`, TEXT);
+  }
+  world.write("packages/p0/.env", "needle=secret\n");
+
+  const rows: Record<string, Record<string, number>> = {};
+  for (const [name, command] of Object.entries(SEARCHES)) rows[name] = await compare(command);
+  console.table(rows);
+  const delays: number[] = [];
+  for (let round = 0; round < ROUNDS; round++) delays.push(await abortDelay());
+  console.log(
+    `From an abort during the filter to the call's end: at most ${Math.round(Math.max(...delays))} ms`,
+  );
+} finally {
+  world.remove();
+}
+
+/** Takes turns, so that a change in the machine's load falls on both alike. */
+async function compare(command: string): Promise<Record<string, number>> {
+  const bare: Sample[] = [];
+  const gated: Sample[] = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    bare.push(await search(command));
+    gated.push(await search(command, GATE));
+  }
+  const time = (samples: Sample[]): number =>
+    quantile(
+      samples.map(({ callsMs: [ms = 0] }) => ms),
+      0.5,
+    );
+  const memory = (samples: Sample[]): number =>
+    quantile(
+      samples.map(({ peakMb }) => peakMb),
+      0.5,
+    );
+  return {
+    "no gate, ms": Math.round(time(bare)),
+    "filtered, ms": Math.round(time(gated)),
+    ratio: Number((time(gated) / time(bare)).toFixed(2)),
+    "added memory, MB": Math.round(memory(gated) - memory(bare)),
+  };
+}
+
+async function search(command: string, ...gate: string[]): Promise<Sample> {
+  const { results, stderr } = await runPi(world, [bash("true"), bash(command)], {
+    args: argsFor(...gate),
+    env,
+  });
+  const text = results[1]?.text ?? stderr;
+  if (!text.includes(gate.length > 0 ? "1 line from denied files withheld" : "Full output"))
+    throw new Error(`The search failed: ${text.slice(-500)}`);
+  return JSON.parse(readFileSync(env.SAMPLE_FILE, "utf8"));
+}
+
+/** The search leaves a mark when it is over, which is when the filter begins. */
+async function abortDelay(): Promise<number> {
+  const mark = world.write("~/tmp/mark", "");
+  const pi = startPi(world, { args: argsFor(GATE), env });
+  const played = pi.play([bash(`grep -rn needle .; echo over > ${mark}`)], () => 0);
+  while (readFileSync(mark, "utf8") === "") await sleep(5);
+  await sleep(100);
+  const abortedAt = performance.now();
+  pi.send({ type: "abort" });
+  await pi.until(({ type }) => type === "tool_execution_end");
+  const delay = performance.now() - abortedAt;
+  await played;
+  await pi.stop();
+  return delay;
+}
