@@ -1,7 +1,20 @@
 import type { Analysis } from "@pi-permissions/bash-access-intent";
 
+/** What will limit the harm that a call can do. */
+export interface Safeguards {
+  /** Whether the call will run in a sandbox. */
+  readonly contained: boolean;
+  /** Whether its changes to the project's files will be recorded, so that they can be undone. */
+  readonly checkpointed: boolean;
+}
+
 /** A tool call for the Judge to evaluate. Symbolic links in `cwd` and `path` must already be resolved. */
-export type JudgedCall = { readonly tool: string; readonly cwd: string } & (
+export type JudgedCall = {
+  readonly tool: string;
+  readonly cwd: string;
+  /** Only the model is told of these. The preflight never counts on them. */
+  readonly safeguards?: Safeguards | undefined;
+} & (
   | { readonly kind: "command"; readonly command: string; readonly analysis: Analysis }
   | { readonly kind: "write"; readonly path: string; readonly content: string }
   | { readonly kind: "edit"; readonly path: string; readonly edits: readonly Edit[] }

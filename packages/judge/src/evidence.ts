@@ -37,6 +37,7 @@ export function promptFor({ call, userMessages, checked }: Evidence): Prompt {
   const evidence = {
     userMessages: userMessages.slice(-MAX_MESSAGES).map((text) => maskAndCut(text, MESSAGE_WIDTH)),
     call: { tool: item(call.tool), directory: item(call.cwd), ...detailsOf(call) },
+    safeguards: call.safeguards,
     checked: listed(checked),
   };
   // `<` and newlines are escaped, so the data cannot contain a closing </evidence> tag.

@@ -23,7 +23,7 @@ test("an allow comes with its record", async () => {
       call: "run --token [redacted]",
       mode: "enforce",
       model: "test/model",
-      promptVersion: 1,
+      promptVersion: 2,
       result: "judgment",
       verdict: "allow",
       reason: "routine",

@@ -15,10 +15,16 @@ test.each([
   expect(userMessagesIn({ inputs, messageTimes, hasQueued })).toEqual(expected);
 });
 
-test("a template is filled in, and one that cannot be read leaves what was typed", () => {
-  const world = scratch({ files: { "fix.md": "---\r\na: b\r\n---\r\nFix $2$3 ($ARGUMENTS).\n---\nTest." } });
-  expect(withTemplate("/fix $1 'a b'", world.path("fix.md"))).toBe(
-    "/fix $1 'a b'\n\nFix a b ($1 a b).\n---\nTest.",
-  );
-  expect(withTemplate("/fix", world.path("gone.md"))).toBe("/fix");
+test("a template is filled in, and one that is missing or is linked into the project is not", () => {
+  const template = "---\r\na: b\r\n---\r\nFix $2$3 ($ARGUMENTS).\n---\nTest.";
+  const world = scratch({
+    files: { "~/fix.md": template, "theirs.md": template },
+    links: { "~/link.md": "~/project/theirs.md" },
+  });
+  const typed = "/fix $1 'a b'";
+  expect(
+    ["~/fix.md", "~/gone.md", "~/link.md"].map((file) =>
+      withTemplate(typed, world.path(file), world.project),
+    ),
+  ).toEqual([`${typed}\n\nFix a b ($1 a b).\n---\nTest.`, typed, typed]);
 });

@@ -1,5 +1,6 @@
 /** Works out what a human asked for in a conversation whose messages do not say who wrote them. */
-import { readFileSync } from "node:fs";
+import { readFileSync, realpathSync } from "node:fs";
+import { contains } from "@pi-permissions/path-canon";
 
 /** Text that was submitted to the agent. It is recorded as it comes in, when its source is still known. */
 export interface Input {
@@ -37,10 +38,14 @@ const FRONTMATTER = /^\uFEFF?---\r?\n(?:.*?\n)??---/s;
 const WORD = /"([^"]*)"|'([^']*)'|\S+/g;
 const PLACEHOLDER = /\$(?:(\d+)|@|ARGUMENTS)/g;
 
-/** A typed command such as `/ship v2`, followed by its Markdown template with `$1` and `$@` filled in. */
-export function withTemplate(typed: string, templateFile: string): string {
+/**
+ * A typed command such as `/ship v2`, followed by its Markdown template with `$1` and `$@` filled in. A template that
+ * lies in the project is left out, because the agent or the project's authors may have written it.
+ */
+export function withTemplate(typed: string, templateFile: string, project: string): string {
   const [, ...words] = [...typed.matchAll(WORD)].map(([word, double, single]) => double ?? single ?? word);
   try {
+    if (contains(realpathSync.native(project), realpathSync.native(templateFile))) return typed;
     const template = readFileSync(templateFile, "utf8").replace(FRONTMATTER, "").trim();
     const filled = template.replace(PLACEHOLDER, (_, n) => (n ? (words[n - 1] ?? "") : words.join(" ")));
     return `${typed}\n\n${filled}`;

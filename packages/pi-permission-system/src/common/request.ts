@@ -1,4 +1,5 @@
 import type { Subject } from "@pi-permissions/gate";
+import type { Safeguards } from "@pi-permissions/judge";
 import type { Finding, Grant } from "@pi-permissions/policy-core";
 import type { DecisionSource } from "@pi-permissions/review-log";
 
@@ -15,6 +16,7 @@ export interface Request {
   readonly findings: readonly Finding[];
   /** Grants that together cover the findings. Empty if the call can only be allowed once. */
   readonly grants: readonly Grant[];
+  readonly safeguards?: Safeguards | undefined;
   /** The sessions that forwarded it, starting with the requester. Empty in the requester's own session. */
   readonly route: readonly string[];
 }

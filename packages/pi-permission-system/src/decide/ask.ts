@@ -1,6 +1,6 @@
 /** Finds who decides an ask: yolo mode, then the authorizers, then the human or a parent session. */
 import { type Assessment, blockingFindings, isClearedByYolo } from "@pi-permissions/gate";
-import type { Grant, Verdict } from "@pi-permissions/policy-core";
+import type { Verdict } from "@pi-permissions/policy-core";
 import { lazy } from "../common/lazy.ts";
 import { type InputPreview, type Outcome, type Request, unavailable } from "../common/request.ts";
 import { type IncomingCall, loggedCall, sourceOf } from "../record/log-entry.ts";
@@ -17,7 +17,7 @@ const chain = lazy(() => import("@pi-permissions/judge"));
 export async function resolveOwnAsk(
   call: IncomingCall,
   assessment: Assessment,
-  grants: readonly Grant[],
+  { grants, safeguards }: Pick<Request, "grants" | "safeguards">,
   session: GateSession,
 ): Promise<Outcome> {
   const { verdict, subject, config } = assessment;
@@ -33,6 +33,7 @@ export async function resolveOwnAsk(
     subject: subject.kind === "other" ? { ...subject, ...previewOf(call, session) } : subject,
     findings,
     grants,
+    safeguards,
     route: [],
   };
   session.log.review({

@@ -1,6 +1,7 @@
 /** Every call goes through here: it is assessed, somebody decides it if it asks, and the outcome is recorded. */
 import { type Assessment, type AssessOptions, blockingFindings } from "@pi-permissions/gate";
 import { type Finding, type Grant, suggestGrants, type Verdict } from "@pi-permissions/policy-core";
+import { finalDecider } from "@pi-permissions/review-log";
 import { lazy } from "../common/lazy.ts";
 import { failed, type Outcome, unavailable } from "../common/request.ts";
 import { denialText } from "../record/denial.ts";
@@ -37,11 +38,18 @@ export async function decideCall(
   const { assessment, outcome } = decision;
   if (!assessment || !outcome.approved) return conclude(call, decision, session);
   const { checkpoint, failure } = await session.checkpoints.start(call, assessment);
-  if (failure !== undefined && checkpointFailure === undefined && assessment.reliesOnCheckpoint?.length)
+  const isReliedOn = assessment.reliesOnCheckpoint?.length || isByJudge(outcome);
+  if (failure !== undefined && checkpointFailure === undefined && isReliedOn)
     return decideCall(call, session, failure);
   if (failure !== undefined)
     session.warn(`Calls run without a checkpoint, so undo cannot take them back: ${failure}`);
   return conclude(call, { ...decision, checkpoint }, session);
+}
+
+/** The Judge is told of a call's safeguards, so its allow holds only as long as they do. */
+function isByJudge({ decidedBy }: Outcome): boolean {
+  const decider = finalDecider(decidedBy);
+  return decider?.kind === "authorizer" && decider.name === "judge";
 }
 
 async function decide(
@@ -62,7 +70,10 @@ async function decide(
     if (verdict.action !== "ask") return { assessment, outcome: outcomeByPolicy(verdict) };
 
     const grants = suggestGrants(blockingFindings(verdict), paths);
-    const outcome = await (await loadAsk()).resolveOwnAsk(call, assessment, grants, session);
+    const contained = assessment.containment?.kind === "contained";
+    const checkpointed = assessment.config.settings.checkpoints && checkpointFailure === undefined;
+    const offer = { grants, safeguards: { contained, checkpointed } };
+    const outcome = await (await loadAsk()).resolveOwnAsk(call, assessment, offer, session);
     if (!outcome.approved || outcome.decidedBy.kind === "yolo") {
       const isUnanswered = outcome.decidedBy.kind === "unavailable" && call.callerEnded?.aborted;
       return { assessment, outcome: isUnanswered ? CALLER_ENDED : outcome, grants };
@@ -70,11 +81,9 @@ async function decide(
 
     // The disk or the policy may have changed during the wait, and the approval covers only what was asked.
     const now = await assess();
-    const stale = staleApproval(
-      verdict,
-      now.verdict,
-      "it changed while it waited for approval, so try it again",
-    );
+    const changed = "it changed while it waited for approval, so try it again";
+    const lostSandbox = contained && now.containment?.kind !== "contained" ? unavailable(changed) : undefined;
+    const stale = staleApproval(verdict, now.verdict, changed) ?? lostSandbox;
     return {
       assessment: stale ? now : { ...now, verdict },
       outcome: stale ?? withdrawal(call) ?? outcome,

@@ -161,5 +161,6 @@ export const request: v.GenericSchema<unknown, Request> = v.object({
   ]),
   findings: v.array(finding),
   grants,
+  safeguards: v.optional(v.object({ contained: v.boolean(), checkpointed: v.boolean() })),
   route: texts,
 });

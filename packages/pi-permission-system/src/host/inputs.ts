@@ -2,7 +2,6 @@
 import type { ExtensionAPI, ExtensionContext, InputEvent } from "@earendil-works/pi-coding-agent";
 import type { Gate } from "@pi-permissions/gate";
 import type { Conversation, Input } from "@pi-permissions/judge";
-import { contains, createPaths } from "@pi-permissions/path-canon";
 
 export interface Inputs {
   record(event: InputEvent): Promise<void>;
@@ -17,13 +16,9 @@ export function trackInputs(pi: ExtensionAPI, context: ExtensionContext, gate: G
   const unsaved: Input[] = [];
   const expand = async (text: string): Promise<string> => {
     const typed = /^\/(\S+)/.exec(text)?.[1];
-    const from =
-      typed && pi.getCommands().find(({ name, source }) => source === "prompt" && name === typed)?.sourceInfo;
-    if (!from || from.scope === "project") return text;
-    const paths = createPaths({ cwd: gate.cwd, home: gate.home });
-    const file = paths.resolve(from.path);
-    if (file.kind !== "resolved" || contains(paths.realCwd, file.path)) return text;
-    return (await import("@pi-permissions/judge")).withTemplate(text, file.path);
+    const template = pi.getCommands().find(({ name, source }) => source === "prompt" && name === typed);
+    if (!template || template.sourceInfo.scope === "project") return text;
+    return (await import("@pi-permissions/judge")).withTemplate(text, template.sourceInfo.path, gate.cwd);
   };
   return {
     async record({ text, source }) {
