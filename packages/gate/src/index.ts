@@ -1,4 +1,5 @@
 /** The gate takes policy files and a tool call, and returns a verdict. */
+export { ACCESS_SCHEMA } from "./access/access-argument.ts";
 export type { FileChange, Subject, ToolCall } from "./access/call.ts";
 export { type Assessment, blockingFindings, type Containment, isClearedByYolo } from "./assessment.ts";
 export type { ProjectCheckpoints } from "./checkpoints/project.ts";
@@ -9,5 +10,14 @@ export type { ConfigStore } from "./config/store.ts";
 export { type AssessOptions, type Gate, type GateOptions, openGate } from "./gate.ts";
 export type { ConfigScope, Host, Layout, Shell, Tool } from "./host/host.ts";
 export { piHost } from "./host/pi.ts";
+export { assessLogged, type LoggedVerdict } from "./logged.ts";
 export type { CommandResult, PlanOptions, ProjectSandbox } from "./sandbox/project.ts";
+export {
+  type ContainedCall,
+  type ContainOptions,
+  createShellSandbox,
+  type ShellProcess,
+  type ShellSandbox,
+} from "./sandbox/shell.ts";
 export { openSessionGate, type SessionGate } from "./subagents/session.ts";
+export { likelyTypo } from "./typo.ts";

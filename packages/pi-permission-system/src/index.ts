@@ -23,6 +23,7 @@ export default async function permissionSystem(pi: ExtensionAPI): Promise<void> 
       tui: await import("@earendil-works/pi-tui"),
       dialog: () => import("./host/dialog/index.ts"),
       sequentialTools: () => import("./host/sequential-tools.ts"),
+      containedBash: () => import("./host/contained-bash.ts"),
       bashCwd: () => import("@pi-permissions/pi-bash-cwd"),
     });
   } catch (error) {

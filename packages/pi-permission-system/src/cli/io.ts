@@ -1,5 +1,6 @@
 import type { AssessOptions, Gate } from "@pi-permissions/gate";
 import type { SessionState } from "@pi-permissions/judge";
+import type { SandboxStatus } from "@pi-permissions/sandbox";
 import type { Line, Paint } from "./report.ts";
 
 /** How a command talks to its user, who is at a shell or in a session of pi. */
@@ -14,6 +15,8 @@ export interface CommandIo {
   readonly turn?: string | undefined;
   /** Present in pi. */
   judgeState?(): Promise<SessionState>;
+  /** Present in pi, if the config has a sandbox: whether the session's own works. */
+  readonly sandboxStatus?: (() => Promise<SandboxStatus>) | undefined;
   /** A model gave the command, so it may change nothing. */
   readonly byAgent: boolean;
   readonly paint?: Paint | undefined;

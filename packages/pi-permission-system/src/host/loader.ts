@@ -9,5 +9,6 @@ export interface Loader {
   readonly tui: Pick<typeof import("@earendil-works/pi-tui"), "Text" | "matchesKey">;
   dialog(): Promise<typeof import("./dialog/index.ts")>;
   sequentialTools(): Promise<typeof import("./sequential-tools.ts")>;
+  containedBash(): Promise<typeof import("./contained-bash.ts")>;
   bashCwd(): Promise<typeof import("@pi-permissions/pi-bash-cwd")>;
 }

@@ -1,8 +1,7 @@
 /** Lists the calls that were blocked in a run with no UI, and how to allow them next time. */
 import { type Assessment, blockingFindings } from "@pi-permissions/gate";
-import type { Finding, Grant } from "@pi-permissions/policy-core";
+import { type Finding, type Grant, rulesForGrants } from "@pi-permissions/policy-core";
 import { finalDecider, maskAndCut } from "@pi-permissions/review-log";
-import { rulesFor } from "../common/grant-rules.ts";
 import type { Outcome } from "../common/request.ts";
 import { describeFinding } from "./denial.ts";
 
@@ -60,18 +59,20 @@ function mainFinding({ assessment }: Refusal): Finding | undefined {
 function remedyFor({ outcome, assessment, grants }: Refusal, first: Finding | undefined): string {
   if (finalDecider(outcome.decidedBy)?.kind === "gate_error" || !assessment || !first)
     return "The check itself failed.";
-  const { policy, problems } = assessment.config;
+  const { policy, problems, settings } = assessment.config;
   const hasFault = problems.some(({ severity }) => severity === "fault");
   const { file, line, origin } = first.rule;
   if (origin === "fail-closed" || (hasFault && first.action === "ask"))
     return "To allow it, mend the config: pi-permissions check names the fault.";
+  if (assessment.containment?.kind === "unavailable" && settings.sandbox === "required")
+    return "To allow it, mend the sandbox: pi-permissions sandbox says how.";
   if (first.action === "deny")
     return file ? `To allow it, change the rule at ${file}:${line}` : "No rule can allow it.";
   if (first.access.kind === "irreversible" && first.access.basis === "evidence")
     return "No grant covers this loss. Save what would be lost first, or run pi with a terminal to approve it once.";
   if (grants.length === 0) return "Only a human can allow it: run pi with a terminal.";
   const shown = grants.slice(0, 3);
-  const rules = Object.entries(rulesFor(shown, policy)).map(([surface, own]) => {
+  const rules = Object.entries(rulesForGrants(shown, policy)).map(([surface, own]) => {
     const entries = Object.entries(own).map(
       ([pattern, rule]) => `${JSON.stringify(pattern)}: ${JSON.stringify(rule)}`,
     );

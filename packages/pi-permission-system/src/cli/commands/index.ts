@@ -11,6 +11,7 @@ import { explain } from "./explain.ts";
 import { reportOnJudge } from "./judge.ts";
 import { recentDecisions } from "./log.ts";
 import { replay } from "./replay.ts";
+import { sandboxReport } from "./sandbox.ts";
 import { accept, init } from "./setup.ts";
 import { paths, show } from "./show.ts";
 import { promptStats } from "./stats.ts";
@@ -18,9 +19,10 @@ import { listCheckpoints, type UndoOptions, undo } from "./undo.ts";
 
 export function addCommands<Io extends CommandIo>({ add }: Program<Io>): void {
   add("init", "write a preset as your config", (io, command) =>
-    init(io, command.processedArgs[0], command.opts().project === true),
+    init(io, command.processedArgs[0] ?? command.opts().preset, command.opts().project === true),
   )
     .addArgument(new Argument("[preset]", "the preset").choices(PRESET_NAMES))
+    .addOption(new Option("--preset <preset>", "the same as the argument").choices(PRESET_NAMES))
     .option("--project", "write the project's config instead of the global one")
     .addHelpText(
       "after",
@@ -69,6 +71,11 @@ export function addCommands<Io extends CommandIo>({ add }: Program<Io>): void {
   add("judge", "report the Judge's health and its record", async (io) =>
     reportOnJudge(io, await openView(io, {})),
   ).addHelpText("after", notes("Exit code 1: its audit log is unhealthy."));
+
+  add("sandbox", "try the sandbox, and say what this machine lacks for it", sandboxReport).addHelpText(
+    "after",
+    notes("Exit code 1: there is no sandbox."),
+  );
 
   const showing = add("show", "list the settings and the rules in force", async (io, command) =>
     show(await viewOf(io, command)),
