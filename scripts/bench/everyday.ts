@@ -28,6 +28,7 @@ git grep -h TODO
 git grep -l TODO | xargs wc -l
 git ls-files | xargs wc -l
 git ls-files '*.ts' | xargs grep -n TODO
+git ls-files '*.ts' | xargs sed -i 's/old/new/'
 git ls-files -co --exclude-standard | xargs cat
 git diff --name-only | xargs wc -l
 git diff | wc -l

@@ -2,7 +2,7 @@
 import { execFile } from "node:child_process";
 import { lstatSync, readFileSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
-import { contains, decodePath, encodePath } from "@pi-permissions/path-canon";
+import { contains, decodePath, encodePath, yieldIfDue } from "@pi-permissions/path-canon";
 
 export interface Repository {
   /** The real path of the top of its work tree. */
@@ -23,6 +23,8 @@ export interface Git {
   readonly settings: readonly string[];
   /** Returns the command's output. It rejects if git fails. */
   run(args: readonly string[], options?: RunOptions): Promise<Buffer>;
+  /** As `run`, for a command with `-z`. It returns the items, and lets the event loop run while it splits them. */
+  list(args: readonly string[], options?: RunOptions): Promise<string[]>;
 }
 
 export interface RunOptions {
@@ -45,6 +47,7 @@ const SAFE_SETTINGS: readonly Setting[] = [
 ];
 
 const LARGEST_OUTPUT = 2 ** 30;
+const BYTES_IN_A_STEP = 65_536;
 
 /** The repository whose work tree starts at this directory, if one does. */
 export function repositoryAt(top: string): Repository | undefined {
@@ -75,10 +78,22 @@ export async function openGit(repository: Repository, options: GitOptions): Prom
   // No setting turns off all filters, so each one is overridden by name.
   const filters = keys.filter((key) => key.startsWith("filter.")).map((key): Setting => [key, ""]);
   const overrides = [...SAFE_SETTINGS, ...filters];
-  return { settings, run: (args, more) => runGit(repository, overrides, options, args, more) };
+  const run: Git["run"] = (args, more) => runGit(repository, overrides, options, args, more);
+  return { settings, run, list: async (args, more) => splitInSteps(await run(args, more), options.signal) };
 }
 
-function runGit(
+async function splitInSteps(output: Buffer, signal: AbortSignal | undefined): Promise<string[]> {
+  const items: string[] = [];
+  for (let start = 0; start < output.length; ) {
+    await yieldIfDue(signal);
+    const end = output.indexOf(0, start + BYTES_IN_A_STEP) + 1 || output.length;
+    items.push(...splitNul(output.subarray(start, end)));
+    start = end;
+  }
+  return items;
+}
+
+async function runGit(
   { top, gitDirectory }: Repository,
   settings: readonly Setting[],
   { env = process.env, signal, project = top }: GitOptions,
@@ -92,6 +107,8 @@ function runGit(
     maxBuffer: LARGEST_OUTPUT,
     windowsHide: true,
   };
+  // To start a process takes milliseconds, which add up if many calls do it at once.
+  await yieldIfDue(signal);
   return new Promise((done, fail) => {
     const child = execFile(
       "git",

@@ -12,4 +12,4 @@ export { CHECKPOINT_LIMITS, type CheckpointOptions } from "./checkpoints/options
 export type { UndoPlan } from "./checkpoints/plan.ts";
 export { type Git, type GitOptions, openGit, type Repository } from "./git.ts";
 export { findLosses, findLossesSync } from "./losses/index.ts";
-export type { Loss, LossCall, LossOptions, LossReport } from "./losses/loss.ts";
+export type { EntrySearch, Loss, LossCall, LossOptions, LossReport } from "./losses/loss.ts";

@@ -1,6 +1,7 @@
 /** Evidence is what a verdict needs but takes too long to find synchronously: the contents of directory trees. */
 import type { Access, Policy } from "@pi-permissions/policy-core";
 import type { LossReport } from "@pi-permissions/recovery";
+import { ENTRY_LIMIT } from "../trees/limit.ts";
 import type { Tree, TreeQuery } from "../trees/walk.ts";
 import type { AccessItem } from "./call.ts";
 import type { CallContext } from "./context.ts";
@@ -29,8 +30,6 @@ export interface Limits {
   readonly timeout: number | undefined;
 }
 
-/** How many entries one call may look at, in all its trees together. */
-const ENTRY_LIMIT = 2_000_000;
 /** How many different lists one call may ask git for. */
 const LIST_LIMIT = 32;
 /** The longest delay that a timer can have. */

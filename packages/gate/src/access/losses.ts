@@ -1,13 +1,16 @@
 /** What a call would lose for good, as accesses on `irreversible`. */
+import type { Analysis } from "@pi-permissions/bash-access-intent";
 import type { Access, IrreversibleAccess } from "@pi-permissions/policy-core";
 import {
   findLosses,
   findLossesSync,
   type Loss,
   type LossCall,
+  type LossOptions,
   type LossReport,
 } from "@pi-permissions/recovery";
 import { checkpointExclusion } from "../checkpoints/excluded.ts";
+import { createFilterCheck } from "../trees/trusted-filter.ts";
 import type { AccessItem } from "./call.ts";
 import type { CallContext } from "./context.ts";
 
@@ -51,7 +54,8 @@ export function lossAccesses(
     const timer = setTimeout(() => limit.abort(), TIME_LIMIT_MS);
     try {
       const either = AbortSignal.any([limit.signal, signal ?? [], deadline ?? []].flat());
-      return await findLosses(call, { env, checkpoint, signal: either });
+      const listSelected = call.kind === "command" ? listerFor(call.analysis, context, either) : undefined;
+      return await findLosses(call, { env, checkpoint, listSelected, signal: either });
     } catch (error) {
       if (!limit.signal.aborted && !deadline?.aborted) throw error;
       const why = "it took too long to find out what it would destroy";
@@ -66,4 +70,16 @@ export function lossAccesses(
   return [
     { kind: "loss-check", key: JSON.stringify([call.kind, hasCheckpoint, ...subject]), find, accessesFor },
   ];
+}
+
+function listerFor(
+  analysis: Analysis,
+  context: CallContext,
+  signal: AbortSignal,
+): LossOptions["listSelected"] {
+  const withTrustedFilter = createFilterCheck(analysis, context.env);
+  return async (use, search) => {
+    const { selectedFiles } = await import("../trees/selected.ts");
+    return selectedFiles(withTrustedFilter(use), search, context, signal);
+  };
 }

@@ -46,10 +46,25 @@ function caution(value: string, what: string | undefined, span: CautionAccess["s
 /** Most calls change nothing, so the protected paths are looked up on first use, once for each call. */
 const resolvedByCall = new WeakMap<CallContext, ResolvedProtectedPath[]>();
 
-function whatIsChanged(path: PathName, change: ChangeExtent, context: CallContext): string | undefined {
-  const { host, paths } = context;
+function resolvedFor(context: CallContext): ResolvedProtectedPath[] {
   const all = resolvedByCall.get(context) ?? resolveAll(context);
   resolvedByCall.set(context, all);
+  return all;
+}
+
+/** Returns a quick test for the names in a directory. To change an entry that fails it touches nothing protected. */
+export function protectedScreen(directory: PathName, context: CallContext): (name: string) => boolean {
+  const [real, written] = [keyOf(directory.real), keyOf(directory.absolute)];
+  const isRelated = (one: string, other: string): boolean => one.startsWith(other) || other.startsWith(one);
+  if (resolvedFor(context).some((one) => isRelated(one.real, real) || isRelated(one.written, written)))
+    return () => true;
+  const spellings = [...new Set([directory.real, directory.absolute])].map((path) => join(path, sep));
+  return (name) => spellings.some((start) => matchingPattern(start + name, context.host) !== undefined);
+}
+
+function whatIsChanged(path: PathName, change: ChangeExtent, context: CallContext): string | undefined {
+  const { host, paths } = context;
+  const all = resolvedFor(context);
   const [real, written] = [keyOf(path.real), keyOf(path.absolute)];
   const globalDirectory = paths.resolve(host.layout.global.directory).path;
 

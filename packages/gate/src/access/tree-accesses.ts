@@ -15,8 +15,8 @@ import type { Tree, TreeEntry } from "../trees/walk.ts";
 import type { CallContext } from "./context.ts";
 import type { TreeCheck } from "./evidence.ts";
 import { isDeniedToGrep } from "./output-filter.ts";
-import { protectedAccesses } from "./protected.ts";
-import { changeOf, DIRECTIONS, pathAccess, reachesDenied } from "./uses.ts";
+import { protectedAccesses, protectedScreen } from "./protected.ts";
+import { changeOf, DIRECTIONS, pathAccess, reachesContents, reachesDenied } from "./uses.ts";
 
 /** One denied file is reason enough to ask. A few are named, to show the human what is at stake. */
 const NAMED_FILES = 3;
@@ -129,11 +129,20 @@ export function listedPathCheck(
     const { caution = [], path = [] } = Object.groupBy(found, ({ kind }) => kind);
     return [...(root.outside ? [pathAccess(use, root)] : []), ...caution.slice(0, NAMED_FILES), ...path];
   };
-  // Any name may be that of a protected file.
-  const screen = changeOf(use) ? EVERY_NAME : createNameScreen(context.policy, "read", "ask");
+  const byRules = createNameScreen(context.policy, DIRECTIONS[use.use], "ask");
+  const screen: TreeCheck["screen"] = (directory) => {
+    const tests = [byRules(directory), ...(changeOf(use) ? [protectedScreen(directory, context)] : [])];
+    return (name) => tests.some((test) => test(name));
+  };
   const purpose = JSON.stringify([use.use, use.recursive, use.nameOnly, prefix, suffix]);
-  const query = { root, filter, takesDirectories: use.recursive, screen, keeps, most: MOST_ASKING };
+  const takesDirectories =
+    use.recursive || reachesContents(use) ? { throughLinks: followsLink(use) } : undefined;
+  const query = { root, filter, takesDirectories, screen, keeps, most: MOST_ASKING };
   return [{ kind: "tree-check", purpose, ...query, accessesFor }];
+}
+
+function followsLink({ use }: PathUse): boolean {
+  return use !== "delete" && use !== "move";
 }
 
 function withEntryLimit(tree: Tree): Tree {
@@ -143,7 +152,7 @@ function withEntryLimit(tree: Tree): Tree {
 
 /** The accesses to one listed entry that would ask. An outside root asks once, and not again for each entry. */
 function askingAccesses(entry: TreeEntry, use: PathUse, root: PathName, context: CallContext): Access[] {
-  const path = nameOf(entry, root, use.use !== "delete" && use.use !== "move", context);
+  const path = nameOf(entry, root, followsLink(use), context);
   if (path.directory && !use.recursive) return [];
   const cautions = protectedAccesses(path, changeOf(use), use.span, context);
   const access = pathAccess(use, path);

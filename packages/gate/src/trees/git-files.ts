@@ -2,8 +2,7 @@
 
 import { addAbortListener } from "node:events";
 import { join } from "node:path";
-import { decodePath, yieldIfDue } from "@pi-permissions/path-canon";
-import { openGit, type Repository } from "@pi-permissions/recovery";
+import { type Git, openGit, type Repository } from "@pi-permissions/recovery";
 import type { CallContext } from "../access/context.ts";
 import { createRecent } from "./recent.ts";
 import { stampOf } from "./stamp.ts";
@@ -20,7 +19,6 @@ export interface GitQuery {
 
 const TIME_LIMIT_MS = 30_000;
 const MOST_KEPT_LISTS = 8;
-const BYTES_IN_A_STEP = 65_536;
 
 const recent = createRecent<Promise<readonly string[]>>(MOST_KEPT_LISTS);
 
@@ -30,16 +28,14 @@ export async function listedByGit(
   { env, paths }: CallContext,
   signal: AbortSignal | undefined,
 ): Promise<readonly string[]> {
-  const open = async (ends: AbortSignal | undefined) => {
-    await yieldIfDue(ends);
-    return openGit(repository, {
+  const open = (ends: AbortSignal | undefined): Promise<Git> =>
+    openGit(repository, {
       env: { PATH: process.env.PATH, ...env },
       project: paths.realCwd,
       signal: AbortSignal.any([AbortSignal.timeout(TIME_LIMIT_MS), ...(ends ? [ends] : [])]),
     });
-  };
   const list = async (options: readonly string[], ends?: AbortSignal): Promise<string[]> =>
-    namesIn(await (await open(ends)).run(["ls-files", "-z", ...options, ...args], { from: directory }), ends);
+    (await open(ends)).list(["ls-files", "-z", ...options, ...args], { from: directory });
   if (also === "untracked") return list(["--cached", "--others", "--exclude-standard"], signal);
 
   // There is no id before the first commit.
@@ -60,17 +56,6 @@ export async function listedByGit(
     recent.set(key, stamp, names);
   }
   return untilAborted(names, signal);
-}
-
-async function namesIn(output: Buffer, signal: AbortSignal | undefined): Promise<string[]> {
-  const names: string[] = [];
-  for (let start = 0; start < output.length; ) {
-    await yieldIfDue(signal);
-    const end = output.indexOf(0, start + BYTES_IN_A_STEP) + 1 || output.length;
-    names.push(...decodePath(output.subarray(start, end - 1)).split("\0"));
-    start = end;
-  }
-  return names;
 }
 
 function untilAborted<T>(promise: Promise<T>, signal: AbortSignal | undefined): Promise<T> {

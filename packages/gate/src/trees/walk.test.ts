@@ -73,6 +73,30 @@ test.each([
   expect([...new Set(await reasons(`rm -rf ${directory}`))]).toEqual(expected);
 });
 
+test("only the files that a listing names can be lost through it", async () => {
+  const { world, reasons, git } = await setUp({
+    config: { permission: { "*": "allow", irreversible: "ask" } },
+    files: { "a.md": "a", "src/b.ts": "b" },
+  });
+  git("init", "-q");
+  git("add", "-A");
+  git("commit", "-qm", "first");
+  world.write("drafts/c.md", "c");
+  const loses = {
+    "git ls-files | xargs sed -i s/a/b/": false,
+    "git ls-files src | xargs rm -rf": false,
+    "find . -maxdepth 1 -name '*.md' -delete": false,
+    "find . -name drafts -prune -o -name '*.md' -exec rm {} +": false,
+    "find . -name '*.md' -delete": true,
+    "find . -maxdepth 1 -name 'd*' -exec rm -r {} +": true,
+    "git ls-files -o --exclude-standard | xargs rm": true,
+    "rg -l c | xargs sed -i s/c/d/": true,
+  };
+  const found = {};
+  for (const command of Object.keys(loses)) found[command] = (await reasons(command)).length > 0;
+  expect(found).toEqual(loses);
+});
+
 test("a link that has replaced a tracked file or directory is followed", async () => {
   const { world, reasons, git } = await setUp({
     files: { "a/file": "", "b/inner/file": "", "~/away/file": "" },
@@ -89,6 +113,15 @@ test("a link that has replaced a tracked file or directory is followed", async (
   expect([await reasons("git ls-files a | xargs cat"), await reasons("git ls-files b | xargs cat")]).toEqual([
     ["external_directory_read"],
     ["external_directory_read"],
+  ]);
+});
+
+test("a listed link to a directory stands for all that is in it, unless the link is only deleted", async () => {
+  const { reasons } = await setUp({ files: { "deep/er/a.env": "" }, links: { door: "deep" } });
+  const list = "find . -mindepth 1 -maxdepth 1 -type l";
+  expect([await reasons(`${list} | xargs grep -r x`), await reasons(`${list} | xargs rm -r`)]).toEqual([
+    ["it may reach a file that is denied"],
+    [],
   ]);
 });
 

@@ -22,10 +22,12 @@ export interface TreeQuery {
   readonly root: PathName;
   readonly filter?: TreeFilter | undefined;
   /** Set if another program takes each directory that the filter selects, with everything in it. */
-  readonly takesDirectories?: boolean | undefined;
+  readonly takesDirectories?: { readonly throughLinks: boolean } | undefined;
   /** Returns a quick test for the names in a directory. An entry that fails it is not kept, unless it is a link. */
   screen(directory: PathName): (name: string) => boolean;
   keeps(entry: TreeEntry): boolean;
+  /** Takes a real path. Without it, the filter alone decides which directories are entered. */
+  enters?(directory: string): boolean;
   /** The walk ends when it has kept this many entries. */
   readonly most: number;
 }
@@ -110,22 +112,45 @@ async function visitAll(
 }
 
 function visit(child: DirectoryEntry, mayKeep: boolean, scope: Scope, walk: Walk): void {
-  const { query, context, entries, scopes } = walk;
+  const { query, context, entries } = walk;
   const [{ name }, directory, link] = [child, child.isDirectory(), child.isSymbolicLink()];
   const real = context.paths.flavour.path.join(scope.real, name);
   const follows = link && (scope.filter.followsLinks || isGitDirectory(scope, name));
-  const target = follows ? context.paths.resolve(real) : undefined;
-  const linked = target?.kind === "resolved" && target.entry === "directory" ? target.path : undefined;
+  const linked = follows ? directoryBehind(real, context) : undefined;
   if (!isSeen(scope, name, directory || linked !== undefined)) return;
 
   const entry = { relative: scope.prefix + name, real, directory, link };
   const isTaken = isSelected(scope, child);
-  if (mayKeep && isTaken && query.keeps(entry)) entries.push(entry);
+  const isKept = mayKeep && isTaken && query.keeps(entry);
+  if (isKept) entries.push(entry);
   if (linked !== undefined) enterLink(scopeIn(scope, child, linked), walk);
-  if (!directory) return;
+  else if (directory) enterDirectory(child, real, isTaken, scope, walk);
+  // A link that is kept already stops the call, whatever is behind it.
+  else if (link && isTaken && !isKept) enterTakenLink(name, real, scope, walk);
+}
+
+function directoryBehind(link: string, { paths }: CallContext): string | undefined {
+  const target = paths.resolve(link);
+  return target.kind === "resolved" && target.entry === "directory" ? target.path : undefined;
+}
+
+function enterDirectory(
+  child: DirectoryEntry,
+  real: string,
+  isTaken: boolean,
+  scope: Scope,
+  walk: Walk,
+): void {
+  const { takesDirectories, enters } = walk.query;
+  if (enters?.(real) === false) return;
   const inner =
-    isTaken && query.takesDirectories ? wholeScopeIn(scope, name, real) : scopeIn(scope, child, real);
-  if (inner) scopes.push(inner);
+    isTaken && takesDirectories ? wholeScopeIn(scope, child.name, real) : scopeIn(scope, child, real);
+  if (inner) walk.scopes.push(inner);
+}
+
+function enterTakenLink(name: string, real: string, scope: Scope, walk: Walk): void {
+  const target = walk.query.takesDirectories?.throughLinks ? directoryBehind(real, walk.context) : undefined;
+  if (target !== undefined) enterLink(wholeScopeIn(scope, name, target), walk);
 }
 
 /** What is ignored or pruned depends on the way to a directory, so neither counts behind a link. */

@@ -2,7 +2,7 @@
 import { dirname, resolve } from "node:path";
 import type { Word } from "@pi-permissions/bash-access-intent";
 import { contains, yieldIfDue } from "@pi-permissions/path-canon";
-import { type Git, splitNul } from "../git.ts";
+import type { Git } from "../git.ts";
 import { contentsAt } from "./files.ts";
 import { entryAt, type Found, gitOf, type Scan } from "./scan.ts";
 import { isKnown, type Part, type Site } from "./site.ts";
@@ -47,13 +47,13 @@ export async function replacedBy(
     ? ["diff-tree", "-r", "--diff-filter=A", ...NAMES, base, tree]
     : ["diff-index", "--cached", "--diff-filter=D", ...NAMES, tree];
   const found = new Set<string>();
-  for (const name of splitNul(await git.run([...compare, "--", ...scope.pathspecs], { from: scope.from }))) {
+  for (const name of await git.list([...compare, "--", ...scope.pathspecs], { from: scope.from })) {
     const path = resolve(repository.top, name);
     // A file is also in the way if the revision has a directory of its name.
     let existing = path;
     while (!entryAt(existing)) existing = dirname(existing);
     if (existing === path || !entryAt(existing)?.isDirectory()) found.add(existing);
-    await yieldIfDue();
+    await yieldIfDue(scan.signal);
   }
   return [...found];
 }
@@ -77,12 +77,9 @@ export async function lossInSparseCheckout(kept: readonly Word[], site: Site): P
   const cone = kept.filter(isKnown).map((name) => resolve(from, name));
   const { tracked, ignored } = await statusOf(repository, wholeOf(repository), scan);
   const directories = new Set<string>();
-  for (const path of tracked) {
-    for (
-      let above = dirname(path);
-      above !== repository.top && !directories.has(above);
-      above = dirname(above)
-    )
+  for (const [directory, names] of tracked) {
+    if (names.size === 0) continue;
+    for (let above = directory; above !== repository.top && !directories.has(above); above = dirname(above))
       directories.add(above);
   }
   const isRemoved = (directory: string): boolean =>

@@ -2,7 +2,6 @@
 import { resolve } from "node:path";
 import type { Hazard } from "@pi-permissions/bash-access-intent";
 import { contains } from "@pi-permissions/path-canon";
-import { splitNul } from "../git.ts";
 import { replacedBy } from "./checkouts.ts";
 import { uncovered } from "./coverage.ts";
 import { contentsAt, type Item } from "./files.ts";
@@ -43,18 +42,19 @@ async function recurses({ repository, command, scan }: Site): Promise<boolean> {
 
 async function discardedIn(part: Part, hazard: Discard, site: Site): Promise<Item[]> {
   const { scan, analysis, command } = site;
-  const { changed, staged, untracked } = await statusOf(part.repository, part.scope, scan);
   const itemsOf = (paths: ReadonlySet<string>, state: Item["state"]): Item[] =>
     [...paths].map((path) => ({ path, state, size: entryAt(path)?.size ?? 0 }));
   const source = part.repository === site.repository && isKnown(hazard.source) ? hazard.source : undefined;
   const keepsStaged = hazard.keepsStaged && source === undefined;
+  const [{ changed, staged, untracked }, replaced] = await Promise.all([
+    statusOf(part.repository, part.scope, scan),
+    keepsStaged ? [] : replacedBy(source ?? "HEAD", part, scan),
+  ]);
   // If the line stages files first, a reset also deletes files that are untracked now.
   const stages = analysis.commands.some(
     (other) => other.repository?.adds && other.span.start <= command.span.start,
   );
-  const exposed = keepsStaged
-    ? []
-    : [...(stages ? untracked : []), ...(await replacedBy(source ?? "HEAD", part, scan))];
+  const exposed = [...(stages && !keepsStaged ? untracked : []), ...replaced];
   const { items } = await contentsAt(exposed, scan);
   return [...itemsOf(changed, "changed"), ...(keepsStaged ? [] : itemsOf(staged, "staged")), ...items];
 }
@@ -92,7 +92,7 @@ async function untrackedIn({ repository, scope }: Part, hazard: Clean, scan: Sca
   ];
   const git = await gitOf(repository, scan);
   const args = ["ls-files", "-z", "--others", "--full-name", ...options, "--", ...scope.pathspecs];
-  return splitNul(await git.run(args, { from: scope.from })).flatMap((name) => {
+  return (await git.list(args, { from: scope.from })).flatMap((name) => {
     const path = resolve(repository.top, name);
     return keepsDirectories && name.endsWith("/") && !contains(path, scope.from) ? [] : path;
   });

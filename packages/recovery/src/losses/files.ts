@@ -1,11 +1,12 @@
 /** Finds the content at some paths that git could not give back. */
+import type { Stats } from "node:fs";
 import { dirname, join } from "node:path";
 import { contains, type DirectoryEntry, yieldIfDue } from "@pi-permissions/path-canon";
 import { findRepository, type Repository, repositoryAt } from "../git.ts";
 import { classify, isToolFolder } from "./output.ts";
 import { isHistory, isInGitDirectory, withoutTemporary } from "./places.ts";
 import { childrenOf, displayPath, entryAt, gitOf, type Scan } from "./scan.ts";
-import { ignoredAs, type Status, scopeOf, statusOf, wholeOf } from "./status.ts";
+import { ignoredAs, isTracked, type Status, scopeOf, statusOf, wholeOf } from "./status.ts";
 
 /** Something that git does not hold. `unversioned` is a file in no repository, and `history` is part of `.git`. */
 export interface Item {
@@ -36,8 +37,7 @@ interface Search extends Contents {
 }
 
 /** Whether anything at this path could be a loss, as far as one look at it tells. */
-export function mayHoldContent(path: string, scan: Scan): boolean {
-  const entry = entryAt(path);
+export function mayHoldContent(path: string, scan: Scan, entry: Stats | undefined = entryAt(path)): boolean {
   if (!entry || withoutTemporary(path, scan).length === 0) return false;
   if (isInGitDirectory(path)) return isHistory(path);
   return entry.isDirectory() || entry.isBlockDevice() || (entry.isFile() && entry.size > 0);
@@ -59,8 +59,14 @@ export async function contentsAt(
     statuses.set(repository.top, known);
     return known;
   };
-  for (const path of new Set(paths.flatMap((one) => withoutTemporary(one, scan))))
-    await visitRoot(path, statusIn, search);
+  const seen = new Set<string>();
+  for (const given of paths) {
+    await yieldIfDue(scan.signal);
+    for (const path of withoutTemporary(given, scan)) {
+      if (!seen.has(path)) await visitRoot(path, statusIn, search);
+      seen.add(path);
+    }
+  }
   const copies = await copiesAmong(search);
   if (copies.size > 0) search.safe.add(OUTPUT);
   return { items: search.items.filter((item) => !copies.has(item)), safe: search.safe };
@@ -73,10 +79,11 @@ async function visitRoot(
 ): Promise<void> {
   const { scan, items, safe } = search;
   const entry = entryAt(path);
-  if (!entry || !mayHoldContent(path, scan)) return;
+  if (!entry || !mayHoldContent(path, scan, entry)) return;
   if (entry.isBlockDevice()) return void items.push({ path, state: "disk", size: 0 });
   if (isHistory(path)) return void items.push({ path, state: "history", size: 0 });
-  const repository = repositoryAt(path) ? undefined : findRepository(dirname(path));
+  const outer = scan.once(`repository ${dirname(path)}`, () => findRepository(dirname(path)));
+  const repository = entry.isDirectory() && repositoryAt(path) ? undefined : outer;
   const status = repository && (await statusIn(repository));
   if (isInToolFolder(path, status, scan)) safe.add(OUTPUT);
   else await visit(path, entry, status, search);
@@ -84,7 +91,7 @@ async function visitRoot(
 
 /** A folder above the project says nothing of the project's own files. */
 function isInToolFolder(path: string, status: Status | undefined, scan: Scan): boolean {
-  if (status?.tracked.has(path)) return false;
+  if (status && isTracked(path, status)) return false;
   for (let above = dirname(path); !contains(above, scan.project); above = dirname(above)) {
     if (dirname(above) === above || above === status?.repository.top) break;
     if (isDisposable(above, status, scan)) return true;
@@ -101,7 +108,7 @@ function isDisposable(directory: string, status: Status | undefined, scan: Scan)
 
 async function visit(path: string, kind: Kind, outer: Status | undefined, search: Search): Promise<void> {
   const { scan, items } = search;
-  await yieldIfDue();
+  await yieldIfDue(scan.signal);
   if (items.length >= MOST_ITEMS) return;
   if (kind.isFile()) return visitFile(path, outer, search);
   if (!kind.isDirectory()) return;
@@ -111,9 +118,23 @@ async function visit(path: string, kind: Kind, outer: Status | undefined, search
   if (inner?.gitDirectory === join(path, ".git"))
     return void items.push({ path: inner.gitDirectory, state: "history", size: 0 });
   const status = inner ? await statusOf(inner, wholeOf(inner), scan) : outer;
-  for (const [child, entry] of childrenOf(path, scan)) {
-    if (!inner || entry.name !== ".git") await visit(child, entry, status, search);
-  }
+  const committed = status && !changedDirectories(status).has(path) ? status.tracked.get(path) : undefined;
+  const isAtStake = (entry: DirectoryEntry): boolean => {
+    if (!entry.isFile() || !committed?.has(entry.name)) return !inner || entry.name !== ".git";
+    search.safe.add(COMMITTED);
+    return false;
+  };
+  for (const [child, entry] of childrenOf(path, scan, isAtStake)) await visit(child, entry, status, search);
+}
+
+const directoriesByStatus = new WeakMap<Status, ReadonlySet<string>>();
+
+/** In any other directory, a tracked file is as it was committed. */
+function changedDirectories(status: Status): ReadonlySet<string> {
+  const directories =
+    directoriesByStatus.get(status) ?? new Set([...status.changed, ...status.staged].map(dirname));
+  directoriesByStatus.set(status, directories);
+  return directories;
 }
 
 function visitFile(path: string, status: Status | undefined, search: Search): void {
@@ -134,7 +155,7 @@ function stateOf(path: string, status: Status | undefined): Item["state"] | unde
   if (!status) return "unversioned";
   if (status.changed.has(path)) return "changed";
   if (status.staged.has(path)) return "staged";
-  if (status.tracked.has(path)) return undefined;
+  if (isTracked(path, status)) return undefined;
   return ignoredAs(path, status) === undefined ? "untracked" : "ignored";
 }
 

@@ -1,4 +1,4 @@
-import type { Analysis, Span } from "@pi-permissions/bash-access-intent";
+import type { Analysis, PathUse, Span } from "@pi-permissions/bash-access-intent";
 import type { Limits } from "../checkpoints/options.ts";
 import type { GitOptions } from "../git.ts";
 
@@ -28,6 +28,18 @@ export interface LossOptions extends Pick<GitOptions, "env" | "signal"> {
         readonly limits?: Partial<Limits> | undefined;
       }
     | undefined;
+  /**
+   * Lists what a path from a listing, such as the output of `git ls-files`, can be. It gives the real paths of the
+   * entries that `takes` accepts, and looks only into directories that `enters` accepts. Without it, or if it
+   * gives undefined, every entry that fits the known parts of the path counts.
+   */
+  readonly listSelected?: ((use: PathUse, search: EntrySearch) => Promise<string[] | undefined>) | undefined;
+}
+
+/** Both functions take a real path. */
+export interface EntrySearch {
+  takes(path: string, isDirectory: boolean): boolean;
+  enters(directory: string): boolean;
 }
 
 /** The part of a command line that causes a loss. */

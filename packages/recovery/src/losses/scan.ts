@@ -71,11 +71,18 @@ export function realPathOf(path: string): string | undefined {
   }
 }
 
-/** Lists a directory in order, and counts its entries against the limit. */
-export function childrenOf(directory: string, scan: Scan): [path: string, entry: DirectoryEntry][] {
+/** Lists a directory in order, and counts its entries against the limit, also those that are not wanted. */
+export function childrenOf(
+  directory: string,
+  scan: Scan,
+  isWanted: (entry: DirectoryEntry) => boolean = () => true,
+): [path: string, entry: DirectoryEntry][] {
   scan.signal?.throwIfAborted();
-  const entries = listDirectory(directory).sort((a, b) => (a.name < b.name ? -1 : 1));
+  const entries = listDirectory(directory);
   scan.steps -= entries.length;
   if (scan.steps < 0) throw new Error(`there are too many files under ${displayPath(directory, scan)}`);
-  return entries.map((entry) => [join(directory, entry.name), entry]);
+  return entries
+    .filter(isWanted)
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .map((entry) => [join(directory, entry.name), entry]);
 }

@@ -1,13 +1,14 @@
 /** What git says of the files in a work tree. */
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { contains, yieldIfDue } from "@pi-permissions/path-canon";
-import { type Repository, repositoryAt, splitNul } from "../git.ts";
+import { type Repository, repositoryAt } from "../git.ts";
 import { entryAt, gitOf, type Scan } from "./scan.ts";
 
 /** The status of all or part of a work tree. Every path is absolute. */
 export interface Status {
   readonly repository: Repository;
-  readonly tracked: ReadonlySet<string>;
+  /** The names of the tracked files, by their directory. One set of all the paths is slow to fill. */
+  readonly tracked: ReadonlyMap<string, ReadonlySet<string>>;
   /** Different from the index, or marked so that git does not check it (such as `assume-unchanged`). */
   readonly changed: ReadonlySet<string>;
   /** The same as in the index, but not as in the last commit. */
@@ -58,44 +59,63 @@ export function statusOf(repository: Repository, scope: Scope, scan: Scan): Prom
   const from = scope.pathspecs.length > 0 ? scope.from : repository.top;
   return scan.once(JSON.stringify(["status", from, scope.pathspecs]), async () => {
     const git = await gitOf(repository, scan);
-    const list = async (args: readonly string[]): Promise<string[]> =>
-      splitNul(await git.run([...args, "--", ...scope.pathspecs], { from }));
-    const [index, changes] = await Promise.all([
-      list(["ls-files", "-z", "-v", "--stage", "--full-name"]),
-      list(STATUS),
+    const list = (args: readonly string[]): Promise<string[]> =>
+      git.list([...args, "--", ...scope.pathspecs], { from });
+    const [{ unchecked, ...index }, changes] = await Promise.all([
+      list(["ls-files", "-z", "-v", "--stage", "--full-name"]).then((all) =>
+        parseIndex(repository, all, scan),
+      ),
+      list(STATUS).then((all) => parseChanges(repository, all, scan)),
     ]);
-    return parseStatus(repository, index, changes);
+    for (const path of unchecked) changes.changed.add(path);
+    return { repository, ...index, ...changes };
   });
 }
 
-async function parseStatus(
-  repository: Repository,
-  index: readonly string[],
-  changes: readonly string[],
-): Promise<Status> {
-  const set = (): Set<string> => new Set();
-  const [tracked, changed, staged, untracked, ignored] = [set(), set(), set(), set(), set()];
+/** `unchecked` holds the files on disk that git is told not to check. */
+async function parseIndex({ top }: Repository, entries: readonly string[], { signal }: Scan) {
+  const tracked = new Map<string, Set<string>>();
   const submodules: Repository[] = [];
-  const lead = join(repository.top, sep);
+  const unchecked: string[] = [];
+  let [directory, names] = ["/", new Set<string>()];
   // An entry of the index is a tag, a mode, an id and a stage, then a tab and the name.
-  for (const entry of index) {
-    const path = lead + entry.slice(entry.indexOf("\t") + 1).replaceAll("/", sep);
-    const submodule = entry.startsWith("160000", "H ".length) && repositoryAt(path);
+  for (const entry of entries) {
+    const name = entry.slice(entry.indexOf("\t") + 1);
+    const slash = name.lastIndexOf("/") + 1;
+    if (slash !== directory.length || !name.startsWith(directory)) {
+      directory = name.slice(0, slash);
+      const path = resolve(top, directory);
+      names = tracked.get(path) ?? new Set();
+      tracked.set(path, names);
+    }
+    const submodule = entry.startsWith("160000", "H ".length) && repositoryAt(join(top, name));
     if (submodule) submodules.push(submodule);
-    else tracked.add(path);
-    if (!entry.startsWith("H") && entryAt(path)?.isFile()) changed.add(path);
-    await yieldIfDue();
+    else names.add(name.slice(slash));
+    if (!entry.startsWith("H") && entryAt(join(top, name))?.isFile()) unchecked.push(join(top, name));
+    const pause = yieldIfDue(signal);
+    if (pause) await pause;
   }
+  return { tracked, submodules, unchecked };
+}
+
+async function parseChanges({ top }: Repository, entries: readonly string[], { signal }: Scan) {
+  const set = (): Set<string> => new Set();
+  const [changed, staged, untracked, ignored] = [set(), set(), set(), set()];
   const byCode = new Map([
     ["??", untracked],
     ["!!", ignored],
   ]);
-  for (const entry of changes) {
-    const [code, path] = [entry.slice(0, 2), resolve(repository.top, entry.slice(3))];
+  for (const entry of entries) {
+    await yieldIfDue(signal);
+    const code = entry.slice(0, 2);
     if (/^[D ]+$/.test(code)) continue;
-    (byCode.get(code) ?? (/[ D]$/.test(code) ? staged : changed)).add(path);
+    (byCode.get(code) ?? (/[ D]$/.test(code) ? staged : changed)).add(resolve(top, entry.slice(3)));
   }
-  return { repository, tracked, changed, staged, untracked, ignored, submodules };
+  return { changed, staged, untracked, ignored };
+}
+
+export function isTracked(path: string, { tracked }: Status): boolean {
+  return tracked.get(dirname(path))?.has(basename(path)) === true;
 }
 
 /** The path, or the directory above it, that an ignore rule matches. */

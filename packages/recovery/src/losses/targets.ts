@@ -8,6 +8,7 @@ import {
   type Target,
 } from "@pi-permissions/bash-access-intent";
 import { contains, yieldIfDue } from "@pi-permissions/path-canon";
+import type { EntrySearch } from "./loss.ts";
 import { isToolFolder } from "./output.ts";
 import { withoutTemporary } from "./places.ts";
 import { childrenOf, entryAt, realPathOf, type Scan } from "./scan.ts";
@@ -61,23 +62,38 @@ export async function reachedInSubmodules(
 
 /** Everything that a partly known path could turn out to be. Dependency folders are not searched. */
 export async function matching(
-  { root, prefix, suffix, sources }: Extract<Target, { kind: "partial" }>,
-  { recursive, filter }: Pick<PathUse, "recursive" | "filter">,
+  target: Extract<Target, { kind: "partial" }>,
+  use: PathUse,
   scan: Scan,
 ): Promise<string[]> {
+  const { root, prefix, suffix, sources } = target;
+  const { recursive, filter } = use;
   if (root === undefined) throw new Error(`it depends on ${sources.join(", ")}`);
   const [start, end] = [join(root, "/") + prefix, suffix.replace(/\/$/, "")];
+  const takes = (path: string, isDirectory: boolean): boolean =>
+    path.startsWith(start) && path.endsWith(end) && (recursive || !isDirectory);
+  const enters = (path: string): boolean =>
+    (path.startsWith(start) || contains(path, start)) && !isToolFolder(path, false);
+  // In a loop over submodules the target is moved, and its filter is about another tree.
+  const selected = target === use.target ? await scan.listSelected?.(use, { takes, enters }) : undefined;
+  return selected ?? searchBeneath(root, filter, { takes, enters }, scan);
+}
+
+async function searchBeneath(
+  root: string,
+  filter: PathUse["filter"],
+  { takes, enters }: EntrySearch,
+  scan: Scan,
+): Promise<string[]> {
   const found: string[] = [];
   const directories = entryAt(root)?.isDirectory() ? withoutTemporary(root, scan) : [];
-  const visit = (path: string, name: string, isDirectory: boolean): void => {
-    if (filter && !passesFilter(filter, name, isDirectory)) return;
-    if (path.startsWith(start) && path.endsWith(end) && (recursive || !isDirectory)) found.push(path);
-    else if (isDirectory && (path.startsWith(start) || contains(path, start)) && !isToolFolder(path, false))
-      directories.push(path);
-  };
   for (const directory of directories) {
-    for (const [path, entry] of childrenOf(directory, scan)) visit(path, entry.name, entry.isDirectory());
-    await yieldIfDue();
+    for (const [path, entry] of childrenOf(directory, scan)) {
+      if (filter && !passesFilter(filter, entry.name, entry.isDirectory())) continue;
+      if (takes(path, entry.isDirectory())) found.push(path);
+      else if (entry.isDirectory() && enters(path)) directories.push(path);
+    }
+    await yieldIfDue(scan.signal);
   }
   return found;
 }

@@ -1,4 +1,4 @@
-import type { Word } from "../../analysis.ts";
+import type { TreeFilter, Word } from "../../analysis.ts";
 import { startOf } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { printsName, printsNumber, scriptsIn } from "../facts.ts";
@@ -31,12 +31,9 @@ function grep(call: RowCall): Facts {
   const rootOf = (word: Word): Word =>
     isGlob(word) ? startOf(word).replace(/[^/*?[]*[*?[].*/s, "") || "." : word;
   const tails = named.map((word) => (isGlob(word) ? globTail(word) : ""));
-  const narrowed = tails.length > 0 && tails.every((tail) => tail !== "" && !tail.includes("/"));
   const prints = has(call, "-c", "-q") ? "counts" : has(call, "-l", "-L") ? "names" : "lines";
   const namesFiles =
     revisions.length === 0 && !call.unlisted && !has(call, ...RESHAPES_MATCHES) && !forcesColour(call);
-  const readsIndex = revisions.length === 0 && !has(call, "--no-index", "--untracked", "--full-name");
-  const ofGit = readsIndex ? listedByGit(call) : undefined;
   const facts = searched(call, {
     files: [...new Set(named.map(rootOf))],
     fallback: "",
@@ -44,7 +41,7 @@ function grep(call: RowCall): Facts {
     prints,
     namesFiles,
     verbatim: false,
-    filter: narrowed ? { ...ofGit, include: tails.map((tail) => `*${tail}`) } : ofGit,
+    filter: grepFilter(call, revisions, tails),
   });
   const blobs = namedFiles({ ...call, operands: revisions, dashes: revisions.length }, "read");
   const found = { ...facts, uses: [...(facts.uses ?? []), ...blobs], runs: scriptsIn(call, "-O") };
@@ -62,6 +59,18 @@ function grep(call: RowCall): Facts {
   );
   const tracked = copiesTracked(call, blobs.length > 0 ? [] : pathspecs.length > 0 ? pathspecs : ["."]);
   return { ...found, ...(!searchesDisk && { uses }), repository: tracked };
+}
+
+/** `tails` holds the literal end of each pathspec that is a glob, and an empty text for any other. */
+function grepFilter(
+  call: RowCall,
+  revisions: readonly Word[],
+  tails: readonly string[],
+): TreeFilter | undefined {
+  const readsIndex = revisions.length === 0 && !has(call, "--no-index", "--untracked", "--full-name");
+  const ofGit = readsIndex ? listedByGit(call) : undefined;
+  const isNarrowed = tails.length > 0 && tails.every((tail) => tail !== "" && !tail.includes("/"));
+  return isNarrowed ? { ...ofGit, include: tails.map((tail) => `*${tail}`) } : ofGit;
 }
 
 function isDirectory(call: RowCall, word: Word): boolean {
