@@ -55,6 +55,7 @@ function deniedCheck(
     kind: "tree-check",
     ...query,
     filter,
+    sharedAs: query.purpose,
     most: NAMED_FILES,
     keeps(entry) {
       const path = pathOf(entry);

@@ -58,7 +58,8 @@ export async function listedByGit(
   return untilAborted(names, signal);
 }
 
-function untilAborted<T>(promise: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+/** Stops waiting for work that other calls share, and lets the work go on. */
+export function untilAborted<T>(promise: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
   if (!signal) return promise;
   return new Promise((resolve, reject) => {
     const listener = addAbortListener(signal, () => reject(signal.reason));

@@ -4,7 +4,7 @@ import { yieldIfDue } from "@pi-permissions/path-canon";
 import type { CallContext } from "../access/context.ts";
 import { findRepository } from "../access/git-repository.ts";
 import { canonical } from "../disk.ts";
-import { listedByGit } from "./git-files.ts";
+import { listedByGit, untilAborted } from "./git-files.ts";
 
 /** By the `nameKey` of each name. A file or a submodule has `"listed"`, and a directory has its own tree. */
 export type GitTree = Map<string, GitTree | "listed">;
@@ -31,7 +31,7 @@ export async function gitTreeAt(
   if (!names || names.includes("./")) return undefined;
   const tree = trees.get(names) ?? treeOf(names);
   trees.set(names, tree);
-  return tree;
+  return untilAborted(tree, signal);
 }
 
 async function treeOf(paths: readonly string[]): Promise<GitTree> {

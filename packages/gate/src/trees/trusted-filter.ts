@@ -1,5 +1,6 @@
 /** A filter may rely on files: ignore files, git's index, a file of options. This keeps only what will still hold. */
 import { readFileSync } from "node:fs";
+import { isAbsolute } from "node:path";
 import type { Analysis, Command, PathUse, TreeFilter } from "@pi-permissions/bash-access-intent";
 import { attempt, canonical } from "../disk.ts";
 import type { Environment } from "../host/host.ts";
@@ -71,7 +72,8 @@ function withOptionsFile(
   const stats = statOf(file);
   const isReadable = stats?.isFile() && stats.size <= LARGEST_OPTIONS_FILE;
   const text = stats ? isReadable && attempt(() => readFileSync(file, "utf8")) : "";
-  if (typeof text !== "string" || written.has(canonical(file))) return { followsLinks: true };
+  if (typeof text !== "string" || !isAbsolute(file) || written.has(canonical(file)))
+    return { followsLinks: true };
   const options = text.split("\n").map((option) => option.trim());
   if (options.every((option) => NARROW_OPTION.test(option))) return { ...filter, selects };
   return { followsLinks: followsLinks || options.some((option) => /^(?:--follow|-\w*L)/.test(option)) };

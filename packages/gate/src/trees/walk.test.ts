@@ -162,6 +162,25 @@ test("what the calls of a turn share is never older than the disk", async () => 
   expect(await all()).toEqual([[DENIED], [DENIED], [DENIED], ["it may show a tracked file that is denied"]]);
 });
 
+test("a shared walk is not used under another policy, nor after a link has come to lead elsewhere", async () => {
+  const { world, reasons } = await setUp({
+    files: { "src/a.key": "", "lib/keep": "", "plain/a": "", "secret/a.env": "" },
+    links: { "lib/door": "../hop", hop: "plain" },
+  });
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 60_000 });
+  onTestFinished(() => vi.useRealTimers());
+  const all = async () => [await reasons("tar cf - src"), await reasons("tar chf - lib")];
+  expect([await all(), await all()]).toEqual([
+    [[], []],
+    [[], []],
+  ]);
+  rmSync(world.path("hop"));
+  symlinkSync("secret", world.path("hop"));
+  expect(await all()).toEqual([[], [DENIED]]);
+  world.configure({ permission: { "*": "allow", path: { "*.key": "deny" } } });
+  expect(await all()).toEqual([[DENIED], []]);
+});
+
 test("a large tree is searched to its end, unless the call is aborted or passes a limit", async () => {
   const { world, assess, reasons } = await setUp({ files: manyFiles(10_000) });
   expect(await reasons("grep -Rh x big")).toEqual([]);

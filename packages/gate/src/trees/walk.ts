@@ -4,6 +4,7 @@ import { type DirectoryEntry, yieldIfDue } from "@pi-permissions/path-canon";
 import { type PathName, pathName } from "@pi-permissions/policy-core";
 import type { CallContext } from "../access/context.ts";
 import { entriesIn } from "./directories.ts";
+import { type Basis, createEarlierWalks } from "./earlier-walks.ts";
 import { gitTreeAt } from "./git-tree.ts";
 import { NO_IGNORES } from "./ignores.ts";
 import {
@@ -28,6 +29,8 @@ export interface TreeQuery {
   keeps(entry: TreeEntry): boolean;
   /** Takes a real path. Without it, the filter alone decides which directories are entered. */
   enters?(directory: string): boolean;
+  /** Set if `keeps` looks only at the policy and at names. Walks with the same value then keep the same entries. */
+  readonly sharedAs?: string | undefined;
   /** The walk ends when it has kept this many entries. */
   readonly most: number;
 }
@@ -58,12 +61,16 @@ export interface Budget {
 interface Walk {
   readonly query: TreeQuery;
   readonly context: CallContext;
+  readonly basis: Basis;
   readonly entries: TreeEntry[];
   /** The directories to visit. It grows while it is iterated. */
   readonly scopes: Scope[];
   /** The directories that links lead to. Each is entered once, however many links lead to it. */
   readonly linked: Set<string>;
+  hasFollowedLink: boolean;
 }
+
+const earlierWalks = createEarlierWalks<Tree>();
 
 /** Returns undefined if the budget is spent. */
 export async function walkTree(
@@ -74,10 +81,51 @@ export async function walkTree(
 ): Promise<Tree | undefined> {
   const { root, filter = NO_FILTER } = query;
   const gitTree = filter.git && (await gitTreeAt(root.real, filter.git, context, signal));
+  const basis: Basis = { policy: context.policy, gitTree, listings: [] };
+  const key = sharedKeyOf(query, context);
+  const earlier = key === undefined ? undefined : await earlierWalks.find(key, basis, signal);
+  if (earlier) {
+    // A verdict does not depend on which calls came before.
+    for (const [, children] of earlier.basis.listings) budget.entries -= children.length;
+    return budget.entries < 0 ? undefined : earlier.result;
+  }
   const scopes = [rootScope(root.real, filter, gitTree, context.paths)];
-  const walk: Walk = { query, context, entries: [], scopes, linked: new Set() };
+  const walk: Walk = {
+    query,
+    context,
+    basis,
+    entries: [],
+    scopes,
+    linked: new Set(),
+    hasFollowedLink: false,
+  };
+  const tree = await walkScopes(walk, budget, signal);
+  if (key !== undefined && tree && !tree.incomplete && !walk.hasFollowedLink)
+    earlierWalks.add(key, tree, basis);
+  return tree;
+}
+
+/** Undefined if the result depends on more than listings, which show neither ignore rules nor a link's target. */
+function sharedKeyOf({ root, filter, sharedAs }: TreeQuery, { paths }: CallContext): string | undefined {
+  if (sharedAs === undefined || filter?.skipsHidden || filter?.ignoreFiles) return undefined;
+  return JSON.stringify([
+    sharedAs,
+    root.absolute,
+    root.real,
+    filter,
+    paths.cwd,
+    paths.realCwd,
+    paths.projects,
+  ]);
+}
+
+async function walkScopes(
+  walk: Walk,
+  budget: Budget,
+  signal: AbortSignal | undefined,
+): Promise<Tree | undefined> {
   let incomplete: string | undefined;
-  for (const scope of scopes) {
+  for (const scope of walk.scopes) {
     await yieldIfDue(signal);
     const children = await entriesIn(scope.real, signal);
     if (typeof children === "string") {
@@ -86,8 +134,9 @@ export async function walkTree(
     }
     budget.entries -= children.length;
     if (budget.entries < 0) return undefined;
+    walk.basis.listings.push([scope.real, children]);
     await visitAll(children, withIgnoreFiles(scope, children), walk, signal);
-    if (walk.entries.length === query.most) break;
+    if (walk.entries.length === walk.query.most) break;
   }
   return { entries: walk.entries, incomplete };
 }
@@ -116,6 +165,7 @@ function visit(child: DirectoryEntry, mayKeep: boolean, scope: Scope, walk: Walk
   const [{ name }, directory, link] = [child, child.isDirectory(), child.isSymbolicLink()];
   const real = context.paths.flavour.path.join(scope.real, name);
   const follows = link && (scope.filter.followsLinks || isGitDirectory(scope, name));
+  if (follows) walk.hasFollowedLink = true;
   const linked = follows ? directoryBehind(real, context) : undefined;
   if (!isSeen(scope, name, directory || linked !== undefined)) return;
 
