@@ -2,6 +2,7 @@ import type { Paths } from "@pi-permissions/path-canon";
 import type { Access, Finding, Settings, Verdict } from "@pi-permissions/policy-core";
 import type { Placement, Subject } from "./access/call.ts";
 import type { MergedConfig } from "./config/merge.ts";
+import type { Mode } from "./modes/mode.ts";
 
 /** What the policy says of one call. */
 export interface Assessment {
@@ -14,6 +15,8 @@ export interface Assessment {
   /** The config and the view of the disk that the verdict comes from. */
   readonly config: MergedConfig;
   readonly paths: Paths;
+  /** The mode under which the call was assessed. */
+  readonly mode: Mode;
   /**
    * Present if the verdict relies on `filtersOutput`. Call it once the tool has run, then pass each line of the
    * output to the function that it returns, in order, and withhold the lines for which that is true. The
@@ -51,7 +54,8 @@ export function blockingFindings(verdict: Verdict): Finding[] {
 }
 
 /** Whether the verdict is an ask that yolo mode answers. The verdict itself never takes that mode into account. */
-export function isClearedByYolo(verdict: Verdict, { yoloMode }: Settings): boolean {
+export function isClearedByYolo(verdict: Verdict, { yoloMode }: Settings, mode: Mode = "normal"): boolean {
+  const isOn = yoloMode === true || mode === "yolo";
   const isClearable = ({ clearedBy }: Finding): boolean => clearedBy === "link" || clearedBy === "yolo";
-  return yoloMode === true && verdict.action === "ask" && blockingFindings(verdict).every(isClearable);
+  return isOn && verdict.action === "ask" && blockingFindings(verdict).every(isClearable);
 }

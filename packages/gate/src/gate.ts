@@ -23,6 +23,8 @@ import type { ConfigOptions } from "./config/files.ts";
 import { type ConfigStore, openConfig } from "./config/store.ts";
 import type { Environment, Host, Workspace } from "./host/host.ts";
 import { piHost } from "./host/pi.ts";
+import { checkMode, type Mode } from "./modes/mode.ts";
+import { underMode } from "./modes/verdict.ts";
 import { checkOptions, checkTools } from "./options.ts";
 import { createProjectSandbox, type ProjectSandbox } from "./sandbox/project.ts";
 import { createStatusLookup, type StatusSource } from "./sandbox-status.ts";
@@ -53,6 +55,8 @@ export interface GateOptions extends ConfigOptions {
    * `assessSync` cannot wait for a promise, so it uses the last answer that `assess` got, or else counts on no sandbox.
    */
   readonly sandboxStatus?: StatusSource | undefined;
+  /** The mode under which calls are assessed. The default is `normal`. */
+  readonly mode?: Mode | undefined;
 }
 
 export interface AssessOptions {
@@ -61,6 +65,8 @@ export interface AssessOptions {
   /** What a human has approved for this session. */
   readonly grants?: readonly Grant[] | undefined;
   readonly signal?: AbortSignal | undefined;
+  /** Replaces the gate's mode for this call. */
+  readonly mode?: Mode | undefined;
   /** Assesses the call as if no checkpoint were taken. Use it when the checkpoint for the call has failed. */
   readonly withoutCheckpoint?: boolean | undefined;
 }
@@ -75,6 +81,8 @@ export interface Gate extends Workspace {
   readonly sandbox: ProjectSandbox;
   /** For a subagent, the real directories that count as the project. Otherwise the project is `cwd`. */
   readonly projects?: readonly string[] | undefined;
+  /** The mode under which calls are assessed now. */
+  mode(): Mode;
   /** Rejects if the call lacks a name or an input, or if the signal aborts a long walk. Treat that as a deny. */
   assess(call: ToolCall, options?: AssessOptions): Promise<Assessment>;
   /**
@@ -108,6 +116,8 @@ export interface Inherited extends Restrictions {
   readonly projects?: readonly string[];
   /** If this is set, every call is denied for this reason. */
   readonly refusal?: string | undefined;
+  /** The session's mode, which may change while the gate is open. */
+  readonly mode?: () => Mode;
 }
 
 export async function createGate(options: GateOptions, inherited: Inherited): Promise<Gate> {
@@ -116,6 +126,8 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
   const { env = process.env } = options;
   const { host = { ...piHost({ cwd, home, env }), ...options.host }, projects, refusal } = inherited;
   checkTools(host.tools);
+  const fixedMode = checkMode(options.mode ?? "normal");
+  const currentMode = inherited.mode ?? (() => fixedMode);
   const analyse = await loadAnalyser();
   const store = withAgents(
     inherited.store ?? openConfig({ cwd, home, host }, options),
@@ -138,7 +150,8 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
     { subject, inputKeys, search, patches = [], items, placement }: CallAccesses,
     evidence: Evidence,
     context: CallContext,
-    { agent, grants }: AssessOptions,
+    { agent, grants, mode = currentMode() }: AssessOptions,
+    isConnection = false,
   ): Assessment => {
     const { config, paths, policy } = context;
     const contained = placement?.kind === "contained";
@@ -158,7 +171,9 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
     const relied = items.flatMap((item) =>
       item.kind === "loss-check" ? (evidence.losses.get(item.key)?.reliesOnCheckpoint ?? []) : [],
     );
-    const verdict = decide(policy, accesses, grants);
+    const byPolicy = decide(policy, accesses, grants);
+    // A connection belongs to a call that the mode has already let run.
+    const verdict = isConnection ? byPolicy : underMode(byPolicy, accesses, checkMode(mode), host);
     const assessment: Assessment = {
       verdict,
       subject,
@@ -166,6 +181,7 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
       inputKeys,
       config,
       paths,
+      mode,
       createLineFilter: search || patches.length > 0 ? createFilter : undefined,
       ...(relied.length > 0 && { reliesOnCheckpoint: relied }),
       ...(placement && { containment: containmentOf(placement, verdict) }),
@@ -180,6 +196,7 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
     host,
     projects,
     config: store,
+    mode: currentMode,
     checkpoints: createProjectCheckpoints((agent) => contextFor({ agent })),
     sandbox: createProjectSandbox((agent) => contextFor({ agent })),
     async assess(call, given = {}) {
@@ -205,7 +222,7 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
         inputKeys: [],
         items: [{ kind: "network", host, port, contained: true, forwarded: true }],
       };
-      return conclude(found, noEvidence(), context, { ...given, grants });
+      return conclude(found, noEvidence(), context, { ...given, grants }, true);
     },
     createSecretMask: (agent) =>
       store.current(agent).settings.maskSecrets ? createSecretMask({ cwd, home }, env) : undefined,

@@ -11,6 +11,9 @@ export { type AssessOptions, type Gate, type GateOptions, openGate } from "./gat
 export type { ConfigScope, Host, Layout, Shell, Tool } from "./host/host.ts";
 export { piHost } from "./host/pi.ts";
 export { assessLogged, type LoggedVerdict } from "./logged.ts";
+export { MODES, type Mode } from "./modes/mode.ts";
+export type { SessionModes } from "./modes/session.ts";
+export { isByMode, underMode } from "./modes/verdict.ts";
 export type { CommandResult, PlanOptions, ProjectSandbox } from "./sandbox/project.ts";
 export {
   type ContainedCall,

@@ -24,6 +24,7 @@ import type { CallContext } from "./context.ts";
 import { trackedContentAccesses } from "./git-content.ts";
 import { withinDirectoryBudget, withoutUntrustedProofs } from "./git-trust.ts";
 import { lossAccesses } from "./losses.ts";
+import { modeFlagAccesses } from "./mode-flag.ts";
 import { pathUseAccesses } from "./shell-paths.ts";
 import { withSandbox } from "./shell-sandbox.ts";
 
@@ -79,6 +80,7 @@ export function shellAccesses(
       ...tracked.items,
       ...losses,
       ...accesses,
+      ...modeFlagAccesses(analysis),
       ...analysis.unresolved.map(unresolvedAccess),
     ],
     placement,

@@ -1,6 +1,7 @@
 /** Reads from an assessment whether its call may change the project's files, and which ones it names. */
 import type { Access, PathAccess } from "@pi-permissions/policy-core";
 import type { CheckpointRequest } from "@pi-permissions/recovery";
+import { mayWriteUnnamedFiles } from "../access/changes.ts";
 import type { Assessment } from "../assessment.ts";
 
 export interface Writes extends Pick<CheckpointRequest, "paths" | "onlyPaths"> {
@@ -19,25 +20,4 @@ export function writesOf({ subject, accesses, reliesOnCheckpoint = [] }: Assessm
 
 function isWriteInProject(access: Access): access is PathAccess {
   return access.kind === "path" && access.direction !== "read" && !access.path.outside;
-}
-
-function mayWriteUnnamedFiles(access: Access): boolean {
-  switch (access.kind) {
-    case "command":
-      return access.hijack !== undefined || !access.readOnly;
-    case "partial-path":
-      return access.direction !== "read";
-    case "caution":
-      return access.caution === "syntax";
-    case "tool":
-    case "mcp":
-    case "unresolved":
-      return true;
-    case "path":
-    case "skill":
-      return false;
-    default:
-      // An access that only says more about a command or a path adds no write of its own.
-      return false;
-  }
 }

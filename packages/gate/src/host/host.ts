@@ -12,6 +12,8 @@ export interface Host extends LiveHost {
   readonly name: string;
   /** A tool that is not listed is decided by its name, and by its `path` argument if it has one. */
   readonly tools: Readonly<Record<string, Tool>>;
+  /** Tools that are not in `tools` and change nothing by themselves, so that plan and careful mode leave them alone. */
+  readonly harmlessTools?: readonly string[] | undefined;
   readonly layout: Layout;
   /** Files that only a human may let the agent change. The files of `layout` need not be listed. */
   readonly protectedPaths: readonly ProtectedPath[];

@@ -95,6 +95,8 @@ export function piHost(options: {
   return {
     name: "pi",
     tools: TOOLS,
+    // A codemode script acts only through other tools, and each of those calls is assessed.
+    harmlessTools: ["codemode", "tool_search"],
     layout: layoutOf(agentDir, projectDir, home),
     protectedPaths: [
       ...protectedIn(agentDir, PROTECTED_IN_AGENT_DIRECTORY),

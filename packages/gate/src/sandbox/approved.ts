@@ -7,6 +7,7 @@ import type { CallContext } from "../access/context.ts";
 import { exists } from "../access/git-repository.ts";
 import type { Assessment } from "../assessment.ts";
 import { canonical, isDirectory, withAncestors } from "../disk.ts";
+import { isByMode } from "../modes/verdict.ts";
 import { isKernelPath } from "./levels.ts";
 
 export interface Approved {
@@ -40,8 +41,9 @@ export const NOTHING_APPROVED: Approved = {
 
 export function approvedBy({ verdict, accesses }: Assessment): Approved {
   if (verdict.action === "deny") throw new Error("A call that is denied has no plan.");
-  const asked = verdict.findings.flatMap(({ action, surface, access }) => {
-    if (action !== "ask") return [];
+  const asked = verdict.findings.flatMap((finding) => {
+    const { action, surface, access } = finding;
+    if (action !== "ask" || isByMode(finding)) return [];
     const path = access.kind === "path" ? access.path : access.kind === "partial-path" && access.root;
     return path && surface !== "unresolved" ? { surface, path } : [];
   });

@@ -1,6 +1,7 @@
 /** What a session passes on to its subagents, and how a subagent finds it: in this process, or in the environment. */
 import { hash } from "node:crypto";
 import type { ConfigOptions } from "../config/files.ts";
+import type { ModeSource } from "../modes/saved.ts";
 
 /** Where a session's policy comes from. Every descendant of a session has the same. */
 export interface PolicySource {
@@ -38,6 +39,8 @@ export interface Inheritance {
   readonly runsShell: boolean;
   /** Names the user's last message, so that the checkpoints of a subagent belong to the same turn. */
   readonly turn?: string | undefined;
+  /** The modes of the session and its ancestors. A session of an earlier release has none. */
+  readonly modes?: readonly ModeSource[];
 }
 
 export interface Parent extends Inheritance {
@@ -151,6 +154,7 @@ function likelyParent(sessions: readonly Inheritance[], parentId: SessionFacts["
           agents: [...new Set([...earlier.agents, ...later.agents])],
           isTopLevel: earlier.isTopLevel && later.isTopLevel,
           delegations: [...earlier.delegations, ...later.delegations],
+          modes: [...(earlier.modes ?? []), ...(later.modes ?? [])],
         }
       : later,
   );

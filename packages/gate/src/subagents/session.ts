@@ -10,6 +10,7 @@ import { canonical, isDirectory, withAncestors } from "../disk.ts";
 import { createGate, type Gate, type GateOptions, type Inherited } from "../gate.ts";
 import type { Host } from "../host/host.ts";
 import { piHost } from "../host/pi.ts";
+import { type ModeOptions, openModes, type SessionModes } from "../modes/session.ts";
 import { adoptAccepted, trackAccepted } from "./accepted.ts";
 import { agentsDirectoryIn } from "./agent-files.ts";
 import { projectRoots } from "./boundary.ts";
@@ -33,7 +34,7 @@ import {
   type SessionFacts,
 } from "./inheritance.ts";
 
-export interface SessionGateOptions extends GateOptions, SessionFacts {
+export interface SessionGateOptions extends GateOptions, SessionFacts, ModeOptions {
   clues(): AgentClues;
   /** When the session got its last message from the user. */
   lastMessageTime?(): number | undefined;
@@ -42,6 +43,7 @@ export interface SessionGateOptions extends GateOptions, SessionFacts {
 export interface SessionGate extends Gate {
   /** The id of the session whose policy this one has inherited. */
   readonly parentId: string | undefined;
+  readonly modes: SessionModes;
   /** The name of the active agent. */
   agent(): string | null;
   /** Names the user's last message, for checkpoints. A subagent is in the turn in which it was started. */
@@ -82,10 +84,13 @@ export async function openSessionGate(options: SessionGateOptions): Promise<Sess
   const refusal =
     found && "damage" in found ? found.damage : parent?.accepted && adoptAccepted(parent.accepted);
   const inherited = parent && inherit(parent, directories, { ...options, cwd, home, host: ownHost });
+  const { layout } = inherited?.host ?? ownHost;
+  const { sources, ...modes } = openModes(options, layout, isChild ? (parent?.modes ?? []) : undefined);
   const gate = await createGate(options, {
     ...inherited,
     otherAgents: () => identity().others,
     refusal,
+    mode: modes.current,
   });
 
   const hasFile = (agent: string): boolean =>
@@ -113,6 +118,7 @@ export async function openSessionGate(options: SessionGateOptions): Promise<Sess
       delegations: calls.flatMap((call) => (call === "shell" ? [] : call)),
       runsShell: calls.includes("shell"),
       turn: turn(),
+      modes: sources(),
     };
   };
   // A session that could not read its own inheritance leaves the damaged one in place for its children.
@@ -124,6 +130,7 @@ export async function openSessionGate(options: SessionGateOptions): Promise<Sess
   return {
     ...gate,
     parentId: parent?.sessionId,
+    modes,
     agent: () => identity().name,
     turn,
     mayMissAgentRules: () =>

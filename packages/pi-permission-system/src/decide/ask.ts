@@ -20,8 +20,8 @@ export async function resolveOwnAsk(
   { grants, safeguards }: Pick<Request, "grants" | "safeguards">,
   session: GateSession,
 ): Promise<Outcome> {
-  const { verdict, subject, config } = assessment;
-  if (isClearedByYolo(verdict, config.settings)) return approvedByYolo(verdict);
+  const { verdict, subject, config, mode } = assessment;
+  if (isClearedByYolo(verdict, config.settings, mode)) return approvedByYolo(verdict);
 
   const [sessionId, cwd, findings] = [session.id, session.gate.cwd, blockingFindings(verdict)];
   const isContained = assessment.containment?.kind === "contained";
@@ -64,7 +64,7 @@ export async function resolveForwardedAsk(
   const verdict = reevaluate(request, session);
   let outcome: Outcome;
   if (verdict.action !== "ask") outcome = outcomeByPolicy(verdict);
-  else if (isClearedByYolo(verdict, session.gate.config.current(agentName).settings))
+  else if (isClearedByYolo(verdict, session.gate.config.current(agentName).settings, session.gate.mode()))
     outcome = approvedByYolo(verdict);
   else
     outcome = await resolveAsk({ ...request, findings: blockingFindings(verdict) }, signal, session, request);

@@ -1,3 +1,4 @@
+import { isByMode } from "@pi-permissions/gate";
 import { createPaths } from "@pi-permissions/path-canon";
 import {
   createPolicy,
@@ -19,9 +20,10 @@ export function reevaluate(request: Request, session: GateSession, more: readonl
   const accesses = new Map(request.findings.map(({ access }) => [JSON.stringify(access), access]));
   const grants = [...new Set([...session.grants.list(), ...grantsOf(request, session).list(), ...more])];
   const verdict = decide(followLinks(policy, paths), [...accesses.values()], grants);
-  if (request.route.length === 0 || verdict.action === "deny") return verdict;
+  const isByOwnRules = request.route.length === 0 && !request.findings.some(isByMode);
+  if (isByOwnRules || verdict.action === "deny") return verdict;
 
-  // A subagent may ask because of a rule that this session never read, so an allow here clears nothing.
+  // The cause may be a mode, or a subagent's rule that this session never read, so an allow here clears nothing.
   const theirs = request.findings.map((finding) => withGrants(finding, grants, gate.home));
   const findings = new Map(theirs.map((finding) => [keyOf(finding), finding]));
   for (const own of verdict.findings.filter(({ action }) => action === "ask")) {

@@ -34,7 +34,10 @@ export async function onToolCall(
   const callerEnded = parentToolCallId ? endOf(parentToolCallId) : undefined;
   const call = { ...originOf(context, session), toolName, toolCallId, parentToolCallId, input, callerEnded };
   const result = await decideCall(call, session);
-  if ("denial" in result) return { block: true, reason: result.denial };
+  if ("denial" in result) {
+    const news = parentToolCallId ? undefined : session.gate.modes.news();
+    return { block: true, reason: news ? `${result.denial}\n${news}` : result.denial };
+  }
 
   const { assessment } = result;
   const runAs = (assessed: Assessment): void => {

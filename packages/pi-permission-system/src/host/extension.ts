@@ -13,6 +13,7 @@ import { onSkillInput, onToolCall, onToolResult, onToolUpdate } from "./calls.ts
 import { hideSkills, hideTools } from "./hiding.ts";
 import type { Loader } from "./loader.ts";
 import { maskResult, maskUpdate } from "./mask-secrets.ts";
+import { installModes, isSentByUser } from "./modes.ts";
 import { openSession, type PiSession } from "./session.ts";
 
 const commands = lazy(() => import("./command/index.ts"));
@@ -99,11 +100,14 @@ export async function installGate(pi: ExtensionAPI, loader: Loader): Promise<voi
     await session?.checkpoints.finishAll();
   });
 
-  pi.on("session_shutdown", async () => {
+  installModes(pi, sessionOf);
+
+  pi.on("session_shutdown", async ({ reason }) => {
     // A session that is still opening has to be closed too.
     const ending = session ?? (await opening?.catch(() => undefined));
     [session, opening] = [undefined, undefined];
     ending?.gate.config.pending();
+    if (reason !== "quit") ending?.gate.modes.handOver();
     await ending?.close();
   });
 
@@ -121,13 +125,14 @@ export async function installGate(pi: ExtensionAPI, loader: Loader): Promise<voi
     description: "Explain, check and change what the agent may do",
     getArgumentCompletions: async (typed) => (await commands()).completeCommand(typed),
     async handler(args, context) {
+      const isTyped = isSentByUser();
       const current = await sessionOf(context);
       const changed = (): void => {
-        // Reading the config also shows its new problems, and whether yolo mode is on.
+        // Reading the config also shows its new problems, and the mode.
         current.config();
         hideTools(pi, context, current);
       };
-      await (await commands()).runCommand(args, context, current, changed);
+      await (await commands()).runCommand(args, context, current, changed, isTyped);
       if (session === current && context.isIdle()) await current.sandbox.provideTool();
     },
   });

@@ -1,7 +1,7 @@
 /** The warnings that the gate shows to the user without being asked. */
 
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { MergedConfig } from "@pi-permissions/gate";
+import type { MergedConfig, Mode } from "@pi-permissions/gate";
 import { EXTENSION_ID } from "../common/names.ts";
 import { visible } from "../common/visible.ts";
 import { describeProblem } from "../common/wording.ts";
@@ -12,8 +12,8 @@ type Level = "info" | "warning" | "error";
 export interface Notices {
   /** Shows a warning, unless it has been shown before. */
   warn(message: string): void;
-  /** Shows the config's problems that are new, and whether yolo mode is on. */
-  showProblems(config: MergedConfig): void;
+  /** Shows the config's problems that are new, and puts the mode in the footer. */
+  showState(config: MergedConfig, mode: Mode): void;
   /** Lines for a headless run's stderr. */
   print(lines: readonly string[]): void;
 }
@@ -26,6 +26,7 @@ export function createNotices(context: ExtensionContext): Notices {
   const warned = new Set<string>();
   let shown = new Set<string>();
   let reviewed: MergedConfig | undefined;
+  let footer: Mode = "normal";
 
   const print: Notices["print"] = (lines) => {
     // A subagent inside another session's process would draw over that session's screen.
@@ -48,11 +49,11 @@ export function createNotices(context: ExtensionContext): Notices {
       warned.add(message);
       show(message, "warning");
     },
-    showProblems(config) {
+    showState(config, mode) {
+      const label = mode === "normal" && config.settings.yoloMode ? "yolo" : mode;
+      if (label !== footer) context.ui.setStatus(EXTENSION_ID, label === "normal" ? undefined : label);
+      footer = label;
       if (config === reviewed) return;
-      if (config.settings.yoloMode !== (reviewed?.settings.yoloMode ?? false)) {
-        context.ui.setStatus(EXTENSION_ID, config.settings.yoloMode ? "yolo" : undefined);
-      }
       reviewed = config;
       // A problem that was fixed and then comes back is shown again.
       const fresh = config.problems.filter((problem) => !shown.has(describeProblem(problem)));

@@ -87,6 +87,9 @@ export async function openSession(
     takesCheckpoints: true,
     sandboxStatus: (toolName) => session.sandbox.status(toolName),
     lastMessageTime: () => turnBegan,
+    modeFlag: pi.getFlag("permission-mode")?.toString(),
+    forkedFrom: sessionManager.getHeader()?.parentSession,
+    warn: notices.warn,
   });
   const { layout } = gate.host;
   const agent = { current: gate.agent, notePrompt: clues.notePrompt };
@@ -171,7 +174,7 @@ export async function openSession(
     },
     onConfig(config) {
       settings = config.settings;
-      notices.showProblems(config);
+      notices.showState(config, gate.mode());
     },
     emit(channel, payload) {
       try {

@@ -1,5 +1,5 @@
 /** What the agent is told of a refusal: the part refused, why, and what to do instead. */
-import { type Assessment, blockingFindings, likelyTypo } from "@pi-permissions/gate";
+import { type Assessment, blockingFindings, isByMode, likelyTypo } from "@pi-permissions/gate";
 import type { Access, Finding } from "@pi-permissions/policy-core";
 import { finalDecider, maskAndCut } from "@pi-permissions/review-log";
 import { EXTENSION_ID } from "../common/names.ts";
@@ -58,7 +58,9 @@ function parts(blocking: readonly Finding[]): string {
 const GERUNDS = { read: "reading", write: "writing", both: "using" };
 
 /** Describes a finding on one line of limited length, with secrets masked. */
-export function describeFinding({ access, surface, value, rule, note }: Finding): string {
+export function describeFinding(finding: Finding): string {
+  const { access, surface, value, rule, note } = finding;
+  if (isByMode(finding)) return `${describeAccess(access, value)} (${rule.pattern} mode)`;
   const fault = rule.origin === "fail-closed" ? "a config file has a fault" : undefined;
   // The note of a loss may go on to say why the checkpoint failed, and that of a refusal how to mend the sandbox.
   const isLong = surface === "irreversible" || rule.pattern === "<refused>";

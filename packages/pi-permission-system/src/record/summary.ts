@@ -1,5 +1,5 @@
 /** Lists the calls that were blocked in a run with no UI, and how to allow them next time. */
-import { type Assessment, blockingFindings } from "@pi-permissions/gate";
+import { type Assessment, blockingFindings, isByMode } from "@pi-permissions/gate";
 import { type Finding, type Grant, rulesForGrants } from "@pi-permissions/policy-core";
 import { finalDecider, maskAndCut } from "@pi-permissions/review-log";
 import type { Outcome } from "../common/request.ts";
@@ -59,6 +59,7 @@ function mainFinding({ assessment }: Refusal): Finding | undefined {
 function remedyFor({ outcome, assessment, grants }: Refusal, first: Finding | undefined): string {
   if (finalDecider(outcome.decidedBy)?.kind === "gate_error" || !assessment || !first)
     return "The check itself failed.";
+  if (isByMode(first)) return `To allow it, leave ${assessment.mode} mode.`;
   const { policy, problems, settings } = assessment.config;
   const hasFault = problems.some(({ severity }) => severity === "fault");
   const { file, line, origin } = first.rule;

@@ -1,5 +1,5 @@
 /** Answers other extensions' questions about the policy, with the same gate that decides the calls. */
-import { type AssessOptions, type Gate, isClearedByYolo } from "@pi-permissions/gate";
+import { type AssessOptions, type Gate, isByMode, isClearedByYolo, underMode } from "@pi-permissions/gate";
 import { createPaths, expandHome } from "@pi-permissions/path-canon";
 import {
   catchAll,
@@ -17,14 +17,24 @@ export function createQuery(gate: Gate, optionsFor: (agent?: string) => AssessOp
     checkPermission(surface, value, agentName) {
       const options = optionsFor(agentName);
       const onLine = surface === "bash" && value ? strictestCommand(value, gate, options) : undefined;
-      const finding = onLine ?? onSurface(surface, value, gate, options);
+      const finding = onLine ?? withMode(onSurface(surface, value, gate, options), gate);
       const { settings } = gate.config.current(options.agent);
-      const isYolo = isClearedByYolo({ action: finding.action, findings: [finding] }, settings);
+      const isYolo = isClearedByYolo({ action: finding.action, findings: [finding] }, settings, gate.mode());
       return checkOf(surface, value, finding, isYolo);
     },
     getToolPermission: (tool, agentName) =>
       catchAll(gate.config.current(optionsFor(agentName).agent).policy, tool).action,
   };
+}
+
+function withMode(finding: Finding, { mode, host }: Gate): Finding {
+  const { findings } = underMode(
+    { action: finding.action, findings: [finding] },
+    [finding.access],
+    mode(),
+    host,
+  );
+  return findings.find(isByMode) ?? finding;
 }
 
 const isByContainment = ({ action, rule }: Finding) => action === "allow" && rule.pattern === "@contained";
@@ -33,7 +43,7 @@ const isByContainment = ({ action, rule }: Finding) => action === "allow" && rul
 function strictestCommand(command: string, gate: Gate, options: AssessOptions): Finding | undefined {
   const { verdict } = gate.assessSync({ toolName: "bash", input: { command } }, options);
   const findings = verdict.findings
-    .filter(({ access }) => access.kind !== "path" && access.kind !== "partial-path")
+    .filter((found) => isByMode(found) || !["path", "partial-path"].includes(found.access.kind))
     // The extension that asks may run the command itself, where nothing contains it.
     .map((found): Finding => (isByContainment(found) ? { ...found, action: "ask" } : found));
   return ["deny", "ask", "allow"].flatMap((action) => findings.filter((found) => found.action === action))[0];

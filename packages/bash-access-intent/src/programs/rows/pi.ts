@@ -64,7 +64,7 @@ const PI_COMMANDS: Table = {
     options: `-ne,--no-extensions --agent-dir=write -e,--extension=guess --skill=read --prompt-template=read --session=guess
       --fork=guess --session-dir=write --append-system-prompt=guess --system-prompt= --export=read --model= --provider= --mode=
       --models= --thinking= -t,--tools= -xt,--exclude-tools= -n,--name= --session-id= --api-key= --theme=guess
-      -nt,--no-tools -nbt,--no-builtin-tools`,
+      -nt,--no-tools -nbt,--no-builtin-tools --permission-mode=`,
     facts: session,
   },
 };

@@ -36,19 +36,19 @@ export async function explain(
 ): Promise<Report> {
   const { config, gate } = view;
   const { call, label } = callOf(words, options, gate, config);
-  const { verdict, paths, containment } = await gate.assess(
+  const { verdict, paths, containment, mode } = await gate.assess(
     { ...call, toolName: rowName(call.toolName) },
     view.assessOptions,
   );
   const findings = distinct(verdict.findings);
-  const yolo = isClearedByYolo(verdict, config.settings);
+  const yolo = isClearedByYolo(verdict, config.settings, mode);
   const action = yolo ? "allow" : verdict.action;
   const grants = action === "ask" ? suggestGrants(findings, paths) : [];
   const problems = [...config.problems, ...view.caveats];
   const notes: Line[] = [];
   if (containment && action !== "deny") notes.push([`It runs ${CONTAINMENTS[containment.kind]}.`]);
   if (containment?.kind === "unavailable") notes.push([quiet(`${containment.cause} ${containment.fix}`)]);
-  if (yolo) notes.push(["yoloMode is on, so it runs without asking."]);
+  if (yolo) notes.push([`${mode === "yolo" ? "Yolo mode" : "yoloMode"} is on, so it runs without asking.`]);
   if (grants.length > 0)
     notes.push([quiet("A grant would cover: "), grants.map((grant) => ruleText(grant)).join(", ")]);
   if (config.unconfigured)

@@ -2,6 +2,7 @@
 
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
+import { MODES } from "@pi-permissions/gate";
 import { Argument } from "commander";
 import { namesTool } from "../../cli/commands/explain.ts";
 import { addCommands } from "../../cli/commands/index.ts";
@@ -11,6 +12,7 @@ import type { PiSession } from "../session.ts";
 import { complete } from "./complete.ts";
 import { listGrants, revoke } from "./grants.ts";
 import { COMMAND, type SessionIo, sessionIo } from "./io.ts";
+import { mode } from "./mode.ts";
 import { openToggles, setToggles, TOGGLES } from "./toggles.ts";
 import { wordsOf } from "./words.ts";
 
@@ -20,8 +22,9 @@ export async function runCommand(
   context: ExtensionContext,
   session: PiSession,
   changed: () => void,
+  isTyped: boolean,
 ): Promise<void> {
-  const io = sessionIo(context, session);
+  const io = sessionIo(context, session, isTyped);
   try {
     const words = wordsOf(typed, (word) => namesTool(word, session.gate, session.config()));
     const isBare = words.every((word) => word === "--json");
@@ -41,6 +44,9 @@ function sessionProgram(changed: () => void): Program<SessionIo> {
   const program = createProgram<SessionIo>(COMMAND);
   const { add, root } = program;
   addCommands(program);
+  add("mode", "show or set this session's mode", (io, { processedArgs }) =>
+    mode(io, processedArgs[0]),
+  ).addArgument(new Argument("[mode]", "the new mode").choices(Object.keys(MODES)));
   add("grants", "list what has been granted", listGrants);
   add(
     "revoke [which...]",

@@ -22,13 +22,16 @@ export const COMMAND = "/permission-system";
 export interface SessionIo extends CommandIo {
   readonly context: ExtensionContext;
   readonly session: PiSession;
+  /** Whether the command is known to come from the user, and not from an extension or an agent. */
+  readonly isTyped: boolean;
 }
 
-export function sessionIo(context: ExtensionContext, session: PiSession): SessionIo {
+export function sessionIo(context: ExtensionContext, session: PiSession, isTyped: boolean): SessionIo {
   const { ui, hasUI, mode } = context;
   const common = {
     context,
     session,
+    isTyped: isTyped && !session.isChild() && !isAgentShell(process.env),
     name: COMMAND,
     gate: async () => session.gate,
     sessionOptions: { agent: session.agent.current(), grants: session.grants.list() },

@@ -1,0 +1,48 @@
+/** The flag and the key that set the mode, and the messages that tell the agent of plan mode. */
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { EXTENSION_ID } from "../common/names.ts";
+import type { PiSession } from "./session.ts";
+
+/** The key never leads to yolo mode, so one press too many does no harm. */
+const NEXT = { normal: "careful", careful: "plan", plan: "normal", yolo: "normal" } as const;
+
+export function installModes(
+  pi: ExtensionAPI,
+  sessionOf: (context: ExtensionContext) => Promise<PiSession>,
+): void {
+  pi.registerFlag("permission-mode", {
+    type: "string",
+    description: "Start in plan, careful, normal or yolo mode",
+  });
+  pi.registerShortcut("alt+m", {
+    description: "Switch between normal, careful and plan mode",
+    async handler(context) {
+      const { gate, config } = await sessionOf(context);
+      gate.modes.set(NEXT[gate.mode()]);
+      // Reading the config updates the footer.
+      config();
+    },
+  });
+  pi.on("before_agent_start", async (_event, context) => {
+    // The reminder is repeated, because the last one may have been compacted away.
+    const content = (await sessionOf(context)).gate.modes.news({ remind: true });
+    if (content)
+      pi.sendMessage({ customType: EXTENSION_ID, content, display: false }, { triggerTurn: false });
+  });
+  pi.on("tool_result", async ({ parentToolCallId, content, structuredContent }, context) => {
+    const text = parentToolCallId ? undefined : (await sessionOf(context)).gate.modes.news();
+    return text ? { content: [...content, { type: "text", text }], structuredContent } : undefined;
+  });
+}
+
+/**
+ * Call this first in a command's handler. pi does not say who sent a command, but the call stack does: an extension's
+ * comes through `sendUserMessage`, at once or when the agent has settled. An unfamiliar stack proves nothing.
+ */
+export function isSentByUser(): boolean {
+  const { stack = "" } = new Error();
+  return (
+    /_tryExecuteExtensionCommand.*\n.*prompt.*\n./.test(stack) &&
+    !/sendUserMessage|_emitAgentSettled/.test(stack)
+  );
+}
