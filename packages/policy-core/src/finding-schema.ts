@@ -134,6 +134,7 @@ export function findingSchema(): v.GenericSchema<unknown, Finding> {
       file: maybeText,
       line: v.optional(count),
       unlessDenied: maybeFlag,
+      unordered: maybeFlag,
     }),
     note: maybeText,
     clearedBy: v.picklist(["link", "yolo", "human", "human-once"]),

@@ -1,7 +1,7 @@
 import type { Flavour, Paths } from "@pi-permissions/path-canon";
 import { absoluteDirectory, createPaths, homeDirectory, hostFlavour } from "@pi-permissions/path-canon";
 import { checkLayers } from "./arguments.ts";
-import { type Layer, trustOf } from "./rules/merge.ts";
+import { type Layer, trustOf, unorderedRestrictions, withRulesLast } from "./rules/merge.ts";
 import { createRuleSet, type RuleSet, withContext } from "./rules/rule-set.ts";
 import { type PathContext, pathsNamedBy } from "./rules/table.ts";
 import type { Rule } from "./verdict.ts";
@@ -35,7 +35,8 @@ export function pathContextOf({
 
 /**
  * The trusted layers are merged into one rule set. Each other layer adds a separate rule set. It cannot
- * loosen anything, because the trusted set is still evaluated and the strictest result wins.
+ * loosen anything, because the trusted set is still evaluated and the strictest result wins. The
+ * unordered asks and denies add one more rule set, in which they come last, so they too can only tighten.
  */
 export function createPolicy(layers: readonly Layer[], options: PolicyOptions = {}): Policy {
   checkLayers(layers);
@@ -56,7 +57,13 @@ export function createPolicy(layers: readonly Layer[], options: PolicyOptions = 
     .map((layer) =>
       ruleSetOf([...ofOtherFiles(layer).flatMap((other) => keepingAllows(other, layer)), layer]),
     );
-  const books = [ruleSetOf(trusted), ...untrusted] as const;
+  const merged = ruleSetOf(trusted);
+  const unordered = unorderedRestrictions(layers);
+  const restricted =
+    unordered.length === 0
+      ? []
+      : [withContext({ ...merged, sections: withRulesLast(merged.sections, unordered) }, context)];
+  const books = [merged, ...untrusted, ...restricted] as const;
   const all = books.flatMap((ruleSet) => [...[...ruleSet.sections.values()].flat(), ...ruleSet.savedGrants]);
   return { rules: distinct(all), books };
 }

@@ -15,6 +15,8 @@ export interface Rule {
   readonly reason?: string | undefined;
   /** Set on a grant that was saved to a file. It clears an ask in any position, but never a deny. */
   readonly unlessDenied?: boolean | undefined;
+  /** Set on a rule whose position does not count. Among the rules that match, deny beats ask, and ask beats allow. */
+  readonly unordered?: boolean | undefined;
   readonly origin: Origin;
   /** Where the pattern starts, if it is relative or starts with `{cwd}`, and its layer has a `directory`. */
   readonly directory?: string | undefined;

@@ -30,6 +30,10 @@ const RuleValue = v.union([
     action: v.picklist(["allow"]),
     unlessDenied: v.pipe(v.literal(true), v.description("Clears an ask in any position, but never a deny.")),
   }),
+  v.strictObject({
+    action: Action,
+    unordered: v.pipe(v.literal(true), v.description("In any position, deny beats ask and ask beats allow.")),
+  }),
 ]);
 
 const Rules = v.pipe(mapOf(RuleValue), v.description("Patterns and their actions. The last match wins."));

@@ -78,17 +78,49 @@ export function merge(
   return new Map([...merged].map(([surface, { rules }]) => [surface, [...rules.values()]]));
 }
 
-/** The rules that say `unlessDenied`. They take no part in merging, so they displace no other rule. */
+/** The allows that say `unlessDenied` or `unordered`. They take no part in merging, so they displace no other rule. */
 export function savedGrants(layer: Layer): Rule[] {
-  return Object.entries(layer.permission).flatMap(([surface, value]) =>
-    Object.entries(typeof value === "string" ? {} : value)
-      .filter(([, value]) => isSavedGrant(value))
-      .map(([pattern]) => ({ ...ruleOf(layer, [surface, pattern], "allow"), unlessDenied: true })),
+  return unmergedRules(layer).filter(({ action }) => action === "allow");
+}
+
+/** The asks and then the denies that say `unordered`, so that the last match is the strictest. */
+export function unorderedRestrictions(layers: readonly Layer[]): Rule[] {
+  const rules = layers.flatMap(unmergedRules);
+  return ["ask", "deny"].flatMap((action) => rules.filter((rule) => rule.action === action));
+}
+
+/** Puts `rules` after all others. As within a layer, the rules that name `path_load` follow those for reading. */
+export function withRulesLast(sections: Sections, rules: readonly Rule[]): Sections {
+  const byKey = Map.groupBy(
+    rules.flatMap((rule) => keysOf(rule.surface).map((key) => ({ key, rule }))),
+    ({ key }) => key,
+  );
+  const added = (key: string): Rule[] => byKey.get(key)?.map(({ rule }) => rule) ?? [];
+  const extended = new Map(sections);
+  for (const key of byKey.keys()) extended.set(key, [...(sections.get(key) ?? []), ...added(key)]);
+  if (!extended.has("path_load")) return extended;
+  const loading = sections.get("path_load") ?? sections.get("path_read") ?? [];
+  const own = loading.filter(({ surface }) => surface === "path_load");
+  return extended.set("path_load", [...loading, ...added("path_read"), ...own, ...added("path_load")]);
+}
+
+function keysOf(surface: string): string[] {
+  const kind = pathKindOf(surface);
+  return kind === surface ? directed(kind, "both") : [surface];
+}
+
+function unmergedRules(layer: Layer): Rule[] {
+  return Object.entries(layer.permission).flatMap(([surface, rules]) =>
+    Object.entries(typeof rules === "string" ? {} : rules).flatMap(([pattern, value]) =>
+      isUnmerged(value) ? { ...ruleOf(layer, [surface, pattern], value), ...value } : [],
+    ),
   );
 }
 
-function isSavedGrant(value: RuleValue): boolean {
-  return typeof value === "object" && value.action === "allow";
+function isUnmerged(
+  value: RuleValue,
+): value is Extract<RuleValue, { unlessDenied: true } | { unordered: true }> {
+  return typeof value === "object" && ("unlessDenied" in value || "unordered" in value);
 }
 
 function sectionsOf(layer: Layer): Map<string, Section> {
@@ -100,7 +132,7 @@ function sectionsOf(layer: Layer): Map<string, Section> {
     }
     const entries = inFileOrder(layer, [surface], value);
     const rules = entries
-      .filter(([, value]) => !isSavedGrant(value))
+      .filter(([, value]) => !isUnmerged(value))
       .map(([pattern, value]) => ruleOf(layer, [surface, pattern], value))
       .map((rule) => [patternKey(rule), rule] as const);
     if (rules.length > 0 || entries.length === 0)

@@ -58,12 +58,18 @@ function rulesForTool(sections: Sections, tool: string): Rule[] {
   return [...(sections.get("*") ?? []), ...named];
 }
 
+/** The unordered asks follow the other rules of every key, and the unordered denies follow those. */
+function lateness({ unordered, action }: Rule): number {
+  return unordered ? ["allow", "ask", "deny"].indexOf(action) : 0;
+}
+
 function rulesFor(sections: Sections, surface: string): readonly Rule[] {
   const { kind, wildcardKeys } = rowOf(surface);
   // The section of `path_load` already holds the rules of `path_read`, in their place.
   const counts = (key: string): boolean =>
     key === surface || (key !== "*" && key !== "path_read" && appliesTo(key, surface));
   const own = [...sections].flatMap(([key, rules]) => (counts(key) ? rules : []));
+  if (surface !== "path_load") own.sort((a, b) => lateness(a) - lateness(b));
   if (wildcardKeys !== "all") return own;
   const discovery = kind === "mcp" && own.some((rule) => rule.action === "allow") ? MCP_DISCOVERY : [];
   const baseline = discovery.map((target) => builtin("mcp", target, "allow", "baseline"));

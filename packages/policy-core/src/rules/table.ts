@@ -79,8 +79,8 @@ function indexed(
 }
 
 /** The grant for `rm -r *` is written `rm -r ?`. It must not cover `rm -r .`, so grants are `narrow`. */
-function isGrant(rule: Rule): boolean {
-  return rule.origin === "session" || rule.unlessDenied === true;
+function isGrant({ origin, action, unlessDenied, unordered }: Rule): boolean {
+  return origin === "session" || unlessDenied === true || (unordered === true && action === "allow");
 }
 
 function textPatterns(rule: Rule, { home }: PathContext): Pick<TableEntry, "patterns"> {

@@ -160,6 +160,12 @@ function truncated(text: string): string {
   return text.length > 200 ? `${text.slice(0, 200)}…` : text;
 }
 
+/** An unordered ask is stricter than the ask of a catch-all, because an unordered allow clears only that one. */
+function isStricter(rule: Rule, other: Rule): boolean {
+  const difference = SEVERITY[rule.action] - SEVERITY[other.action];
+  return difference > 0 || (difference === 0 && rule.unordered === true && !isTargeted(other));
+}
+
 /** Applies a stricter rule that matches another spelling, unless that rule also matches the command itself. */
 function tightenByAliases(matched: Matched, deciding: DecidingRule): DecidingRule {
   const { command, table } = matched;
@@ -172,7 +178,7 @@ function tightenByAliases(matched: Matched, deciding: DecidingRule): DecidingRul
       staysInDirectory(entry, command, words === absolute ? command.access.words : words) &&
       !liftsRule(matched.own?.rule, entry.rule, command.access, words);
     const entry = table.candidates([alias]).find((other) => matchesAny(other, [alias]) && counts(other));
-    if (!entry || SEVERITY[entry.rule.action] <= SEVERITY[strictest.rule.action]) continue;
+    if (!entry || !isStricter(entry.rule, strictest.rule)) continue;
     if (matchesAny(entry, command.own) || isException(matched, entry, alias)) continue;
     strictest = { rule: entry.rule, note: `the same as ${truncated(alias)}` };
   }
@@ -183,7 +189,7 @@ function tightenByAliases(matched: Matched, deciding: DecidingRule): DecidingRul
 function tightenByOptions(respelt: readonly Respelt[], deciding: DecidingRule): DecidingRule {
   let strictest = deciding;
   for (const { rule, certain, words } of respelt) {
-    if (!certain || SEVERITY[rule.action] <= SEVERITY[strictest.rule.action]) continue;
+    if (!certain || !isStricter(rule, strictest.rule)) continue;
     strictest = {
       rule,
       note: `${truncated(unquoted(words))} has the rule's options in another order or spelling`,
@@ -234,7 +240,8 @@ function riskOfUnknownWords(matched: Matched, decided: Rule, respelt: readonly R
   const meant =
     isTargeted(decided) &&
     sourcesOf([words, ...aliases].flat()).every((source) => written.includes(literal(source)));
-  return SEVERITY[worst.action] > SEVERITY[meant ? "ask" : decided.action] ? worst : undefined;
+  if (SEVERITY[worst.action] > SEVERITY[meant ? "ask" : decided.action]) return worst;
+  return meant ? undefined : possible.find((rule) => rule.unordered && isStricter(rule, decided));
 }
 
 function candidatesFor({ command, table }: Matched, words: readonly Word[]): readonly TableEntry[] {

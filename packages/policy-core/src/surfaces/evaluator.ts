@@ -1,5 +1,5 @@
 /** What all surfaces share: turning the rule that matched into a finding. */
-import { appliesTo, type RuleSet } from "../rules/rule-set.ts";
+import { appliesTo, isTargeted, type RuleSet } from "../rules/rule-set.ts";
 import { builtin, DEFAULT_RULE, type MatchMode, rowOf } from "../rules/surface.ts";
 import { createTable, lastMatch, type Table } from "../rules/table.ts";
 import type { Action, Clearance, Finding, Grant, Rule } from "../verdict.ts";
@@ -29,7 +29,10 @@ export function createEvaluator(ruleSet: RuleSet, grants: readonly Grant[]): Eva
 
 function grantsOn(surface: string, ruleSet: RuleSet, grants: readonly Grant[]): Rule[] {
   const session = grants.map((grant) => builtin(grant.surface, grant.pattern, "allow", "session"));
-  return [...ruleSet.savedGrants, ...session].filter((rule) => appliesTo(rule.surface, surface));
+  // An unordered allow clears fewer asks than any other grant, so it must not hide one.
+  return [...ruleSet.savedGrants, ...session]
+    .filter((rule) => appliesTo(rule.surface, surface))
+    .sort((a, b) => Number(b.unordered === true) - Number(a.unordered === true));
 }
 
 /** The rule that decides a text on one surface. */
@@ -53,12 +56,17 @@ export function conclude(evaluator: Evaluator, match: RuleMatch): Finding {
   const finding = { action: rule.action, surface, value, access, rule, clearedBy };
   if (rule.action === "ask") {
     const grant = granted ? granted() : lastMatch(evaluator.grants(surface, "text"), [value])?.rule;
-    if (grant) return { ...finding, action: "allow", rule: grant };
+    if (grant && clears(grant, rule)) return { ...finding, action: "allow", rule: grant };
   }
   // The fault may hide a rule that allows this, so it is part of the cause even where a rule asks anyway.
   const note =
     match.note ?? (needsHuman && rule.origin !== "fail-closed" ? "a config file has a fault" : undefined);
   return note === undefined ? finding : { ...finding, note };
+}
+
+/** An unordered allow clears only the ask of a catch-all, because ask beats allow. */
+function clears(grant: Rule, ask: Rule): boolean {
+  return !grant.unordered || !(ask.unordered || isTargeted(ask));
 }
 
 export function failedClosed(rule: Rule): Rule {

@@ -23,7 +23,9 @@ export function show({ config, gate, caveats }: PolicyView): Report {
         quiet(`${String(rule.line ?? "").padStart(5)}  `),
         badge(rule.action),
         `  ${ruleText(rule)}`,
-        quiet(rule.unlessDenied ? "  unless denied" : `  ${rule.reason ?? ""}`),
+        quiet(
+          rule.unlessDenied ? "  unless denied" : `  ${rule.unordered ? "unordered" : (rule.reason ?? "")}`,
+        ),
       ],
     );
     return section(
