@@ -3,6 +3,7 @@ export { ACCESS_SCHEMA } from "./access/access-argument.ts";
 export type { FileChange, Subject, ToolCall } from "./access/call.ts";
 export { type Assessment, blockingFindings, type Containment, isClearedByYolo } from "./assessment.ts";
 export type { ProjectCheckpoints } from "./checkpoints/project.ts";
+export type { ImportPlan } from "./config/claude/index.ts";
 export type { PendingChange } from "./config/load.ts";
 export type { MergedConfig } from "./config/merge.ts";
 export type { Problem } from "./config/problem.ts";

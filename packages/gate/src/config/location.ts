@@ -41,12 +41,18 @@ export function configLocation(source: Source): ConfigLocation {
   return locationIn(source, "config", source.layout.configFile);
 }
 
+/** The personal config. If the host has none, it is the config. */
+export function localLocation(source: Source): ConfigLocation {
+  const file = source.layout.localConfigFile;
+  if (file === undefined) return configLocation(source);
+  return { ...locationIn(source, "config", file), rank: source.position * 2 + 1 };
+}
+
 /** The files that apply to every agent, in the order in which they merge. */
 export function sharedLocations(source: Source): ConfigLocation[] {
-  const { layout, directory, position } = source;
+  const { layout, directory } = source;
   const legacy = directory === undefined ? [locationIn(source, "legacy", layout.legacyFile)] : [];
-  const file = layout.localConfigFile;
-  const local = file === undefined ? [] : [{ ...locationIn(source, "config", file), rank: position * 2 + 1 }];
+  const local = layout.localConfigFile === undefined ? [] : [localLocation(source)];
   return [...legacy, configLocation(source), ...local];
 }
 

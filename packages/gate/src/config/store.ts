@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { Grant, PresetName } from "@pi-permissions/policy-core";
-import type { ConfigScope, Workspace } from "../host/host.ts";
+import type { ConfigScope, Environment, Workspace } from "../host/host.ts";
+import type { ImportPlan } from "./claude/index.ts";
 import { CACHE_LIMIT, type ConfigOptions, openFiles } from "./files.ts";
 import type { LoadedFile, PendingChange } from "./load.ts";
 import { agentLocations, type ConfigLocation } from "./location.ts";
@@ -28,6 +29,8 @@ export interface ConfigStore {
   saveSettings(settings: Readonly<Record<string, boolean | undefined>>): Promise<{ file: string }>;
   /** Writes a preset as a scope's config. It never overwrites one. */
   init(preset: PresetName, scope: ConfigScope): Promise<{ file: string }>;
+  /** Plans to add Claude Code's rules to the configs. It rejects if a file is broken. `env` may move its directory. */
+  planClaudeImport(env?: Environment): Promise<ImportPlan>;
 }
 
 /** What is cached for one agent. */
@@ -88,5 +91,7 @@ export function openConfig(workspace: Workspace, options: ConfigOptions): Config
     removeGrant: async (scope, grant) => (await editor()).removeGrant(files, scope, grant),
     saveSettings: async (settings) => (await editor()).saveSettings(files, settings),
     init: async (preset, scope) => (await editor()).init(files, preset, scope),
+    planClaudeImport: async (env = process.env) =>
+      (await import("./claude/index.ts")).planClaudeImport(files, env),
   };
 }

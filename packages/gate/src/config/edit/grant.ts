@@ -52,15 +52,22 @@ export function addGrant(text: string, grant: Grant, target: GrantTarget): strin
   // In place of an ask for one exact value, an allow hides no more than the ask did.
   const isExact = existing !== undefined && !/[*?]/.test(pattern) && surface !== "irreversible";
   if (works && (isExact || isSafe(grant, before, target))) return plain;
-  const key = existing === undefined ? pattern : secondKey(pattern);
+  const key = typeof written === "string" && pattern === "*" ? secondKey(pattern) : freeKey(pattern, written);
   const conditional = setValue(mapped, ["permission", surface, key], { action: "allow", unlessDenied: true });
   if (takesEffect(grant, parseText(location, conditional), target)) return conditional;
   throw new Error(`${surface} ${JSON.stringify(pattern)} is denied`);
 }
 
 /** `**` matches what `*` does, so a rule that the file already has for the pattern can stay. */
-function secondKey(pattern: string): string {
+export function secondKey(pattern: string): string {
   return pattern.replace("*", () => "**");
+}
+
+/** The first spelling of the pattern that holds no other rule than a grant. An exact pattern has only one. */
+function freeKey(pattern: string, rules: Rules | undefined): string {
+  const existing = typeof rules === "object" ? own(rules, pattern) : undefined;
+  const isFree = existing === undefined || isUnlessDenied(existing) || !pattern.includes("*");
+  return isFree ? pattern : freeKey(secondKey(pattern), rules);
 }
 
 /** Removes an allow. If a wider allow would then apply, the rule becomes an ask instead. */
@@ -73,7 +80,7 @@ export function dropGrant(text: string, grant: Grant, target: GrantTarget): stri
   }
   const existing = own(written, pattern);
   // A map that holds only an `unlessDenied` allow takes no part in merging. An empty map would, so it is removed.
-  if (isUnlessDenied(existing))
+  if (isUnmerged(existing) && actionOf(existing) === "allow")
     return removeValue(text, Object.keys(written).length > 1 ? path : path.slice(0, -1));
   if (existing !== "allow") {
     const key = secondKey(pattern);
@@ -88,16 +95,26 @@ export function dropGrant(text: string, grant: Grant, target: GrantTarget): stri
 type Rules = Permission[string];
 type RuleValue = Exclude<Rules, string>[string];
 
-function own<T>(map: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
+export function own<T>(map: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
   return map && Object.hasOwn(map, key) ? map[key] : undefined;
 }
 
-function actionOf(value: RuleValue | undefined): Action | undefined {
+export function actionOf(value: RuleValue | undefined): Action | undefined {
   return typeof value === "object" ? value.action : value;
 }
 
 function isUnlessDenied(value: RuleValue | undefined): boolean {
-  return typeof value === "object" && value.action === "allow";
+  return typeof value === "object" && "unlessDenied" in value;
+}
+
+/** Whether the rule takes no part in merging. */
+function isUnmerged(value: RuleValue | undefined): boolean {
+  return isUnlessDenied(value) || (typeof value === "object" && "unordered" in value);
+}
+
+export function isMergedMap(rules: Rules): boolean {
+  const values = typeof rules === "string" ? undefined : Object.values(rules);
+  return values !== undefined && (values.length === 0 || !values.every(isUnmerged));
 }
 
 function entriesOf(rules: Rules): [string, RuleValue][] {
@@ -105,7 +122,7 @@ function entriesOf(rules: Rules): [string, RuleValue][] {
 }
 
 /** The file's rules under the surface's key and related keys, such as `path` for `path_read` and the reverse. */
-function rulesOn({ config }: ParsedFile, surface: string): Rules[] {
+export function rulesOn({ config }: ParsedFile, surface: string): Rules[] {
   const family = (name: string): string =>
     name.replace(/^(path|external_directory)_(read|write|load)$/, "$1");
   return Object.entries(config.permission ?? {})
@@ -115,12 +132,12 @@ function rulesOn({ config }: ParsedFile, surface: string): Rules[] {
 
 const SEVERITY: readonly unknown[] = ["allow", "ask", "deny"];
 
-function isLooser(a: RuleValue, b: RuleValue): boolean {
+export function isLooser(a: RuleValue, b: RuleValue): boolean {
   return SEVERITY.indexOf(actionOf(a)) < SEVERITY.indexOf(actionOf(b));
 }
 
 /** Makes the surface a map that can take one more entry, and that says what it said before. */
-function withMap(text: string, surface: string, before: ParsedFile, target: GrantTarget): string {
+export function withMap(text: string, surface: string, before: ParsedFile, target: GrantTarget): string {
   const written = own(before.config.permission, surface);
   if (typeof written === "string") return asMap(text, surface, written, before, target);
   // An empty map overrides a bare action of an earlier scope, but a map with only an `unlessDenied` allow does not.
@@ -142,7 +159,7 @@ function asMap(
   target: GrantTarget,
 ): string {
   const maps = (files: readonly ParsedFile[]): Rules[] =>
-    files.flatMap((parsed) => rulesOn(parsed, surface)).filter((rules) => typeof rules !== "string");
+    files.flatMap((parsed) => rulesOn(parsed, surface)).filter(isMergedMap);
   const defaults = [before, ...target.others].flatMap((parsed) => rulesOn(parsed, "*")).flatMap(entriesOf);
   const isDefault = action === "ask" && !defaults.some(([, value]) => isLooser(action, value));
   // Merging would move the other map's own "*" to the front.
@@ -152,14 +169,12 @@ function asMap(
     location.kind === "config" &&
     (location.scope === scope ? (location.rank ?? 0) < rank : scope === "project");
   const earlier = target.others.filter(isEarlier);
-  const later = target.others.filter(
-    (other) => !isEarlier(other) && (scope === "global" || other.location.kind === "config"),
-  );
+  const later = target.others.filter((other) => !isEarlier(other));
   // The new "*" takes the position of the first earlier "*", so the rules after that have to be overridden again.
   const hidden = maps(earlier);
   const first = hidden.findIndex((rules) => Object.keys(rules).includes("*"));
   const isUncovered = ([, value]: [string, RuleValue]): boolean =>
-    actionOf(value) !== action && !isUnlessDenied(value);
+    actionOf(value) !== action && !isUnmerged(value);
   const uncovered = (first < 0 ? [] : hidden.slice(first)).flatMap(entriesOf).filter(isUncovered);
   // A pattern from a file above the project may name other paths when it is repeated here.
   const fromAbove = maps(earlier.filter(({ location }) => location.directory !== undefined)).flatMap(
@@ -167,7 +182,10 @@ function asMap(
   );
   const canRepeat = ([pattern]: [string, RuleValue]): boolean =>
     !fromAbove.some(([other]) => other === pattern) || surface === "bash" || /^[*~/]/.test(pattern);
-  if (!maps(later).every(mergesAlike) || !uncovered.every(canRepeat)) {
+  // A later "*" would move in front of the rules between, and a later rule would meet the earlier ones again.
+  const hasCatchAll = new Set(maps(later).map((rules) => Object.keys(rules).includes("*")));
+  const isReordered = hasCatchAll.size > (hidden.length > 0 ? 0 : 1);
+  if (isReordered || !maps(later).every(mergesAlike) || !uncovered.every(canRepeat)) {
     throw new Error(
       `turning "${surface}": "${action}" into a map would change another scope's rules. Edit it yourself`,
     );
@@ -176,7 +194,7 @@ function asMap(
   return setValue(text, ["permission", surface], Object.fromEntries(patterns.map((key) => [key, action])));
 }
 
-function policyWith(parsed: ParsedFile, { others, cwd, home }: GrantTarget): Policy {
+export function policyWith(parsed: ParsedFile, { others, cwd, home }: GrantTarget): Policy {
   const configs = [...others.filter(({ location }) => location.kind === "config"), parsed];
   return createPolicy(
     configs.map((config) => layerOf(config)),

@@ -1,7 +1,7 @@
-import { mkdirSync } from "node:fs";
+import { accessSync, constants, existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Grant, PresetName } from "@pi-permissions/policy-core";
-import { canonical } from "../../disk.ts";
+import { canonical, withAncestors } from "../../disk.ts";
 import type { ConfigScope } from "../../host/host.ts";
 import { encode } from "../encoding.ts";
 import type { Files } from "../files.ts";
@@ -34,18 +34,27 @@ async function editRules(
   scope: ConfigScope,
   change: (text: string, target: GrantTarget) => string,
 ): Promise<Saved> {
-  const { cwd, home, scopes, sources } = files;
+  const { cwd, home, scopes } = files;
   const location = configLocation(files.own[scope]);
   if (!scopes.includes(scope))
     throw new Error(`Could not save ${location.file}: pi does not trust this project.`);
-  return edit(files, location, (text) => {
-    const others = sources
-      .filter(({ role }) => role !== "other")
-      .flatMap((source) => [...sharedLocations(source), ...agentLocations(source)])
-      .filter(({ kind, file }) => kind !== "legacy" && file !== location.file)
-      .flatMap((other) => files.load(other).versions.map(({ parsed }) => parsed));
-    return change(text, { location, others, cwd, home });
-  });
+  return edit(files, location, (text) =>
+    change(text, { location, others: otherFiles(files, location), cwd, home }),
+  );
+}
+
+/** Where the other files with rules may be, those of agents that are not running too. */
+export function otherLocations({ sources }: Files, location: ConfigLocation): ConfigLocation[] {
+  return sources
+    .filter(({ role }) => role !== "other")
+    .flatMap((source) => [...sharedLocations(source), ...agentLocations(source)])
+    .filter(({ kind, file }) => kind !== "legacy" && file !== location.file);
+}
+
+export function otherFiles(files: Files, location: ConfigLocation): ParsedFile[] {
+  return otherLocations(files, location).flatMap((other) =>
+    files.load(other).versions.map(({ parsed }) => parsed),
+  );
 }
 
 export function saveSettings(files: Files, settings: Record<string, boolean | undefined>): Promise<Saved> {
@@ -68,15 +77,17 @@ export function init(files: Files, preset: PresetName, scope: ConfigScope): Prom
   });
 }
 
-function edit(files: Files, location: ConfigLocation, change: (text: string) => string): Promise<Saved> {
+export function edit(
+  files: Files,
+  location: ConfigLocation,
+  change: (text: string) => string,
+): Promise<Saved> {
   return locked(location, (real, content) => {
     refuseFaulty(parseContent(location, content), "it has a fault");
     const before = textOf(content);
     const text = change(before ?? "");
     if (text === (before ?? "")) return;
-    refuseFaulty(parseText(location, text), "that would give it a fault");
-    const bytes = encode({ encoding: "utf-8", bom: false, ...content, text });
-    if (bytes.length > MAX_CONFIG_BYTES) throw new Error("it would be over the limit of 2 MB");
+    const bytes = bytesOf(location, content, text);
     const accepted = acceptedAfter(files, location, before, (old) =>
       old === (before ?? "") ? text : change(old),
     );
@@ -84,6 +95,26 @@ function edit(files: Files, location: ConfigLocation, change: (text: string) => 
     // Loading saves the accepted version for other processes again, if another change is still not accepted.
     if (accepted) files.load(location);
   });
+}
+
+/** Throws if saving `text` over `before` is sure to fail. An edit of several files checks each before it writes any. */
+export function checkEdit(location: ConfigLocation, before: string | null, text: string): void {
+  try {
+    const content = readContent(location.file);
+    if (textOf(content) !== before) throw new Error("it has changed in the meantime");
+    bytesOf(location, content, text);
+    const existing = withAncestors(canonical(location.file)).filter((path) => existsSync(path));
+    for (const path of existing.slice(0, before === null ? 1 : 2)) accessSync(path, constants.W_OK);
+  } catch (cause) {
+    throw notSaved(location.file, cause);
+  }
+}
+
+function bytesOf(location: ConfigLocation, content: Content, text: string): Uint8Array {
+  refuseFaulty(parseText(location, text), "that would give it a fault");
+  const bytes = encode({ encoding: "utf-8", bom: false, ...content, text });
+  if (bytes.length > MAX_CONFIG_BYTES) throw new Error("it would be over the limit of 2 MB");
+  return bytes;
 }
 
 /** The human accepts this edit but not other pending changes, so the edit is also made to the accepted version. */
@@ -119,7 +150,11 @@ async function locked(
     await withLock(real, () => work(real, readContent(file)));
     return { file };
   } catch (cause) {
-    const why = cause instanceof Error ? cause.message : String(cause);
-    throw new Error(`Could not save ${file}: ${why}${/[.?]$/.test(why) ? "" : "."}`, { cause });
+    throw notSaved(file, cause);
   }
+}
+
+function notSaved(file: string, cause: unknown): Error {
+  const why = cause instanceof Error ? cause.message : String(cause);
+  return new Error(`Could not save ${file}: ${why}${/[.?]$/.test(why) ? "" : "."}`, { cause });
 }

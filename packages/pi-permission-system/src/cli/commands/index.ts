@@ -8,6 +8,7 @@ import { openView, type PolicyView } from "../view.ts";
 import { check } from "./check.ts";
 import { testExamples } from "./examples.ts";
 import { explain } from "./explain.ts";
+import { importClaude } from "./import.ts";
 import { reportOnJudge } from "./judge.ts";
 import { recentDecisions } from "./log.ts";
 import { replay } from "./replay.ts";
@@ -28,6 +29,11 @@ export function addCommands<Io extends CommandIo>({ add }: Program<Io>): void {
       "after",
       notes(...PRESET_NAMES.map(describePreset), "", "Exit code 1: the file already exists."),
     );
+
+  add("import", "add the rules of another agent", (io, command) => importClaude(io, command.opts().yes))
+    .addArgument(new Argument("<source>", "the agent").choices(["claude"]))
+    .option("-y, --yes", "import without asking", false)
+    .addHelpText("after", notes("An imported allow with a wildcard covers no destructive command."));
 
   const explaining = add(
     "explain [call...]",

@@ -1,0 +1,25 @@
+/** Translates what stands in `Bash(…)`. */
+import type { Action } from "@pi-permissions/policy-core";
+import { leftOut, rulesOn, type Translation } from "./translation.ts";
+
+const INPUT_FIELD = /^(?:command|timeout|description|run_in_background|dangerouslyDisableSandbox)\s*:(?!\*$)/;
+const QUOTED = /\\.|'[^']*'|"(?:[^"\\]|\\.)*"/gs;
+
+export function translateCommand(specifier: string, action: Action): Translation {
+  if (INPUT_FIELD.test(specifier)) return leftOut("it matches an argument of the tool, and not a command");
+  const pattern = specifier.replace(/\\([()\\])/g, "$1").replace(/\s*:\*$/, " *");
+  const unquoted = pattern.replace(QUOTED, "_");
+  if (/^(?:@|\s)/.test(pattern)) return leftOut("it names no program");
+  if (/[|&;<>\n]/.test(unquoted))
+    return leftOut("a rule here matches one command, without pipes, lists or redirects");
+  const assigns = /^\w+=/.test(pattern)
+    ? "an assignment counts here only if it changes which code runs, so this may match less"
+    : undefined;
+  if (action !== "allow") return rulesOn(["bash"], [pattern.replaceAll("\\*", "?")], action, assigns);
+  if (pattern.includes("\\*") || unquoted.includes("?"))
+    return leftOut('its literal "*" or "?" would match more here');
+  // Claude Code lets a final " *" match nothing only if it is the one wildcard.
+  if (/\*.* \*$/s.test(pattern.replace(/\*+/g, "*")))
+    return leftOut('after another wildcard, its final " *" would match more here');
+  return rulesOn(["bash"], [pattern], action, assigns);
+}
