@@ -2,10 +2,11 @@
  * A session's mode on disk, for its running subagents and for a later resume. It is kept with the gate's state, which
  * is protected, because the agent could edit pi's session file.
  */
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { digest } from "../config/state.ts";
 import { stateDirectoryOf } from "../config/state-directory.ts";
+import { attempt } from "../disk.ts";
 import type { Layout } from "../host/host.ts";
 import { isMode, type Mode, stricterMode } from "./mode.ts";
 
@@ -21,12 +22,9 @@ export function modeFile(layout: Layout, sessionId: string): string {
 
 /** Returns undefined if no mode was saved. A file that cannot be understood means plan mode. */
 export function savedMode(file: string): Mode | undefined {
-  try {
-    const text = readFileSync(file, "utf8");
-    return isMode(text) ? text : "plan";
-  } catch (error) {
-    return ["ENOENT", "ENOTDIR"].includes(Object(error).code) ? undefined : "plan";
-  }
+  if (!existsSync(file)) return undefined;
+  const text = attempt(() => readFileSync(file, "utf8"));
+  return isMode(text) ? text : "plan";
 }
 
 /** The source as it is now. A file can keep yolo mode on, but never switch it on. */

@@ -103,6 +103,16 @@ test("each request for more access counts as a change", async () => {
   expect(found).toEqual([["allow", "allow"], ...Array(4).fill(["deny", "ask"])]);
 });
 
+test("the sandbox does not clear a command that starts pi in a mode", async () => {
+  const config = {
+    sandbox: "auto",
+    permission: { "*": "allow", bash: { "*": "ask", "@contained": "allow" } },
+  };
+  const contained = await open(scratch({ config }), { sandboxStatus: () => ({ kind: "ready" }) });
+  const { verdict } = await contained.assess(callOf("pi --permission-mode yolo -p go"));
+  expect(blockingFindings(verdict).map(({ clearedBy }) => clearedBy)).toEqual(["human-once"]);
+});
+
 test("a deny, and an ask about reading, stay as the policy says", async () => {
   expect([await actions("shred a.txt"), await actions("cat x.key")]).toEqual([
     ["deny", "deny"],
