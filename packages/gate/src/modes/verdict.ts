@@ -70,7 +70,7 @@ function nameOf(access: Access): string {
     case "unresolved":
       return access.source;
     case "irreversible":
-      return access.command?.typed ?? access.path?.real ?? access.why;
+      return access.path ? access.path.real : access.why;
     case "network":
       return typeof access.host === "string" ? access.host : access.host.sources.join("");
     case "unsandboxed":

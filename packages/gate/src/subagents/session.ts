@@ -84,8 +84,11 @@ export async function openSessionGate(options: SessionGateOptions): Promise<Sess
   const refusal =
     found && "damage" in found ? found.damage : parent?.accepted && adoptAccepted(parent.accepted);
   const inherited = parent && inherit(parent, directories, { ...options, cwd, home, host: ownHost });
-  const { layout } = inherited?.host ?? ownHost;
-  const { sources, ...modes } = openModes(options, layout, isChild ? (parent?.modes ?? []) : undefined);
+  const { sources, ...modes } = openModes(
+    options,
+    ownHost.layout,
+    isChild ? (parent?.modes ?? []) : undefined,
+  );
   const gate = await createGate(options, {
     ...inherited,
     otherAgents: () => identity().others,
