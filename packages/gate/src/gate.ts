@@ -124,7 +124,13 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
   const cwd = checkOptions(options);
   const home = options.home === undefined ? homeDirectory() : absoluteDirectory(options.home, "home");
   const { env = process.env } = options;
-  const { host = { ...piHost({ cwd, home, env }), ...options.host }, projects, refusal } = inherited;
+  // The user's choice of shell is a global setting too.
+  const settings = options.projectFiles === "project-only" ? () => ({}) : undefined;
+  const {
+    host = { ...piHost({ cwd, home, env, settings }), ...options.host },
+    projects,
+    refusal,
+  } = inherited;
   checkTools(host.tools);
   const fixedMode = checkMode(options.mode ?? "normal");
   const currentMode = inherited.mode ?? (() => fixedMode);

@@ -13,6 +13,7 @@ const READS_PROJECT: Readonly<Record<NonNullable<ConfigOptions["projectFiles"]>,
   "tighten-only": true,
   ignored: false,
   "global-only": false,
+  "project-only": true,
 };
 
 /** Returns the project's directory, made absolute. */

@@ -116,7 +116,7 @@ test("always is saved where the human said, as edited, and holds in the next pi"
   await first.stop();
   expect(first.dialogs[3]?.title).toContain("no longer covers");
   expect(world.read(world.configFile)).toMatch(/^\/\/ mine\n.*"lint \*":/s);
-  expect(world.read(".pi/extensions/pi-permission-system/config.json")).toContain('"build web*":');
+  expect(world.read(".pi/extensions/pi-permission-system/config.local.json")).toContain('"build web*":');
 
   const second = rpcPi(world, { args: ["--approve"] });
   const results = await second.play([bash("lint b"), bash("build website"), bash("build api")]);

@@ -26,6 +26,18 @@ test("with no config it says so once, asks nothing at the start, and a preset ap
   expect(await say(pi, "nonsense")).toBe("unknown command 'nonsense'");
 });
 
+test("an import asks first, and its rules apply at once", async () => {
+  const files = { ".claude/settings.local.json": '{ "permissions": { "allow": ["Bash(echo:*)"] } }' };
+  const world = scratch({ files });
+  const pi = rpcPi(world);
+  expect(await say(pi, "import claude", () => 0)).toBe("Nothing was written.");
+  expect(existsSync(world.configFile)).toBe(false);
+  expect(await say(pi, "import claude", () => 1)).toMatch(/^Imported/);
+  expect(await pi.play([bash("echo a")])).toEqual([{ tool: "bash", text: "a\n", isError: false }]);
+  await say(pi, "revoke echo *");
+  expect(JSON.parse(await say(pi, "explain echo a --json")).verdict).toBe("ask");
+});
+
 test("grants are listed, explained and revoked", async () => {
   const world = scratch({ config: bashRules({ "*": "ask", "true *": "allow" }) });
   const pi = rpcPi(world);

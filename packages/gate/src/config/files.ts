@@ -29,8 +29,9 @@ export interface ConfigOptions {
    * - `tighten-only`: they can make a verdict stricter, and never looser.
    * - `ignored`: not at all. The files above the project count as they do under `trusted`.
    * - `global-only`: not at all, and nor do the files above the project.
+   * - `project-only`: as under `as-is`, but without any global file or local config, so the same for every teammate.
    */
-  readonly projectFiles?: "trusted" | "as-is" | "tighten-only" | "ignored" | "global-only" | undefined;
+  readonly projectFiles?: Mode | undefined;
   /**
    * The directories of other projects. Their policy files, and those above them, can only tighten the policy. Relative
    * patterns start at the directory that each file belongs to.
@@ -71,7 +72,7 @@ export interface Files extends Workspace {
 /** Agent names come from outside, so whatever is cached for each name needs a limit. */
 export const CACHE_LIMIT = 256;
 
-type Mode = NonNullable<ConfigOptions["projectFiles"]>;
+type Mode = "trusted" | "as-is" | "tighten-only" | "ignored" | "global-only" | "project-only";
 
 /** How a source's files count. Under `accepted`, only the version that a human has accepted counts in full. */
 type Treatment = "accepted" | "trusted" | "tighten-only" | "skipped";
@@ -87,6 +88,7 @@ const TREATMENTS: Readonly<Record<Mode, Readonly<Record<Source["role"], Treatmen
   },
   ignored: { global: "accepted", above: "accepted", project: "skipped", other: "tighten-only" },
   "global-only": { global: "trusted", above: "skipped", project: "skipped", other: "skipped" },
+  "project-only": { global: "skipped", above: "trusted", project: "trusted", other: "skipped" },
 };
 
 interface OpenSource {
@@ -105,7 +107,8 @@ export function openFiles(workspace: Workspace, options: ConfigOptions): Files {
   if (savesState) {
     moveStateIfUnsafe(workspace, isInRepository);
     for (const { role, layout } of sources)
-      if (role !== "other") removeLeftovers(canonical(layout.configFile));
+      for (const file of role === "other" ? [] : [layout.configFile, layout.localConfigFile])
+        if (file !== undefined) removeLeftovers(canonical(file));
   }
 
   const open = (source: Source): OpenSource => {
@@ -139,9 +142,14 @@ export function openFiles(workspace: Workspace, options: ConfigOptions): Files {
   const sourceOf = ({ scope, directory }: ConfigLocation): OpenSource | undefined =>
     scope === "global" ? global : projects.get(directory);
 
+  const configsOf = (source: Source): ConfigLocation[] =>
+    sharedLocations(source).filter(
+      ({ file }) => projectFiles !== "project-only" || file !== source.layout.localConfigFile,
+    );
+
   // A file that is read anyway stands in for nothing.
   const isFound = sources
-    .flatMap(sharedLocations)
+    .flatMap(configsOf)
     .some(({ kind, file }) => kind === "config" && file === options.substitute?.file);
   const substitute = isFound ? undefined : options.substitute;
   const substituted = (location: ConfigLocation): ConfigLocation => {
@@ -169,7 +177,7 @@ export function openFiles(workspace: Workspace, options: ConfigOptions): Files {
     return loader(look);
   };
   const locationsIn = (among: readonly Source[], agent: string | null): ConfigLocation[] => [
-    ...among.flatMap(sharedLocations).map(substituted),
+    ...among.flatMap(configsOf).map(substituted),
     ...among
       .map((source) =>
         agent && isAgentName(agent) ? agentLocation(source, agent) : agentsDirectoryLocation(source),
@@ -179,7 +187,7 @@ export function openFiles(workspace: Workspace, options: ConfigOptions): Files {
 
   return {
     ...workspace,
-    scopes: sources.includes(own.project) ? ["global", "project"] : ["global"],
+    scopes: (["global", "project"] as const).filter((scope) => sources.includes(own[scope])),
     sources,
     own,
     load,

@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import type { Grant, PresetName } from "@pi-permissions/policy-core";
 import type { ConfigScope, Environment, Workspace } from "../host/host.ts";
 import type { ImportPlan } from "./claude/index.ts";
+import type { SavedGrant } from "./edit/index.ts";
 import { CACHE_LIMIT, type ConfigOptions, openFiles } from "./files.ts";
 import type { LoadedFile, PendingChange } from "./load.ts";
 import { agentLocations, type ConfigLocation } from "./location.ts";
@@ -22,9 +23,10 @@ export interface ConfigStore {
   pending(): PendingChange[];
   /** Call this when a human has accepted these changes. */
   accept(pending: readonly PendingChange[]): void;
+  /** Saves to the global config, or to the project's local config, which is then kept out of git. */
   saveGrants(scope: ConfigScope, grants: readonly Grant[]): Promise<{ file: string }>;
-  /** Removes an allow rule from a scope's config. */
-  removeGrant(scope: ConfigScope, grant: Grant): Promise<{ file: string }>;
+  /** Removes an allow rule from the config that `grant.file` names, or else from both configs of the scope. */
+  removeGrant(scope: ConfigScope, grant: SavedGrant): Promise<{ file: string }>;
   /** Switches settings on or off in the global config. `undefined` goes back to the default. */
   saveSettings(settings: Readonly<Record<string, boolean | undefined>>): Promise<{ file: string }>;
   /** Writes a preset as a scope's config. It never overwrites one. */

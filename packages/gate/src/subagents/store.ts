@@ -22,9 +22,8 @@ export function withAgents(store: ConfigStore, layout: Layout, restrictions: Res
   const project = dirname(layout.project.directory);
   const files = openAgentFiles(() => {
     const projects = [project, ...(restrictions.otherProjects ?? [])].flatMap(withAncestors);
-    return [
-      ...new Set([layout.global.agentsDirectory, ...projects.map((path) => agentsDirectoryIn(path, layout))]),
-    ];
+    const global = store.current().scopes.includes("global") ? [layout.global.agentsDirectory] : [];
+    return [...new Set([...global, ...projects.map((path) => agentsDirectoryIn(path, layout))])];
   });
   const cache = new Map<string | null, { parts: readonly MergedConfig[]; config: MergedConfig }>();
 

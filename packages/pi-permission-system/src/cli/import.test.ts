@@ -1,5 +1,5 @@
 import { existsSync, writeFileSync } from "node:fs";
-import { expect, test } from "vitest";
+import { beforeEach, expect, test, vi } from "vitest";
 import { configWorld, PROJECT_CONFIG, PROJECT_LOCAL } from "../../../../testkit/config-world.ts";
 import { run, runJson, spawnProgram } from "../../test/program.ts";
 
@@ -20,6 +20,8 @@ const FILES = {
   [SHARED]: settings({ ask: ["Bash(git push:*)"], additionalDirectories: ["../docs/"] }),
   [LOCAL]: settings({ allow: ["Bash(npm:*)", "Bash(git push origin:*)"], defaultMode: "acceptEdits" }),
 };
+
+beforeEach(() => void vi.stubEnv("CLAUDE_CONFIG_DIR", ""));
 
 test("with no config, each file goes to its scope, and the result is usable", async () => {
   const world = configWorld({ files: FILES });

@@ -273,3 +273,27 @@ test("the program colours only on request, and survives a reader that leaves", (
   });
   expect(piped).toMatchObject({ status: 0, stdout: "{\n", stderr: "" });
 });
+
+test("test --project-only gives the same result whatever the personal files say", async () => {
+  const examples = [
+    { command: "make", expect: "allow" },
+    { command: "make", agent: "x", expect: "allow" },
+    { command: "npm publish", expect: "ask" },
+    { command: "./build.sh", expect: "allow" },
+  ];
+  const project = bashRules(
+    { make: "allow", "@contained": "allow", "npm *": "ask" },
+    { examples, sandbox: "required" },
+  );
+  const personal = {
+    [GLOBAL]: "{ broken",
+    [PROJECT_CONFIG.replace("config.json", "config.local.json")]: JSON.stringify(
+      bashRules("deny", { examples }),
+    ),
+    "~/.pi/agent/agents/x.md": agentFile("permission:", "  bash: deny"),
+  };
+  for (const files of [{}, personal]) {
+    const result = await runJson(configWorld({ project, files }), "test", "--project-only");
+    expect(result).toMatchObject({ ok: true, passed: 4, problems: [] });
+  }
+});

@@ -22,6 +22,7 @@ export interface PolicyOptions {
   readonly config?: string | undefined;
   readonly asProject?: boolean | undefined;
   readonly globalOnly?: boolean | undefined;
+  readonly projectOnly?: boolean | undefined;
 }
 
 /** The policy that a command is about. */
@@ -45,19 +46,20 @@ export async function openView(io: CommandIo, given: PolicyOptions): Promise<Pol
   const file = named?.file;
   const { configFile, agentsDirectory } = own.host.layout.project;
   const isProjects = file !== undefined && (file === configFile || dirname(file) === agentsDirectory);
-  const scope = given.asProject || isProjects ? "project" : "global";
+  const scope = given.asProject || given.projectOnly || isProjects ? "project" : "global";
+  const only = given.globalOnly ? "global-only" : given.projectOnly ? "project-only" : undefined;
   const probed = lazy(() => probeSandbox(own, io));
   const gateOptions: GateOptions = {
     cwd: own.cwd,
     home: own.home,
-    projectFiles: given.globalOnly ? "global-only" : "as-is",
+    projectFiles: only ?? "as-is",
     substitute: named && { scope, ...named },
     // The commands report what pi would do, and in pi the extension does all of these.
     filtersOutput: true,
     takesCheckpoints: true,
     sandboxStatus: (tool) => (tool === "bash" ? probed() : NOT_BASH),
   };
-  if (io.sessionOptions && file === undefined && !given.globalOnly) {
+  if (io.sessionOptions && file === undefined && !only) {
     const assessOptions = { ...io.sessionOptions, agent: given.agent ?? io.sessionOptions.agent };
     const config = own.config.current(assessOptions.agent);
     return { gate: own, assessOptions, config, gateOptions, caveats: [] };
@@ -71,7 +73,7 @@ export async function openView(io: CommandIo, given: PolicyOptions): Promise<Pol
   const current = gate.config.current(given.agent);
   // There is no need to warn of a skipped project when the user asked to skip it.
   const config = { ...current, problems: current.problems.filter(({ skipped }) => !skipped) };
-  const caveats = given.globalOnly ? [] : await caveatsOf(gate, config);
+  const caveats = only ? [] : await caveatsOf(gate, config);
   return { gate, assessOptions: { agent: given.agent }, config, gateOptions, caveats };
 }
 

@@ -5,6 +5,12 @@ import { leftOut, rulesOn, type Translation } from "./translation.ts";
 const INPUT_FIELD = /^(?:command|timeout|description|run_in_background|dangerouslyDisableSandbox)\s*:(?!\*$)/;
 const QUOTED = /\\.|'[^']*'|"(?:[^"\\]|\\.)*"/gs;
 
+/** The forms that are carried over, but may not match what their author meant. */
+const DOUBTS: readonly (readonly [RegExp, string])[] = [
+  [/^\w+=/, "an assignment counts here only if it changes which code runs, so this may match less"],
+  [/[^\S ]|\p{Cf}/u, "it holds an invisible character, so it may match nothing"],
+];
+
 export function translateCommand(specifier: string, action: Action): Translation {
   if (INPUT_FIELD.test(specifier)) return leftOut("it matches an argument of the tool, and not a command");
   const pattern = specifier.replace(/\\([()\\])/g, "$1").replace(/\s*:\*$/, " *");
@@ -12,14 +18,12 @@ export function translateCommand(specifier: string, action: Action): Translation
   if (/^(?:@|\s)/.test(pattern)) return leftOut("it names no program");
   if (/[|&;<>\n]/.test(unquoted))
     return leftOut("a rule here matches one command, without pipes, lists or redirects");
-  const assigns = /^\w+=/.test(pattern)
-    ? "an assignment counts here only if it changes which code runs, so this may match less"
-    : undefined;
-  if (action !== "allow") return rulesOn(["bash"], [pattern.replaceAll("\\*", "?")], action, assigns);
+  const doubt = DOUBTS.find(([form]) => form.test(unquoted))?.[1];
+  if (action !== "allow") return rulesOn(["bash"], [pattern.replaceAll("\\*", "?")], action, doubt);
   if (pattern.includes("\\*") || unquoted.includes("?"))
     return leftOut('its literal "*" or "?" would match more here');
   // Claude Code lets a final " *" match nothing only if it is the one wildcard.
   if (/\*.* \*$/s.test(pattern.replace(/\*+/g, "*")))
     return leftOut('after another wildcard, its final " *" would match more here');
-  return rulesOn(["bash"], [pattern], action, assigns);
+  return rulesOn(["bash"], [pattern], action, doubt);
 }

@@ -15,7 +15,7 @@ import type { Files } from "../files.ts";
 import { type ConfigLocation, configLocation, localLocation } from "../location.ts";
 import { isFault, layerOf, type ParsedFile, parseContent, parseText } from "../parse.ts";
 import { readContent, textOf } from "../watch.ts";
-import { addRule, whyOverridden } from "./add-rule.ts";
+import { type Added, addRules, whyOverridden } from "./add-rules.ts";
 import { PROJECT } from "./paths.ts";
 import { type Entry, readSettings } from "./settings.ts";
 import type { PlainRule } from "./translation.ts";
@@ -98,7 +98,7 @@ export async function planClaudeImport(files: Files, env: Environment): Promise<
   return {
     sources: sources.map(({ file }) => file),
     edits: changed.map(({ file, preset, rules }) => ({ file, preset, rules })),
-    notes: notesOn(drafts, [...planned.values()], files),
+    notes: [...notesOn(drafts, [...planned.values()], files), ...settingsAbove(files)],
     async apply() {
       check();
       const local = changed.find(({ file }) => file === files.own.project.layout.localConfigFile);
@@ -126,7 +126,8 @@ function readAll(files: Files, env: Environment): { sources: Source[]; configs: 
   }
 }
 
-function findSources({ cwd, home, own }: Files, env: Environment): Source[] {
+function findSources(files: Files, env: Environment): Source[] {
+  const { cwd, home, own } = files;
   const user = resolve(home, env.CLAUDE_CONFIG_DIR?.replace(/^~(?=\/|$)/, ".") || ".claude");
   const project = join(cwd, ".claude");
   const userRoot = contains(home, user) ? `~${user.slice(home.length)}` : user;
@@ -140,11 +141,18 @@ function findSources({ cwd, home, own }: Files, env: Environment): Source[] {
     const entries = readSettings(file, root);
     return entries ? { file, location, entries } : [];
   });
-  const top = findRepository(canonical(cwd))?.top ?? home;
-  const isBelowSettings = top !== canonical(home) && !existsSync(project) && existsSync(join(top, ".claude"));
-  if (sources.length > 0) return withOneMode(sources);
-  const hint = isBelowSettings ? ` The repository has some, so run this in ${top}.` : "";
-  throw new Error(`Claude Code has no settings in ${user} or ${project}.${hint}`);
+  if (sources.length > 0 || settingsAbove(files).length > 0) return withOneMode(sources);
+  throw new Error(`Claude Code has no settings in ${user} or ${project}.`);
+}
+
+/** The settings at the top of the repository belong in its configs, so they are only named from a subdirectory. */
+function settingsAbove({ cwd, home }: Files): ImportNote[] {
+  const top = findRepository(canonical(cwd))?.top;
+  if (top === undefined || [cwd, home].map(canonical).includes(top)) return [];
+  const why = `it is above the project, so run the import in ${top}`;
+  return ["settings.json", "settings.local.json"]
+    .map((name) => ({ file: join(top, ".claude", name), line: 1, entry: name, isCarriedOver: false, why }))
+    .filter(({ file }) => existsSync(file));
 }
 
 /** Only the last file that sets `defaultMode` decides it. */
@@ -176,31 +184,29 @@ function strictPreset(files: Files): string {
 function draftOf(given: readonly Entry[], base: string | undefined, target: GrantTarget): Draft {
   const { location } = target;
   const before = textOf(readContent(location.file));
-  const addAll = (start: string): Pick<Draft, "text" | "rules" | "entries"> => {
-    let text = start || (base ?? "");
-    const rules: PlainRule[] = [];
-    const failures = new Map<PlainRule, string>();
-    for (const action of ["deny", "ask", "allow"]) {
-      for (const rule of given.flatMap((entry) => entry.rules).filter((one) => one.action === action)) {
-        try {
-          const result = addRule(text, rule, target);
-          text = result.text;
-          if (result.added) rules.push(result.added);
-        } catch (error) {
-          failures.set(rule, (error as Error).message);
-        }
-      }
-    }
-    const entries = given.map((entry) => ({
-      ...entry,
-      rules: entry.rules.filter((rule) => !failures.has(rule)),
-      why: entry.rules.map((rule) => failures.get(rule)).find(Boolean) ?? entry.why,
-    }));
-    return { text, rules, entries };
+  const addAll = (start: string): Added =>
+    addRules(
+      start || (base ?? ""),
+      given.flatMap(({ rules }) => rules),
+      target,
+    );
+  const { text, rules, failures } = addAll(before ?? "");
+  const entries = given.map((entry) => ({
+    ...entry,
+    rules: entry.rules.filter((rule) => !failures.has(rule)),
+    why: entry.rules.map((rule) => failures.get(rule)).find(Boolean) ?? entry.why,
+  }));
+  const redo = (other: string): string => (other === (before ?? "") ? text : addAll(other).text);
+  return {
+    file: location.file,
+    preset: base ? "strict" : undefined,
+    rules,
+    location,
+    before,
+    text,
+    entries,
+    redo,
   };
-  const draft = addAll(before ?? "");
-  const redo = (text: string): string => (text === (before ?? "") ? draft.text : addAll(text).text);
-  return { ...draft, file: location.file, location, before, redo, preset: base ? "strict" : undefined };
 }
 
 function notesOn(

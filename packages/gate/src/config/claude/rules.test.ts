@@ -19,6 +19,7 @@ test.each([
   ["allow", 'Bash(node -e "f\\(1\\); g()")', 'bash node -e "f(1); g()"'],
   ["allow", "Bash(timeout:*)", "bash timeout *"],
   ["deny", "Bash(git * --force *)", "bash git * --force *"],
+  ["deny", "Bash(git\u00A0push)", "bash git\u00A0push, (said)"],
   ["allow", "Read(src/**)", "read {cwd}/src/*"],
   ["allow", "Read(//opt/docs/**)", "read /opt/docs/*, external_directory_read /opt/docs/*"],
   ["allow", "Read(~/a.txt)", "read ~/a.txt, external_directory_read ~/a.txt"],

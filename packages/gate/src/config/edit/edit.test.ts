@@ -17,6 +17,7 @@ import {
   bashRules,
   configWorld,
   PROJECT_CONFIG,
+  PROJECT_LOCAL,
   verdicts,
 } from "../../../../../testkit/config-world.ts";
 import { removeValue, setValue } from "./json.ts";
@@ -122,6 +123,7 @@ describe("a saved allow", () => {
     await store.saveGrants("project", bash("make"));
     expect(verdicts(store.current(), "make", "ls")).toBe("allow ask");
     await store.removeGrant("project", { surface: "bash", pattern: "make" });
+    expect(verdicts(store.current(), "make", "ls")).toBe("ask ask");
     expect([world.read(PROJECT_CONFIG), store.pending()]).toEqual([before, []]);
   });
 
@@ -174,9 +176,9 @@ test("settings are set and reset around the rest", async () => {
 });
 
 test("processes that save at once lose nothing, though a dead one left its lock", async () => {
-  const world = configWorld({ config: {}, project: "// mine\n{}" });
+  const world = configWorld({ config: {}, files: { [PROJECT_LOCAL]: "// mine\n{}" } });
   const watching = world.open();
-  const lock = `${world.path(PROJECT_CONFIG)}.lock`;
+  const lock = `${world.path(PROJECT_LOCAL)}.lock`;
   mkdirSync(lock);
   utimesSync(world.write(`${lock}/dead`, ""), 1, 1);
   const program = `
@@ -190,6 +192,6 @@ test("processes that save at once lose nothing, though a dead one left its lock"
   const commands = names.flatMap((name) => Array.from({ length: 20 }, (_, index) => name + index));
   expect(verdicts(watching.current(), ...commands)).toBe(commands.map(() => "allow").join(" "));
   expect([watching.pending(), world.restart().pending()]).toEqual([[], []]);
-  expect(world.read(PROJECT_CONFIG)).toMatch(/^\/\/ mine\n/);
-  expect(readdirSync(dirname(lock))).toEqual(["config.json"]);
+  expect(world.read(PROJECT_LOCAL)).toMatch(/^\/\/ mine\n/);
+  expect(readdirSync(dirname(lock))).toEqual(["config.local.json"]);
 }, 300_000);

@@ -22,6 +22,8 @@ export interface GrantTarget {
   readonly others: readonly ParsedFile[];
   readonly cwd: string;
   readonly home: string;
+  /** Set for a project's local config. It merges after the team's, so a plain allow would lift a deny added there later. */
+  readonly isLocal?: boolean;
 }
 
 /**
@@ -51,7 +53,7 @@ export function addGrant(text: string, grant: Grant, target: GrantTarget): strin
   const works = takesEffect(grant, parseText(location, plain), target);
   // In place of an ask for one exact value, an allow hides no more than the ask did.
   const isExact = existing !== undefined && !/[*?]/.test(pattern) && surface !== "irreversible";
-  if (works && (isExact || isSafe(grant, before, target))) return plain;
+  if (works && (isExact || (!target.isLocal && isSafe(grant, before, target)))) return plain;
   const key = typeof written === "string" && pattern === "*" ? secondKey(pattern) : freeKey(pattern, written);
   const conditional = setValue(mapped, ["permission", surface, key], { action: "allow", unlessDenied: true });
   if (takesEffect(grant, parseText(location, conditional), target)) return conditional;
@@ -108,7 +110,7 @@ function isUnlessDenied(value: RuleValue | undefined): boolean {
 }
 
 /** Whether the rule takes no part in merging. */
-function isUnmerged(value: RuleValue | undefined): boolean {
+export function isUnmerged(value: RuleValue | undefined): boolean {
   return isUnlessDenied(value) || (typeof value === "object" && "unordered" in value);
 }
 

@@ -5,39 +5,73 @@ import { canonical, withAncestors } from "../../disk.ts";
 import type { ConfigScope } from "../../host/host.ts";
 import { encode } from "../encoding.ts";
 import type { Files } from "../files.ts";
-import { agentLocations, type ConfigLocation, configLocation, sharedLocations } from "../location.ts";
+import {
+  agentLocations,
+  type ConfigLocation,
+  configLocation,
+  localLocation,
+  sharedLocations,
+} from "../location.ts";
 import { isFault, type ParsedFile, parseContent, parseText } from "../parse.ts";
 import type { Version } from "../state.ts";
 import { type Content, MAX_CONFIG_BYTES, readContent, textOf } from "../watch.ts";
 import { addGrant, dropGrant, type GrantTarget } from "./grant.ts";
 import { removeValue, setValue } from "./json.ts";
+import { keepOutOfGit } from "./local.ts";
 import { withLock } from "./lock.ts";
 import { presetFor } from "./preset.ts";
 import { replaceFile } from "./replace.ts";
+
+/** A grant, and perhaps the config that holds it. */
+export type SavedGrant = Grant & { readonly file?: string | undefined };
 
 interface Saved {
   readonly file: string;
 }
 
-export function saveGrants(files: Files, scope: ConfigScope, grants: readonly Grant[]): Promise<Saved> {
-  return editRules(files, scope, (text, target) =>
-    grants.reduce((edited, grant) => addGrant(edited, grant, target), text),
+/** A grant for the project is personal, so it goes to the local config, which git must not see. */
+export async function saveGrants(files: Files, scope: ConfigScope, grants: readonly Grant[]): Promise<Saved> {
+  const location = scope === "project" ? localLocation(files.own.project) : configLocation(files.own.global);
+  requireTrust(files, location);
+  const isLocal = location.file === files.own.project.layout.localConfigFile;
+  if (isLocal)
+    await keepOutOfGit(location.file).catch((cause) => Promise.reject(notSaved(location.file, cause)));
+  return editRules(files, location, (text, target) =>
+    grants.reduce((edited, grant) => addGrant(edited, grant, { ...target, isLocal }), text),
   );
 }
 
-export function removeGrant(files: Files, scope: ConfigScope, grant: Grant): Promise<Saved> {
-  return editRules(files, scope, (text, target) => dropGrant(text, grant, target));
+/** Without a `file`, the grant is removed from the scope's config and from its local config. */
+export async function removeGrant(files: Files, scope: ConfigScope, grant: SavedGrant): Promise<Saved> {
+  const shared = configLocation(files.own[scope]);
+  requireTrust(files, shared);
+  const named = [shared, ...otherLocations(files, shared)].filter(
+    ({ kind, file }) => kind === "config" && file === grant.file,
+  );
+  const exists = ({ file }: ConfigLocation): boolean => readContent(file).kind !== "missing";
+  let saved: Saved = { file: shared.file };
+  for (const location of named.length > 0
+    ? named
+    : [shared, localLocation(files.own[scope])].filter(exists)) {
+    await editRules(files, location, (text, target) => {
+      const edited = dropGrant(text, grant, target);
+      if (edited !== text) saved = { file: location.file };
+      return edited;
+    });
+  }
+  return saved;
 }
 
-async function editRules(
+function requireTrust({ scopes }: Files, { scope, file }: ConfigLocation): void {
+  if (!scopes.includes(scope)) throw notSaved(file, "pi does not trust this project");
+}
+
+function editRules(
   files: Files,
-  scope: ConfigScope,
+  location: ConfigLocation,
   change: (text: string, target: GrantTarget) => string,
 ): Promise<Saved> {
-  const { cwd, home, scopes } = files;
-  const location = configLocation(files.own[scope]);
-  if (!scopes.includes(scope))
-    throw new Error(`Could not save ${location.file}: pi does not trust this project.`);
+  const { cwd, home } = files;
   return edit(files, location, (text) =>
     change(text, { location, others: otherFiles(files, location), cwd, home }),
   );

@@ -5,6 +5,8 @@ import { createScanner, type Node, parseTree } from "jsonc-parser";
 
 type Json = string | number | boolean | readonly Json[] | { readonly [key: string]: Json };
 
+type Entry = readonly [key: string, value: Json];
+
 /** The object at `path`. Of duplicate keys the last counts, as it does when the file is read. */
 function nodeAt(text: string, path: readonly string[]): Node | undefined {
   let node = parseTree(text, [], { allowTrailingComma: true });
@@ -32,10 +34,23 @@ export function setValue(text: string, path: readonly string[], value: Json): st
   }
   const parent = nodeAt(text, path.slice(0, -1));
   if (parent?.type !== "object") return setValue(text, path.slice(0, -1), { [key]: value });
-  return insert(text, parent, key, value);
+  return insert(text, parent, [[key, value]]);
 }
 
-function insert(text: string, object: Node, key: string, value: Json): string {
+/** Sets many keys of the object at `path`. The new ones go last, in one edit, since each edit parses the text. */
+export function setValues(text: string, path: readonly string[], entries: readonly Entry[]): string {
+  const object = nodeAt(text, path);
+  if (object?.type !== "object") return setValue(text, path, Object.fromEntries(entries));
+  const added = entries.filter(([key]) => !propertyOf(object, key));
+  return entries
+    .filter(([key]) => propertyOf(object, key))
+    .reduce(
+      (edited, [key, value]) => setValue(edited, [...path, key], value),
+      added.length > 0 ? insert(text, object, added) : text,
+    );
+}
+
+function insert(text: string, object: Node, entries: readonly Entry[]): string {
   const previous = object.children?.at(-1);
   const end = previous ? previous.offset + previous.length : object.offset + 1;
   const { comma, lineEnd } = after(text, end);
@@ -44,7 +59,10 @@ function insert(text: string, object: Node, key: string, value: Json): string {
   const indent =
     previous && startsLine(text, previous) ? indentAt(text, previous.offset) : outer + style.unit;
   const tail = comma === undefined ? "" : ",";
-  const entry = (layout?: Style): string => `${JSON.stringify(key)}: ${render(value, layout, indent)}${tail}`;
+  const entry = (layout?: Style): string =>
+    entries
+      .map(([key, value]) => `${JSON.stringify(key)}: ${render(value, layout, indent)}`)
+      .join(layout ? `,${layout.eol}${indent}` : ", ") + tail;
 
   let edited: string;
   if (lineEnd !== undefined) edited = splice(text, lineEnd, 0, style.eol + indent + entry(style));

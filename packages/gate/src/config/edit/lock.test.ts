@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { readdirSync, utimesSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect, test } from "vitest";
-import { configWorld, PROJECT_CONFIG, verdicts } from "../../../../../testkit/config-world.ts";
+import { configWorld, PROJECT_LOCAL, verdicts } from "../../../../../testkit/config-world.ts";
 import { liveHolder } from "../leftovers.ts";
 import { newToken } from "../token.ts";
 
@@ -20,12 +20,12 @@ function killWhileSaving(file: string): void {
 }
 
 test.each(["save", "start"])("what a killed save leaves is removed by the next %s", async (next) => {
-  const world = configWorld({ project: {}, files: { [`${PROJECT_CONFIG}.mine.tmp`]: "" } });
-  const [file, store] = [world.path(PROJECT_CONFIG), world.open()];
+  const world = configWorld({ files: { [PROJECT_LOCAL]: "{}", [`${PROJECT_LOCAL}.mine.tmp`]: "" } });
+  const [file, store] = [world.path(PROJECT_LOCAL), world.open()];
   killWhileSaving(file);
   expect(readdirSync(dirname(file))).toHaveLength(4);
   await (next === "save" ? store.saveGrants("project", GRANT) : world.restart());
-  expect(readdirSync(dirname(file)).sort()).toEqual(["config.json", "config.json.mine.tmp"]);
+  expect(readdirSync(dirname(file)).sort()).toEqual(["config.local.json", "config.local.json.mine.tmp"]);
 });
 
 test.each([

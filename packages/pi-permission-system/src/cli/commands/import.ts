@@ -14,7 +14,7 @@ export async function importClaude(io: CommandIo, yes: boolean): Promise<Report>
         [`    ${note.why}`],
       ]);
   const details = [
-    [`Read ${plan.sources.map((file) => tilde(file, home)).join(", ")}`],
+    [`Read ${plan.sources.map((file) => tilde(file, home)).join(", ") || "no file"}`],
     ...plan.edits.flatMap(({ file, preset, rules }) => {
       const added = rules.map((rule): Line => ["  ", badge(rule.action), `  ${ruleText(rule, Infinity)}`]);
       const base = preset ? [[`  The ${preset} preset, because you have no config yet`]] : [];

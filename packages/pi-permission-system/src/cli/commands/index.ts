@@ -123,7 +123,8 @@ function aboutPolicy(command: Command): Command {
   return command
     .option("--config <file>", "use this file in place of the global config")
     .option("--as-project", "use that file in place of the project's config instead")
-    .option("--global-only", "leave out the project's files");
+    .option("--global-only", "leave out the project's files")
+    .addOption(new Option("--project-only", "leave out the global and local files").conflicts("globalOnly"));
 }
 
 function aboutLog(command: Command): Command {

@@ -34,7 +34,11 @@ export function listGrants(io: SessionIo): Report {
       .filter(({ scope }) => (scope === "session") === inSession)
       .map((grant) => [
         `${String(grant.number).padStart(4)}  ${ruleText(grant)}`,
-        quiet(inSession ? "" : `  · ${grant.scope} config, line ${grant.line}`),
+        quiet(
+          inSession
+            ? ""
+            : `  · ${grant.scope} ${grant.file?.endsWith(".local.json") ? "local " : ""}config, line ${grant.line}`,
+        ),
       ]);
   const session = lines(true);
   return {
