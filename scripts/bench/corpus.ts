@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { createWorld, type ScratchWorld } from "../../testkit/world.ts";
+import type { Session } from "./sessions.ts";
 
 export interface Corpus {
   readonly commands: readonly string[];
@@ -32,15 +33,27 @@ export function readCorpus(given?: string): Corpus {
 
 /** Each line holds a `command`, by itself or in an `input`. Lines about other tools are passed over. */
 function readCommands(file: string): string[] {
+  return readLines(file, '"command"', (line) => {
+    const entry = JSON.parse(line);
+    return (entry.command ?? entry.input.command)?.toString() ?? [];
+  }).flat();
+}
+
+/** Each line holds the `calls` of one session, as pairs of a tool and its input. */
+export function readSessions(given: string): Session[] {
+  return readLines(resolve(process.env.INIT_CWD ?? ".", given), 'list of "calls"', (line) =>
+    JSON.parse(line).calls.map(([tool, input]: Session[number]) => [tool.toString(), { ...input }]),
+  );
+}
+
+function readLines<T>(file: string, expected: string, read: (line: string) => T): T[] {
   return readText(file)
     .split("\n")
     .flatMap((line, index) => {
-      if (line.trim() === "") return [];
       try {
-        const entry = JSON.parse(line);
-        return (entry.command ?? entry.input.command)?.toString() ?? [];
+        return line.trim() === "" ? [] : [read(line)];
       } catch {
-        throw new Error(`${file}:${index + 1}: expected a JSON object with a "command"`);
+        throw new Error(`${file}:${index + 1}: expected a JSON object with a ${expected}`);
       }
     });
 }
