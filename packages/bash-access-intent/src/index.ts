@@ -26,6 +26,8 @@ export { inSweep, type Sweep, type World } from "./deprecated.ts";
 export { passesTest, type TestedEntry } from "./entry-test.ts";
 export { type IgnoreRules, parseIgnoreRules } from "./ignore-rules.ts";
 export { type CommandOption, type ParsedCommand, parseCommand } from "./programs/arguments.ts";
+export { type Publishing, publishingOf } from "./programs/publishing.ts";
+export { synonymsOf } from "./programs/synonyms.ts";
 export { isBash } from "./shell-name.ts";
 export { shellQuote } from "./syntax/escapes.ts";
 export { passesFilter } from "./tree-filter.ts";

@@ -110,6 +110,10 @@ export interface CommandAccess extends Located, CommandText {
   readonly parsed?: readonly ParsedCommand[] | undefined;
   /** The words without the harmless options before the subcommand. An allow or a grant may match these. */
   readonly shortened?: readonly Word[] | undefined;
+  /** Other spellings of the same job, such as `npm run test` for `npm test`. Only a grant may match these. */
+  readonly synonyms?: readonly (readonly Word[])[] | undefined;
+  /** Set if it pushes, opens a pull request or publishes. A wildcard grant then has to hold `word` to cover it. */
+  readonly publishing?: { readonly word?: string | undefined; readonly isDryRun: boolean } | undefined;
   /** Set on a language's runner. An allow that starts with `name` lifts a rule on the whole of one of `tools`. */
   readonly runner?: { readonly name: string; readonly tools: readonly string[] } | undefined;
   /** The paths that it uses, and the directories in their spellings. Without it, paths are compared as text. */

@@ -50,6 +50,8 @@ export function findingSchema(): v.GenericSchema<unknown, Finding> {
     absolute: v.optional(words),
     parsed: v.optional(v.array(parsedCommand)),
     shortened: v.optional(words),
+    synonyms: v.optional(v.array(words)),
+    publishing: v.optional(v.object({ word: maybeText, isDryRun: v.boolean() })),
     runner: v.optional(v.object({ name: text, tools: texts })),
     paths: v.optional(
       v.array(v.object({ written: text, real: text, change: v.optional(v.picklist(["write", "remove"])) })),

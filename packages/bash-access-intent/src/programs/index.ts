@@ -38,7 +38,7 @@ export function rowOfProgram(program: string): Row | undefined {
   return rowIn(GENERAL, name) ?? developmentRow(name);
 }
 
-function plainName(program: string): string {
+export function plainName(program: string): string {
   const name = program.includes("/") ? baseName(program) : program;
   return name.endsWith(".exe") ? name.slice(0, -".exe".length) : name;
 }

@@ -91,6 +91,8 @@ export type Need = string | ((call: RowCall) => string | undefined);
 type Grant =
   /** Only the exact command, because its arguments are code or another command, or are destroyed. */
   | "exact"
+  /** An interpreter. The same, but a script's file may be granted with any arguments. */
+  | "script"
   | 2
   | 3
   /** Two words, or three after a subcommand in `groups`. An argument that matches `exactWith` means exact. */
@@ -139,6 +141,7 @@ export function reader(options = ""): Row {
 
 export const FIXED_EFFECTS: Row = { fixedEffects: true };
 export const EXACT: Row = { grant: "exact" };
+export const INTERPRETER: Row = { grant: "script" };
 
 /** The table with `--help` and `--version` proven for each program, none of which loads a project's files. */
 export function withHelp(table: Table): Table {

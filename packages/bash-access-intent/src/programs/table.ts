@@ -1,4 +1,4 @@
-import { EXACT, type Table, withHelp } from "./row.ts";
+import { EXACT, INTERPRETER, type Table, withHelp } from "./row.ts";
 import { ARCHIVES } from "./rows/archives.ts";
 import { AWK } from "./rows/awk.ts";
 import { BINARIES } from "./rows/binaries.ts";
@@ -75,7 +75,8 @@ export const DEVELOPMENT: Table = {
 
 /** Rows used only for suggested grants, never by the analysis. Their names are regular expressions. */
 export const GRANT_ONLY: Table = {
-  "eval source \\. exec trap command builtin cmd python[\\d.]+ mkfs[.\\w]+": EXACT,
+  "eval source \\. exec trap command builtin cmd mkfs[.\\w]+": EXACT,
+  "python[\\d.]+": INTERPRETER,
   "hg svn jj pip3 rustup dotnet mvn gradle gradlew swift mix systemctl just turbo nx": { grant: 2 },
   composer: SCRIPT_RUNNER,
 };

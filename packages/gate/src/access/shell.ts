@@ -4,7 +4,9 @@ import {
   type Command,
   type PathUse,
   parseCommand,
+  publishingOf,
   shellQuote,
+  synonymsOf,
   type Unresolved,
 } from "@pi-permissions/bash-access-intent";
 import { type Paths, workingDirectory } from "@pi-permissions/path-canon";
@@ -133,6 +135,8 @@ function commandsOf(text: string, { commands, paths, unresolved }: Analysis, dis
       absolute,
       parsed: [parsed, ...[...aliases, ...(absolute ? [absolute] : [])].map(parseCommand)],
       shortened,
+      synonyms: synonymsIn(command, disk),
+      publishing: [words, ...aliases].map(publishingOf).find((found) => found !== undefined),
       runner,
       paths: commandPaths(command, own, disk),
       readOnly,
@@ -143,6 +147,16 @@ function commandsOf(text: string, { commands, paths, unresolved }: Analysis, dis
       context,
     };
   });
+}
+
+/** A destructive command has none, because its grant is for those very words. */
+function synonymsIn({ words, cwd, destructive }: Command, disk: Paths): Word[][] | undefined {
+  const isInProject = (directory: string): boolean => {
+    const found = cwd === undefined ? undefined : disk.resolve(directory, cwd);
+    return found?.kind === "resolved" && !pathName(disk, found.path).outside;
+  };
+  const synonyms = destructive ? [] : synonymsOf(words, isInProject);
+  return synonyms.length > 0 ? synonyms : undefined;
 }
 
 function wrappersOf(command: Command, commands: readonly Command[]): CommandText[] | undefined {

@@ -55,18 +55,35 @@ function hostPattern({ value, rule }: Finding): string {
 }
 
 function pathPatterns({ real, directory }: PathName, { surface, rule }: Finding, paths: Paths): string[] {
-  const { flavour } = paths;
-  const folder = directory ? real : flavour.path.dirname(real);
-  const isTooWide =
-    folder === flavour.path.dirname(folder) ||
-    [paths.home, paths.resolve(paths.home).path].some((home) => contains(folder, home, flavour));
+  const folder = directory ? real : paths.flavour.path.dirname(real);
+  const isOutside = pathKindOf(surface) === "external_directory";
   // If a rule such as `*.pem` singled this file out, the grant covers only the file and not its directory.
-  const isSingledOut =
-    !directory &&
-    (surface === "path_load" ||
-      (pathKindOf(surface) !== "external_directory" && !rule.pattern.endsWith("*")));
-  if (isTooWide || isSingledOut) return [literal(real)];
-  return directory ? [literal(real), beneath(real, paths)] : [beneath(folder, paths)];
+  const isSingledOut = !directory && (surface === "path_load" || (!isOutside && !rule.pattern.endsWith("*")));
+  if (isTooWide(folder, paths) || isSingledOut) return [literal(real)];
+  const top = (isOutside && !isTargeted(rule) && repositoryAround(folder, paths)) || folder;
+  return directory || top !== folder ? [literal(top), beneath(top, paths)] : [beneath(top, paths)];
+}
+
+function isTooWide(folder: string, paths: Paths): boolean {
+  const { flavour } = paths;
+  return (
+    folder === flavour.path.dirname(folder) ||
+    [paths.home, paths.resolve(paths.home).path].some((home) => contains(folder, home, flavour))
+  );
+}
+
+/** The top of the folder's git repository. One such as `/etc` or `~/.config` holds settings, and is not one job. */
+function repositoryAround(folder: string, paths: Paths): string | undefined {
+  const { basename, dirname, join } = paths.flavour.path;
+  for (let top = folder; !isTooWide(top, paths); top = dirname(top)) {
+    const git = paths.resolve(join(top, ".git"));
+    if (git.kind !== "resolved" || git.entry === "missing") continue;
+    const parent = dirname(top);
+    const holdsSettings =
+      parent === dirname(parent) || (basename(top).startsWith(".") && isTooWide(parent, paths));
+    return holdsSettings ? undefined : top;
+  }
+  return undefined;
 }
 
 function beneath(directory: string, { flavour }: Paths): string {

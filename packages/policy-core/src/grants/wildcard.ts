@@ -1,14 +1,20 @@
-/** A grant with a wildcard covers no destructive command, whether it lasts for the session or is saved. */
+/** What a grant with a wildcard leaves out, whether it lasts for the session or is saved. */
 import type { CommandAccess } from "../access.ts";
 import type { Grant } from "../verdict.ts";
 
 /** In a grant `?` stands for a literal character, so `*` is the only wildcard. */
-export function isTooWideFor({ pattern }: Grant, { destructive }: CommandAccess): boolean {
-  return destructive === true && pattern.includes("*");
+export function isTooWideFor({ pattern }: Pick<Grant, "pattern">, access: CommandAccess): boolean {
+  if (!pattern.includes("*")) return false;
+  const { destructive, publishing } = access;
+  if (destructive) return true;
+  return publishing?.isDryRun === false && !pattern.split(/[\s*"']+/).includes(publishing.word ?? "*");
 }
 
-export function tooWideNote({ pattern }: Grant): string {
-  return `the grant "${pattern}" does not cover it, because a wildcard grant covers no command that may destroy something or cannot be undone`;
+export function tooWideNote({ pattern }: Grant, { destructive }: CommandAccess): string {
+  const cause = destructive
+    ? "a wildcard grant covers no command that may destroy something or cannot be undone"
+    : "a push, a pull request or a release needs a grant that names it";
+  return `the grant "${pattern}" does not cover it, because ${cause}`;
 }
 
 /**

@@ -31,13 +31,10 @@ export function matchTextsOf(access: CommandAccess, home: string): Command {
   return { access, own, prefixed, outer: wrappers.flatMap(textsOf), home };
 }
 
-/** The command without the harmless options before its subcommand. What was typed becomes an alias. */
-export function shortenedCommand({ access, home }: Command): Command | undefined {
-  const { shortened: words, aliases = [] } = access;
-  return (
-    words &&
-    matchTextsOf({ ...access, typed: unquoted(words), words, aliases: [access.words, ...aliases] }, home)
-  );
+/** The command in another spelling. What was typed becomes an alias. */
+export function speltAs({ access, home }: Command, words: readonly Word[]): Command {
+  const aliases = [access.words, ...(access.aliases ?? [])];
+  return matchTextsOf({ ...access, typed: unquoted(words), words, aliases }, home);
 }
 
 function textsOf({ typed, words }: CommandText): string[] {
@@ -94,8 +91,9 @@ function isInClass(pattern: string, { access, isContained = false }: Command): b
 
 /** Lets `@contained` match a contained command, unless an ask or a deny names it, wherever that rule stands. */
 export function withContainment(command: Command, table: Table): Command {
-  const { contained, aliases = [] } = command.access;
-  if (contained !== true) return command;
+  const { contained, publishing, aliases = [] } = command.access;
+  // A sandbox does not hold back what is sent to a host, and the host may have been allowed for a download.
+  if (contained !== true || publishing?.isDryRun === false) return command;
   const names = (entry: TableEntry): boolean =>
     !entry.catchAll &&
     entry.rule.action !== "allow" &&

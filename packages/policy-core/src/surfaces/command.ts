@@ -19,7 +19,7 @@ import {
   matchTextsOf,
   namesBoth,
   namesProgram,
-  shortenedCommand,
+  speltAs,
   staysInDirectory,
   withContainment,
 } from "./command-match.ts";
@@ -81,7 +81,8 @@ export function ruleOnCommand(table: Table, access: CommandAccess, home: string)
 
 /** Lets an allow on `git log *` decide `git --no-pager log`, unless an ask or deny names what was left out. */
 function allowedWithoutOptions({ command: typed, table, own }: Matched): Matched | undefined {
-  const command = own?.rule.action === "allow" ? undefined : shortenedCommand(typed);
+  const { shortened } = typed.access;
+  const command = own?.rule.action === "allow" ? undefined : shortened && speltAs(typed, shortened);
   const allow = command && candidatesIn(table, command).find((entry) => applies(entry, command));
   if (!command || allow?.rule.action !== "allow") return undefined;
   const namesTyped = (entry: TableEntry): boolean =>
@@ -104,18 +105,22 @@ function concludeCommand(
   const finding = conclude(evaluator, { access, surface, value: access.typed, rule, note, granted });
   const [tooWide] = grants;
   if (finding.action !== "ask" || !tooWide) return finding;
-  return { ...finding, note: [...(note === undefined ? [] : [note]), tooWideNote(tooWide)].join("; ") };
+  return {
+    ...finding,
+    note: [...(note === undefined ? [] : [note]), tooWideNote(tooWide, access)].join("; "),
+  };
 }
 
 /** The grants whose patterns match the command, latest first. `asking` is the rule that they would clear. */
 function matchingGrants(evaluator: Evaluator, command: Command, asking: Rule, surface: string): Rule[] {
-  const short = shortenedCommand(command);
-  // An ask that names the options before the subcommand is not cleared by a grant that leaves them out.
+  const { shortened, synonyms = [] } = command.access;
+  const others = [...(shortened ? [shortened] : []), ...synonyms].map((words) => speltAs(command, words));
+  // An ask that names one spelling, such as the options before the subcommand, is not cleared by a grant for another.
   const asksAnyway = (form: Command): boolean =>
     candidatesIn(evaluator.ruleSet.table(surface), form).some(
       (entry) => entry.rule === asking && applies(entry, form),
     );
-  const forms = short && (!isTargeted(asking) || asksAnyway(short)) ? [command, short] : [command];
+  const forms = [command, ...others.filter((form) => !isTargeted(asking) || asksAnyway(form))];
   return forms.flatMap((form) =>
     candidatesIn(evaluator.grants(surface), form)
       .filter((entry) => applies(entry, form) && !isUnnamedElevation(command.access, entry))

@@ -6,7 +6,7 @@ import { inputOf } from "../facts.ts";
 import { asCommand } from "../indirect.ts";
 import { ACTION, publishesPackage } from "../losses.ts";
 import { has, valuesOf } from "../options.ts";
-import { EXACT, type Facts, type Row, type RowCall, rowIn, type Table, UNKNOWN } from "../row.ts";
+import { type Facts, INTERPRETER, type Row, type RowCall, rowIn, type Table, UNKNOWN } from "../row.ts";
 import { isKnown } from "../words.ts";
 import { INSTALLERS } from "./installers.ts";
 
@@ -50,7 +50,7 @@ function inline(call: RowCall, code: readonly Word[]): Facts {
 /** An interpreter that takes inline code as the value of its option `-e`. */
 function interpreter(options: string, files: (call: RowCall) => string = () => "guess..."): Row {
   return {
-    ...EXACT,
+    ...INTERPRETER,
     options,
     ordered: true,
     operands: (call) => (has(call, "-e") ? files(call) : `read ${files(call)}`),
@@ -102,7 +102,7 @@ const DENO_OPTIONS = "--env-file,--env=?load";
 
 export const INTERPRETERS: Table = {
   "python pypy pypy3": {
-    ...EXACT,
+    ...INTERPRETER,
     options: "[bBcdEiImOPqsSuvV] -W= -X=",
     ordered: true,
     normalise: splitCodeOption,
@@ -129,7 +129,7 @@ export const INTERPRETERS: Table = {
   php: { ...interpreter("[alnq] -e,-r= -d= -c=read -S= -t=read"), versioned: true, help: "-v --version" },
   "lua luajit Rscript julia osascript": {
     ...interpreter("-e= -l="),
-    byName: { lua: { versioned: true }, julia: { grant: undefined } },
+    byName: { lua: { versioned: true } },
   },
   deno: {
     ...SCRIPT_RUNNER,

@@ -190,16 +190,21 @@ export const PACKAGES: Table = {
     ...PYTHON_RUNNER,
     options: "-q,--quiet -v,--verbose -n,--no-interaction --no-ansi -C,--directory=enter",
     subcommands: { run: runner("--spec="), "add install": installer(), publish: publishesPackage() },
-    byName: { "poetry pdm": SCRIPT_RUNNER, "poetry pdm pipenv": RUNS_PYTHON, pipx: { grant: 2 } },
+    byName: {
+      "poetry pdm pipenv hatch rye pixi": SCRIPT_RUNNER,
+      "poetry pdm pipenv": RUNS_PYTHON,
+      pipx: { grant: 2 },
+    },
   },
   "conda mamba micromamba": {
     hosts: serversIn("--channel="),
     subcommands: { run: runner("-n,--name= -p,--prefix=read --cwd=enter --no-capture-output") },
-    byName: { conda: SCRIPT_RUNNER },
+    ...SCRIPT_RUNNER,
   },
   "bundle rbenv pyenv asdf": {
+    ...SCRIPT_RUNNER,
     subcommands: { exec: runner() },
-    byName: { bundle: { ...SCRIPT_RUNNER, ...RUNS_RUBY } },
+    byName: { bundle: RUNS_RUBY },
   },
   composer: {
     options: "-q,--quiet -v,--verbose -n,--no-interaction --no-ansi -d,--working-dir=enter",
@@ -207,6 +212,7 @@ export const PACKAGES: Table = {
   },
   corepack: runner(),
   direnv: {
+    grant: 2,
     subcommands: {
       exec: {
         ordered: true,
@@ -216,6 +222,7 @@ export const PACKAGES: Table = {
     },
   },
   mise: {
+    grant: { groups: "exec x" },
     options: "-q,--quiet -y,--yes -C,--cd=enter -E,--env=",
     subcommands: { "exec x": { options: "-c,--command= -C,--cd=enter", facts: miseExec } },
   },

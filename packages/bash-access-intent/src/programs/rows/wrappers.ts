@@ -3,7 +3,7 @@ import { startOf, trim } from "../../partial.ts";
 import type { Inner } from "../behaviour.ts";
 import { inputOf, script, unknownCode, usedAs } from "../facts.ts";
 import { has, lastValue, mayAddWords, valuesOf } from "../options.ts";
-import { EXACT, type Facts, INERT, type Row, type RowCall, type Table } from "../row.ts";
+import { EXACT, type Facts, INERT, INTERPRETER, type Row, type RowCall, type Table } from "../row.ts";
 import { isKnown } from "../words.ts";
 
 /** Runs the operands after the first `skip` as a command. */
@@ -199,7 +199,7 @@ export const WRAPPERS: Table = {
       "bash rbash": { dialect: "bash" },
       zsh: { dialect: "zsh" },
       "ksh mksh": { dialect: "ksh" },
-      "bash sh dash zsh ksh ash": EXACT,
+      "bash sh dash zsh ksh ash": INTERPRETER,
     },
   },
   "fish csh tcsh nu pwsh powershell": {

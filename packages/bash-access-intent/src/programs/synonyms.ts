@@ -1,0 +1,90 @@
+/** The spellings of one job, so that a grant for one of them can cover the others. */
+import type { Word } from "../analysis.ts";
+import { compileGrammar } from "./grammar.ts";
+import { parse, valuesOf } from "./options.ts";
+import { isKnown } from "./words.ts";
+
+type IsInProject = (directory: string) => boolean;
+
+interface Manager {
+  /** The options that only choose the part of the project in which a script runs, or how much is printed. */
+  readonly options: string;
+  readonly runs: readonly string[];
+  /** Whether the script runs by its name alone, as in `npm test`. */
+  readonly isShort: (script: string) => boolean;
+  /** Whether `t` stands for `test`. */
+  readonly hasT?: boolean;
+}
+
+const SHARED = "-s,--silent --if-present --loglevel=";
+
+/** The commands of pnpm, Yarn and Bun themselves, which win over a script of the same name. */
+const OWN_COMMANDS = new Set(
+  `access add approve-builds audit autoclean bin c cache check ci config constraints create dedupe deploy deprecate
+  dist-tag dlx docs doctor env exec explain fetch find global help i import info init install install-test it la
+  licenses link list ll ln login logout ls m multi node npm outdated owner pack patch patch-commit patch-remove ping
+  pkg plugin pm policies prune publish r rb rebuild recursive remove repl rm root run run-script s search self-update
+  server set setup show stage star store t tag team token tst un uninstall unlink unplug unpublish up update upgrade
+  upgrade-interactive v version versions view whoami why workspace workspaces x`.split(/\s+/),
+);
+
+const MANAGERS = new Map<Word, Manager>(
+  Object.entries<Manager>({
+    npm: {
+      options: `${SHARED} -q,--quiet -w,--workspace= --workspaces -C,--prefix=`,
+      runs: ["run", "run-script"],
+      isShort: (script) => ["test", "start", "stop", "restart"].includes(script),
+      hasT: true,
+    },
+    pnpm: {
+      options: `${SHARED} -F,--filter= -r,--recursive -w,--workspace-root --parallel --stream -C,--dir=`,
+      runs: ["run", "run-script"],
+      isShort: (script) => !OWN_COMMANDS.has(script),
+      hasT: true,
+    },
+    yarn: { options: "-s,--silent -C,--cwd=", runs: ["run"], isShort: (script) => !OWN_COMMANDS.has(script) },
+    bun: {
+      options: "--silent --if-present -F,--filter= -C,--cwd=",
+      runs: ["run"],
+      isShort: (script) => !OWN_COMMANDS.has(script) && !["test", "build", "a"].includes(script),
+    },
+  }),
+);
+
+/**
+ * Other spellings of a package manager's script, and of git in a directory of the project. The first is the command
+ * as it was given, without the options that say where it runs. `isInProject` gets a directory as it was written.
+ */
+export function synonymsOf(words: readonly Word[], isInProject: IsInProject): Word[][] {
+  const [program = "", ...args] = words;
+  if (program !== "git") return scriptSpellings(program, args, isInProject);
+  const operands = afterOptions("-C= -P,--no-pager", args, isInProject);
+  return operands.length > 0 && args.includes("-C") ? [[program, ...operands]] : [];
+}
+
+function scriptSpellings(program: Word, args: readonly Word[], isInProject: IsInProject): Word[][] {
+  const manager = MANAGERS.get(program);
+  if (!manager) return [];
+  const { options, runs, isShort, hasT } = manager;
+  const [first = "", ...afterFirst] = afterOptions(options, args, isInProject);
+  const run = runs.find((one) => one === first);
+  const [name = "", ...rest] = run ? afterOptions(options, afterFirst, isInProject) : [first, ...afterFirst];
+  if (!isKnown(name) || !/^\w[\w:-]*$/.test(name)) return [];
+  const script = !run && hasT && name === "t" ? "test" : name;
+  if (!run && !isShort(script)) return [];
+  const starts = [
+    run ? `${run} ${name}` : name,
+    ...runs.map((one) => `${one} ${script}`),
+    ...(isShort(script) ? [script] : []),
+    ...(hasT && script === "test" ? ["t"] : []),
+  ];
+  return [...new Set(starts)].map((start) => [program, ...start.split(" "), ...rest]);
+}
+
+/** The words from the first operand on. There are none if another option comes first, or if `-C` leaves the project. */
+function afterOptions(options: string, args: readonly Word[], isInProject: IsInProject): readonly Word[] {
+  const parsed = parse(compileGrammar(options), args, { ordered: true });
+  const directories = valuesOf(parsed, "-C");
+  const staysInside = directories.length < 2 && directories.every((one) => isKnown(one) && isInProject(one));
+  return staysInside && !parsed.unlisted && !parsed.mayHideOptions ? parsed.operands : [];
+}
