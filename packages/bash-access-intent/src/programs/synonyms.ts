@@ -4,7 +4,8 @@ import { compileGrammar } from "./grammar.ts";
 import { parse, valuesOf } from "./options.ts";
 import { isKnown } from "./words.ts";
 
-type IsInProject = (directory: string) => boolean;
+/** Says where a directory is, as it was written: the one that the command runs in, another of the project, or neither. */
+type Locate = (directory: string) => "here" | "project" | "elsewhere";
 
 interface Manager {
   /** The options that only choose the part of the project in which a script runs, or how much is printed. */
@@ -52,23 +53,26 @@ const MANAGERS = new Map<Word, Manager>(
 );
 
 /**
- * Other spellings of a package manager's script, and of git in a directory of the project. The first is the command
- * as it was given, without the options that say where it runs. `isInProject` gets a directory as it was written.
+ * Other spellings of a package manager's script, and of git with a `-C` that changes nothing. The first is the
+ * command as it was given, without the options that say where it runs.
  */
-export function synonymsOf(words: readonly Word[], isInProject: IsInProject): Word[][] {
+export function synonymsOf(words: readonly Word[], locate: Locate): Word[][] {
   const [program = "", ...args] = words;
-  if (program !== "git") return scriptSpellings(program, args, isInProject);
-  const operands = afterOptions("-C= -P,--no-pager", args, isInProject);
+  if (program !== "git") return scriptSpellings(program, args, locate);
+  // Another directory may be another repository.
+  const operands = afterOptions("-C= -P,--no-pager", args, (one) =>
+    locate(one) === "here" ? "here" : "elsewhere",
+  );
   return operands.length > 0 && args.includes("-C") ? [[program, ...operands]] : [];
 }
 
-function scriptSpellings(program: Word, args: readonly Word[], isInProject: IsInProject): Word[][] {
+function scriptSpellings(program: Word, args: readonly Word[], locate: Locate): Word[][] {
   const manager = MANAGERS.get(program);
   if (!manager) return [];
   const { options, runs, isShort, hasT } = manager;
-  const [first = "", ...afterFirst] = afterOptions(options, args, isInProject);
+  const [first = "", ...afterFirst] = afterOptions(options, args, locate);
   const run = runs.find((one) => one === first);
-  const [name = "", ...rest] = run ? afterOptions(options, afterFirst, isInProject) : [first, ...afterFirst];
+  const [name = "", ...rest] = run ? afterOptions(options, afterFirst, locate) : [first, ...afterFirst];
   if (!isKnown(name) || !/^\w[\w:-]*$/.test(name)) return [];
   const script = !run && hasT && name === "t" ? "test" : name;
   if (!run && !isShort(script)) return [];
@@ -82,9 +86,10 @@ function scriptSpellings(program: Word, args: readonly Word[], isInProject: IsIn
 }
 
 /** The words from the first operand on. There are none if another option comes first, or if `-C` leaves the project. */
-function afterOptions(options: string, args: readonly Word[], isInProject: IsInProject): readonly Word[] {
+function afterOptions(options: string, args: readonly Word[], locate: Locate): readonly Word[] {
   const parsed = parse(compileGrammar(options), args, { ordered: true });
   const directories = valuesOf(parsed, "-C");
-  const staysInside = directories.length < 2 && directories.every((one) => isKnown(one) && isInProject(one));
+  const staysInside =
+    directories.length < 2 && directories.every((one) => isKnown(one) && locate(one) !== "elsewhere");
   return staysInside && !parsed.unlisted && !parsed.mayHideOptions ? parsed.operands : [];
 }

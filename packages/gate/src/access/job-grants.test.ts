@@ -66,10 +66,10 @@ const JOBS = [
   ["bun run test", "bun run test*", "bun --cwd web run test", "bun test"],
   ["yarn lint", "yarn lint*", "yarn run lint | yarn --cwd web lint", "yarn run build"],
   [
-    "git -C web fetch origin",
+    'git -C "$PWD" fetch origin',
     "git fetch *",
     "git fetch | git -C . fetch",
-    "git -C /tmp fetch | git -C web -c a.b=c fetch",
+    "git -C web fetch | git -C . -c a.b=c fetch",
   ],
   [
     "python3 check.py --fast",
@@ -94,11 +94,11 @@ const JOBS = [
     "make release | make -j2 docs-publish",
   ],
   ["make release", "make release*", "make release V=1", "make publish"],
-  ["git rm web/a.ts", "git rm web/a.ts", "git rm web/a.ts", "git -C web rm web/a.ts"],
+  ["git rm web/a.ts", "git rm web/a.ts", "git rm web/a.ts", "git -C . rm web/a.ts"],
   ["git push --dry-run", "git push --dry-run", "git push --dry-run", "git push"],
   ["git push -n origin", "git push -n origin", "git push -n origin", "git push origin"],
   ["gh pr create --dry-run", "gh pr create --dry-run", "gh pr create --dry-run", "gh pr create --fill"],
-  ["git push origin a", "git push *", "git push | git -C web push origin b", "git push -f | gh pr create"],
+  ["git push origin a", "git push *", "git push | git -C . push origin b", "git push -f | gh pr create"],
 ];
 
 test("a grant covers the job in each of its spellings, and no other job", async () => {

@@ -151,11 +151,12 @@ function commandsOf(text: string, { commands, paths, unresolved }: Analysis, dis
 
 /** A destructive command has none, because its grant is for those very words. */
 function synonymsIn({ words, cwd, destructive }: Command, disk: Paths): Word[][] | undefined {
-  const isInProject = (directory: string): boolean => {
+  if (destructive) return undefined;
+  const synonyms = synonymsOf(words, (directory) => {
     const found = cwd === undefined ? undefined : disk.resolve(directory, cwd);
-    return found?.kind === "resolved" && !pathName(disk, found.path).outside;
-  };
-  const synonyms = destructive ? [] : synonymsOf(words, isInProject);
+    if (found?.kind !== "resolved" || pathName(disk, found.path).outside) return "elsewhere";
+    return found.path === disk.resolve(".", cwd).path ? "here" : "project";
+  });
   return synonyms.length > 0 ? synonyms : undefined;
 }
 
