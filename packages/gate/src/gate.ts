@@ -1,7 +1,6 @@
 import { loadAnalyser } from "@pi-permissions/bash-access-intent";
 import { absoluteDirectory, createPaths, homeDirectory } from "@pi-permissions/path-canon";
 import {
-  type Access,
   catchAll,
   decide,
   followLinks,
@@ -10,9 +9,9 @@ import {
   suggestGrants,
 } from "@pi-permissions/policy-core";
 import type { Destination } from "@pi-permissions/sandbox";
-import type { AccessItem, CallAccesses, ToolCall } from "./access/call.ts";
+import { type CallAccesses, type ToolCall, timeoutOf } from "./access/call.ts";
 import type { CallContext } from "./access/context.ts";
-import { createEvidence, type Evidence } from "./access/evidence.ts";
+import { accessesWith, type Evidence, gatherEvidence, isCheck, noEvidence } from "./access/evidence.ts";
 import { createLineFilter } from "./access/output-filter.ts";
 import { createPatchFilter } from "./access/patch-filter.ts";
 import { withPlace } from "./access/places.ts";
@@ -24,6 +23,8 @@ import type { ConfigOptions } from "./config/files.ts";
 import { type ConfigStore, openConfig } from "./config/store.ts";
 import type { Environment, Host, Workspace } from "./host/host.ts";
 import { piHost } from "./host/pi.ts";
+import { checkMode, type Mode } from "./modes/mode.ts";
+import { underMode } from "./modes/verdict.ts";
 import { checkOptions, checkTools } from "./options.ts";
 import { createProjectSandbox, type ProjectSandbox } from "./sandbox/project.ts";
 import { createStatusLookup, type StatusSource } from "./sandbox-status.ts";
@@ -54,6 +55,8 @@ export interface GateOptions extends ConfigOptions {
    * `assessSync` cannot wait for a promise, so it uses the last answer that `assess` got, or else counts on no sandbox.
    */
   readonly sandboxStatus?: StatusSource | undefined;
+  /** The mode under which calls are assessed. The default is `normal`. */
+  readonly mode?: Mode | undefined;
 }
 
 export interface AssessOptions {
@@ -62,6 +65,8 @@ export interface AssessOptions {
   /** What a human has approved for this session. */
   readonly grants?: readonly Grant[] | undefined;
   readonly signal?: AbortSignal | undefined;
+  /** Replaces the gate's mode for this call. */
+  readonly mode?: Mode | undefined;
   /** Assesses the call as if no checkpoint were taken. Use it when the checkpoint for the call has failed. */
   readonly withoutCheckpoint?: boolean | undefined;
 }
@@ -76,6 +81,8 @@ export interface Gate extends Workspace {
   readonly sandbox: ProjectSandbox;
   /** For a subagent, the real directories that count as the project. Otherwise the project is `cwd`. */
   readonly projects?: readonly string[] | undefined;
+  /** The mode under which calls are assessed now. */
+  mode(): Mode;
   /** Rejects if the call lacks a name or an input, or if the signal aborts a long walk. Treat that as a deny. */
   assess(call: ToolCall, options?: AssessOptions): Promise<Assessment>;
   /**
@@ -109,14 +116,24 @@ export interface Inherited extends Restrictions {
   readonly projects?: readonly string[];
   /** If this is set, every call is denied for this reason. */
   readonly refusal?: string | undefined;
+  /** The session's mode, which may change while the gate is open. */
+  readonly mode?: () => Mode;
 }
 
 export async function createGate(options: GateOptions, inherited: Inherited): Promise<Gate> {
   const cwd = checkOptions(options);
   const home = options.home === undefined ? homeDirectory() : absoluteDirectory(options.home, "home");
   const { env = process.env } = options;
-  const { host = { ...piHost({ cwd, home, env }), ...options.host }, projects, refusal } = inherited;
+  // The user's choice of shell is a global setting too.
+  const settings = options.projectFiles === "project-only" ? () => ({}) : undefined;
+  const {
+    host = { ...piHost({ cwd, home, env, settings }), ...options.host },
+    projects,
+    refusal,
+  } = inherited;
   checkTools(host.tools);
+  const fixedMode = checkMode(options.mode ?? "normal");
+  const currentMode = inherited.mode ?? (() => fixedMode);
   const analyse = await loadAnalyser();
   const store = withAgents(
     inherited.store ?? openConfig({ cwd, home, host }, options),
@@ -139,12 +156,13 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
     { subject, inputKeys, search, patches = [], items, placement }: CallAccesses,
     evidence: Evidence,
     context: CallContext,
-    { agent, grants }: AssessOptions,
+    { agent, grants, mode = currentMode() }: AssessOptions,
+    isConnection = false,
   ): Assessment => {
     const { config, paths, policy } = context;
     const contained = placement?.kind === "contained";
     const accesses = items
-      .flatMap((item) => withEvidence(item, evidence))
+      .flatMap((item) => accessesWith(evidence, item, context))
       .map((access) =>
         contained && access.kind === "partial-path" ? { ...access, contained } : withPlace(access, context),
       );
@@ -159,7 +177,9 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
     const relied = items.flatMap((item) =>
       item.kind === "loss-check" ? (evidence.losses.get(item.key)?.reliesOnCheckpoint ?? []) : [],
     );
-    const verdict = decide(policy, accesses, grants);
+    const byPolicy = decide(policy, accesses, grants);
+    // A connection belongs to a call that the mode has already let run.
+    const verdict = isConnection ? byPolicy : underMode(byPolicy, accesses, checkMode(mode), host);
     const assessment: Assessment = {
       verdict,
       subject,
@@ -167,11 +187,12 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
       inputKeys,
       config,
       paths,
+      mode,
       createLineFilter: search || patches.length > 0 ? createFilter : undefined,
       ...(relied.length > 0 && { reliesOnCheckpoint: relied }),
       ...(placement && { containment: containmentOf(placement, verdict) }),
     };
-    if (items.some(({ kind }) => kind.endsWith("-check"))) evidenceOf.set(assessment, evidence);
+    if (items.some(isCheck)) evidenceOf.set(assessment, evidence);
     return assessment;
   };
 
@@ -181,24 +202,21 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
     host,
     projects,
     config: store,
+    mode: currentMode,
     checkpoints: createProjectCheckpoints((agent) => contextFor({ agent })),
     sandbox: createProjectSandbox((agent) => contextFor({ agent })),
     async assess(call, given = {}) {
       let context = contextFor(given);
       if (status.isNeeded(call, context)) context = { ...context, sandbox: await status.find(call.toolName) };
       const found = accessesOf(call, context);
-      const evidence = createEvidence(context.paths);
-      for (const item of found.items) {
-        if (item.kind === "tree-check") await evidence.gather(item, given.signal);
-        if (item.kind === "tracked-check") await evidence.tracked.gather(item, context, given.signal);
-        if (item.kind === "loss-check") evidence.losses.set(item.key, await item.find(given.signal));
-      }
+      const limits = { signal: given.signal, timeout: timeoutOf(call, found) };
+      const evidence = await gatherEvidence(found.items, context, limits);
       return conclude(found, evidence, context, given);
     },
     assessSync(call, given = {}) {
       let context = contextFor(given);
       if (status.isNeeded(call, context)) context = { ...context, sandbox: status.known(call.toolName) };
-      const evidence = (given.earlier && evidenceOf.get(given.earlier)) ?? createEvidence(context.paths);
+      const evidence = (given.earlier && evidenceOf.get(given.earlier)) ?? noEvidence();
       return conclude(accessesOf(call, context), evidence, context, given);
     },
     assessHost({ host, port }, { during, ...given } = {}) {
@@ -210,7 +228,7 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
         inputKeys: [],
         items: [{ kind: "network", host, port, contained: true, forwarded: true }],
       };
-      return conclude(found, createEvidence(context.paths), context, { ...given, grants });
+      return conclude(found, noEvidence(), context, { ...given, grants }, true);
     },
     createSecretMask: (agent) =>
       store.current(agent).settings.maskSecrets ? createSecretMask({ cwd, home }, env) : undefined,
@@ -225,10 +243,4 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
         : isFullyDenied(config.policy, tool);
     },
   };
-}
-
-function withEvidence(item: AccessItem, evidence: Evidence): Access | Access[] {
-  if (item.kind === "tracked-check") return item.accessesFor(evidence.tracked.of(item));
-  if (item.kind === "loss-check") return item.accessesFor(evidence.losses.get(item.key));
-  return item.kind === "tree-check" ? item.accessesFor(evidence.of(item)) : item;
 }

@@ -3,6 +3,7 @@ export { ACCESS_SCHEMA } from "./access/access-argument.ts";
 export type { FileChange, Subject, ToolCall } from "./access/call.ts";
 export { type Assessment, blockingFindings, type Containment, isClearedByYolo } from "./assessment.ts";
 export type { ProjectCheckpoints } from "./checkpoints/project.ts";
+export type { ImportPlan } from "./config/claude/index.ts";
 export type { PendingChange } from "./config/load.ts";
 export type { MergedConfig } from "./config/merge.ts";
 export type { Problem } from "./config/problem.ts";
@@ -11,6 +12,9 @@ export { type AssessOptions, type Gate, type GateOptions, openGate } from "./gat
 export type { ConfigScope, Host, Layout, Shell, Tool } from "./host/host.ts";
 export { piHost } from "./host/pi.ts";
 export { assessLogged, type LoggedVerdict } from "./logged.ts";
+export { MODES, type Mode } from "./modes/mode.ts";
+export type { SessionModes } from "./modes/session.ts";
+export { isByMode, underMode } from "./modes/verdict.ts";
 export type { CommandResult, PlanOptions, ProjectSandbox } from "./sandbox/project.ts";
 export {
   type ContainedCall,

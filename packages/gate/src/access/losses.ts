@@ -1,13 +1,16 @@
 /** What a call would lose for good, as accesses on `irreversible`. */
+import type { Analysis } from "@pi-permissions/bash-access-intent";
 import type { Access, IrreversibleAccess } from "@pi-permissions/policy-core";
 import {
   findLosses,
   findLossesSync,
   type Loss,
   type LossCall,
+  type LossOptions,
   type LossReport,
 } from "@pi-permissions/recovery";
 import { checkpointExclusion } from "../checkpoints/excluded.ts";
+import { createFilterCheck } from "../trees/trusted-filter.ts";
 import type { AccessItem } from "./call.ts";
 import type { CallContext } from "./context.ts";
 
@@ -16,7 +19,8 @@ export interface LossCheck {
   readonly kind: "loss-check";
   /** Evidence for one call holds for another with the same key. */
   readonly key: string;
-  find(signal: AbortSignal | undefined): Promise<LossReport>;
+  /** It rejects if `signal` aborts. After `deadline`, whatever is not known yet is unchecked. */
+  find(signal: AbortSignal | undefined, deadline: AbortSignal | undefined): Promise<LossReport>;
   /** Without a report, whatever needed one is unchecked. */
   accessesFor(report: LossReport | undefined): Access[];
 }
@@ -44,15 +48,16 @@ export function lossAccesses(
     });
   if (!known.losses.some(({ basis }) => basis === "unchecked")) return accessesFor();
 
-  const find = async (signal: AbortSignal | undefined): Promise<LossReport> => {
+  const find: LossCheck["find"] = async (signal, deadline) => {
     const checkpoint = hasCheckpoint ? { isExcluded: checkpointExclusion(context) } : undefined;
     const limit = new AbortController();
     const timer = setTimeout(() => limit.abort(), TIME_LIMIT_MS);
     try {
-      const either = AbortSignal.any(signal ? [signal, limit.signal] : [limit.signal]);
-      return await findLosses(call, { env, checkpoint, signal: either });
+      const either = AbortSignal.any([limit.signal, signal ?? [], deadline ?? []].flat());
+      const listSelected = call.kind === "command" ? listerFor(call.analysis, context, either) : undefined;
+      return await findLosses(call, { env, checkpoint, listSelected, signal: either });
     } catch (error) {
-      if (!limit.signal.aborted) throw error;
+      if (!limit.signal.aborted && !deadline?.aborted) throw error;
       const why = "it took too long to find out what it would destroy";
       return {
         ...known,
@@ -65,4 +70,16 @@ export function lossAccesses(
   return [
     { kind: "loss-check", key: JSON.stringify([call.kind, hasCheckpoint, ...subject]), find, accessesFor },
   ];
+}
+
+function listerFor(
+  analysis: Analysis,
+  context: CallContext,
+  signal: AbortSignal,
+): LossOptions["listSelected"] {
+  const withTrustedFilter = createFilterCheck(analysis, context.env);
+  return async (use, search) => {
+    const { selectedFiles } = await import("../trees/selected.ts");
+    return selectedFiles(withTrustedFilter(use), search, context, signal);
+  };
 }

@@ -4,7 +4,9 @@ import {
   type Command,
   type PathUse,
   parseCommand,
+  publishingOf,
   shellQuote,
+  synonymsOf,
   type Unresolved,
 } from "@pi-permissions/bash-access-intent";
 import { type Paths, workingDirectory } from "@pi-permissions/path-canon";
@@ -24,6 +26,7 @@ import type { CallContext } from "./context.ts";
 import { trackedContentAccesses } from "./git-content.ts";
 import { withinDirectoryBudget, withoutUntrustedProofs } from "./git-trust.ts";
 import { lossAccesses } from "./losses.ts";
+import { modeFlagAccesses } from "./mode-flag.ts";
 import { pathUseAccesses } from "./shell-paths.ts";
 import { withSandbox } from "./shell-sandbox.ts";
 
@@ -79,6 +82,7 @@ export function shellAccesses(
       ...tracked.items,
       ...losses,
       ...accesses,
+      ...modeFlagAccesses(analysis),
       ...analysis.unresolved.map(unresolvedAccess),
     ],
     placement,
@@ -131,6 +135,8 @@ function commandsOf(text: string, { commands, paths, unresolved }: Analysis, dis
       absolute,
       parsed: [parsed, ...[...aliases, ...(absolute ? [absolute] : [])].map(parseCommand)],
       shortened,
+      synonyms: synonymsIn(command, disk),
+      publishing: [words, ...aliases].map(publishingOf).find((found) => found !== undefined),
       runner,
       paths: commandPaths(command, own, disk),
       readOnly,
@@ -141,6 +147,17 @@ function commandsOf(text: string, { commands, paths, unresolved }: Analysis, dis
       context,
     };
   });
+}
+
+/** A destructive command has none, because its grant is for those very words. */
+function synonymsIn({ words, cwd, destructive }: Command, disk: Paths): Word[][] | undefined {
+  if (destructive) return undefined;
+  const synonyms = synonymsOf(words, (directory) => {
+    const found = cwd === undefined ? undefined : disk.resolve(directory, cwd);
+    if (found?.kind !== "resolved" || pathName(disk, found.path).outside) return "elsewhere";
+    return found.path === disk.resolve(".", cwd).path ? "here" : "project";
+  });
+  return synonyms.length > 0 ? synonyms : undefined;
 }
 
 function wrappersOf(command: Command, commands: readonly Command[]): CommandText[] | undefined {

@@ -1,6 +1,6 @@
 /** Finds who decides an ask: yolo mode, then the authorizers, then the human or a parent session. */
 import { type Assessment, blockingFindings, isClearedByYolo } from "@pi-permissions/gate";
-import type { Grant, Verdict } from "@pi-permissions/policy-core";
+import type { Verdict } from "@pi-permissions/policy-core";
 import { lazy } from "../common/lazy.ts";
 import { type InputPreview, type Outcome, type Request, unavailable } from "../common/request.ts";
 import { type IncomingCall, loggedCall, sourceOf } from "../record/log-entry.ts";
@@ -17,11 +17,11 @@ const chain = lazy(() => import("@pi-permissions/judge"));
 export async function resolveOwnAsk(
   call: IncomingCall,
   assessment: Assessment,
-  grants: readonly Grant[],
+  { grants, safeguards }: Pick<Request, "grants" | "safeguards">,
   session: GateSession,
 ): Promise<Outcome> {
-  const { verdict, subject, config } = assessment;
-  if (isClearedByYolo(verdict, config.settings)) return approvedByYolo(verdict);
+  const { verdict, subject, config, mode } = assessment;
+  if (isClearedByYolo(verdict, config.settings, mode)) return approvedByYolo(verdict);
 
   const [sessionId, cwd, findings] = [session.id, session.gate.cwd, blockingFindings(verdict)];
   const isContained = assessment.containment?.kind === "contained";
@@ -36,6 +36,7 @@ export async function resolveOwnAsk(
     opens: isContained ? session.gate.sandbox.openedDirectories(assessment) : undefined,
     findings,
     grants,
+    safeguards,
     route: [],
   };
   session.log.review({
@@ -63,7 +64,7 @@ export async function resolveForwardedAsk(
   const verdict = reevaluate(request, session);
   let outcome: Outcome;
   if (verdict.action !== "ask") outcome = outcomeByPolicy(verdict);
-  else if (isClearedByYolo(verdict, session.gate.config.current(agentName).settings))
+  else if (isClearedByYolo(verdict, session.gate.config.current(agentName).settings, session.gate.mode()))
     outcome = approvedByYolo(verdict);
   else
     outcome = await resolveAsk({ ...request, findings: blockingFindings(verdict) }, signal, session, request);

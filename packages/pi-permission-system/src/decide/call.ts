@@ -1,6 +1,7 @@
 /** Every call goes through here: it is assessed, somebody decides it if it asks, and the outcome is recorded. */
 import { type Assessment, type AssessOptions, blockingFindings } from "@pi-permissions/gate";
 import { type Finding, type Grant, suggestGrants } from "@pi-permissions/policy-core";
+import { finalDecider } from "@pi-permissions/review-log";
 import type { Destination } from "@pi-permissions/sandbox";
 import { lazy } from "../common/lazy.ts";
 import { failed, type Outcome, unavailable } from "../common/request.ts";
@@ -34,20 +35,27 @@ export async function decideCall(
   session: GateSession,
   checkpointFailure?: string,
 ): Promise<CallResult> {
-  const decision = await decide(call, session, async () => {
-    const withoutCheckpoint = checkpointFailure !== undefined;
+  const withoutCheckpoint = checkpointFailure !== undefined;
+  const assess = async (): Promise<Assessment> => {
     const now = await session.gate.assess(call, { ...assessOptions(call, session), withoutCheckpoint });
     session.onConfig(now.config);
     return withoutCheckpoint ? withCause(now, checkpointFailure) : now;
-  });
+  };
+  const decision = await decide(call, session, assess, withoutCheckpoint);
   const { assessment, outcome } = decision;
   if (!assessment || !outcome.approved) return conclude(call, decision, session);
   const { checkpoint, failure } = await session.checkpoints.start(call, assessment);
-  if (failure !== undefined && checkpointFailure === undefined && assessment.reliesOnCheckpoint?.length)
-    return decideCall(call, session, failure);
+  const isReliedOn = assessment.reliesOnCheckpoint?.length || isByJudge(outcome);
+  if (failure !== undefined && !withoutCheckpoint && isReliedOn) return decideCall(call, session, failure);
   if (failure !== undefined)
     session.warn(`Calls run without a checkpoint, so undo cannot take them back: ${failure}`);
   return conclude(call, { ...decision, checkpoint }, session);
+}
+
+/** The Judge is told of a call's safeguards, so its allow holds only as long as they do. */
+function isByJudge({ decidedBy }: Outcome): boolean {
+  const decider = finalDecider(decidedBy);
+  return decider?.kind === "authorizer" && decider.name === "judge";
 }
 
 /** A connection that a contained call makes. `during` is the assessment with which that call runs. */
@@ -65,6 +73,7 @@ async function decide(
   call: IncomingCall,
   session: GateSession,
   assess: () => Promise<Assessment>,
+  withoutCheckpoint = false,
 ): Promise<Decision> {
   let assessment: Assessment | undefined;
   try {
@@ -73,7 +82,10 @@ async function decide(
     if (verdict.action !== "ask") return { assessment, outcome: outcomeByPolicy(verdict) };
 
     const grants = suggestGrants(blockingFindings(verdict), paths);
-    const outcome = await (await loadAsk()).resolveOwnAsk(call, assessment, grants, session);
+    const contained = assessment.containment?.kind === "contained";
+    const checkpointed = assessment.config.settings.checkpoints && !withoutCheckpoint;
+    const offer = { grants, safeguards: { contained, checkpointed } };
+    const outcome = await (await loadAsk()).resolveOwnAsk(call, assessment, offer, session);
     if (!outcome.approved || outcome.decidedBy.kind === "yolo") {
       const isUnanswered = outcome.decidedBy.kind === "unavailable" && call.callerEnded?.aborted;
       return { assessment, outcome: isUnanswered ? CALLER_ENDED : outcome, grants };

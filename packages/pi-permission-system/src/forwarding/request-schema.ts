@@ -33,5 +33,6 @@ export const request: v.GenericSchema<unknown, Request> = v.object({
   opens: v.optional(v.array(text)),
   findings: v.array(findingSchema()),
   grants,
+  safeguards: v.optional(v.object({ contained: v.boolean(), checkpointed: v.boolean() })),
   route: v.array(text),
 });

@@ -34,7 +34,10 @@ export async function onToolCall(
   const callerEnded = parentToolCallId ? endOf(parentToolCallId) : undefined;
   const call = { ...originOf(context, session), toolName, toolCallId, parentToolCallId, input, callerEnded };
   const result = await decideCall(call, session);
-  if ("denial" in result) return { block: true, reason: result.denial };
+  if ("denial" in result) {
+    const news = parentToolCallId ? undefined : session.gate.modes.news();
+    return { block: true, reason: news ? `${result.denial}\n${news}` : result.denial };
+  }
 
   const { assessment } = result;
   const runAs = (assessed: Assessment): void => {
@@ -62,11 +65,14 @@ export function onToolUpdate(
   if (session.filtering.has(toolCallId)) Object.assign(partialResult, { content: [], details: undefined });
 }
 
-export async function onToolResult(event: ToolResultEvent): Promise<ToolResultEventResult | undefined> {
+export async function onToolResult(
+  event: ToolResultEvent,
+  { signal }: ExtensionContext,
+): Promise<ToolResultEventResult | undefined> {
   const createLineFilter = lineFilters.get(event.input);
   if (!createLineFilter) return undefined;
   try {
-    return await (await outputFilter()).withholdDeniedLines(event, createLineFilter);
+    return await (await outputFilter()).withholdDeniedLines(event, createLineFilter, signal);
   } catch (error) {
     // If this handler threw, pi would pass the unfiltered result on.
     const text = `[${EXTENSION_ID}] The results are withheld, because they could not be checked for denied files: ${error}`;

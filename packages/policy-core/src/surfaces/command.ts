@@ -19,7 +19,7 @@ import {
   matchTextsOf,
   namesBoth,
   namesProgram,
-  shortenedCommand,
+  speltAs,
   staysInDirectory,
   withContainment,
 } from "./command-match.ts";
@@ -81,7 +81,8 @@ export function ruleOnCommand(table: Table, access: CommandAccess, home: string)
 
 /** Lets an allow on `git log *` decide `git --no-pager log`, unless an ask or deny names what was left out. */
 function allowedWithoutOptions({ command: typed, table, own }: Matched): Matched | undefined {
-  const command = own?.rule.action === "allow" ? undefined : shortenedCommand(typed);
+  const { shortened } = typed.access;
+  const command = own?.rule.action === "allow" ? undefined : shortened && speltAs(typed, shortened);
   const allow = command && candidatesIn(table, command).find((entry) => applies(entry, command));
   if (!command || allow?.rule.action !== "allow") return undefined;
   const namesTyped = (entry: TableEntry): boolean =>
@@ -104,18 +105,22 @@ function concludeCommand(
   const finding = conclude(evaluator, { access, surface, value: access.typed, rule, note, granted });
   const [tooWide] = grants;
   if (finding.action !== "ask" || !tooWide) return finding;
-  return { ...finding, note: [...(note === undefined ? [] : [note]), tooWideNote(tooWide)].join("; ") };
+  return {
+    ...finding,
+    note: [...(note === undefined ? [] : [note]), tooWideNote(tooWide, access)].join("; "),
+  };
 }
 
 /** The grants whose patterns match the command, latest first. `asking` is the rule that they would clear. */
 function matchingGrants(evaluator: Evaluator, command: Command, asking: Rule, surface: string): Rule[] {
-  const short = shortenedCommand(command);
-  // An ask that names the options before the subcommand is not cleared by a grant that leaves them out.
+  const { shortened, synonyms = [] } = command.access;
+  const others = [...(shortened ? [shortened] : []), ...synonyms].map((words) => speltAs(command, words));
+  // An ask that names one spelling, such as the options before the subcommand, is not cleared by a grant for another.
   const asksAnyway = (form: Command): boolean =>
     candidatesIn(evaluator.ruleSet.table(surface), form).some(
       (entry) => entry.rule === asking && applies(entry, form),
     );
-  const forms = short && (!isTargeted(asking) || asksAnyway(short)) ? [command, short] : [command];
+  const forms = [command, ...others.filter((form) => !isTargeted(asking) || asksAnyway(form))];
   return forms.flatMap((form) =>
     candidatesIn(evaluator.grants(surface), form)
       .filter((entry) => applies(entry, form) && !isUnnamedElevation(command.access, entry))
@@ -160,6 +165,12 @@ function truncated(text: string): string {
   return text.length > 200 ? `${text.slice(0, 200)}…` : text;
 }
 
+/** An unordered ask is stricter than the ask of a catch-all, because an unordered allow clears only that one. */
+function isStricter(rule: Rule, other: Rule): boolean {
+  const difference = SEVERITY[rule.action] - SEVERITY[other.action];
+  return difference > 0 || (difference === 0 && rule.unordered === true && !isTargeted(other));
+}
+
 /** Applies a stricter rule that matches another spelling, unless that rule also matches the command itself. */
 function tightenByAliases(matched: Matched, deciding: DecidingRule): DecidingRule {
   const { command, table } = matched;
@@ -172,7 +183,7 @@ function tightenByAliases(matched: Matched, deciding: DecidingRule): DecidingRul
       staysInDirectory(entry, command, words === absolute ? command.access.words : words) &&
       !liftsRule(matched.own?.rule, entry.rule, command.access, words);
     const entry = table.candidates([alias]).find((other) => matchesAny(other, [alias]) && counts(other));
-    if (!entry || SEVERITY[entry.rule.action] <= SEVERITY[strictest.rule.action]) continue;
+    if (!entry || !isStricter(entry.rule, strictest.rule)) continue;
     if (matchesAny(entry, command.own) || isException(matched, entry, alias)) continue;
     strictest = { rule: entry.rule, note: `the same as ${truncated(alias)}` };
   }
@@ -183,7 +194,7 @@ function tightenByAliases(matched: Matched, deciding: DecidingRule): DecidingRul
 function tightenByOptions(respelt: readonly Respelt[], deciding: DecidingRule): DecidingRule {
   let strictest = deciding;
   for (const { rule, certain, words } of respelt) {
-    if (!certain || SEVERITY[rule.action] <= SEVERITY[strictest.rule.action]) continue;
+    if (!certain || !isStricter(rule, strictest.rule)) continue;
     strictest = {
       rule,
       note: `${truncated(unquoted(words))} has the rule's options in another order or spelling`,
@@ -234,7 +245,8 @@ function riskOfUnknownWords(matched: Matched, decided: Rule, respelt: readonly R
   const meant =
     isTargeted(decided) &&
     sourcesOf([words, ...aliases].flat()).every((source) => written.includes(literal(source)));
-  return SEVERITY[worst.action] > SEVERITY[meant ? "ask" : decided.action] ? worst : undefined;
+  if (SEVERITY[worst.action] > SEVERITY[meant ? "ask" : decided.action]) return worst;
+  return meant ? undefined : possible.find((rule) => rule.unordered && isStricter(rule, decided));
 }
 
 function candidatesFor({ command, table }: Matched, words: readonly Word[]): readonly TableEntry[] {

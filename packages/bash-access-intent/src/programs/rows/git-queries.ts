@@ -1,4 +1,4 @@
-import type { Word } from "../../analysis.ts";
+import type { TreeFilter, Word } from "../../analysis.ts";
 import { startOf } from "../../partial.ts";
 import type { WordUse } from "../behaviour.ts";
 import { printsName, printsNumber, scriptsIn } from "../facts.ts";
@@ -8,6 +8,7 @@ import { globTail, isKnown } from "../words.ts";
 import { copiesTracked, objectIds, patchOf } from "./git-content.ts";
 import { query, REF_FORMAT } from "./git-options.ts";
 import {
+  listedByGit,
   listing,
   localRepository,
   namedFiles,
@@ -30,7 +31,6 @@ function grep(call: RowCall): Facts {
   const rootOf = (word: Word): Word =>
     isGlob(word) ? startOf(word).replace(/[^/*?[]*[*?[].*/s, "") || "." : word;
   const tails = named.map((word) => (isGlob(word) ? globTail(word) : ""));
-  const narrowed = tails.length > 0 && tails.every((tail) => tail !== "" && !tail.includes("/"));
   const prints = has(call, "-c", "-q") ? "counts" : has(call, "-l", "-L") ? "names" : "lines";
   const namesFiles =
     revisions.length === 0 && !call.unlisted && !has(call, ...RESHAPES_MATCHES) && !forcesColour(call);
@@ -41,7 +41,7 @@ function grep(call: RowCall): Facts {
     prints,
     namesFiles,
     verbatim: false,
-    filter: narrowed ? { include: tails.map((tail) => `*${tail}`) } : undefined,
+    filter: grepFilter(call, revisions, tails),
   });
   const blobs = namedFiles({ ...call, operands: revisions, dashes: revisions.length }, "read");
   const found = { ...facts, uses: [...(facts.uses ?? []), ...blobs], runs: scriptsIn(call, "-O") };
@@ -59,6 +59,18 @@ function grep(call: RowCall): Facts {
   );
   const tracked = copiesTracked(call, blobs.length > 0 ? [] : pathspecs.length > 0 ? pathspecs : ["."]);
   return { ...found, ...(!searchesDisk && { uses }), repository: tracked };
+}
+
+/** `tails` holds the literal end of each pathspec that is a glob, and an empty text for any other. */
+function grepFilter(
+  call: RowCall,
+  revisions: readonly Word[],
+  tails: readonly string[],
+): TreeFilter | undefined {
+  const readsIndex = revisions.length === 0 && !has(call, "--no-index", "--untracked", "--full-name");
+  const ofGit = readsIndex ? listedByGit(call) : undefined;
+  const isNarrowed = tails.length > 0 && tails.every((tail) => tail !== "" && !tail.includes("/"));
+  return isNarrowed ? { ...ofGit, include: tails.map((tail) => `*${tail}`) } : ofGit;
 }
 
 function isDirectory(call: RowCall, word: Word): boolean {
@@ -118,7 +130,11 @@ const DESCRIBES_FILES =
 
 function lsFiles(call: RowCall): Facts {
   const printsMore = call.unlisted || has(call, ...DESCRIBES_FILES.split(/[ ,=?]+/));
-  return printsMore ? {} : listing(call, call.operands);
+  if (printsMore) return {};
+  const mayListIgnored =
+    has(call, "-i", "-k", "-x", "-X") || (has(call, "-o") && !has(call, "--exclude-standard"));
+  const filter = mayListIgnored ? undefined : listedByGit(call, has(call, "-o") ? "untracked" : undefined);
+  return listing(call, call.operands, filter);
 }
 
 /** Git's read-only subcommands, apart from those that show history. */

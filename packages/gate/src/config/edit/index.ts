@@ -1,51 +1,94 @@
-import { mkdirSync } from "node:fs";
+import { accessSync, constants, existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Grant, PresetName } from "@pi-permissions/policy-core";
-import { canonical } from "../../disk.ts";
+import { canonical, withAncestors } from "../../disk.ts";
 import type { ConfigScope } from "../../host/host.ts";
 import { encode } from "../encoding.ts";
 import type { Files } from "../files.ts";
-import { agentLocations, type ConfigLocation, configLocation, sharedLocations } from "../location.ts";
+import {
+  agentLocations,
+  type ConfigLocation,
+  configLocation,
+  localLocation,
+  sharedLocations,
+} from "../location.ts";
 import { isFault, type ParsedFile, parseContent, parseText } from "../parse.ts";
 import type { Version } from "../state.ts";
 import { type Content, MAX_CONFIG_BYTES, readContent, textOf } from "../watch.ts";
 import { addGrant, dropGrant, type GrantTarget } from "./grant.ts";
 import { removeValue, setValue } from "./json.ts";
+import { keepOutOfGit } from "./local.ts";
 import { withLock } from "./lock.ts";
 import { presetFor } from "./preset.ts";
 import { replaceFile } from "./replace.ts";
+
+/** A grant, and perhaps the config that holds it. */
+export type SavedGrant = Grant & { readonly file?: string | undefined };
 
 interface Saved {
   readonly file: string;
 }
 
-export function saveGrants(files: Files, scope: ConfigScope, grants: readonly Grant[]): Promise<Saved> {
-  return editRules(files, scope, (text, target) =>
-    grants.reduce((edited, grant) => addGrant(edited, grant, target), text),
+/** A grant for the project is personal, so it goes to the local config, which git must not see. */
+export async function saveGrants(files: Files, scope: ConfigScope, grants: readonly Grant[]): Promise<Saved> {
+  const location = scope === "project" ? localLocation(files.own.project) : configLocation(files.own.global);
+  requireTrust(files, location);
+  const isLocal = location.file === files.own.project.layout.localConfigFile;
+  if (isLocal)
+    await keepOutOfGit(location.file).catch((cause) => Promise.reject(notSaved(location.file, cause)));
+  return editRules(files, location, (text, target) =>
+    grants.reduce((edited, grant) => addGrant(edited, grant, { ...target, isLocal }), text),
   );
 }
 
-export function removeGrant(files: Files, scope: ConfigScope, grant: Grant): Promise<Saved> {
-  return editRules(files, scope, (text, target) => dropGrant(text, grant, target));
+/** Without a `file`, the grant is removed from the scope's config and from its local config. */
+export async function removeGrant(files: Files, scope: ConfigScope, grant: SavedGrant): Promise<Saved> {
+  const shared = configLocation(files.own[scope]);
+  requireTrust(files, shared);
+  const named = [shared, ...otherLocations(files, shared)].filter(
+    ({ kind, file }) => kind === "config" && file === grant.file,
+  );
+  const exists = ({ file }: ConfigLocation): boolean => readContent(file).kind !== "missing";
+  let saved: Saved = { file: shared.file };
+  for (const location of named.length > 0
+    ? named
+    : [shared, localLocation(files.own[scope])].filter(exists)) {
+    await editRules(files, location, (text, target) => {
+      const edited = dropGrant(text, grant, target);
+      if (edited !== text) saved = { file: location.file };
+      return edited;
+    });
+  }
+  return saved;
 }
 
-async function editRules(
+function requireTrust({ scopes }: Files, { scope, file }: ConfigLocation): void {
+  if (!scopes.includes(scope)) throw notSaved(file, "pi does not trust this project");
+}
+
+function editRules(
   files: Files,
-  scope: ConfigScope,
+  location: ConfigLocation,
   change: (text: string, target: GrantTarget) => string,
 ): Promise<Saved> {
-  const { cwd, home, scopes, sources } = files;
-  const location = configLocation(files.own[scope]);
-  if (!scopes.includes(scope))
-    throw new Error(`Could not save ${location.file}: pi does not trust this project.`);
-  return edit(files, location, (text) => {
-    const others = sources
-      .filter(({ role }) => role !== "other")
-      .flatMap((source) => [...sharedLocations(source), ...agentLocations(source)])
-      .filter(({ kind, file }) => kind !== "legacy" && file !== location.file)
-      .flatMap((other) => files.load(other).versions.map(({ parsed }) => parsed));
-    return change(text, { location, others, cwd, home });
-  });
+  const { cwd, home } = files;
+  return edit(files, location, (text) =>
+    change(text, { location, others: otherFiles(files, location), cwd, home }),
+  );
+}
+
+/** Where the other files with rules may be, those of agents that are not running too. */
+export function otherLocations({ sources }: Files, location: ConfigLocation): ConfigLocation[] {
+  return sources
+    .filter(({ role }) => role !== "other")
+    .flatMap((source) => [...sharedLocations(source), ...agentLocations(source)])
+    .filter(({ kind, file }) => kind !== "legacy" && file !== location.file);
+}
+
+export function otherFiles(files: Files, location: ConfigLocation): ParsedFile[] {
+  return otherLocations(files, location).flatMap((other) =>
+    files.load(other).versions.map(({ parsed }) => parsed),
+  );
 }
 
 export function saveSettings(files: Files, settings: Record<string, boolean | undefined>): Promise<Saved> {
@@ -68,15 +111,17 @@ export function init(files: Files, preset: PresetName, scope: ConfigScope): Prom
   });
 }
 
-function edit(files: Files, location: ConfigLocation, change: (text: string) => string): Promise<Saved> {
+export function edit(
+  files: Files,
+  location: ConfigLocation,
+  change: (text: string) => string,
+): Promise<Saved> {
   return locked(location, (real, content) => {
     refuseFaulty(parseContent(location, content), "it has a fault");
     const before = textOf(content);
     const text = change(before ?? "");
     if (text === (before ?? "")) return;
-    refuseFaulty(parseText(location, text), "that would give it a fault");
-    const bytes = encode({ encoding: "utf-8", bom: false, ...content, text });
-    if (bytes.length > MAX_CONFIG_BYTES) throw new Error("it would be over the limit of 2 MB");
+    const bytes = bytesOf(location, content, text);
     const accepted = acceptedAfter(files, location, before, (old) =>
       old === (before ?? "") ? text : change(old),
     );
@@ -84,6 +129,26 @@ function edit(files: Files, location: ConfigLocation, change: (text: string) => 
     // Loading saves the accepted version for other processes again, if another change is still not accepted.
     if (accepted) files.load(location);
   });
+}
+
+/** Throws if saving `text` over `before` is sure to fail. An edit of several files checks each before it writes any. */
+export function checkEdit(location: ConfigLocation, before: string | null, text: string): void {
+  try {
+    const content = readContent(location.file);
+    if (textOf(content) !== before) throw new Error("it has changed in the meantime");
+    bytesOf(location, content, text);
+    const existing = withAncestors(canonical(location.file)).filter((path) => existsSync(path));
+    for (const path of existing.slice(0, before === null ? 1 : 2)) accessSync(path, constants.W_OK);
+  } catch (cause) {
+    throw notSaved(location.file, cause);
+  }
+}
+
+function bytesOf(location: ConfigLocation, content: Content, text: string): Uint8Array {
+  refuseFaulty(parseText(location, text), "that would give it a fault");
+  const bytes = encode({ encoding: "utf-8", bom: false, ...content, text });
+  if (bytes.length > MAX_CONFIG_BYTES) throw new Error("it would be over the limit of 2 MB");
+  return bytes;
 }
 
 /** The human accepts this edit but not other pending changes, so the edit is also made to the accepted version. */
@@ -119,7 +184,11 @@ async function locked(
     await withLock(real, () => work(real, readContent(file)));
     return { file };
   } catch (cause) {
-    const why = cause instanceof Error ? cause.message : String(cause);
-    throw new Error(`Could not save ${file}: ${why}${/[.?]$/.test(why) ? "" : "."}`, { cause });
+    throw notSaved(file, cause);
   }
+}
+
+function notSaved(file: string, cause: unknown): Error {
+  const why = cause instanceof Error ? cause.message : String(cause);
+  return new Error(`Could not save ${file}: ${why}${/[.?]$/.test(why) ? "" : "."}`, { cause });
 }

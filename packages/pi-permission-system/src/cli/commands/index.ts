@@ -8,7 +8,8 @@ import { openView, type PolicyView } from "../view.ts";
 import { check } from "./check.ts";
 import { testExamples } from "./examples.ts";
 import { explain } from "./explain.ts";
-import { judgeStatus } from "./judge.ts";
+import { importClaude } from "./import.ts";
+import { reportOnJudge } from "./judge.ts";
 import { recentDecisions } from "./log.ts";
 import { replay } from "./replay.ts";
 import { sandboxReport } from "./sandbox.ts";
@@ -28,6 +29,11 @@ export function addCommands<Io extends CommandIo>({ add }: Program<Io>): void {
       "after",
       notes(...PRESET_NAMES.map(describePreset), "", "Exit code 1: the file already exists."),
     );
+
+  add("import", "add the rules of another agent", (io, command) => importClaude(io, command.opts().yes))
+    .addArgument(new Argument("<source>", "the agent").choices(["claude"]))
+    .option("-y, --yes", "import without asking", false)
+    .addHelpText("after", notes("An imported allow with a wildcard covers no destructive command."));
 
   const explaining = add(
     "explain [call...]",
@@ -68,8 +74,8 @@ export function addCommands<Io extends CommandIo>({ add }: Program<Io>): void {
   );
   aboutLog(aboutPolicy(replaying)).addHelpText("after", notes("Exit code 1: the policy has a fault."));
 
-  add("judge", "report the Judge's health and its record in shadow mode", async (io) =>
-    judgeStatus(await openView(io, {})),
+  add("judge", "report the Judge's health and its record", async (io) =>
+    reportOnJudge(io, await openView(io, {})),
   ).addHelpText("after", notes("Exit code 1: its audit log is unhealthy."));
 
   add("sandbox", "try the sandbox, and say what this machine lacks for it", sandboxReport).addHelpText(
@@ -117,7 +123,8 @@ function aboutPolicy(command: Command): Command {
   return command
     .option("--config <file>", "use this file in place of the global config")
     .option("--as-project", "use that file in place of the project's config instead")
-    .option("--global-only", "leave out the project's files");
+    .option("--global-only", "leave out the project's files")
+    .addOption(new Option("--project-only", "leave out the global and local files").conflicts("globalOnly"));
 }
 
 function aboutLog(command: Command): Command {
