@@ -2,6 +2,7 @@ import type { Permission, RuleValue } from "../config/schema.ts";
 import type { Origin, Rule, Scope } from "../verdict.ts";
 import { dependsOnDirectory, patternKey } from "./base-directory.ts";
 import { mergeMaps, type RuleMap } from "./restated.ts";
+import { groupBy } from "./search.ts";
 import { directed, pathKindOf } from "./surface.ts";
 import type { PathContext } from "./table.ts";
 
@@ -91,7 +92,7 @@ export function unorderedRestrictions(layers: readonly Layer[]): Rule[] {
 
 /** Puts `rules` after all others. As within a layer, the rules that name `path_load` follow those for reading. */
 export function withRulesLast(sections: Sections, rules: readonly Rule[]): Sections {
-  const byKey = Map.groupBy(
+  const byKey = groupBy(
     rules.flatMap((rule) => keysOf(rule.surface).map((key) => ({ key, rule }))),
     ({ key }) => key,
   );
