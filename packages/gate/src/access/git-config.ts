@@ -1,10 +1,8 @@
 /** Decides whether a repository's config and hooks can make a read-only git command run a program. */
 import { isAbsolute, join } from "node:path";
 import { canonical } from "../disk.ts";
-import { exists, type Repository, textOf } from "./git-repository.ts";
-
-/** A setting's name is its section and its key, in lower case and without any subsection. */
-type Setting = readonly [name: string, value: string];
+import { exists, type Repository } from "./git-repository.ts";
+import { settingsIn } from "./git-settings.ts";
 
 /** The keys that name no program, whatever their value, by section. */
 const HARMLESS_KEYS: Readonly<Record<string, string>> = {
@@ -45,17 +43,15 @@ export function worktreeConfigRunsNothing(repository: Repository): boolean {
 
 function runsNothing(file: string, repository: Repository): boolean {
   if (!exists(file)) return true;
-  const text = textOf(file);
-  const settings = text === undefined ? undefined : settingsIn(text);
-  return settings?.every((setting) => isHarmless(setting, repository)) ?? false;
+  return settingsIn(file)?.every(([name, value]) => isHarmless(name, value, repository)) ?? false;
 }
 
-function isHarmless([name, value]: Setting, { top, gitDirectory }: Repository): boolean {
-  const [section = "", key = ""] = name.split(".");
+function isHarmless(fullName: string, value: string, { top, gitDirectory }: Repository): boolean {
+  const parts = fullName.split(".");
+  const [section = "", key = ""] = [parts[0], parts.at(-1)];
+  const name = `${section}.${key}`;
   const keys = Object.hasOwn(HARMLESS_KEYS, section) ? HARMLESS_KEYS[section] : undefined;
   if (HARMLESS_SECTIONS.test(name) || keys?.split(/\s+/).includes(key)) return true;
-  // Quotes, escapes and comments would make the value differ from its text.
-  if (/["\\#;]/.test(value)) return false;
   const from = (directory: string): string => (isAbsolute(value) ? value : `${directory}/${value}`);
   if (section === "alias") return /^[a-z]/.test(value);
   switch (name) {
@@ -73,19 +69,4 @@ function isHarmless([name, value]: Setting, { top, gitDirectory }: Repository): 
     default:
       return false;
   }
-}
-
-/** Reads the plain form that git itself writes. Any other line makes the whole file unknown. */
-function settingsIn(text: string): Setting[] | undefined {
-  const settings: Setting[] = [];
-  let section = "";
-  for (const line of text.split("\n").map((each) => each.trim())) {
-    if (line === "" || /^[#;]/.test(line)) continue;
-    const header = /^\[([a-z][a-z\d-]*)(?: "[^"\\]*")?\]$/i.exec(line)?.[1];
-    const [, key, value = ""] = /^([a-z][a-z\d-]*)(?:[ \t]*=(.*))?$/is.exec(line) ?? [];
-    if (header !== undefined) section = header;
-    else if (key === undefined || value.endsWith("\\")) return undefined;
-    else settings.push([`${section}.${key}`.toLowerCase(), value.trim()]);
-  }
-  return settings;
 }

@@ -30,7 +30,7 @@ export function readGitConfig(repository: Repository | undefined, home: string, 
   let unreadable: string | undefined;
   const add = (name: string, value: string, from: string, isConditional: boolean): void => {
     settings.push({ name, value, isConditional });
-    if (!/^include(?:if\..*)?\.path$/s.test(name)) return;
+    if (!isInclude(name)) return;
     const file = pathFrom(from, value, home);
     if (file === undefined) unreadable ??= value;
     else read(file, isConditional || name !== "include.path");
@@ -38,7 +38,7 @@ export function readGitConfig(repository: Repository | undefined, home: string, 
   const read = (file: string, isConditional: boolean): void => {
     files.push(file);
     if (file === "/dev/null" || !exists(file)) return;
-    const found = files.length > MAX_FILES ? undefined : parse(textOf(file));
+    const found = files.length > MAX_FILES ? undefined : settingsIn(file);
     if (!found) unreadable ??= file;
     for (const [name, value] of found ?? []) add(name, value, dirname(file), isConditional);
   };
@@ -50,6 +50,10 @@ export function readGitConfig(repository: Repository | undefined, home: string, 
   }
   for (const [name, value] of inVariables(env)) add(canonicalName(name), value, "/", false);
   return { settings, files, unreadable };
+}
+
+export function isInclude(name: string): boolean {
+  return /^include(?:if\..*)?\.path$/s.test(name);
 }
 
 function userFiles(home: string, env: Variables): string[] {
@@ -106,10 +110,10 @@ const ENTRY = new RegExp(
 );
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", b: "\b", "\n": "" };
 
-/** The names and values in a config's text, or undefined if git would refuse it. */
-function parse(given: string | undefined): (readonly [string, string])[] | undefined {
-  if (given === undefined) return undefined;
-  const text = given.replaceAll("\r\n", "\n");
+/** The names and values in one file, without its includes. Undefined if it cannot be read, or git would refuse it. */
+export function settingsIn(file: string): (readonly [name: string, value: string])[] | undefined {
+  const text = textOf(file)?.replaceAll("\r\n", "\n");
+  if (text === undefined) return undefined;
   const found: (readonly [string, string])[] = [];
   let section = "";
   let length = 0;

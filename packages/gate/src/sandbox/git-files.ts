@@ -4,6 +4,7 @@ import { contains, expandHome } from "@pi-permissions/path-canon";
 import type { CallContext } from "../access/context.ts";
 import { sharedFilesRunNothing, worktreeConfigRunsNothing } from "../access/git-config.ts";
 import { exists, findRepository, type Repository, textOf } from "../access/git-repository.ts";
+import { isInclude, settingsIn } from "../access/git-settings.ts";
 import type { Assessment } from "../assessment.ts";
 import { childrenOf, isDirectory } from "../disk.ts";
 import type { Approved } from "./approved.ts";
@@ -119,27 +120,16 @@ function protectHooks(draft: Draft, directory: string): void {
 /** Covers the files that it includes, whatever their condition. Returns the values of `core.hooksPath`. */
 function protectConfig(draft: Draft, file: string, context: CallContext, depth = 0): string[] {
   draft.protect(file);
-  const text = depth > MAX_INCLUDES ? "" : (textOf(file) ?? "");
-  const valuesOf = (section: string, key: string): string[] =>
-    valuesIn(text, section, key).map((value) => expandHome(value, context.paths.home));
-  const included = valuesOf("include(?:if)?", "path").map((path) => resolve(dirname(file), path));
+  const settings = depth > MAX_INCLUDES ? [] : (settingsIn(file) ?? []);
+  const pathsOf = (isWanted: (name: string) => boolean): string[] =>
+    settings.flatMap(([name, value]) =>
+      value && isWanted(name) ? expandHome(value, context.paths.home) : [],
+    );
+  const included = pathsOf(isInclude).map((path) => resolve(dirname(file), path));
   return [
-    ...valuesOf("core", "hookspath"),
+    ...pathsOf((name) => name === "core.hookspath"),
     ...included.flatMap((path) => protectConfig(draft, path, context, depth + 1)),
   ];
-}
-
-/** The values of one key in a config's text, without their quotes and comments. */
-function valuesIn(text: string, section: string, key: string): string[] {
-  const header = new RegExp(String.raw`^${section}(?:\s+"(?:[^"\\]|\\.)*")?\]`, "i");
-  const setting = new RegExp(String.raw`^\s*${key}\s*=((?:"(?:[^"\\\n]|\\.)*"|\\.|[^"#;\\\n])*)`, "gim");
-  return text
-    .replace(/\\\r?\n/g, "")
-    .split(/^\s*\[/m)
-    .filter((part) => header.test(part))
-    .flatMap((part) => [...part.replace(header, "").matchAll(setting)])
-    .map(([, value = ""]) => value.trim().replace(/\\(.)|"/g, "$1"))
-    .filter((value) => value !== "");
 }
 
 /**
