@@ -36,6 +36,11 @@ export interface Analysis {
   readonly unresolved: readonly Unresolved[];
   /** Set if some path has `namesFiles`: whether other commands may print along with the last such search. */
   readonly sharesOutput?: boolean | undefined;
+  /**
+   * The first arithmetic on text that is only known at run time. Bash runs any substitution that such text holds in
+   * a subscript. It is too common to count as unresolved, but matters where the text may come from an attacker.
+   */
+  readonly unknownArithmetic?: Span | undefined;
 }
 
 /** Offsets into the analysed text. A command inside `bash -c '…'` gets the span of the whole `bash` call. */
@@ -118,6 +123,8 @@ export interface Command {
    * completes "it needs …": `the Docker daemon`.
    */
   readonly needsMachine?: string | undefined;
+  /** With `needsMachine`, other code that the line may make the command run. It completes "it may run …". */
+  readonly alsoRuns?: string | undefined;
 }
 
 export type Host =
@@ -150,6 +157,8 @@ export interface RepositoryUse {
   readonly maySign?: "commit" | "tag" | undefined;
   /** The remotes that the command contacts by name. An empty list stands for any of the repository's remotes. */
   readonly remotes?: readonly string[] | undefined;
+  /** For a push, the words that may name the other repository. An empty list stands for any remote. */
+  readonly pushesTo?: readonly Word[] | undefined;
   /** Whether the command may start to track files. */
   readonly adds?: boolean | undefined;
   /** Object ids, whole or abbreviated, whose content the command prints if they are files. */

@@ -51,7 +51,7 @@ export type Clearance =
   | "link"
   /** Yolo mode or a human. This applies to asks about paths and about what is unresolved. */
   | "yolo"
-  /** Only a human, who may also give a grant. This applies to every ask while a policy file is faulty. */
+  /** Only a human, who may also give a grant. This applies to a loss, to leaving the sandbox, and while a policy file is faulty. */
   | "human"
   /** Only a human, and for this call only. This applies to the gate's own files, and to text that was not analysed. */
   | "human-once";

@@ -49,6 +49,7 @@ const SUBSCRIPT = /\w\[[^\]\s]{0,80}?(?=\$\(|`)/g;
 /** Arithmetic on unknown text is common, so it is reported only if the line has a subscript that runs code. */
 function checkUnknown(expander: Expander, word: PartialWord): void {
   if (word.gap !== "any") return;
+  expander.unknownArithmetic();
   const { text, budget } = expander;
   budget.steps -= text.length / 1024;
   const isUnfollowed = ({ index, 0: { length } }: RegExpExecArray): boolean =>

@@ -46,6 +46,8 @@ export interface Expander {
   mayAbort(): void;
   /** Reports that the line may run code that the analysis cannot know. */
   unknownCode(source: string, why: string): void;
+  /** Notes that bash evaluates text that is only known at run time as arithmetic. */
+  unknownArithmetic(): void;
 }
 
 /** A stretch of a word after its parameters and substitutions are expanded. */

@@ -137,10 +137,11 @@ export interface RepositoryFacts extends Omit<RepositoryUse, "directory" | "writ
 }
 
 /** Shell text, or the words of one command, with its standard input. Its paths are not reported. */
-export type Indirect = { readonly stdin: Stream | undefined } & (
-  | { readonly text: Word }
-  | { readonly words: readonly Word[] }
-);
+export type Indirect = {
+  readonly stdin: Stream | undefined;
+  /** Set if the name is most likely a script of the project, whose hosts and needs are not the program's. */
+  readonly isScript?: boolean;
+} & ({ readonly text: Word } | { readonly words: readonly Word[] });
 
 export interface WordUse {
   readonly word: Word;

@@ -160,6 +160,8 @@ export function storeVariable(expander: Expander, name: string, list: List, how:
 
 /** Handles an assignment whose name is unknown. It may have set any variable, including `PATH`. */
 export function assignUnknownName({ expander }: AssignSite, source: string): void {
+  // The name may have a subscript.
+  expander.unknownArithmetic();
   const anything: Variable = { values: [[unknownWords(source)]], attributes: "" };
   const variables = mapValues(expander.state.variables, (variable, name) => {
     expander.budget.steps--;

@@ -23,15 +23,33 @@ export function noteExported(state: State, name: string): State {
 export function exportsOnlyHarmless(state: State, env: AnalyseOptions["env"], listed = ""): boolean {
   if (state.exported.length === 0) return true;
   const allowed = listed.split(/\s+/);
-  return state.exported.every((name) => {
-    if (name === ANY_NAME) return false;
-    const { attributes, values } = variableOf(state, name);
-    if (!attributes.includes("x") && !Object.hasOwn(env ?? {}, name)) return true;
-    // A variable that is unset, or that keeps the value which the shell inherited, adds nothing.
-    return values.every(
-      (list) => list?.[0] === undefined || list[0] === env?.[name] || isHarmless(name, list[0], allowed),
-    );
-  });
+  return state.exported.every((name) => addsNothing(name, state, env, allowed));
+}
+
+function addsNothing(
+  name: string,
+  state: State,
+  env: AnalyseOptions["env"],
+  allowed: readonly string[],
+): boolean {
+  if (name === ANY_NAME) return false;
+  const { attributes, values } = variableOf(state, name);
+  if (!attributes.includes("x") && !Object.hasOwn(env ?? {}, name)) return true;
+  // A variable that is unset, or that keeps the value which the shell inherited, adds nothing.
+  return values.every(
+    (list) => list?.[0] === undefined || list[0] === env?.[name] || isHarmless(name, list[0], allowed),
+  );
+}
+
+/** The usual names of variables that hold a program, its options, or the place of its config or plugins. */
+const NAMES_CODE =
+  /CONFIG|PLUGIN|BROWSER|PYTHON$|(?:^|_)(?:HOME|PATH|DIRS?|FILE|COMMAND|CMD|EXEC|HELPER|PROGRAM|PROVIDER|OPTS|OPTIONS|ARGS)(?:_|$)/;
+
+/** A variable that the command line exports and that may choose what a program runs, such as `KUBECONFIG`. */
+export function variableNamingCode(state: State, env: AnalyseOptions["env"]): string | undefined {
+  return state.exported.find(
+    (name) => (name === ANY_NAME || NAMES_CODE.test(name)) && !addsNothing(name, state, env, []),
+  );
 }
 
 /** The hosts in those of the `listed` variables that the command line exports, such as `https_proxy`. */

@@ -84,6 +84,9 @@ function createExpander(expansions: Expansions, state: State, isLast: boolean): 
     },
     mayAbort: () => context.shell.aborts.push(expander.state),
     unknownCode: (source, why) => walk.report.addUnknownCode(span, source, why),
+    unknownArithmetic() {
+      walk.report.unknownArithmetic ??= span;
+    },
   };
   return expander;
 }

@@ -14,10 +14,14 @@ import { ARGUMENTS, optionKey, type State, withList, withOption } from "../state
 import { addAttributes } from "./assign.ts";
 import { type Call, type Context, emptyMachineRecords, type Walk } from "./context.ts";
 import { isDestructive } from "./destructive.ts";
+import { variableNamingCode } from "./environment.ts";
 import { Report } from "./report.ts";
 import { runShell, runText } from "./shell.ts";
 
-type Spellings = Pick<Command, "aliases" | "hazards" | "simplest" | "destructive" | "hosts" | "needsMachine">;
+type Spellings = Pick<
+  Command,
+  "aliases" | "hazards" | "simplest" | "destructive" | "hosts" | "needsMachine" | "alsoRuns"
+>;
 
 /** The aliases and hazards of a call, together with those of the commands that it may stand for. */
 export function withIndirectCommands(call: Call, behaviour: Behaviour): Spellings {
@@ -26,7 +30,11 @@ export function withIndirectCommands(call: Call, behaviour: Behaviour): Spelling
   const analyses = mayRun.map((indirect) => analyseApart(call, indirect));
   const commands = analyses.flatMap(({ commands }) => commands);
   const destructive = isDestructive(call, behaviour) || commands.some((one) => one.destructive) || undefined;
-  const reach = reachOf(behaviour, commands);
+  const reach = reachOf(
+    call,
+    behaviour,
+    analyses.flatMap((one, at) => (mayRun[at]?.isScript ? [] : one.commands)),
+  );
   const possible = [
     ...own.flatMap(subcommandAliases),
     ...commands.flatMap(({ words, aliases }) => [words, ...aliases]),
@@ -51,12 +59,22 @@ export function withIndirectCommands(call: Call, behaviour: Behaviour): Spelling
  * A program that sends commands to another machine has a need of its own, and their hosts are contacted from there.
  * Any other starts them here. A bare name, as in `pnpm docker`, is most likely a script of the project.
  */
-function reachOf({ hosts, needsMachine }: Behaviour, commands: readonly Command[]): Partial<Spellings> {
-  if (needsMachine !== undefined || commands.length === 0) return { hosts, needsMachine };
+function reachOf(
+  { state, context }: Call,
+  { hosts, needsMachine }: Behaviour,
+  commands: readonly Command[],
+): Partial<Spellings> {
+  if (needsMachine !== undefined) {
+    const variable = variableNamingCode(state, context.walk.options.env);
+    return { hosts, needsMachine, alsoRuns: variable && `a program that ${variable} chooses` };
+  }
+  if (commands.length === 0) return { hosts };
   const started = commands.filter(({ words }) => words.length > 1);
+  const need = started.find((one) => one.needsMachine)?.needsMachine;
   return {
     hosts: [...(hosts ?? []), ...started.flatMap((one) => one.hosts ?? [])],
-    needsMachine: started.find((one) => one.needsMachine)?.needsMachine,
+    needsMachine: need,
+    alsoRuns: need && "a script or a tool of the project",
   };
 }
 

@@ -36,6 +36,7 @@ export function reportCommand(context: Context, fields: Fields<"span" | "typed" 
     ...(proof && { [proof]: true }),
     ...(hosts.length > 0 && { hosts: distinctHosts(hosts) }),
     ...(fields.needsMachine && { needsMachine: fields.needsMachine }),
+    ...(fields.alsoRuns && { alsoRuns: fields.alsoRuns }),
   });
 }
 

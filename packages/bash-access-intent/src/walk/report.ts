@@ -23,6 +23,7 @@ export class Report {
   lineSkippers = 0;
   /** The indexes of the commands whose rows have `selectsLines`. */
   readonly lineSelectors = new Set<number>();
+  unknownArithmetic: Span | undefined;
   /** How many directories the spellings of the paths pass through. Each costs a lookup. */
   #directories = 0;
 
@@ -89,7 +90,12 @@ export class Report {
 
   finish(): Analysis {
     const paths = this.#paths.map(withDeprecatedFields);
-    const analysis = { commands: this.#commands, paths, unresolved: [...this.#unresolved.values()] };
+    const analysis = {
+      commands: this.#commands,
+      paths,
+      unresolved: [...this.#unresolved.values()],
+      ...(this.unknownArithmetic && { unknownArithmetic: this.unknownArithmetic }),
+    };
     const search = paths.findLast(({ namesFiles }) => namesFiles);
     return search ? { ...analysis, sharesOutput: this.#sharesOutput(search.command) } : analysis;
   }
@@ -104,7 +110,13 @@ export class Report {
 function keyOfCommand(command: Command): string {
   const { words, aliases, cwd, readOnly, hijack, role, wrapper, hazards, hosts } = command;
   // The same words are proven with some variables and not with others.
-  const proofs = [readOnly, command.changesOnlyFiles, command.gitLocal, command.repository?.reconfigured];
+  const proofs = [
+    readOnly,
+    command.changesOnlyFiles,
+    command.gitLocal,
+    command.repository?.reconfigured,
+    command.alsoRuns,
+  ];
   // The same words have other aliases if other text is piped to a remote shell.
   return JSON.stringify([words.map(keyOf), aliases, cwd, proofs, hijack, role, wrapper, hazards, hosts]);
 }

@@ -10,7 +10,7 @@ const EVERY_HOOK = ["*"];
 
 /** What a call does with a git repository. `isPlain` says that the line gives it only harmless variables. */
 export function repositoryOf(call: Call, behaviour: Behaviour, isPlain: boolean): RepositoryUse | undefined {
-  if (!behaviour.traits?.usesRepository) return undefined;
+  if (!behaviour.traits?.usesRepository && !behaviour.repository?.hooks) return undefined;
   const { walk } = call.context;
   const { isElsewhere, writesElsewhere, isUnsigned, maySign, hooks, shows, ...rest } =
     behaviour.repository ?? {};

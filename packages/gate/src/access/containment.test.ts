@@ -23,9 +23,14 @@ const REPOSITORIES = `
   repo() { git init -q "$1"; git -C "$1" -c user.name=a -c user.email=a@a.test commit -q --allow-empty -m a; }
   repo .; repo hooked; repo signed; repo odd; repo ~/other
   git worktree add -q ~/linked
+  git init -q --bare plain.git; git init -q --bare armed.git; git remote add plain plain.git
+  repo relay; git -C relay remote add origin ../armed.git
+  repo pending; mkdir pending/.git/rebase-merge; echo 'exec ./run.sh' > pending/.git/rebase-merge/git-rebase-todo
   git -C signed config commit.gpgsign true
   git -C odd config core.sshCommand ./run.sh
-  for hook in pre-commit pre-push; do printf '#!/bin/sh\\n' > hooked/.git/hooks/$hook; chmod +x hooked/.git/hooks/$hook; done`;
+  for hook in hooked/.git/hooks/{pre-commit,pre-push,post-checkout} armed.git/hooks/pre-receive; do
+    printf '#!/bin/sh\\n' > $hook; chmod +x $hook
+  done`;
 
 function project(config) {
   const made = {};
@@ -69,7 +74,25 @@ describe("the auto preset", () => {
     ["cd ~/other && git commit -m x", "contained ask external_directory_write"],
     ["gh pr view 3 | head", "unsandboxed allow"],
     ["gh pr view 3 | ./run.sh", "unsandboxed ask bash unsandboxed!"],
+    ["gh pr view 3; echo $(($(cat n)))", "unsandboxed ask unsandboxed!"],
+    ['gh pr view 3; printf -v "$(cat n)" a', "unsandboxed ask unsandboxed!"],
+    ["gh pr view 3; echo $(($(wc -l < n) + 1))", "unsandboxed allow"],
+    ["git add -A; echo $(($(cat n)))", "contained ask unresolved"],
+    ["GH_BROWSER=./run.sh gh pr view --web", "unsandboxed ask bash unsandboxed!"],
+    ["DOCKER_CONFIG=. docker ps", "unsandboxed ask bash unsandboxed!"],
+    ["TAG=1 docker compose up", "unsandboxed ask bash unsandboxed"],
+    ["gh pr checkout 3", "unsandboxed ask bash unsandboxed"],
+    ["cd hooked && gh pr checkout 3", "unsandboxed ask bash unsandboxed!"],
+    ["pnpm run docker build", "contained allow"],
+    ["pnpm docker build", "unsandboxed ask bash unsandboxed!"],
+    ["git lfs push origin main", "unsandboxed ask bash unsandboxed"],
+    ["git push plain", "unsandboxed ask bash unsandboxed"],
+    ["git push --porcelain plain main", "unsandboxed ask bash unsandboxed"],
+    ["git push ./plain.git main", "unsandboxed ask bash unsandboxed"],
+    ["git -C relay push", "unsandboxed ask bash unsandboxed!"],
+    ["git push ./armed main", "unsandboxed ask bash unsandboxed!"],
     ["git push", "unsandboxed ask bash unsandboxed"],
+    ["cp a plain.git/hooks/update; git push plain", "unsandboxed ask bash unsandboxed!"],
     ["git -C hooked push", "unsandboxed ask bash unsandboxed!"],
     ["git -C odd push", "unsandboxed ask bash unsandboxed!"],
     ["git -C signed commit -m x", "unsandboxed ask unsandboxed"],
@@ -121,7 +144,7 @@ describe("the auto preset", () => {
     ]);
   });
 
-  test("a grant or yolo mode lets a marked command leave, but not a script with it, and not on request", async () => {
+  test("a grant lets a marked command leave, but not with a script or on request, and yolo mode never does", async () => {
     const { gate } = made;
     const grants = suggestGrants((await gate.assess(bash("git push origin main"))).verdict.findings);
     const calls = [
@@ -135,7 +158,7 @@ describe("the auto preset", () => {
       isClearedByYolo((await gate.assess(call)).verdict, { yoloMode: true }),
     ];
     expect(await Promise.all(calls.map(cleared))).toEqual([
-      [true, true],
+      [true, false],
       [false, false],
       [false, false],
       [false, false],
@@ -176,6 +199,10 @@ describe("the balanced preset", () => {
     ["git add -A && git commit -m x", "off allow"],
     ["git -C hooked commit -m x", "off ask bash"],
     ["git -C odd commit -m x", "off ask bash"],
+    ["git rebase --continue", "off allow"],
+    ["git -C pending rebase --continue", "off ask bash"],
+    ["cp a .git/rebase-merge/git-rebase-todo; git rebase --continue", "off ask bash"],
+    ["echo ../a > .git/commondir; git status", "off ask bash path_write"],
     ["git -C ~/linked log; cat ~/linked/a ~/skills/pdf/SKILL.md ~/go/pkg/mod/a.go", "off allow"],
     ["cat ~/linked/.env", "off deny path_read"],
     ["cat ~/other/a", "off ask external_directory_read"],

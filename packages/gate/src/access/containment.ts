@@ -1,5 +1,5 @@
 /** Decides whether a command line runs in the sandbox, and gives the accesses that follow from that. */
-import type { Analysis } from "@pi-permissions/bash-access-intent";
+import type { Span } from "@pi-permissions/bash-access-intent";
 import type { Access, CommandAccess, UnsandboxedAccess } from "@pi-permissions/policy-core";
 import type { Placement } from "./call.ts";
 import type { CommandFacts } from "./seen.ts";
@@ -13,7 +13,8 @@ export interface Line {
   /** The whole text as one command. */
   readonly whole: CommandAccess;
   readonly commands: readonly LineCommand[];
-  readonly unresolved: Analysis["unresolved"];
+  /** The parts that may run code which cannot be seen. */
+  readonly unresolved: readonly { readonly span: Span }[];
 }
 
 /** For a working sandbox. A line leaves it as a whole, if one command has to or if the agent asks for that. */

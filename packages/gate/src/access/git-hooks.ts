@@ -4,7 +4,9 @@ import { join } from "node:path";
 import type { Analysis, Command, PathUse, RepositoryUse } from "@pi-permissions/bash-access-intent";
 import { contains, type Paths } from "@pi-permissions/path-canon";
 import { attempt, childrenOf } from "../disk.ts";
-import { exists, findRepository, type Repository } from "./git-repository.ts";
+import { sharedFilesRunNothing } from "./git-config.ts";
+import { isOverSsh, localTargetsOf, urlsOf } from "./git-remotes.ts";
+import { exists, findRepository, type Repository, textOf } from "./git-repository.ts";
 import { type GitConfig, isOn, pathFrom, possibleValues, readGitConfig } from "./git-settings.ts";
 import { DIRECTIONS } from "./uses.ts";
 
@@ -29,27 +31,32 @@ export interface GitSurroundings {
  * query, has no hook and no setting.
  */
 export function gitProgramsIn(analysis: Analysis, where: GitSurroundings): (command: Command) => GitPrograms {
-  const setups = new Map<string, Setup>();
+  const setupOf = setupsIn(analysis, where);
+  const setupOfTarget = setupsIn(withoutPushes(analysis), where);
   return ({ repository: use }) => {
     if (!use?.hooks && !use?.remotes) return {};
     const { directory, hooks } = use;
     if (directory === undefined) return hooks ? { hook: "the hooks of a repository that is not known" } : {};
-    const setup = setups.get(directory) ?? setupIn(directory, analysis, where);
-    setups.set(directory, setup);
+    const setup = setupOf(directory);
     const needsMachine = needOf(use, setup.config);
     if (!hooks) return { needsMachine };
     const unknown = use.reconfigured
       ? "the hooks that its options or variables may name"
       : setup.unknownHooks;
-    return { hook: hookOf(hooks, setup) ?? unknown, setting: settingOf(use, setup), needsMachine };
+    const targets = localTargetsOf(use, setup, where.paths.home);
+    const inTarget = targets.some((target) => target === undefined || runsOnReceiving(setupOfTarget(target)))
+      ? "the hooks of the repository that it pushes to"
+      : undefined;
+    const hook = hookOf(hooks, setup) ?? unknown ?? inTarget ?? pendingStepOf(use, setup);
+    return { hook, setting: settingOf(use, setup), needsMachine };
   };
 }
 
-/** The hooks that git runs on the client's side. */
+/** The hooks that git may run on this machine, also in a repository that receives a push. */
 const HOOKS =
   `pre-commit prepare-commit-msg commit-msg post-commit pre-merge-commit post-merge pre-rebase post-rewrite
   post-checkout pre-push applypatch-msg pre-applypatch post-applypatch reference-transaction post-index-change pre-auto-gc
-  sendemail-validate`.split(/\s+/);
+  sendemail-validate pre-receive update proc-receive post-receive post-update push-to-checkout`.split(/\s+/);
 
 /** What git finds when it runs in one directory. */
 interface Setup {
@@ -59,6 +66,27 @@ interface Setup {
   readonly installed: readonly string[];
   /** Why there may be other hooks by the time the command runs. */
   readonly unknownHooks: string | undefined;
+}
+
+function setupsIn(analysis: Analysis, where: GitSurroundings): (directory: string) => Setup {
+  const setups = new Map<string, Setup>();
+  return (directory) => {
+    const setup = setups.get(directory) ?? setupIn(directory, analysis, where);
+    setups.set(directory, setup);
+    return setup;
+  };
+}
+
+/** A push writes to the repository that receives it, but installs no hook there. */
+function withoutPushes({ commands, paths, unresolved }: Analysis): Analysis {
+  return {
+    commands: commands.filter(({ repository }) => !repository?.pushesTo),
+    paths: paths.filter(
+      ({ command = -1, target }) =>
+        !(commands[command]?.repository?.pushesTo && target.kind === "known" && target.entry === "directory"),
+    ),
+    unresolved,
+  };
 }
 
 function setupIn(directory: string, analysis: Analysis, where: GitSurroundings): Setup {
@@ -82,7 +110,13 @@ function setupIn(directory: string, analysis: Analysis, where: GitSurroundings):
     return { ...setup, unknownHooks: "hooks that could not be looked up" };
   if (!(repository && exists(directory)) && mayMakeRepository(analysis, directory))
     return { ...setup, unknownHooks: "the hooks of a repository that this line may create" };
-  const sources = [...known, ...known.flatMap(linksIn), ...config.files, join(gitDirectory, "commondir")];
+  const sources = [
+    ...known,
+    ...known.flatMap(linksIn),
+    ...config.files,
+    join(gitDirectory, "commondir"),
+    ...Object.keys(PENDING_STEPS).map((name) => join(repository?.gitDirectory ?? gitDirectory, name)),
+  ];
   const real = sources.map((path) => paths.resolve(path).path);
   // If the work tree holds the home directory, the user's config lies in it without being the project's.
   const isInTree = (path: string): boolean =>
@@ -115,6 +149,35 @@ function configuredHooks({ settings }: GitConfig): string[] {
 function hookOf(hooks: readonly string[], { installed }: Setup): string | undefined {
   const hook = hooks.includes("*") ? installed[0] : hooks.find((name) => installed.includes(name));
   return hook && `the ${hook} hook`;
+}
+
+/** A push to a directory runs git there too, on this machine. */
+function runsOnReceiving({ repository, installed, unknownHooks }: Setup): boolean {
+  const isRun = (hook: string): boolean => /receive|update|^push-to|^reference|^post-index|-gc$/.test(hook);
+  return (
+    installed.some(isRun) ||
+    unknownHooks !== undefined ||
+    (repository !== undefined && !sharedFilesRunNothing(repository))
+  );
+}
+
+/** The files of an unfinished rebase or cherry-pick, and the text in each that makes `--continue` run a program. */
+const PENDING_STEPS: Readonly<Record<string, RegExp>> = {
+  "rebase-merge/git-rebase-todo": /^\s*(?:x|exec)\s/m,
+  "rebase-merge/strategy": /^(?!(?:ort|recursive)\s*$)/,
+  "sequencer/opts": /strategy(?!-)/i,
+};
+
+function pendingStepOf({ changesWorkTree }: RepositoryUse, { repository }: Setup): string | undefined {
+  if (!changesWorkTree || !repository) return undefined;
+  const runsProgram = ([name, pattern]: [string, RegExp]): boolean => {
+    const file = join(repository.gitDirectory, name);
+    const text = textOf(file);
+    return text === undefined ? exists(file) : pattern.test(text);
+  };
+  return Object.entries(PENDING_STEPS).some(runsProgram)
+    ? "a step of an unfinished rebase or cherry-pick"
+    : undefined;
 }
 
 /** As `git worktree add` and `git clone` do. A repository that `git init` makes in place has no hooks of its own. */
@@ -185,28 +248,5 @@ function signingSetting({ maySign }: RepositoryUse, config: GitConfig): string |
 
 function needOf(use: RepositoryUse, config: GitConfig): string | undefined {
   if (signingSetting(use, config)) return "the user's signing key";
-  return use.remotes && urlsOf(use.remotes, config).some((url) => OVER_SSH.test(url))
-    ? "the user's ssh keys"
-    : undefined;
-}
-
-const OVER_SSH = /^(?:[a-z+]*ssh[a-z+]*:\/\/|[^/:]+:(?!\/\/|:))/i;
-
-/** The URLs of these remotes, or of all remotes, after `insteadOf` has rewritten them. */
-function urlsOf(remotes: readonly string[], { settings }: GitConfig): string[] {
-  const isWanted = (name: string): boolean =>
-    remotes.length === 0
-      ? /^remote\..*\.url$/s.test(name)
-      : remotes.some((one) => name === `remote.${one}.url`);
-  const rewrites = settings
-    .filter(({ name }) => /^url\..*\.insteadof$/s.test(name))
-    .sort((a, b) => b.value.length - a.value.length);
-  return settings
-    .filter(({ name }) => isWanted(name))
-    .map(({ value: url }) => {
-      const rewrite = rewrites.find(({ value }) => url.startsWith(value));
-      return rewrite
-        ? rewrite.name.slice("url.".length, -".insteadof".length) + url.slice(rewrite.value.length)
-        : url;
-    });
+  return use.remotes && urlsOf(use.remotes, config).some(isOverSsh) ? "the user's ssh keys" : undefined;
 }

@@ -2,7 +2,7 @@
  * Git runs the programs that a repository's config names, so no git command counts as read-only in a repository
  * that the agent could have configured.
  */
-import { basename, dirname, sep } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 import type { Analysis, Command, PathUse } from "@pi-permissions/bash-access-intent";
 import { contains, type Paths } from "@pi-permissions/path-canon";
 import { sharedFilesRunNothing, worktreeConfigRunsNothing } from "./git-config.ts";
@@ -71,12 +71,20 @@ function isTrustedIn(directory: string, own: Repository | undefined, analysis: A
     if (!isWellFormed(found) || !worktreeConfigRunsNothing(found)) return false;
     if (!isOwn && (found.isBare || !sharedFilesRunNothing(found))) return false;
   }
+  if (found && analysis.paths.some((use) => redirects(use, found))) return false;
   // Git looks at `.git` first, so nothing else that the line writes here can take its place.
   if (isOwn && directory === found.top) return true;
   // A command that creates the missing directory may also put a repository in it.
   const mayMake = ({ readOnly, cwd }: Command): boolean => !readOnly && cwd !== directory;
   if (!exists(directory) && analysis.commands.some(mayMake)) return false;
   return !analysis.paths.some((use) => mayConfigure(use, directory, isOwn ? undefined : found));
+}
+
+/** Whether a use writes the file that makes git take its config and hooks from another directory. */
+function redirects({ use, target }: PathUse, { gitDirectory }: Repository): boolean {
+  return (
+    DIRECTIONS[use] !== "read" && target.kind === "known" && target.real === join(gitDirectory, "commondir")
+  );
 }
 
 /** Whether a use may make a repository at or above `directory`, or change the settings of the `other` repository. */

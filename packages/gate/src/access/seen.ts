@@ -15,7 +15,7 @@ export interface CommandFacts {
   readonly isSeen: boolean;
   /** Whether its name is looked up on the user's `PATH`, so that it is the program that it is called. */
   readonly isGenuine: boolean;
-  /** What else it may run because it is git. It completes "it may run …". */
+  /** What else it may run, such as a hook of git. It completes "it may run …". */
   readonly alsoRuns: string | undefined;
   /** Why it cannot work in a sandbox. It completes "it needs …". */
   readonly needsMachine: string | undefined;
@@ -37,7 +37,10 @@ export function factsIn(analysis: Analysis, context: CallContext): (command: Com
     } = command;
     const { hook, setting, needsMachine } = programsOf(command);
     const alsoRuns =
-      hook ?? setting ?? (isTrusted(command) ? undefined : "a program that its repository names");
+      command.alsoRuns ??
+      hook ??
+      setting ??
+      (isTrusted(command) ? undefined : "a program that its repository names");
     const writesOutside = repository?.writes ? outsideDirectories(repository.directory, context) : [];
     const isProven = alsoRuns === undefined && writesOutside.length === 0;
     const changesOnlyFiles = command.changesOnlyFiles === true && isProven;

@@ -44,7 +44,11 @@ export function withSandbox(call: ShellCall, context: CallContext): Additions {
       const own = facts[index];
       return own ? { ...own, access } : [];
     }),
-    unresolved: analysis.unresolved,
+    // A script can write the file whose text a later line evaluates.
+    unresolved: [
+      ...analysis.unresolved,
+      ...(analysis.unknownArithmetic ? [{ span: analysis.unknownArithmetic }] : []),
+    ],
   };
   const { placement, accesses = [] } = isReady ? placeLine(line, argument.unsandboxed === true) : {};
   const contained = placement?.kind === "contained";

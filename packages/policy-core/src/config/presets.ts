@@ -137,6 +137,7 @@ const BASH_CWD = `  // The bash tool takes a "cwd" argument, so that the agent n
 const GIT_INTERNALS = `    // Whoever writes these chooses what git runs.
     "path_write": {
       "*/.git": "ask",
+      "*/.git/commondir": "ask",
       "*/.git/config": "ask",
       "*/.git/*/config": "ask",
       "*/.git/hooks": "ask",

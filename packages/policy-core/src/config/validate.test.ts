@@ -259,6 +259,18 @@ test("keys that valibot would skip are checked, and every key keeps its place", 
   ]);
 });
 
+test.each([
+  [{ sandbox: { enabled: true } }, "warning"],
+  [{ sandbox: true }, "warning"],
+  [{ sandboxed: true }, "warning"],
+  [{ network: { allowedDomains: ["example.com"] } }, "warning"],
+  [{ network: "deny" }, "fault"],
+  [{ sandbox: "requierd" }, "fault"],
+  [{ sandbx: "auto" }, "fault"],
+])("%j, which may be meant for another tool, is a %s", (config, severity) => {
+  expect(validateConfig(config).issues.map((issue) => issue.severity)).toEqual([severity]);
+});
+
 test("endless nesting is a fault, not a crash", () => {
   let effect = {};
   for (let depth = 0; depth < 20_000; depth++) effect = { subcommands: { a: effect } };

@@ -26,20 +26,33 @@ export function validateConfig(value: unknown): { config: Config; issues: Issue[
   return { config, issues };
 }
 
+/** Other tools' configs use these keys, and this one's may hold them too. */
+const SHARED_KEYS = ["sandbox", "network", "unsandboxed", "path_load"];
+
 /**
- * An unknown top-level key may be a setting of another version, so it is only a warning. It stays a fault if it is
- * close to a known key or a surface, or if it holds a deny.
+ * An unknown top-level key may be a setting of another version or tool, so it is only a warning. It stays a fault if
+ * it is close to a known key or a surface, or if it holds a deny.
  */
-function unknownSetting({ path }: Fault, config: unknown): Issue | undefined {
+function unknownSetting(fault: Fault, config: unknown): Issue | undefined {
+  const { path } = fault;
+  if (path.length !== 1) return undefined;
   const key = String(path[0]);
-  if (path.length !== 1 || SURFACES.includes(key) || likelyName(key, Object.keys(ConfigSchema.entries)))
-    return undefined;
-  return holdsDeny({ [key]: (config as Record<string, unknown>)[key] })
-    ? issue("fault", {
-        path,
-        cause: 'is not a known key, so its deny is not read. Rules go inside "permission"',
-      })
-    : issue("warning", { path, cause: "is not a known key, and is ignored" });
+  const value = (config as Record<string, unknown>)[key];
+  const known = SURFACES.includes(key) ? key : likelyName(key, Object.keys(ConfigSchema.entries));
+  const losesDeny = holdsDeny({ [key]: value });
+  if (known === undefined) {
+    return losesDeny
+      ? issue("fault", {
+          path,
+          cause: 'is not a known key, so its deny is not read. Rules go inside "permission"',
+        })
+      : issue("warning", { path, cause: "is not a known key, and is ignored" });
+  }
+  // A slip in the key or in the value must not switch the sandbox off.
+  const wantsSandbox = typeof value === "string" && likelyName(value, ["auto", "required"]) !== undefined;
+  if (!SHARED_KEYS.includes(known) || losesDeny || wantsSandbox) return undefined;
+  const warning = issue("warning", withAdvice(fault));
+  return { ...warning, message: `${warning.message} Until then it is ignored.` };
 }
 
 /** Gives better advice for common misunderstandings of the format. */

@@ -81,7 +81,7 @@ const ROWS: ReadonlyMap<string, Row> = new Map([
   ],
   ["irreversible", { ...OPT_IN, kind: "irreversible", verb: "accept the loss from", clearedBy: "human" }],
   ["network", { ...OPT_IN, kind: "network", verb: "connect to", mode: "host", clearedBy: "yolo" }],
-  ["unsandboxed", { ...OPT_IN, kind: "unsandboxed", verb: "leave the sandbox to run", clearedBy: "yolo" }],
+  ["unsandboxed", { ...OPT_IN, kind: "unsandboxed", verb: "leave the sandbox to run", clearedBy: "human" }],
   ["path", { ...PATH, ...BOTH }],
   ["path_read", { ...PATH, ...READ }],
   ["path_write", { ...PATH, ...WRITE }],

@@ -11,6 +11,7 @@ import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table } from 
 import { isKnown } from "../words.ts";
 import { checkedOptions, GH_QUERIES, GH_STATUS } from "./gh-queries.ts";
 import { discards } from "./git-discards.ts";
+import { CHECKOUT_HOOKS } from "./git-writes.ts";
 import { passesToSsh } from "./remote.ts";
 
 const BODY = "-R,--repo= -t,--title= -b,--body= -F,--body-file,--notes-file=read -n,--notes=";
@@ -24,6 +25,16 @@ const DOWNLOAD: Row = {
   ...PATHLESS,
   options: "-R,--repo= -n,--name= -p,--pattern= -D,--dir=write -O,--output=overwrite",
 };
+
+/** Adds to a row that gh runs git to fetch and to switch branches, always or with one of these options. */
+function runsGit(row: Row, ...options: string[]): Row {
+  const hooks = `${CHECKOUT_HOOKS} post-merge pre-auto-gc`.split(" ");
+  return {
+    ...row,
+    repository: (call) =>
+      options.length === 0 || has(call, ...options) ? { hooks, changesWorkTree: true } : {},
+  };
+}
 
 /** A group of subcommands such as `gh pr`. Unlisted subcommands are assumed to post text. */
 function group(name: string, others: Table = {}): Row {
@@ -90,15 +101,18 @@ export const GH: Table = {
       },
       pr: group("pr", {
         merge: withLoss(
-          { ...POST, options: `${BODY} -d,--delete-branch -m,--merge -r,--rebase -s,--squash` },
+          runsGit(
+            { ...POST, options: `${BODY} -d,--delete-branch -m,--merge -r,--rebase -s,--squash` },
+            "-d",
+          ),
           MERGES,
           /^(?!.*--disable-auto)/,
         ),
-        close: { ...POST, options: `${BODY} -d,--delete-branch -c,--comment=` },
+        close: runsGit({ ...POST, options: `${BODY} -d,--delete-branch -c,--comment=` }, "-d"),
         review: { ...POST, options: `${BODY} -a,--approve -r,--request-changes -c,--comment` },
         create: { ...POST, options: `${BODY} -B,--base= -H,--head= -d,--draft -f,--fill` },
         "checkout co": {
-          ...PATHLESS,
+          ...runsGit(PATHLESS),
           options: "-f,--force -b,--branch=",
           facts: (call) => (has(call, "-f") ? { hazards: discards(call) } : {}),
         },
@@ -134,7 +148,7 @@ export const GH: Table = {
         },
         create: { ...PATHLESS, options: "-d,--description= -s,--source=read" },
         sync: {
-          ...PATHLESS,
+          ...runsGit(PATHLESS),
           options: "--force",
           facts: (call) => (has(call, "--force") ? { hazards: [{ kind: "rewrites-published" }] } : {}),
         },

@@ -70,7 +70,7 @@ export function hasOwnStrategy({ options }: RowCall): boolean {
 }
 
 /** The words that may name the other repository. After an unlisted option, the first may be its value. */
-function remotesOf(call: RowCall): readonly Word[] {
+export function remotesOf(call: RowCall): readonly Word[] {
   const named = lastValue(call, "--repo", "--remote");
   const count = call.operands.findIndex((word) => !call.unknownArgs.includes(word)) + 1;
   const operands = call.operands.slice(0, count === 0 || has(call, "--multiple") ? undefined : count);

@@ -5,7 +5,7 @@ import { printsName, scriptsIn, usedAs } from "../facts.ts";
 import { hostsAt, PROXY_VARIABLES } from "../hosts.ts";
 import { asCommand } from "../indirect.ts";
 import { dropsData } from "../losses.ts";
-import { SIGNING_KEY } from "../needs.ts";
+import { onlyFor, SIGNING_KEY } from "../needs.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Facts, PATHLESS, type Row, type RowCall, type Table, UNKNOWN } from "../row.ts";
 import { baseName, isKnown } from "../words.ts";
@@ -31,11 +31,14 @@ import {
   EXPORTS,
   FETCH_HOOKS,
   REF_HOOKS,
+  remotesOf,
   runsHooks,
   signs,
   unlessSkipped,
 } from "./git-writes.ts";
 import { printsWorkTree } from "./printers.ts";
+
+const CREDENTIALS = "the user's git credentials";
 
 const REWRITES: readonly Hazard[] = [{ kind: "rewrites-published" }];
 
@@ -85,6 +88,7 @@ function push(call: RowCall): Facts {
   return {
     uses: localRepository(call.operands[0], "write"),
     runs: transport(call),
+    repository: { pushesTo: remotesOf(call) },
     hazards: (forced || bySpelling) && !isDryRun(call) ? REWRITES : [],
   };
 }
@@ -184,7 +188,7 @@ const REPOSITORY: Table = {
       -u,--set-upstream -q,--quiet -v,--verbose --no-verify --repo=guess --receive-pack,--exec= --tags --follow-tags --all`,
     facts: push,
     ...contacts(runsHooks((call) => `${unlessSkipped(call, "pre-push")} ${REF_HOOKS}`)),
-    needs: "the user's git credentials",
+    needs: CREDENTIALS,
   },
   "fetch pull": {
     ...PATHLESS,
@@ -280,9 +284,11 @@ const REPOSITORY: Table = {
     ...PATHLESS,
     facts: (call) => (call.operands.length > 2 ? { repository: copiesTracked(call, []) } : {}),
   },
+  lfs: { ...UNKNOWN, needs: onlyFor("push|lock|unlock|locks", CREDENTIALS) },
+  subtree: { ...UNKNOWN, needs: (call) => (call.operands.includes("push") ? CREDENTIALS : undefined) },
   "credential commit-tree write-tree": {
     ...PATHLESS,
-    byName: { credential: { needs: "the user's git credentials" } },
+    byName: { credential: { needs: CREDENTIALS } },
   },
 };
 

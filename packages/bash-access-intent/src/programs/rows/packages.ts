@@ -51,19 +51,20 @@ function projectScript(patterns = ""): Row {
 }
 
 /** pnpm, Yarn and Bun run the project's tool of that name if no script has it. */
-function scriptOrTool(row: Row, tool: readonly string[] = []): Row {
+function scriptOrTool(row: Row, tool: readonly string[] = [], isScript = false): Row {
   return {
     ...row,
     facts: (call) => {
       const [first = ""] = call.operands;
-      return {
-        mayRun: asCommand(
-          call,
-          tool.length > 0 ? [...tool, ...call.args] : call.args.slice(call.args.indexOf(first)),
-        ),
-      };
+      const words = tool.length > 0 ? [...tool, ...call.args] : call.args.slice(call.args.indexOf(first));
+      return { mayRun: asCommand(call, words).map((command) => ({ ...command, isScript })) };
     },
   };
+}
+
+/** After `run`, a name such as `docker` is far more often a script than a tool. */
+function runsScript(row: Row): Row {
+  return scriptOrTool(row, [], true);
 }
 
 function asYarn(call: RowCall, args: readonly Word[]): Indirect[] {
@@ -80,7 +81,7 @@ const TOOLS: Table = {
   jest: scriptOrTool(TEST_SCRIPT, ["jest"]),
   vitest: scriptOrTool(TEST_SCRIPT, ["vitest"]),
   playwright: scriptOrTool(TEST_SCRIPT, ["playwright"]),
-  "run run-script": scriptOrTool(projectScript()),
+  "run run-script": runsScript(projectScript()),
   "*": scriptOrTool(UNKNOWN),
 };
 
@@ -116,7 +117,7 @@ const PNPM_AND_YARN: Table = {
         ordered: true,
         facts: (call) => ({ mayRun: possibleOperands(call).flatMap((words) => asYarn(call, words)) }),
       },
-      run: scriptOrTool(UNKNOWN),
+      run: runsScript(UNKNOWN),
     },
   },
 };
@@ -162,7 +163,7 @@ export const PACKAGES: Table = {
     subcommands: {
       ...JAVASCRIPT,
       ...TOOLS,
-      "run run-script": scriptOrTool(loadsVariables(projectScript())),
+      "run run-script": runsScript(loadsVariables(projectScript())),
       "test t": loadsVariables(TEST_SCRIPT),
       exec: { facts: ({ operands }) => ({ runs: operands.map((text) => script(text)) }) },
     },
