@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { agentLocations, type ConfigLocation, nameOf, type Source, sharedLocations } from "./location.ts";
 import type { State, Version } from "./state.ts";
-import { readContent, textOf } from "./watch.ts";
+import { contentText, readContent } from "./watch.ts";
 
 /** Tracks the accepted version of each file of one source. Any other version can only tighten the policy. */
 export interface Acceptance {
@@ -102,7 +102,9 @@ export function openAcceptance(
   ];
   if (!known) {
     const atStart = locations().filter(isExposed);
-    const texts = new Map(atStart.map((location) => [nameOf(location), textOf(readContent(location.file))]));
+    const texts = new Map(
+      atStart.map((location) => [nameOf(location), contentText(readContent(location.file))]),
+    );
     state.followMove(texts);
     for (const location of atStart) versionOf(location, texts.get(nameOf(location)));
   }

@@ -106,9 +106,7 @@ export function openFiles(workspace: Workspace, options: ConfigOptions): Files {
   const realCwd = canonical(cwd);
   if (savesState) {
     moveStateIfUnsafe(workspace, isInRepository);
-    for (const { role, layout } of sources)
-      for (const file of role === "other" ? [] : [layout.configFile, layout.localConfigFile])
-        if (file !== undefined) removeLeftovers(canonical(file));
+    for (const file of sources.flatMap(savedFilesOf)) removeLeftovers(canonical(file));
   }
 
   const open = (source: Source): OpenSource => {
@@ -152,14 +150,10 @@ export function openFiles(workspace: Workspace, options: ConfigOptions): Files {
     .flatMap(configsOf)
     .some(({ kind, file }) => kind === "config" && file === options.substitute?.file);
   const substitute = isFound ? undefined : options.substitute;
-  const substituted = (location: ConfigLocation): ConfigLocation => {
-    if (!substitute) return location;
-    const { configFile, agentsDirectory } = own[substitute.scope].layout;
-    const isReplaced = isAgentFile(substitute.file)
-      ? [location.file, dirname(location.file)].includes(agentsDirectory)
-      : location.file === configFile;
-    return isReplaced ? { ...location, ...substitute, isDirectory: false } : location;
-  };
+  const substituted = (location: ConfigLocation): ConfigLocation =>
+    substitute && standsIn(substitute.file, location, own[substitute.scope])
+      ? { ...location, ...substitute, isDirectory: false }
+      : location;
 
   const follow = (location: ConfigLocation): Loader => {
     const { state, acceptance, treatment } = sourceOf(location) ?? global;
@@ -205,6 +199,19 @@ export function openFiles(workspace: Workspace, options: ConfigOptions): Files {
         : problems;
     },
   };
+}
+
+/** The files of a source that the gate may have saved to. */
+function savedFilesOf({ role, layout }: Source): string[] {
+  if (role === "other") return [];
+  return [layout.configFile, layout.localConfigFile].filter((file) => file !== undefined);
+}
+
+/** An agent file stands in for the agent files of the source, and any other file for its config. */
+function standsIn(file: string, location: ConfigLocation, { layout }: Source): boolean {
+  return isAgentFile(file)
+    ? [location.file, dirname(location.file)].includes(layout.agentsDirectory)
+    : location.file === layout.configFile;
 }
 
 function untrustedFile({ file }: ConfigLocation): Problem {

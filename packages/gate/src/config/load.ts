@@ -6,7 +6,7 @@ import { type ConfigLocation, nameOf } from "./location.ts";
 import { isBlank, type ParsedFile, parseContent, parseText } from "./parse.ts";
 import type { Problem } from "./problem.ts";
 import type { State, Version } from "./state.ts";
-import { type Content, contentOf, type Look, textOf, watchFile } from "./watch.ts";
+import { type Content, contentOf, contentText, type Look, watchFile } from "./watch.ts";
 
 /** A change to a policy file that the agent could have made. It can only tighten the policy until a human accepts it. */
 export interface PendingChange {
@@ -48,7 +48,7 @@ export function followTrusted(location: ConfigLocation, state: State, trust: Tru
     const content = watch(look);
     if (content !== last?.content) {
       const current = parseContent(location, content);
-      last = { content, loaded: loadedFile(content, current, withLastGood(current, textOf(content))) };
+      last = { content, loaded: loadedFile(content, current, withLastGood(current, contentText(content))) };
     }
     return last.loaded;
   };
@@ -66,7 +66,7 @@ export function followAccepted(location: ConfigLocation, state: State, acceptanc
    * full and the others can only tighten it, so that an edit never removes a deny.
    */
   const load = (content: Content, version: Version): LoadedFile => {
-    const text = textOf(content);
+    const text = contentText(content);
     const current = parseContent(location, content);
     const isUnchanged = text === version.text && content.kind !== "unreadable";
     const accepted = isUnchanged ? current : parseText(location, version.text);
@@ -99,11 +99,11 @@ export function followAccepted(location: ConfigLocation, state: State, acceptanc
 
   return (look) => {
     const content = watch(look);
-    if (content !== last?.content) acceptance.notice(location, textOf(content));
-    const version = acceptance.inForce(location, textOf(content));
+    if (content !== last?.content) acceptance.notice(location, contentText(content));
+    const version = acceptance.inForce(location, contentText(content));
     if (content !== last?.content || version !== last.version) {
       const loaded = load(content, version);
-      last = { content, loaded, version: acceptance.inForce(location, textOf(content)) };
+      last = { content, loaded, version: acceptance.inForce(location, contentText(content)) };
     }
     return last.loaded;
   };

@@ -130,6 +130,6 @@ function sameContent(a: Content, b: Content): boolean {
 }
 
 /** Returns null if the file is missing or unreadable. */
-export function textOf(content: Content): string | null {
+export function contentText(content: Content): string | null {
   return content.kind === "text" ? content.text : null;
 }

@@ -2,7 +2,7 @@
 
 import { basename, dirname, join, relative } from "node:path";
 import { declaredName } from "../config/frontmatter.ts";
-import { type Content, textOf, watchFile } from "../config/watch.ts";
+import { type Content, contentText, watchFile } from "../config/watch.ts";
 import { childrenOf } from "../disk.ts";
 import type { Layout } from "../host/host.ts";
 import { promptFileName } from "./identity.ts";
@@ -34,7 +34,7 @@ export function openAgentFiles(directories: () => readonly string[]): AgentFiles
     const watch = watched.get(file) ?? watchFile(file);
     watched.set(file, watch);
     const content = watch();
-    if (!names.has(content)) names.set(content, declaredName(textOf(content) ?? ""));
+    if (!names.has(content)) names.set(content, declaredName(contentText(content) ?? ""));
     return names.get(content);
   };
   const list = (): AgentFile[] =>

@@ -42,24 +42,20 @@ export interface PolicyView {
  */
 export async function openView(io: CommandIo, given: PolicyOptions): Promise<PolicyView> {
   const own = await io.gate();
-  const named = given.config === undefined ? undefined : await readConfig(openInput(io, own, given.config));
-  const file = named?.file;
-  const { configFile, agentsDirectory } = own.host.layout.project;
-  const isProjects = file !== undefined && (file === configFile || dirname(file) === agentsDirectory);
-  const scope = given.asProject || given.projectOnly || isProjects ? "project" : "global";
+  const substitute = await substituteOf(io, own, given);
   const only = given.globalOnly ? "global-only" : given.projectOnly ? "project-only" : undefined;
   const probed = lazy(() => probeSandbox(own, io));
   const gateOptions: GateOptions = {
     cwd: own.cwd,
     home: own.home,
     projectFiles: only ?? "as-is",
-    substitute: named && { scope, ...named },
+    substitute,
     // The commands report what pi would do, and in pi the extension does all of these.
     filtersOutput: true,
     takesCheckpoints: true,
     sandboxStatus: (tool) => (tool === "bash" ? probed() : NOT_BASH),
   };
-  if (io.sessionOptions && file === undefined && !only) {
+  if (io.sessionOptions && !substitute && !only) {
     const assessOptions = { ...io.sessionOptions, agent: given.agent ?? io.sessionOptions.agent };
     const config = own.config.current(assessOptions.agent);
     return { gate: own, assessOptions, config, gateOptions, caveats: [] };
@@ -75,6 +71,19 @@ export async function openView(io: CommandIo, given: PolicyOptions): Promise<Pol
   const config = { ...current, problems: current.problems.filter(({ skipped }) => !skipped) };
   const caveats = only ? [] : await caveatsOf(gate, config);
   return { gate, assessOptions: { agent: given.agent }, config, gateOptions, caveats };
+}
+
+/** Reads the file that `--config` names, and says which scope's file it stands in for. */
+async function substituteOf(
+  io: CommandIo,
+  own: Gate,
+  given: PolicyOptions,
+): Promise<GateOptions["substitute"]> {
+  if (given.config === undefined) return undefined;
+  const named = await readConfig(openInput(io, own, given.config));
+  const { configFile, agentsDirectory } = own.host.layout.project;
+  const isProjects = named.file === configFile || dirname(named.file) === agentsDirectory;
+  return { scope: given.asProject || given.projectOnly || isProjects ? "project" : "global", ...named };
 }
 
 export function probeSandbox(gate: Gate, io: CommandIo): Promise<SandboxStatus> {

@@ -14,7 +14,7 @@ import { presetFor } from "../edit/preset.ts";
 import type { Files } from "../files.ts";
 import { type ConfigLocation, configLocation, localLocation } from "../location.ts";
 import { isFault, layerOf, type ParsedFile, parseContent, parseText } from "../parse.ts";
-import { readContent, textOf } from "../watch.ts";
+import { contentText, readContent } from "../watch.ts";
 import { type Added, addRules, whyOverridden } from "./add-rules.ts";
 import { PROJECT } from "./paths.ts";
 import { type Entry, readSettings } from "./settings.ts";
@@ -183,7 +183,7 @@ function strictPreset(files: Files): string {
 
 function draftOf(given: readonly Entry[], base: string | undefined, target: GrantTarget): Draft {
   const { location } = target;
-  const before = textOf(readContent(location.file));
+  const before = contentText(readContent(location.file));
   const addAll = (start: string): Added =>
     addRules(
       start || (base ?? ""),

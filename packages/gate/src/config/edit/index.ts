@@ -14,7 +14,7 @@ import {
 } from "../location.ts";
 import { isFault, type ParsedFile, parseContent, parseText } from "../parse.ts";
 import type { Version } from "../state.ts";
-import { type Content, MAX_CONFIG_BYTES, readContent, textOf } from "../watch.ts";
+import { type Content, contentText, MAX_CONFIG_BYTES, readContent } from "../watch.ts";
 import { addGrant, dropGrant, type GrantTarget } from "./grant.ts";
 import { removeValue, setValue } from "./json.ts";
 import { keepOutOfGit } from "./local.ts";
@@ -118,7 +118,7 @@ export function edit(
 ): Promise<Saved> {
   return locked(location, (real, content) => {
     refuseFaulty(parseContent(location, content), "it has a fault");
-    const before = textOf(content);
+    const before = contentText(content);
     const text = change(before ?? "");
     if (text === (before ?? "")) return;
     const bytes = bytesOf(location, content, text);
@@ -135,7 +135,7 @@ export function edit(
 export function checkEdit(location: ConfigLocation, before: string | null, text: string): void {
   try {
     const content = readContent(location.file);
-    if (textOf(content) !== before) throw new Error("it has changed in the meantime");
+    if (contentText(content) !== before) throw new Error("it has changed in the meantime");
     bytesOf(location, content, text);
     const existing = withAncestors(canonical(location.file)).filter((path) => existsSync(path));
     for (const path of existing.slice(0, before === null ? 1 : 2)) accessSync(path, constants.W_OK);
