@@ -57,6 +57,7 @@ export function question(command: string, changes: Changes = {}): Question {
   const {
     outcomeByPolicy = () => undefined,
     onShown = () => {},
+    onAttended = () => {},
     apply = async (choice) => outcomeOf(choice),
     covers: _,
     ...request
@@ -79,6 +80,7 @@ export function question(command: string, changes: Changes = {}): Question {
     covers: changes.covers ?? ((grants) => grants.some(covers)),
     outcomeByPolicy,
     onShown,
+    onAttended,
     apply,
   };
 }
@@ -104,6 +106,7 @@ export async function view(
       ended: new AbortController().signal,
       position: position ?? (() => ({ index: 1, total: 1, calls: 1 })),
       markShown() {},
+      markAttended: asked.onAttended,
       watch() {},
     },
     content: await contentOf(asked, { home: HOME, fieldWidth: settings.promptFieldMaxWidth }),

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { bash, GATE, REPOSITORY, rpcPi, runPi, scratch, script } from "../../../testkit/index.ts";
 import { spawnPi } from "../../../testkit/pi.ts";
@@ -174,4 +175,19 @@ test("a grant goes to one subagent, or to the parent and all of its subagents", 
     { kind: "forwarded", decision: granted },
     granted,
   ]);
+});
+
+test("once the human has begun to answer, neither the dialog nor the subagent times out", async () => {
+  const { world, attend, child, finals, forwarded } = await parentSession();
+  const limit = 4000;
+  world.configure({
+    permission: { "*": "allow", bash: "ask" },
+    promptTimeoutMs: limit,
+    forwardingTimeoutMs: limit,
+  });
+  const replies = [async () => "No, provide reason", () => sleep(limit + 1000, "not that one")];
+  await attend(() => replies.shift()?.());
+  await child(bash("touch no"));
+  expect(finals()).toMatchObject([{ decidedBy: forwarded(USER), denialReason: "not that one" }]);
+  expect(readdirSync(join(world.agentDir, "sessions/permission-forwarding/sessions"))).toEqual([]);
 });

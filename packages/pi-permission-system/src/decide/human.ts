@@ -26,6 +26,9 @@ export function askHuman(
       session.emit("permissions:ui_prompt", promptEventOf(request));
       if (request.route.length > 0) logForwarded("prompted", request, session);
     },
+    onAttended() {
+      if (request.route.length > 0) void session.keepSubagentWaiting(request.id);
+    },
     apply: (choice) => applyChoice(choice, received, session),
   });
 }

@@ -25,6 +25,8 @@ export interface GateSession {
   readonly askHuman: AskHuman | undefined;
   /** Returns a function that asks the parent session, if this is a subagent with no human of its own. */
   parent(): ((request: Request, signal: AbortSignal | undefined) => Promise<Outcome>) | undefined;
+  /** Stops the time limit of the subagent that sent this request. */
+  keepSubagentWaiting(requestId: string): Promise<void>;
   findAuthorizer(name: string): Authorizer<Request> | undefined;
   /** Receives the config that each call is assessed by, so that its problems can be shown. */
   onConfig(config: MergedConfig): void;

@@ -3,6 +3,7 @@ import { lutimesSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, type Outcome, type Request, unavailable } from "../common/request.ts";
 import {
+  attendedName,
   heartbeatName,
   heartbeats,
   isMessageName,
@@ -10,9 +11,9 @@ import {
   mailbox,
   modifiedAt,
   pathIn,
-  prune,
   readJson,
   remove,
+  removeRequest,
   writeJson,
 } from "./files.ts";
 import { POLL_MS, POLLS_UNTIL_DEAD, seemsAlive, watchHeartbeat } from "./heartbeat.ts";
@@ -53,9 +54,7 @@ export async function askParent(request: Request, options: ForwardOptions): Prom
     log({ event: "forwarded_permission.response_received", ...call, ...answer });
     return end.outcome;
   } finally {
-    remove(box.requests, name);
-    remove(box.responses, name);
-    prune(box);
+    removeRequest(box, name);
   }
 }
 
@@ -100,12 +99,13 @@ async function waitForAnswer(
 ): Promise<WaitResult> {
   const { directory, timeoutMs, signal } = options;
   const name = `${request.id}.json`;
-  const deadline = performance.now() + timeoutMs;
+  let deadline = performance.now() + timeoutMs;
   const isAlive = watchHeartbeat();
   for (;;) {
     await sleep(POLL_MS, undefined, { signal });
     const answer = answerTo(request, parentId, box);
     if (answer) return answer;
+    if (modifiedAt(box.responses, attendedName(name)) !== undefined) deadline = Infinity;
     if (performance.now() >= deadline) {
       const reason = `the parent session did not answer within ${timeoutMs} ms (forwardingTimeoutMs)`;
       return { event: "response_timed_out", reason };

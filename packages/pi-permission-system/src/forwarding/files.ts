@@ -72,6 +72,19 @@ export function isMessageName(name: string): boolean {
   return /^\w[\w.-]{0,127}\.json$/.test(name);
 }
 
+/** The file among the responses that says that a human is answering the request, whose file has this name. */
+export function attendedName(name: string): string {
+  return `${name}.attended`;
+}
+
+/** Removes a request with all that belongs to it. */
+export function removeRequest(box: Mailbox, name: string): void {
+  remove(box.requests, name);
+  remove(box.responses, name);
+  remove(box.responses, attendedName(name));
+  prune(box);
+}
+
 export function pathIn(directory: DirectoryChain, name: string): string {
   return join(directory.at(-1) ?? "", name);
 }

@@ -6,9 +6,9 @@ import {
   list,
   type Mailbox,
   modifiedAt,
-  prune,
   readJson,
   remove,
+  removeRequest,
   writeJson,
 } from "./files.ts";
 import { seemsAlive, watchHeartbeat } from "./heartbeat.ts";
@@ -31,9 +31,7 @@ export function openInbox(box: Mailbox, options: ServeOptions): Inbox {
   const entries = new Map<string, InboxEntry>();
   const discard = (name: string, reason: string): void => {
     entries.get(name)?.withdraw?.(reason);
-    remove(box.requests, name);
-    remove(box.responses, name);
-    prune(box);
+    removeRequest(box, name);
     // The entry is kept if its file could not be removed, so that the file is not taken for a new request.
     if (modifiedAt(box.requests, name) === undefined) entries.delete(name);
   };

@@ -1,5 +1,13 @@
-/** What a subagent and its parent exchange besides requests. Both are best efforts, so neither throws. */
-import { heartbeatName, heartbeats, readJson, unnamedChildren, writeJson } from "./files.ts";
+/** What a subagent and its parent exchange besides requests. These are best efforts, so none throws. */
+import {
+  attendedName,
+  heartbeatName,
+  heartbeats,
+  mailbox,
+  readJson,
+  unnamedChildren,
+  writeJson,
+} from "./files.ts";
 
 /** What a serving session passes on, for a subagent whose spawner cleaned the environment. */
 export function readInheritance(directory: string, parentId: string): string | undefined {
@@ -19,5 +27,14 @@ export function reportUnnamed(directory: string, ancestors: readonly string[]): 
     if (serving !== undefined) writeJson(unnamedChildren(directory), heartbeatName(serving), {});
   } catch {
     // The subagent has also printed the warning itself.
+  }
+}
+
+/** Tells a subagent that this session's human is answering its request. */
+export function reportAttended(directory: string, sessionId: string, requestId: string): void {
+  try {
+    writeJson(mailbox(directory, sessionId).responses, attendedName(`${requestId}.json`), {});
+  } catch {
+    // The subagent keeps its time limit, and its question is withdrawn when that passes.
   }
 }

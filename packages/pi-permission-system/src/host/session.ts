@@ -162,6 +162,8 @@ export async function openSession(
           signal: signal ? AbortSignal.any([signal, closing.signal]) : closing.signal,
         });
     },
+    keepSubagentWaiting: async (requestId) =>
+      (await parentFiles()).reportAttended(forwarding.directory, id, requestId),
     findAuthorizer: (name) =>
       name === "judge"
         ? // The Judge keeps its own deadlines, and says which one passed.

@@ -175,3 +175,22 @@ test("an allow that asks because of a faulty config says so", async () => {
     '   rule   the default "*" · ~/config.json:4',
   ]);
 });
+
+test.each(["h", KEYS.down, KEYS.pageDown])(
+  "the key %j stops the countdown, and the title says so",
+  async (key) => {
+    let isAttended = false;
+    const asked = question("npm test", { onAttended: () => (isAttended = true) });
+    const at = await openDialog(asked, { promptTimeoutMs: 30_000 });
+    const status = () => [
+      isAttended,
+      at
+        .screen()[0]
+        ?.split(/ ?─+ ?/)
+        .at(-2),
+    ];
+    expect(status()).toEqual([false, "30 s left"]);
+    at.press([key], 60_000);
+    expect(status()).toEqual([true, "timer stopped"]);
+  },
+);

@@ -20,7 +20,7 @@ interface FrameOptions {
 
 /** Draws the dialog. It remembers how far the content is scrolled, and how it wraps at the latest width. */
 export interface Frame {
-  draw(state: DialogState, size: Size, secondsLeft?: number): ScreenRow[];
+  draw(state: DialogState, size: Size, timeLimit?: string): ScreenRow[];
   scroll(how: Scroll): void;
   showsWholeGrants(): boolean;
 }
@@ -108,7 +108,7 @@ export function createFrame(view: PromptView, { measure, field }: FrameOptions):
   };
 
   return {
-    draw(state, { width, height }, secondsLeft) {
+    draw(state, { width, height }, timeLimit) {
       const inner = { width: width - 2, height };
       const fixed = controls(state, inner);
       const { screen, grants } = state;
@@ -122,10 +122,7 @@ export function createFrame(view: PromptView, { measure, field }: FrameOptions):
         Math.max(1, Math.min(settings.promptMaxRows, height - DIVIDER_ROWS - fixed.length)),
         focus,
       );
-      const status = [
-        ...(secondsLeft === undefined ? [] : [`${secondsLeft} s left`]),
-        ...describePosition(turn.position()),
-      ];
+      const status = [...(timeLimit ? [timeLimit] : []), ...describePosition(turn.position())];
       const indent = (line: ScreenRow): ScreenRow => [{ text: " ", style: "plain" }, ...line];
       return [
         divider(isListing ? "What the grant covers" : content.title, status, width, measure),

@@ -16,6 +16,8 @@ export interface Question {
   outcomeByPolicy(): Outcome | undefined;
   /** Called when the question comes on screen. */
   onShown(): void;
+  /** Called when the human first responds to it. From then on it has no time limit. */
+  onAttended(): void;
   /** Makes the human's choice take effect. The rest of the queue is reconsidered afterwards. */
   apply(choice: Choice): Promise<Outcome>;
 }

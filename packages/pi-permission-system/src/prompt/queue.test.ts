@@ -150,6 +150,26 @@ test.each([1000, 2 ** 31 - 1])("each question has its %d ms from when it is show
   expect(vi.getTimerCount()).toBe(0);
 });
 
+test("a question that the human attends to has no time limit, and the next one has its own", async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const { ask, turns } = staffed(1000);
+  const told: string[] = [];
+  const asking = (command: string, name: string) =>
+    ask(question(command, { onAttended: () => told.push(name) }));
+  const answers = [asking("a", "first"), asking("b", "next")];
+  await vi.advanceTimersByTimeAsync(900);
+  turns[0]?.markAttended();
+  turns[0]?.markAttended();
+  answers.push(asking("a", "late twin"));
+  await vi.advanceTimersByTimeAsync(60_000);
+  turns[0]?.reply(ONCE);
+  await vi.advanceTimersByTimeAsync(1000);
+  const unanswered = { approved: false, decidedBy: { kind: "unanswered", timeoutMs: 1000 } };
+  expect(await Promise.all(answers)).toEqual([outcomeOf(ONCE), unanswered, outcomeOf(ONCE)]);
+  expect(told).toEqual(["first", "late twin"]);
+});
+
 test("closing withdraws everything, now and later", async () => {
   const { ask, turn, close } = staffed();
   const answers = [ask(question("a")), ask(question("b"))];

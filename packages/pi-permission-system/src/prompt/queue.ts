@@ -11,6 +11,8 @@ export interface Turn {
   position(): QueuePosition;
   /** Reports that the question is on screen, and starts its time limit. */
   markShown(timeoutMs: number | undefined): void;
+  /** Reports that the human is there, which stops the time limit for good. */
+  markAttended(): void;
   /** Sets the listener that is called when the position changes. */
   watch(listener: () => void): void;
 }
@@ -42,7 +44,8 @@ interface Group {
   readonly question: Question;
   readonly waiters: Set<Waiter>;
   readonly ended: AbortController;
-  isShown: boolean;
+  isShown?: boolean;
+  isAttended?: boolean;
 }
 
 const ABORTED: Outcome = unavailable("the call was aborted before anybody answered");
@@ -68,7 +71,7 @@ export function createQueue(showQuestion: ShowQuestion): Queue {
 
   const join = (question: Question, resolve: (outcome: Outcome) => void): void => {
     const identical = groups.find((other) => areIdentical(other.question, question));
-    const group = identical ?? { question, waiters: new Set(), ended: new AbortController(), isShown: false };
+    const group: Group = identical ?? { question, waiters: new Set(), ended: new AbortController() };
     const onAbort = (): void => {
       waiter.answer(ABORTED);
       if (group.waiters.size === 0) end(group, ABORTED);
@@ -83,6 +86,7 @@ export function createQueue(showQuestion: ShowQuestion): Queue {
       },
     };
     if (group.isShown) question.onShown();
+    if (group.isAttended) question.onAttended();
     question.signal?.addEventListener("abort", onAbort);
     group.waiters.add(waiter);
     if (identical === undefined) groups.push(group);
@@ -99,11 +103,16 @@ export function createQueue(showQuestion: ShowQuestion): Queue {
       for (const { question } of group.waiters) question.onShown();
       if (timeoutMs === undefined) return;
       const expire = (): void => {
-        if (groups.includes(group))
+        if (groups.includes(group) && !group.isAttended)
           end(group, { approved: false, decidedBy: { kind: "unanswered", timeoutMs } });
       };
       const timer = setTimeout(expire, Math.min(timeoutMs, LONGEST_TIMER_MS));
       group.ended.signal.addEventListener("abort", () => clearTimeout(timer));
+    },
+    markAttended() {
+      if (group.isAttended || group.ended.signal.aborted) return;
+      group.isAttended = true;
+      for (const { question } of group.waiters) question.onAttended();
     },
     watch(listener) {
       onPositionChange = listener;

@@ -41,6 +41,7 @@ export async function askBySelect(ui: PlainUi, view: PromptView): Promise<Choice
     });
     // A client may send any text, and one that is not an option counts as a denial.
     const option = offered.get(text ?? "") ?? "deny";
+    if (option === "reason" || option === "edit") turn.markAttended();
     if (option === "reason") {
       const reason = await ui.input("Why not? The agent will read this.", "", more);
       return {

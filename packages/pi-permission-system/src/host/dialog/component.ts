@@ -48,12 +48,23 @@ export function createComponent(view: PromptView, options: ComponentOptions): Di
   const { promptTimeoutMs } = view.settings;
   const deadline = promptTimeoutMs === undefined ? undefined : performance.now() + promptTimeoutMs;
   let isInView = false;
+  let isAttended = false;
   let isDisposed = false;
   let timer: NodeJS.Timeout | undefined;
 
+  const attend = (): void => {
+    isAttended = true;
+    view.turn.markAttended();
+  };
+
+  const describeTimeLimit = (now: number): string | undefined => {
+    if (deadline === undefined) return undefined;
+    return isAttended ? "timer stopped" : `${Math.max(0, Math.ceil((deadline - now) / 1000))} s left`;
+  };
+
   const schedule = (now: number): void => {
     clearTimeout(timer);
-    const due = dialog.due(now) ?? (deadline === undefined ? undefined : now + 250);
+    const due = dialog.due(now) ?? (deadline === undefined || isAttended ? undefined : now + 250);
     if (due !== undefined && !isDisposed) timer = setTimeout(wake, due - now);
   };
 
@@ -75,9 +86,7 @@ export function createComponent(view: PromptView, options: ComponentOptions): Di
         return [];
       }
       const now = performance.now();
-      const secondsLeft =
-        deadline === undefined ? undefined : Math.max(0, Math.ceil((deadline - now) / 1000));
-      const lines = frame.draw(dialog.state(now), { width, height: options.rows() }, secondsLeft);
+      const lines = frame.draw(dialog.state(now), { width, height: options.rows() }, describeTimeLimit(now));
       if (!isInView) {
         isInView = true;
         // The clock is read again, because laying out a huge command takes time during which the dialog was not
@@ -90,6 +99,7 @@ export function createComponent(view: PromptView, options: ComponentOptions): Di
     handleInput(data) {
       const key = readKey(data, options.bindings);
       if (key === undefined) return;
+      attend();
       const now = performance.now();
       if (!isInView) dialog.appear(now);
       dialog.press(key, now);
@@ -97,6 +107,7 @@ export function createComponent(view: PromptView, options: ComponentOptions): Di
     },
     handleMouse({ type, wheelDelta = 0 }) {
       if (type !== "wheel") return undefined;
+      attend();
       for (let line = 0; line < Math.abs(wheelDelta); line++)
         frame.scroll(wheelDelta < 0 ? "line-up" : "line-down");
       return { handled: true };
