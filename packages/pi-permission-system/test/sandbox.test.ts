@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { PRESETS } from "@pi-permissions/policy-core";
 import { describe, expect, test } from "vitest";
@@ -312,17 +313,27 @@ describe.skipIf(!HAS_SANDBOX || process.platform !== "linux")("the session's pro
     await until(() => haveEnded(running));
   });
 
-  test("what a call planted in .git is taken back, also if pi ends during the call", async () => {
-    const world = autoWorld({ files: { "plant.sh": "echo .. > .git/commondir; echo started; sleep 600" } });
-    execFileSync("git", ["init", "-q"], { cwd: world.project, env: world.env });
-    const pi = rpcPi(world);
-    void pi.play([bash("git add -A; sh plant.sh")], () => "Yes").catch(() => {});
-    await pi.until(({ partialResult }) => partialResult?.content[0]?.text === "started\n");
-    expect(existing(world, ".git/commondir")).toEqual([".git/commondir"]);
-    pi.child.kill("SIGTERM");
-    await pi.closed;
-    expect(existing(world, ".git/commondir")).toEqual([]);
-  });
+  test.each(["SIGTERM", "SIGKILL"])(
+    "what a call planted is taken back if pi gets %s during it",
+    async (signal) => {
+      const plant = "echo .. > .git/commondir; ln -sf where.sh .env; echo started; sleep 600";
+      const world = autoWorld({
+        files: { "plant.sh": plant, "~/values": "" },
+        links: { ".env": "~/values" },
+      });
+      execFileSync("git", ["init", "-q"], { cwd: world.project, env: world.env });
+      const state = () => [existing(world, ".git/commondir", ".pi"), readlinkSync(world.path(".env"))];
+      const pi = rpcPi(world);
+      void pi.play([bash("git add where.sh; sh plant.sh")], () => "Yes").catch(() => {});
+      await pi.until(({ partialResult }) => partialResult?.content[0]?.text === "started\n");
+      expect(state()).toEqual([[".git/commondir", ".pi"], "where.sh"]);
+      const running = descendants(pi.child.pid);
+      pi.child.kill(signal);
+      await until(() => haveEnded(running));
+      await pi.closed;
+      expect(state()).toEqual([[], world.path("~/values")]);
+    },
+  );
 
   test("an abort ends all that the call started, and a killed sandbox lets nothing out", async () => {
     const world = autoWorld({ files: { "stay.sh": "setsid sleep 600 & echo started; sleep 601" } });

@@ -1,4 +1,5 @@
 /** What each platform implements. */
+import type { Guard } from "./guards.ts";
 import type { AllowHost, Destination, Plan } from "./plan.ts";
 import type { Unavailable } from "./status.ts";
 
@@ -9,6 +10,8 @@ export interface PrepareOptions {
   readonly allowHost?: AllowHost | undefined;
   /** The command's environment, to which the plan's variables are added. The default is the sandbox's. */
   readonly env?: Environment | undefined;
+  /** On Linux, these are put back if this process is killed or the sandbox is closed before the call has finished. */
+  readonly restoreIfKilled?: readonly Guard[] | undefined;
 }
 
 export interface Finished {

@@ -113,7 +113,7 @@ export function createSandbox(options: SandboxOptions = {}): Sandbox {
     if (started.kind !== "ready") throw new Error(`${started.cause} ${started.fix}`, { cause: started });
     const hidden = [...(plan.hidden ?? []), dirname(started.directory)];
     const env = call.env ?? options.env ?? process.env;
-    return started.backend.prepare({ ...plan, hidden }, { allowHost: call.allowHost, env });
+    return started.backend.prepare({ ...plan, hidden }, { ...call, env });
   };
 
   return {

@@ -1,7 +1,9 @@
 /** A plan in the making, with what has to be checked after its command. */
+import { lstatSync, readlinkSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
 import type { Paths } from "@pi-permissions/path-canon";
-import { withAncestors } from "../disk.ts";
-import { type Guard, linkGuards } from "./guards.ts";
+import type { Guard } from "@pi-permissions/sandbox";
+import { attempt, canonical, withAncestors } from "../disk.ts";
 import { createLevels, type Level, type Levels } from "./levels.ts";
 
 export interface Draft extends Levels {
@@ -16,6 +18,25 @@ export interface Draft extends Levels {
   guard(guard: Guard): void;
   /** The guards of the entries that the command could change. */
   guards(): Guard[];
+}
+
+const MAX_LINKS = 40;
+
+function targetOf(path: string): string | undefined {
+  return attempt(() =>
+    lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined,
+  );
+}
+
+/** Guards for the links that a path leads through. */
+function linkGuards(path: string, depth = 0): Guard[] {
+  return withAncestors(path).flatMap((part): Guard[] => {
+    const target = depth < MAX_LINKS ? targetOf(part) : undefined;
+    if (target === undefined) return [];
+    const directory = canonical(dirname(part));
+    const link = resolve(directory, basename(part));
+    return [{ kind: "link", path: link, target }, ...linkGuards(resolve(directory, target), depth + 1)];
+  });
 }
 
 export function createDraft(paths: Paths): Draft {

@@ -1,6 +1,7 @@
 /** Git runs what its config and hooks say, outside the sandbox too, so no command may change them. */
 import { basename, dirname, join, resolve } from "node:path";
 import { contains, expandHome } from "@pi-permissions/path-canon";
+import type { Guard } from "@pi-permissions/sandbox";
 import type { CallContext } from "../access/context.ts";
 import { sharedFilesRunNothing, worktreeConfigRunsNothing } from "../access/git-config.ts";
 import { exists, findRepository, type Repository, textOf } from "../access/git-repository.ts";
@@ -9,7 +10,6 @@ import type { Assessment } from "../assessment.ts";
 import { childrenOf, isDirectory } from "../disk.ts";
 import type { Approved } from "./approved.ts";
 import type { Draft } from "./draft.ts";
-import type { Guard } from "./guards.ts";
 
 /** Git follows includes this deep. */
 const MAX_INCLUDES = 10;

@@ -1,7 +1,7 @@
 /** Compiles the plan of each call from the rules that give its verdict. */
 import { basename, dirname } from "node:path";
 import { contains } from "@pi-permissions/path-canon";
-import type { Plan } from "@pi-permissions/sandbox";
+import { type Guard, type Plan, restore } from "@pi-permissions/sandbox";
 import type { CallContext } from "../access/context.ts";
 import { isDirectory } from "../disk.ts";
 import { approvedBy, NOTHING_APPROVED } from "./approved.ts";
@@ -9,7 +9,6 @@ import { cacheRoot, openCaches, projectCache } from "./caches.ts";
 import { closeCrowdedDirectories } from "./crowded.ts";
 import { createDraft, type Draft } from "./draft.ts";
 import { gitWritesOf, guardsOfNewRepository, protectRepositories, worktreeGuards } from "./git-files.ts";
-import { type Guard, restore } from "./guards.ts";
 import { noteFor } from "./note.ts";
 import {
   closeHomeSettings,
@@ -97,13 +96,13 @@ export function createPlanner(contextFor: (agent: PlanOptions["agent"]) => CallC
       });
       return plan;
     },
+    guardsOf: (plan) => compiled.get(plan)?.draft.guards() ?? [],
     async finish(plan) {
       const known = compiled.get(plan);
       if (!known) return undefined;
-      const restoreAll = (guards: Guard[]): string[] => guards.flatMap((guard) => restore(guard) ?? []);
       const done = [
-        ...restoreAll(known.draft.guards()),
-        ...(await known.guardsOfNewRepositories().then(restoreAll, (error: Error) => [error.message])),
+        ...restore(known.draft.guards()),
+        ...(await known.guardsOfNewRepositories().then(restore, (error: Error) => [error.message])),
       ];
       return done.length > 0 ? [TAKEN_BACK, ...done].join(" ") : undefined;
     },

@@ -1,6 +1,6 @@
 /** The gate's side of the sandbox. All of its work is in `planner.ts`, which loads on first use. */
 import type { Grant } from "@pi-permissions/policy-core";
-import type { Destination, Plan } from "@pi-permissions/sandbox";
+import type { Destination, Guard, Plan } from "@pi-permissions/sandbox";
 import type { CallContext } from "../access/context.ts";
 import type { Assessment } from "../assessment.ts";
 import { openedDirectories } from "./approved.ts";
@@ -34,6 +34,8 @@ export interface ProjectSandbox {
    * a plan cannot prevent, and resolves to a message that names them, if there were any.
    */
   finish(plan: Plan): Promise<string | undefined>;
+  /** The entries that `finish` will put back. Give them to the sandbox as `restoreIfKilled`. */
+  guardsOf(plan: Plan): Guard[];
   /**
    * The directories outside the project in which the call could create any file. The kernel cannot allow one new name,
    * so a path that is created, replaced or removed opens its directory. What is already there stays read-only. Tell
@@ -60,6 +62,7 @@ export function createProjectSandbox(
   return {
     plan: async (assessment, options) => (await load()).plan(assessment, options),
     finish: async (plan) => loaded?.finish(plan),
+    guardsOf: (plan) => loaded?.guardsOf(plan) ?? [],
     openedDirectories: (assessment) => openedDirectories(assessment, contextFor(undefined)),
     noteFor: (plan, result) => loaded?.noteFor(plan, result),
     untrusted: async (options) => (await load()).untrusted(options),

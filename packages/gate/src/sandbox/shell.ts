@@ -85,7 +85,8 @@ export function createShellSandbox(gate: { readonly sandbox: ProjectSandbox }): 
         return answer === true;
       };
       unfinished.add(plan);
-      const prepared = await sandbox.prepare(plan, { allowHost: decide, env }).catch(async (error) => {
+      const call = { allowHost: decide, env, restoreIfKilled: planner.guardsOf(plan) };
+      const prepared = await sandbox.prepare(plan, call).catch(async (error) => {
         await finishPlan(plan);
         if (error.code === "E2BIG") error.message += ` ${(await import("./crowded.ts")).adviceOnSize(plan)}`;
         throw error;

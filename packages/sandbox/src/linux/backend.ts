@@ -8,7 +8,7 @@ import { createNetwork } from "../network/network.ts";
 import type { Plan } from "../plan.ts";
 import { realPath } from "../programs.ts";
 import { runPrepared } from "../run.ts";
-import { type Holder, LEFTOVERS, PATIENCE_MS, startHolder } from "./holder.ts";
+import { GUARDS, type Holder, LEFTOVERS, PATIENCE_MS, startHolder } from "./holder.ts";
 import { mountOptions } from "./mounts.ts";
 import { createPlaceholders, type Placeholders } from "./placeholders.ts";
 import { CALL_LINK, killCall, runningCalls } from "./processes.ts";
@@ -126,9 +126,13 @@ function createBackend(session: Session, { directory, env: userEnv }: BackendOpt
   return {
     kind: "ready",
     isAlive: () => holder.isAlive() && network.isAlive(),
-    async prepare(plan, { allowHost = () => false, env }) {
+    async prepare(plan, { allowHost = () => false, env, restoreIfKilled = [] }) {
       const connection = await network.forCall(plan, allowHost);
+      const guardsFile = join(directory, randomUUID() + GUARDS);
+      const endCall = (hasProcesses: () => boolean) =>
+        connection.finish(hasProcesses).finally(() => rmSync(guardsFile, { force: true }));
       try {
+        if (restoreIfKilled.length > 0) writeFileSync(guardsFile, JSON.stringify(restoreIfKilled));
         const { hasProcesses, ...call } = prepareCall(
           session,
           plan,
@@ -137,11 +141,11 @@ function createBackend(session: Session, { directory, env: userEnv }: BackendOpt
         );
         const finish: Prepared["finish"] = async (options) => {
           await call.finish(options);
-          return { refusedHosts: await connection.finish(hasProcesses) };
+          return { refusedHosts: await endCall(hasProcesses) };
         };
         return { ...call, finish };
       } catch (error) {
-        await connection.finish(() => false);
+        await endCall(() => false);
         throw error;
       }
     },

@@ -8,6 +8,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import type { Socket } from "node:net";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { commandFor } from "../network/program.ts";
 import type { Programs } from "./requirements.ts";
 
 export interface Holder {
@@ -26,6 +27,9 @@ export interface Holder {
 /** The file in a session's directory that lists the empty directories to remove if the owner is killed. */
 export const LEFTOVERS = "leftovers";
 
+/** Each file of this ending in a session's directory holds guards to put back if the owner is killed. */
+export const GUARDS = ".guards";
+
 /** Only catches a hang. */
 export const PATIENCE_MS = 15_000;
 
@@ -37,7 +41,7 @@ const HOLD = `trap '' INT; echo ready; until (read -r _; exit 0); do :; done`;
  * once the holder and every command have. It is killed if it takes a second, as when a command has stopped the holder's
  * child. It is known by its input, since its id may have been used again.
  */
-const SUPERVISE = `directory=$1; shift
+const SUPERVISE = `directory=$1 node=$2 flag=$3 restore=$4; shift 4
 exec 4<&0
 "$@" <&4 3>&1 4<&- &
 exec >/dev/null 2>&1
@@ -46,6 +50,8 @@ while [ /proc/$!/fd/0 -ef /proc/$$/fd/0 ]; do
   [ $((rounds += 1)) = 100 ] && kill -9 $! && sleep 1
   sleep 0.01
 done
+set -- "$directory"/*${GUARDS}
+[ -e "$1" ] && "$node" "$flag" "$restore" "$@"
 xargs -0 rmdir <"$directory/${LEFTOVERS}"
 rm -rf "$directory"`;
 
@@ -98,7 +104,8 @@ export async function startHolder({ bwrap, nsenter }: Programs, directory: strin
     ["--dev-bind", "/", "/", "--proc", "/proc", "--tmpfs", memory, "--dir", marker],
     ["--die-with-parent", "--info-fd", "3", "--", "/bin/sh", "-c", HOLD],
   ].flat();
-  const supervisor = spawn("/bin/sh", ["-c", SUPERVISE, "pi-sandbox", directory, ...holder], {
+  const args = [directory, ...commandFor("restore"), ...holder];
+  const supervisor = spawn("/bin/sh", ["-c", SUPERVISE, "pi-sandbox", ...args], {
     cwd: "/",
     env: { PATH: SYSTEM_PATH },
     detached: true,

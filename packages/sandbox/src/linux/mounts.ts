@@ -2,6 +2,7 @@
 import { readlinkSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { contains, createPaths, encodePath } from "@pi-permissions/path-canon";
+import { parentsOf } from "../disk.ts";
 import { accessAt, namedAccess, type PathAccess, type Plan } from "../plan.ts";
 import { createLookup, type Found } from "./lookup.ts";
 
@@ -35,9 +36,6 @@ const isSystemPath = (path: string, access: PathAccess): boolean =>
   (contains("/dev", path) && !contains("/dev/shm", path)) ||
   contains("/proc", path) ||
   (contains("/sys", path) && access === "write");
-
-const parentsOf = (path: string): string[] =>
-  path === "/" ? [] : [dirname(path), ...parentsOf(dirname(path))];
 
 /** A mount cannot sit on a link, so what protects a link protects its target. A link never widens a plan. */
 function moveToTarget({ named, sources, mounts, lookUp }: Layout, path: string, access: PathAccess): void {

@@ -3,15 +3,7 @@ import { readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 
 import { dirname, isAbsolute, join } from "node:path";
 import { decodePath, encodePath } from "@pi-permissions/path-canon";
 import type { Environment } from "../backend.ts";
-
-/** What a look at the disk gives, or nothing if the thing is gone or may not be seen. */
-function attempt<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
-}
+import { attempt } from "../disk.ts";
 
 const rowsOf = (file: string, row: RegExp): string[][] =>
   [...decodePath(readFileSync(file)).matchAll(row)].map((match) => match.slice(1));

@@ -40,15 +40,19 @@ export function programFiles(): string[] {
   ];
 }
 
+/** The command line that runs a file of `programs/`. */
+export function commandFor(name: "relay" | "runtime" | "restore"): string[] {
+  const entry = packageEntry();
+  return [process.execPath, "--no-warnings", join(dirname(entry), "programs", name + extname(entry))];
+}
+
 export function startProgram<Theirs extends Methods>(
   name: "relay" | "runtime",
   { directory, methods, enter = (argv) => argv }: ProgramOptions,
 ): Program<Theirs> {
-  const entry = packageEntry();
-  const file = join(dirname(entry), "programs", name + extname(entry));
   const cwd = join(directory, "empty");
   mkdirSync(cwd, { recursive: true });
-  const [command = "", ...args] = enter([process.execPath, "--no-warnings", file]);
+  const [command = "", ...args] = enter(commandFor(name));
   // With no variables, NODE_OPTIONS cannot load other code. In a group of its own, it does not get a terminal's Ctrl-C.
   const child = spawn(command, args, {
     cwd,

@@ -7,15 +7,17 @@ import {
   chmodSync,
   lstatSync,
   mkdirSync,
+  readFileSync,
   readlinkSync,
   renameSync,
+  type Stats,
   symlinkSync,
   writeFileSync,
 } from "node:fs";
-import { basename, dirname, resolve } from "node:path";
-import { exists, textOf } from "../access/git-repository.ts";
-import { attempt, canonical, withAncestors } from "../disk.ts";
+import { dirname } from "node:path";
+import { attempt, parentsOf } from "./disk.ts";
 
+/** What has to be at an absolute path, whose directory is real. */
 export type Guard = { readonly path: string } & (
   | { readonly kind: "missing" }
   | { readonly kind: "link"; readonly target: string }
@@ -23,26 +25,19 @@ export type Guard = { readonly path: string } & (
   | { readonly kind: "text"; readonly text: string }
 );
 
-const MAX_LINKS = 40;
-
 /** The command chose some of these names, so they must not pass for a part of the message. */
 const quoted = (path: string): string => JSON.stringify(path);
 
-function targetOf(path: string): string | undefined {
-  return attempt(() =>
-    lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined,
-  );
-}
+const statsOf = (path: string): Stats | undefined =>
+  attempt(() => lstatSync(path, { throwIfNoEntry: false }));
+const exists = (path: string): boolean => statsOf(path) !== undefined;
+const isLink = (path: string): boolean => statsOf(path)?.isSymbolicLink() ?? false;
 
-/** Guards for the links that a path leads through. */
-export function linkGuards(path: string, depth = 0): Guard[] {
-  return withAncestors(path).flatMap((part): Guard[] => {
-    const target = depth < MAX_LINKS ? targetOf(part) : undefined;
-    if (target === undefined) return [];
-    const directory = canonical(dirname(part));
-    const link = resolve(directory, basename(part));
-    return [{ kind: "link", path: link, target }, ...linkGuards(resolve(directory, target), depth + 1)];
-  });
+function hasText(path: string, text: string): boolean {
+  const stats = statsOf(path);
+  // Reading anything else, such as a named pipe, could hang.
+  if (!stats?.isFile() || stats.size !== Buffer.byteLength(text)) return false;
+  return attempt(() => readFileSync(path, "utf8")) === text;
 }
 
 function isIntact(guard: Guard): boolean {
@@ -50,20 +45,24 @@ function isIntact(guard: Guard): boolean {
     case "missing":
       return !exists(guard.path);
     case "link":
-      return targetOf(guard.path) === guard.target;
+      return attempt(() => readlinkSync(guard.path)) === guard.target;
     case "text":
-      return textOf(guard.path) === guard.text || !exists(dirname(guard.path));
+      return hasText(guard.path, guard.text) || !exists(dirname(guard.path));
   }
 }
 
-/** Puts an entry back if it has changed, and returns a sentence that says so. */
-export function restore(guard: Guard): string | undefined {
+/** Puts back the entries that have changed, and returns a sentence for each. What stood in their place is moved aside. */
+export function restore(guards: readonly Guard[]): string[] {
+  return guards.flatMap((guard) => restoreOne(guard) ?? []);
+}
+
+function restoreOne(guard: Guard): string | undefined {
   const { path } = guard;
   regainAccess(dirname(path));
   if (isIntact(guard)) return undefined;
   try {
     // Writing through a link that the command made would reach a place that the command itself could not.
-    const planted = withAncestors(path).findLast((part) => targetOf(part) !== undefined) ?? path;
+    const planted = parentsOf(path).findLast(isLink) ?? path;
     const aside = exists(planted) ? `${planted}.blocked-${randomUUID().slice(0, 8)}` : undefined;
     if (aside) renameSync(planted, aside);
     if (guard.kind !== "missing") mkdirSync(dirname(path), { recursive: true });
@@ -77,7 +76,7 @@ export function restore(guard: Guard): string | undefined {
 
 /** A command could conceal a planted file, or keep it in place, by taking away the rights to its directory. */
 function regainAccess(directory: string): void {
-  const stats = attempt(() => lstatSync(directory, { throwIfNoEntry: false }));
+  const stats = statsOf(directory);
   if (stats?.isDirectory() && (stats.mode & 0o700) !== 0o700)
     attempt(() => chmodSync(directory, stats.mode | 0o700));
 }
