@@ -1,5 +1,10 @@
 /** Says whether tests that need a real sandbox can run. Use it as `describe.skipIf(!HAS_SANDBOX)`. */
+import { spawnSync } from "node:child_process";
+import { beforeAll, describe } from "vitest";
 import { createSandbox } from "../packages/sandbox/src/index.ts";
+import { REPOSITORY } from "./world.ts";
+
+const NOBODY = 65_534;
 
 async function probe(): Promise<boolean> {
   const sandbox = createSandbox();
@@ -16,3 +21,19 @@ async function probe(): Promise<boolean> {
 }
 
 export const HAS_SANDBOX: boolean = await probe();
+
+/** Defines the tests for this user and, if that is root, again for an ordinary one. Nothing may follow it in a file. */
+export function asEachUser(define: () => void): void {
+  describe.skipIf(!HAS_SANDBOX)("as this user", define);
+  if (process.getuid?.() !== 0) return;
+  const reading = ["-e", "fs.readdirSync(process.argv[1])", REPOSITORY];
+  const canRead = spawnSync(process.execPath, reading, { uid: NOBODY, gid: NOBODY }).status === 0;
+  describe.skipIf(!HAS_SANDBOX || !canRead)("as an ordinary user who can read this checkout", () => {
+    beforeAll(() => {
+      process.setgroups?.([]);
+      process.setgid?.(NOBODY);
+      process.setuid?.(NOBODY);
+    });
+    define();
+  });
+}

@@ -1,13 +1,12 @@
-import { spawnSync } from "node:child_process";
-import { beforeAll, describe, onTestFinished } from "vitest";
-import { REPOSITORY, scratch } from "../../../testkit/index.ts";
-import { HAS_SANDBOX } from "../../../testkit/sandbox.ts";
+import { onTestFinished } from "vitest";
+import { scratch } from "../../../testkit/index.ts";
 import type { WorldOptions } from "../../../testkit/world.ts";
 import { createSandbox, type Plan, type RunOptions } from "../src/index.ts";
 
+export { asEachUser } from "../../../testkit/sandbox.ts";
+
 export const ON_LINUX: boolean = process.platform === "linux";
 export const PATIENT = { timeout: 30_000 };
-const NOBODY = 65_534;
 
 /** A scratch world and a sandbox, both of which end with the test. */
 export function scratchSession(options?: WorldOptions) {
@@ -32,20 +31,4 @@ export function scratchSession(options?: WorldOptions) {
     return (stdout.match(/\d+/g) ?? []).map((index) => lines[Number(index)] ?? "");
   };
   return { world, env, directory, sandbox, paths, run, succeeding };
-}
-
-/** Defines the tests for this user and, if that is root, again for an ordinary one. Nothing may follow it in a file. */
-export function asEachUser(define: () => void): void {
-  describe.skipIf(!HAS_SANDBOX)("as this user", define);
-  if (process.getuid?.() !== 0) return;
-  const reading = ["-e", "fs.readdirSync(process.argv[1])", REPOSITORY];
-  const canRead = spawnSync(process.execPath, reading, { uid: NOBODY, gid: NOBODY }).status === 0;
-  describe.skipIf(!HAS_SANDBOX || !canRead)("as an ordinary user who can read this checkout", () => {
-    beforeAll(() => {
-      process.setgroups?.([]);
-      process.setgid?.(NOBODY);
-      process.setuid?.(NOBODY);
-    });
-    define();
-  });
 }
