@@ -81,6 +81,19 @@ asEachUser(() => {
     expect((await run("kill -0 $(cat pid)")).exitCode).toEqual(0);
   });
 
+  onLinux(
+    "root can use the machine's devices, but they are on a read-only mount, so it cannot change their modes",
+    async ({ skip }) => {
+      skip(process.getuid() !== 0, "Only root owns the devices.");
+      const python = `import os
+print([name for name in [0, "/dev/null", "/dev/zero", "/dev/urandom", "/dev/tty"] if not os.statvfs(name).f_flag & os.ST_RDONLY])`;
+      const { stdout, stderr } = await scratchSession().run(
+        `python3 -c '${python}' && head -c 1 /dev/zero > /dev/null`,
+      );
+      expect([stdout, stderr]).toEqual(["[]\n", ""]);
+    },
+  );
+
   onLinux("inside a sandbox the kernel refuses another, and the probe says so", async () => {
     const { world, run } = scratchSession();
     world.write(

@@ -3,7 +3,7 @@
  * can signal it, and the kernel ends every command when it ends. Each call runs in a user namespace of its own below
  * the holder's, which keeps it from the holder's and other calls' files in /proc.
  */
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, execFile, spawn } from "node:child_process";
 import { existsSync, mkdirSync } from "node:fs";
 import type { Socket } from "node:net";
 import { join } from "node:path";
@@ -57,11 +57,18 @@ rm -rf "$directory"`;
 
 /**
  * `cd` ties the shell to one process, even if its id is used again. Only the holder has the file, so no other process
- * is ever joined.
+ * is ever joined. An empty input is opened again in the holder's view, in which root cannot change the device's mode.
  */
 const JOIN = `cd "$1" 2>/dev/null && [ -r "root$2" ] || { echo "The sandbox has ended, so the command did not run." >&2; exit 126; }
+[ /proc/self/fd/0 -ef /dev/null ] && exec <root/dev/null
 file=root$2; shift 2
 exec "$@" 9<"$file"`;
+
+/**
+ * A call's devices are the machine's, so root could change their modes for everybody. A read-only mount stops that, and
+ * each call inherits it from the holder. bubblewrap cannot make one without also closing the devices.
+ */
+const PROTECT_DEVICES = ["mount", "-n", "-o", "remount,bind,ro", "/dev"];
 
 const SYSTEM_PATH = "/usr/bin:/bin:/run/current-system/sw/bin";
 
@@ -129,6 +136,13 @@ export async function startHolder({ bwrap, nsenter }: Programs, directory: strin
     ...["/bin/sh", "-c", JOIN, "pi-sandbox", `/proc/${pid}`, file],
     ...[nsenter, "--preserve-credentials", "--user=ns/user", "--net=ns/net", ...namespaces, "--"],
   ];
+  if (process.getuid?.() === 0) {
+    const [shell = "", ...words] = [...joining(marker, ["--mount=ns/mnt"]), ...PROTECT_DEVICES];
+    // The sandbox still holds everything else if this fails.
+    await new Promise((resolve) =>
+      execFile(shell, words, { env: { PATH: SYSTEM_PATH }, timeout: PATIENCE_MS }, resolve),
+    );
+  }
   return {
     memory,
     reach,
