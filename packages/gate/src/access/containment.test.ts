@@ -282,6 +282,22 @@ describe("the setting", () => {
   });
 });
 
+test.each([
+  ["pytest", "gh pr view | head", "unsandboxed allow"],
+  ["gh", "gh pr view", "unsandboxed ask unsandboxed!"],
+  ["head", "gh pr view | head", "unsandboxed ask unsandboxed!"],
+  ["git", "gh pr view", "unsandboxed ask unsandboxed!"],
+  ["git", "git add -A", "contained ask unresolved"],
+  ["head", "git log | head", "contained allow"],
+])("with %s in a directory of the project that is on the PATH, %s: %s", async (name, line, expected) => {
+  const world = scratch({ config: PRESETS.auto, files: { [`.venv/bin/${name}`]: "" } });
+  for (const entry of [world.path(".venv/bin"), ".venv/bin"]) {
+    const env = { ...world.env, PATH: `${entry}:${world.env.PATH}` };
+    const gate = await open(world, { env, sandboxStatus: () => READY });
+    expect(summary(await gate.assess(bash(line)))).toBe(expected);
+  }
+});
+
 test("rules on network hold without a sandbox", async () => {
   const gate = await open(
     scratch({ config: { permission: { "*": "allow", network: { "*.evil.test": "deny" } } } }),

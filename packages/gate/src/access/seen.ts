@@ -6,6 +6,7 @@ import type { CallContext } from "./context.ts";
 import { gitProgramsIn } from "./git-hooks.ts";
 import { findRepository } from "./git-repository.ts";
 import { projectRepository, repositoryTrust } from "./git-trust.ts";
+import { projectProgramsIn } from "./project-programs.ts";
 
 export interface CommandFacts {
   readonly command: Command;
@@ -13,7 +14,7 @@ export interface CommandFacts {
   readonly gitLocal: boolean;
   /** Whether its whole effect is known. What a wrapper runs is a command of its own. */
   readonly isSeen: boolean;
-  /** Whether its name is looked up on the user's `PATH`, so that it is the program that it is called. */
+  /** Whether its name is found on the user's `PATH` outside the project, so that it is the program that it is called. */
   readonly isGenuine: boolean;
   /** What else it may run, such as a hook of git. It completes "it may run …". */
   readonly alsoRuns: string | undefined;
@@ -28,14 +29,11 @@ const SYSTEM_DIRECTORY = /^(?:\/usr)?\/bin\//;
 export function factsIn(analysis: Analysis, context: CallContext): (command: Command) => CommandFacts {
   const isTrusted = repositoryTrust(analysis, context.paths);
   const programsOf = gitProgramsIn(analysis, context);
+  const inProject = context.sandbox?.kind === "ready" ? projectProgramsIn(context) : undefined;
   return (command) => {
-    const {
-      repository,
-      hijack,
-      words: [program],
-      role,
-    } = command;
+    const { repository, role } = command;
     const { hook, setting, needsMachine } = programsOf(command);
+    const { own, helper } = inProject?.(command) ?? {};
     const alsoRuns =
       command.alsoRuns ??
       hook ??
@@ -45,18 +43,21 @@ export function factsIn(analysis: Analysis, context: CallContext): (command: Com
     const isProven = alsoRuns === undefined && writesOutside.length === 0;
     const changesOnlyFiles = command.changesOnlyFiles === true && isProven;
     const gitLocal = command.gitLocal === true && isProven;
-    const isGenuine =
-      hijack === undefined &&
-      typeof program === "string" &&
-      !program.replace(SYSTEM_DIRECTORY, "").includes("/");
+    const isReplaced = command.hijack !== undefined || own !== undefined;
+    const isGenuine = !isReplaced && isCalledByName(command);
     const isSeen =
-      hijack === undefined &&
+      !isReplaced &&
       (command.readOnly || changesOnlyFiles || gitLocal || (role === "transparent" && isGenuine));
     return {
-      ...{ command, changesOnlyFiles, gitLocal, isSeen, isGenuine, alsoRuns, writesOutside },
+      ...{ command, changesOnlyFiles, gitLocal, isSeen, isGenuine, writesOutside },
+      alsoRuns: alsoRuns ?? own ?? helper,
       needsMachine: command.needsMachine ?? needsMachine,
     };
   };
+}
+
+function isCalledByName({ words: [program] }: Command): boolean {
+  return typeof program === "string" && !program.replace(SYSTEM_DIRECTORY, "").includes("/");
 }
 
 /** The project's own repository does not count, even if the project is only a part or a worktree of it. */
