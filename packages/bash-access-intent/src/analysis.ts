@@ -149,6 +149,8 @@ export interface RepositoryUse {
    * A command that only reads has none, though it may run `post-index-change`.
    */
   readonly hooks?: readonly string[] | undefined;
+  /** Set if those hooks run in a new clone, and not in the repository around `directory`. */
+  readonly clones?: true | undefined;
   /** Set if the command may put other content in the work tree, where the hooks may be. */
   readonly changesWorkTree?: true | undefined;
   /** Set if an option or a variable gives git settings that are not known to be harmless, such as other hooks. */

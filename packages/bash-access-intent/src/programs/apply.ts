@@ -74,6 +74,7 @@ function withReach(row: Row, call: RowCall, found: AppliedRow): AppliedRow {
   return Object.assign(found, {
     hosts: row.hosts?.(call).concat(found.hosts ?? NONE) ?? found.hosts,
     needsMachine: needOf(row, call, found) ?? found.needsMachine,
+    codeOption: row.codeOption?.(call) ?? found.codeOption,
     repository: row.repository ? Object.assign(row.repository(call), found.repository) : found.repository,
   });
 }

@@ -100,6 +100,7 @@ export interface Behaviour {
   readonly isQuery?: boolean | undefined;
   readonly hosts?: readonly Host[] | undefined;
   readonly needsMachine?: string | undefined;
+  readonly codeOption?: string | undefined;
   readonly uses: readonly WordUse[];
   readonly runs: readonly Inner[];
   /** Plainer spellings of the same invocation, such as git without its global options. */
@@ -132,6 +133,8 @@ export interface RepositoryFacts extends Omit<RepositoryUse, "directory" | "writ
   readonly isElsewhere?: boolean;
   /** The call is no query, but what it writes is outside the repository, as for `git clone`. */
   readonly writesElsewhere?: boolean;
+  /** The program is not git, but runs git's queries, which follow the repository's config. */
+  readonly onlyQueries?: boolean;
   /** An option switches signing off, whatever the config says. */
   readonly isUnsigned?: boolean;
 }

@@ -56,6 +56,8 @@ test.each([
   ["git -c http.proxy=p:1 push git://a.com/b HEAD:main", "p 1, a.com 9418"],
   ["git ls-remote ssh://git@a.com:23/b", "a.com 23"],
   ["git submodule add https://a.com/b", "a.com 443"],
+  ["git lfs push https://a.com/b main", "a.com 443"],
+  ["git subtree pull --prefix lib git@a.com:b main", "a.com 22"],
   ['git fetch "$X"', "unknown"],
   ['git pull -q --ff-only origin "$X"', ""],
   ['git push origin "$X"', ""],

@@ -1,5 +1,5 @@
 /** Finds what a call needs from the user's machine, which a sandbox would keep from it. */
-import { display } from "../partial.ts";
+import { display, startOf } from "../partial.ts";
 import type { Behaviour } from "./behaviour.ts";
 import type { Need, Row, RowCall } from "./row.ts";
 
@@ -24,6 +24,11 @@ export function needOf(
   const isOwn = runs.length === 0 && mayRun.length === 0;
   const isShort = call.args.length <= 5 || call.args[0] === "help";
   return isOwn && isShort && ASKS_FOR_HELP.test(call.args.map(display).join(" ")) ? undefined : need;
+}
+
+/** Finds one of the long options anywhere in a call, since each subcommand takes them too. */
+export function anyOption(...names: string[]): (call: RowCall) => string | undefined {
+  return ({ args }) => names.find((name) => args.some((word) => startOf(word).split("=", 1)[0] === name));
 }
 
 /** Whether the first operands are one of the `actions`, such as `"login|owner add"`. */

@@ -29,6 +29,8 @@ export interface Row extends Syntax, Traits {
   readonly hosts?: (call: RowCall) => readonly Host[];
   /** What a call needs that a sandbox lacks. It covers the subcommands, but no call for the usage or the version. */
   readonly needs?: Need;
+  /** With `needs`: finds an option of the call whose value is a program, or a config that can name one. */
+  readonly codeOption?: (call: RowCall) => string | undefined;
   /** For a subcommand of git: its hooks, and what it signs or contacts. Without this, it may run any hook. */
   readonly repository?: (call: RowCall) => RepositoryFacts;
   /** No version of the program has an option that writes or runs anything, so an unknown word keeps the proof. */

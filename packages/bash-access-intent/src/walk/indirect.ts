@@ -61,12 +61,12 @@ export function withIndirectCommands(call: Call, behaviour: Behaviour): Spelling
  */
 function reachOf(
   { state, context }: Call,
-  { hosts, needsMachine }: Behaviour,
+  { hosts, needsMachine, codeOption }: Behaviour,
   commands: readonly Command[],
 ): Partial<Spellings> {
   if (needsMachine !== undefined) {
-    const variable = variableNamingCode(state, context.walk.options.env);
-    return { hosts, needsMachine, alsoRuns: variable && `a program that ${variable} chooses` };
+    const chooser = codeOption ?? variableNamingCode(state, context.walk.options.env);
+    return { hosts, needsMachine, alsoRuns: chooser && `a program that ${chooser} chooses` };
   }
   if (commands.length === 0) return { hosts };
   const started = commands.filter(({ words }) => words.length > 1);

@@ -10,11 +10,12 @@ const EVERY_HOOK = ["*"];
 
 /** What a call does with a git repository. `isPlain` says that the line gives it only harmless variables. */
 export function repositoryOf(call: Call, behaviour: Behaviour, isPlain: boolean): RepositoryUse | undefined {
-  if (!behaviour.traits?.usesRepository && !behaviour.repository?.hooks) return undefined;
-  const { walk } = call.context;
-  const { isElsewhere, writesElsewhere, isUnsigned, maySign, hooks, shows, ...rest } =
+  const { isElsewhere, writesElsewhere, onlyQueries, isUnsigned, maySign, hooks, shows, ...rest } =
     behaviour.repository ?? {};
-  if (!behaviour.readOnly && !behaviour.isQuery) Object.assign(rest, writesOf(behaviour, isPlain));
+  if (!behaviour.traits?.usesRepository && !hooks && !onlyQueries) return undefined;
+  const { walk } = call.context;
+  if (!behaviour.readOnly && !behaviour.isQuery && !onlyQueries)
+    Object.assign(rest, writesOf(behaviour, isPlain));
   const isNamed = isElsewhere || NAMES_REPOSITORY.test(hijackOf(call.state) ?? "");
   const directory = isNamed
     ? undefined

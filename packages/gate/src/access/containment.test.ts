@@ -26,6 +26,8 @@ const REPOSITORIES = `
   git init -q --bare plain.git; git init -q --bare armed.git; git remote add plain plain.git
   repo relay; git -C relay remote add origin ../armed.git
   repo pending; mkdir pending/.git/rebase-merge; echo 'exec ./run.sh' > pending/.git/rebase-merge/git-rebase-todo
+  repo keyed; git -C keyed remote add origin git@example.com:a
+  repo nested; mkdir nested/.git/modules; git -C nested config push.recurseSubmodules on-demand
   git -C signed config commit.gpgsign true
   git -C odd config core.sshCommand ./run.sh
   for hook in hooked/.git/hooks/{pre-commit,pre-push,post-checkout} armed.git/hooks/pre-receive; do
@@ -86,6 +88,26 @@ describe("the auto preset", () => {
     ["pnpm run docker build", "contained allow"],
     ["pnpm docker build", "unsandboxed ask bash unsandboxed!"],
     ["git lfs push origin main", "unsandboxed ask bash unsandboxed"],
+    ["git -C hooked lfs push origin main", "unsandboxed ask bash unsandboxed"],
+    ["git lfs pull", "contained allow"],
+    ["git -C keyed lfs pull", "unsandboxed ask bash unsandboxed"],
+    ["git -C keyed subtree pull -P lib origin main", "unsandboxed ask bash unsandboxed"],
+    ["git subtree --prefix lib push plain main", "unsandboxed ask bash unsandboxed"],
+    ["git subtree push -P lib ./armed main", "unsandboxed ask bash unsandboxed!"],
+    ["git push --recurse-submodules=check", "unsandboxed ask bash unsandboxed"],
+    ["git push --recurse-submodules on-demand", "unsandboxed ask bash unsandboxed!"],
+    ["git -C nested push", "unsandboxed ask bash unsandboxed!"],
+    ["cd hooked && git clone git@example.com:a", "unsandboxed ask bash unsandboxed"],
+    ["git clone --template=t git@example.com:a", "unsandboxed ask bash path_write unsandboxed!"],
+    ["gh repo clone a/b -- --depth 1", "unsandboxed ask bash unsandboxed"],
+    ["gh repo clone a/b -- -c core.hooksPath=../h", "unsandboxed ask bash unsandboxed!"],
+    ["gh repo fork --clone a/b -- --templ=t", "unsandboxed ask bash unsandboxed!"],
+    ["cd hooked && gh pr create -f", "unsandboxed ask bash unsandboxed"],
+    ["cd odd && gh pr create -f", "unsandboxed ask bash unsandboxed!"],
+    ["kubectl get pods --kubeconfig=a", "unsandboxed ask bash unsandboxed!"],
+    ["helm upgrade a b --post-renderer ./run.sh", "unsandboxed ask bash unsandboxed!"],
+    ["docker --config . pull a", "unsandboxed ask bash unsandboxed!"],
+    ["docker run a --config b", "unsandboxed ask bash unsandboxed"],
     ["git push plain", "unsandboxed ask bash unsandboxed"],
     ["git push --porcelain plain main", "unsandboxed ask bash unsandboxed"],
     ["git push ./plain.git main", "unsandboxed ask bash unsandboxed"],
@@ -296,6 +318,17 @@ test.each([
     const gate = await open(world, { env, sandboxStatus: () => READY });
     expect(summary(await gate.assess(bash(line)))).toBe(expected);
   }
+});
+
+test("a filter in git's config does not keep a grant from covering a push", async () => {
+  const files = { "~/.gitconfig": '[filter "crypt"]\nclean = git-crypt clean\n' };
+  const world = scratch({ config: PRESETS.auto, files });
+  spawnSync("git", ["init", "-q"], { cwd: world.project, env: world.env });
+  const gate = await open(world, { sandboxStatus: () => READY });
+  expect(["git push", "git commit -S -m x"].map((line) => summary(gate.assessSync(bash(line))))).toEqual([
+    "unsandboxed ask bash unsandboxed",
+    "unsandboxed ask bash unsandboxed!",
+  ]);
 });
 
 test("rules on network hold without a sandbox", async () => {

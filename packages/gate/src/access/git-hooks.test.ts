@@ -151,6 +151,21 @@ test.each([
   expect([programs, existsSync(world.path("~/ran"))]).toEqual([expected, expected !== ""]);
 });
 
+test.each([
+  ["", ""],
+  ["[init] templateDir = ~/template", "the post-checkout hook"],
+  ["[core] hooksPath = ~/template/hooks", "the post-checkout hook"],
+  ["[core] hooksPath = hooks", "hooks that could not be looked up"],
+])("with %j in the user's config, a clone runs a hook only if one is found", (settings, expected) => {
+  const directory = repository(`${EVERY_HOOK}; mkdir -p hooks ~/template/hooks; cp ~/hook hooks/post-checkout
+    cp ~/hook ~/template/hooks/post-checkout; git add hooks; git commit -qm hooks; echo '${settings}' > settings`);
+  const line = "git clone -q . copy";
+  const programs = found(line, directory, { GIT_CONFIG_GLOBAL: `${directory}/settings` });
+  rmSync(world.path("~/ran"), { force: true });
+  succeed(`GIT_CONFIG_GLOBAL=$PWD/settings ${line}`, directory);
+  expect([programs, existsSync(world.path("~/ran"))]).toEqual([expected, expected !== ""]);
+});
+
 const SIGNED = "the user's signing key";
 const REMOTES =
   "git remote add origin git@example.invalid:a/b; git remote add web https://example.invalid/a/b";

@@ -37,7 +37,7 @@ export function gitProgramsIn(analysis: Analysis, where: GitSurroundings): (comm
     if (!use?.hooks && !use?.remotes) return {};
     const { directory, hooks } = use;
     if (directory === undefined) return hooks ? { hook: "the hooks of a repository that is not known" } : {};
-    const setup = setupOf(directory);
+    const setup = use.clones ? setupOfClone(analysis, where) : setupOf(directory);
     const needsMachine = needOf(use, setup.config);
     if (!hooks) return { needsMachine };
     const unknown = use.reconfigured
@@ -95,11 +95,9 @@ function setupIn(directory: string, analysis: Analysis, where: GitSurroundings):
   const config = readGitConfig(repository, paths.home, env);
   const top = repository?.top ?? directory;
   const gitDirectory = repository?.commonDirectory ?? join(directory, ".git");
-  // A repository that the line creates gets the hooks of the user's template.
-  const templates = repository ? [] : [env.GIT_TEMPLATE_DIR, ...possibleValues(config, "init.templatedir")];
   const places = [
     ...possibleValues(config, "core.hookspath").map((value) => value ?? join(gitDirectory, "hooks")),
-    ...templates.flatMap((template) => (template ? `${template}/hooks` : [])),
+    ...(repository ? [] : templateHooks(config, where)),
   ].map((value) => pathFrom(top, value, paths.home));
   const known = places.filter((place) => place !== undefined);
   const installed = [...known.flatMap(hooksIn), ...configuredHooks(config)];
@@ -122,6 +120,32 @@ function setupIn(directory: string, analysis: Analysis, where: GitSurroundings):
   const isInTree = (path: string): boolean =>
     contains(top, path) && !contains(gitDirectory, path) && !contains(top, paths.home);
   return { ...setup, unknownHooks: addedByLine(analysis, real, real.some(isInTree)) };
+}
+
+/** A clone has only the user's hooks and settings. A relative `core.hooksPath` would run hooks that it downloads. */
+function setupOfClone(analysis: Analysis, where: GitSurroundings): Setup {
+  const { paths, env = {} } = where;
+  const config = readGitConfig(undefined, paths.home, env);
+  const places = [...possibleValues(config, "core.hookspath"), ...templateHooks(config, where)].flatMap(
+    (place) => place ?? [],
+  );
+  const known = places.flatMap((place) => (/^~?\//.test(place) && pathFrom("/", place, paths.home)) || []);
+  const sources = [...known, ...known.flatMap(linksIn), ...config.files].map(
+    (path) => paths.resolve(path).path,
+  );
+  const isKnown = known.length === places.length && config.unreadable === undefined;
+  return {
+    repository: undefined,
+    config,
+    installed: [...known.flatMap(hooksIn), ...configuredHooks(config)],
+    unknownHooks: isKnown ? addedByLine(analysis, sources, false) : "hooks that could not be looked up",
+  };
+}
+
+/** A new repository gets the hooks of the user's template. */
+function templateHooks(config: GitConfig, { env }: GitSurroundings): string[] {
+  const templates = [env?.GIT_TEMPLATE_DIR, ...possibleValues(config, "init.templatedir")];
+  return templates.flatMap((template) => (template ? `${template}/hooks` : []));
 }
 
 /** Git ignores a hook that is not executable. */
@@ -226,6 +250,8 @@ const STRATEGY_SETTING = /^(?:pull\.(?:twohead|octopus)|branch\..*\.mergeoptions
 function settingOf(use: RepositoryUse, { config, repository }: Setup): string | undefined {
   const hasModules = repository !== undefined && exists(join(repository.commonDirectory, "modules"));
   const runsProgram = (name: string, value: string): boolean => {
+    // A push leaves the work tree alone, so it runs no filter and no merge driver.
+    if (use.pushesTo) return hasModules && pushesSubmodules(name, value);
     if (PROGRAM_SETTING.test(name)) return value !== "" && !GIT_LFS.test(value);
     if (name === "core.fsmonitor") return !/^(?:true|false|yes|no|on|off|[01]|)$/i.test(value);
     if (!use.changesWorkTree) return false;
@@ -237,6 +263,10 @@ function settingOf(use: RepositoryUse, { config, repository }: Setup): string | 
   };
   const name = config.settings.find(({ name, value }) => runsProgram(name, value))?.name;
   return name && `the setting ${name}`;
+}
+
+function pushesSubmodules(name: string, value: string): boolean {
+  return ["push.recursesubmodules", "submodule.recurse"].includes(name) && isOn(value) && value !== "check";
 }
 
 const SIGNING_SETTINGS = { commit: ["commit.gpgsign"], tag: ["tag.gpgsign", "tag.forcesignannotated"] };

@@ -157,6 +157,7 @@ export const CONTAINERS: Table = {
     },
     help: "-v --version",
     needs: CONTAINER_DAEMON,
+    codeOption: (call) => (has(call, "--config") ? "--config" : undefined),
     hosts: (call) => valuesOf(call, "-H").flatMap((word) => hostsAt(word)),
     hostVariables: "DOCKER_HOST",
     options: `-c,--context,--connection= -l,--log-level= -D,--debug -n,--namespace= !-H,--host,--url= !--config=read !--tls !--tlsverify

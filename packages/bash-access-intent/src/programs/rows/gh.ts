@@ -11,7 +11,7 @@ import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table } from 
 import { isKnown } from "../words.ts";
 import { checkedOptions, GH_QUERIES, GH_STATUS } from "./gh-queries.ts";
 import { discards } from "./git-discards.ts";
-import { CHECKOUT_HOOKS } from "./git-writes.ts";
+import { CHECKOUT_HOOKS, clones } from "./git-writes.ts";
 import { passesToSsh } from "./remote.ts";
 
 const BODY = "-R,--repo= -t,--title= -b,--body= -F,--body-file,--notes-file=read -n,--notes=";
@@ -35,6 +35,14 @@ function runsGit(row: Row, ...options: string[]): Row {
       options.length === 0 || has(call, ...options) ? { hooks, changesWorkTree: true } : {},
   };
 }
+
+/** `--config`, `--template` and `--upload-pack`, in any spelling that git accepts. */
+const CONFIGURES_CLONE = /^(?:-[a-z]*[cu]|--(?:c|te|u))/;
+
+/** gh passes the words after `--` on to `git clone`. */
+const CLONES: Row = clones(({ operands, dashes }) =>
+  operands.slice(dashes ?? operands.length).some((word) => !isKnown(word) || CONFIGURES_CLONE.test(word)),
+);
 
 /** A group of subcommands such as `gh pr`. Unlisted subcommands are assumed to post text. */
 function group(name: string, others: Table = {}): Row {
@@ -110,7 +118,11 @@ export const GH: Table = {
         ),
         close: runsGit({ ...POST, options: `${BODY} -d,--delete-branch -c,--comment=` }, "-d"),
         review: { ...POST, options: `${BODY} -a,--approve -r,--request-changes -c,--comment` },
-        create: { ...POST, options: `${BODY} -B,--base= -H,--head= -d,--draft -f,--fill` },
+        create: {
+          ...POST,
+          options: `${BODY} -B,--base= -H,--head= -d,--draft -f,--fill`,
+          repository: () => ({ onlyQueries: true }),
+        },
         "checkout co": {
           ...runsGit(PATHLESS),
           options: "-f,--force -b,--branch=",
@@ -141,8 +153,10 @@ export const GH: Table = {
         "delete delete-asset": alwaysDrops("a release"),
       }),
       repo: group("repo", {
+        fork: { ...POST, ...CLONES },
         clone: {
           ...PATHLESS,
+          ...CLONES,
           options: "-u,--upstream-remote-name=",
           operands: (call) => (call.dashes === 1 ? "text..." : "text write text..."),
         },
@@ -156,7 +170,7 @@ export const GH: Table = {
       }),
       gist: group("gist", {
         "create new": { ...PATHLESS, options: "-d,--desc= -f,--filename=", operands: "read..." },
-        "edit clone": { options: "-a,--add=read", operands: "text guess..." },
+        "edit clone": { options: "-a,--add=read", operands: "text guess...", byName: { clone: CLONES } },
         delete: alwaysDrops("a gist"),
       }),
       "secret variable": group("secret", {

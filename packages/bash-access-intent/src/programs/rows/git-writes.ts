@@ -39,6 +39,18 @@ export function checksOut(hooks: Hooks, when: (call: RowCall) => boolean = () =>
   };
 }
 
+/** A command that makes a new clone. `isReconfigured` says whether the call gives it settings or a template. */
+export function clones(isReconfigured: (call: RowCall) => boolean): Row {
+  return {
+    repository: (call) => ({
+      clones: true,
+      writesElsewhere: true,
+      hooks: namesOf(CHECKOUT_HOOKS, call),
+      ...(isReconfigured(call) && { reconfigured: true }),
+    }),
+  };
+}
+
 /** A subcommand that copies from the repository into other files. */
 export const EXPORTS: Row = { repository: () => ({ writesElsewhere: true, hooks: [] }) };
 

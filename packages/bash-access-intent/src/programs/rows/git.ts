@@ -5,7 +5,7 @@ import { printsName, scriptsIn, usedAs } from "../facts.ts";
 import { hostsAt, PROXY_VARIABLES } from "../hosts.ts";
 import { asCommand } from "../indirect.ts";
 import { dropsData } from "../losses.ts";
-import { onlyFor, SIGNING_KEY } from "../needs.ts";
+import { SIGNING_KEY } from "../needs.ts";
 import { has, valuesOf } from "../options.ts";
 import { type Facts, PATHLESS, type Row, type RowCall, type Table, UNKNOWN } from "../row.ts";
 import { baseName, isKnown } from "../words.ts";
@@ -25,8 +25,8 @@ import { localRepository, namedFiles, pathspecUses } from "./git-paths.ts";
 import { GIT_QUERIES } from "./git-queries.ts";
 import { GIT_WORKTREE } from "./git-worktree.ts";
 import {
-  CHECKOUT_HOOKS,
   checksOut,
+  clones,
   contacts,
   EXPORTS,
   FETCH_HOOKS,
@@ -85,10 +85,12 @@ function push(call: RowCall): Facts {
   const bySpelling = call.operands.some(
     (word) => /^(?:\+|:.)/.test(startOf(word)) || (!isKnown(word) && word.prefix === ":"),
   );
+  // Each submodule has hooks and settings of its own.
+  const recurses = valuesOf(call, "--recurse-submodules").some((word) => word !== "no" && word !== "check");
   return {
     uses: localRepository(call.operands[0], "write"),
     runs: transport(call),
-    repository: { pushesTo: remotesOf(call) },
+    repository: { pushesTo: remotesOf(call), ...(recurses && { reconfigured: true }) },
     hazards: (forced || bySpelling) && !isDryRun(call) ? REWRITES : [],
   };
 }
@@ -158,6 +160,11 @@ function drops(what: string, options = ""): Row {
   };
 }
 
+const SUBTREE: Row = {
+  ...UNKNOWN,
+  options: "-P,--prefix=guess -m,--message= -b,--branch= --squash -q,--quiet",
+};
+
 const FILTERS = ["env", "tree", "index", "parent", "msg", "commit", "tag-name"].map(
   (name) => `--${name}-filter`,
 );
@@ -185,7 +192,8 @@ const REPOSITORY: Table = {
   push: {
     ...PATHLESS,
     options: `-f,--force --force-with-lease=? --mirror -d,--delete --prune -n,--dry-run --no-dry-run -o,--push-option=
-      -u,--set-upstream -q,--quiet -v,--verbose --no-verify --repo=guess --receive-pack,--exec= --tags --follow-tags --all`,
+      -u,--set-upstream -q,--quiet -v,--verbose --no-verify --repo=guess --receive-pack,--exec= --tags --follow-tags --all
+      --recurse-submodules=`,
     facts: push,
     ...contacts(runsHooks((call) => `${unlessSkipped(call, "pre-push")} ${REF_HOOKS}`)),
     needs: CREDENTIALS,
@@ -206,7 +214,7 @@ const REPOSITORY: Table = {
       --no-checkout --no-tags --sparse --recursive --recurse-submodules=?`,
     facts: clone,
     ...contacts({}),
-    repository: () => ({ writesElsewhere: true, hooks: CHECKOUT_HOOKS.split(" ") }),
+    ...clones((call) => has(call, "--template") || !valuesOf(call, "-c").every(runsNothing)),
   },
   init: {
     ...PATHLESS,
@@ -284,8 +292,25 @@ const REPOSITORY: Table = {
     ...PATHLESS,
     facts: (call) => (call.operands.length > 2 ? { repository: copiesTracked(call, []) } : {}),
   },
-  lfs: { ...UNKNOWN, needs: onlyFor("push|lock|unlock|locks", CREDENTIALS) },
-  subtree: { ...UNKNOWN, needs: (call) => (call.operands.includes("push") ? CREDENTIALS : undefined) },
+  lfs: {
+    subcommands: {
+      "fetch pull": { ...UNKNOWN, ...contacts({}) },
+      // It runs no hook, not even the one that Git LFS installs.
+      push: { ...UNKNOWN, ...contacts(runsHooks("")), needs: CREDENTIALS },
+      "lock unlock locks": { ...UNKNOWN, ...runsHooks(""), needs: CREDENTIALS },
+    },
+  },
+  subtree: {
+    ...SUBTREE,
+    subcommands: {
+      "add pull": { ...SUBTREE, ...contacts({}) },
+      push: {
+        ...SUBTREE,
+        ...contacts({ repository: (call) => ({ pushesTo: remotesOf(call) }) }),
+        needs: CREDENTIALS,
+      },
+    },
+  },
   "credential commit-tree write-tree": {
     ...PATHLESS,
     byName: { credential: { needs: CREDENTIALS } },

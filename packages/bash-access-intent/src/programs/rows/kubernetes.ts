@@ -4,7 +4,7 @@ import { marked } from "../facts.ts";
 import { hostsAt, serversIn } from "../hosts.ts";
 import { afterDashes, asCommand } from "../indirect.ts";
 import { alwaysDrops, dropsData, publishesPackage, withLoss } from "../losses.ts";
-import { exceptFor } from "../needs.ts";
+import { anyOption, exceptFor } from "../needs.ts";
 import { valuesOf } from "../options.ts";
 import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table, UNKNOWN } from "../row.ts";
 import { isKnown } from "../words.ts";
@@ -114,6 +114,7 @@ export const KUBERNETES: Table = {
     options: CLUSTER,
     subcommands: KUBECTL,
     needs: exceptFor("kustomize|completion|version --client\\S*", CLUSTER_LOGIN),
+    codeOption: anyOption("--kubeconfig", "--kuberc"),
     hosts: (call) => valuesOf(call, "-s").flatMap((word) => hostsAt(word, 443)),
     harmlessValues: "-n --request-timeout",
     help: "-h --help",
@@ -122,6 +123,7 @@ export const KUBERNETES: Table = {
   helm: {
     options: RELEASE,
     needs: exceptFor("version|completion|create|lint|template|package|dependency|dep|show", CLUSTER_LOGIN),
+    codeOption: anyOption("--kubeconfig", "--post-renderer"),
     hosts: serversIn("--repo= --kube-apiserver="),
     harmlessValues: "-n",
     grant: 2,
