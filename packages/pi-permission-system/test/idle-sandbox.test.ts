@@ -6,7 +6,7 @@ import { autoWorld, descendants } from "./sandbox-world.ts";
 import { fixture, texts } from "./support.ts";
 
 test.skipIf(!HAS_SANDBOX || process.platform !== "linux")(
-  "until its first command, a session loads nothing of the sandbox and starts no process",
+  "until its first command, a session only looks for bubblewrap, and starts no process",
   async () => {
     // Masking and checkpoints may start git, with or without a sandbox.
     const world = autoWorld({ config: { ...presetConfig("auto"), maskSecrets: false, checkpoints: false } });
@@ -19,7 +19,7 @@ test.skipIf(!HAS_SANDBOX || process.platform !== "linux")(
 
     await pi.play([["write", { path: "a.txt", content: "text" }]]);
     expect(texts(world, await pi.play([["read", { path: "a.txt" }]]))).toEqual(["text"]);
-    expect([recorded(), descendants(pi.child.pid)]).toEqual([[], []]);
+    expect([recorded(), descendants(pi.child.pid)]).toEqual([["createSandbox"], []]);
 
     expect(texts(world, await pi.play([bash("sh where.sh")]))).toEqual(["contained\n"]);
     expect(recorded()).toEqual([

@@ -1,10 +1,11 @@
+import { execFileSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { PRESETS } from "@pi-permissions/policy-core";
 import { describe, expect, test } from "vitest";
 import { bash, GATE, rpcPi, runPi } from "../../../testkit/index.ts";
 import { HAS_SANDBOX } from "../../../testkit/sandbox.ts";
 import { spawnProgram } from "./program.ts";
-import { autoWorld, footer } from "./sandbox-world.ts";
+import { autoWorld, footer, until } from "./sandbox-world.ts";
 import { existing, finals, fixture, texts } from "./support.ts";
 import { HAS_TMUX, terminal } from "./terminal.ts";
 
@@ -53,7 +54,7 @@ describe.skipIf(process.platform !== "linux").each(Object.entries(MACHINES))(
       ]);
       expect(pi.dialogs[0].title).toContain("with all your access, because there is no sandbox");
       expect(pi.notices()).toEqual([
-        `[pi-permission-system] There is no sandbox, so commands run outside it, and may ask first. ${cause} ${fix}`,
+        `[pi-permission-system] There is no sandbox, so commands run outside it, and may ask first. ${cause} ${fix} Then type /reload.`,
       ]);
       expect(footer(pi)).toEqual(["no sandbox"]);
       expect(finals(world).map(({ containment }) => containment)).toEqual(Array(3).fill("unavailable"));
@@ -68,6 +69,24 @@ describe.skipIf(process.platform !== "linux").each(Object.entries(MACHINES))(
       expect(stderr).toContain("There is no sandbox, so commands are refused.");
       expect(stderr).toContain("To allow it, mend the sandbox: pi-permissions sandbox says how.");
     });
+  },
+);
+
+test.skipIf(!HAS_SANDBOX || process.platform !== "linux")(
+  "a missing bubblewrap shows before the first command, and works after an install and a reload",
+  async () => {
+    const world = autoWorld({ extensions: [GATE, fixture("reload.ts")] });
+    const pi = rpcPi(world, { env: MACHINES.missing(world) });
+    await pi.until(({ method }) => method === "notify");
+    expect([footer(pi), pi.notices()]).toEqual([
+      ["no sandbox"],
+      [expect.stringContaining("is not installed")],
+    ]);
+
+    for (const name of ["bwrap", "nsenter"])
+      symlinkSync(execFileSync("which", [name], { encoding: "utf8" }).trim(), world.path(`~/bin/${name}`));
+    await pi.command("/again");
+    expect(texts(world, await pi.play([WHERE]))).toEqual(["contained\n"]);
   },
 );
 
@@ -86,6 +105,7 @@ test.skipIf(!HAS_TMUX || process.platform !== "linux")(
 test("another extension's bash stays, and means no sandbox", async () => {
   const other = fixture("other-bash.ts");
   const pi = rpcPi(autoWorld({ extensions: [GATE, other] }));
+  await until(() => footer(pi).length > 0);
   expect((await pi.play([WHERE], () => "Yes")).map(({ text }) => text)).toEqual(["outside\n"]);
   expect([pi.dialogs.length, footer(pi)]).toEqual([1, ["no sandbox"]]);
   expect(await pi.command("/permission-system sandbox")).toEqual([

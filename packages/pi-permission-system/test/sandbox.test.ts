@@ -355,7 +355,7 @@ describe.skipIf(!HAS_SANDBOX || process.platform !== "linux")("the session's pro
     // The session's bubblewrap is the oldest.
     process.kill(killed.running.find(({ line }) => line.split("\0")[0].endsWith("bwrap")).pid, "SIGKILL");
     expect(said(world, await killed.ended)).toEqual([
-      expect.stringMatching(/^started\n.*Command exited with code/s),
+      expect.stringMatching(/^started\n.*The sandbox ended during this call.*Command exited with code/s),
       "contained",
     ]);
     expect(existing(world, "~/outside")).toEqual([]);

@@ -17,6 +17,8 @@ export interface PrepareOptions {
 export interface Finished {
   /** Where the command tried to connect, and was not allowed to. */
   readonly refusedHosts: readonly Destination[];
+  /** Set on Linux if the session ended before the call had finished. */
+  readonly sessionEnded?: true;
 }
 
 /** One call that is ready to run under its plan. */

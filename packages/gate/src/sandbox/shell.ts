@@ -34,6 +34,8 @@ export interface ContainedCall {
 }
 
 export interface ShellSandbox {
+  /** Whether the platform is supported and the programs are there. It starts nothing, so `start` may still fail. */
+  isInstalled(): Promise<boolean>;
   /** Starts the sandbox unless it runs. It suits the gate's `sandboxStatus` option. */
   start(): Promise<SandboxStatus>;
   /** Takes a call whose asks were all approved. If it rejects, the call must not run. */
@@ -44,6 +46,8 @@ export interface ShellSandbox {
 
 const KEPT_OUTPUT_BYTES = 64 * 1024;
 const KEPT_REFUSALS = 5;
+const SESSION_ENDED =
+  "The sandbox ended during this call, and so did every process in it. The next call starts a new one.";
 
 /** The last argument is the agent's command. It goes in a variable, as quotes could make it too long for the kernel. */
 function forShell(
@@ -74,6 +78,7 @@ export function createShellSandbox(gate: { readonly sandbox: ProjectSandbox }): 
     unfinished.delete(plan) ? planner.finish(plan) : undefined;
 
   return {
+    isInstalled: async () => (await import("@pi-permissions/sandbox")).checkSandbox().kind === "ready",
     start: async () => (await open()).start(),
     async prepare(assessment, { argv, cwd, env }, { allowHost, ...options } = {}) {
       const [sandbox, plan] = await Promise.all([open(), planner.plan(assessment, options)]);
@@ -104,7 +109,9 @@ export function createShellSandbox(gate: { readonly sandbox: ProjectSandbox }): 
           running.abort();
           const takenBack = await finishPlan(plan);
           const note = planner.noteFor(plan, { ...ended, output: tail.toString(), exitCode, cwd });
-          return [takenBack, note, ...reasons].filter((text) => text !== undefined);
+          return [ended?.sessionEnded && SESSION_ENDED, takenBack, note, ...reasons].filter(
+            (text) => text !== undefined,
+          );
         },
       };
     },

@@ -49,24 +49,39 @@ export function createSessionSandbox(
     };
   };
 
+  const status: SessionSandbox["status"] = async (toolName) => {
+    const found = obstacle(pi, toolName, isOurs?.()) ?? withRetryAdvice(await sandbox.start());
+    if (toolName === "bash") show(found.kind === "ready" ? undefined : "no sandbox");
+    if (found.kind === "ready") return found;
+    const isRequired = session().config().settings.sandbox === "required";
+    const effect = isRequired ? "commands are refused" : "commands run outside it, and may ask first";
+    session().warn(`There is no sandbox, so ${effect}. ${found.cause} ${found.fix}`);
+    return found;
+  };
+  /** Tells the user before the first command, if it is plain without a trial that there will be no sandbox. */
+  const warnEarly = async (): Promise<void> => {
+    if (!context.hasUI || !pi.getActiveTools().includes("bash")) return;
+    if (!isOurs?.() || !(await sandbox.isInstalled())) await status("bash");
+  };
+
   return {
     async provideTool() {
       if (session().config().settings.sandbox === "off") return show(undefined);
       const { provideContainedBash } = await loader.containedBash();
-      if (!isOurs?.()) isOurs = provideContainedBash(pi, context.cwd, ACCESS_SCHEMA, prepareFor);
+      if (isOurs?.()) return;
+      isOurs = provideContainedBash(pi, context.cwd, ACCESS_SCHEMA, prepareFor);
+      // pi does not wait for this. If it fails, the first command reports why.
+      warnEarly().catch(() => undefined);
     },
-    async status(toolName) {
-      const status = obstacle(pi, toolName, isOurs?.()) ?? (await sandbox.start());
-      if (toolName === "bash") show(status.kind === "ready" ? undefined : "no sandbox");
-      if (status.kind === "ready") return status;
-      const isRequired = session().config().settings.sandbox === "required";
-      const effect = isRequired ? "commands are refused" : "commands run outside it, and may ask first";
-      session().warn(`There is no sandbox, so ${effect}. ${status.cause} ${status.fix}`);
-      return status;
-    },
+    status,
     clear: (call, assessment) => void cleared.set(call.input, { call, assessment }),
     close: sandbox.close,
   };
+}
+
+/** A session does not try again to start a sandbox that has failed. */
+function withRetryAdvice(status: SandboxStatus): SandboxStatus {
+  return status.kind === "ready" ? status : { ...status, fix: `${status.fix} Then type /reload.` };
 }
 
 /** Why calls of the tool cannot be contained, whatever the machine. `isOurs` is undefined until bash is provided. */

@@ -141,7 +141,8 @@ function createBackend(session: Session, { directory, env: userEnv }: BackendOpt
         );
         const finish: Prepared["finish"] = async (options) => {
           await call.finish(options);
-          return { refusedHosts: await endCall(hasProcesses) };
+          const refusedHosts = await endCall(hasProcesses);
+          return holder.isAlive() ? { refusedHosts } : { refusedHosts, sessionEnded: true };
         };
         return { ...call, finish };
       } catch (error) {
