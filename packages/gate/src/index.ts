@@ -24,4 +24,5 @@ export {
   type ShellSandbox,
 } from "./sandbox/shell.ts";
 export { openSessionGate, type SessionGate } from "./subagents/session.ts";
+export { withoutRefusals } from "./suggestions.ts";
 export { likelyTypo } from "./typo.ts";

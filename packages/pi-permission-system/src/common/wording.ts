@@ -69,3 +69,5 @@ export function reasonsOf({ note, rule }: Finding): string[] {
   const fault = rule.origin === "fail-closed" ? "a policy file has a fault, so this allow asks" : undefined;
   return [note, rule.reason, fault].filter((reason) => reason !== undefined);
 }
+
+export const NEEDS_TRUST = "A new pi reads the project's rules once you trust it: /trust.";

@@ -12,6 +12,10 @@ examples([
     "pi-permissions undo 1a2b3c4d --yes",
     "write ~/.pi/agent/extensions/pi-permission-system/state/checkpoints",
   ],
+  ["pi-permissions log --stats --here", "read-only"],
+  ["pi-permissions log --stats --apply", "write ~/.pi/agent/extensions/pi-permission-system/config.json"],
+  ["pi-permissions log --here -y", "write .pi/extensions/pi-permission-system/config.local.json"],
+  ['pi-permissions log --stats "$X"', "write ~/.pi/agent/extensions/pi-permission-system/config.json"],
   ["pi-permissions init open", "write ~/.pi/agent/extensions/pi-permission-system/config.json"],
   ["npx pi-permissions init open --project", "write .pi/extensions/pi-permission-system/config.json"],
 ]);

@@ -72,6 +72,13 @@ const PI_COMMANDS: Table = {
 const QUERY_OPTIONS = `-h,--help --json -C,--cwd=inspect --project --agent= --tool= --input= --exit-code --strict --stats --config=read
   --as-project --global-only -n,--limit= --since= --allowed --denied --by= --grep= --here --session= --from= --log=read`;
 
+const OWN = "extensions/pi-permission-system";
+
+/** `log` takes no operand, so a word that is not known may be one of these options. */
+function savesGrants(call: RowCall): boolean {
+  return has(call, "--apply", "--yes") || !call.operands.every(isKnown);
+}
+
 /** pi and the gate's own program, which change the files that decide what an agent may do. */
 export const PI: Table = {
   pi: {
@@ -84,19 +91,30 @@ export const PI: Table = {
     options: "--json -C,--cwd=enter",
     help: "-V --version -h --help",
     subcommands: {
-      "explain log show path help": { ...INERT, options: QUERY_OPTIONS },
+      "explain show path help": { ...INERT, options: QUERY_OPTIONS },
+      log: {
+        ...INERT,
+        options: `${QUERY_OPTIONS} --apply -y,--yes`,
+        readOnly: (call) => !savesGrants(call),
+        facts: (call) => {
+          const file = has(call, "--here")
+            ? [".pi/", OWN, "/config.local.json"]
+            : [agentDirectory(call), "/", OWN, "/config.json"];
+          return { uses: savesGrants(call) ? [{ word: concat(file), use: "write" }] : [] };
+        },
+      },
       judge: PATHLESS,
       undo: {
         options: "--list --turn --force -y,--yes -n,--limit= --json -h,--help -C,--cwd=inspect",
         operands: "text...",
         readOnly: (call) => has(call, "--list"),
         facts: (call) => {
-          const store = concat([agentDirectory(call), "/extensions/pi-permission-system/state/checkpoints"]);
+          const store = concat([agentDirectory(call), "/", OWN, "/state/checkpoints"]);
           return { uses: has(call, "--list") ? [] : [{ word: store, use: "write" }] };
         },
       },
       "check test replay": { options: QUERY_OPTIONS, operands: "guess...", readOnly: true },
-      "*": writes("extensions/pi-permission-system/config.json", "--project"),
+      "*": writes(`${OWN}/config.json`, "--project"),
     },
   },
 };

@@ -1,4 +1,4 @@
-import { ruleText, tilde } from "../../common/wording.ts";
+import { NEEDS_TRUST, ruleText, tilde } from "../../common/wording.ts";
 import { type CommandIo, requireHuman } from "../io.ts";
 import { badge, cut, EXIT, type Line, located, quiet, type Report, section } from "../report.ts";
 
@@ -29,7 +29,7 @@ export async function importClaude(io: CommandIo, yes: boolean): Promise<Report>
   if (written) await apply();
   const isUnread =
     plan.edits.some(({ file }) => file !== host.layout.global.configFile) && !host.trustsProject();
-  const imported = `Imported.${isUnread ? " A new pi reads the project's rules once you trust it: /trust." : ""}`;
+  const imported = isUnread ? `Imported. ${NEEDS_TRUST}` : "Imported.";
   const refused = `Nothing was written.${asks ? "" : ` To import: ${io.name} import claude --yes`}`;
   const outcome = isDone ? "There is nothing new to import." : written ? imported : refused;
   const lines = asks ? [[outcome]] : [...details, [], [outcome]];

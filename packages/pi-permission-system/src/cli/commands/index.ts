@@ -15,7 +15,7 @@ import { replay } from "./replay.ts";
 import { sandboxReport } from "./sandbox.ts";
 import { accept, init } from "./setup.ts";
 import { paths, show } from "./show.ts";
-import { promptStats } from "./stats.ts";
+import { promptStats, type StatsOptions } from "./stats.ts";
 import { listCheckpoints, type UndoOptions, undo } from "./undo.ts";
 
 export function addCommands<Io extends CommandIo>({ add }: Program<Io>): void {
@@ -64,10 +64,17 @@ export function addCommands<Io extends CommandIo>({ add }: Program<Io>): void {
   aboutPolicy(testing).addHelpText("after", notes("Exit code 1: a failed example, a fault, or no examples."));
 
   const listing = add("log", "list recent decisions and who made them", async (io, command) => {
-    const options = command.opts<{ limit: number; stats?: boolean }>();
+    const options = command.opts<StatsOptions & { stats?: boolean }>();
     return options.stats ? promptStats(io, await openView(io, {}), options) : recentDecisions(io, options);
   });
-  aboutLog(listing).option("--stats", "say what prompts most, and which rules would remove those prompts");
+  aboutLog(listing)
+    .option("--stats", "say what prompts most, and which rules would remove those prompts")
+    .addOption(
+      new Option("--apply", "show those rules, ask, and save them; with --here, for this project").implies({
+        stats: true,
+      }),
+    )
+    .addOption(new Option("-y, --yes", "save them without asking").implies({ stats: true, apply: true }));
 
   const replaying = add("replay [file]", "try a changed policy on the logged calls", async (io, command) =>
     replay(io, await viewOf(io, command, command.args[0]), command.opts<{ limit: number }>()),

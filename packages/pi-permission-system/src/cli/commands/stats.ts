@@ -1,3 +1,4 @@
+import { withoutRefusals } from "@pi-permissions/gate";
 import { type Grant, type GrantRules, rulesForGrants } from "@pi-permissions/policy-core";
 import {
   finalDecider,
@@ -5,12 +6,13 @@ import {
   policyVerdictOf,
   wasRefusedByHuman,
 } from "@pi-permissions/review-log";
-import { counted, ruleText } from "../../common/wording.ts";
+import { messageOf } from "../../common/request.ts";
+import { counted, NEEDS_TRUST, ruleText } from "../../common/wording.ts";
 import { damageNote, describeCall, eachDecision, type LogOptions } from "../history.ts";
-import type { CommandIo } from "../io.ts";
+import { type CommandIo, requireHuman } from "../io.ts";
 import { createRanking } from "../ranking.ts";
 import { createReassess, type Reassessed } from "../reassess.ts";
-import { cut, type Line, quiet, type Report, section } from "../report.ts";
+import { cut, EXIT, type Line, quiet, type Report, section } from "../report.ts";
 import type { PolicyView } from "../view.ts";
 
 /** The prompts that the same rules would remove. */
@@ -22,7 +24,13 @@ interface PromptGroup {
   refused: number;
 }
 
-export async function promptStats(io: CommandIo, view: PolicyView, options: LogOptions): Promise<Report> {
+export interface StatsOptions extends LogOptions {
+  readonly apply?: boolean | undefined;
+  readonly yes?: boolean | undefined;
+}
+
+export async function promptStats(io: CommandIo, view: PolicyView, options: StatsOptions): Promise<Report> {
+  if (options.apply) requireHuman(io);
   const reassess = createReassess(view);
   const ranking = createRanking<PromptGroup>();
   const totals = { decisions: 0, prompts: 0, settled: 0 };
@@ -39,7 +47,8 @@ export async function promptStats(io: CommandIo, view: PolicyView, options: LogO
   });
 
   const top = ranking.top(options.limit);
-  const removable = top.filter(({ grants, refused }) => grants.length > 0 && refused === 0);
+  const removable = withoutRefusals(ranking.top(Infinity), options.limit, view.gate);
+  if (options.apply) return applySuggestions(io, removable, options);
   const removed = removable.reduce((sum, { count }) => sum + count, 0);
   const permission = rulesForGrants(
     removable.flatMap(({ grants }) => grants),
@@ -52,13 +61,54 @@ export async function promptStats(io: CommandIo, view: PolicyView, options: LogO
       [
         `${totals.prompts.toLocaleString("en")} of ${counted(totals.decisions, "call")} needed a human.${settled}`,
       ],
-      ...section(top.map(promptLine), "What prompts most"),
+      ...section(
+        top.map((group) => promptLine(group, 200)),
+        "What prompts most",
+      ),
       ...section(
         snippet(permission),
         `To remove ${counted(removed, "prompt")} that you never refused, add these last on their surfaces in "permission"`,
       ),
+      ...section(
+        removed > 0 ? [["Or add --apply to save them, and --here to keep them to this project."]] : [],
+      ),
       ...section(damageNote(damaged)),
     ],
+  };
+}
+
+async function applySuggestions(
+  io: CommandIo,
+  groups: readonly PromptGroup[],
+  { here, yes }: StatsOptions,
+): Promise<Report> {
+  const json = { saved: [] as Grant[], failures: [] as string[] };
+  if (groups.length === 0) return { json, lines: [["There is no rule to suggest."]] };
+  const { config, host } = await io.gate();
+  const [scope, where] = here
+    ? (["project", "in this project"] as const)
+    : (["global", "everywhere"] as const);
+  const details = [[`Always allow, ${where}:`], ...groups.map((group) => promptLine(group, Infinity))];
+  if (!yes && !io.confirm)
+    return { code: EXIT.failed, json, lines: [...details, ["Nothing was saved. To save them, add --yes."]] };
+  if (!yes && !(await io.confirm?.("Save these rules?", details)))
+    return { code: EXIT.failed, json, lines: [["Nothing was saved."]] };
+
+  const outcomes = new Set<string>();
+  for (const { grants } of groups) {
+    try {
+      outcomes.add(`Saved in ${(await config.saveGrants(scope, grants)).file}.`);
+      json.saved.push(...grants);
+      if (here && !host.trustsProject()) outcomes.add(NEEDS_TRUST);
+    } catch (error) {
+      json.failures.push(messageOf(error));
+    }
+  }
+  const said = [...new Set([...outcomes, ...json.failures])].map((text) => [text]);
+  return {
+    code: json.failures.length > 0 ? EXIT.failed : EXIT.ok,
+    json,
+    lines: yes ? [...details, ...said] : said,
   };
 }
 
@@ -74,9 +124,9 @@ function grantsFor({ altered, suggestedGrants = [] }: LoggedDecision, now: Reass
   return altered.includes("suggestedGrants") ? [] : suggestedGrants;
 }
 
-function promptLine({ count, grants, example, refused }: PromptGroup): Line {
+function promptLine({ count, grants, example, refused }: PromptGroup, width: number): Line {
   return [
-    `${String(count).padStart(7)}  ${grants.length > 0 ? cut(grants.map((grant) => ruleText(grant)).join(" + "), 200) : cut(example, 80)}`,
+    `${String(count).padStart(7)}  ${grants.length > 0 ? cut(grants.map((grant) => ruleText(grant, width)).join(" + "), width) : cut(example, 80)}`,
     quiet(grants.length > 0 ? `  · as in ${cut(example, 60)}` : "  · no rule to suggest"),
     ...(refused > 0 ? [{ tone: "deny", text: `  you refused ${refused}` } as const] : []),
   ];
