@@ -22,6 +22,7 @@ import {
   isUnmerged,
   own,
   policyWith,
+  type RuleValue,
   rulesOn,
   secondKey,
   withMap,
@@ -68,25 +69,35 @@ export function addRules(start: string, given: readonly PlainRule[], target: Gra
 /** The rule under keys that leave the user's own rules as they are. It is undefined if the config already says as much. */
 function place(rule: PlainRule, before: ParsedFile, target: GrantTarget): PlainRule | undefined {
   const { surface, pattern, action } = rule;
-  const respelt = (keys: Partial<PlainRule>): PlainRule | undefined =>
-    place({ ...rule, ...keys }, before, target);
   const written = own(before.config.permission, surface);
   if (action === "allow" && allowsAll(written)) return undefined;
   // A key with a wildcard applies to the surface too.
   if (surface !== "network" && wouldMergeOtherwise(surface, before, target))
-    return respelt({ surface: `${surface.slice(0, -1)}?` });
+    return place({ ...rule, surface: `${surface.slice(0, -1)}?` }, before, target);
   const existing = own(typeof written === "string" ? { "*": written } : written, pattern);
   if (existing === undefined) return rule;
   if (typeof existing === "object" && "unordered" in existing)
     return isLooser(existing, action) ? rule : undefined;
+  const other = otherPattern(rule, existing, before, target);
+  return other === undefined ? undefined : place({ ...rule, pattern: other }, before, target);
+}
+
+/** The pattern for a rule whose own is taken by `existing`, a rule of the user's. It is undefined if the rule is not needed. */
+function otherPattern(
+  rule: PlainRule,
+  existing: RuleValue,
+  before: ParsedFile,
+  target: GrantTarget,
+): string | undefined {
+  const { surface, pattern, action } = rule;
   if (action === "allow" && (actionOf(existing) === "allow" || pattern !== "*")) return undefined;
-  if (pattern.includes("*")) return respelt({ pattern: secondKey(pattern) });
+  if (pattern.includes("*")) return secondKey(pattern);
   const { rule: deciding } = findingOn(policyWith(before, target), rule, target);
   // An imported allow would clear the ask of a catch-all.
   const holds = deciding.action === "deny" || (deciding.action === action && !/^\*+$/.test(deciding.pattern));
   if (holds && !isLooser(existing, action)) return undefined;
   // An exact pattern has no second spelling, so this one has to be wider.
-  return respelt({ pattern: pattern + (surface === "bash" ? " *" : "*") });
+  return pattern + (surface === "bash" ? " *" : "*");
 }
 
 /** Whether the rules are a bare allow, or the map that an earlier import made of one. */

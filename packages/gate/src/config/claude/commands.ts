@@ -1,6 +1,6 @@
 /** Translates what stands in `Bash(…)`. */
 import type { Action } from "@pi-permissions/policy-core";
-import { leftOut, rulesOn, type Translation } from "./translation.ts";
+import { leftOut, type Translation, toRules } from "./translation.ts";
 
 const INPUT_FIELD = /^(?:command|timeout|description|run_in_background|dangerouslyDisableSandbox)\s*:(?!\*$)/;
 const QUOTED = /\\.|'[^']*'|"(?:[^"\\]|\\.)*"/gs;
@@ -19,11 +19,11 @@ export function translateCommand(specifier: string, action: Action): Translation
   if (/[|&;<>\n]/.test(unquoted))
     return leftOut("a rule here matches one command, without pipes, lists or redirects");
   const doubt = DOUBTS.find(([form]) => form.test(unquoted))?.[1];
-  if (action !== "allow") return rulesOn(["bash"], [pattern.replaceAll("\\*", "?")], action, doubt);
+  if (action !== "allow") return toRules(["bash"], [pattern.replaceAll("\\*", "?")], action, doubt);
   if (pattern.includes("\\*") || unquoted.includes("?"))
     return leftOut('its literal "*" or "?" would match more here');
   // Claude Code lets a final " *" match nothing only if it is the one wildcard.
   if (/\*.* \*$/s.test(pattern.replace(/\*+/g, "*")))
     return leftOut('after another wildcard, its final " *" would match more here');
-  return rulesOn(["bash"], [pattern], action, doubt);
+  return toRules(["bash"], [pattern], action, doubt);
 }

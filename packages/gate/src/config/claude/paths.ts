@@ -3,7 +3,7 @@
  * its contents too. Here a `*` is any text and a pattern matches one whole path.
  */
 import type { Action } from "@pi-permissions/policy-core";
-import { leftOut, rulesOn, type Translation } from "./translation.ts";
+import { leftOut, type Translation, toRules } from "./translation.ts";
 
 /** The start of a pattern for the project's directory. */
 export const PROJECT = "{cwd}";
@@ -40,7 +40,7 @@ export function translatePath(specifier: string, action: Action, root: string, o
   const why = isExact ? undefined : 'it matches more here, where "*" also matches slashes';
   const fromRoot = start === root && root !== PROJECT && /^\/(?!\/)/.test(specifier);
   const slip = fromRoot ? `one slash starts at ${root}, as in Claude Code. An absolute path needs two` : why;
-  return rulesOn(on(start !== PROJECT), patterns, action, slip);
+  return toRules(on(start !== PROJECT), patterns, action, slip);
 }
 
 function anchor(specifier: string, action: Action, root: string): { start: string; glob: string } {

@@ -2,7 +2,7 @@
 import type { Action } from "@pi-permissions/policy-core";
 import { translateCommand } from "./commands.ts";
 import { translatePath } from "./paths.ts";
-import { leftOut, rulesOn, type Translation } from "./translation.ts";
+import { leftOut, type Translation, toRules } from "./translation.ts";
 
 /** The surfaces that a rule with no specifier is about. */
 const TOOLS: ReadonlyMap<string, readonly string[]> = new Map([
@@ -24,24 +24,29 @@ export function translateRule(text: string, action: Action, root: string): Trans
   const specifier = written.trim();
   const isBare = specifier === "" || specifier === "*";
   if (tool.startsWith("mcp__")) return translateMcp(tool, isBare, action);
-  if (tool === "WebFetch" && specifier.startsWith("domain:"))
-    return translateHost(specifier.slice("domain:".length).trim(), action);
-  if (tool === "WebFetch")
-    return leftOut('pi has no such tool, and only a "domain:" becomes a rule on network');
+  if (tool === "WebFetch") return translateFetch(specifier, action);
   const surfaces = TOOLS.get(tool);
   if (!surfaces) return leftOut(tool.includes("*") ? "it names no one tool" : "pi has no such tool");
-  if (text.trim().endsWith("()") && specifier === "" && action === "allow")
-    return leftOut("its specifier is empty");
-  if (isBare) return rulesOn(surfaces, ["*"], action);
+  if (text.trim().endsWith("()") && action === "allow" && isBare) return leftOut("its specifier is empty");
+  if (isBare) return toRules(surfaces, ["*"], action);
   if (tool === "Bash") return translateCommand(specifier, action);
   if (tool === "Skill") return translateSkill(specifier, action);
-  if (action !== "allow")
-    return translatePath(specifier, action, root, () => restricted(tool, action) ?? surfaces);
+  if (action === "allow") return translateAllowedPath(tool, specifier, root);
+  return translatePath(specifier, action, root, () => restricted(tool, action) ?? surfaces);
+}
+
+function translateFetch(specifier: string, action: Action): Translation {
+  return specifier.startsWith("domain:")
+    ? translateHost(specifier.slice("domain:".length).trim(), action)
+    : leftOut('pi has no such tool, and only a "domain:" becomes a rule on network');
+}
+
+function translateAllowedPath(tool: string, specifier: string, root: string): Translation {
   if (tool !== "Read" && tool !== "Edit")
     return leftOut("Claude Code ignores it too, because only Read and Edit take a path");
   const [own, outside] =
-    tool === "Read" ? [["read"], "external_directory_read"] : [surfaces, "external_directory"];
-  return translatePath(specifier, action, root, (mayBeOutside) => (mayBeOutside ? [...own, outside] : own));
+    tool === "Read" ? [["read"], "external_directory_read"] : [["edit", "write"], "external_directory"];
+  return translatePath(specifier, "allow", root, (mayBeOutside) => (mayBeOutside ? [...own, outside] : own));
 }
 
 /** These surfaces also hold for shell commands. A file that Claude Code may not read, it may not write either. */
@@ -52,10 +57,10 @@ function restricted(tool: string, action: Action): string[] | undefined {
 
 function translateSkill(specifier: string, action: Action): Translation {
   const [, name = "", rest = ""] = /^\/?(\S+?)(:\*|\s.*)?$/s.exec(specifier) ?? [];
-  if (action !== "allow") return rulesOn(["skill"], rest === ":*" ? [name, `${name}:*`] : [name], action);
+  if (action !== "allow") return toRules(["skill"], rest === ":*" ? [name, `${name}:*`] : [name], action);
   if (/[*?]/.test(name) || !/^(?::\*| \*)?$/.test(rest))
     return leftOut("an allow here names one whole skill");
-  return rulesOn(["skill"], [name], action);
+  return toRules(["skill"], [name], action);
 }
 
 function translateMcp(name: string, isBare: boolean, action: Action): Translation {
@@ -66,14 +71,14 @@ function translateMcp(name: string, isBare: boolean, action: Action): Translatio
     return leftOut("Claude Code ignores it too, as it names no server");
   // pi writes the other characters of a name as underscores.
   const inPi = (text: string): string => text.replace(/[^\w*]/g, "_");
-  return rulesOn(["mcp"], [...new Set([`${server}:${tool}`, `${inPi(server)}:${inPi(tool)}`])], action);
+  return toRules(["mcp"], [...new Set([`${server}:${tool}`, `${inPi(server)}:${inPi(tool)}`])], action);
 }
 
 export function translateHost(host: string, action: Action): Translation {
   if (!/^(?:[\p{L}\p{N}*._-]+|\[[\da-f:]+\])(?::\d+)?$/iu.test(host))
     return leftOut("it does not name a host");
   if (action !== "allow")
-    return rulesOn(
+    return toRules(
       ["network"],
       [host],
       action,
@@ -83,5 +88,5 @@ export function translateHost(host: string, action: Action): Translation {
     return leftOut('its wildcard would match more here, where "*" also matches dots');
   if (/^(?:localhost\.?|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/i.test(host))
     return leftOut("without a port, it would open every server on this machine to the sandbox");
-  return rulesOn(["network"], [host], action);
+  return toRules(["network"], [host], action);
 }

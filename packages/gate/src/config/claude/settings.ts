@@ -6,7 +6,7 @@ import { isFault } from "../parse.ts";
 import { readContent } from "../watch.ts";
 import { PROJECT, plainPath } from "./paths.ts";
 import { translateHost, translateRule } from "./rules.ts";
-import { leftOut, rulesOn, type Translation } from "./translation.ts";
+import { leftOut, type Translation, toRules } from "./translation.ts";
 
 export interface Entry extends Translation {
   readonly line: number;
@@ -28,7 +28,7 @@ const deniedPaths =
   (text, root) => {
     const path = plainPath(text, root).replace(/\/\*\*$/, "");
     const pattern = path.replaceAll("**/", "*").replace(/\[[^\]]+\]/g, "?");
-    return rulesOn(
+    return toRules(
       [surface],
       [pattern || "/", `${pattern}/*`],
       "deny",
@@ -44,7 +44,7 @@ const LISTS: Readonly<Record<string, Translate>> = {
   "permissions.additionalDirectories": (text) => {
     if (text.trim() === "" || /[*?]/.test(text)) return leftOut("it does not name one directory");
     const path = plainPath(text, PROJECT);
-    return rulesOn(["external_directory"], [path || "/", `${path}/*`], "allow");
+    return toRules(["external_directory"], [path || "/", `${path}/*`], "allow");
   },
   "sandbox.network.deniedDomains": (text) => translateHost(text, "deny"),
   "sandbox.network.allowedDomains": (text) => translateHost(text, "allow"),
@@ -54,7 +54,7 @@ const LISTS: Readonly<Record<string, Translate>> = {
 
 const MODES: ReadonlyMap<unknown, Translation> = new Map([
   ["default", { rules: [] }],
-  ["acceptEdits", rulesOn(["edit", "write"], [`${PROJECT}/*`], "allow")],
+  ["acceptEdits", toRules(["edit", "write"], [`${PROJECT}/*`], "allow")],
   ["bypassPermissions", leftOut('an import never switches prompts off. The nearest setting is "yoloMode"')],
   ["dontAsk", leftOut('what no rule allows asks here. To refuse it, write "*": "deny"')],
 ]);
@@ -121,11 +121,16 @@ function entriesAt(path: readonly string[], value: unknown, settings: Settings):
       return { ...translate(text, settings.root), line: lineOf(index), key, text };
     });
   }
-  const entry = { line: lineOf(), key, text: typeof value === "object" ? "…" : String(value) };
-  if (key === "defaultMode" && path.length === 2)
-    return [{ ...entry, ...(MODES.get(value) ?? leftOut("a mode is not saved in a config here")) }];
-  if (Object.hasOwn(REASONS, name) && value !== false)
-    return [{ ...entry, ...leftOut(String(REASONS[name])) }];
+  const translation = translateSetting(name, value);
+  const text = typeof value === "object" ? "…" : String(value);
+  return translation ? [{ ...translation, line: lineOf(), key, text }] : [];
+}
+
+/** Translates a setting that is not a list of rules. It is undefined if the setting is not about permissions. */
+function translateSetting(name: string, value: unknown): Translation | undefined {
+  if (name === "permissions.defaultMode")
+    return MODES.get(value) ?? leftOut("a mode is not saved in a config here");
+  if (Object.hasOwn(REASONS, name) && value !== false) return leftOut(String(REASONS[name]));
   const isAboutPermissions = /^(?:permissions|sandbox)\./.test(name) && name !== "sandbox.enabled";
-  return isAboutPermissions ? [{ ...entry, ...leftOut("it has no equivalent here") }] : [];
+  return isAboutPermissions ? leftOut("it has no equivalent here") : undefined;
 }

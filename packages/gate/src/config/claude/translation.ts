@@ -18,7 +18,7 @@ export function leftOut(why: string): Translation {
 }
 
 /** A rule for each of the patterns on each of the surfaces. */
-export function rulesOn(
+export function toRules(
   surfaces: readonly string[],
   patterns: readonly string[],
   action: Action,

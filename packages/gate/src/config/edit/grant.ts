@@ -95,7 +95,7 @@ export function dropGrant(text: string, grant: Grant, target: GrantTarget): stri
 }
 
 type Rules = Permission[string];
-type RuleValue = Exclude<Rules, string>[string];
+export type RuleValue = Exclude<Rules, string>[string];
 
 export function own<T>(map: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
   return map && Object.hasOwn(map, key) ? map[key] : undefined;
