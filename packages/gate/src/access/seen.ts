@@ -31,7 +31,7 @@ export function factsIn(analysis: Analysis, context: CallContext): (command: Com
   const programsOf = gitProgramsIn(analysis, context);
   const inProject = context.sandbox?.kind === "ready" ? projectProgramsIn(context) : undefined;
   return (command) => {
-    const { repository, role } = command;
+    const { repository } = command;
     const { hook, setting, needsMachine } = programsOf(command);
     const { own, helper } = inProject?.(command) ?? {};
     const alsoRuns =
@@ -41,19 +41,27 @@ export function factsIn(analysis: Analysis, context: CallContext): (command: Com
       (isTrusted(command) ? undefined : "a program that its repository names");
     const writesOutside = repository?.writes ? outsideDirectories(repository.directory, context) : [];
     const isProven = alsoRuns === undefined && writesOutside.length === 0;
-    const changesOnlyFiles = command.changesOnlyFiles === true && isProven;
-    const gitLocal = command.gitLocal === true && isProven;
-    const isReplaced = command.hijack !== undefined || own !== undefined;
-    const isGenuine = !isReplaced && isCalledByName(command);
-    const isSeen =
-      !isReplaced &&
-      (command.readOnly || changesOnlyFiles || gitLocal || (role === "transparent" && isGenuine));
     return {
-      ...{ command, changesOnlyFiles, gitLocal, isSeen, isGenuine, writesOutside },
+      command,
+      ...proofsOf(command, { isProven, isReplaced: command.hijack !== undefined || own !== undefined }),
       alsoRuns: alsoRuns ?? own ?? helper,
       needsMachine: command.needsMachine ?? needsMachine,
+      writesOutside,
     };
   };
+}
+
+/** `isProven` says that the disk bears out the analysis, and `isReplaced` that other code may run under its name. */
+function proofsOf(
+  command: Command,
+  { isProven, isReplaced }: { readonly isProven: boolean; readonly isReplaced: boolean },
+): Pick<CommandFacts, "changesOnlyFiles" | "gitLocal" | "isGenuine" | "isSeen"> {
+  const changesOnlyFiles = command.changesOnlyFiles === true && isProven;
+  const gitLocal = command.gitLocal === true && isProven;
+  const isGenuine = !isReplaced && isCalledByName(command);
+  const isKnown =
+    command.readOnly || changesOnlyFiles || gitLocal || (command.role === "transparent" && isGenuine);
+  return { changesOnlyFiles, gitLocal, isGenuine, isSeen: isKnown && !isReplaced };
 }
 
 function isCalledByName({ words: [program] }: Command): boolean {

@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { assessLogged, type Gate, type LoggedVerdict, piHost } from "@pi-permissions/gate";
 import type { LoggedDecision } from "@pi-permissions/review-log";
@@ -60,18 +60,10 @@ function boundedCache<Value>(limit: number): (key: string, make: () => Value) =>
 function openProject(view: PolicyView, cwd: string): Promise<Gate> {
   const { home, projectFiles, substitute } = view.gateOptions;
   if (cwd === view.gate.cwd) return openHonouringCwd(view);
-  const counts = isDirectory(cwd) && piHost({ cwd, home }).trustsProject();
+  const counts = existsSync(`${cwd}/`) && piHost({ cwd, home }).trustsProject();
   return openHonouringCwd(view, {
     cwd,
     projectFiles: counts || projectFiles === "global-only" ? projectFiles : "ignored",
     substitute: substitute?.scope === "global" ? substitute : undefined,
   });
-}
-
-function isDirectory(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
 }

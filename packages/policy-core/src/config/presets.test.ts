@@ -52,6 +52,7 @@ test.each([
     "ask",
     ".git/config .git/hooks/pre-push lib/.git/config .git/modules/a/config .git/modules/a/hooks/x ~/.bashrc",
   ],
+  ["write", "ask", ".git/config.worktree .git/worktrees/a/config.worktree"],
 ])("under balanced, %s is %s for %s", (tool, action, list) => {
   const files = list.split(" ");
   expect(files.filter((file) => decide(policy("balanced"), call(tool, file)).action !== action)).toEqual([]);

@@ -69,24 +69,22 @@ const SECRETS = `      "*.env": "deny",
       // These hold the environment of each running process.
       "/proc/*environ": "deny"`;
 
-/** Where reading is open, a list of names is all that guards these. A sandbox finds them by their full paths. */
+/** What `auto` adds to `SECRETS`, because it leaves the home directory open for reading. */
 const KEYS_IN_HOME = `
-  .pgpass .my.cnf .mylogin.cnf .pypirc .vault-token .terraformrc .terraform.d/credentials.tfrc.json
-  .cargo/credentials .cargo/credentials.toml .gem/credentials .local/share/gem/credentials .bundle/config
+  .mylogin.cnf .local/share/gem/credentials .bundle/config
   .m2/settings.xml .m2/settings-security.xml .gradle/gradle.properties .yarnrc.yml .config/pnpm/rc
   .composer/auth.json .config/composer/auth.json .config/pypoetry/auth.toml .local/share/uv/credentials/*
-  .config/git/credentials .config/hub .config/glab-cli/* .config/github-copilot/* .authinfo
+  .config/hub .config/glab-cli/* .config/github-copilot/* .authinfo
   .kube/* .oci/* .aliyun/* .boto .s3cfg .mc/* .databrickscfg .snowflake/* .dbt/profiles.yml
-  .config/rclone/rclone.conf .config/containers/auth.json .config/helm/registry/* .config/doctl/* .config/hcloud/*
+  .config/containers/auth.json .config/helm/registry/* .config/doctl/* .config/hcloud/*
   .pulumi/credentials.json .fly/config.yml .config/netlify/* .local/share/com.vercel.cli/* .config/.wrangler/*
   .wrangler/config/* .config/configstore/* .config/stripe/* .sentryclirc .kaggle/*
   .cache/huggingface/token .cache/huggingface/stored_tokens
-  .pi/agent/models.json .claude.json .claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json
-  .local/share/opencode/auth.json
-  .password-store/* .local/share/keyrings/* .local/share/kwalletd/* .config/op/* .config/sops/age/* .pki/*
+  .pi/agent/models.json .claude.json .claude/.credentials.json .gemini/oauth_creds.json
+  .local/share/opencode/auth.json .local/share/kwalletd/* .config/op/* .config/sops/age/* .pki/*
   .bash_history .zsh_history .local/share/fish/fish_history .psql_history .mysql_history .python_history
   .mozilla/* .thunderbird/* .config/google-chrome/* .config/chromium/* .config/BraveSoftware/*
-  .config/microsoft-edge/* Library/Keychains/* Library/Cookies/*`;
+  .config/microsoft-edge/* Library/Cookies/*`;
 
 const MORE_SECRETS = [
   ...wordsOf(KEYS_IN_HOME).map((name) => `~/${name}`),
@@ -140,6 +138,7 @@ const GIT_INTERNALS = `    // Whoever writes these chooses what git runs.
       "*/.git/commondir": "ask",
       "*/.git/config": "ask",
       "*/.git/*/config": "ask",
+      "*/.git/*config.worktree": "ask",
       "*/.git/hooks": "ask",
       "*/.git/*hooks/*": "ask"
     },`;

@@ -5,6 +5,7 @@ import { printsName, printsNumber, scriptsIn } from "../facts.ts";
 import { has } from "../options.ts";
 import type { Facts, Row, RowCall, Table } from "../row.ts";
 import { globTail, isKnown } from "../words.ts";
+import { isDirectory } from "./files.ts";
 import { copiesTracked, objectIds, patchOf } from "./git-content.ts";
 import { query, REF_FORMAT } from "./git-options.ts";
 import {
@@ -71,10 +72,6 @@ function grepFilter(
   const ofGit = readsIndex ? listedByGit(call) : undefined;
   const isNarrowed = tails.length > 0 && tails.every((tail) => tail !== "" && !tail.includes("/"));
   return isNarrowed ? { ...ofGit, include: tails.map((tail) => `*${tail}`) } : ofGit;
-}
-
-function isDirectory(call: RowCall, word: Word): boolean {
-  return isKnown(word) && call.entryAt(word) === "directory";
 }
 
 /** A query whose operands, from `start` on, are pathspecs of which only the names are shown. */
