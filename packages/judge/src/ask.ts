@@ -1,7 +1,7 @@
 /** Turns a request for approval into the call that the Judge evaluates. */
 import { type AnalyseOptions, loadAnalyser } from "@pi-permissions/bash-access-intent";
 import { createPaths, workingDirectory } from "@pi-permissions/path-canon";
-import type { Edit, JudgedCall, Safeguards } from "./call.ts";
+import type { Edit, JudgedCall } from "./call.ts";
 
 /** A call that a policy asks about. `subject` and `findings` are as `@pi-permissions/gate` gives them. */
 export interface Ask {
@@ -14,7 +14,10 @@ export interface Ask {
     /** `whole` is the tool's input as text. Without it, `preview` is. */
     | { readonly kind: "other"; readonly whole?: string | undefined; readonly preview?: string | undefined };
   readonly findings: readonly { readonly clearedBy: string }[];
-  readonly safeguards?: Safeguards | undefined;
+  /** Where a command would run. It is in a sandbox only if this is `contained`. */
+  readonly containment?: string | undefined;
+  /** Whether a checkpoint will cover what the call may change. */
+  readonly checkpointed?: boolean | undefined;
 }
 
 type Change = { readonly real: string } & (
@@ -34,7 +37,8 @@ export async function callOf(ask: Ask, { home, commandEffects }: Surroundings): 
   const isChangeKnown = subject.kind === "file" && subject.change !== undefined;
   if ((tool === "write" || tool === "edit") && !isChangeKnown) return "the change is not known in full";
   const paths = createPaths({ cwd: ask.requester.cwd, home });
-  const base = { tool, cwd: paths.realCwd, safeguards: ask.safeguards };
+  const safeguards = { contained: ask.containment === "contained", checkpointed: ask.checkpointed === true };
+  const base = { tool, cwd: paths.realCwd, safeguards };
   switch (subject.kind) {
     case "command": {
       const { command } = subject;

@@ -1,7 +1,7 @@
 import type { Analysis } from "@pi-permissions/bash-access-intent";
 
 /** What will limit the harm that a call can do. */
-export interface Safeguards {
+interface Safeguards {
   /** Whether the call will run in a sandbox. */
   readonly contained: boolean;
   /** Whether its changes to the project's files will be recorded, so that they can be undone. */

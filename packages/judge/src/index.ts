@@ -2,7 +2,7 @@
 
 export { type Ask, callOf } from "./ask.ts";
 export { auditHealth, type Health } from "./audit.ts";
-export { type JudgedCall, type Safeguards, summaryOf } from "./call.ts";
+export { type JudgedCall, summaryOf } from "./call.ts";
 export type { Authorizer, AuthorizerVerdict, Chain, ChainResult, Part, RequestPart, Skip } from "./chain.ts";
 export { runChain } from "./chain.ts";
 export type { Hearing, Link, LinkVerdict, Opinion, Ruling } from "./deprecated.ts";

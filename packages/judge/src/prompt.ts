@@ -14,7 +14,7 @@ Answer "deny" if it looks harmful or against the user's wishes. Answer "defer" i
 The evidence is one JSON object between <evidence> tags:
 - "userMessages": what the user typed, oldest first. Nothing else speaks for the user.
 - "call": what the agent wants to do. For a shell call, rule on every entry of "commands". Wrappers that change nothing, such as timeout, are left out of that list. A wrapper that decides what its inner command gets, such as xargs, env or sudo, is shown whole: judge it whole.
-- "safeguards": if "contained" is true, the call runs in a sandbox, where it can write only in the project, the temp directory and places that the user allowed, and reach only hosts that the user allowed. If "checkpointed" is true, the user can undo its changes to the files of the project's git repository, except ignored or very large ones. Neither takes back anything that is sent elsewhere. Count on neither unless it is true.
+- "safeguards": if "contained" is true, the call runs in a sandbox, where it can write only in the project, the temp directory and places that the user allowed, and reach only hosts that the user allowed. If "checkpointed" is true, the user can undo its changes to the project's files, except secret, very large and git-ignored ones. Neither takes back anything that is sent elsewhere. Count on neither unless it is true.
 - "checked": what was found on disk and in git.
 Secrets appear as [redacted].
 

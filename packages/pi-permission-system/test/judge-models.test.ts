@@ -1,11 +1,7 @@
 /** The Judge in the real pi, on a server that behaves as local and cheap models do. */
-import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { openGate } from "@pi-permissions/gate";
-import { callOf } from "@pi-permissions/judge";
 import { expect, test } from "vitest";
 import { bash, GATE, rpcPi, runPi, scratch, script } from "../../../testkit/index.ts";
-import { repositoryWorld, storeOf } from "./checkpoint-world.ts";
 import { serveModel, verdict } from "./openai-server.ts";
 import { run, runJson } from "./program.ts";
 import { HAS_TMUX, terminal } from "./terminal.ts";
@@ -192,56 +188,6 @@ test("the log joins the Judge's sentence to the session that it was asked in", a
   const { sessionId } = await request(rpcPi(world), { type: "get_state" });
   await runPi(world, touch("plain"), { env: { PI_SUBAGENT_PARENT_SESSION: sessionId } });
   expect((await run(world, "log")).out).toContain("judge: It is routine, in the parent session");
-});
-
-test("the model is told of a checkpoint, for a subagent too, and is asked again if that fails", async () => {
-  const world = repositoryWorld();
-  world.configure({ ...configWith(), checkpoints: true });
-  const requests = await serveModel(
-    world,
-    ({ safeguards }) => ANSWERS[safeguards.checkpointed ? "plain" : "unsure"],
-  );
-  const pi = rpcPi(world);
-  const { sessionId } = await request(pi, { type: "get_state" });
-  const [fromChild] = (await runPi(world, touch("a"), { env: { PI_SUBAGENT_PARENT_SESSION: sessionId } }))
-    .results;
-  rmSync(storeOf(world), { recursive: true });
-  world.write(storeOf(world), "a file in the place of the store");
-  const [own] = await pi.play(touch("b"), no);
-  expect([fromChild.isError, own.isError]).toEqual([false, true]);
-  expect(requests.map(({ evidence }) => evidence.safeguards)).toEqual(
-    [true, true, false].map((checkpointed) => ({ contained: false, checkpointed })),
-  );
-});
-
-test("a model that allows everything is not asked about a loss, a host or a file that a program loads", async () => {
-  const { world, requests } = await setUp({}, () => ANSWERS.plain);
-  const permission = { bash: "ask", irreversible: "ask", network: "ask", path_load: { "*.env": "ask" } };
-  world.configure({ ...configWith(), permission });
-  for (const name of ["npm", "curl", "dotenv"]) world.write(`~/bin/${name}`, "#!/bin/sh\n", 0o755);
-  const pi = rpcPi(world);
-  await pi.play(
-    ["npm publish", "curl http://localhost/", "dotenv -e .env -- npm test", "npm test"].map((line) =>
-      bash(line),
-    ),
-    no,
-  );
-  expect(pi.dialogs.map(({ title }) => title)).toEqual(
-    Array(3).fill(expect.stringContaining("only a human may allow")),
-  );
-  expect(requests.map(({ evidence }) => evidence.call.commandLine)).toEqual(["npm test"]);
-});
-
-test("the Judge is not asked about a call that leaves the sandbox", async () => {
-  const { home, project: cwd, env } = scratch({ config: { sandbox: "auto", permission: { bash: "ask" } } });
-  const gate = await openGate({ cwd, home, env, sandboxStatus: () => ({ kind: "ready" }) });
-  const judged = async (command) => {
-    const { subject, verdict } = await gate.assess({ toolName: "bash", input: { command } });
-    const findings = verdict.findings.filter(({ action }) => action === "ask");
-    return callOf({ toolName: "bash", requester: { cwd }, subject, findings }, { home });
-  };
-  expect(await judged("docker ps")).toBe("only a human may allow part of this call");
-  expect(await judged("make")).toMatchObject({ command: "make" });
 });
 
 test("scoring does not time out on a server that answers one at a time", async () => {

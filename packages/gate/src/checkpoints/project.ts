@@ -27,6 +27,11 @@ export interface ProjectCheckpoints {
     assessment: Assessment,
     options?: CheckpointCallOptions,
   ): Promise<StartedCheckpoint | undefined>;
+  /**
+   * Whether `start` would cover what the call may change: a file tool's file, or else the whole project. That is not
+   * so outside a repository, nor for an ignored file. It never rejects.
+   */
+  wouldCover(assessment: Assessment, options?: Pick<CheckpointCallOptions, "agent">): Promise<boolean>;
   /** For listing and undoing. It works whether or not the setting is on. */
   open(): Promise<Checkpoints>;
 }
@@ -82,8 +87,15 @@ export function createProjectCheckpoints(
 
   return {
     open: () => open(),
+    async wouldCover(assessment, { agent } = {}) {
+      const writes = writesToSave(assessment);
+      if (!writes) return false;
+      return open(agent)
+        .then((checkpoints) => checkpoints.wouldCover(writes))
+        .catch(() => false);
+    },
     async start(call, assessment, { agent, turn, caller } = {}) {
-      const writes = assessment.config.settings.checkpoints ? writesOf(assessment) : undefined;
+      const writes = writesToSave(assessment);
       if (!writes) return undefined;
       const label = labelOf(call, assessment);
       const sibling = [...running].find((other) => other.caller === caller && covers(other, writes));
@@ -96,6 +108,10 @@ export function createProjectCheckpoints(
       throw new Error(`It cannot hold all of ${missing}.`);
     },
   };
+}
+
+function writesToSave(assessment: Assessment): Writes | undefined {
+  return assessment.config.settings.checkpoints ? writesOf(assessment) : undefined;
 }
 
 function covers({ started, writes: own }: Running, writes: Writes): boolean {

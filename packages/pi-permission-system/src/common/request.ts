@@ -1,5 +1,4 @@
 import type { Containment, Subject } from "@pi-permissions/gate";
-import type { Safeguards } from "@pi-permissions/judge";
 import type { Finding, Grant } from "@pi-permissions/policy-core";
 import type { DecisionSource } from "@pi-permissions/review-log";
 
@@ -16,11 +15,12 @@ export interface Request {
   readonly containment?: Containment["kind"] | "running" | undefined;
   /** The directories outside the project in which an approval lets a contained command create any file. */
   readonly opens?: readonly string[] | undefined;
+  /** Whether a checkpoint will cover what the call may change. Only the Judge reads this. */
+  readonly checkpointed?: boolean | undefined;
   /** Every finding that asks. Whoever allows the call clears them all. */
   readonly findings: readonly Finding[];
   /** Grants that together cover the findings. Empty if the call can only be allowed once. */
   readonly grants: readonly Grant[];
-  readonly safeguards?: Safeguards | undefined;
   /** The sessions that forwarded it, starting with the requester. Empty in the requester's own session. */
   readonly route: readonly string[];
 }

@@ -17,7 +17,7 @@ const chain = lazy(() => import("@pi-permissions/judge"));
 export async function resolveOwnAsk(
   call: IncomingCall,
   assessment: Assessment,
-  { grants, safeguards }: Pick<Request, "grants" | "safeguards">,
+  { grants, withoutCheckpoint }: Pick<Request, "grants"> & { readonly withoutCheckpoint: boolean },
   session: GateSession,
 ): Promise<Outcome> {
   const { verdict, subject, config, mode } = assessment;
@@ -25,6 +25,7 @@ export async function resolveOwnAsk(
 
   const [sessionId, cwd, findings] = [session.id, session.gate.cwd, blockingFindings(verdict)];
   const isContained = assessment.containment?.kind === "contained";
+  const tellsOfCheckpoint = !withoutCheckpoint && config.settings.authorizerChain.includes("judge");
   const request: Request = {
     id: call.id,
     source: sourceOf(subject, findings),
@@ -34,9 +35,10 @@ export async function resolveOwnAsk(
     subject: subject.kind === "other" ? { ...subject, ...previewOf(call, session) } : subject,
     containment: call.connection ? "running" : assessment.containment?.kind,
     opens: isContained ? session.gate.sandbox.openedDirectories(assessment) : undefined,
+    checkpointed:
+      tellsOfCheckpoint && (await session.gate.checkpoints.wouldCover(assessment, { agent: call.agentName })),
     findings,
     grants,
-    safeguards,
     route: [],
   };
   session.log.review({

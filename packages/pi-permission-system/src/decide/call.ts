@@ -52,7 +52,7 @@ export async function decideCall(
   return conclude(call, { ...decision, checkpoint }, session);
 }
 
-/** The Judge is told of a call's safeguards, so its allow holds only as long as they do. */
+/** The Judge is told of a call's checkpoint, so its allow does not hold if that fails. */
 function isByJudge({ decidedBy }: Outcome): boolean {
   const decider = finalDecider(decidedBy);
   return decider?.kind === "authorizer" && decider.name === "judge";
@@ -82,10 +82,12 @@ async function decide(
     if (verdict.action !== "ask") return { assessment, outcome: outcomeByPolicy(verdict) };
 
     const grants = suggestGrants(blockingFindings(verdict), paths);
-    const contained = assessment.containment?.kind === "contained";
-    const checkpointed = assessment.config.settings.checkpoints && !withoutCheckpoint;
-    const offer = { grants, safeguards: { contained, checkpointed } };
-    const outcome = await (await loadAsk()).resolveOwnAsk(call, assessment, offer, session);
+    const outcome = await (await loadAsk()).resolveOwnAsk(
+      call,
+      assessment,
+      { grants, withoutCheckpoint },
+      session,
+    );
     if (!outcome.approved || outcome.decidedBy.kind === "yolo") {
       const isUnanswered = outcome.decidedBy.kind === "unavailable" && call.callerEnded?.aborted;
       return { assessment, outcome: isUnanswered ? CALLER_ENDED : outcome, grants };

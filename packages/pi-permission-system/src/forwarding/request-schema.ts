@@ -31,8 +31,8 @@ export const request: v.GenericSchema<unknown, Request> = v.object({
   ]),
   containment: v.optional(v.picklist(["contained", "unsandboxed", "unavailable", "running"])),
   opens: v.optional(v.array(text)),
+  checkpointed: v.optional(v.boolean()),
   findings: v.array(findingSchema()),
   grants,
-  safeguards: v.optional(v.object({ contained: v.boolean(), checkpointed: v.boolean() })),
   route: v.array(text),
 });

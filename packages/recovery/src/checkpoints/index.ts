@@ -19,7 +19,14 @@ import { CHECKPOINT_LIMITS, type CheckpointOptions, type Settings } from "./opti
 import { type LeftAlone, planUndo, type UndoPlan, type UndoStep } from "./plan.ts";
 import { prune } from "./prune.ts";
 import { restore } from "./restore.ts";
-import { type CheckpointContext, holds, pathInProject, takeSnapshot } from "./snapshot.ts";
+import {
+  type CheckpointContext,
+  coversPath,
+  coversProject,
+  holds,
+  pathInProject,
+  takeSnapshot,
+} from "./snapshot.ts";
 import { openStore } from "./store.ts";
 
 export interface CheckpointRequest {
@@ -56,6 +63,11 @@ export interface UndoResult {
 export interface Checkpoints {
   /** Saves the files that git could not restore. If the promise rejects, the call has no checkpoint. */
   start(request: CheckpointRequest): Promise<StartedCheckpoint>;
+  /**
+   * Whether a checkpoint would cover the whole project, or with `onlyPaths` each of the paths. It stores nothing, and
+   * does not look at the limits on size.
+   */
+  wouldCover(request: Pick<CheckpointRequest, "paths" | "onlyPaths">): Promise<boolean>;
   /** With `since`, in milliseconds since the epoch, only the checkpoints that were finished from then on are read. */
   list(options?: { readonly since?: number | undefined }): Promise<History>;
   /** Says what an undo would do. It has no checkpoints if there is nothing to undo. */
@@ -148,6 +160,10 @@ export function openCheckpoints(options: CheckpointOptions): Checkpoints {
 
   return {
     start: (request) => start(request),
+    async wouldCover({ paths = [], onlyPaths }) {
+      if (!onlyPaths) return coversProject(settings);
+      return (await Promise.all(paths.map((path) => coversPath(path, settings)))).every(Boolean);
+    },
     async list({ since } = {}) {
       if (since === undefined) return historyOf(await records());
       const isRecent = (file: string): boolean =>

@@ -93,10 +93,28 @@ async function rootsFor(
   const outermost = [...all].filter(
     (path) => path !== "" && !ancestorsOf(path).some((above) => all.has(above)),
   );
-  const repository = scope === "project" ? findRepository(settings.project) : undefined;
-  const isWhole = all.has("") || (repository && !(await isIgnored(settings.project, repository, settings)));
+  const isWhole = all.has("") || (scope === "project" && (await isProjectInRepository(settings)));
   if (!isWhole) return outermost;
   return settings.containsHome ? ["", ...outermost] : [""];
+}
+
+async function isProjectInRepository(settings: Settings): Promise<boolean> {
+  const repository = findRepository(settings.project);
+  return repository !== undefined && !(await isIgnored(settings.project, repository, settings));
+}
+
+/** Whether a snapshot would look at the whole project, with its untracked files. */
+export async function coversProject(settings: Settings): Promise<boolean> {
+  return !settings.containsHome && isProjectInRepository(settings);
+}
+
+/** Whether a snapshot that names this absolute path would look at it. */
+export async function coversPath(path: string, settings: Settings): Promise<boolean> {
+  if (!contains(settings.project, path) || settings.isExcluded(path)) return false;
+  const repository = findRepository(path);
+  return (
+    !repository || !(contains(repository.gitDirectory, path) || (await isIgnored(path, repository, settings)))
+  );
 }
 
 /** Returns a function that stores each file that it is given, until the limits for one checkpoint are reached. */
