@@ -79,6 +79,14 @@ describe.concurrent("with a serving parent", () => {
     ]);
   });
 
+  test("an ask that is sent again at once under the same id is decided again", async (context) => {
+    const world = family(context);
+    world.serve(async () => ({ approved: world.asked.length === 1, decidedBy: USER }));
+    const request = makeRequest();
+    const answers = [await world.ask(request), await world.ask(request)];
+    expect(answers.map(({ approved }) => approved)).toEqual([true, false]);
+  });
+
   test("the files have the documented names and fields", async (context) => {
     const world = family(context, "a/b c");
     const id = "Az09_.-".padEnd(128, "x");

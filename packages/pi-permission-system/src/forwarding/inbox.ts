@@ -25,6 +25,8 @@ interface InboxEntry {
   readonly pid?: number;
   /** Ends the request without a decision. It does nothing once there is one. */
   withdraw?(reason: string): void;
+  /** Whether the decision has been written to a response file. */
+  isAnswered?(): boolean;
 }
 
 export function openInbox(box: Mailbox, options: ServeOptions): Inbox {
@@ -37,9 +39,11 @@ export function openInbox(box: Mailbox, options: ServeOptions): Inbox {
   };
   return {
     check() {
-      for (const [name, { isAlive, pid }] of entries) {
+      for (const [name, { isAlive, pid, isAnswered }] of entries) {
         const updatedAt = modifiedAt(box.requests, name);
-        if (updatedAt === undefined) discard(name, "the subagent stopped waiting");
+        // A subagent that has taken its answer asks again under the same name if the call's checkpoint fails.
+        if (isAnswered?.() && modifiedAt(box.responses, name) === undefined) entries.delete(name);
+        else if (updatedAt === undefined) discard(name, "the subagent stopped waiting");
         else if (!isAlive(updatedAt, pid)) discard(name, "the subagent is no longer running");
       }
       for (const name of list(box.requests)) {
@@ -65,7 +69,7 @@ function receive(box: Mailbox, name: string, options: ServeOptions): InboxEntry 
     const { request, pid } = decodeRequest(json, id, sessionId);
     if (!seemsAlive(modifiedAt(box.requests, name) ?? 0, pid))
       throw new Error("its subagent is no longer running");
-    return { isAlive, pid, withdraw: decideOnce(box, request, options) };
+    return { isAlive, pid, ...decideOnce(box, request, options) };
   } catch (error) {
     const reason = `the parent session ignored the request, because ${messageOf(error)}`;
     log({ event: "forwarded_permission.request_rejected", requestId: id, sessionId, reason });
@@ -74,33 +78,37 @@ function receive(box: Mailbox, name: string, options: ServeOptions): InboxEntry 
   }
 }
 
-/** Starts deciding, and returns a function that withdraws the request. Only the first outcome is sent. */
-function decideOnce(box: Mailbox, request: Request, options: ServeOptions): (reason: string) => void {
+/** Starts deciding. Only the first outcome is sent. */
+function decideOnce(box: Mailbox, request: Request, options: ServeOptions): Partial<InboxEntry> {
   const withdrawn = new AbortController();
-  let hasEnded = false;
+  let [hasEnded, isAnswered] = [false, false];
   const end = (outcome: Outcome): void => {
     if (hasEnded) return;
     hasEnded = true;
     record(request, outcome, options);
-    respond(box, request.id, outcome, options);
+    isAnswered = respond(box, request.id, outcome, options);
   };
   const decide = async (): Promise<Outcome> => options.decide(request, withdrawn.signal);
   decide().then(end, (error) => end(failed(error)));
-  return (reason) => {
+  const withdraw = (reason: string): void => {
     if (hasEnded) return;
     end(unavailable(reason));
     withdrawn.abort(new Error(reason));
   };
+  return { withdraw, isAnswered: () => isAnswered };
 }
 
-function respond(box: Mailbox, id: string, outcome: Outcome, { sessionId, log }: ServeOptions): void {
+/** Returns whether the answer was written. */
+function respond(box: Mailbox, id: string, outcome: Outcome, { sessionId, log }: ServeOptions): boolean {
   try {
     writeJson(box.responses, `${id}.json`, encodeResponse(outcome, sessionId));
+    return true;
   } catch (error) {
     // The child sees its request vanish, and so does not wait for an answer that cannot come.
     remove(box.requests, `${id}.json`);
     const reason = `the answer could not be written: ${messageOf(error)}`;
     log({ event: "forwarded_permission.request_rejected", requestId: id, sessionId, reason });
+    return false;
   }
 }
 
