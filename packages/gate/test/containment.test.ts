@@ -161,6 +161,67 @@ describe.skipIf(!HAS_SANDBOX)("in the sandbox", () => {
     );
   });
 
+  test("git's config is writable only for git's work on branches, and any other change is taken back", async () => {
+    const { world, gate, planFor, outside } = await underAuto();
+    const config = world.path(".git/config");
+    const levelFor = async (line) => accessIn((await planFor(line)).plan, config);
+    const levels = {
+      "git fetch && git switch topic | tail": "write",
+      "git branch -d topic": "write",
+      "git branch": "read",
+      "git commit -m x": "read",
+      "git switch topic; ./script": "read",
+      "git switch topic; git alias": "read",
+      "git -c core.hooksPath=hooks switch topic": "read",
+    };
+    for (const [line, level] of Object.entries(levels))
+      expect([line, await levelFor(line)]).toEqual([line, level]);
+
+    const isKept = {
+      "branch.main.remote origin": true,
+      "branch.main.remote https://elsewhere.test/x": false,
+      "branch.main.mergeOptions -sown": false,
+      "core.fsmonitor program": false,
+      "--unset core.bare": false,
+    };
+    for (const [change, expected] of Object.entries(isKept)) {
+      const [before, { plan }] = [world.read(config), await planFor("git switch topic")];
+      outside(`git config ${change}`);
+      await gate.sandbox.finish(plan);
+      expect([change, world.read(config) !== before]).toEqual([change, expected]);
+    }
+
+    world.write(".git/hooks/post-checkout", "", 0o755);
+    expect(await levelFor("git switch topic")).toBe("read");
+  });
+
+  test("a line gets a hidden file in a directory only if it does nothing but delete", async () => {
+    const { world, planFor } = await underAuto({ files: { "old/a.key": "" } });
+    const levels = {
+      "rm -rf old": "write",
+      "rm -rf new; mv old new": "none",
+      "cp -r old new; rm -rf old new": "none",
+      "grep -r x old; rm -rf old": "none",
+      "./script; rm -rf old": "none",
+    };
+    for (const [line, level] of Object.entries(levels))
+      expect([line, accessIn((await planFor(line)).plan, world.path("old/a.key"))]).toEqual([line, level]);
+  });
+
+  test("a script sees the settings in ~/.npmrc, and nothing that may be a secret", async () => {
+    const shown =
+      "registry=https://npm.test/api/npm-all/\n@shop:registry = http://npm.test:81\nignore-scripts=true\n";
+    const secret = `//npm.test/:_authToken=abc
+      _password=123
+      otp=123456
+      @a:registry=https://me:abc@npm.test/
+      @b:registry=https://npm.test/?token=abc
+      @c:registry=https://npm.test/a1b2c3d4e5f6g7h8i9/shop/
+      proxy=http://me:abc@proxy.test`;
+    const { script } = await underAuto({ files: { "~/.npmrc": shown + secret } });
+    expect((await script("cat ~/.npmrc")).output).toBe(shown);
+  });
+
   test("a linked worktree commits to its common directory, and cannot change what git runs", async () => {
     const setUp = `git init -q ~/main; git -C ~/main commit -q --allow-empty -m one; git -C ~/main worktree add -q ~/project`;
     const { run, script } = await underAuto({ setUp });

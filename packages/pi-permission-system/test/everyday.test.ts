@@ -26,7 +26,10 @@ server.listen(0, "127.0.0.1", () => require("node:fs").writeFileSync("port", Str
 asEachUser(() => {
   test("npm installs after one question about the registry, and runs the tests", async () => {
     const registry = await startRegistry();
-    const { agent } = startWork({ ...NODE_PROJECT, ".npmrc": `registry=http://${registry}` });
+    const { agent } = startWork({
+      ...NODE_PROJECT,
+      "~/.npmrc": `registry=http://${registry}/\n//${registry}/:_authToken=secret\n`,
+    });
     await agent("npm install greet", /^\nadded 1 package/, { asks: registry });
     await agent("npm test", /# pass 1\n# fail 0/);
     await agent("rm -rf node_modules && npm ci --offline", /^\nadded 1 package/);

@@ -30,16 +30,29 @@ export function placeLine(
     writesOutside.map((path): Access => ({ kind: "path", direction: "write", span, path })),
   );
   return {
-    placement: { kind: "contained", gitWritesIn },
+    placement: { kind: "contained", gitWritesIn, gitTracksIn: trackingDirectories(line) },
     accesses: writers.length > 0 ? [...outside, ...gitWritable(line)] : [],
   };
 }
 
+/** Options such as `-c core.hooksPath=…` would make git run any script as its hook. */
+function isGit({ command: { repository }, isGenuine }: LineCommand): boolean {
+  return repository !== undefined && !repository.reconfigured && isGenuine;
+}
+
+function trackingDirectories({ commands, unresolved }: Line): string[] | undefined {
+  const isKnown = (one: LineCommand): boolean =>
+    one.isSeen || (isGit(one) && one.alsoRuns === undefined && !one.command.repository?.hooks?.includes("*"));
+  const directories = commands.flatMap(({ command: { repository } }) =>
+    repository?.writes && repository.configures === "branches" ? (repository.directory ?? []) : [],
+  );
+  return directories.length > 0 && unresolved.length === 0 && commands.every(isKnown)
+    ? directories
+    : undefined;
+}
+
 /** Every program of a line in which git writes can write `.git`, and so choose what git runs later, outside. */
 function gitWritable({ whole, commands, unresolved }: Line): Access[] {
-  // Options such as `-c core.hooksPath=…` would make git run any script as its hook.
-  const isGit = ({ command: { repository }, isGenuine }: LineCommand): boolean =>
-    repository !== undefined && !repository.reconfigured && isGenuine;
   const other = commands.find((one) => !one.isSeen && !isGit(one))?.access ?? unresolved[0];
   if (!other) return [];
   const why =

@@ -38,7 +38,7 @@ export function gitProgramsIn(analysis: Analysis, where: GitSurroundings): (comm
     const { directory, hooks } = use;
     if (directory === undefined) return hooks ? { hook: "the hooks of a repository that is not known" } : {};
     const setup = use.clones ? setupOfClone(analysis, where) : setupOf(directory);
-    const needsMachine = needOf(use, setup.config);
+    const needsMachine = needOf(use, setup);
     if (!hooks) return { needsMachine };
     const unknown = use.reconfigured
       ? "the hooks that its options or variables may name"
@@ -276,7 +276,10 @@ function signingSetting({ maySign }: RepositoryUse, config: GitConfig): string |
   return names.find((name) => possibleValues(config, name).some((value) => isOn(value ?? "")));
 }
 
-function needOf(use: RepositoryUse, config: GitConfig): string | undefined {
+function needOf(use: RepositoryUse, { config, repository }: Setup): string | undefined {
+  // The config of a repository that the line creates can be written in the sandbox.
+  if (use.configures === "settings" && repository && exists(use.directory ?? ""))
+    return "to change git's config";
   if (signingSetting(use, config)) return "the user's signing key";
   return use.remotes && urlsOf(use.remotes, config).some(isOverSsh) ? "the user's ssh keys" : undefined;
 }

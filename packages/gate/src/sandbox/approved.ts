@@ -2,7 +2,7 @@
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { contains } from "@pi-permissions/path-canon";
-import type { Grant, PathAccess, PathName } from "@pi-permissions/policy-core";
+import type { Access, Grant, PathAccess, PathName } from "@pi-permissions/policy-core";
 import type { CallContext } from "../access/context.ts";
 import { exists } from "../access/git-repository.ts";
 import type { Assessment } from "../assessment.ts";
@@ -22,6 +22,8 @@ export interface Approved {
   readonly files: readonly PathName[];
   /** The real paths that the line removes or moves away. */
   readonly removed: readonly string[];
+  /** Whether the line does nothing but delete files, so that it can neither show nor move their content. */
+  readonly onlyDeletes: boolean;
 }
 
 interface ApprovedWrite {
@@ -37,6 +39,7 @@ export const NOTHING_APPROVED: Approved = {
   isSeen: false,
   files: [],
   removed: [],
+  onlyDeletes: false,
 };
 
 export function approvedBy({ verdict, accesses }: Assessment): Approved {
@@ -62,6 +65,11 @@ export function approvedBy({ verdict, accesses }: Assessment): Approved {
       (one) => one.readOnly || one.changesOnlyFiles || one.gitLocal || one.role === "transparent",
     ) && !accesses.some(({ kind }) => kind === "unresolved" || kind === "caution");
   const opened = accesses.flatMap((one) => (one.kind === "path" && !one.nameOnly ? one.path : []));
+  const isPartOfDeleting = (access: Access): boolean => {
+    if (access.kind === "command") return access.changesOnlyFiles === true;
+    if (access.kind !== "path") return access.kind !== "unresolved" && access.kind !== "partial-path";
+    return access.direction === "write" && removed.some((path) => contains(path, access.path.real));
+  };
   return {
     grants: asked.flatMap(({ surface, path }) => grantsFor(surface, path)),
     paths: asked.map(({ path }) => path),
@@ -69,6 +77,7 @@ export function approvedBy({ verdict, accesses }: Assessment): Approved {
     isSeen,
     files: isSeen ? opened.filter(({ directory }) => !directory) : [],
     removed,
+    onlyDeletes: accesses.every(isPartOfDeleting),
   };
 }
 

@@ -12,6 +12,8 @@ export interface Levels {
   set(path: string, level: Level): void;
   /** Nothing at or beneath the path gets more than this level, whatever is set before or after. */
   limit(path: string, level: Level): void;
+  /** Takes away the path's own level and limit, so that it has the level of its directory. */
+  lift(path: string): void;
   at(path: string): Level;
   /** Each path costs a mount, so one is listed only if its level differs from that of its directory. */
   lists(): Record<"writable" | "readOnly" | "hidden", string[]>;
@@ -34,6 +36,10 @@ export function createLevels(): Levels {
   return {
     set: (path, level) => void marks.set(path, level),
     limit: (path, level) => void limits.set(path, lower(level, limits.get(path) ?? level)),
+    lift(path) {
+      marks.delete(path);
+      limits.delete(path);
+    },
     at,
     lists() {
       const paths = [...new Set([...marks.keys(), ...limits.keys()])].sort();

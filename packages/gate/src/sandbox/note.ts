@@ -27,6 +27,30 @@ const REFUSED = /connection refused|\bECONNREFUSED\b|(?:failed to|could(?: not|n
 const LOOPBACK_PORT = /(?:localhost|127\.0\.0\.1|::1\]?)(?::|\W{1,4}port[ =]|['"], )(\d{1,5})\b/gi;
 const QUOTED_OR_BARE = /['"‘`]([^'"’`]+)['"’`]|[^\s'"‘’`:,()[\]]+/g;
 
+const IS_MOUNTED = /resource busy|\bEBUSY\b/i;
+/** Git says this when it cannot check a file out, and may still succeed. */
+const NOT_CHECKED_OUT = /^error: unable to (?:unlink|create file)/;
+
+/** Signs in the output, and what the agent should do about each. */
+const HINTS: readonly (readonly [sign: RegExp, hint: string])[] = [
+  [
+    /^bwrap: Can't /,
+    "It could not start, probably because a file vanished just then. Nothing was run, so call bash again.",
+  ],
+  [
+    /^error: could not write config file .* busy$[\s\S]* set up to track /m,
+    "Git could not save the branch's upstream. Run `git branch -u <upstream>` in a call of its own.",
+  ],
+  [
+    /^error: unable to (?:unlink|create file).*(?:busy|Read-only file system)$/m,
+    "Git's work may be half done, so check `git status` before you commit.",
+  ],
+  [
+    /^error: .*: can only add regular files/m,
+    "Git probably met a hidden file in a new repository. Run `git add` again, and it will skip the file.",
+  ],
+];
+
 const MAX_LINES = 50;
 const MAX_LINE_LENGTH = 1000;
 const MAX_CAUSES = 5;
@@ -37,10 +61,11 @@ export function noteFor(plan: Plan, result: CommandResult, context: NoteContext)
     return { text: `It refused a connection to ${JSON.stringify(name)}.`, request: ["hosts", name] };
   });
   // After a success, only the words for a blocked write are clear enough: a pipe or a later command may hide the failure.
-  const signs = result.exitCode === 0 ? [/read-only file system/i] : [NOT_WRITTEN, NOT_OPENED, REFUSED];
+  const signs =
+    result.exitCode === 0 ? [/read-only file system/i, NOT_CHECKED_OUT] : [NOT_WRITTEN, NOT_OPENED, REFUSED];
   const guessed = result.output
     .split("\n")
-    .filter((line) => signs.some((sign) => sign.test(line)))
+    .filter((line) => !line.startsWith("bwrap: ") && signs.some((sign) => sign.test(line)))
     .slice(-MAX_LINES)
     .map((line) => line.slice(0, MAX_LINE_LENGTH))
     .flatMap((line) => [...portsIn(line, plan), ...pathsIn(line, plan, context)]);
@@ -48,8 +73,9 @@ export function noteFor(plan: Plan, result: CommandResult, context: NoteContext)
     0,
     MAX_CAUSES,
   );
-  if (causes.length === 0) return undefined;
-  return ["This command ran in a sandbox.", ...causes.map(({ text }) => text), advice(causes)].join(" ");
+  const hints = HINTS.flatMap(([sign, hint]) => (sign.test(result.output) ? hint : []));
+  const sentences = causes.length > 0 ? [...hints, ...causes.map(({ text }) => text), advice(causes)] : hints;
+  return sentences.length > 0 ? ["This command ran in a sandbox.", ...sentences].join(" ") : undefined;
 }
 
 function advice(causes: readonly Cause[]): string {
@@ -80,6 +106,11 @@ function pathsIn(line: string, plan: Plan, { cwd, home, isProtected }: NoteConte
     const path = realPathOf(spelt);
     const [level, shown] = [isKernelPath(path) ? "write" : accessIn(plan, path), JSON.stringify(path)];
     const isHidden = level === "none" && exists(path);
+    const held = IS_MOUNTED.test(line) ? hiddenAt(path, plan) : undefined;
+    if (NOT_CHECKED_OUT.test(line) && NOT_WRITTEN.test(line) && level !== "write")
+      return [{ text: `Git could not update ${shown}, which is protected there.` }];
+    if (held)
+      return [{ text: `It could not move or delete ${JSON.stringify(held)}, which is hidden there.` }];
     if (!isHidden && (level === "write" || !NOT_WRITTEN.test(line))) return [];
     const state = isHidden ? "hidden" : "read-only";
     if (isProtected?.(path))
@@ -94,6 +125,11 @@ function pathsIn(line: string, plan: Plan, { cwd, home, isProtected }: NoteConte
       },
     ];
   });
+}
+
+/** A hidden file at or beneath the path. */
+function hiddenAt(path: string, { hidden = [], substitutes = [] }: Plan): string | undefined {
+  return [...hidden, ...substitutes.map((one) => one.path)].find((one) => contains(path, one));
 }
 
 function realPathOf(path: string): string {

@@ -191,6 +191,7 @@ test("a note names what was probably blocked, and an ordinary failure has none",
     "./build.sh: line 3: ../out.txt: Read-only file system": { write: ["~/out.txt"], reason },
     "fatal: Unable to create '.git/index.lock': Read-only file system": { write: [".git"], reason },
     "error: could not write config file .git/config: Device or resource busy": { unsandboxed: true, reason },
+    "rm: cannot remove '.env': Device or resource busy": { unsandboxed: true, reason },
     "Error: connect ECONNREFUSED 127.0.0.1:5432": { hosts: ["localhost:5432"], reason },
     'connection to server at "localhost" (::1), port 5432 failed: Connection refused': {
       hosts: ["localhost:5432"],
@@ -201,6 +202,10 @@ test("a note names what was probably blocked, and an ordinary failure has none",
     "FAIL reads .env\n1 test failed": "no note",
   };
   expect(Object.fromEntries(Object.keys(expected).map((line) => [line, requestIn(line)]))).toEqual(expected);
+  const output = "bwrap: Can't mkdir parents for /run/gone/socket: Read-only file system";
+  expect(gate.sandbox.noteFor(plan, { output, exitCode: 1 })).toBe(
+    "This command ran in a sandbox. It could not start, probably because a file vanished just then. Nothing was run, so call bash again.",
+  );
   const refusedHosts = [{ host: "a.test", port: 443 }];
   expect(requestIn("", { exitCode: 0, refusedHosts })).toEqual({ hosts: ["a.test:443"], reason });
 });

@@ -5,6 +5,7 @@ import { type Guard, type Plan, restore } from "@pi-permissions/sandbox";
 import type { CallContext } from "../access/context.ts";
 import { isDirectory } from "../disk.ts";
 import { approvedBy, NOTHING_APPROVED } from "./approved.ts";
+import { changedOnlyBranches, type OpenConfig, openConfigs } from "./branch-settings.ts";
 import { cacheRoot, openCaches, projectCache } from "./caches.ts";
 import { closeCrowdedDirectories } from "./crowded.ts";
 import { createDraft, type Draft } from "./draft.ts";
@@ -16,9 +17,10 @@ import {
   hideRuntimeDirectory,
   protectOwnFiles,
 } from "./own-files.ts";
-import { openWrites, rulesOfCall, setNamed, setSearched } from "./policy-levels.ts";
+import { openRemoved, openWrites, rulesOfCall, setNamed, setSearched } from "./policy-levels.ts";
 import { hostPortsFor } from "./ports.ts";
 import type { Planner, PlanOptions } from "./project.ts";
+import { publicSettings } from "./public-settings.ts";
 import { createSubstitutes } from "./substitutes.ts";
 import { createSurveyor } from "./survey.ts";
 
@@ -26,6 +28,7 @@ import { createSurveyor } from "./survey.ts";
 interface Compiled {
   readonly draft: Draft;
   readonly cwd: string;
+  readonly configs: readonly OpenConfig[];
   guardsOfNewRepositories(): Promise<Guard[]>;
 }
 
@@ -60,14 +63,19 @@ export function createPlanner(contextFor: (agent: PlanOptions["agent"]) => CallC
       const gitEntries = survey.gitEntries.filter(stays);
       for (const entry of survey.gitEntries.filter((one) => !stays(one) && draft.at(one) === "read"))
         draft.set(entry, draft.at(dirname(entry)));
+      openRemoved(draft, approved, survey.marks);
       closeHomeSettings(draft, context, written);
       closeHostDirectories(draft, context, survey.hostEntries.filter(stays));
       openWrites(draft, context, rules, approved);
       const env = openCaches(draft, context);
       const repositories = protectRepositories(draft, context, gitEntries, gitWrites);
       protectOwnFiles(draft, context);
+      const configs = openConfigs(draft, assessment);
 
-      const found = await findSubstitutes(repositories, draft, context);
+      const found = [
+        ...(await findSubstitutes(repositories, draft, context)),
+        ...publicSettings(draft, context),
+      ];
       const unwritten = found.filter(({ path }) => !written.includes(path));
       const substitutes = closeCrowdedDirectories(draft, unwritten, [...survey.roots, ...written]);
       const { hidden, ...open } = draft.lists();
@@ -82,6 +90,7 @@ export function createPlanner(contextFor: (agent: PlanOptions["agent"]) => CallC
       const { subject } = assessment;
       compiled.set(plan, {
         draft,
+        configs,
         cwd: (subject.kind === "command" && subject.cwd) || realCwd,
         async guardsOfNewRepositories() {
           if (approved.isSeen) return [];
@@ -100,8 +109,9 @@ export function createPlanner(contextFor: (agent: PlanOptions["agent"]) => CallC
     async finish(plan) {
       const known = compiled.get(plan);
       if (!known) return undefined;
+      const accepted = known.configs.filter(changedOnlyBranches).map(({ guard }) => guard);
       const done = [
-        ...restore(known.draft.guards()),
+        ...restore(known.draft.guards().filter((guard) => !accepted.includes(guard))),
         ...(await known.guardsOfNewRepositories().then(restore, (error: Error) => [error.message])),
       ];
       return done.length > 0 ? [TAKEN_BACK, ...done].join(" ") : undefined;

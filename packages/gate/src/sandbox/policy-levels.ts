@@ -7,7 +7,7 @@ import { findRepository } from "../access/git-repository.ts";
 import { childrenOf, isDirectory, withAncestors } from "../disk.ts";
 import { type Approved, grantsFor, temporaryDirectories } from "./approved.ts";
 import type { Draft } from "./draft.ts";
-import { isKernelPath } from "./levels.ts";
+import { isKernelPath, type Mark } from "./levels.ts";
 import { markOf, marksAt, type Place, placesNamedBy } from "./places.ts";
 import { createPathRules, isAboutPaths, type PathRules } from "./rules.ts";
 import type { Survey, Surveyor } from "./survey.ts";
@@ -129,6 +129,13 @@ export function openWrites(
       if (level === "write" && draft.at(real) === "read") draft.set(real, level);
     if (parent !== undefined && rules.ofFile(path.real) === "write") openParent(draft, parent, targets);
   }
+}
+
+/** A mount cannot be deleted, so a line that only deletes a directory gets the protected files in it. */
+export function openRemoved(draft: Draft, { removed, onlyDeletes }: Approved, marks: readonly Mark[]): void {
+  if (!onlyDeletes) return;
+  for (const [path] of marks)
+    if (removed.some((one) => one !== path && contains(one, path))) draft.lift(path);
 }
 
 function openParent(draft: Draft, parent: string, targets: ReadonlySet<string>): void {

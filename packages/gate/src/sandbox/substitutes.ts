@@ -85,10 +85,15 @@ function withIgnored(list: string, names: readonly string[], store: string): Sub
   // Through a link, the copy could hold the content of a hidden file.
   if (canonical(list) !== list) return [];
   const patterns = names.map((name) => `/${name.replace(/[\\*?[ ]/g, "\\$&").replaceAll("\n", "?")}`);
-  const text = [textOf(list) ?? "", ...patterns, ""].join("\n");
-  const source = join(store, `exclude-${digest(text)}`);
+  return withLines(list, [textOf(list) ?? "", ...patterns], store);
+}
+
+/** A substitute that has these lines, unless it cannot be stored. */
+export function withLines(path: string, lines: readonly string[], store: string): Substitute[] {
+  const text = [...lines, ""].join("\n");
+  const source = join(store, `text-${digest(text)}`);
   attempt(() => existsSync(source) || save(source, encodePath(text), 0o644));
-  return existsSync(source) ? [{ path: list, source }] : [];
+  return existsSync(source) ? [{ path, source }] : [];
 }
 
 /** The file at `path` usually has the blob's content, which saves starting git for it. */

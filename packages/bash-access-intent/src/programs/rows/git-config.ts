@@ -7,7 +7,7 @@ import { has, valuesOf } from "../options.ts";
 import type { Facts, Row, RowCall } from "../row.ts";
 import { isKnown } from "../words.ts";
 import { blobOf, fromTop } from "./git-paths.ts";
-import { runsHooks } from "./git-writes.ts";
+import { configures, runsHooks } from "./git-writes.ts";
 
 /** The settings whose value is a command. */
 const COMMAND_SETTING =
@@ -124,5 +124,5 @@ export const CONFIG: Row = {
   normalise: (args) => args.map((word, at) => (at === 0 && VERBS.has(word) ? `--${word}` : word)),
   readOnly: onlyReads,
   facts: config,
-  ...runsHooks(""),
+  ...configures("settings", runsHooks(""), (call) => !onlyReads(call) && !has(call, "-f")),
 };

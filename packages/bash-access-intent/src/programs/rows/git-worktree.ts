@@ -30,6 +30,7 @@ import {
   CHECKOUT_HOOKS,
   COMMIT_HOOKS,
   checksOut,
+  configures,
   contacts,
   hasOwnStrategy,
   INDEX_HOOKS,
@@ -149,13 +150,13 @@ export const GIT_WORKTREE: Table = {
   },
   checkout: withOffers({
     ...LOCAL,
-    ...checksOut(CHECKOUT_HOOKS, switchesBranch),
+    ...configures("branches", checksOut(CHECKOUT_HOOKS, switchesBranch)),
     options: `-b,--orphan= -B= --detach !-m,--merge -f,--force ${SWITCHING} ${FROM_FILE}`,
     facts: checkout,
   }),
   switch: {
     ...LOCAL,
-    ...checksOut(CHECKOUT_HOOKS, switchesBranch),
+    ...configures("branches", checksOut(CHECKOUT_HOOKS, switchesBranch)),
     options: `-c,--create,--orphan= -C,--force-create= -d,--detach !-m,--merge -f,--force,--discard-changes ${SWITCHING}`,
     facts: (call) => switches(call, mayHave(call, "-f"), "-C"),
   },

@@ -51,6 +51,15 @@ export function clones(isReconfigured: (call: RowCall) => boolean): Row {
   };
 }
 
+/** Adds to a row that it changes git's config, unless `when` says that this call does not. */
+export function configures(
+  what: "branches" | "settings",
+  row: Row,
+  when: (call: RowCall) => boolean = () => true,
+): Row {
+  return { repository: (call) => ({ ...row.repository?.(call), ...(when(call) && { configures: what }) }) };
+}
+
 /** A subcommand that copies from the repository into other files. */
 export const EXPORTS: Row = { repository: () => ({ writesElsewhere: true, hooks: [] }) };
 

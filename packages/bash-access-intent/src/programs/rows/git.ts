@@ -27,6 +27,7 @@ import { GIT_WORKTREE } from "./git-worktree.ts";
 import {
   checksOut,
   clones,
+  configures,
   contacts,
   EXPORTS,
   FETCH_HOOKS,
@@ -178,7 +179,7 @@ const REPOSITORY: Table = {
     operands: "text...",
     readOnly: (call) => lists(call) && !has(call, "-u", "--unset-upstream"),
     gitLocal: true,
-    ...runsHooks(REF_HOOKS),
+    ...configures("branches", runsHooks(REF_HOOKS)),
     facts: branch,
   },
   tag: {
@@ -235,7 +236,8 @@ const REPOSITORY: Table = {
         ...contacts({}),
       },
       "update prune": { ...PATHLESS, operandsNameAction: true, ...contacts(runsHooks(FETCH_HOOKS)) },
-      "add set-url": { ...PATHLESS, facts: setsRemote, ...runsHooks(FETCH_HOOKS) },
+      "add set-url": { ...PATHLESS, facts: setsRemote, ...configures("settings", runsHooks(FETCH_HOOKS)) },
+      "remove rm rename set-branches": { ...PATHLESS, ...configures("settings", {}) },
       "*": { ...PATHLESS, readOnly: (call) => call.args.length === 0 },
     },
   },
