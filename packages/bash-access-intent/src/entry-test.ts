@@ -32,16 +32,15 @@ export function passesTest(test: EntryTest, entry: TestedEntry): boolean | undef
 }
 
 function matchesEntry(test: Extract<EntryTest, { glob: string }>, spelling: string): boolean | undefined {
-  // Case, and what counts as one character, depend on the locale beyond ASCII.
-  const dependsOnLocale = (test.ignoresCase || /[?[]/.test(test.glob)) && /[^ -~]/.test(test.glob + spelling);
-  if (dependsOnLocale || (test.ignoresCase && test.glob.includes("["))) return undefined;
+  // Case depends on the locale beyond ASCII and in a bracket.
+  if (test.ignoresCase && (test.glob.includes("[") || /[^ -~]/.test(test.glob + spelling))) return undefined;
   const fold = (text: string): string => (test.ignoresCase ? text.toLowerCase() : text);
   const [glob, path] = [fold(test.glob), fold(spelling)];
   const isBeneath = path.endsWith("/");
-  if (test.kind === "name")
-    return isBeneath ? undefined : matchesGlob(glob, path.slice(path.lastIndexOf("/") + 1));
-  // In a path test, `*` matches a slash as it does any other character.
-  const matches = matchesGlob(glob.replaceAll("/", "\0"), path.replaceAll("/", "\0"));
+  if (test.kind === "name" && isBeneath) return undefined;
+  const subject = test.kind === "name" ? path.slice(path.lastIndexOf("/") + 1) : path;
+  // To find, a slash is a character like any other: `*` matches it, and `**/` does not match nothing.
+  const matches = matchesGlob(glob.replaceAll("/", "\0"), subject.replaceAll("/", "\0"));
   if (!isBeneath) return matches;
   return matches && /(?<!\\)\*$/.test(glob) ? true : undefined;
 }

@@ -12,14 +12,21 @@ interface Rule {
   readonly isAnchored: boolean;
 }
 
-/** With `namesOnly`, a rule about a whole path ignores nothing, and its exception keeps that name anywhere. */
-export function parseIgnoreRules(text: string, { namesOnly = false } = {}): IgnoreRules {
+/** ag misreads `**`, an escape, and an extension with two dots. */
+const NOT_PLAIN = /\*\*|\\|^\*\..*\./;
+
+/**
+ * With `namesOnly`, a rule about a whole path ignores nothing, and its exception keeps that name anywhere.
+ * With `plainOnly`, a rule that a simple program may misread ignores nothing.
+ */
+export function parseIgnoreRules(text: string, { namesOnly = false, plainOnly = false } = {}): IgnoreRules {
   // Programs differ on where they stop reading a file that is not UTF-8.
   const isText = !/[\0\uFFFD]/.test(text);
   const rules = text
     .split("\n")
     .map((line) => line.replace(/\r$/, ""))
     .filter((line) => line !== "" && !line.startsWith("#"))
+    .filter((line) => !plainOnly || line.startsWith("!") || !NOT_PLAIN.test(line))
     .map(ruleOf)
     .filter(({ keeps, isAnchored }) => keeps || (isText && !(namesOnly && isAnchored)))
     .map((rule) => (namesOnly && rule.isAnchored ? byLastName(rule) : rule));
@@ -50,9 +57,7 @@ function byLastName(rule: Rule): Rule {
   return { ...rule, glob, isAnchored: false };
 }
 
-/** Programs differ on braces, on a final space, and on whether `?` is a byte or a character. */
+/** Programs differ on braces, on classes such as `[:upper:]`, on a final space and on needless parts of a path. */
 function matches(glob: string, text: string): boolean | undefined {
-  const isUncertain =
-    /[{}]|\s$|\/\/|(?:^|\/)\.\.?\//.test(glob) || (/[?[]/.test(glob) && /[^ -~]/.test(text));
-  return isUncertain ? undefined : matchesGlob(glob, text);
+  return /[{}]|\[:|\s$|\/\/|(?:^|\/)\.\.?\//.test(glob) ? undefined : matchesGlob(glob, text);
 }

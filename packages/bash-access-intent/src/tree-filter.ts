@@ -28,8 +28,8 @@ const compiled = new WeakMap<readonly string[], readonly Minimatch[]>();
 export function passesFilter(filter: TreeFilter, name: string, isDirectory: boolean): boolean {
   const { include, skipsHidden } = filter;
   const exclude = isDirectory ? filter.excludeDirectories : filter.exclude;
-  if (exclude && matchesAny(exclude, name, (glob) => (UNCERTAIN.test(glob) ? [] : [glob]))) return false;
-  const isIncluded = include?.length ? matchesAny(include, name, includedBy) : undefined;
+  if (exclude && matchesAny(exclude, name, excludedBy) === true) return false;
+  const isIncluded = include?.length ? matchesAny(include, name, includedBy) !== false : undefined;
   // A hidden entry is reached after all if an include pattern matches it.
   if (skipsHidden && name.startsWith(".")) return isIncluded === true;
   return isDirectory || isIncluded !== false;
@@ -43,7 +43,12 @@ export function matchesGlob(glob: string, text: string): boolean | undefined {
   if (matchers.size > MAX_CACHED_GLOBS) matchers.clear();
   const matcher = matchers.get(glob) ?? matcherFor(glob);
   matchers.set(glob, matcher);
-  return matcher(text);
+  return dependsOnEncoding(glob, text) ? undefined : matcher(text);
+}
+
+/** Beyond ASCII, the program and its locale decide whether `?` or a bracket stands for a byte or a character. */
+function dependsOnEncoding(glob: string, text: string): boolean {
+  return /[?[]/.test(glob) && /[\u0080-\uffff]/.test(glob + text);
 }
 
 function matcherFor(glob: string): (text: string) => boolean | undefined {
@@ -54,6 +59,10 @@ function matcherFor(glob: string): (text: string) => boolean | undefined {
   return (text) => pattern.match(text);
 }
 
+function excludedBy(glob: string): string[] {
+  return UNCERTAIN.test(glob) ? [] : [glob];
+}
+
 /** Only some programs expand braces, so an include pattern counts both as it is and expanded. */
 function includedBy(glob: string): string[] {
   if (UNCERTAIN.test(glob) || UNCERTAIN_BRACES.test(glob)) return ["*"];
@@ -61,11 +70,19 @@ function includedBy(glob: string): string[] {
   return expanded.length < BUDGETS.words ? [...new Set([glob, ...expanded])] : ["*"];
 }
 
-function matchesAny(globs: readonly string[], name: string, interpret: (glob: string) => string[]): boolean {
+/** Undefined if no glob is sure to match, but one may. */
+function matchesAny(
+  globs: readonly string[],
+  name: string,
+  interpret: (glob: string) => string[],
+): boolean | undefined {
   const patterns =
     compiled.get(globs) ?? globs.flatMap(interpret).map((glob) => new (minimatch().Minimatch)(glob, OPTIONS));
   compiled.set(globs, patterns);
-  return patterns.some((pattern) => pattern.match(name));
+  const results = patterns.map((each) =>
+    dependsOnEncoding(each.pattern, name) ? undefined : each.match(name),
+  );
+  return results.includes(true) || (results.includes(undefined) ? undefined : false);
 }
 
 /** Loads minimatch on first use, as that takes over 10 ms. A bundle can find it only through this package. */

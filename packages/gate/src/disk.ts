@@ -1,7 +1,7 @@
 /** Reads from the disk that never throw. */
-import { realpathSync, statSync } from "node:fs";
+import { readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { type DirectoryEntry, listDirectory } from "@pi-permissions/path-canon";
+import { type DirectoryEntry, encodePath, listDirectory } from "@pi-permissions/path-canon";
 
 /** The action's result, or undefined if it throws. */
 export function attempt<T>(action: () => T): T | undefined {
@@ -19,6 +19,14 @@ export function canonical(path: string): string {
 
 export function isDirectory(path: string): boolean {
   return attempt(() => statSync(path, { throwIfNoEntry: false })?.isDirectory()) ?? false;
+}
+
+/** The text of a regular file of modest size. Reading anything else, such as a FIFO, could hang. */
+export function textOf(file: string, mostBytes: number = 2 ** 20): string | undefined {
+  return attempt(() => {
+    const stats = statSync(encodePath(file), { throwIfNoEntry: false });
+    return stats?.isFile() && stats.size <= mostBytes ? readFileSync(encodePath(file), "utf8") : undefined;
+  });
 }
 
 /** The path, and then each directory above it. */

@@ -1,7 +1,7 @@
 /** Finds a git repository as git does, from the disk alone. */
-import { lstatSync, readFileSync, statSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
-import { attempt, canonical } from "../disk.ts";
+import { attempt, canonical, textOf } from "../disk.ts";
 
 /** Every path is real. */
 export interface Repository {
@@ -12,8 +12,6 @@ export interface Repository {
   /** The directory with the config and the hooks, which all work trees of a repository share. */
   readonly commonDirectory: string;
 }
-
-const LARGEST_FILE = 1024 * 1024;
 
 /** The repository that git uses when it runs in a real directory. */
 export function findRepository(directory: string): Repository | undefined {
@@ -54,12 +52,4 @@ function pathIn(file: string, lead: string): string | undefined {
 
 export function exists(path: string): boolean {
   return attempt(() => lstatSync(path, { throwIfNoEntry: false })) !== undefined;
-}
-
-/** The text of a regular file of modest size. Reading anything else, such as a FIFO, could hang. */
-export function textOf(file: string): string | undefined {
-  return attempt(() => {
-    const stats = statSync(file, { throwIfNoEntry: false });
-    return stats?.isFile() && stats.size <= LARGEST_FILE ? readFileSync(file, "utf8") : undefined;
-  });
 }

@@ -9,10 +9,10 @@ import { contains, decodePath, encodePath } from "@pi-permissions/path-canon";
 import { type Git, openGit } from "@pi-permissions/recovery";
 import type { Plan } from "@pi-permissions/sandbox";
 import type { CallContext } from "../access/context.ts";
-import { type Repository, textOf } from "../access/git-repository.ts";
+import type { Repository } from "../access/git-repository.ts";
 import { digest } from "../config/state.ts";
 import { newToken } from "../config/token.ts";
-import { attempt, canonical } from "../disk.ts";
+import { attempt, canonical, textOf } from "../disk.ts";
 import type { Draft } from "./draft.ts";
 import { statsOf } from "./tree.ts";
 

@@ -1,9 +1,8 @@
 /** Which entries a search skips because of `.gitignore` and the like. */
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
 import { type IgnoreRules, parseIgnoreRules, type TreeFilter } from "@pi-permissions/bash-access-intent";
 import { encodePath } from "@pi-permissions/path-canon";
-import { attempt, withAncestors } from "../disk.ts";
-import { statOf } from "./stamp.ts";
+import { attempt, textOf, withAncestors } from "../disk.ts";
 
 interface IgnoreFile {
   /** Its position in the filter's `ignoreFiles`. */
@@ -29,44 +28,38 @@ const KEEPS_EVERYTHING = "!*";
 /** Versions of ripgrep differ on how they match a whole path against a file above the root, so only names count. */
 export function ignoresAbove(root: string, filter: TreeFilter): Ignores {
   if (filter.ignoresOnlyNames) return NO_IGNORES;
-  const byName = { ...filter, ignoresOnlyNames: true };
   return withAncestors(root)
     .slice(1)
-    .reduceRight((outer, real) => withOwnFiles({ real, prefix: "" }, outer, byName, true), NO_IGNORES);
+    .reduceRight((outer, real) => ignoresIn({ real, prefix: "", isAbove: true }, outer, filter), NO_IGNORES);
 }
 
 /** Adds a directory's own ignore files to those that it inherits. */
 export function ignoresIn(
-  directory: { readonly real: string; readonly prefix: string },
+  {
+    real,
+    prefix,
+    isAbove = false,
+  }: { readonly real: string; readonly prefix: string; readonly isAbove?: boolean },
   inherited: Ignores,
-  filter: TreeFilter,
-): Ignores {
-  return withOwnFiles(directory, inherited, filter, !filter.ignoresOnlyNames);
-}
-
-function withOwnFiles(
-  { real, prefix }: { readonly real: string; readonly prefix: string },
-  inherited: Ignores,
-  { ignoreFiles = [], ignoresOnlyNames: namesOnly = false }: TreeFilter,
-  needsRepository: boolean,
+  { ignoreFiles = [], ignoresOnlyNames = false }: TreeFilter,
 ): Ignores {
   const isTop = [".git", ".jj"].some((name) => existsSync(encodePath(`${real}/${name}`)));
   const isInRepository = inherited.isInRepository || existsSync(encodePath(`${real}/.git`));
+  const syntax = { namesOnly: isAbove || ignoresOnlyNames, plainOnly: ignoresOnlyNames };
   const own = ignoreFiles.flatMap((name, rank): IgnoreFile[] => {
     const isOfGit = name.startsWith(".git");
-    const text = isOfGit && needsRepository && !isInRepository ? undefined : textOf(`${real}/${name}`);
-    return text ? [{ rank, isOfGit, prefix, rules: parseIgnoreRules(text, { namesOnly }) }] : [];
+    const text = isOfGit && !ignoresOnlyNames && !isInRepository ? undefined : rulesIn(`${real}/${name}`);
+    return text ? [{ rank, isOfGit, prefix, rules: parseIgnoreRules(text, syntax) }] : [];
   });
   // Git's files do not apply in another repository that is beneath them.
   const outer = inherited.files.filter(({ isOfGit }) => !isTop || !isOfGit);
   return { files: [...own, ...outer].sort((a, b) => a.rank - b.rank), isInRepository };
 }
 
-function textOf(file: string): string | undefined {
-  const stats = statOf(file);
-  if (!stats) return undefined;
-  const isReadable = stats.isFile() && stats.size <= LARGEST_FILE;
-  return (isReadable ? attempt(() => readFileSync(encodePath(file), "utf8")) : undefined) ?? KEEPS_EVERYTHING;
+/** A link ignores nothing, because the same line may change its target under another name. */
+function rulesIn(file: string): string | undefined {
+  const stats = attempt(() => lstatSync(encodePath(file), { throwIfNoEntry: false }));
+  return stats && ((stats.isFile() ? textOf(file, LARGEST_FILE) : undefined) ?? KEEPS_EVERYTHING);
 }
 
 export function isIgnored(

@@ -8,9 +8,8 @@ import { openGate } from "../index.ts";
 const FILES =
   `top.txt a.log keep.log .hidden .shown src/a.ts src/b.log src/local.tmp src/gen/out.ts src/deep/er/c.ts
   src/deep/d.md node_modules/x/i.js node_modules/x/.env lib/node_modules/y.js build/o.js lib/build/p.js by-ignore
-  by-rgignore by-fdignore by-exclude revived.log forced.log nested/n.log nested/n.txt untracked.txt UPPER.TS`.split(
-    /\s+/,
-  );
+  by-rgignore by-fdignore by-exclude revived.log forced.log nested/n.log nested/n.txt untracked.txt UPPER.TS
+  a.b.min.js`.split(/\s+/);
 const IGNORE_FILES = {
   ".gitignore": "# Output\nnode_modules/\n*.log\r\n!keep.log\n/build\nsrc/gen/**\n!.shown\n",
   "src/.gitignore": "*.tmp\n!b.log\n",
@@ -23,8 +22,8 @@ const isInstalled = (program) => spawnSync("sh", ["-c", `command -v ${program}`]
 const FD = isInstalled("fd") ? "fd" : "fdfind";
 
 /** For each command: the files that the gate missed, and those that it counted needlessly. */
-async function differences(commands, { inRepository = true, env: more = {}, files = {} } = {}) {
-  const contents = Object.fromEntries(FILES.map((file) => [file, `KEY ${file}\n`]));
+async function differences(commands, { inRepository = true, env: more = {}, files = {}, names = FILES } = {}) {
+  const contents = Object.fromEntries(names.map((file) => [file, `KEY ${file}\n`]));
   const world = scratch({ files: { ...contents, ...IGNORE_FILES, ...files } });
   const env = { ...world.env, ...more };
   const run = (command) =>
@@ -46,7 +45,7 @@ async function differences(commands, { inRepository = true, env: more = {}, file
     missed: [],
     needless: [],
   }));
-  for (const file of FILES) {
+  for (const file of names) {
     world.configure({ permission: { "*": "allow", path: { [world.path(file)]: "deny" } } });
     for (const { command, output, missed, needless } of found) {
       const { verdict } = await gate.assess({ toolName: "bash", input: { command } });
@@ -89,6 +88,8 @@ describe.skipIf(process.platform === "win32")("a walk reaches what the real prog
         "find . -name src -prune -type f -o -print | xargs cat",
         "find . -name src -size +9G -prune -o -type f -print | xargs cat",
         "find src/ -type f -not -path 'src//*' | xargs cat",
+        "find . -type f ! -name '**/*.log' | xargs cat",
+        "find . -name top.txt -print -o -type f -fprint /dev/stdout | xargs cat",
         "find . -name top.txt , -type f | xargs cat",
         'for f in $(find src -maxdepth 1 -type f); do grep -rh KEY "$(dirname "$f")"; done',
         "find src -maxdepth 1 -type f -execdir grep -rh KEY . \\;",
@@ -110,6 +111,7 @@ describe.skipIf(process.platform === "win32")("a walk reaches what the real prog
         "cd src && git ls-files '*.ts' | xargs cat",
       ],
       wider: [
+        "grep -rh --exclude='**/*.log' --exclude-dir='**/node_modules' KEY .",
         "git grep --untracked KEY | sort",
         "git grep --no-index KEY | sort",
         "git ls-files -co --exclude-standard | xargs cat",
@@ -146,6 +148,11 @@ describe.skipIf(process.platform === "win32")("a walk reaches what the real prog
           "rg -L KEY",
           "rg -g '*' KEY",
           "rg -g 'build/**' -g build KEY",
+          "rg --iglob TOP.TXT -g '!top.txt' KEY",
+          "rg -g '![[:upper:]]*' KEY",
+          "rg -g 'top.txt ' KEY",
+          "rg -g '' KEY",
+          "rg -g '#' KEY",
           "rg --no-ignore-dot KEY",
           "rg --no-ignore-exclude KEY",
           "rg --no-require-git KEY",
@@ -171,6 +178,27 @@ describe.skipIf(process.platform === "win32")("a walk reaches what the real prog
     const rules = ["*", "!*/", "!*.{ts,md}", "!top.txt  ", "!/lib/**/p.js", "!\\a.log", "![j-l]eep.log"];
     return compare({ wider: ["rg KEY", "rg KEY src lib"] }, { files: { ".ignore": rules.join("\n") } });
   });
+
+  test.skipIf(!isInstalled("rg") || !isInstalled("ag"))("rules that rg or ag does not understand", () => {
+    const rules = ["**/top.txt", "*.min.js", "\\untracked.txt", "[[:upper:]]*"];
+    return compare({ wider: ["rg KEY", "ag KEY"] }, { files: { ".ignore": rules.join("\n") } });
+  });
+
+  test
+    .skipIf(!isInstalled("rg"))
+    .each([
+      { "~/.gitconfig": "[core]\n\texcludesFile = ~/mine\n", "~/mine": "!.hidden\n" },
+      { "~/.config/git/config": "[core]\nexcludesfile=~/mine\n", "~/mine": "!.hidden\n" },
+      { "~/.config/git/ignore": "!.hidden\n" },
+    ])("rg with an exception in the global ignore file: %j", (files) =>
+    compare({ exact: ["rg KEY"] }, { files }),
+  );
+
+  test.skipIf(!isInstalled("rg"))("a ? that stands for one byte", () =>
+    compare(
+      { wider: ["LC_ALL=C grep -rh --include='??.k' KEY .", "rg -g '??.k' KEY", "rg -g '!?.k' KEY"] },
+      { names: ["é.k"] },
+    ));
 
   test.skipIf(!isInstalled(FD)).each([true, false])("fd, in a repository: %s", (inRepository) =>
     compare(

@@ -5,7 +5,8 @@ import {
   type TestedEntry,
   type TreeFilter,
 } from "@pi-permissions/bash-access-intent";
-import type { DirectoryEntry, Paths } from "@pi-permissions/path-canon";
+import type { DirectoryEntry } from "@pi-permissions/path-canon";
+import type { CallContext } from "../access/context.ts";
 import { type GitTree, nameKey } from "./git-tree.ts";
 import { type Ignores, ignoresAbove, ignoresIn, isIgnored, NO_IGNORES } from "./ignores.ts";
 import { reaches, type Whitelist, whitelistAbove, whitelistIn } from "./whitelists.ts";
@@ -29,9 +30,9 @@ export function rootScope(
   real: string,
   filter: TreeFilter,
   gitTree: GitTree | undefined,
-  paths: Paths,
+  context: CallContext,
 ): Scope {
-  const whitelist = filter.skipsHidden ? whitelistAbove(real, paths) : [];
+  const whitelist = filter.skipsHidden ? whitelistAbove(real, context) : [];
   const ignores = filter.ignoreFiles ? ignoresAbove(real, filter) : NO_IGNORES;
   return { real, prefix: "", depth: 1, filter, whitelist, ignores, gitTree };
 }

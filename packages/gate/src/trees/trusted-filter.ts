@@ -1,8 +1,7 @@
 /** A filter may rely on files: ignore files, git's index, a file of options. This keeps only what will still hold. */
-import { readFileSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import type { Analysis, Command, PathUse, TreeFilter } from "@pi-permissions/bash-access-intent";
-import { attempt, canonical } from "../disk.ts";
+import { canonical, textOf } from "../disk.ts";
 import type { Environment } from "../host/host.ts";
 import { statOf } from "./stamp.ts";
 
@@ -11,7 +10,6 @@ const REPOSITORY_VARIABLES = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT
 /** The options of ripgrep that change only how it matches and prints, or that make it skip more. */
 const NARROW_OPTION =
   /^(?:#.*|-[SinN]|--(?:smart-case|ignore-case|(?:no-)?(?:line-number|heading)|max-columns-preview|trim|(?:max-columns|colors?|sort|threads|engine)=.*|glob=!.*)|)$/;
-const LARGEST_OPTIONS_FILE = 100_000;
 
 /** Returns a function that gives a use of this line with the filters that can be relied on. */
 export function createFilterCheck(analysis: Analysis, env: Environment): (use: PathUse) => PathUse {
@@ -69,11 +67,8 @@ function withOptionsFile(
   { file, filter }: NonNullable<TreeFilter["optionsFile"]>,
   { written }: Line,
 ): TreeFilter {
-  const stats = statOf(file);
-  const isReadable = stats?.isFile() && stats.size <= LARGEST_OPTIONS_FILE;
-  const text = stats ? isReadable && attempt(() => readFileSync(file, "utf8")) : "";
-  if (typeof text !== "string" || !isAbsolute(file) || written.has(canonical(file)))
-    return { followsLinks: true };
+  const text = statOf(file) ? textOf(file) : "";
+  if (text === undefined || !isAbsolute(file) || written.has(canonical(file))) return { followsLinks: true };
   const options = text.split("\n").map((option) => option.trim());
   if (options.every((option) => NARROW_OPTION.test(option))) return { ...filter, selects };
   return { followsLinks: followsLinks || options.some((option) => /^(?:--follow|-\w*L)/.test(option)) };

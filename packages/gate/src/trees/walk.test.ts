@@ -134,6 +134,22 @@ test("a listing that is used in another directory is not narrowed", async () => 
   ]);
 });
 
+test("an ignore file that is a link hides nothing, since the line may change its target", async () => {
+  const { reasons } = await setUp({ files: { rules: "*.env", "a.env": "" }, links: { ".ignore": "rules" } });
+  expect(await reasons("echo > rules; rg x | sort")).toEqual([DENIED]);
+});
+
+test("a linked work tree has the exceptions of the main one", async () => {
+  const { world, reasons, git } = await setUp({ files: { a: "" } });
+  git("init", "-q");
+  git("commit", "-qm", "first", "--allow-empty");
+  git("worktree", "add", "-q", world.path("~/other"));
+  world.write("~/other/.env", "");
+  expect(await reasons("rg x ~/other | sort")).toEqual(["external_directory_read"]);
+  world.write(".git/info/exclude", "!.env");
+  expect(await reasons("rg x ~/other | sort")).toEqual(["external_directory_read", DENIED]);
+});
+
 test("what the calls of a turn share is never older than the disk", async () => {
   const { world, reasons, git } = await setUp({
     files: { "src/deep/a": "", "src/.ignore": "*.env", "lib/b.env": "", "lib/.ignore": "*.env" },

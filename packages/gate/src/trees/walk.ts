@@ -89,7 +89,7 @@ export async function walkTree(
     for (const [, children] of earlier.basis.listings) budget.entries -= children.length;
     return budget.entries < 0 ? undefined : earlier.result;
   }
-  const scopes = [rootScope(root.real, filter, gitTree, context.paths)];
+  const scopes = [rootScope(root.real, filter, gitTree, context)];
   const walk: Walk = {
     query,
     context,

@@ -1,43 +1,60 @@
 /** A search that skips hidden files, as ripgrep does, still reaches one that an ignore file whitelists with `!`. */
-import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { passesFilter, type TreeFilter } from "@pi-permissions/bash-access-intent";
-import type { Paths } from "@pi-permissions/path-canon";
-import { attempt } from "../disk.ts";
+import type { CallContext } from "../access/context.ts";
+import { findRepository } from "../access/git-repository.ts";
+import { textOf, withAncestors } from "../disk.ts";
+import { statOf } from "./stamp.ts";
 
 /** Globs for the names of the hidden entries that are whitelisted in a directory. */
 export type Whitelist = readonly string[];
 
-const IGNORE_FILES = [".gitignore", ".ignore", ".rgignore", ".fdignore", ".git/info/exclude"];
-const LARGEST_FILE = 1 << 20;
+const IGNORE_FILES = [".gitignore", ".ignore", ".rgignore", ".fdignore"];
 const MAX_GLOBS = 200;
 const EVERYTHING: Whitelist = ["*"];
+/** ripgrep finds this setting by its name alone, in whatever section it stands. */
+const EXCLUDES_FILE = /^\s*excludesfile\s*=\s*"?\s*(.*?)\s*"?\s*$/gim;
 
-/** What the user's own ignore file, and those of the directories above `root`, whitelist. */
-export function whitelistAbove(root: string, { flavour: { path }, home }: Paths): Whitelist {
-  let whitelist: Whitelist = ["git", "fd"].flatMap((name) =>
-    globsIn(path.join(home, ".config", name, "ignore")),
-  );
-  for (let below = root; path.dirname(below) !== below; below = path.dirname(below)) {
-    whitelist = whitelistIn(path.dirname(below), whitelist);
-  }
-  return whitelist;
+/** What the user's own ignore files, and those of the directories above `root`, whitelist. */
+export function whitelistAbove(root: string, context: CallContext): Whitelist {
+  return withAncestors(root)
+    .slice(1)
+    .reduce<Whitelist>((list, above) => whitelistIn(above, list), globalFiles(context).flatMap(globsIn));
+}
+
+/** Programs and their versions differ on which of these they read. */
+function globalFiles({ env, paths: { home } }: CallContext): string[] {
+  const folders = [join(home, ".config"), env.XDG_CONFIG_HOME || []].flat();
+  const inFolders = (name: string): string[] => folders.map((folder) => join(folder, name));
+  const named = [join(home, ".gitconfig"), inFolders("git/config"), env.GIT_CONFIG_GLOBAL || []]
+    .flat()
+    .flatMap((config) => [...(textOf(config) ?? "").matchAll(EXCLUDES_FILE)])
+    .map(([, file = ""]) => file.replace(/^~/, () => home));
+  return [...named, ...inFolders("git/ignore"), ...inFolders("fd/ignore")];
 }
 
 /** Adds a directory's own ignore files to what it inherits. If its `names` are given, only those are opened. */
 export function whitelistIn(directory: string, inherited: Whitelist, names?: readonly string[]): Whitelist {
-  const files = IGNORE_FILES.filter((file) => names?.includes(file.split("/")[0] ?? "") ?? true);
-  const own = files.flatMap((file) => globsIn(`${directory}/${file}`));
+  const has = (name: string): boolean => names?.includes(name) ?? statOf(join(directory, name)) !== undefined;
+  const files = IGNORE_FILES.filter(has).map((name) => join(directory, name));
+  if (has(".git")) {
+    // A linked work tree takes this file from the main one.
+    const folders = new Set(
+      [join(directory, ".git"), findRepository(directory)?.commonDirectory ?? []].flat(),
+    );
+    files.push(...[...folders].map((folder) => join(folder, "info/exclude")));
+  }
+  const own = files.flatMap(globsIn);
   if (own.length === 0) return inherited;
   return own.length + inherited.length > MAX_GLOBS ? EVERYTHING : [...inherited, ...own];
 }
 
 /** Only the last name of each pattern is kept, which can match more than the pattern does but never less. */
 function globsIn(file: string): Whitelist {
-  const stats = attempt(() => statSync(file));
-  if (!stats?.isFile()) return [];
-  if (stats.size > LARGEST_FILE) return EVERYTHING;
-  const lines = attempt(() => readFileSync(file, "utf8").split("\n")) ?? [];
-  return lines
+  const text = textOf(file);
+  if (text === undefined) return statOf(file)?.isFile() ? EVERYTHING : [];
+  return text
+    .split("\n")
     .map((line) => line.trim())
     .filter((line) => line.startsWith("!"))
     .map((line) => (line.includes("{") ? "*" : (line.slice(1).split("/").findLast(Boolean) ?? "*")));

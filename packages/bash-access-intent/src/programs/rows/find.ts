@@ -116,7 +116,7 @@ function readPrimary(state: Expression, args: readonly Word[], at: number): numb
     state.actions.push({ name, primary, endings: state.endings, words: args.slice(at + 1, end + 1) });
     return end + 1;
   }
-  if (/^-(?:print[0f]?|ls|delete)$/.test(name))
+  if (/^-(?:f?print[0f]?|f?ls|delete)$/.test(name))
     state.actions.push({ name, primary, endings: state.endings, words: [], only: state.only });
   state.only &&= { ...state.only, ...onlyAfter(name, value) };
   if (TAKES_TEXT.test(name)) {

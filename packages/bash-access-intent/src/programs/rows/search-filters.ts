@@ -15,8 +15,13 @@ export function hasUnknownOption(call: RowCall): boolean {
 
 /** The words as globs on base names, or undefined if any is unknown or names a directory. */
 function plainGlobs(words: readonly Word[]): string[] | undefined {
-  const globs = words.map((word) => (isKnown(word) ? word.replace(/^\*\*\//, "") : "/"));
-  return globs.length > 0 && globs.every((glob) => !glob.includes("/")) ? globs : undefined;
+  const globs = words.filter(isKnown).filter((glob) => !glob.includes("/"));
+  return globs.length > 0 && globs.length === words.length ? globs : undefined;
+}
+
+/** rg and fd read a glob as a line of `.gitignore`: it may be empty or a comment, and has no classes or final space. */
+function isReadAsWritten(glob: Word): glob is string {
+  return isKnown(glob) && !/^$|^#|\[:|\s$/.test(glob);
 }
 
 export function grepFilter(call: RowCall): TreeFilter | undefined {
@@ -57,7 +62,7 @@ function alternativesOf(glob: Word): Word[] {
 
 /** The filter of globs in the syntax of `.gitignore`. One that is about a whole path is left out. */
 export function skipping(globs: readonly Word[]): TreeFilter {
-  const known = globs.filter(isKnown);
+  const known = globs.filter(isReadAsWritten);
   const names = (pattern: RegExp): string[] => known.flatMap((glob) => pattern.exec(glob)?.[1] ?? []);
   const exclude = names(/^(?:\*\*\/)?([^/]+)$/);
   const directories = [...exclude, ...names(/^(?:\*\*\/)?([^/]+)\/$/), ...names(/^\*\*\/([^/*]+)\/\*\*?$/)];
@@ -89,7 +94,8 @@ export function rgFilter(call: RowCall, roots: readonly Word[]): TreeFilter | un
 }
 
 function rgOwnFilter(call: RowCall, roots: readonly Word[]): TreeFilter | undefined {
-  const globs = valuesOf(call, "-g", "--iglob").flatMap(alternativesOf);
+  // rg applies each --iglob after all the others, wherever it stands.
+  const globs = [...valuesOf(call, "-g"), ...valuesOf(call, "--iglob")].flatMap(alternativesOf);
   const isNegated = (glob: Word): glob is string => isKnown(glob) && glob.startsWith("!");
   const wanted = [...globs.filter((glob) => !isNegated(glob)), ...valuesOf(call, "-t").flatMap(typeGlobs)];
   // A later glob overrides an earlier one.
@@ -99,7 +105,10 @@ function rgOwnFilter(call: RowCall, roots: readonly Word[]): TreeFilter | undefi
     .map((glob) => glob.slice(1));
   const exact = !has(call, "--iglob", "--glob-case-insensitive", "--type-add", "--type-clear");
   const unrestricted = call.options.filter(({ option }) => option.names[0] === "-u").length;
-  const include = exact ? plainGlobs(wanted) : undefined;
+  const include =
+    exact && wanted.every(isReadAsWritten)
+      ? plainGlobs(wanted.map((glob) => glob.replace(/^\*\*\//, "")))
+      : undefined;
   // rg searches a hidden or ignored file that a glob matches, so an unknown glob may reach any such file.
   const mayReachAny = (wanted.length > 0 && !include) || call.unlisted;
   const hidden = mayReachAny || has(call, "--hidden", "--ignore-file") || unrestricted > 1;

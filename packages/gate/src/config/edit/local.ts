@@ -2,8 +2,8 @@
 import { appendFileSync, existsSync, mkdirSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { openGit } from "@pi-permissions/recovery";
-import { findRepository, type Repository, textOf } from "../../access/git-repository.ts";
-import { canonical, withAncestors } from "../../disk.ts";
+import { findRepository, type Repository } from "../../access/git-repository.ts";
+import { canonical, textOf, withAncestors } from "../../disk.ts";
 
 interface Place {
   readonly repository: Repository;
