@@ -1,39 +1,34 @@
 /** What it costs to keep the lines of denied files out of a long search, in the real pi: `npm run bench:filter`. */
-import { mkdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { presetConfig } from "../../packages/policy-core/src/index.ts";
 import { runPi } from "../../testkit/pi.ts";
 import { startPi } from "../../testkit/rpc.ts";
 import { bash } from "../../testkit/script.ts";
-import { createWorld, GATE, SCRIPTED_MODEL } from "../../testkit/world.ts";
+import { GATE, SCRIPTED_MODEL } from "../../testkit/world.ts";
+import { createProject } from "./large-project.ts";
 import { quantile } from "./measure.ts";
 import type { Sample } from "./probe.ts";
 
 const ROUNDS = 5;
-const PACKAGES = 100;
-const FOLDERS = 60;
-const FILES = 20;
-const TEXT = "export const needle = compute(first, second);\n".repeat(4);
+const TEXT = "export const needle = compute(a, b);\n".repeat(4);
 const SEARCHES = {
-  "4 MB": "grep -rn needle packages/p?/",
+  "4 MB": "grep -rn needle src",
   "40 MB": "grep -rn needle .",
   "40 MB, after an echo": "echo results; grep -rn needle .",
 };
 
-const world = createWorld({ config: presetConfig("balanced"), extensions: [], files: { "~/tmp/.keep": "" } });
+console.error("Writing 120,000 files…");
+const world = await createProject({ tracked: 13_500, dependencies: 106_500, text: TEXT });
 const env = { SAMPLE_FILE: world.path("~/sample.json"), TMPDIR: world.path("~/tmp") };
 const argsFor = (...more: string[]): string[] =>
   [SCRIPTED_MODEL, join(import.meta.dirname, "probe.ts"), ...more].flatMap((path) => ["-e", path]);
 
 try {
-  console.error(`Writing ${PACKAGES * FOLDERS * FILES} files…`);
-  for (let folder = 0; folder < PACKAGES * FOLDERS; folder++) {
-    const directory = `packages/p${folder % PACKAGES}/src/part-${folder}`;
-    mkdirSync(world.path(directory), { recursive: true });
-    for (let file = 0; file < FILES; file++) world.write(`${directory}/file-${file}.ts`, TEXT);
-  }
-  world.write("packages/p0/.env", "needle=secret\n");
+  world.configure(presetConfig("balanced"));
+  world.write("~/tmp/.keep", "");
+  world.write("src/.env", "needle=secret\n");
 
   const rows: Record<string, Record<string, number>> = {};
   for (const [name, command] of Object.entries(SEARCHES)) rows[name] = await compare(command);

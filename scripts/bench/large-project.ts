@@ -9,6 +9,8 @@ export interface ProjectSize {
   readonly tracked: number;
   /** The number of ignored files under `node_modules`. */
   readonly dependencies: number;
+  /** What each of these files holds, in place of one short line. */
+  readonly text?: string;
 }
 
 const FILES_IN_A_DIRECTORY = 12;
@@ -30,16 +32,16 @@ function fileAt(index: number, extension: string): string {
   return `package-${Math.floor(directory / DIRECTORIES_IN_A_PACKAGE)}/part-${inPackage}/file-${index}.${extension}`;
 }
 
-/** The caller removes the world. */
-export async function createProject({ tracked, dependencies }: ProjectSize): Promise<ScratchWorld> {
-  const world = createWorld({ files: FIXED_FILES });
+/** The caller removes the world, whose pi has no extension installed. */
+export async function createProject({ tracked, dependencies, text }: ProjectSize): Promise<ScratchWorld> {
+  const world = createWorld({ files: FIXED_FILES, extensions: [] });
   const git = (...args: string[]): Promise<unknown> =>
     promisify(execFile)("git", args, { cwd: world.project, env: world.env });
   try {
     for (let index = 0; index < tracked; index++)
-      world.write(`src/${fileAt(index, "ts")}`, `export const n = ${index % 1000};\n`);
+      world.write(`src/${fileAt(index, "ts")}`, text ?? `export const n = ${index % 1000};\n`);
     for (let index = 0; index < dependencies; index++)
-      world.write(`node_modules/${fileAt(index, "js")}`, `exports.n = ${index};\n`);
+      world.write(`node_modules/${fileAt(index, "js")}`, text ?? `exports.n = ${index};\n`);
     await sleep(SETTLING_MS);
     await git("init", "-q");
     await git("add", "-A");

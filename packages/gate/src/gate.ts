@@ -171,6 +171,7 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
       const later = contextFor({ agent });
       const inSearch = search && createLineFilter(search, later);
       const inPatch = patches.length > 0 ? createPatchFilter(patches, later, lacksStart) : undefined;
+      if (inSearch && !inPatch) return inSearch;
       // Both filters keep state, so each has to see every line.
       return (line) => [inSearch?.(line), inPatch?.(line)].includes(true);
     };

@@ -116,6 +116,21 @@ test("a file whose name starts like an allowed file's results is still withheld"
   expect(raw(results)[0]).toBe(`${"d/a:1:KEY\nd/a:2:KEY\n".repeat(2)}\n${withheld("2 lines")}`);
 });
 
+test("no line gets through where the saved output is cut into chunks", async () => {
+  // The lines have every length, and the last is longer than two chunks.
+  const lengths = [...Array(700).keys(), 70_000];
+  const lines = (word) => lengths.map((length) => `KEY ${"é".repeat(length)} ${word}\n`).join("");
+  const world = scratch({
+    files: { "d/é.env": lines("SECRET"), "d/é.txt": lines("plain"), "~/tmp/.keep": "" },
+    config,
+  });
+  await runPi(world, [bash("grep -r KEY d d")], { env: { TMPDIR: world.path("~/tmp") } });
+  const saved = globSync("pi-*.log*", { cwd: world.path("~/tmp") }).map((name) =>
+    world.read(`~/tmp/${name}`),
+  );
+  expect(saved).toEqual([lines("plain").replaceAll("KEY", "d/é.txt:KEY").repeat(2)]);
+});
+
 test("a link that stands in for the saved output is not followed", async () => {
   const world = scratch({
     files: { ...files, "~/hidden": "SECRET\n" },

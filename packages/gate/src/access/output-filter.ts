@@ -33,7 +33,9 @@ export function createLineFilter(search: Search, context: CallContext): (line: s
     const plain = unquoted(start.includes(ESCAPE) ? start.replace(COLOUR, "") : start);
     const text = isWindows ? plain.replaceAll("\\", "/") : plain;
     // Each filter has to see every line.
-    return filters.reduce((isDenied, isDeniedLine) => isDeniedLine(text) || isDenied, false);
+    let isWithheld = false;
+    for (const isDeniedLine of filters) if (isDeniedLine(text)) isWithheld = true;
+    return isWithheld;
   };
 }
 
@@ -84,6 +86,10 @@ function filterFor(
   /** The latest lines that named no file. They may be the start of a name that contains newlines. */
   let unnamed: string[] = [];
   return (line) => {
+    if (!sharesOutput && !names.hasMultilineName()) {
+      const source = sourceOf(line);
+      if (source !== "none") return source === "denied";
+    }
     const joined = unnamed.map((start) => `${start}\n${line}`);
     const source = laterStarts(line).reduce(stricter, joined.reduce(stricter, sourceOf(line)));
     const namesNoFile = source === "none";

@@ -11,6 +11,9 @@ const ENDS_NAME = Uint8Array.from({ length: 128 }, (_, code) =>
 /** Names that every directory has, and that lead to a directory. The empty one stands between two slashes. */
 const DOTS = ["", ".", ".."];
 
+/** A search seldom comes back to a directory, so the listings are dropped when there are this many. */
+const MOST_LISTINGS = 200;
+
 /** A directory under one of its spellings. */
 interface Directory {
   /** It ends in a slash, unless it is empty, which is the directory that the search ran in. */
@@ -66,6 +69,7 @@ export function createResultNames(
   screen: NameScreen,
 ): ResultNames {
   const listings = new Map<string, Listing | undefined>();
+  let mostListings = MOST_LISTINGS;
   let hasMultilineName = false;
 
   // The output was decoded as UTF-8, which replaced the other bytes of a name.
@@ -76,6 +80,8 @@ export function createResultNames(
   const list = (real: string): Listing | undefined => {
     const entries = tryToList(real);
     if (typeof entries === "string") return undefined;
+    // A large directory is kept for longer, or to list it again and again would cost more than all the rest.
+    mostListings = Math.max(mostListings, entries.length);
     const byText = Map.groupBy(entries, printed);
     hasMultilineName ||= entries.some(({ name }) => name.includes("\n"));
     const prefix = real.endsWith(paths.flavour.path.sep) ? real : real + paths.flavour.path.sep;
@@ -90,6 +96,8 @@ export function createResultNames(
     return { written, listing, mayBeDenied: screen(path), inner: new Map() };
   };
   const top = open("");
+  /** The directory that the latest text led to, and a start that can name nothing outside it. */
+  let latest = { start: "", directory: top };
 
   const innerDirectories = (directory: Directory, text: string): readonly Directory[] => {
     const known = directory.inner.get(text);
@@ -98,15 +106,27 @@ export function createResultNames(
     if (inner.length > 0) directory.inner.set(text, inner);
     return inner;
   };
-  /** Adds the files in the directory that the text names from `start` on, and returns how much of it was read. */
-  const collect = (directory: Directory, text: string, start: number, files: NamedFile[]): number => {
+  /**
+   * Adds the files in the directory that the text names from `start` on, and returns how much of it was read.
+   * `isOnlyWay` says that the text up to `start` leads to no other directory.
+   */
+  const collect = (
+    directory: Directory,
+    text: string,
+    start: number,
+    files: NamedFile[],
+    isOnlyWay: boolean,
+  ): number => {
+    if (isOnlyWay && files.length === 0 && directory !== latest.directory)
+      latest = { start: text.slice(0, start), directory };
     let read = start;
     // A `:` or `-` ends the file name but may also be part of it, so each possible name is looked for.
     for (let end = nameEnd(text, start); end >= 0; end = nameEnd(text, end + 1)) {
       const name = text.slice(start, end);
       if (text[end] === "/") {
-        for (const inner of innerDirectories(directory, name))
-          read = Math.max(read, collect(inner, text, end + 1, files));
+        const all = innerDirectories(directory, name);
+        for (const inner of all)
+          read = Math.max(read, collect(inner, text, end + 1, files, isOnlyWay && all.length === 1));
       } else if (!DOTS.includes(name)) files.push(...named(directory, name));
       const mayGoOn = directory.listing?.unfinished.has(text.slice(start, end + 1)) ?? text[end] !== "/";
       if (!mayGoOn) return Math.max(read, end + 1);
@@ -118,8 +138,14 @@ export function createResultNames(
 
   return {
     filesAtStart(text) {
+      if (listings.size > mostListings) {
+        listings.clear();
+        top.inner.clear();
+      }
+      const { start, directory } = text.startsWith(latest.start) ? latest : { start: "", directory: top };
       const files: NamedFile[] = [];
-      const read = collect(top, text, 0, files);
+      // If a name may be printed with a slash in it, a text can be read in several ways.
+      const read = collect(directory, text, start.length, files, !printsSlashes);
       return { files, decidingStart: read <= text.length ? text.slice(0, read) : undefined };
     },
     pathStarts: () => [...textsIn(top), ...textsIn(open("/")).map((name) => `/${name}`)],

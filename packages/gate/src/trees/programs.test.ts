@@ -22,7 +22,10 @@ const isInstalled = (program) => spawnSync("sh", ["-c", `command -v ${program}`]
 const FD = isInstalled("fd") ? "fd" : "fdfind";
 
 /** For each command: the files that the gate missed, and those that it counted needlessly. */
-async function differences(commands, { inRepository = true, env: more = {}, files = {}, names = FILES } = {}) {
+async function differences(
+  commands,
+  { inRepository = true, env: more = {}, files = {}, names = FILES } = {},
+) {
   const contents = Object.fromEntries(names.map((file) => [file, `KEY ${file}\n`]));
   const world = scratch({ files: { ...contents, ...IGNORE_FILES, ...files } });
   const env = { ...world.env, ...more };
@@ -198,7 +201,8 @@ describe.skipIf(process.platform === "win32")("a walk reaches what the real prog
     compare(
       { wider: ["LC_ALL=C grep -rh --include='??.k' KEY .", "rg -g '??.k' KEY", "rg -g '!?.k' KEY"] },
       { names: ["é.k"] },
-    ));
+    ),
+  );
 
   test.skipIf(!isInstalled(FD)).each([true, false])("fd, in a repository: %s", (inRepository) =>
     compare(

@@ -9,13 +9,13 @@ import type { Assessment } from "@pi-permissions/gate";
 import { EXTENSION_ID } from "../common/names.ts";
 
 /** These match a line whose start pi has cut off, so that it no longer says which file it is from. */
-const CUT_BEFORE = /(?<=(?:^|\n)\[\.\.\. \d+ bytes omitted \.\.\.\]\n\n)[^\n]*/;
+const CUT_BEFORE = /\n(?<=(?:^|\n)\[\.\.\. \d+ bytes omitted \.\.\.\]\n\n)[^\n]*/;
 const CUT_ONLY_LINE = /^[^\n]*(?=\n\n\[Showing last \S+ of line \d+ )/;
 const SAVED_OUTPUT = /Full output: ([^\n\]]+\.log)\]/g;
 const NOT_KEPT =
   "The full output is not kept, because the call ended before it was checked for denied files.]";
 const SHOWS_END = /\n\[Showing (?:lines \d+-\d+ of|last \S+ of line) \d+/;
-const OMISSION = /(?<=(?:^|\n)\[\.\.\. \d+ bytes omitted \.\.\.\]\n)/;
+const OMISSION = /\n(?<=(?:^|\n)\[\.\.\. \d+ bytes omitted \.\.\.\]\n)/;
 /** More than the longest end of an output that pi hands back. */
 const REMEMBERED_CHARACTERS = 2 ** 21;
 /** Small enough that pi is not held up, even if each line is from another file. */
@@ -43,21 +43,23 @@ export async function withholdDeniedLines(
   const inSaved = isSaved ? await filterFile(saved, createFilter(), timeLimit(event, abort)) : undefined;
   const shown = isSaved && !inSaved ? given.replace(mention, NOT_KEPT) : given;
 
+  const mayBeWithheld = (line: string): boolean => inSaved?.has(line) ?? true;
   const filter = (text: string, lacksStart: boolean): { text: string; withheld: number } => {
     let withheld = 0;
     const parts = text.split(OMISSION).map((part, index) => {
       const isDenied = createFilter();
       // A hunk whose header is cut off may be from any file. The saved output, which is whole, settles which.
-      const mayBeDenied = lacksStart || index > 0 ? createFilter({ lacksStart: true }) : undefined;
       const lines = part.split("\n");
+      const isInDoubt = (lacksStart || index > 0) && lines.some(mayBeWithheld);
+      const mayBeDenied = isInDoubt ? createFilter({ lacksStart: true }) : undefined;
       const kept = lines.filter((line) => {
-        const isDoubtful = mayBeDenied?.(line) && (inSaved?.has(line) ?? true);
+        const isDoubtful = mayBeDenied?.(line) && mayBeWithheld(line);
         return !isDenied(line) && !isDoubtful;
       });
       withheld += lines.length - kept.length;
       return kept.join("\n");
     });
-    return { text: parts.join(""), withheld };
+    return { text: parts.join("\n"), withheld };
   };
   const isCut = SHOWS_END.test(shown);
   const count = Math.max(filter(shown, isCut).withheld, inSaved?.count ?? 0);
@@ -66,7 +68,7 @@ export async function withholdDeniedLines(
 
   const note = `[${EXTENSION_ID}] ${count} ${count === 1 ? "line" : "lines"} from denied files withheld.`;
   const noted = (text: string, lacksStart: boolean): string => {
-    const kept = filter(text.replace(CUT_BEFORE, "").replace(CUT_ONLY_LINE, ""), lacksStart).text;
+    const kept = filter(text.replace(CUT_BEFORE, "\n").replace(CUT_ONLY_LINE, ""), lacksStart).text;
     return count === 0 ? kept : `${kept.trimEnd()}\n\n${note}`.trimStart();
   };
   const { details, structuredContent: structured } = event;
@@ -75,9 +77,11 @@ export async function withholdDeniedLines(
   return {
     content: [{ type: "text", text: noted(shown, isCut) }],
     details: truncation && { ...Object(details), truncation: { ...truncation, content: "" } },
-    // Structured content of any other shape is left out, which makes pi drop it.
+    // Structured content of any other shape, or of an aborted call, is left out, which makes pi drop it.
     structuredContent:
-      typeof output === "string" ? { ...Object(structured), output: noted(output, false) } : undefined,
+      typeof output === "string" && !abort?.aborted
+        ? { ...Object(structured), output: noted(output, false) }
+        : undefined,
   };
 }
 
