@@ -343,6 +343,21 @@ test("rules on network hold without a sandbox", async () => {
   ]);
 });
 
+test.each([
+  ["network", "curl https://example.com", "contained ask network"],
+  ["unsandboxed", "docker build .", "unsandboxed ask bash unsandboxed"],
+  ["path_load", "node --env-file=.env a", "contained ask path_load"],
+])("a grant for a tool named %s does not cover %s", async (toolName, line, expected) => {
+  const world = scratch({ config: PRESETS.auto, files: { ".env": "" } });
+  const gate = await open(world, { sandboxStatus: () => READY });
+  const call = { toolName, input: {} };
+  const grants = suggestGrants(gate.assessSync(call).verdict.findings);
+  const verdicts = (options) => [call, bash(line)].map((one) => summary(gate.assessSync(one, options)));
+  expect(verdicts({ grants })).toEqual(["off allow", expected]);
+  await gate.config.saveGrants("global", grants);
+  expect([verdicts(), gate.config.current().problems]).toEqual([["off allow", expected], []]);
+});
+
 test("grants on the sandbox's surfaces can be saved", async () => {
   const world = scratch({ config: PRESETS.auto, files: { ".env": "" } });
   const gate = await open(world, { sandboxStatus: () => READY });

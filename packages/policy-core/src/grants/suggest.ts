@@ -3,7 +3,7 @@ import type { PathName } from "../access.ts";
 import { isLoopback, splitHost } from "../host-name.ts";
 import { literal } from "../rules/pattern.ts";
 import { isTargeted } from "../rules/rule-set.ts";
-import { pathKindOf } from "../rules/surface.ts";
+import { pathKindOf, rowOf } from "../rules/surface.ts";
 import type { Finding, Grant } from "../verdict.ts";
 import { commandPattern, exactPattern } from "./command-pattern.ts";
 
@@ -32,7 +32,8 @@ function patternsFor(finding: Finding, paths: Paths): string[] {
       return access.root ? [beneath(access.root.real, paths)] : [];
     case "tool":
       if (access.path) return pathPatterns(access.path, finding, paths);
-      return [access.text === undefined ? "*" : literal(access.text)];
+      // For a tool named `network`, a `*` would also allow every host.
+      return [access.text === undefined && !rowOf(surface).mayNameTool ? "*" : literal(value)];
     case "mcp":
       return surface === "mcp" ? mcpPatterns(access.targets, finding) : ["*"];
     case "irreversible":
