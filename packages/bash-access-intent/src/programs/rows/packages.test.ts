@@ -4,6 +4,7 @@ examples([
   ["npm test", ""],
   ["npm install @scope/name ../local", "read ../local"],
   ["npm --prefix ../app run build", "write ../app"],
+  ["npm run out -- src", "unknown src"],
   ["npm run build -- --out /srv", "unknown /srv"],
   ["npm test -- -t /api --grep /users /srv/a.test.ts", "unknown /srv/a.test.ts"],
   ["npm unpublish x", "drops-data"],

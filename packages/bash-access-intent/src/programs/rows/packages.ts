@@ -50,6 +50,13 @@ function projectScript(patterns = ""): Row {
   };
 }
 
+/** A plain name after `run` is the script's, also if a directory such as `build` has the same name. */
+const NAMED_SCRIPT: Row = {
+  ...projectScript(),
+  operands: ({ operands: [name] }) =>
+    typeof name === "string" && /^[\w:-]+$/.test(name) ? "text guess..." : "guess...",
+};
+
 /** pnpm, Yarn and Bun run the project's tool of that name if no script has it. */
 function scriptOrTool(row: Row, tool: readonly string[] = [], isScript = false): Row {
   return {
@@ -81,7 +88,7 @@ const TOOLS: Table = {
   jest: scriptOrTool(TEST_SCRIPT, ["jest"]),
   vitest: scriptOrTool(TEST_SCRIPT, ["vitest"]),
   playwright: scriptOrTool(TEST_SCRIPT, ["playwright"]),
-  "run run-script": runsScript(projectScript()),
+  "run run-script": runsScript(NAMED_SCRIPT),
   "*": scriptOrTool(UNKNOWN),
 };
 
@@ -147,7 +154,7 @@ export const PACKAGES: Table = {
     ...PACKAGE_MANAGER,
     // These two make npm contact another host, or load the settings of another directory.
     options: `${WORKSPACE} -w= --workspaces !--registry= !-C,--prefix=enter`,
-    subcommands: { ...JAVASCRIPT, ...NPM_QUERIES, "run run-script": projectScript(), exec: NPX },
+    subcommands: { ...JAVASCRIPT, ...NPM_QUERIES, "run run-script": NAMED_SCRIPT, exec: NPX },
     help: "-v --version",
   },
   "pnpm yarn": {
