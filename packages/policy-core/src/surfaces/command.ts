@@ -25,7 +25,7 @@ import {
 } from "./command-match.ts";
 import { type Respelt, respeltRules } from "./command-respelt.ts";
 import { liftsRule } from "./command-runner.ts";
-import { conclude, type Evaluator, SEVERITY, stricter } from "./evaluator.ts";
+import { clears, conclude, type Evaluator, SEVERITY, stricter } from "./evaluator.ts";
 import { type Coverage, evaluateSources, mayMatchNote, possibleRules } from "./unresolved.ts";
 import { isPartial, sourcesOf, templateOf, unquoted } from "./words.ts";
 
@@ -103,7 +103,7 @@ function concludeCommand(
       : [];
   const granted = (): Rule | undefined => grants.find((grant) => !isTooWideFor(grant, access));
   const finding = conclude(evaluator, { access, surface, value: access.typed, rule, note, granted });
-  const [tooWide] = grants;
+  const tooWide = grants.find((grant) => isTooWideFor(grant, access) && clears(grant, rule));
   if (finding.action !== "ask" || !tooWide) return finding;
   return {
     ...finding,

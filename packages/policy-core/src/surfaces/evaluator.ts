@@ -65,7 +65,7 @@ export function conclude(evaluator: Evaluator, match: RuleMatch): Finding {
 }
 
 /** An unordered allow clears only the ask of a catch-all, because ask beats allow. */
-function clears(grant: Rule, ask: Rule): boolean {
+export function clears(grant: Rule, ask: Rule): boolean {
   return !grant.unordered || !(ask.unordered || isTargeted(ask));
 }
 
