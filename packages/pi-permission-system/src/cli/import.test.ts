@@ -98,3 +98,21 @@ test.each([
   });
   expect([existsSync(world.configFile), existsSync(world.path(PROJECT_CONFIG))]).toEqual([false, false]);
 });
+
+test("imported rules stop no more than they name, and an ask gives its true cause", async () => {
+  const rules = {
+    allow: ["Bash(npm run build)", "Bash(docker compose:*)", "Read(~/shelf/**)"],
+    ask: ["Bash(docker compose down:*)"],
+    deny: ["Read(./build)"],
+  };
+  const world = configWorld({ files: { [USER]: settings(rules), "build/a.js": "", "~/shelf/a.md": "" } });
+  await run(world, "import", "claude", "--yes");
+  const verdictOf = async (...call: string[]) => (await runJson(world, "explain", ...call)).verdict;
+  expect([
+    await verdictOf("npm run build"),
+    await verdictOf("ls", "~/shelf"),
+    await verdictOf("ls", "build"),
+  ]).toEqual(["allow", "allow", "deny"]);
+  const { verdict, findings } = await runJson(world, "explain", "docker compose down");
+  expect([verdict, findings.flatMap(({ note }: { note?: string }) => note ?? [])]).toEqual(["ask", []]);
+});

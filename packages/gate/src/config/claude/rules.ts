@@ -46,7 +46,14 @@ function translateAllowedPath(tool: string, specifier: string, root: string): Tr
     return leftOut("Claude Code ignores it too, because only Read and Edit take a path");
   const [own, outside] =
     tool === "Read" ? [["read"], "external_directory_read"] : [["edit", "write"], "external_directory"];
-  return translatePath(specifier, "allow", root, (mayBeOutside) => (mayBeOutside ? [...own, outside] : own));
+  const { rules, why } = translatePath(specifier, "allow", root, (mayBeOutside) =>
+    mayBeOutside ? [...own, outside] : own,
+  );
+  // To list or search what a directory holds, the agent names the directory itself.
+  const directories = rules
+    .filter(({ surface, pattern }) => surface === "external_directory_read" && pattern.endsWith("/*"))
+    .map((rule) => ({ ...rule, pattern: rule.pattern.slice(0, -2) || "/" }));
+  return { rules: specifier.endsWith("/**") ? [...rules, ...directories] : rules, why };
 }
 
 /** These surfaces also hold for shell commands. A file that Claude Code may not read, it may not write either. */

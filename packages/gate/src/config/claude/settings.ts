@@ -55,6 +55,7 @@ const LISTS: Readonly<Record<string, Translate>> = {
 const MODES: ReadonlyMap<unknown, Translation> = new Map([
   ["default", { rules: [] }],
   ["acceptEdits", toRules(["edit", "write"], [`${PROJECT}/*`], "allow")],
+  ["plan", leftOut("a mode is not saved in a config here. Start pi with --permission-mode plan")],
   ["bypassPermissions", leftOut('an import never switches prompts off. The nearest setting is "yoloMode"')],
   ["dontAsk", leftOut('what no rule allows asks here. To refuse it, write "*": "deny"')],
 ]);
@@ -128,8 +129,7 @@ function entriesAt(path: readonly string[], value: unknown, settings: Settings):
 
 /** Translates a setting that is not a list of rules. It is undefined if the setting is not about permissions. */
 function translateSetting(name: string, value: unknown): Translation | undefined {
-  if (name === "permissions.defaultMode")
-    return MODES.get(value) ?? leftOut("a mode is not saved in a config here");
+  if (name === "permissions.defaultMode") return MODES.get(value) ?? leftOut("there is no such mode here");
   if (Object.hasOwn(REASONS, name) && value !== false) return leftOut(String(REASONS[name]));
   const isAboutPermissions = /^(?:permissions|sandbox)\./.test(name) && name !== "sandbox.enabled";
   return isAboutPermissions ? leftOut("it has no equivalent here") : undefined;
