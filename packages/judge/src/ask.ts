@@ -5,15 +5,16 @@ import type { Edit, JudgedCall } from "./call.ts";
 
 /** A call that a policy asks about. `subject` and `findings` are as `@pi-permissions/gate` gives them. */
 export interface Ask {
+  readonly id: string;
   readonly toolName: string;
-  readonly requester: { readonly cwd: string };
+  readonly requester: { readonly cwd: string; readonly agentName?: string | null | undefined };
   readonly subject:
     | { readonly kind: "command"; readonly command: string; readonly cwd?: string | undefined }
     | { readonly kind: "file"; readonly path: string; readonly change?: Change | undefined }
     | { readonly kind: "skill"; readonly name: string }
     /** `whole` is the tool's input as text. Without it, `preview` is. */
     | { readonly kind: "other"; readonly whole?: string | undefined; readonly preview?: string | undefined };
-  readonly findings: readonly { readonly clearedBy: string }[];
+  readonly findings: readonly { readonly value: string; readonly clearedBy: string }[];
   /** Where a command would run. It is in a sandbox only if this is `contained`. */
   readonly containment?: string | undefined;
   /** Whether a checkpoint will cover what the call may change. */
@@ -27,11 +28,15 @@ type Change = { readonly real: string } & (
 
 type Surroundings = Pick<AnalyseOptions, "commandEffects"> & { readonly home: string };
 
+/** Whether no authorizer may clear the finding. */
+export function needsHuman({ clearedBy }: Ask["findings"][number]): boolean {
+  return clearedBy !== "link";
+}
+
 /** The call as it would run in the requester's directory, or the reason why the Judge must not be asked. */
 export async function callOf(ask: Ask, { home, commandEffects }: Surroundings): Promise<JudgedCall | string> {
   const { subject, toolName: tool } = ask;
-  if (ask.findings.some(({ clearedBy }) => clearedBy !== "link"))
-    return "only a human may allow part of this call";
+  if (ask.findings.some(needsHuman)) return "only a human may allow part of this call";
   if (tool === "powershell") return "what PowerShell would destroy cannot be checked";
   // A subagent sends only the start of a very large change.
   const isChangeKnown = subject.kind === "file" && subject.change !== undefined;

@@ -36,6 +36,14 @@ export interface Model {
   complete(prompt: Prompt, signal: AbortSignal): Promise<Reply>;
 }
 
+/** Stands in for a model that the host does not have, so that each request fails with the cause. */
+export function missingModel(name: string | undefined): Model & { readonly problem: string } {
+  const problem = name
+    ? `pi has no model "${name}"; write it as provider/id`
+    : 'the session has no model, and "judge.model" is not set';
+  return { name: name ?? "none", problem, complete: () => Promise.reject(new Error(problem)) };
+}
+
 /** The outcome of one evaluation. There is a verdict only if the model gave a valid reply. */
 export type Result = Usage & {
   readonly reason: string;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { scratch } from "../../../testkit/index.ts";
-import { userMessagesIn, withTemplate } from "./index.ts";
+import { userMessagesIn, withTemplate } from "./user-messages.ts";
 
 test.each([
   ["each message has its input", { 1: "a", 5: "b" }, [2, 5], false, ["a", "b"]],

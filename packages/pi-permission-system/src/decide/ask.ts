@@ -94,29 +94,11 @@ async function resolveAsk(
   session: GateSession,
   received: Request = request,
 ): Promise<Outcome> {
-  const { id: sessionId, log } = session;
   const terminal = async (notes: readonly string[]): Promise<Outcome> =>
     (await askHuman({ request, notes, signal }, received, session)) ??
     unavailable(["this session has no UI to ask through", ...notes].join("; "));
   const names = session.gate.config.current(request.requester.agentName).settings.authorizerChain;
   if (names.length === 0) return terminal([]);
-
-  const { runChain } = await chain();
-  log.review({ event: "authorizer_chain_resolved", requestId: request.id, sessionId, links: names });
-  return runChain(request, {
-    names,
-    find: session.findAuthorizer,
-    parts: request.findings.map(({ value, clearedBy }) => ({
-      unit: value,
-      needsHuman: clearedBy !== "link",
-    })),
-    terminal,
-    signal,
-    onSkip({ name, cause, message }) {
-      const event =
-        cause === "failed" ? "authorizer_chain_link_failed" : "authorizer_chain_unregistered_link";
-      log.review({ event, requestId: request.id, sessionId, name, reason: message });
-      session.warn(message);
-    },
-  });
+  const { runLoggedChain } = await chain();
+  return runLoggedChain(request, { names, find: session.findAuthorizer, terminal, signal }, session);
 }

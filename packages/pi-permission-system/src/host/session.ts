@@ -1,6 +1,7 @@
 /** One pi session: its gate, grants and log, and everybody who can decide its asks. */
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { type MergedConfig, openSessionGate, type SessionGate } from "@pi-permissions/gate";
+import type { SessionJudge } from "@pi-permissions/judge";
 import { openLog } from "@pi-permissions/review-log";
 import { lazy } from "../common/lazy.ts";
 import { EXTENSION_ID, logFiles } from "../common/names.ts";
@@ -20,7 +21,6 @@ import {
 import { closeAbandoned, whenAbandoned } from "./abandoned.ts";
 import { type AgentClues, trackAgentClues } from "./agent-name.ts";
 import { type Inputs, trackInputs } from "./inputs.ts";
-import type { SessionJudge } from "./judge.ts";
 import { liveHost } from "./live-host.ts";
 import type { Loader } from "./loader.ts";
 import { createNotices } from "./notices.ts";
@@ -205,12 +205,8 @@ export async function openSession(
         onUnnamedChild: () => notices.warn(UNKNOWN_AGENT),
       }),
     );
-  if (session.config().settings.authorizerChain.includes("judge") && !session.parent()) {
-    judge().then(
-      (opened) => opened.checkAuditLog(),
-      (error) => notices.warn(`The Judge failed to load: ${error}`),
-    );
-  }
+  if (session.config().settings.authorizerChain.includes("judge") && !session.parent())
+    judge().catch((error) => notices.warn(`The Judge failed to load: ${error}`));
   const end = async (): Promise<void> => {
     stopWatching();
     unpublish();

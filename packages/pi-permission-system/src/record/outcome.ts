@@ -25,21 +25,7 @@ function byRule(finding: Finding | undefined): DecisionSource {
   return { kind: "rule", surface: finding.surface, pattern, origin, file, line };
 }
 
-const IS_TOOL_ACCESS: Readonly<Record<Finding["access"]["kind"], boolean>> = {
-  ...{ command: true, tool: true, mcp: true },
-  ...{
-    path: false,
-    "partial-path": false,
-    skill: false,
-    unresolved: false,
-    irreversible: false,
-    network: false,
-    unsandboxed: false,
-    caution: false,
-  },
-};
-
 /** Whether the finding is about the tool's own surface, rather than a path or a skill that the call uses. */
 function isOnTool({ access, surface }: Finding): boolean {
-  return surface !== "unresolved" && IS_TOOL_ACCESS[access.kind];
+  return surface !== "unresolved" && ["command", "tool", "mcp"].includes(access.kind);
 }

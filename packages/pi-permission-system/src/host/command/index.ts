@@ -3,6 +3,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
 import { MODES } from "@pi-permissions/gate";
+import { describeScore } from "@pi-permissions/judge";
 import { Argument } from "commander";
 import { namesTool } from "../../cli/commands/explain.ts";
 import { addCommands } from "../../cli/commands/index.ts";
@@ -65,7 +66,10 @@ function sessionProgram(changed: () => void): Program<SessionIo> {
   add(
     "score [model]",
     "score a model (provider/id) on the built-in cases",
-    async (io, { args }) => (await io.session.judge()).score(args[0], io.progress),
+    async (io, { args }) => {
+      const score = await (await io.session.judge()).score(args[0], io.progress);
+      return { json: score, lines: describeScore(score).map((line) => [line]) };
+    },
     root.commands.find((command) => command.name() === "judge"),
   );
   return program;
