@@ -14,6 +14,7 @@ const LARGE: Readonly<Record<string, ProjectSize>> = {
 };
 const SEARCHES = ["grep -rn x . | wc -l", "rg -n x | sort", "git grep x | wc -l", "git grep -h x"];
 const DELETIONS = ["git reset --hard", "rm -rf src node_modules"];
+const GLOBS = ["wc -l */*/*/*", "shopt -s globstar; wc -l **/*.ts"];
 const CALLS_IN_A_TURN = 50;
 const ABORT_AFTER_MS = [5, 20, 50, 100, 200];
 
@@ -66,7 +67,7 @@ async function abortTime(gate: Gate, command: string): Promise<number> {
 async function timesIn(world: ScratchWorld): Promise<Record<string, object>> {
   const gate = await gateFor(world, PRESETS.open);
   const rows: Record<string, object> = {};
-  for (const command of [...SEARCHES, ...DELETIONS]) {
+  for (const command of [...SEARCHES, ...DELETIONS, ...GLOBS]) {
     const one = await timed(() => assess(gate, command));
     rows[command] = { ...one, "abort to end, ms": await abortTime(gate, command) };
     if (!SEARCHES.includes(command)) continue;

@@ -16,7 +16,12 @@ export interface AnalyseOptions {
   readonly commandPrefix?: string | undefined;
   /** What the user's config says that programs do to their path arguments. */
   readonly commandEffects?: Readonly<Record<string, CommandEffect>> | undefined;
+  /** What `withLargeGlobs` supplies. Without it, every glob is expanded in one step. */
+  readonly largeGlobs?: LargeGlobs | undefined;
 }
+
+/** Takes over the remaining steps of a search. It returns the result if it has one for that key. */
+export type LargeGlobs = <Result>(key: string, steps: Generator<number, Result, void>) => Result | undefined;
 
 export type Effects = "read" | "write" | readonly ("read" | "write")[];
 

@@ -10,6 +10,7 @@ export type {
   Gap,
   Hazard,
   Host,
+  LargeGlobs,
   PartialWord,
   PathUse,
   RepositoryUse,
@@ -24,6 +25,7 @@ export type {
 } from "./analysis.ts";
 export { inSweep, type Sweep, type World } from "./deprecated.ts";
 export { passesTest, type TestedEntry } from "./entry-test.ts";
+export { withLargeGlobs } from "./expand/large-globs.ts";
 export { type IgnoreRules, parseIgnoreRules } from "./ignore-rules.ts";
 export { type CommandOption, type ParsedCommand, parseCommand } from "./programs/arguments.ts";
 export { type Publishing, publishingOf } from "./programs/publishing.ts";

@@ -1,4 +1,4 @@
-import { loadAnalyser } from "@pi-permissions/bash-access-intent";
+import { loadAnalyser, withLargeGlobs } from "@pi-permissions/bash-access-intent";
 import { absoluteDirectory, createPaths, homeDirectory } from "@pi-permissions/path-canon";
 import {
   catchAll,
@@ -209,7 +209,10 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
     async assess(call, given = {}) {
       let context = contextFor(given);
       if (status.isNeeded(call, context)) context = { ...context, sandbox: await status.find(call.toolName) };
-      const found = accessesOf(call, context);
+      const found = await withLargeGlobs(
+        (largeGlobs) => accessesOf(call, { ...context, largeGlobs }),
+        given.signal,
+      );
       const limits = { signal: given.signal, timeout: timeoutOf(call, found) };
       const evidence = await gatherEvidence(found.items, context, limits);
       return conclude(found, evidence, context, given);

@@ -6,7 +6,7 @@ import type { Budget } from "./expander.ts";
 const COST_OF_LOOKUP = 20;
 
 /** Charges one disk lookup to the budget, and returns whether the budget allows it. */
-export function chargeLookup(budget: Budget): boolean {
+export function chargeLookup(budget: Pick<Budget, "entries">): boolean {
   budget.entries -= COST_OF_LOOKUP;
   return budget.entries > 0;
 }
@@ -15,7 +15,10 @@ export function chargeLookup(budget: Budget): boolean {
  * The entries of a real directory. It is `forbidden` if this user may not list it, and `unknown` if the budget
  * is spent or the listing fails for another reason.
  */
-export function entriesOf(budget: Budget, directory: string): DirectoryEntry[] | "forbidden" | "unknown" {
+export function entriesOf(
+  budget: Pick<Budget, "entries">,
+  directory: string,
+): DirectoryEntry[] | "forbidden" | "unknown" {
   if (!chargeLookup(budget)) return "unknown";
   try {
     const entries = listDirectory(directory);

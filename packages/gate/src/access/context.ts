@@ -1,4 +1,4 @@
-import type { Analyse } from "@pi-permissions/bash-access-intent";
+import type { Analyse, LargeGlobs } from "@pi-permissions/bash-access-intent";
 import type { Paths } from "@pi-permissions/path-canon";
 import type { Policy } from "@pi-permissions/policy-core";
 import type { SandboxStatus } from "@pi-permissions/sandbox";
@@ -10,6 +10,8 @@ export interface CallContext {
   readonly host: Host;
   readonly env: Environment;
   readonly analyse: Analyse;
+  /** Absent for a caller that cannot wait. */
+  readonly largeGlobs?: LargeGlobs;
   readonly filtersOutput: boolean;
   /** Whether a checkpoint will be taken before the call runs. */
   readonly hasCheckpoint: boolean;

@@ -46,7 +46,16 @@ export function shellAccesses(
   const givenCwd = textAt(input, workdirArgument);
   const cwd = givenCwd && workingDirectory(paths, givenCwd).path;
   const { path: shell, commandPrefix } = host.shellOf?.(toolName) ?? {};
-  const analysed = context.analyse(command, { paths, cwd, env, commandEffects, shell, commandPrefix });
+  const { largeGlobs } = context;
+  const analysed = context.analyse(command, {
+    paths,
+    cwd,
+    env,
+    commandEffects,
+    shell,
+    commandPrefix,
+    largeGlobs,
+  });
   const analysis = withoutUntrustedProofs(withinDirectoryBudget(analysed), paths);
   const tracked = trackedContentAccesses(analysis.commands, context);
   const { items, searched } = pathUseAccesses(command, analysis, context);
