@@ -5,10 +5,10 @@
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Guard } from "@pi-permissions/sandbox";
-import { findRepository, textOf } from "../access/git-repository.ts";
+import { findRepository } from "../access/git-repository.ts";
 import { settingsIn } from "../access/git-settings.ts";
 import type { Assessment } from "../assessment.ts";
-import { canonical } from "../disk.ts";
+import { canonical, textOf } from "../disk.ts";
 import type { Draft } from "./draft.ts";
 
 /** A URL in place of a remote's name would send a later push elsewhere. */

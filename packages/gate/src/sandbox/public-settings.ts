@@ -5,7 +5,7 @@
  */
 import { dirname, join } from "node:path";
 import type { CallContext } from "../access/context.ts";
-import { textOf } from "../access/git-repository.ts";
+import { textOf } from "../disk.ts";
 import { projectCache } from "./caches.ts";
 import type { Draft } from "./draft.ts";
 import { type Substitute, withLines } from "./substitutes.ts";
