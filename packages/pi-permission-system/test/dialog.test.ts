@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { beforeEach, expect, test } from "vitest";
 import { bash, scratch } from "../../../testkit/index.ts";
 import type { ScratchWorld, WorldOptions } from "../../../testkit/world.ts";
@@ -123,6 +124,19 @@ test("an unanswered dialog goes, and denies", async () => {
   const screen = await terminal(world, [bash("touch a")]).see("Done.");
   expect([screen.includes("Allow this"), made(world, "a")]).toEqual([false, []]);
   expect(world.log().at(-1)?.decidedBy).toEqual({ kind: "unanswered", timeoutMs: 300 });
+});
+
+test("a key press stops the time limit, and the answer still counts after it", async () => {
+  const limit = 6000;
+  const world = asking({ promptTimeoutMs: limit });
+  const pi = terminal(world, [bash("touch a")]);
+  await pi.see("s left");
+  pi.press("PageDown");
+  await pi.see("timer stopped");
+  await sleep(limit);
+  pi.press("Enter");
+  await pi.see("Done.");
+  expect(made(world, "a")).toEqual(["a"]);
 });
 
 test("it shares the keyboard with another extension's dialogs, over it or under it", async () => {
