@@ -5,5 +5,6 @@ export { contains, type Flavour, hostFlavour, posix, windows } from "./flavour.t
 export { expandHome, homeDirectory } from "./home.ts";
 export { type DirectoryEntry, decodePath, encodePath, listDirectory } from "./names.ts";
 export { createPaths, type Paths, type Resolution } from "./paths.ts";
+export { isRunning } from "./process.ts";
 export { toolPath, workingDirectory } from "./spelling.ts";
 export { yieldIfDue } from "./yield.ts";

@@ -2,6 +2,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { lstatSync, readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
+import { isRunning } from "@pi-permissions/path-canon";
 import { attempt } from "../disk.ts";
 
 /** A save takes milliseconds, so whatever has lasted this long was abandoned. */
@@ -34,12 +35,7 @@ function machine(): string {
 function isAlive(pid: number, start: string | undefined): boolean {
   // A killed process keeps its id until its parent has waited for it, and later another process may get that id.
   const status = statusOf(pid);
-  if (status) return status.state !== "Z" && status.start === start;
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
-  }
+  return status ? status.state !== "Z" && status.start === start : isRunning(pid);
 }
 
 /** Only Linux has this. */

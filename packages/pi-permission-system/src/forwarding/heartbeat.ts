@@ -1,4 +1,5 @@
 /** Tells whether the other session is still running. Each session keeps changing a file, which the other polls. */
+import { isRunning } from "@pi-permissions/path-canon";
 
 export const POLL_MS = 250;
 
@@ -24,9 +25,5 @@ export function seemsAlive(updatedAt: number, pid: number): boolean {
 
 function isAlive(silentPolls: number, pid: number | undefined): boolean {
   if (silentPolls < POLLS_UNTIL_DEAD) return true;
-  try {
-    return silentPolls < POLLS_UNTIL_HUNG && pid !== undefined && pid > 0 && process.kill(pid, 0);
-  } catch {
-    return false;
-  }
+  return silentPolls < POLLS_UNTIL_HUNG && pid !== undefined && isRunning(pid);
 }

@@ -1,5 +1,5 @@
 /** Reads the finished checkpoints of a project, and picks those to undo. */
-import { yieldIfDue } from "@pi-permissions/path-canon";
+import { isRunning, yieldIfDue } from "@pi-permissions/path-canon";
 import { viewDisk } from "./disk-view.ts";
 import { type Change, type Checkpoint, isSameState } from "./format.ts";
 import type { CheckpointContext } from "./snapshot.ts";
@@ -108,13 +108,5 @@ export async function finishInterrupted(
     const isFinished = store.files("checkpoints").some((one) => one.endsWith(`-${header.id}.json`));
     if (changes.length > 0 && !isFinished) store.putCheckpoint({ ...header, interrupted: true, changes });
     store.removeOpen(header.id);
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
   }
 }
