@@ -35,6 +35,11 @@ type Started = { readonly kind: "ready"; readonly backend: Backend; readonly dir
 
 const READY: SandboxStatus = { kind: "ready" };
 const CLOSED = unavailable("The sandbox has been closed.", "Create a new one.");
+/** In a program that Bun has compiled, `process.execPath` is that program, so it must not be started as Node. */
+const NOT_NODE = unavailable(
+  "The sandbox needs Node, and this program runs on Bun.",
+  "Install the program with npm, and run it with Node.",
+);
 
 function lookupOptions({
   untrusted = [],
@@ -45,6 +50,7 @@ function lookupOptions({
 
 /** Says whether the platform is supported and the programs are there. It runs nothing, so `start` may still fail. */
 export function checkSandbox(options: SandboxOptions = {}): SandboxStatus {
+  if (process.versions.bun) return NOT_NODE;
   const status = currentPlatform().check(lookupOptions(options));
   return status.kind === "ready" ? READY : status;
 }
@@ -120,7 +126,11 @@ export function createSandbox(options: SandboxOptions = {}): Sandbox {
     start: () => running().then((started) => (started.kind === "ready" ? READY : started)),
     status: () => status,
     prepare,
-    run: async (argv, plan, call = {}) => runPrepared(await prepare(plan, call), argv, call),
+    async run(argv, plan, call = {}) {
+      if (!Array.isArray(argv) || argv.length === 0)
+        throw new TypeError("A command must be a list of a program and its arguments.");
+      return runPrepared(await prepare(plan, call), argv, call);
+    },
     close: async () => {
       await advance((current) => stop(current).then(() => CLOSED));
     },

@@ -97,3 +97,17 @@ test.each([
 ])("the fix suits what refuses namespaces: %j", (files, fix) => {
   expect(howToAllowNamespaces("/usr/bin/bwrap", (path) => files[path])).toContain(fix);
 });
+
+test("Bun has no sandbox", async () => {
+  process.versions.bun = "1.3.0";
+  onTestFinished(() => void delete process.versions.bun);
+  expect(await createSandbox().start()).toMatchObject({
+    cause: "The sandbox needs Node, and this program runs on Bun.",
+  });
+});
+
+test.each([[[]], ["npm test"]])("%j is not a command", async (argv) => {
+  await expect(createSandbox().run(argv, {})).rejects.toThrow(
+    "must be a list of a program and its arguments",
+  );
+});

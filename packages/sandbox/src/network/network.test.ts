@@ -402,7 +402,7 @@ describe.skipIf(!ON_LINUX)("the session's own loopback", () => {
         encoding: "utf8",
       });
       return Object.fromEntries(
-        [...rows.matchAll(/(\d+) .*programs\/(\w+)\.ts/g)].map(([, pid, name]) => [name, pid]),
+        [...rows.matchAll(/(\d+) .*programs\/(relay|runtime)\.ts/g)].map(([, pid, name]) => [name, pid]),
       );
     }
     expect(Object.keys(await programsAfter(["true"]))).toEqual(["relay"]);
