@@ -14,12 +14,14 @@ const extension = join(import.meta.dirname, "../packages/pi-permission-system");
 const dir = join(extension, "prebuilt");
 const sources: Record<string, string> = {};
 
+/** Each of these takes 10 ms to load by itself, so the small part that we use goes into the bundle. */
+const BUNDLED = ["valibot", "jsonc-parser"];
+
 const ownCodeOnly: Plugin = {
   name: "own-code-only",
   async resolveId(specifier, importer) {
     if (!importer || isBuiltin(specifier) || /^(?:\.|@pi-permissions\/)/.test(specifier)) return null;
-    // All of valibot takes 10 ms to load, so the small part that we use goes into the bundle.
-    if (specifier === "valibot") return null;
+    if (BUNDLED.includes(specifier)) return null;
     // A library's dependency cannot be found by name from the bundle's directory.
     const found = await this.resolve(specifier, importer);
     if (!found) return null;
@@ -36,11 +38,19 @@ if (!freshBundle(dir)) {
   const bundle = await rolldown({
     input: join(extension, "src/host/extension.ts"),
     platform: "node",
+    // Only the ES module build of jsonc-parser can be bundled.
+    resolve: { mainFields: ["module", "main"] },
     makeAbsoluteExternalsRelative: false,
     plugins: [ownCodeOnly],
   });
-  // Node never loads one name twice, so a new bundle needs new names for `/reload` to see it.
-  const { output } = await bundle.write({ dir, entryFileNames: "[name]-[hash].js", comments: false });
+  const { output } = await bundle.write({
+    dir,
+    // Node never loads one name twice, so a new bundle needs new names for `/reload` to see it.
+    entryFileNames: "[name]-[hash].js",
+    // Every file costs time, so all that a start needs goes into one.
+    codeSplitting: { groups: [{ name: "start", tags: ["$initial"] }] },
+    comments: false,
+  });
   const manifest: Manifest = { entry: output[0].fileName, sources };
   writeFileSync(join(dir, MANIFEST), JSON.stringify(manifest));
 }
