@@ -40,6 +40,8 @@ interface Level {
   readonly name: Word;
   readonly row: Row;
   readonly grammar: Grammar;
+  /** A subcommand has that of its program, unless its own row says otherwise. */
+  readonly singleDash: boolean | undefined;
   readonly args: readonly Word[];
   readonly parsed: Arguments;
 }
@@ -57,7 +59,7 @@ export function parseCommand(words: readonly Word[]): ParsedCommand {
     rest: levels.flatMap((level) => [level.name, ...restOf(level, level === last)]),
     depth: levels.length,
     handsOver: last.row.ordered ? levels.length + 1 : undefined,
-    singleDash: last.row.singleDash,
+    singleDash: last.singleDash,
     shortened: shortenedWords(levels, words),
     runner: tools && { name: `${program} ${levels[1]?.name}`, tools },
   };
@@ -68,11 +70,11 @@ function rowTools({ languageRunner }: Row, subcommand: Word | undefined): readon
 }
 
 function levelsOf(name: Word, row: Row, given: readonly Word[], outer?: Level): Level[] {
-  const { subcommands, singleDash = false, valuesFollow = false } = row;
+  const { subcommands, singleDash = outer?.singleDash, valuesFollow = false } = row;
   const grammar = row.options === undefined && outer ? inheritedFrom(outer.grammar) : grammarOf(row);
   const ordered = row.ordered === true || subcommands !== undefined;
   const parsed = parse(grammar, row.normalise?.(given) ?? given, { ordered, singleDash, valuesFollow });
-  const level = { name, row, grammar, args: given, parsed };
+  const level = { name, row, grammar, singleDash, args: given, parsed };
   const [next, ...args] = parsed.operands;
   if (!subcommands || next === undefined) return [level];
   const named = isKnown(next) ? rowIn(subcommands, next) : undefined;
@@ -80,7 +82,7 @@ function levelsOf(name: Word, row: Row, given: readonly Word[], outer?: Level): 
   // An `ordered` row for all other subcommands expects the subcommand itself as its first operand. That word is
   // not in `args`, so the row cannot be used here.
   const inner = named ?? (other?.ordered ? UNKNOWN : other) ?? UNKNOWN;
-  return [level, ...levelsOf(next, singleDash ? { singleDash, ...inner } : inner, args, level)];
+  return [level, ...levelsOf(next, inner, args, level)];
 }
 
 const inherited = new WeakMap<Grammar, Grammar>();

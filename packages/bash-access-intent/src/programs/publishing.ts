@@ -33,11 +33,13 @@ const ACTIONS: readonly (readonly [programs: string, pattern: RegExp])[] = [
   ],
 ];
 
+const PROGRAMS = new Set(ACTIONS.flatMap(([programs]) => programs.split(" ")));
+
 /** Whether the words of a command push, open a pull request or publish. It reads no file. */
 export function publishingOf(words: readonly Word[]): Publishing | undefined {
   const program = plainName(display(words[0] ?? ""));
+  if (!PROGRAMS.has(program)) return undefined;
   const patterns = ACTIONS.filter(([programs]) => programs.split(" ").includes(program));
-  if (patterns.length === 0) return undefined;
   const { rest, options } = parseCommand(words);
   const queries = options.flatMap(({ values }) => values).filter((value) => /^query=/.test(display(value)));
   // A space inside a word is replaced, so that no part of a message passes for a subcommand.

@@ -1,7 +1,8 @@
 /** The spellings of one job, so that a grant for one of them can cover the others. */
 import type { Word } from "../analysis.ts";
-import { compileGrammar } from "./grammar.ts";
+import { grammarOf } from "./apply.ts";
 import { parse, valuesOf } from "./options.ts";
+import type { Row } from "./row.ts";
 import { isKnown } from "./words.ts";
 
 /** Says where a directory is, as it was written: the one that the command runs in, another of the project, or neither. */
@@ -17,6 +18,7 @@ interface Manager {
   readonly hasT?: boolean;
 }
 
+const GIT: Row = { options: "-C= -P,--no-pager" };
 const SHARED = "-s,--silent --if-present --loglevel=";
 
 /** The commands of pnpm, Yarn and Bun themselves, which win over a script of the same name. */
@@ -60,19 +62,17 @@ export function synonymsOf(words: readonly Word[], locate: Locate): Word[][] {
   const [program = "", ...args] = words;
   if (program !== "git") return scriptSpellings(program, args, locate);
   // Another directory may be another repository.
-  const operands = afterOptions("-C= -P,--no-pager", args, (one) =>
-    locate(one) === "here" ? "here" : "elsewhere",
-  );
+  const operands = afterOptions(GIT, args, (one) => (locate(one) === "here" ? "here" : "elsewhere"));
   return operands.length > 0 && args.includes("-C") ? [[program, ...operands]] : [];
 }
 
 function scriptSpellings(program: Word, args: readonly Word[], locate: Locate): Word[][] {
   const manager = MANAGERS.get(program);
   if (!manager) return [];
-  const { options, runs, isShort, hasT } = manager;
-  const [first = "", ...afterFirst] = afterOptions(options, args, locate);
+  const { runs, isShort, hasT } = manager;
+  const [first = "", ...afterFirst] = afterOptions(manager, args, locate);
   const run = runs.find((one) => one === first);
-  const [name = "", ...rest] = run ? afterOptions(options, afterFirst, locate) : [first, ...afterFirst];
+  const [name = "", ...rest] = run ? afterOptions(manager, afterFirst, locate) : [first, ...afterFirst];
   if (!isKnown(name) || !/^\w[\w:-]*$/.test(name)) return [];
   const script = !run && hasT && name === "t" ? "test" : name;
   if (!run && !isShort(script)) return [];
@@ -86,8 +86,8 @@ function scriptSpellings(program: Word, args: readonly Word[], locate: Locate): 
 }
 
 /** The words from the first operand on. There are none if another option comes first, or if `-C` leaves the project. */
-function afterOptions(options: string, args: readonly Word[], locate: Locate): readonly Word[] {
-  const parsed = parse(compileGrammar(options), args, { ordered: true });
+function afterOptions(row: Pick<Row, "options">, args: readonly Word[], locate: Locate): readonly Word[] {
+  const parsed = parse(grammarOf(row), args, { ordered: true });
   const directories = valuesOf(parsed, "-C");
   const staysInside =
     directories.length < 2 && directories.every((one) => isKnown(one) && locate(one) !== "elsewhere");
