@@ -4,6 +4,7 @@ import { chmodSync, copyFileSync, globSync, readFileSync, rmSync, writeFileSync 
 import { createRequire } from "node:module";
 import { basename, join, resolve } from "node:path";
 import { build } from "rolldown";
+import { BUNDLED, ONE_FILE_AT_START, RESOLVE } from "./bundled.ts";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 const programs = Object.values<string>(manifest.publishConfig.bin ?? {});
@@ -12,21 +13,23 @@ const tsc = join(import.meta.dirname, "../node_modules/typescript/bin/tsc");
 rmSync("dist", { recursive: true, force: true });
 execFileSync(process.execPath, [tsc, "--emitDeclarationOnly"], { stdio: "inherit" });
 
-// Every module costs time at each start of pi, so a package's own are joined. Its dependencies stay outside,
-// except valibot: all of it takes 10 ms to load, and we use a small part.
+// Every module costs time at each start of pi, so a package's own are joined. Most dependencies stay outside.
 const entries = ["index", ...programs.map((program) => program.replace(/^\.\/dist\/|\.js$/g, ""))];
 // A package starts these in child processes, by their paths.
 entries.push(...globSync("programs/*.ts", { cwd: "src" }).map((file) => file.replace(/\.ts$/, "")));
 await build({
   input: Object.fromEntries(entries.map((name) => [name, `./src/${name}.ts`])),
-  external: /^(?!valibot$)(?:@|node:|[\w-]+(?:\/|$))/,
+  external: (name) => !BUNDLED.includes(name) && /^(?:@|node:|[\w-]+(?:\/|$))/.test(name),
+  resolve: RESOLVE,
   platform: "node",
-  output: { dir: "dist" },
+  // Several entries would each load the others' code.
+  output: { dir: "dist", ...(entries.length === 1 && { codeSplitting: ONE_FILE_AT_START }) },
 });
 
 for (const program of programs) chmodSync(program, 0o755);
 for (const schema of globSync("src/**/*.schema.json")) copyFileSync(schema, join("dist", basename(schema)));
-if (manifest.dependencies?.valibot) copyFileSync("node_modules/valibot/LICENSE.md", "dist/valibot.LICENSE");
+for (const name of BUNDLED.filter((library) => manifest.dependencies?.[library]))
+  copyFileSync(`node_modules/${name}/LICENSE.md`, `dist/${name}.LICENSE`);
 
 // pi names an extension after the directory of its entry, which would otherwise be "dist". This entry is
 // TypeScript because pi's loader would first let Node try a JavaScript file, which costs time.

@@ -9,13 +9,11 @@ import {
   type Manifest,
   stampOf,
 } from "../packages/pi-permission-system/src/host/prebuilt.ts";
+import { BUNDLED, ONE_FILE_AT_START, RESOLVE } from "./bundled.ts";
 
 const extension = join(import.meta.dirname, "../packages/pi-permission-system");
 const dir = join(extension, "prebuilt");
 const sources: Record<string, string> = {};
-
-/** Each of these takes 10 ms to load by itself, so the small part that we use goes into the bundle. */
-const BUNDLED = ["valibot", "jsonc-parser"];
 
 const ownCodeOnly: Plugin = {
   name: "own-code-only",
@@ -38,8 +36,7 @@ if (!freshBundle(dir)) {
   const bundle = await rolldown({
     input: join(extension, "src/host/extension.ts"),
     platform: "node",
-    // Only the ES module build of jsonc-parser can be bundled.
-    resolve: { mainFields: ["module", "main"] },
+    resolve: RESOLVE,
     makeAbsoluteExternalsRelative: false,
     plugins: [ownCodeOnly],
   });
@@ -47,8 +44,7 @@ if (!freshBundle(dir)) {
     dir,
     // Node never loads one name twice, so a new bundle needs new names for `/reload` to see it.
     entryFileNames: "[name]-[hash].js",
-    // Every file costs time, so all that a start needs goes into one.
-    codeSplitting: { groups: [{ name: "start", tags: ["$initial"] }] },
+    codeSplitting: ONE_FILE_AT_START,
     comments: false,
   });
   const manifest: Manifest = { entry: output[0].fileName, sources };

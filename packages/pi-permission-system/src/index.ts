@@ -3,7 +3,9 @@
  * `try`, and blocks every call if that fails. pi is imported there too, so that the file loads without pi.
  */
 import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type * as extension from "./host/extension.ts";
 import type { PermissionsService } from "./siblings/api.ts";
 
 export type { Authorizer, AuthorizerVerdict, PermissionCheck, PermissionsService } from "./siblings/api.ts";
@@ -14,9 +16,10 @@ export default async function permissionSystem(pi: ExtensionAPI): Promise<void> 
     const { getPackageDir } = await import("@earendil-works/pi-coding-agent");
     const { freshBundle } = await import("./host/prebuilt.ts");
     const bundle = freshBundle(fileURLToPath(new URL("../prebuilt", import.meta.url)));
-    const gate: typeof import("./host/extension.ts") = await (bundle
-      ? import(bundle)
-      : import("./host/extension.ts"));
+    // Node's compile cache keeps only what is compiled during an import, so V8 is told to compile every function now.
+    setFlagsFromString("--no-lazy");
+    const loading = bundle ? import(bundle) : import("./host/extension.ts");
+    const gate: typeof extension = await loading.finally(() => setFlagsFromString("--lazy"));
     await gate.installGate(pi, {
       piDirectory: getPackageDir(),
       packagesDirectory: fileURLToPath(new URL("../..", import.meta.url)),

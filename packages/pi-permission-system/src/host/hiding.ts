@@ -12,17 +12,13 @@ const HIDDEN = `${EXTENSION_ID}.hidden-tools`;
  * call. Only the tools that were hidden here are restored.
  */
 export function hideTools(pi: ExtensionAPI, context: ExtensionContext, session: PiSession): void {
-  const agent = session.agent.current();
-  const isDenied = (tool: string): boolean => session.gate.isToolDenied(tool, agent);
-  const hidden = new Set(hiddenIn(context));
-  const active = pi.getActiveTools();
-  const toHide = active.filter(isDenied);
-  const toRestore = [...hidden].filter((tool) => !isDenied(tool));
-  if (toHide.length + toRestore.length === 0) return;
-  for (const tool of toHide) hidden.add(tool);
-  for (const tool of toRestore) hidden.delete(tool);
-  pi.setActiveTools([...new Set([...active, ...toRestore])].filter((tool) => !hidden.has(tool)));
-  pi.appendEntry(HIDDEN, [...hidden]);
+  const [agent, active, earlier] = [session.agent.current(), pi.getActiveTools(), hiddenIn(context)];
+  const all = [...new Set([...active, ...earlier])];
+  const hidden = all.filter((tool) => session.gate.isToolDenied(tool, agent));
+  const isHidden = (tool: string): boolean => hidden.includes(tool);
+  if (!active.some(isHidden) && earlier.every(isHidden)) return;
+  pi.setActiveTools(all.filter((tool) => !isHidden(tool)));
+  pi.appendEntry(HIDDEN, hidden);
 }
 
 function hiddenIn({ sessionManager }: ExtensionContext): string[] {

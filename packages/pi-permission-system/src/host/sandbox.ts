@@ -28,7 +28,7 @@ export function createSessionSandbox(
 ): SessionSandbox {
   const sandbox = createShellSandbox(gate);
   /** The key is the call's input, the one object that pi passes both to the gate and to the tool. */
-  const cleared = new WeakMap<object, { call: IncomingCall; assessment: Assessment }>();
+  const cleared = new WeakMap<object, { call: IncomingCall; assessment: Assessment } | "plain">();
   let isOurs: (() => boolean) | undefined;
   let footer: string | undefined;
   const show = (text: string | undefined): void => {
@@ -40,8 +40,8 @@ export function createSessionSandbox(
     const found = cleared.get(input);
     if (!found) throw new Error(`[${EXTENSION_ID}] Nothing was run, because the call was not assessed.`);
     cleared.delete(input);
+    if (found === "plain") return undefined;
     const { call, assessment } = found;
-    if (assessment.containment?.kind !== "contained") return undefined;
     return (shell, signal) => {
       const allowHost = answerHosts(call, assessment, session());
       const options = { agent: call.agentName, grants: session().grants.list(), signal, allowHost };
@@ -74,7 +74,9 @@ export function createSessionSandbox(
       warnEarly().catch(() => undefined);
     },
     status,
-    clear: (call, assessment) => void cleared.set(call.input, { call, assessment }),
+    // If the call never runs, its entry stays until V8's next full collection, so it holds only what is needed.
+    clear: (call, assessment) =>
+      cleared.set(call.input, assessment.containment?.kind === "contained" ? { call, assessment } : "plain"),
     close: sandbox.close,
   };
 }
