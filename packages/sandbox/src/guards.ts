@@ -36,7 +36,7 @@ const isLink = (path: string): boolean => statsOf(path)?.isSymbolicLink() ?? fal
 function hasText(path: string, text: string): boolean {
   const stats = statsOf(path);
   // Reading anything else, such as a named pipe, could hang.
-  if (!stats?.isFile() || stats.size !== Buffer.byteLength(text)) return false;
+  if (!stats?.isFile() || stats.size > Buffer.byteLength(text)) return false;
   return attempt(() => readFileSync(path, "utf8")) === text;
 }
 
