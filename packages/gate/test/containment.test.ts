@@ -222,6 +222,15 @@ describe.skipIf(!HAS_SANDBOX)("in the sandbox", () => {
     expect((await script("cat ~/.npmrc")).output).toBe(shown);
   });
 
+  test("pnpm keeps the store that a project uses only if commands may write it", async () => {
+    const { world, planFor, short } = await underAuto({ files: { "~/store/v10/a": "" } });
+    world.write("node_modules/.modules.yaml", `{\n  "storeDir": "${world.path("~/store/v10")}",\n}`);
+    const storeWith = async (grants) =>
+      short((await planFor("pnpm i", { grants })).plan.env.pnpm_config_store_dir);
+    expect(await storeWith([])).toMatch(/^~\/.cache\/pi-permission-system\//);
+    expect(await storeWith([{ surface: "external_directory_write", pattern: "~/store/*" }])).toBe("~/store");
+  });
+
   test("a linked worktree commits to its common directory, and cannot change what git runs", async () => {
     const setUp = `git init -q ~/main; git -C ~/main commit -q --allow-empty -m one; git -C ~/main worktree add -q ~/project`;
     const { run, script } = await underAuto({ setUp });

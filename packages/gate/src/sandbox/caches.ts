@@ -2,9 +2,9 @@
 import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import type { CallContext } from "../access/context.ts";
-import { exists } from "../access/git-repository.ts";
+import { exists, textOf } from "../access/git-repository.ts";
 import { digest } from "../config/state.ts";
-import { attempt, withAncestors } from "../disk.ts";
+import { attempt, canonical, withAncestors } from "../disk.ts";
 import type { Draft } from "./draft.ts";
 
 interface Cache {
@@ -81,10 +81,21 @@ export function openCaches(draft: Draft, context: CallContext): Record<string, s
   }
   // Maven splits this variable at spaces, and has no quotes.
   const maven = /\s/.test(directory) ? [] : [`-Dmaven.repo.local=${join(directory, "maven/repository")}`];
+  const inUse: Record<string, string | undefined> = { pnpm: pnpmStoreInUse(places, draft) };
   return {
-    ...Object.fromEntries(caches.map(({ variable, folder }) => [variable, join(directory, folder)])),
+    ...Object.fromEntries(
+      caches.map(({ variable, folder }) => [variable, inUse[folder] ?? join(directory, folder)]),
+    ),
     MAVEN_OPTS: [env.MAVEN_OPTS ?? [], maven].flat().join(" "),
   };
+}
+
+/** pnpm has to install everything again if its store changes, so a project keeps a store that commands may write. */
+function pnpmStoreInUse(places: readonly string[], draft: Draft): string | undefined {
+  const record = places.map((place) => join(place, "node_modules/.modules.yaml")).find(existsSync);
+  const [, store] =
+    /^\s*"?storeDir"?: "?(\/[^"\0\n]*)\/v\d+"?,?$/m.exec((record && textOf(record)) ?? "") ?? [];
+  return store && draft.at(canonical(store)) === "write" ? store : undefined;
 }
 
 function link(target: string, path: string, { paths }: CallContext): void {

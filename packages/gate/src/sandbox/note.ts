@@ -46,6 +46,10 @@ const HINTS: readonly (readonly [sign: RegExp, hint: string])[] = [
     "Git's work may be half done, so check `git status` before you commit.",
   ],
   [
+    /ERR_PNPM_(?:UNEXPECTED_STORE|ABORTED_REMOVE_MODULES_DIR)/,
+    "pnpm has another store there, so run `CI=true pnpm install` first.",
+  ],
+  [
     /^error: .*: can only add regular files/m,
     "Git probably met a hidden file in a new repository. Run `git add` again, and it will skip the file.",
   ],
