@@ -6,6 +6,8 @@ export type { ProjectCheckpoints } from "./checkpoints/project.ts";
 export type { ImportPlan } from "./config/claude/index.ts";
 export type { PendingChange } from "./config/load.ts";
 export type { MergedConfig } from "./config/merge.ts";
+export { PRESET_SUMMARIES, presetChoices } from "./config/presets/choices.ts";
+export type { UpgradePlan } from "./config/presets/upgrade.ts";
 export type { Problem } from "./config/problem.ts";
 export type { ConfigStore } from "./config/store.ts";
 export { type AssessOptions, type Gate, type GateOptions, openGate } from "./gate.ts";

@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { bashRules } from "../../../testkit/config-world.ts";
 import { bash, GATE, rpcPi, runPi, scratch } from "../../../testkit/index.ts";
 import { spawnPi } from "../../../testkit/pi.ts";
+import { HAS_SANDBOX } from "../../../testkit/sandbox.ts";
 import { run, runJson } from "./program.ts";
 import { logFilesIn } from "./support.ts";
 import { HAS_TMUX, terminal } from "./terminal.ts";
@@ -18,7 +19,7 @@ test("with no config it says so once, asks nothing at the start, and a preset ap
   await pi.play([read, read]);
   expect(pi.dialogs).toHaveLength(2);
   expect(pi.notices().filter((notice) => notice.includes("no config yet"))).toHaveLength(1);
-  expect(await say(pi, "init", () => 0)).toContain("balanced");
+  expect(await say(pi, "init", () => 0)).toContain(HAS_SANDBOX ? "auto:" : "balanced:");
   expect(await pi.play([read])).toEqual([{ tool: "read", text: "a", isError: false }]);
   expect(await say(pi, "test")).toMatch(/^(\d+) of \1 examples passed.$/);
   expect(await say(pi, "check")).toMatch(/^0 faults and 0 warnings/);
@@ -209,9 +210,11 @@ test("an unchanged policy replays every kind of call to the same verdict", async
   expect(await runJson(world, "replay")).toMatchObject({ replayed: 6, changes: [] });
 });
 
-test.skipIf(!HAS_TMUX)("in a terminal, the offer takes no keys and arguments complete", async () => {
+test.skipIf(!HAS_TMUX)("in a terminal, the picker can be left, and arguments complete", async () => {
   const world = scratch();
   const screen = terminal(world, [], 100, 40);
+  await screen.see("Choose a preset");
+  screen.press("Escape");
   await screen.see("no config yet");
   await screen.see("Done.");
   screen.type("/permission-system init ba");

@@ -7,6 +7,7 @@ import { CACHE_LIMIT, type ConfigOptions, openFiles } from "./files.ts";
 import type { LoadedFile, PendingChange } from "./load.ts";
 import { agentLocations, type ConfigLocation } from "./location.ts";
 import { type MergedConfig, mergeFiles } from "./merge.ts";
+import type { UpgradePlan } from "./presets/upgrade.ts";
 import type { Problem } from "./problem.ts";
 import type { Look } from "./watch.ts";
 
@@ -31,6 +32,10 @@ export interface ConfigStore {
   saveSettings(settings: Readonly<Record<string, boolean | undefined>>): Promise<{ file: string }>;
   /** Writes a preset as a scope's config. It never overwrites one. */
   init(preset: PresetName, scope: ConfigScope): Promise<{ file: string }>;
+  /** Plans to add what its preset has gained to a scope's config. It rejects if a file is broken. */
+  planUpgrade(scope: ConfigScope): Promise<UpgradePlan>;
+  /** Says what is new for each config that came from an older preset. It says so only once, also across processes. */
+  takeUpgradeNews(): Promise<string[]>;
   /** Plans to add Claude Code's rules to the configs. It rejects if a file is broken. `env` may move its directory. */
   planClaudeImport(env?: Environment): Promise<ImportPlan>;
 }
@@ -48,6 +53,7 @@ export function openConfig(workspace: Workspace, options: ConfigOptions): Config
   const files = openFiles(workspace, options);
   const cache = new Map<string | null, Cached>();
   const editor = (): Promise<typeof import("./edit/index.ts")> => import("./edit/index.ts");
+  const upgrader = (): Promise<typeof import("./presets/upgrade.ts")> => import("./presets/upgrade.ts");
 
   return {
     current(agent = null) {
@@ -93,6 +99,8 @@ export function openConfig(workspace: Workspace, options: ConfigOptions): Config
     removeGrant: async (scope, grant) => (await editor()).removeGrant(files, scope, grant),
     saveSettings: async (settings) => (await editor()).saveSettings(files, settings),
     init: async (preset, scope) => (await editor()).init(files, preset, scope),
+    planUpgrade: async (scope) => (await upgrader()).planUpgrade(files, scope),
+    takeUpgradeNews: async () => (await upgrader()).takeUpgradeNews(files),
     planClaudeImport: async (env = process.env) =>
       (await import("./claude/index.ts")).planClaudeImport(files, env),
   };

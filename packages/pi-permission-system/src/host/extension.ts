@@ -151,9 +151,13 @@ async function start(
   if (!context.isProjectTrusted()) log.review({ event: "project_trust.skipped", sessionId, cwd });
   announceReady(pi, session);
   warnOfOtherShell(session);
-  const { bashCwd, checkpoints } = config.settings;
+  // This comes before the settings are read, so that a preset which is chosen now applies in full.
+  if (config.unconfigured && !session.isChild())
+    await (await import("./command/offer.ts")).offerPresets(context, session);
+  else if (context.hasUI && !session.isChild())
+    (await session.gate.config.takeUpgradeNews()).forEach(session.warn);
+  const { bashCwd, checkpoints } = session.config().settings;
   if (bashCwd) (await loader.bashCwd()).enableBashCwd(pi, checkpoints ? { executionMode: "sequential" } : {});
-  if (config.unconfigured && !session.isChild()) (await import("./command/offer.ts")).offerPresets(context);
 }
 
 function warnOfOtherShell({ gate, warn, isChild }: PiSession): void {

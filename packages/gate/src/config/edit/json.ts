@@ -3,7 +3,7 @@ import { createScanner, type Node, parseTree } from "jsonc-parser";
 // jsonc-parser's own `modify` reformats the neighbouring lines and moves a trailing comment to the new
 // entry. These edits only ever splice, so every other byte stays where it was.
 
-type Json = string | number | boolean | readonly Json[] | { readonly [key: string]: Json };
+export type Json = string | number | boolean | readonly Json[] | { readonly [key: string]: Json };
 
 type Entry = readonly [key: string, value: Json];
 
@@ -50,24 +50,56 @@ export function setValues(text: string, path: readonly string[], entries: readon
     );
 }
 
-function insert(text: string, object: Node, entries: readonly Entry[]): string {
-  const previous = object.children?.at(-1);
+/** The keys of the object at `path`, as they are written. */
+export function keysAt(text: string, path: readonly string[]): string[] {
+  return nodeAt(text, path)?.children?.map((property) => property.children?.[0]?.value) ?? [];
+}
+
+/** The comment that has the line above the key at `path` to itself. */
+export function commentAbove(text: string, path: readonly string[]): string | undefined {
+  const property = nodeAt(text, path)?.parent;
+  const above = text.slice(0, property?.offset ?? 0).trimEnd();
+  return /^\s*(\/\/.*)/.exec(above.slice(lineStart(above, above.length)))?.[1];
+}
+
+/** Adds a new key to an existing object, at this index. The comment is written if the entry gets a line of its own. */
+export function insertValue(
+  text: string,
+  path: readonly string[],
+  value: Json,
+  index: number,
+  comment?: string,
+): string {
+  const object = nodeAt(text, path.slice(0, -1));
+  return object ? insert(text, object, [[path.at(-1) ?? "", value]], index, comment) : text;
+}
+
+function insert(
+  text: string,
+  object: Node,
+  entries: readonly Entry[],
+  index = object.children?.length ?? 0,
+  comment?: string,
+): string {
+  const [previous, next] = [object.children?.[index - 1], object.children?.[index]];
   const end = previous ? previous.offset + previous.length : object.offset + 1;
   const { comma, lineEnd } = after(text, end);
   const style = styleOf(text);
   const outer = indentAt(text, object.offset);
-  const indent =
-    previous && startsLine(text, previous) ? indentAt(text, previous.offset) : outer + style.unit;
-  const tail = comma === undefined ? "" : ",";
+  const sibling = previous ?? next;
+  const indent = sibling && startsLine(text, sibling) ? indentAt(text, sibling.offset) : outer + style.unit;
+  const newLine = style.eol + indent;
+  const lead = comment === undefined ? newLine : newLine + comment + newLine;
+  const tail = comma === undefined && !next ? "" : ",";
   const entry = (layout?: Style): string =>
     entries
       .map(([key, value]) => `${JSON.stringify(key)}: ${render(value, layout, indent)}`)
       .join(layout ? `,${layout.eol}${indent}` : ", ") + tail;
 
   let edited: string;
-  if (lineEnd !== undefined) edited = splice(text, lineEnd, 0, style.eol + indent + entry(style));
-  else if (previous) edited = splice(text, comma ?? end, 0, ` ${entry()}`);
-  else edited = splice(text, end, 0, style.eol + indent + entry(style) + style.eol + outer);
+  if (lineEnd !== undefined) edited = splice(text, lineEnd, 0, lead + entry(style));
+  else if (sibling) edited = splice(text, comma ?? end, 0, ` ${entry()}`);
+  else edited = splice(text, end, 0, lead + entry(style) + style.eol + outer);
   return previous && comma === undefined ? splice(edited, end, 0, ",") : edited;
 }
 

@@ -1,6 +1,7 @@
 import { NEEDS_TRUST, ruleText, tilde } from "../../common/wording.ts";
 import { type CommandIo, requireHuman } from "../io.ts";
-import { badge, cut, EXIT, type Line, located, quiet, type Report, section } from "../report.ts";
+import { propose } from "../propose.ts";
+import { badge, cut, type Line, located, quiet, type Report, section } from "../report.ts";
 
 export async function importClaude(io: CommandIo, yes: boolean): Promise<Report> {
   requireHuman(io);
@@ -23,15 +24,17 @@ export async function importClaude(io: CommandIo, yes: boolean): Promise<Report>
     ...section(notes(true), "Carried over with a difference"),
     ...section(notes(false), "Not carried over"),
   ];
-  const isDone = plan.edits.length === 0;
-  const asks = !isDone && !yes && io.confirm !== undefined;
-  const written = asks ? (await io.confirm?.("Import these rules?", details)) === true : yes && !isDone;
-  if (written) await apply();
-  const isUnread =
-    plan.edits.some(({ file }) => file !== host.layout.global.configFile) && !host.trustsProject();
-  const imported = isUnread ? `Imported. ${NEEDS_TRUST}` : "Imported.";
-  const refused = `Nothing was written.${asks ? "" : ` To import: ${io.name} import claude --yes`}`;
-  const outcome = isDone ? "There is nothing new to import." : written ? imported : refused;
-  const lines = asks ? [[outcome]] : [...details, [], [outcome]];
-  return { code: written || isDone ? EXIT.ok : EXIT.failed, json: { written, ...plan }, lines };
+  const json = (written: boolean): object => ({ written, ...plan });
+  if (plan.edits.length === 0)
+    return { json: json(false), lines: [...details, [], ["There is nothing new to import."]] };
+  const inProject = plan.edits.some(({ file }) => file !== host.layout.global.configFile);
+  return propose(io, yes, {
+    question: "Import these rules?",
+    details,
+    refusal: "Nothing was written.",
+    hint: ` To import: ${io.name} import claude --yes`,
+    apply: () =>
+      apply().then(() => (inProject && !host.trustsProject() ? `Imported. ${NEEDS_TRUST}` : "Imported.")),
+    json,
+  });
 }

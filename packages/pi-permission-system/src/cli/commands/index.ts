@@ -1,9 +1,10 @@
 /** The arguments, options and help of the commands that run both in a shell and in pi. */
+import { PRESET_SUMMARIES } from "@pi-permissions/gate";
 import { Argument, type Command, InvalidArgumentError, Option } from "commander";
 import { DECIDERS } from "../history.ts";
 import type { CommandIo } from "../io.ts";
-import { describePreset, PRESET_NAMES } from "../presets.ts";
 import type { Program } from "../program.ts";
+import { UsageError } from "../report.ts";
 import { openView, type PolicyView } from "../view.ts";
 import { check } from "./check.ts";
 import { testExamples } from "./examples.ts";
@@ -13,22 +14,29 @@ import { reportOnJudge } from "./judge.ts";
 import { recentDecisions } from "./log.ts";
 import { replay } from "./replay.ts";
 import { sandboxReport } from "./sandbox.ts";
-import { accept, init } from "./setup.ts";
+import { accept, init, upgrade } from "./setup.ts";
 import { paths, show } from "./show.ts";
 import { promptStats, type StatsOptions } from "./stats.ts";
 import { listCheckpoints, type UndoOptions, undo } from "./undo.ts";
 
 export function addCommands<Io extends CommandIo>({ add }: Program<Io>): void {
-  add("init", "write a preset as your config", (io, command) =>
-    init(io, command.processedArgs[0] ?? command.opts().preset, command.opts().project === true),
-  )
-    .addArgument(new Argument("[preset]", "the preset").choices(PRESET_NAMES))
-    .addOption(new Option("--preset <preset>", "the same as the argument").choices(PRESET_NAMES))
+  const presets = Object.keys(PRESET_SUMMARIES);
+  const summaries = Object.entries(PRESET_SUMMARIES).map((entry) => entry.join(": "));
+  add("init", "write a preset as your config, or upgrade it", (io, command) => {
+    const options = command.opts();
+    const [preset, scope] = [
+      command.args[0] ?? options.preset,
+      options.project ? "project" : "global",
+    ] as const;
+    if (options.upgrade && preset) throw new UsageError("--upgrade finds the preset itself, so name none.");
+    return options.upgrade ? upgrade(io, scope, options.yes) : init(io, preset, scope);
+  })
+    .addArgument(new Argument("[preset]", "the preset").choices(presets))
+    .addOption(new Option("--preset <preset>", "the same as the argument").choices(presets))
     .option("--project", "write the project's config instead of the global one")
-    .addHelpText(
-      "after",
-      notes(...PRESET_NAMES.map(describePreset), "", "Exit code 1: the file already exists."),
-    );
+    .option("--upgrade", "add what the config's preset has gained since")
+    .option("-y, --yes", "upgrade without asking", false)
+    .addHelpText("after", notes(...summaries, "", "Exit code 1: the file exists, or was not upgraded."));
 
   add("import", "add the rules of another agent", (io, command) => importClaude(io, command.opts().yes))
     .addArgument(new Argument("<source>", "the agent").choices(["claude"]))

@@ -1,21 +1,21 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { describePreset, PRESET_NAMES } from "../../cli/presets.ts";
 import { sharedGlobal } from "../../common/globals.ts";
-import { EXTENSION_ID } from "../../common/names.ts";
+import type { PiSession } from "../session.ts";
+import { runCommand } from "./index.ts";
 
 /**
- * Says once in a process that there is no config. It is a message rather than a menu, which would take the
- * keys of somebody who has begun to type, and would hold up a client that does not expect it.
+ * Offers the presets, once in a process. Only a terminal gets the menu, and only if nothing has been typed, since
+ * the menu would take the next keys. A client over RPC may never answer one.
  */
-export function offerPresets({ hasUI, ui }: ExtensionContext): void {
+export async function offerPresets(context: ExtensionContext, session: PiSession): Promise<void> {
   const presets = sharedGlobal("presets", () => ({ wereOffered: false }));
   if (presets.wereOffered) return;
   presets.wereOffered = true;
-  const message = [
-    `[${EXTENSION_ID}] There is no config yet, so every tool call ${hasUI ? "asks" : "needs a human, and is refused here"}.`,
-    `Start from a preset with ${hasUI ? "/permission-system" : "pi-permissions"} init <preset>`,
-    ...PRESET_NAMES.map((name) => `  ${describePreset(name)}`),
-  ].join("\n");
-  if (hasUI) ui.notify(message, "warning");
-  else process.stderr.write(`${message}\n`);
+  const { hasUI, mode, ui } = context;
+  if (mode === "tui" && !ui.getEditorText()) await runCommand("init", context, session, () => {}, false);
+  if (!session.config().unconfigured) return;
+  const [effect, init] = hasUI
+    ? ["asks", "/permission-system init"]
+    : ["needs a human, and is refused here", "pi-permissions init <preset>"];
+  session.warn(`There is no config yet, so every tool call ${effect}. Start from a preset with ${init}`);
 }
