@@ -2,9 +2,9 @@
 import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import type { CallContext } from "../access/context.ts";
-import { exists, textOf } from "../access/git-repository.ts";
+import { exists } from "../access/git-repository.ts";
 import { digest } from "../config/state.ts";
-import { attempt, canonical, withAncestors } from "../disk.ts";
+import { attempt, canonical, textOf, withAncestors } from "../disk.ts";
 import type { Draft } from "./draft.ts";
 
 interface Cache {
