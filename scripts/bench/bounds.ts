@@ -47,6 +47,7 @@ async function gateIn({ project: cwd, home }: ScratchWorld): Promise<(command: s
     registered: createRegistrations(),
     askHuman: undefined,
     parent: nothing,
+    keepSubagentWaiting: async () => {},
     findAuthorizer: nothing,
     onConfig: nothing,
     emit: nothing,

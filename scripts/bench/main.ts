@@ -2,13 +2,14 @@
 import { readFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
+import { presetConfig } from "../../packages/policy-core/src/index.ts";
 import { npmInstall, packAll } from "../../testkit/install.ts";
 import { createWorld, GATE } from "../../testkit/world.ts";
 import { readCorpus } from "./corpus.ts";
 import { type Measured, measure, quantile, type Trial } from "./measure.ts";
 
 const PEER = "@gotgenes/pi-permission-system";
-const ROUNDS = { calls: 3, start: 11, cold: 3 };
+const ROUNDS = { calls: 3, auto: 1, start: 11, cold: 3 };
 
 const { commands, config } = readCorpus(process.argv[2]);
 
@@ -30,6 +31,10 @@ try {
   // The first round of all fills pi's cache of compiled extensions.
   await interleaved("Warming up", extensions, 1, { commands: commands.slice(0, 500), config });
   const calls = await interleaved("Calls", extensions, ROUNDS.calls, { commands, config });
+  // The existing extension has no such preset, so it is compared as it runs under the corpus's policy.
+  const { source, packed } = extensions;
+  const underAuto = { commands, config: { ...presetConfig("auto"), permissionReviewLog: true } };
+  const auto = { ...calls, ...(await interleaved("Under auto", { source, packed }, ROUNDS.auto, underAuto)) };
   const start = await interleaved("Start-up", extensions, ROUNDS.start, { commands: [], config });
   const cold = await interleaved("Cold start", extensions, ROUNDS.cold, { commands: [], config, cold: true });
 
@@ -43,9 +48,12 @@ try {
   console.table({
     "Median per call, ms": row(calls, ({ callsMs }) => quantile(callsMs, 0.5)),
     "99th percentile, ms": row(calls, ({ callsMs }) => quantile(callsMs, 0.99)),
+    "Median under auto, ms": row(auto, ({ callsMs }) => quantile(callsMs, 0.5)),
+    "99th percentile under auto, ms": row(auto, ({ callsMs }) => quantile(callsMs, 0.99)),
     "Warm start and first call, ms": row(start, ({ startMs }) => startMs),
     "Cold start and first call, ms": row(cold, ({ startMs }) => startMs),
-    "Peak memory, MB": row(calls, ({ peakMb }) => peakMb),
+    "Peak memory, one call, MB": row(start, ({ peakMb }) => peakMb),
+    "Peak memory, all calls, MB": row(calls, ({ peakMb }) => peakMb),
     "Calls stopped, %": row(calls, ({ stopped }) => (100 * stopped) / commands.length),
   });
 } finally {

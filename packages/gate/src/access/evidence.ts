@@ -35,13 +35,17 @@ const LIST_LIMIT = 32;
 /** The longest delay that a timer can have. */
 const LONGEST_MS = 2 ** 31 - 1;
 
-const TOO_LARGE: Tree = {
-  entries: [],
-  incomplete: `the call reaches over ${ENTRY_LIMIT.toLocaleString("en-US")} entries, too many to check`,
-  overLimit: true,
-};
 const NOT_WALKED: Tree = { entries: [], incomplete: "its files were not looked at, and one may be denied" };
 const TIMED_OUT = "its files could not be checked within the call's timeout";
+
+/** This is a function because the first number that a process formats costs 10 ms and 8 MB. */
+function tooLarge(): Tree {
+  return {
+    entries: [],
+    incomplete: `the call reaches over ${ENTRY_LIMIT.toLocaleString("en-US")} entries, too many to check`,
+    overLimit: true,
+  };
+}
 
 export function noEvidence(): Evidence {
   return { trees: new Map(), tracked: new Map(), losses: new Map() };
@@ -65,7 +69,7 @@ export async function gatherEvidence(
     if (item.kind === "tree-check" && !trees.has(keyOfTree(item))) {
       const { walkTree } = await import("../trees/walk.ts");
       const late: Tree = { entries: [], incomplete: TIMED_OUT, overLimit: true };
-      trees.set(keyOfTree(item), (await inTime(walkTree(item, context, budget, either), late)) ?? TOO_LARGE);
+      trees.set(keyOfTree(item), (await inTime(walkTree(item, context, budget, either), late)) ?? tooLarge());
     }
     if (item.kind === "tracked-check" && !tracked.has(keyOfList(item)) && tracked.size < LIST_LIMIT) {
       const late: Tracked = { kind: "unresolved", why: TIMED_OUT };
