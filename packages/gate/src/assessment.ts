@@ -59,3 +59,16 @@ export function isClearedByYolo(verdict: Verdict, { yoloMode }: Settings, mode: 
   const isClearable = ({ clearedBy }: Finding): boolean => clearedBy === "link" || clearedBy === "yolo";
   return isOn && verdict.action === "ask" && blockingFindings(verdict).every(isClearable);
 }
+
+/**
+ * Whether an approval of the call as it was assessed `before` still holds. It does not if the call is now denied, would
+ * run elsewhere, or asks about something else.
+ */
+export function isStillApproved(before: Assessment, now: Assessment): boolean {
+  if (now.verdict.action === "deny" || now.containment?.kind !== before.containment?.kind) return false;
+  // The approval of a loss is for what the human was told would be lost.
+  const key = ({ surface, value, access }: Finding): string =>
+    `${surface} ${value} ${access.kind === "irreversible" ? access.why : ""}`;
+  const cleared = new Set(blockingFindings(before.verdict).map(key));
+  return blockingFindings(now.verdict).every((finding) => cleared.has(key(finding)));
+}

@@ -1,7 +1,13 @@
 /** The gate takes policy files and a tool call, and returns a verdict. */
 export { ACCESS_SCHEMA } from "./access/access-argument.ts";
 export type { FileChange, Subject, ToolCall } from "./access/call.ts";
-export { type Assessment, blockingFindings, type Containment, isClearedByYolo } from "./assessment.ts";
+export {
+  type Assessment,
+  blockingFindings,
+  type Containment,
+  isClearedByYolo,
+  isStillApproved,
+} from "./assessment.ts";
 export type { ProjectCheckpoints } from "./checkpoints/project.ts";
 export type { ImportPlan } from "./config/claude/index.ts";
 export type { PendingChange } from "./config/load.ts";
@@ -13,6 +19,8 @@ export type { ConfigStore } from "./config/store.ts";
 export { type AssessOptions, type Gate, type GateOptions, openGate } from "./gate.ts";
 export type { ConfigScope, Host, Layout, Shell, Tool } from "./host/host.ts";
 export { piHost } from "./host/pi.ts";
+export { type IdentifiedCall, loggedCall } from "./log/call.ts";
+export { outcomeByPolicy } from "./log/outcome.ts";
 export { assessLogged, type LoggedVerdict } from "./logged.ts";
 export { MODES, type Mode } from "./modes/mode.ts";
 export type { SessionModes } from "./modes/session.ts";
@@ -25,6 +33,7 @@ export {
   type ShellProcess,
   type ShellSandbox,
 } from "./sandbox/shell.ts";
+export { reevaluateAsk } from "./subagents/reevaluate.ts";
 export { openSessionGate, type SessionGate } from "./subagents/session.ts";
 export { withoutRefusals } from "./suggestions.ts";
 export { likelyTypo } from "./typo.ts";

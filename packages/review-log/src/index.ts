@@ -3,6 +3,7 @@ import type { LoggedDecision, LoggedEntry, LoggedEvent } from "./entry.ts";
 import type { OnProgress, Progress } from "./reader.ts";
 
 export type { Call, LoggedFinding, LoggedGrant } from "./call.ts";
+export { policyVerdictOf, wasRefusedByHuman } from "./decision.ts";
 export type { DecisionSource } from "./decision-source.ts";
 export { finalDecider, isHumanDecision, parseDecisionSource } from "./decision-source.ts";
 export type { Entry, FinalEntry, FinalEvent, LogEntry } from "./entry.ts";
@@ -10,6 +11,7 @@ export { jsonLine, maskAndCut } from "./line.ts";
 export type { AuthorizerLog, LinkLog, Log, LogOptions, LogSettings } from "./log.ts";
 export { openLog } from "./log.ts";
 export { maskSecrets, scrubberFor } from "./mask.ts";
+export { finalEventOf, type Outcome } from "./outcome.ts";
 export { isSecretName } from "./secrets.ts";
 export type { LoggedDecision, LoggedEntry, LoggedEvent, Progress };
 
@@ -25,4 +27,3 @@ export async function* readLog(
   const { readEntries } = await import("./reader.ts");
   yield* readEntries(source, onProgress);
 }
-export { policyVerdictOf, wasRefusedByHuman } from "./decision.ts";

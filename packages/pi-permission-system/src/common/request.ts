@@ -1,6 +1,18 @@
-import type { Containment, Subject } from "@pi-permissions/gate";
+import type { Containment, IdentifiedCall, Subject } from "@pi-permissions/gate";
 import type { Finding, Grant } from "@pi-permissions/policy-core";
-import type { DecisionSource } from "@pi-permissions/review-log";
+import type { Outcome } from "@pi-permissions/review-log";
+
+export type { Outcome };
+
+/** A tool call, and where in the session it comes from. */
+export interface IncomingCall extends IdentifiedCall {
+  /** Set if another tool, such as codemode, makes the call. */
+  readonly parentToolCallId?: string | undefined;
+  readonly agentName: string | null;
+  readonly signal?: AbortSignal | undefined;
+  /** If a tool made the call, as a codemode script does, this aborts when that tool has ended. */
+  readonly callerEnded?: AbortSignal | undefined;
+}
 
 /** A call that the policy asks about. It is plain data, because a subagent sends it to its parent as JSON. */
 export interface Request {
@@ -39,18 +51,6 @@ export interface InputPreview {
   /** The input as JSON, if another extension wrote the preview. */
   readonly whole?: string | undefined;
 }
-
-/** Whether a call may run, and who decided that. Rules, authorizers, humans and parent sessions all answer with one. */
-export type Outcome =
-  | {
-      readonly approved: true;
-      readonly decidedBy: DecisionSource;
-      /** What the requester's session may do from now on without asking. */
-      readonly grants?: readonly Grant[] | undefined;
-      /** The config file that the grants were saved to, if they are to outlast the session. */
-      readonly savedTo?: string | undefined;
-    }
-  | { readonly approved: false; readonly decidedBy: DecisionSource; readonly reason?: string | undefined };
 
 /** The refusal of a call that nobody could decide. */
 export function unavailable(reason: string): Outcome {

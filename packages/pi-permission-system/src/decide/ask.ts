@@ -1,10 +1,21 @@
 /** Finds who decides an ask: yolo mode, then the authorizers, then the human or a parent session. */
-import { type Assessment, blockingFindings, isClearedByYolo } from "@pi-permissions/gate";
+
+import {
+  type Assessment,
+  blockingFindings,
+  isClearedByYolo,
+  loggedCall,
+  outcomeByPolicy,
+} from "@pi-permissions/gate";
 import type { Verdict } from "@pi-permissions/policy-core";
 import { lazy } from "../common/lazy.ts";
-import { type InputPreview, type Outcome, type Request, unavailable } from "../common/request.ts";
-import { type IncomingCall, loggedCall, sourceOf } from "../record/log-entry.ts";
-import { outcomeByPolicy } from "../record/outcome.ts";
+import {
+  type IncomingCall,
+  type InputPreview,
+  type Outcome,
+  type Request,
+  unavailable,
+} from "../common/request.ts";
 import { forwardingOf } from "../siblings/details.ts";
 import { announceDecision } from "../siblings/events.ts";
 import { formatInput } from "../siblings/service.ts";
@@ -26,9 +37,10 @@ export async function resolveOwnAsk(
   const [sessionId, cwd, findings] = [session.id, session.gate.cwd, blockingFindings(verdict)];
   const isContained = assessment.containment?.kind === "contained";
   const tellsOfCheckpoint = !withoutCheckpoint && config.settings.authorizerChain.includes("judge");
+  const logged = loggedCall(call, assessment);
   const request: Request = {
     id: call.id,
-    source: sourceOf(subject, findings),
+    source: logged.source,
     requester: { sessionId, agentName: call.agentName, cwd },
     toolName: subject.kind === "skill" ? "skill" : call.toolName,
     toolCallId: call.toolCallId,
@@ -41,12 +53,7 @@ export async function resolveOwnAsk(
     grants,
     route: [],
   };
-  session.log.review({
-    event: "permission_request.waiting",
-    ...loggedCall(call, assessment),
-    sessionId,
-    cwd,
-  });
+  session.log.review({ event: "permission_request.waiting", ...logged, sessionId, cwd });
   const signal = AbortSignal.any([call.signal, call.callerEnded].filter((one) => one !== undefined));
   const parent = session.parent();
   if (!parent) return resolveAsk(request, signal, session);

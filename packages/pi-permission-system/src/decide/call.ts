@@ -1,13 +1,18 @@
 /** Every call goes through here: it is assessed, somebody decides it if it asks, and the outcome is recorded. */
-import { type Assessment, type AssessOptions, blockingFindings } from "@pi-permissions/gate";
-import { type Finding, type Grant, suggestGrants } from "@pi-permissions/policy-core";
-import { finalDecider } from "@pi-permissions/review-log";
+import {
+  type Assessment,
+  type AssessOptions,
+  blockingFindings,
+  isStillApproved,
+  loggedCall,
+  outcomeByPolicy,
+} from "@pi-permissions/gate";
+import { type Grant, suggestGrants } from "@pi-permissions/policy-core";
+import { finalDecider, finalEventOf } from "@pi-permissions/review-log";
 import type { Destination } from "@pi-permissions/sandbox";
 import { lazy } from "../common/lazy.ts";
-import { failed, type Outcome, unavailable } from "../common/request.ts";
+import { failed, type IncomingCall, type Outcome, unavailable } from "../common/request.ts";
 import { denialText } from "../record/denial.ts";
-import { finalEvent, type IncomingCall, loggedCall, loggedToolName } from "../record/log-entry.ts";
-import { outcomeByPolicy } from "../record/outcome.ts";
 import { announceDecision, announceFailure } from "../siblings/events.ts";
 import { formatInput } from "../siblings/service.ts";
 import type { GateSession } from "./session.ts";
@@ -148,17 +153,10 @@ function assessOptions({ agentName, signal }: IncomingCall, { grants }: GateSess
   return { agent: agentName, grants: grants.list(), signal };
 }
 
-/** Returns a refusal if the call would now run elsewhere, or is blocked by something that the approval did not cover. */
+/** Returns a refusal if the approval of `before` does not cover the call as it is `now`. */
 function staleApproval(before: Assessment, now: Assessment, reason: string): Outcome | undefined {
   if (now.verdict.action === "deny") return outcomeByPolicy(now.verdict);
-  if (now.containment?.kind !== before.containment?.kind) return unavailable(reason);
-  // The approval of a loss is for what the dialog said would be lost.
-  const key = ({ surface, value, access }: Finding): string =>
-    `${surface} ${value} ${access.kind === "irreversible" ? access.why : ""}`;
-  const cleared = new Set(blockingFindings(before.verdict).map(key));
-  return blockingFindings(now.verdict).every((finding) => cleared.has(key(finding)))
-    ? undefined
-    : unavailable(reason);
+  return isStillApproved(before, now) ? undefined : unavailable(reason);
 }
 
 /** Writes the call's one final log entry and tells other extensions. */
@@ -169,9 +167,10 @@ function conclude(
 ): CallResult {
   const { log, emit } = session;
   const wasPreviewed = assessment?.verdict.action === "ask" && assessment.subject.kind === "other";
+  const logged = loggedCall(call, assessment, grants);
   log.review({
-    ...finalEvent(outcome),
-    ...loggedCall(call, assessment, grants),
+    ...finalEventOf(outcome),
+    ...logged,
     toolInputPreview: wasPreviewed ? formatInput(call, session) : undefined,
     denialReason: outcome.approved ? undefined : outcome.reason,
     decidedBy: outcome.decidedBy,
@@ -186,7 +185,7 @@ function conclude(
     log.debug("permission_request.assessed", { ...about, command, findings: assessment.verdict.findings });
     announceDecision(emit, about, assessment.verdict.findings, outcome);
     if (outcome.approved) return { assessment };
-  } else announceFailure(emit, about, loggedToolName(call));
+  } else announceFailure(emit, about, logged.toolName ?? call.toolName);
   const denial = denialText(outcome, assessment);
   session.summary.add({ denial, outcome, grants, assessment });
   return { denial };

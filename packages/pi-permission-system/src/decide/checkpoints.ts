@@ -2,8 +2,7 @@
 import type { Assessment, Gate, SessionGate } from "@pi-permissions/gate";
 import type { StartedCheckpoint } from "@pi-permissions/recovery";
 import type { Log } from "@pi-permissions/review-log";
-import { messageOf } from "../common/request.ts";
-import type { IncomingCall } from "../record/log-entry.ts";
+import { type IncomingCall, messageOf } from "../common/request.ts";
 
 /** No method rejects. */
 export interface CallCheckpoints {

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Assessment, ContainOptions } from "@pi-permissions/gate";
 import { EXTENSION_ID } from "../common/names.ts";
-import type { IncomingCall } from "../record/log-entry.ts";
+import type { IncomingCall } from "../common/request.ts";
 import { assessConnection, type CallResult, decideConnection } from "./call.ts";
 import type { GateSession } from "./session.ts";
 

@@ -1,8 +1,9 @@
 /** Puts a request to the human, and makes the choice take effect. */
+
+import { outcomeByPolicy } from "@pi-permissions/gate";
 import type { Grant } from "@pi-permissions/policy-core";
 import { messageOf, type Outcome, type Request } from "../common/request.ts";
 import type { Choice, Question } from "../prompt/question.ts";
-import { outcomeByPolicy } from "../record/outcome.ts";
 import { promptEventOf } from "../siblings/details.ts";
 import { reevaluate } from "./reevaluate.ts";
 import { type GateSession, grantsOf } from "./session.ts";

@@ -1,66 +1,12 @@
-import { isByMode } from "@pi-permissions/gate";
-import { createPaths } from "@pi-permissions/path-canon";
-import {
-  createPolicy,
-  decide,
-  type Finding,
-  followLinks,
-  type Grant,
-  type Verdict,
-} from "@pi-permissions/policy-core";
+import { reevaluateAsk } from "@pi-permissions/gate";
+import type { Grant, Verdict } from "@pi-permissions/policy-core";
 import type { Request } from "../common/request.ts";
 import { type GateSession, grantsOf } from "./session.ts";
 
 /** What this session's rules and grants say of a request right now, if it also had the grants in `more`. */
 export function reevaluate(request: Request, session: GateSession, more: readonly Grant[] = []): Verdict {
-  const { gate } = session;
-  const { policy } = gate.config.current(request.requester.agentName);
-  const paths = createPaths({ cwd: request.requester.cwd, home: gate.home });
-  // The accesses of a forwarded request went through JSON, so equal ones are no longer the same object.
-  const accesses = new Map(request.findings.map(({ access }) => [JSON.stringify(access), access]));
-  const grants = [...new Set([...session.grants.list(), ...grantsOf(request, session).list(), ...more])];
-  const verdict = decide(followLinks(policy, paths), [...accesses.values()], grants);
-  const isByOwnRules = request.route.length === 0 && !request.findings.some(isByMode);
-  if (isByOwnRules || verdict.action === "deny") return verdict;
-
-  // The cause may be a mode, or a subagent's rule that this session never read, so an allow here clears nothing.
-  const theirs = request.findings.map((finding) => withGrants(finding, grants, gate.home));
-  const findings = new Map(theirs.map((finding) => [keyOf(finding), finding]));
-  for (const own of verdict.findings.filter(({ action }) => action === "ask")) {
-    const same = findings.get(keyOf(own));
-    if (same?.action !== "ask" || (own.clearedBy === "human" && same.clearedBy !== "human-once"))
-      findings.set(keyOf(own), own);
-  }
-  const all = [...findings.values()];
-  return { action: all.some(({ action }) => action === "ask") ? "ask" : "allow", findings: all };
-}
-
-function keyOf({ surface, value, access }: Finding): string {
-  return JSON.stringify([surface, value, access]);
-}
-
-/** The finding as an allow, if the grants would clear it under a policy that asks about everything. */
-function withGrants(finding: Finding, grants: readonly Grant[], home: string): Finding {
-  const { surface, value, clearedBy } = finding;
-  if (grants.length === 0 || clearedBy === "human-once") return finding;
-  const permission = {
-    "*": "ask",
-    path: "ask",
-    external_directory: "ask",
-    unresolved: "ask",
-    network: "ask",
-  } as const;
-  const access =
-    surface === "unresolved" ? ({ kind: "unresolved", source: value, why: "" } as const) : finding.access;
-  const { findings } = decide(createPolicy([{ scope: "global", permission }], { home }), [access], grants);
-  // A finding on `path` stands for those on `path_read` and `path_write`.
-  const same = findings.filter(
-    (other) => other.surface.startsWith(surface) || surface.startsWith(other.surface),
-  );
-  const [first] = same;
-  if (first && same.every(({ rule }) => rule.origin === "session"))
-    return { ...finding, action: "allow", rule: first.rule };
-  // The subagent does not know this session's grants, so it could not say why one of them does not apply.
-  const saysMore = surface === "bash" && first?.note?.startsWith(finding.note ?? "");
-  return saysMore ? { ...finding, note: first?.note } : finding;
+  const { findings, requester, route } = request;
+  const ask = { findings, cwd: requester.cwd, agent: requester.agentName, isForwarded: route.length > 0 };
+  const grants = new Set([...session.grants.list(), ...grantsOf(request, session).list(), ...more]);
+  return reevaluateAsk(session.gate, ask, [...grants]);
 }

@@ -1,4 +1,5 @@
 /** Handles pi's events for a tool call: before it runs, and when the output of a search comes back. */
+
 import { randomUUID } from "node:crypto";
 import type {
   ExtensionContext,
@@ -13,8 +14,8 @@ import type {
 import type { Assessment } from "@pi-permissions/gate";
 import { lazy } from "../common/lazy.ts";
 import { EXTENSION_ID } from "../common/names.ts";
+import type { IncomingCall } from "../common/request.ts";
 import { decideCall, decideEditedCall } from "../decide/call.ts";
-import type { IncomingCall } from "../record/log-entry.ts";
 import type { EndOfCall } from "./callers.ts";
 import { guardInput } from "./input-guard.ts";
 import type { PiSession } from "./session.ts";

@@ -1,11 +1,12 @@
 /** A session's sandbox. It tells the gate whether a call can be contained, and then runs the call as it was assessed. */
+
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { ACCESS_SCHEMA, type Assessment, createShellSandbox, type Gate } from "@pi-permissions/gate";
 import type { SandboxStatus } from "@pi-permissions/sandbox";
 import { EXTENSION_ID } from "../common/names.ts";
+import type { IncomingCall } from "../common/request.ts";
 import { NOT_BASH } from "../common/wording.ts";
 import { answerHosts } from "../decide/hosts.ts";
-import type { IncomingCall } from "../record/log-entry.ts";
 import type { Prepare } from "./contained-bash.ts";
 import type { Loader } from "./loader.ts";
 import type { PiSession } from "./session.ts";

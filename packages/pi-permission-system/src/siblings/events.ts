@@ -1,8 +1,8 @@
 /** The `permissions:decision` events that other extensions can listen to. */
+import { outcomeByPolicy } from "@pi-permissions/gate";
 import { type Finding, surfaceOf } from "@pi-permissions/policy-core";
 import { type DecisionSource, finalDecider } from "@pi-permissions/review-log";
 import type { Outcome } from "../common/request.ts";
-import { outcomeByPolicy } from "../record/outcome.ts";
 
 export type Emit = (channel: "permissions:ui_prompt" | "permissions:decision", payload: object) => void;
 

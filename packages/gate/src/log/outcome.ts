@@ -1,6 +1,5 @@
 import type { Finding, Verdict } from "@pi-permissions/policy-core";
-import type { DecisionSource } from "@pi-permissions/review-log";
-import type { Outcome } from "../common/request.ts";
+import type { DecisionSource, Outcome } from "@pi-permissions/review-log";
 
 /** The outcome of an allow or a deny, with the rule or grant that decided it. */
 export function outcomeByPolicy({ action, findings }: Verdict): Outcome {
