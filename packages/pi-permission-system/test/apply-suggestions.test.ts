@@ -27,7 +27,7 @@ async function verdicts(world: ScratchWorld, ...commands: string[]) {
 
 test("nothing is saved without a yes from a human, and then comments and denies stay", async () => {
   const { world } = await answered({ "echo a": "Yes", "echo b": "Yes" });
-  const shown = ["Always allow, everywhere:", '      2  bash "echo *"  · as in echo a'];
+  const shown = ["Always allow, everywhere:", '      2  bash "echo *"  · as in echo a', ""];
   expect(await run(world, "log", "--stats", "--apply")).toEqual({
     code: 1,
     out: [...shown, "Nothing was saved. To save them, add --yes."].join("\n"),
@@ -93,9 +93,9 @@ test("a suggestion that a deny stands against is named, and the others are saved
   world.write(`~/other/${PROJECT_CONFIG}`, JSON.stringify(bashRules({ "printf *": "deny" })));
   const other = { ...world, project: world.path("~/other") };
   const { code, out } = await run(other, "log", "--stats", "--yes");
-  expect([code, out.split("\n").slice(-2), world.read(world.configFile)]).toEqual([
+  expect([code, out.split("\n").at(-1), world.read(world.configFile)]).toEqual([
     1,
-    [`Saved in ${world.configFile}.`, `Could not save ${world.configFile}: bash "printf *" is denied.`],
+    `Saved in ${world.configFile}. Could not save ${world.configFile}: bash "printf *" is denied.`,
     SAVED_ECHO,
   ]);
 });

@@ -1,5 +1,5 @@
 import type { LoggedFinding } from "./call.ts";
-import { isHumanDecision } from "./decision-source.ts";
+import { finalDecider, isHumanDecision } from "./decision-source.ts";
 import type { LoggedDecision } from "./entry.ts";
 
 /** What the rules said at the time, before any grant, authorizer or human. Undefined if the gate failed. */
@@ -18,4 +18,12 @@ export function policyVerdictOf({
 /** Older entries do not say who decided, so their resolution is used. */
 export function wasRefusedByHuman({ allowed, decidedBy, resolution = "" }: LoggedDecision): boolean {
   return !allowed && (decidedBy ? isHumanDecision(decidedBy) : resolution.startsWith("denied"));
+}
+
+/** Whether the call was put to a human, or would have been if one had been there. */
+export function neededHuman(entry: LoggedDecision): boolean {
+  if (policyVerdictOf(entry) !== "ask") return false;
+  const decider = entry.decidedBy && finalDecider(entry.decidedBy);
+  if (decider) return ["user", "unavailable", "unanswered"].includes(decider.kind);
+  return entry.event === "permission_request.approved" || entry.event === "permission_request.denied";
 }

@@ -3,7 +3,7 @@ import type { LoggedDecision, LoggedEntry, LoggedEvent } from "./entry.ts";
 import type { OnProgress, Progress } from "./reader.ts";
 
 export type { Call, LoggedFinding, LoggedGrant } from "./call.ts";
-export { policyVerdictOf, wasRefusedByHuman } from "./decision.ts";
+export { neededHuman, policyVerdictOf, wasRefusedByHuman } from "./decision.ts";
 export type { DecisionSource } from "./decision-source.ts";
 export { finalDecider, isHumanDecision, parseDecisionSource } from "./decision-source.ts";
 export type { Entry, FinalEntry, FinalEvent, LogEntry } from "./entry.ts";
@@ -27,3 +27,4 @@ export async function* readLog(
   const { readEntries } = await import("./reader.ts");
   yield* readEntries(source, onProgress);
 }
+export { createRanking } from "./ranking.ts";

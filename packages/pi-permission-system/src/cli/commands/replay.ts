@@ -1,9 +1,13 @@
 import type { Action, Finding, Rule } from "@pi-permissions/policy-core";
-import { type LoggedDecision, policyVerdictOf, wasRefusedByHuman } from "@pi-permissions/review-log";
+import {
+  createRanking,
+  type LoggedDecision,
+  policyVerdictOf,
+  wasRefusedByHuman,
+} from "@pi-permissions/review-log";
 import { counted, ruleText } from "../../common/wording.ts";
 import { damageNote, describeCall, eachDecision, type LogOptions } from "../history.ts";
 import type { CommandIo } from "../io.ts";
-import { createRanking } from "../ranking.ts";
 import { createReassess } from "../reassess.ts";
 import { badge, cut, EXIT, type Line, problemLine, quiet, type Report, section } from "../report.ts";
 import type { PolicyView } from "../view.ts";

@@ -1,16 +1,16 @@
 import { withoutRefusals } from "@pi-permissions/gate";
 import { type Grant, type GrantRules, rulesForGrants } from "@pi-permissions/policy-core";
 import {
-  finalDecider,
+  createRanking,
   type LoggedDecision,
-  policyVerdictOf,
+  neededHuman,
   wasRefusedByHuman,
 } from "@pi-permissions/review-log";
 import { messageOf } from "../../common/request.ts";
 import { counted, NEEDS_TRUST, ruleText } from "../../common/wording.ts";
 import { damageNote, describeCall, eachDecision, type LogOptions } from "../history.ts";
 import { type CommandIo, requireHuman } from "../io.ts";
-import { createRanking } from "../ranking.ts";
+import { propose } from "../propose.ts";
 import { createReassess, type Reassessed } from "../reassess.ts";
 import { cut, EXIT, type Line, quiet, type Report, section } from "../report.ts";
 import type { PolicyView } from "../view.ts";
@@ -85,38 +85,30 @@ async function applySuggestions(
   const json = { saved: [] as Grant[], failures: [] as string[] };
   if (groups.length === 0) return { json, lines: [["There is no rule to suggest."]] };
   const { config, host } = await io.gate();
-  const [scope, where] = here
-    ? (["project", "in this project"] as const)
-    : (["global", "everywhere"] as const);
-  const details = [[`Always allow, ${where}:`], ...groups.map((group) => promptLine(group, Infinity))];
-  if (!yes && !io.confirm)
-    return { code: EXIT.failed, json, lines: [...details, ["Nothing was saved. To save them, add --yes."]] };
-  if (!yes && !(await io.confirm?.("Save these rules?", details)))
-    return { code: EXIT.failed, json, lines: [["Nothing was saved."]] };
-
-  const outcomes = new Set<string>();
-  for (const { grants } of groups) {
-    try {
-      outcomes.add(`Saved in ${(await config.saveGrants(scope, grants)).file}.`);
-      json.saved.push(...grants);
-      if (here && !host.trustsProject()) outcomes.add(NEEDS_TRUST);
-    } catch (error) {
-      json.failures.push(messageOf(error));
-    }
-  }
-  const said = [...new Set([...outcomes, ...json.failures])].map((text) => [text]);
-  return {
-    code: json.failures.length > 0 ? EXIT.failed : EXIT.ok,
-    json,
-    lines: yes ? [...details, ...said] : said,
-  };
-}
-
-function neededHuman(entry: LoggedDecision): boolean {
-  if (policyVerdictOf(entry) !== "ask") return false;
-  const decider = entry.decidedBy && finalDecider(entry.decidedBy);
-  if (decider) return ["user", "unavailable", "unanswered"].includes(decider.kind);
-  return entry.event === "permission_request.approved" || entry.event === "permission_request.denied";
+  const report = await propose(io, yes === true, {
+    question: "Save these rules?",
+    details: [
+      [`Always allow, ${here ? "in this project" : "everywhere"}:`],
+      ...groups.map((group) => promptLine(group, Infinity)),
+    ],
+    refusal: "Nothing was saved.",
+    hint: " To save them, add --yes.",
+    async apply() {
+      const said = new Set<string>();
+      for (const { grants } of groups) {
+        try {
+          said.add(`Saved in ${(await config.saveGrants(here ? "project" : "global", grants)).file}.`);
+          json.saved.push(...grants);
+          if (here && !host.trustsProject()) said.add(NEEDS_TRUST);
+        } catch (error) {
+          json.failures.push(messageOf(error));
+        }
+      }
+      return [...said, ...new Set(json.failures)].join(" ");
+    },
+    json: () => json,
+  });
+  return json.failures.length > 0 ? { ...report, code: EXIT.failed } : report;
 }
 
 function grantsFor({ altered, suggestedGrants = [] }: LoggedDecision, now: Reassessed): readonly Grant[] {
