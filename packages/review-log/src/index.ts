@@ -12,6 +12,7 @@ export type { AuthorizerLog, LinkLog, Log, LogOptions, LogSettings } from "./log
 export { openLog } from "./log.ts";
 export { maskSecrets, scrubberFor } from "./mask.ts";
 export { finalEventOf, type Outcome } from "./outcome.ts";
+export { createRanking } from "./ranking.ts";
 export { isSecretName } from "./secrets.ts";
 export type { LoggedDecision, LoggedEntry, LoggedEvent, Progress };
 
@@ -27,4 +28,3 @@ export async function* readLog(
   const { readEntries } = await import("./reader.ts");
   yield* readEntries(source, onProgress);
 }
-export { createRanking } from "./ranking.ts";
