@@ -62,6 +62,8 @@ interface GlobSearch {
   /** Whether some directory could not be resolved or listed, so that matches may be missing. */
   isIncomplete: boolean;
   dependsOnLocale: boolean;
+  /** What `**` has listed, so that the next segment does not pay for the same directories again. */
+  readonly listings: Map<string, DirectoryEntry[]>;
 }
 
 const MATCHES_IN_A_STEP = 4096;
@@ -69,7 +71,14 @@ const NOT_ASCII = /[\u0080-\uffff]/;
 
 export function* searchGlob(query: GlobQuery, paths: Paths): Steps<GlobResult> {
   const { segments, source, entries } = query;
-  const search: GlobSearch = { query, paths, entries, isIncomplete: false, dependsOnLocale: false };
+  const search: GlobSearch = {
+    query,
+    paths,
+    entries,
+    isIncomplete: false,
+    dependsOnLocale: false,
+    listings: new Map(),
+  };
   let start = "";
   let fixed = 0;
   for (const segment of segments.slice(0, -1)) {
@@ -125,7 +134,7 @@ function byPattern(
   const accepts = nameTest(search, segment);
   const slash = isLast ? "" : "/";
   return ({ path, mayEscape }) => {
-    const inside = list(search, path)
+    const inside = (search.listings.get(path) ?? list(search, path))
       .filter((entry) => accepts(entry.name) && (isLast || leadsToDirectory(search, path, entry)))
       .map((entry) => ({ path: path + entry.name + slash, mayEscape: mayEscape || entry.isSymbolicLink() }));
     return segment.goesUp ? [{ path: `${path}..${slash}`, mayEscape: true }, ...inside] : inside;
@@ -163,7 +172,9 @@ function* everythingIn(
   const found = [...roots];
   const pending = [...roots];
   for (const { path, mayEscape } of pending) {
-    for (const entry of list(search, path).filter(({ name }) => seesHidden || !name.startsWith("."))) {
+    const entries = list(search, path);
+    search.listings.set(path, entries);
+    for (const entry of entries.filter(({ name }) => seesHidden || !name.startsWith("."))) {
       const match = { path: path + entry.name, mayEscape: mayEscape || entry.isSymbolicLink() };
       const asDirectory = { ...match, path: `${match.path}/` };
       if (entry.isDirectory()) pending.push(asDirectory);
