@@ -2,7 +2,7 @@
  * Records the project before a call. Files that git could not restore are stored, and git's index describes the
  * rest.
  */
-import { relative, sep } from "node:path";
+import { join, relative, sep } from "node:path";
 import { contains, yieldIfDue } from "@pi-permissions/path-canon";
 import { findRepository } from "../git.ts";
 import {
@@ -110,7 +110,9 @@ export async function coversProject(settings: Settings): Promise<boolean> {
 
 /** Whether a snapshot that names this absolute path would look at it. */
 export async function coversPath(path: string, settings: Settings): Promise<boolean> {
-  if (!contains(settings.project, path) || settings.isExcluded(path)) return false;
+  if (!contains(settings.project, path)) return false;
+  const above = ancestorsOf(pathInProject(path, settings)).map((one) => join(settings.project, one));
+  if ([path, ...above].some((one) => settings.isExcluded(one))) return false;
   const repository = findRepository(path);
   return (
     !repository || !(contains(repository.gitDirectory, path) || (await isIgnored(path, repository, settings)))

@@ -26,12 +26,27 @@ describe.skipIf(!hasGit)("what is stored", () => {
       "one",
       "missing",
     ]);
+    const predicted = [];
+    for (const name of [...names, ".git/config"].filter((one) => one !== "."))
+      if (await project.checkpoints.wouldCover({ paths: [project.world.path(name)], onlyPaths: true }))
+        predicted.push(name);
+    expect(predicted).toEqual(["clean", "one", "missing"]);
     await started.finish();
     await project.call("rm -r one .env a.log keys");
     expect(project.stored()).toEqual(["one\n", "two\n"]);
     const modes = Object.values(describeTree(project.settings.directory)).map((entry) => entry.slice(0, 3));
     expect(new Set(modes)).toEqual(new Set(["600", "700"]));
     expect(await project.undo()).toEqual({ ".env": "the policy keeps it out of checkpoints" });
+  });
+
+  test.each([
+    ["a repository", COMMIT, ".", true],
+    ["a folder in one", `mkdir app; ${COMMIT}`, "app", true],
+    ["a folder that git ignores", `mkdir app; echo app > .gitignore; ${COMMIT}`, "app", false],
+    ["no repository", "true", ".", false],
+    ["the home directory", `cd ..; ${COMMIT}`, "..", false],
+  ])("whether all of a project would be covered, if it is %s", async (_, script, at, expected) => {
+    expect(await createProject(script, { at }).checkpoints.wouldCover({})).toBe(expected);
   });
 
   test("not a 5 GB file or a FIFO", async () => {
