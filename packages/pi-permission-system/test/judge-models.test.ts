@@ -179,7 +179,7 @@ test("the shadow report counts only the model's answers, and lists its defers", 
   expect(shown).toContain("4 calls evaluated: 1 stopped before the model, 1 failed.");
   expect(shown).toContain("agreed with you on 1 of 2 (50%)");
   expect(shown).toMatch(
-    /deferred to you: 1\n.* touch unsure {2}\(you allowed it\)\n {4}the Judge: I cannot tell\./,
+    /deferred to you: 1\n {2}[\d-]{10} [\d:]{8} {2}touch unsure {2}\(you allowed it\)\n {4}the Judge: I cannot tell\./,
   );
 });
 
@@ -200,27 +200,35 @@ test("scoring does not time out on a server that answers one at a time", async (
   expect(requests).toHaveLength(60);
 });
 
-test.skipIf(!HAS_TMUX)("in a terminal the wait shows and can be skipped, and Esc stops scoring", async () => {
-  let scored = 0;
-  const answerTo = (evidence) =>
-    evidence.call.directory === "/home/user/app"
-      ? ANSWERS[scored++ < 2 ? "plain" : "slow"]
-      : byName(evidence);
-  const { world } = await setUp({}, answerTo);
-  const pi = terminal(world, [{ calls: touch("plain", "fenced") }, ...touch("slow")], 100, 50);
-  await pi.see(/touch slow[\s\S]*The Judge is reviewing the call\. Ctrl\+R skips to the dialog\./);
-  pi.press("C-r");
-  const screen = await pi.see("judge: you skipped its review");
-  expect(screen).toMatch(/Judge allowed touch plain: It is routine\.[\s\S]+The Judge allowed touch fenced/);
-  expect(screen).not.toContain("is reviewing");
-  await pi.see("Esc denies");
-  pi.press("Escape");
-  await pi.see("Done.");
-  await pi.see("$0.004");
+test.skipIf(!HAS_TMUX)(
+  "in a terminal the wait shows and can be skipped, and a key stops scoring",
+  async () => {
+    let scored = 0;
+    const answerTo = (evidence) =>
+      evidence.call.directory === "/home/user/app"
+        ? ANSWERS[scored++ < 2 ? "plain" : "slow"]
+        : byName(evidence);
+    const { world } = await setUp({}, answerTo);
+    const pi = terminal(world, [{ calls: touch("plain", "fenced") }, ...touch("slow")], 100, 50);
+    await pi.see(/touch slow[\s\S]*The Judge is reviewing the call\. Ctrl\+R skips to the dialog\./);
+    pi.press("C-r");
+    const screen = await pi.see("judge: you skipped its review");
+    expect(screen).toMatch(/Judge allowed touch plain: It is routine\.[\s\S]+The Judge allowed touch fenced/);
+    expect(screen).not.toContain("is reviewing");
+    await pi.see("Esc denies");
+    pi.press("Escape");
+    await pi.see("Done.");
+    await pi.see("$0.004");
 
-  pi.type("/permission-system judge score ");
-  pi.press("Enter");
-  await pi.see("Scoring the Judge: 2 of 60. Esc stops.");
-  pi.press("Escape");
-  await pi.see(/on 2 of 2 cases[\s\S]*Scoring stopped early, with 58 cases left/);
-});
+    pi.type("/permission-system judge score ");
+    pi.press("Enter");
+    await pi.see("Scoring the Judge: 2 of 60. Esc stops.");
+    pi.press("Escape");
+    await pi.see(/on 2 of 2 cases[\s\S]*Scoring stopped early, with 58 cases left/);
+    pi.type("/permission-system judge score ");
+    pi.press("Enter");
+    await pi.see("Scoring the Judge: 0 of 60.");
+    pi.press("C-c");
+    await pi.see("with 60 cases left");
+  },
+);

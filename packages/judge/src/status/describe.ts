@@ -5,6 +5,9 @@ import type { EnforceReport, Failures, Status } from "./status.ts";
 
 const SHOWN_DEFERS = 10;
 
+/** The Swedish format is `YYYY-MM-DD hh:mm:ss`, which is how the review log's times are shown too. */
+const localTime = (timestamp: string): string => new Date(timestamp).toLocaleString("sv-SE");
+
 /** The status as a report for a person. */
 export function describeStatus(status: Status): ReportLine[] {
   const { failures, enforce, shadow } = status;
@@ -34,7 +37,10 @@ function stateLines(status: Status): ReportLine[] {
 }
 
 function failureLines({ cause, count, last }: Failures): ReportLine[] {
-  return [line(`  ${cause}: ${count}, last on ${last.model} at ${last.timestamp}`), detail(last.reason)];
+  return [
+    line(`  ${cause}: ${count}, last on ${last.model} at ${localTime(last.timestamp)}`),
+    detail(last.reason),
+  ];
 }
 
 function enforceLines({ evaluated, spared, medianWaitMs, tokens, cost }: EnforceReport): ReportLine[] {
@@ -71,10 +77,14 @@ function agreementLine([model, { compared, agreed, spared }]: [string, Tally]): 
 
 function wrongAllowLines({ timestamp, call, reason, denialReason }: WrongAllow): ReportLine[] {
   const yours = denialReason === undefined ? [] : [detail(`you: ${denialReason}`)];
-  return [line(`  ${timestamp}  ${quoted(call)}`, "deny"), detail(`the Judge: ${reason}`), ...yours];
+  return [
+    line(`  ${localTime(timestamp)}  ${quoted(call)}`, "deny"),
+    detail(`the Judge: ${reason}`),
+    ...yours,
+  ];
 }
 
 function deferLines({ timestamp, call, reason, allowed }: Defer): ReportLine[] {
   const yours = allowed === null ? "" : `  (you ${allowed ? "allowed" : "refused"} it)`;
-  return [line(`  ${timestamp}  ${quoted(call)}${yours}`), detail(`the Judge: ${reason}`)];
+  return [line(`  ${localTime(timestamp)}  ${quoted(call)}${yours}`), detail(`the Judge: ${reason}`)];
 }

@@ -36,7 +36,7 @@ test("sums up a log of the first release, with newer records after it", async ()
     failure("the model failed: Rate limit reached", { latencyMs: 200 }),
     { mode: "shadow", verdict: "defer", blockedBy: "mode", cost: 9 },
   ]);
-  expect(describeStatus(status).map(({ text }) => text.replace(RECORD.timestamp, "T"))).toEqual([
+  expect(describeStatus(status).map(({ text }) => text.replace(/[\d-]{10} [\d:]{8}/, "T"))).toEqual([
     "The Judge is in enforce mode, on the session's model.",
     "Its audit log is healthy.",
     "",
