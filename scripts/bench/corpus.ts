@@ -6,7 +6,7 @@ import type { Session } from "./sessions.ts";
 
 export interface Corpus {
   readonly commands: readonly string[];
-  readonly config: { readonly permission: object };
+  readonly config: { readonly permission?: object | undefined };
 }
 
 const OWN_CASES = join(import.meta.dirname, "../../packages/pi-permission-system/test/cases.jsonl");
