@@ -109,6 +109,14 @@ export function openGate(options: GateOptions): Promise<Gate> {
   return createGate(options, {});
 }
 
+/** Says which of pi's policies a report is about. */
+export type PolicyOptions = Omit<GateOptions, "host">;
+
+/** Opens a gate for logged calls and examples, whose `cwd` argument is known to apply. */
+export function openHonouringCwd(options: PolicyOptions): Promise<Gate> {
+  return openGate({ ...options, host: { bashTakesCwd: () => true } });
+}
+
 /** What a subagent's gate takes from its parent, in place of what it would find by itself. */
 export interface Inherited extends Restrictions {
   readonly host?: Host;

@@ -27,3 +27,12 @@ export function neededHuman(entry: LoggedDecision): boolean {
   if (decider) return ["user", "unavailable", "unanswered"].includes(decider.kind);
   return entry.event === "permission_request.approved" || entry.event === "permission_request.denied";
 }
+
+/** What was called: the command, or the tool with its path, target or skill. It is not escaped for a terminal. */
+export function callText(entry: LoggedDecision): string {
+  const { toolName = "skill", command, path, target, skillName, toolInputPreview } = entry;
+  if (entry.connection)
+    return `connect to ${entry.connection.host}:${entry.connection.port}, from ${command}`;
+  if (command !== undefined && toolName === "bash") return command;
+  return `${toolName} ${command ?? target ?? path ?? skillName ?? toolInputPreview ?? ""}`.trimEnd();
+}

@@ -3,16 +3,16 @@ import type { LoggedDecision, LoggedEntry, LoggedEvent } from "./entry.ts";
 import type { OnProgress, Progress } from "./reader.ts";
 
 export type { Call, LoggedFinding, LoggedGrant } from "./call.ts";
-export { neededHuman, policyVerdictOf, wasRefusedByHuman } from "./decision.ts";
+export { callText, neededHuman, policyVerdictOf, wasRefusedByHuman } from "./decision.ts";
 export type { DecisionSource } from "./decision-source.ts";
 export { finalDecider, isHumanDecision, parseDecisionSource } from "./decision-source.ts";
 export type { Entry, FinalEntry, FinalEvent, LogEntry } from "./entry.ts";
+export { type DecisionFilter, matchesFilter } from "./filter.ts";
 export { jsonLine, maskAndCut } from "./line.ts";
 export type { AuthorizerLog, LinkLog, Log, LogOptions, LogSettings } from "./log.ts";
 export { openLog } from "./log.ts";
 export { maskSecrets, scrubberFor } from "./mask.ts";
 export { finalEventOf, type Outcome } from "./outcome.ts";
-export { createRanking } from "./ranking.ts";
 export { isSecretName } from "./secrets.ts";
 export type { LoggedDecision, LoggedEntry, LoggedEvent, Progress };
 

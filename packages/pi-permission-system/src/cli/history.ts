@@ -1,8 +1,10 @@
 import {
+  callText,
+  type DecisionFilter,
   type DecisionSource,
-  finalDecider,
   type LoggedDecision,
-  type LoggedEvent,
+  type LoggedEntry,
+  matchesFilter,
   readLog,
 } from "@pi-permissions/review-log";
 import { logFiles } from "../common/names.ts";
@@ -42,55 +44,48 @@ export interface LogOptions {
 
 const PROGRESS_EVERY_MS = 250;
 
-/** Streams the logged decisions that pass the filters, oldest first. Resolves to the count of damaged lines. */
-export async function eachDecision(
-  io: CommandIo,
-  filters: LogOptions,
-  visit: (decision: LoggedDecision) => void | Promise<void>,
-  visitEvent?: (event: LoggedEvent) => void,
-): Promise<number> {
+export interface History {
+  /** The decisions that pass the filters, and all other events, oldest first. They can be read once. */
+  readonly entries: AsyncIterable<LoggedEntry>;
+  /** How many damaged lines have been skipped so far. */
+  damaged(): number;
+}
+
+/** Opens the log that the options name. While it is read, the progress is shown. */
+export async function openHistory(io: CommandIo, options: LogOptions): Promise<History> {
   const gate = await io.gate();
-  const tests = predicatesOf(filters, gate.cwd);
-  const input = filters.log === undefined ? undefined : openInput(io, gate, filters.log);
+  const filter = filterOf(options, gate.cwd);
+  const input = options.log === undefined ? undefined : openInput(io, gate, options.log);
   let damaged = 0;
   let shownAt = performance.now();
-  const entries = readLog(input?.stream ?? input?.file ?? logFiles(gate).review, (progress) => {
+  const all = readLog(input?.stream ?? input?.file ?? logFiles(gate).review, (progress) => {
     damaged = progress.damaged;
     if (progress.totalBytes === 0 || performance.now() - shownAt < PROGRESS_EVERY_MS) return;
     shownAt = performance.now();
     const percent = Math.floor((100 * progress.bytes) / progress.totalBytes);
     io.progress(`Reading the log: ${percent}% of ${Math.ceil(progress.totalBytes / 2 ** 20)} MB`);
   });
-  try {
-    for await (const entry of entries) {
-      if (entry.kind === "event") visitEvent?.(entry);
-      else if (tests.every((test) => test(entry))) await visit(entry);
+  async function* filtered(): AsyncGenerator<LoggedEntry> {
+    try {
+      for await (const entry of all) if (entry.kind === "event" || matchesFilter(entry, filter)) yield entry;
+    } finally {
+      io.progress(undefined);
     }
-  } finally {
-    io.progress(undefined);
   }
-  return damaged;
+  return { entries: filtered(), damaged: () => damaged };
 }
 
-type Predicate = (decision: LoggedDecision) => boolean;
-
-function predicatesOf(filters: LogOptions, cwd: string): Predicate[] {
-  const { tool, session, from, grep, by, here, allowed, denied } = filters;
-  const since = filters.since === undefined ? undefined : parseSince(filters.since);
-  const tests: (Predicate | false | undefined)[] = [
-    since !== undefined && ((entry) => Date.parse(entry.timestamp) >= since),
-    tool !== undefined && ((entry) => entry.toolName === tool),
-    session !== undefined && ((entry) => entry.sessionId?.startsWith(session) === true),
-    from !== undefined && ((entry) => entry.agentName === from),
-    grep !== undefined &&
-      ((entry) =>
-        `${subjectOf(entry)}\n${entry.commandCwd ?? ""}`.toLowerCase().includes(grep.toLowerCase())),
-    by && (({ decidedBy }) => decidedBy !== undefined && finalDecider(decidedBy)?.kind === DECIDERS[by]),
-    here && ((entry) => entry.cwd === cwd),
-    allowed && ((entry) => entry.allowed),
-    denied && ((entry) => !entry.allowed),
-  ];
-  return tests.filter((test) => typeof test === "function");
+function filterOf(options: LogOptions, cwd: string): DecisionFilter {
+  return {
+    since: options.since === undefined ? undefined : parseSince(options.since),
+    toolName: options.tool,
+    sessionId: options.session,
+    agentName: options.from,
+    cwd: options.here ? cwd : undefined,
+    text: options.grep,
+    decidedBy: options.by && DECIDERS[options.by],
+    allowed: options.denied ? false : options.allowed,
+  };
 }
 
 const UNITS: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
@@ -110,18 +105,10 @@ function parseSince(text: string): number {
 const PLACES = { contained: "contained", unsandboxed: "outside the sandbox", unavailable: "no sandbox" };
 
 /** The call on one line. A long command is cut to `width`, and its directory is still shown. */
-export function describeCall(entry: LoggedDecision, width: number): string {
+export function describeCall(entry: LoggedDecision, width = 400): string {
   const directory = entry.commandCwd ? `  (in ${cut(entry.commandCwd, width)})` : "";
   const place = entry.containment ? `  (${PLACES[entry.containment]})` : "";
-  return cut(subjectOf(entry), width) + directory + place;
-}
-
-function subjectOf(entry: LoggedDecision): string {
-  const { toolName = "skill", command, path, target, skillName, toolInputPreview } = entry;
-  if (entry.connection)
-    return `connect to ${entry.connection.host}:${entry.connection.port}, from ${command}`;
-  if (command !== undefined && toolName === "bash") return command;
-  return `${toolName} ${command ?? target ?? path ?? skillName ?? toolInputPreview ?? ""}`.trimEnd();
+  return cut(callText(entry), width) + directory + place;
 }
 
 export function describeDecider(source: DecisionSource | null | undefined): string {

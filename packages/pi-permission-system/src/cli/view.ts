@@ -17,7 +17,7 @@ import type { CommandIo } from "./io.ts";
 import { UsageError } from "./report.ts";
 
 /** The options that say which policy a command is about. */
-export interface PolicyOptions {
+export interface ViewOptions {
   readonly agent?: string | undefined;
   readonly config?: string | undefined;
   readonly asProject?: boolean | undefined;
@@ -40,7 +40,7 @@ export interface PolicyView {
  * In pi, this is the session's own policy. In a shell, the project's files count as they are, because whoever asks
  * about a project means its config too.
  */
-export async function openView(io: CommandIo, given: PolicyOptions): Promise<PolicyView> {
+export async function openView(io: CommandIo, given: ViewOptions): Promise<PolicyView> {
   const own = await io.gate();
   const substitute = await substituteOf(io, own, given);
   const only = given.globalOnly ? "global-only" : given.projectOnly ? "project-only" : undefined;
@@ -77,7 +77,7 @@ export async function openView(io: CommandIo, given: PolicyOptions): Promise<Pol
 async function substituteOf(
   io: CommandIo,
   own: Gate,
-  given: PolicyOptions,
+  given: ViewOptions,
 ): Promise<GateOptions["substitute"]> {
   if (given.config === undefined) return undefined;
   const named = await readConfig(openInput(io, own, given.config));
@@ -105,12 +105,4 @@ async function caveatsOf({ cwd, home, host }: Gate, { files }: MergedConfig): Pr
     ...skipped.map(({ file }) => notice(file, skips)),
     ...config.pending().map(({ file }) => notice(file, waits)),
   ];
-}
-
-/** Opens the view's policy for logged calls and examples, whose `cwd` argument is known to apply. */
-export function openHonouringCwd(
-  { gateOptions }: PolicyView,
-  changes: Partial<GateOptions> = {},
-): Promise<Gate> {
-  return openGate({ ...gateOptions, host: { bashTakesCwd: () => true }, ...changes });
 }

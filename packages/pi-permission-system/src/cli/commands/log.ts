@@ -1,6 +1,6 @@
 import type { LoggedDecision } from "@pi-permissions/review-log";
 import { counted } from "../../common/wording.ts";
-import { damageNote, describeCall, describeDecider, eachDecision, type LogOptions } from "../history.ts";
+import { damageNote, describeCall, describeDecider, type LogOptions, openHistory } from "../history.ts";
 import type { CommandIo } from "../io.ts";
 import { badge, cut, type Line, localTime, quiet, type Report, section } from "../report.ts";
 
@@ -10,14 +10,16 @@ export async function recentDecisions(io: CommandIo, options: LogOptions): Promi
   let matched = 0;
   // An entry is written before its call runs. A later event says that the call changed files.
   const saved = new WeakSet<LoggedDecision>();
-  const keep = (decision: LoggedDecision): void => {
-    matched++;
-    if (kept.push(decision) >= 2 * limit) kept = kept.slice(-limit);
-  };
-  const damaged = await eachDecision(io, options, keep, ({ event, fields }) => {
-    if (event !== "checkpoint.saved") return;
-    for (const decision of kept) if (decision.checkpoint === fields.checkpoint) saved.add(decision);
-  });
+  const history = await openHistory(io, options);
+  for await (const entry of history.entries) {
+    if (entry.kind === "decision") {
+      matched++;
+      if (kept.push(entry) >= 2 * limit) kept = kept.slice(-limit);
+    } else if (entry.event === "checkpoint.saved") {
+      for (const decision of kept) if (decision.checkpoint === entry.fields.checkpoint) saved.add(decision);
+    }
+  }
+  const damaged = history.damaged();
   const entries = kept.slice(-limit);
   const more = `The last ${entries.length} of ${counted(matched, "decision")}. --limit shows more.`;
   return {

@@ -1,28 +1,12 @@
-import { withoutRefusals } from "@pi-permissions/gate";
+import { type PromptGroup, rankPrompts } from "@pi-permissions/gate";
 import { type Grant, type GrantRules, rulesForGrants } from "@pi-permissions/policy-core";
-import {
-  createRanking,
-  type LoggedDecision,
-  neededHuman,
-  wasRefusedByHuman,
-} from "@pi-permissions/review-log";
 import { messageOf } from "../../common/request.ts";
 import { counted, NEEDS_TRUST, ruleText } from "../../common/wording.ts";
-import { damageNote, describeCall, eachDecision, type LogOptions } from "../history.ts";
+import { damageNote, describeCall, type LogOptions, openHistory } from "../history.ts";
 import { type CommandIo, requireHuman } from "../io.ts";
 import { propose } from "../propose.ts";
-import { createReassess, type Reassessed } from "../reassess.ts";
 import { cut, EXIT, type Line, quiet, type Report, section } from "../report.ts";
 import type { PolicyView } from "../view.ts";
-
-/** The prompts that the same rules would remove. */
-interface PromptGroup {
-  /** Empty if no rule can. */
-  readonly grants: readonly Grant[];
-  readonly example: string;
-  count: number;
-  refused: number;
-}
 
 export interface StatsOptions extends LogOptions {
   readonly apply?: boolean | undefined;
@@ -31,23 +15,10 @@ export interface StatsOptions extends LogOptions {
 
 export async function promptStats(io: CommandIo, view: PolicyView, options: StatsOptions): Promise<Report> {
   if (options.apply) requireHuman(io);
-  const reassess = createReassess(view);
-  const ranking = createRanking<PromptGroup>();
-  const totals = { decisions: 0, prompts: 0, settled: 0 };
-  const damaged = await eachDecision(io, options, async (entry) => {
-    totals.decisions++;
-    if (!neededHuman(entry)) return;
-    totals.prompts++;
-    const now = await reassess(entry);
-    if (now.kind === "assessed" && now.verdict !== "ask") return void totals.settled++;
-    const grants = grantsFor(entry, now);
-    const example = describeCall(entry, 400);
-    const key = grants.length > 0 ? JSON.stringify(grants) : example;
-    ranking.count(key, { grants, example, count: 0, refused: 0 }).refused += Number(wasRefusedByHuman(entry));
-  });
-
-  const top = ranking.top(options.limit);
-  const removable = withoutRefusals(ranking.top(Infinity), options.limit, view.gate);
+  const history = await openHistory(io, options);
+  const listing = { limit: options.limit, describe: describeCall };
+  const { top, removable, ...totals } = await rankPrompts(history.entries, view.gateOptions, listing);
+  const damaged = history.damaged();
   if (options.apply) return applySuggestions(io, removable, options);
   const removed = removable.reduce((sum, { count }) => sum + count, 0);
   const permission = rulesForGrants(
@@ -109,11 +80,6 @@ async function applySuggestions(
     json: () => json,
   });
   return json.failures.length > 0 ? { ...report, code: EXIT.failed } : report;
-}
-
-function grantsFor({ altered, suggestedGrants = [] }: LoggedDecision, now: Reassessed): readonly Grant[] {
-  if (now.kind === "assessed") return now.grants();
-  return altered.includes("suggestedGrants") ? [] : suggestedGrants;
 }
 
 function promptLine({ count, grants, example, refused }: PromptGroup, width: number): Line {

@@ -1,8 +1,8 @@
 import { type Action, type Finding, type Grant, suggestGrants, surfaceOf } from "@pi-permissions/policy-core";
 import type { LoggedDecision } from "@pi-permissions/review-log";
-import type { ToolCall } from "./access/call.ts";
-import type { Assessment } from "./assessment.ts";
-import type { Gate } from "./gate.ts";
+import type { ToolCall } from "../access/call.ts";
+import type { Assessment } from "../assessment.ts";
+import type { Gate } from "../gate.ts";
 
 /** What the policy now says of a logged call. */
 export interface LoggedVerdict {

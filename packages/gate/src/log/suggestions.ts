@@ -1,6 +1,6 @@
 /** Chooses which of the prompts in a log a saved rule should remove. */
 import { createPolicy, type Grant, lookup } from "@pi-permissions/policy-core";
-import type { Gate } from "./gate.ts";
+import type { Gate } from "../gate.ts";
 
 /** The prompts that the same grants would remove. */
 interface Prompts {

@@ -1,8 +1,19 @@
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import { assessLogged, type Gate, type LoggedVerdict, piHost } from "@pi-permissions/gate";
 import type { LoggedDecision } from "@pi-permissions/review-log";
-import { openHonouringCwd, type PolicyView } from "./view.ts";
+import { type Gate, openHonouringCwd, type PolicyOptions } from "../gate.ts";
+import { piHost } from "../host/pi.ts";
+import { assessLogged, type LoggedVerdict } from "./assess.ts";
+
+/** How the calls of a log are listed in a report. */
+export interface Listing {
+  /** The most items in one list. The default is 20. */
+  readonly limit?: number | undefined;
+  /** Names a call. Calls with the same name are counted together. The default is review-log's `callText`. */
+  readonly describe?: ((entry: LoggedDecision) => string) | undefined;
+}
+
+export const DEFAULT_LIMIT = 20;
 
 export type Reassessed =
   | (LoggedVerdict & { readonly kind: "assessed" })
@@ -27,16 +38,23 @@ const CACHED_PROJECTS = 64;
 const CACHED_CALLS = 500;
 const LONGEST_CACHED_CALL = 1000;
 
-/** Assesses logged calls again, each in its own project, by the view's policy and the disk as it is now. */
-export function createReassess(view: PolicyView): (entry: LoggedDecision) => Promise<Reassessed> {
+/**
+ * Assesses logged calls again, each in its own project, by the policy and the disk as they are now. `own` is the gate
+ * that was opened with these options.
+ */
+export function createReassess(
+  own: Gate,
+  options: PolicyOptions,
+): (entry: LoggedDecision) => Promise<Reassessed> {
   const gateFor = boundedCache<Promise<Gate>>(CACHED_PROJECTS);
   const recent = boundedCache<Promise<Reassessed>>(CACHED_CALLS);
   return async (entry) => {
     if (NEEDED.some((field) => entry.altered.includes(field))) return { kind: "altered" };
-    const { cwd = view.gate.cwd } = entry;
+    const { cwd = own.cwd } = entry;
     if (!isAbsolute(cwd) || cwd.includes("\0")) return { kind: "incomplete" };
     const assess = async (): Promise<Reassessed> => {
-      const now = await assessLogged(await gateFor(cwd, () => openProject(view, cwd)), entry);
+      const gate = cwd === own.cwd ? own : await gateFor(cwd, () => openOtherProject(cwd, options));
+      const now = await assessLogged(gate, entry);
       return now ? { kind: "assessed", ...now } : { kind: "incomplete" };
     };
     // Agents often repeat a call.
@@ -57,11 +75,11 @@ function boundedCache<Value>(limit: number): (key: string, make: () => Value) =>
 }
 
 /** Another project's files count only if it still exists and pi would trust them. */
-function openProject(view: PolicyView, cwd: string): Promise<Gate> {
-  const { home, projectFiles, substitute } = view.gateOptions;
-  if (cwd === view.gate.cwd) return openHonouringCwd(view);
-  const counts = existsSync(`${cwd}/`) && piHost({ cwd, home }).trustsProject();
-  return openHonouringCwd(view, {
+function openOtherProject(cwd: string, options: PolicyOptions): Promise<Gate> {
+  const { home, env, projectFiles, substitute } = options;
+  const counts = existsSync(`${cwd}/`) && piHost({ cwd, home, env }).trustsProject();
+  return openHonouringCwd({
+    ...options,
     cwd,
     projectFiles: counts || projectFiles === "global-only" ? projectFiles : "ignored",
     substitute: substitute?.scope === "global" ? substitute : undefined,
