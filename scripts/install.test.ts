@@ -47,8 +47,6 @@ async function expectBashCwd(world) {
 /** Checks the names under Extensions on pi's start screen. */
 async function expectListed(world, name) {
   if (!HAS_TMUX) return;
-  // With no config, the picker comes before the start screen.
-  if (!existsSync(world.configFile)) world.configure({});
   const list = /\[Extensions\]\n(.+)\n/;
   const names = (await terminal(world, [], 200, 60).see(list)).match(list)[1].trim().split(", ");
   expect(names.filter((other) => other !== "scripted-model.ts")).toEqual([name]);

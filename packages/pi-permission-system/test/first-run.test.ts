@@ -43,7 +43,7 @@ test("the program shows the additions, and writes them only with --yes", async (
   const upgrade = ["init", "--upgrade", "--project"];
   expect(await run(world, ...upgrade)).toMatchObject({
     code: 1,
-    out: expect.stringMatching(/bash "@git-local": "allow"[\s\S]*To upgrade, add --yes\.$/),
+    out: expect.stringMatching(/bash: allow @file-changes, @git-local\n[\s\S]*To upgrade, add --yes\.$/),
   });
   expect(spawnProgram(world, [...upgrade, "-y"], { PI_SESSION_ID: "1" }).error).toContain("An agent cannot");
   expect((await run(world, ...upgrade, "-y", "open")).code).toBe(2);

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { PRESETS } from "@pi-permissions/policy-core";
 import { describe, expect, test } from "vitest";
-import { bash, GATE, rpcPi, runPi } from "../../../testkit/index.ts";
+import { bash, GATE, rpcPi, runPi, scratch } from "../../../testkit/index.ts";
 import { HAS_SANDBOX } from "../../../testkit/sandbox.ts";
 import { spawnProgram } from "./program.ts";
 import { autoWorld, footer, until } from "./sandbox-world.ts";
@@ -31,6 +31,18 @@ const MACHINES = {
 describe.skipIf(process.platform !== "linux").each(Object.entries(MACHINES))(
   "with bubblewrap %s",
   (_, prepare) => {
+    test("the picker recommends balanced", async () => {
+      const world = scratch();
+      const pi = rpcPi(world, { env: prepare(world) });
+      await pi.command("/permission-system init", () => 0);
+      expect(pi.dialogs[0].options).toEqual([
+        expect.stringMatching(/^balanced .*\(recommended\)$/),
+        expect.stringMatching(/^strict /),
+        expect.stringMatching(/^open /),
+        "auto      needs a sandbox, and none works here",
+      ]);
+    });
+
     test("programs ask, the user is told once, and the program says the same", async () => {
       const world = autoWorld();
       const env = prepare(world);

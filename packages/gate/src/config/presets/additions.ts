@@ -2,13 +2,14 @@
 import {
   createPolicy,
   overlappingRules,
+  type Permission,
   PRESETS,
   type PresetName,
   presetConfig,
   type Rule,
 } from "@pi-permissions/policy-core";
 import { isMapping } from "../document.ts";
-import { actionOf, type GrantTarget, isLooser, own, rulesOn } from "../edit/grant.ts";
+import { actionOf, type GrantTarget, isLooser, isUnmerged, own, rulesOn } from "../edit/grant.ts";
 import { commentAbove, insertValue, type Json, keysAt } from "../edit/json.ts";
 import { layerOf, type ParsedFile, parseText } from "../parse.ts";
 import { type Entry, entriesOf, type Origin, originOf, subjectOf, valueAt } from "./versions.ts";
@@ -97,6 +98,9 @@ function otherChoice(
   const isOlder = entriesOf(today).some((other) => subjectOf(other) === subject && !isNew(other));
   if (written === undefined && isOlder) return `you removed ${subject}`;
   if (typeof written === "string") return `you set all of ${subject} to "${written}"`;
+  const ordered = Object.entries(written ?? {}).filter(([, value]) => !isUnmerged(value));
+  if (ordered.slice(1).some(([pattern]) => isCatchAll(pattern)))
+    return `your "*" on ${subject} comes after other rules, so the order is unclear`;
 
   const changed = BUILDS_ON[subject]?.find((keys) => {
     const path = ["permission", ...keys.split(" ")];
@@ -136,7 +140,8 @@ function withEntry(
     return isRule ? earlier.includes(key) && isUntouched : !order.includes(key) || earlier.includes(key);
   };
   const keys = keysAt(text, parent);
-  const start = keys.findLastIndex(isCatchAll) + 1;
+  const rules = valueAt(config, parent) as Exclude<Permission[string], string>;
+  const start = keys.findIndex((key) => isCatchAll(key) && !isUnmerged(own(rules, key))) + 1;
   const index = keys.findIndex((key, at) => at >= start && !staysInFront(key));
   const value = entry.path.slice(depth + 1).reduce((inner, key) => ({ [key]: inner }), entry.value) as Json;
   // A file whose comments were all removed may be read by a program that allows none.

@@ -150,6 +150,12 @@ describe("the user's choices hold", () => {
       ["*", "@read-only", "@file-changes", "@git-local"],
     ],
     ['"*": "deny", "@read-only": "allow"', ["*", "@read-only"]],
+    ['"@read-only": "allow", "*": "ask"', ["@read-only", "*"]],
+    ['"rm *": "deny", "*": "ask", "@read-only": "allow"', ["rm *", "*", "@read-only"]],
+    [
+      '"*": "ask", "@read-only": "allow", "rm *": "deny", "**": { "action": "allow", "unlessDenied": true }',
+      ["*", "@read-only", "@file-changes", "@git-local", "rm *", "**"],
+    ],
     ['"*": "ask"', ["*"]],
   ])("%s on bash", async (rules, keys) => {
     const { text } = await upgraded({
@@ -257,9 +263,16 @@ test("nothing is written to a file that is broken, missing, untrusted or changed
 test("the user is told once of each config from an older preset", async () => {
   const world = configWorld({ config: older("strict-2"), project: older("strict-2") });
   const news =
-    "config came from an older strict preset. What is new: secret files are better protected; a program may load a .env file if you approve. To see the additions and decide: /permission-system init --upgrade";
+    'config came from an older strict preset. What is new: a project\'s "*" on path no longer lifts the denies; a program may load a .env file if you approve. To see the additions and decide: /permission-system init --upgrade';
   expect(await world.open().takeUpgradeNews()).toEqual([`Your ${news}`, `This project's ${news} --project`]);
   expect(await world.restart().takeUpgradeNews()).toEqual([]);
+});
+
+test("a config that had no news is looked at again when it changes", async () => {
+  const world = configWorld({ config: PRESETS.strict });
+  expect(await world.open().takeUpgradeNews()).toEqual([]);
+  writeFileSync(world.configFile, older("strict-2"));
+  expect(await world.restart().takeUpgradeNews()).toHaveLength(1);
 });
 
 const OWN = `// strict: my own rules

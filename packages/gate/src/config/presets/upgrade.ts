@@ -1,8 +1,7 @@
 /** Plans to add what a preset has gained to a config that came from it. Nothing is written until the plan is applied. */
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { PRESETS, type PresetName } from "@pi-permissions/policy-core";
-import { attempt } from "../../disk.ts";
+import { attempt, textOf } from "../../disk.ts";
 import type { ConfigScope } from "../../host/host.ts";
 import { checkEdit, edit, otherFiles } from "../edit/index.ts";
 import type { Files } from "../files.ts";
@@ -29,22 +28,25 @@ export interface UpgradePlan {
 interface UpgradeGroup {
   /** What the entries bring, or why they are left out. */
   readonly why: string;
-  /** Each names a setting or a rule, with its value: `path "*.pem": "deny"`. */
-  readonly entries: readonly string[];
+  /** A line for each setting, and for the rules of each surface and action: `path: deny *.pem, *.key`. */
+  readonly lines: readonly string[];
 }
 
-/** What the additions to each setting or surface bring. */
+/** What the additions to each setting, surface or rule bring. */
 const NEWS: Readonly<Record<string, string>> = {
   maskSecrets: "secrets are masked in tool results",
   checkpoints: "a call can be undone",
   bashCwd: "bash takes a directory, from the next session on",
   bash: "file changes and local git run unasked",
   irreversible: "what cannot be taken back asks",
-  path: "secret files are better protected",
+  path: "more secret files are denied",
+  "path *": `a project's "*" on path no longer lifts the denies`,
   path_load: "a program may load a .env file if you approve",
   path_write: "more of git's own files are protected",
   external_directory_read: "skills, worktrees and dependency caches may be read",
 };
+
+const TOLD = "told";
 
 export function planUpgrade(files: Files, scope: ConfigScope): UpgradePlan {
   const location = configLocation(files.own[scope]);
@@ -67,40 +69,53 @@ export function planUpgrade(files: Files, scope: ConfigScope): UpgradePlan {
     return addEntries(text, missingEntries(version, origin).filter(isWanted), origin, target);
   };
   const { text, added, leftOut } = upgraded(before);
-  const shown = new Set(added.map(describe));
+  const shown = new Set(added.map(({ path }) => path.join(" ")));
   return {
     file,
     preset: originOf(parsed.config, before)?.preset,
-    additions: grouped(added, (entry) => NEWS[subjectOf(entry)] ?? subjectOf(entry)),
+    additions: grouped(added, newsOf),
     leftOut: grouped(leftOut, ({ why }) => why),
     async apply() {
       if (text === before) return;
       checkEdit(location, before, text);
       await edit(files, location, (other) =>
-        other === before ? text : upgraded(other, (entry) => shown.has(describe(entry))).text,
+        other === before ? text : upgraded(other, ({ path }) => shown.has(path.join(" "))).text,
       );
     },
   };
 }
 
+function newsOf(entry: Entry): string {
+  const subject = subjectOf(entry);
+  return NEWS[`${subject} ${entry.path[2]}`] ?? NEWS[subject] ?? subject;
+}
+
 function grouped<T extends Entry>(entries: readonly T[], whyOf: (entry: T) => string): UpgradeGroup[] {
-  return [...Map.groupBy(entries, whyOf)].map(([why, group]) => ({ why, entries: group.map(describe) }));
+  return [...Map.groupBy(entries, whyOf)].map(([why, group]) => ({ why, lines: linesOf(group) }));
 }
 
-function describe(entry: Entry): string {
-  const [, , pattern] = entry.path;
-  return `${subjectOf(entry)}${pattern ? ` "${pattern}"` : ""}: ${JSON.stringify(entry.value)}`;
+function linesOf(entries: readonly Entry[]): string[] {
+  const alike = Map.groupBy(entries, (entry) => `${subjectOf(entry)}: ${entry.value}`);
+  return [...alike].map(([start, group]) =>
+    `${start} ${group.flatMap(({ path }) => path.slice(2)).join(", ")}`.trimEnd(),
+  );
 }
 
-/** A file in the state directory marks each config whose user has been told of today's presets. */
+/**
+ * The state directory has a record for each config and version of the presets. It says that the user was told, or
+ * else which text had no news, so that a start need not plan again.
+ */
 export function takeUpgradeNews(files: Files): string[] {
-  const directory = join(stateDirectoryOf(files.host.layout), "told");
+  const directory = join(stateDirectoryOf(files.host.layout), "preset-news");
   return files.scopes.flatMap((scope) => {
-    const marker = join(directory, digest(JSON.stringify([files.own[scope].layout.configFile, PRESETS])));
-    const plan = existsSync(marker) ? undefined : attempt(() => planUpgrade(files, scope));
+    const { configFile } = files.own[scope].layout;
+    const record = join(directory, digest(JSON.stringify([configFile, PRESETS])));
+    const text = contentText(readContent(configFile));
+    if (text === null || [TOLD, digest(text)].includes(textOf(record) ?? "")) return [];
+    // A fault in a config is reported elsewhere.
+    const plan = attempt(() => planUpgrade(files, scope));
     if (!plan) return [];
-    // Planning is slow for an older config, so it is marked even if all that is new is left out.
-    if (plan.additions.length + plan.leftOut.length > 0) attempt(() => writeAtomically(marker, ""));
+    attempt(() => writeAtomically(record, plan.additions.length > 0 ? TOLD : digest(text)));
     if (plan.additions.length === 0) return [];
     const [whose, option] = scope === "global" ? ["Your", ""] : ["This project's", " --project"];
     const news = plan.additions.map(({ why }) => why).join("; ");

@@ -18,7 +18,7 @@ export interface Origin {
  * What each version of the presets added, oldest first: settings, whole surfaces, and a surface's patterns. A new
  * version needs a row here, and its predecessor's text in `test/older-presets`.
  */
-const VERSIONS: readonly Readonly<Record<string, true | string>>[] = [
+const VERSIONS: readonly Readonly<Record<string, true | readonly string[]>>[] = [
   {
     maskSecrets: true,
     checkpoints: true,
@@ -28,14 +28,16 @@ const VERSIONS: readonly Readonly<Record<string, true | string>>[] = [
       */service-account.json */secrets.json */secrets.toml */secrets.yaml */secrets.yml */templates/secrets.yaml
       */.htpasswd */.pgpass */.my.cnf */.pypirc */.vault-token */.terraformrc */.terraform.d/credentials*
       */.cargo/credentials* */.gem/credentials */.codex/auth.json */.config/git/credentials
-      */.config/rclone/rclone.conf */.password-store/* */.local/share/keyrings/* */Library/Keychains/* /proc/*environ`,
+      */.config/rclone/rclone.conf */.password-store/* */.local/share/keyrings/* */Library/Keychains/* /proc/*environ`.split(
+      /\s+/,
+    ),
   },
   {
     bashCwd: true,
-    bash: "@file-changes @git-local",
-    path: "*",
+    bash: ["@file-changes", "@git-local"],
+    path: ["*"],
     path_load: true,
-    path_write: "*/.git/commondir */.git/*config.worktree",
+    path_write: ["*/.git/commondir", "*/.git/*config.worktree"],
     external_directory_read: true,
   },
 ];
@@ -78,8 +80,8 @@ export function originOf(config: Config, text = ""): Origin | undefined {
 function versionOf(preset: PresetName, entry: Entry): number {
   // This preset came with the last version.
   if (preset === "auto") return -1;
-  return VERSIONS.findIndex(({ [subjectOf(entry)]: added }) =>
-    typeof added === "string" ? added.split(/\s+/).includes(entry.path[2] ?? "") : added,
+  return VERSIONS.findIndex(
+    ({ [subjectOf(entry)]: added }) => added === true || added?.includes(entry.path[2] ?? ""),
   );
 }
 

@@ -39,7 +39,7 @@ export async function upgrade(io: CommandIo, scope: ConfigScope, yes: boolean): 
   const { apply, ...plan } = await config.planUpgrade(scope);
   const [file, json] = [tilde(plan.file, home), (written: boolean) => ({ written, ...plan })];
   const listed = (groups: typeof plan.additions): Line[] =>
-    groups.flatMap(({ why, entries }) => [[`  ${why}`], [quiet(`    ${entries.join(", ")}`)]]);
+    groups.flatMap(({ why, lines }) => [[`  ${why}`], ...lines.map((line) => [quiet(`    ${line}`)])]);
   const details = [
     [plan.preset ? `${file} came from the ${plan.preset} preset.` : `${file} did not come from a preset.`],
     ...section(listed(plan.additions), "To add"),
