@@ -28,7 +28,7 @@ import { underMode } from "./modes/verdict.ts";
 import { checkOptions, checkTools } from "./options.ts";
 import { createProjectSandbox, type ProjectSandbox } from "./sandbox/project.ts";
 import { createStatusLookup, type StatusSource } from "./sandbox-status.ts";
-import { createSecretMask } from "./secrets.ts";
+import { createSecretMask, type SecretMask } from "./secrets.ts";
 import { type Restrictions, withAgents } from "./subagents/store.ts";
 
 export interface GateOptions extends ConfigOptions {
@@ -99,7 +99,7 @@ export interface Gate extends Workspace {
     options?: AssessOptions & { readonly during?: Assessment | undefined },
   ): Assessment;
   /** If `maskSecrets` is on and there are secrets, returns a function that masks them in a tool's result. */
-  createSecretMask(agent?: string | null): ((text: string) => string) | undefined;
+  createSecretMask(agent?: string | null): SecretMask | undefined;
   /** Whether every call of the tool would be denied, so that it can be hidden from the model. */
   isToolDenied(tool: string, agent?: string | null): boolean;
 }

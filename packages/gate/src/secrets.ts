@@ -17,16 +17,37 @@ interface Secret {
   readonly before: string;
 }
 
-/** Returns a function that replaces each secret in a text, or undefined if there are no secrets. */
-export function createSecretMask(
-  directories: Directories,
-  env: Environment,
-): ((text: string) => string) | undefined {
+/**
+ * Masks the secrets in a text, or in every text inside plain data. It returns the same value if that holds no secret,
+ * and otherwise a copy. A block of the type `image` stays as it is.
+ */
+export type SecretMask = <T>(value: T) => T;
+
+/** Returns undefined if there are no secrets. */
+export function createSecretMask(directories: Directories, env: Environment): SecretMask | undefined {
   const secrets = [...inVariables(env), ...gitConfigTexts(directories, env).flatMap(inGitConfig)];
   const patterns = secrets.toSorted((a, b) => b.value.length - a.value.length).flatMap(patternsFor);
   if (patterns.length === 0) return undefined;
   const anySecret = new RegExp([...new Set(patterns)].join("|"), "g");
-  return (text) => text.replace(anySecret, REDACTED);
+  return (value) => mapTexts(value, (text) => text.replace(anySecret, REDACTED));
+}
+
+function mapTexts<T>(whole: T, change: (text: string) => string): T {
+  const seen = new Set<unknown>();
+  const visit = (value: unknown): unknown => {
+    if (typeof value === "string") return change(value);
+    if (!isPlainData(value) || value.type === "image" || seen.has(value)) return value;
+    seen.add(value);
+    const entries = Object.entries(value).map(([key, item]) => [key, visit(item)] as const);
+    seen.delete(value);
+    if (entries.every(([key, item]) => Object.is(item, value[key]))) return value;
+    return Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries);
+  };
+  return visit(whole) as T;
+}
+
+function isPlainData(value: unknown): value is Record<string, unknown> {
+  return Array.isArray(value) || Object.prototype.toString.call(value) === "[object Object]";
 }
 
 function inVariables(env: Environment): Secret[] {

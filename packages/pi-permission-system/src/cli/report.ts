@@ -75,3 +75,5 @@ export function localTime(timestamp: string | number): string {
   const shifted = new Date(time.getTime() - time.getTimezoneOffset() * 60_000);
   return shifted.toISOString().slice(0, 19).replace("T", " ");
 }
+
+export const NO_CONFIG = 'There is no config yet, so everything asks. "init" writes one.';

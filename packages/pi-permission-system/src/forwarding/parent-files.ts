@@ -1,4 +1,4 @@
-/** What a subagent and its parent exchange besides requests. These are best efforts, so none throws. */
+/** What a subagent and its parent exchange besides requests. A session can go on without any of it, so nothing here throws. */
 import {
   attendedName,
   heartbeatName,

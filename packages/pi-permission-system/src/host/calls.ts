@@ -13,9 +13,9 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import type { Assessment } from "@pi-permissions/gate";
 import { lazy } from "../common/lazy.ts";
-import { EXTENSION_ID } from "../common/names.ts";
 import type { IncomingCall } from "../common/request.ts";
 import { decideCall, decideEditedCall } from "../decide/call.ts";
+import { withheldResult } from "./agent-messages.ts";
 import type { EndOfCall } from "./callers.ts";
 import { guardInput } from "./input-guard.ts";
 import type { PiSession } from "./session.ts";
@@ -75,9 +75,10 @@ export async function onToolResult(
   try {
     return await (await outputFilter()).withholdDeniedLines(event, createLineFilter, signal);
   } catch (error) {
-    // If this handler threw, pi would pass the unfiltered result on.
-    const text = `[${EXTENSION_ID}] The results are withheld, because they could not be checked for denied files: ${error}`;
-    return { content: [{ type: "text", text }], details: {}, isError: true };
+    return withheldResult(
+      "The results are withheld, because they could not be checked for denied files",
+      error,
+    );
   }
 }
 

@@ -93,7 +93,7 @@ export async function installGate(pi: ExtensionAPI, loader: Loader): Promise<voi
   });
   pi.on("agent_end", async () => {
     session?.gate.config.pending();
-    // This tells the user of a change by the run's last call, and of a hold that could not be saved.
+    // This tells the user if the run's last call changed a policy file, or if such a change could not be recorded.
     session?.config();
     session?.filtering.clear();
     session?.gate.callEnded();

@@ -1,6 +1,7 @@
 /** The flag and the key that set the mode, and the messages that tell the agent of plan mode. */
+
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { EXTENSION_ID } from "../common/names.ts";
+import { tellAgent } from "./agent-messages.ts";
 import type { PiSession } from "./session.ts";
 
 /** The key never leads to yolo mode, so one press too many does no harm. */
@@ -25,9 +26,7 @@ export function installModes(
   });
   pi.on("before_agent_start", async (_event, context) => {
     // The reminder is repeated, because the last one may have been compacted away.
-    const content = (await sessionOf(context)).gate.modes.news({ remind: true });
-    if (content)
-      pi.sendMessage({ customType: EXTENSION_ID, content, display: false }, { triggerTurn: false });
+    tellAgent(pi, (await sessionOf(context)).gate.modes.news({ remind: true }));
   });
   pi.on("tool_result", async ({ parentToolCallId, content, structuredContent }, context) => {
     const text = parentToolCallId ? undefined : (await sessionOf(context)).gate.modes.news();

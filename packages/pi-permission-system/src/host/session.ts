@@ -1,10 +1,11 @@
 /** One pi session: its gate, grants and log, and everybody who can decide its asks. */
+
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { type MergedConfig, openSessionGate, type SessionGate } from "@pi-permissions/gate";
 import type { SessionJudge } from "@pi-permissions/judge";
 import { openLog } from "@pi-permissions/review-log";
 import { lazy } from "../common/lazy.ts";
-import { EXTENSION_ID, logFiles } from "../common/names.ts";
+import { logFiles } from "../common/names.ts";
 import { loadAsk } from "../decide/call.ts";
 import { createCallCheckpoints } from "../decide/checkpoints.ts";
 import { createGrants, type GateSession } from "../decide/session.ts";
@@ -19,6 +20,7 @@ import {
   sessionServices,
 } from "../siblings/service.ts";
 import { closeAbandoned, whenAbandoned } from "./abandoned.ts";
+import { tellAgent } from "./agent-messages.ts";
 import { type AgentClues, trackAgentClues } from "./agent-name.ts";
 import { type Inputs, trackInputs } from "./inputs.ts";
 import { liveHost } from "./live-host.ts";
@@ -139,9 +141,7 @@ export async function openSession(
       turnBegan = timestamp;
     },
     async tellOfUndos() {
-      const content = settings.checkpoints ? await findUndos() : undefined;
-      if (content)
-        pi.sendMessage({ customType: EXTENSION_ID, content, display: false }, { triggerTurn: false });
+      if (settings.checkpoints) tellAgent(pi, await findUndos());
     },
     warn: notices.warn,
     isChild: () => gate.parentId !== undefined || parentOf() !== undefined,

@@ -3,7 +3,7 @@ import type { Finding } from "@pi-permissions/policy-core";
 import type { Request } from "../common/request.ts";
 import { visible } from "../common/visible.ts";
 import { abridge, CONTAINMENTS, tilde } from "../common/wording.ts";
-import { type DisplayOptions, describeFindings, marksOf } from "./findings.ts";
+import { type DisplayOptions, findingBlocks, marksOf } from "./findings.ts";
 import type { PromptSettings, Question } from "./question.ts";
 import type { QueuePosition, Turn } from "./queue.ts";
 import { labelled, multilineBlock, newlinesIn, type TextBlock } from "./text-block.ts";
@@ -43,7 +43,7 @@ export async function contentOf(
     origin: originOf(request, display),
     subject: subjectOf(request, display),
     reasons: [
-      ...describeFindings(findings, display),
+      ...findingBlocks(findings, display),
       ...(request.opens ?? []).map((path) => labelled("opens", `${tilde(path, display.home)}  ${OPENED}`)),
       ...(said ? [labelled("agent", `says: ${abridge(said, display.fieldWidth)}`)] : []),
       ...notes.map((note) => labelled("note", abridge(note, display.fieldWidth), "plain", "accent")),
@@ -92,7 +92,7 @@ function subjectOf({ subject, findings }: Request, { home }: DisplayOptions): Te
     case "command":
       return [listing(subject.command, "$", marksOf(findings, subject.command))];
     case "file":
-      return findings.some((finding) => names(finding, subject.path))
+      return findings.some((finding) => isAboutFile(finding, subject.path))
         ? []
         : [labelled("path", tilde(subject.path, home))];
     case "skill":
@@ -102,7 +102,7 @@ function subjectOf({ subject, findings }: Request, { home }: DisplayOptions): Te
   }
 }
 
-function names({ access }: Finding, file: string): boolean {
+function isAboutFile({ access }: Finding, file: string): boolean {
   const path = "path" in access ? access.path : undefined;
   return path !== undefined && [path.written, path.absolute, path.real].includes(file);
 }

@@ -26,16 +26,16 @@ const STYLES: Readonly<Record<Hunk["sign"], Style>> = { "+": "added", "-": "remo
 export function describeChange(change: FileChange): TextBlock[] {
   const old = contentsOf(change.real);
   if (change.kind === "write") {
-    if ("text" in old) return describe(compare(old.text, change.content), "");
-    return describe(compare("", change.content), "why" in old ? `replaces ${old.why}` : "new file");
+    if ("text" in old) return numberedDiff(compare(old.text, change.content), "");
+    return numberedDiff(compare("", change.content), "why" in old ? `replaces ${old.why}` : "new file");
   }
   // pi normalises line endings before it matches an edit.
   const before = "text" in old ? withLf(old.text) : "";
   const after = applied(before, change.edits);
-  if (after !== undefined) return describe(compare(before, after), "");
-  const runs = change.edits.map(({ oldText, newText }) => compare(`${oldText}\n`, `${newText}\n`));
+  if (after !== undefined) return numberedDiff(compare(before, after), "");
+  const hunks = change.edits.map(({ oldText, newText }) => compare(`${oldText}\n`, `${newText}\n`));
   const where = "why" in old ? `in ${old.why}` : "not placed in the file";
-  return [summary(runs.flat(), where), ...runs.flatMap((each) => [GAP, ...each.map(unnumbered)]).slice(1)];
+  return [summary(hunks.flat(), where), ...hunks.flatMap((each) => [GAP, ...each.map(unnumbered)]).slice(1)];
 }
 
 const GAP = multilineBlock("", { label: () => "⋮", labelWidth: 1, style: "quiet" });
@@ -84,20 +84,20 @@ function withLf(text: string): string {
 
 function compare(before: string, after: string): Hunk[] {
   const changes = diffLines(before, after, { maxEditLength: MOST_CHANGED_LINES });
-  const runs: Hunk[] = changes?.map(({ added, removed, value }) => ({
+  const hunks: Hunk[] = changes?.map(({ added, removed, value }) => ({
     sign: added ? "+" : removed ? "-" : " ",
     text: value,
   })) ?? [
     { sign: "-", text: before },
     { sign: "+", text: after },
   ];
-  return runs.filter(({ text }) => text !== "");
+  return hunks.filter(({ text }) => text !== "");
 }
 
-function describe(runs: readonly Hunk[], aside: string): TextBlock[] {
-  const head = summary(runs, aside);
-  if (runs.every(({ sign }) => sign === " ")) return [head];
-  const labelWidth = String(countLines(runs, "+- ")).length + 2;
+function numberedDiff(hunks: readonly Hunk[], aside: string): TextBlock[] {
+  const head = summary(hunks, aside);
+  if (hunks.every(({ sign }) => sign === " ")) return [head];
+  const labelWidth = String(countLines(hunks, "+- ")).length + 2;
   const numbered = (sign: Hunk["sign"], text: string, first: number): TextBlock =>
     multilineBlock(text, { label: (line) => `${first + line} ${sign}`, labelWidth, style: STYLES[sign] });
   const gap = multilineBlock("", { label: () => "⋮  ", labelWidth, style: "quiet" });
@@ -112,23 +112,27 @@ function describe(runs: readonly Hunk[], aside: string): TextBlock[] {
 
   let oldLine = 1;
   let newLine = 1;
-  const body = runs.flatMap((run, index) => {
-    const first = run.sign === "-" ? oldLine : newLine;
-    oldLine += countLines([run], "- ");
-    newLine += countLines([run], "+ ");
-    if (run.sign !== " ") return [numbered(run.sign, unterminated(run), first)];
-    const [top, bottom] = [index === 0 ? 0 : CONTEXT_LINES, index === runs.length - 1 ? 0 : CONTEXT_LINES];
-    return context(unterminated(run), first, top, bottom);
+  const body = hunks.flatMap((hunk, index) => {
+    const first = hunk.sign === "-" ? oldLine : newLine;
+    oldLine += countLines([hunk], "- ");
+    newLine += countLines([hunk], "+ ");
+    if (hunk.sign !== " ") return [numbered(hunk.sign, withoutLastNewline(hunk), first)];
+    const [top, bottom] = [index === 0 ? 0 : CONTEXT_LINES, index === hunks.length - 1 ? 0 : CONTEXT_LINES];
+    return context(withoutLastNewline(hunk), first, top, bottom);
   });
   return [head, ...body];
 }
 
-function unnumbered(run: Hunk): TextBlock {
-  return multilineBlock(unterminated(run), { label: () => run.sign, labelWidth: 1, style: STYLES[run.sign] });
+function unnumbered(hunk: Hunk): TextBlock {
+  return multilineBlock(withoutLastNewline(hunk), {
+    label: () => hunk.sign,
+    labelWidth: 1,
+    style: STYLES[hunk.sign],
+  });
 }
 
-function summary(runs: readonly Hunk[], aside: string): TextBlock {
-  const [added, removed] = [countLines(runs, "+"), countLines(runs, "-")];
+function summary(hunks: readonly Hunk[], aside: string): TextBlock {
+  const [added, removed] = [countLines(hunks, "+"), countLines(hunks, "-")];
   const sizes = [
     added > 0 && `${counted(added, "line")} added`,
     removed > 0 && `${counted(removed, "line")} removed`,
@@ -137,13 +141,13 @@ function summary(runs: readonly Hunk[], aside: string): TextBlock {
   return labelled("diff", aside === "" ? sizeText : `${sizeText} (${aside})`);
 }
 
-function countLines(runs: readonly Hunk[], signs: string): number {
-  return runs.reduce(
-    (sum, run) => sum + (signs.includes(run.sign) ? newlinesIn(unterminated(run)) + 1 : 0),
+function countLines(hunks: readonly Hunk[], signs: string): number {
+  return hunks.reduce(
+    (sum, hunk) => sum + (signs.includes(hunk.sign) ? newlinesIn(withoutLastNewline(hunk)) + 1 : 0),
     0,
   );
 }
 
-function unterminated({ text }: Hunk): string {
+function withoutLastNewline({ text }: Hunk): string {
   return text.endsWith("\n") ? text.slice(0, -1) : text;
 }

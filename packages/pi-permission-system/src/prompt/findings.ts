@@ -32,7 +32,7 @@ const LONGEST_SEARCHED = 1000;
 const DIRECTIONS: Readonly<Record<Direction, string>> = { read: "read", write: "write", both: "change" };
 
 /** Each part that needs approval: what it does, to which real path, and under which rules. */
-export function describeFindings(findings: readonly Finding[], display: DisplayOptions): TextBlock[] {
+export function findingBlocks(findings: readonly Finding[], display: DisplayOptions): TextBlock[] {
   const { home, fieldWidth } = display;
   const source = ruleSources(home);
   const detail = (label: string, text: string): TextBlock => labelled(`  ${label}`, text, "quiet");

@@ -4,7 +4,7 @@ import { describePosition, type PromptView } from "./content.ts";
 import { draftLine, hintLine, optionLines } from "./controls.ts";
 import type { DialogState, GrantScreen } from "./dialog.ts";
 import { describeGrant } from "./grants.ts";
-import { labelled, type Style, type TextBlock } from "./text-block.ts";
+import { LABEL_WIDTH, labelled, type Style, type TextBlock } from "./text-block.ts";
 import { createViewport, type Scroll } from "./viewport.ts";
 import { joinWrapped, layOut, type MeasureWidth, type ScreenRow, type WrappedText } from "./wrap.ts";
 
@@ -89,8 +89,8 @@ export function createFrame(view: PromptView, { measure, field }: FrameOptions):
     const { screen, keys, grants } = state;
     const hint = hintLine(view, state);
     const entry = (label: string): ScreenRow => [
-      { text: label.padEnd(9), style: "accent" },
-      { text: field(width - 9), style: "plain" },
+      { text: label.padEnd(LABEL_WIDTH), style: "accent" },
+      { text: field(width - LABEL_WIDTH), style: "plain" },
     ];
     if (screen.kind === "reason") return [entry("reason"), hint];
     if (screen.kind === "grant") {

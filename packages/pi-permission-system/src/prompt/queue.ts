@@ -119,7 +119,7 @@ export function createQueue(showQuestion: ShowQuestion): Queue {
     },
   });
 
-  const take = async (group: Group): Promise<void> => {
+  const giveTurn = async (group: Group): Promise<void> => {
     try {
       const choice = await unlessAborted(showQuestion(turnOf(group)), group.ended.signal);
       if (choice === undefined) return;
@@ -138,7 +138,7 @@ export function createQueue(showQuestion: ShowQuestion): Queue {
   const dropDecided = (): void => {
     for (const group of groups) {
       for (const waiter of group.waiters) {
-        const outcome = outcomeByPolicy(waiter.question);
+        const outcome = outcomeWithoutAsking(waiter.question);
         if (outcome) waiter.answer(outcome);
       }
     }
@@ -152,7 +152,7 @@ export function createQueue(showQuestion: ShowQuestion): Queue {
     for (answered = 0; ; answered++) {
       dropDecided();
       if (groups[0] === undefined) break;
-      await take(groups[0]);
+      await giveTurn(groups[0]);
     }
     isServing = false;
   };
@@ -188,7 +188,7 @@ function areIdentical(one: Question, other: Question): boolean {
 }
 
 /** The answer that the current policy gives to a waiting question. Without one, or after an error, the human is asked. */
-function outcomeByPolicy(question: Question): Outcome | undefined {
+function outcomeWithoutAsking(question: Question): Outcome | undefined {
   try {
     return question.outcomeByPolicy();
   } catch {

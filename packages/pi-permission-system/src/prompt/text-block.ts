@@ -19,7 +19,7 @@ export interface TextBlock {
   readonly marks: readonly Span[];
 }
 
-const LABEL_WIDTH = 9;
+export const LABEL_WIDTH = 9;
 
 /** One line of text, after a label that says what it is. */
 export function labelled(

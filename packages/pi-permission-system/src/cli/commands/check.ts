@@ -1,5 +1,5 @@
 import { counted, tilde } from "../../common/wording.ts";
-import { EXIT, problemLine, quiet, type Report, section } from "../report.ts";
+import { EXIT, NO_CONFIG, problemLine, quiet, type Report, section } from "../report.ts";
 import type { PolicyView } from "../view.ts";
 
 /** Checks every policy file, those of agents that are not running too, unless one agent file is named. */
@@ -19,7 +19,7 @@ export function check(view: PolicyView, { strict }: { readonly strict?: boolean 
   const ok = faults === 0 && !(strict && warnings > 0);
   const summary =
     files.length === 0
-      ? 'There is no config yet, so everything asks. "init" writes one.'
+      ? NO_CONFIG
       : `${counted(faults, "fault")} and ${counted(warnings, "warning")} in ${counted(files.length, "file")}:`;
   return {
     code: ok ? EXIT.ok : EXIT.failed,

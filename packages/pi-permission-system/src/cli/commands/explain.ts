@@ -14,6 +14,7 @@ import {
   cut,
   EXIT,
   type Line,
+  NO_CONFIG,
   problemLine,
   quiet,
   type Report,
@@ -51,8 +52,7 @@ export async function explain(
   if (yolo) notes.push([`${mode === "yolo" ? "Yolo mode" : "yoloMode"} is on, so it runs without asking.`]);
   if (grants.length > 0)
     notes.push([quiet("A grant would cover: "), grants.map((grant) => ruleText(grant)).join(", ")]);
-  if (config.unconfigured)
-    notes.push([quiet('There is no config yet, so everything asks. "init" writes one.')]);
+  if (config.unconfigured) notes.push([quiet(NO_CONFIG)]);
   return {
     code: options.exitCode && action !== "allow" ? EXIT[action] : EXIT.ok,
     json: {
