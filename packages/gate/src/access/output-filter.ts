@@ -112,9 +112,11 @@ function startFinder(pathStarts: readonly string[]): (line: string) => string[] 
   );
   return (line) => {
     const texts: string[] = [];
+    // The whole line is tried anyway, and it names the same files without its `./`.
+    const first = line.startsWith("./") ? 2 : 0;
     for (let end = nameEnd(line, 0); end >= 0; end = nameEnd(line, end + 1)) {
       for (const length of lengths.get(endingAt(line, end)) ?? []) {
-        if (length < end && known.has(line.slice(end - length, end))) texts.push(line.slice(end - length));
+        if (end - length > first && known.has(line.slice(end - length, end))) texts.push(line.slice(end - length));
       }
     }
     return texts;
