@@ -10,7 +10,7 @@ import { openLog } from "../../packages/review-log/src/index.ts";
 import { createWorld, type ScratchWorld } from "../../testkit/world.ts";
 import { readCorpus } from "./corpus.ts";
 import { configFor, EXTREMES, type Extreme } from "./extremes.ts";
-import { quantile } from "./measure.ts";
+import { median, rounded, timeOf } from "./timing.ts";
 
 const REPEATS = 5;
 const LEAK_CALLS = 100_000;
@@ -21,8 +21,8 @@ await openGate({ cwd: import.meta.dirname });
 const rows: Record<string, object> = {};
 for (const extreme of EXTREMES) {
   const [first = 0, ...rest] = await costs(extreme, extreme.size);
-  const tenth = extreme.linear ? quantile(await costs(extreme, extreme.size / 10), 0.5) : undefined;
-  const growth = tenth && Number((quantile(rest, 0.5) / tenth).toFixed(1));
+  const tenth = extreme.linear ? median(await costs(extreme, extreme.size / 10)) : undefined;
+  const growth = tenth && rounded(median(rest) / tenth, 1);
   rows[`${extreme.size} ${extreme.name}`] = {
     "first call, ms": Math.round(first),
     ...(growth && { "x a tenth": growth }),
@@ -64,11 +64,8 @@ async function costs(extreme: Extreme, size: number): Promise<number[]> {
     extreme.prepare?.(world.project, size);
     const command = extreme.command(size);
     const measured: number[] = [];
-    while (measured.length <= REPEATS) {
-      const started = performance.now();
-      await (await gateIn(world))(command);
-      measured.push(performance.now() - started);
-    }
+    while (measured.length <= REPEATS)
+      measured.push(await timeOf(async () => (await gateIn(world))(command)));
     return measured;
   } finally {
     world.remove();
@@ -80,7 +77,7 @@ async function memory(): Promise<Record<string, object>> {
   const world = createWorld({ config: { permission: { "*": "allow", external_directory: "ask" } } });
   const [gate, commands] = [await gateIn(world), readCorpus().commands];
   const readings: Record<string, object> = {};
-  const megabytes = (bytes: number): number => Number((bytes / 2 ** 20).toFixed(1));
+  const megabytes = (bytes: number): number => rounded(bytes / 2 ** 20, 1);
   try {
     for (let call = 1; call <= LEAK_CALLS; call++) {
       await gate(`${commands[call % commands.length]}\necho ${call}`);

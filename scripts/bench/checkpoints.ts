@@ -1,12 +1,11 @@
 /** What checkpoints cost in a large repository: `npm run bench:checkpoints`. */
 import { execFile } from "node:child_process";
 import { globSync, statSync } from "node:fs";
-import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { openCheckpoints } from "../../packages/recovery/src/index.ts";
 import { createWorld } from "../../testkit/world.ts";
-import { quantile } from "./measure.ts";
+import { longestStallIn, median, rounded, timeOf } from "./timing.ts";
 
 const FILES = 120_000;
 const CHANGED = 50;
@@ -35,10 +34,21 @@ async function call(kind: "script" | "write tool", file: string): Promise<void> 
   if ((await started.finish())?.changes.length !== 1) throw new Error(`The change to ${file} was missed.`);
 }
 
-async function timeOf(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
+async function measure(): Promise<void> {
+  const first = await timeOf(() => call("script", fileAt(0)));
+  const times: Record<string, number[]> = { "git status": [], script: [], "write tool": [] };
+  for (let round = 0; round < ROUNDS; round++) {
+    times["git status"]?.push(await timeOf(() => git("status", "--porcelain")));
+    for (const kind of ["script", "write tool"] as const)
+      times[kind]?.push(await timeOf(() => call(kind, fileAt(round))));
+  }
+  const status = median(times["git status"] ?? []);
+  const rows = Object.entries({ ...times, "first script": [first] }).map(([name, all]) => [
+    name,
+    { ms: Math.round(median(all)), "x git status": rounded(median(all) / status, 2) },
+  ]);
+  console.table(Object.fromEntries(rows));
+  for (let done = 0; done < CALLS; done++) await call("write tool", fileAt(done % CHANGED));
 }
 
 try {
@@ -50,27 +60,11 @@ try {
   await git("-c", "gc.auto=0", "commit", "-qm", "first");
   for (let index = 0; index < CHANGED; index++) edit(fileAt(index));
 
-  const stalls = monitorEventLoopDelay({ resolution: 1 });
-  stalls.enable();
-  const first = await timeOf(() => call("script", fileAt(0)));
-  const times: Record<string, number[]> = { "git status": [], script: [], "write tool": [] };
-  for (let round = 0; round < ROUNDS; round++) {
-    times["git status"]?.push(await timeOf(() => git("status", "--porcelain")));
-    for (const kind of ["script", "write tool"] as const)
-      times[kind]?.push(await timeOf(() => call(kind, fileAt(round))));
-  }
-  const status = quantile(times["git status"] ?? [], 0.5);
-  const rows = Object.entries({ ...times, "first script": [first] }).map(([name, all]) => {
-    const median = quantile(all, 0.5);
-    return [name, { ms: Math.round(median), "x git status": Number((median / status).toFixed(2)) }];
-  });
-  console.table(Object.fromEntries(rows));
-
-  for (let done = 0; done < CALLS; done++) await call("write tool", fileAt(done % CHANGED));
+  const stall = await longestStallIn(measure);
   const stored = globSync(`${directory}/*/*/*`).reduce((sum, file) => sum + statSync(file).size, 0);
   console.table({
-    "store, x the distinct contents": Number((stored / (edits * SMALL_FILE_BYTES)).toFixed(2)),
-    "longest stall, ms": Math.round(stalls.max / 1e6),
+    "store, x the distinct contents": rounded(stored / (edits * SMALL_FILE_BYTES), 2),
+    "longest stall, ms": stall,
   });
 } finally {
   world.remove();

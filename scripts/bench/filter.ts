@@ -8,8 +8,8 @@ import { startPi } from "../../testkit/rpc.ts";
 import { bash } from "../../testkit/script.ts";
 import { GATE, SCRIPTED_MODEL } from "../../testkit/world.ts";
 import { createProject } from "./large-project.ts";
-import { quantile } from "./measure.ts";
 import type { Sample } from "./probe.ts";
+import { interleaved, median, rounded } from "./timing.ts";
 
 const ROUNDS = 5;
 const TEXT = "export const needle = compute(a, b);\n".repeat(4);
@@ -42,28 +42,14 @@ try {
   world.remove();
 }
 
-/** Takes turns, so that a change in the machine's load falls on both alike. */
 async function compare(command: string): Promise<Record<string, number>> {
-  const bare: Sample[] = [];
-  const gated: Sample[] = [];
-  for (let round = 0; round < ROUNDS; round++) {
-    bare.push(await search(command));
-    gated.push(await search(command, GATE));
-  }
-  const time = (samples: Sample[]): number =>
-    quantile(
-      samples.map(({ callsMs: [ms = 0] }) => ms),
-      0.5,
-    );
-  const memory = (samples: Sample[]): number =>
-    quantile(
-      samples.map(({ peakMb }) => peakMb),
-      0.5,
-    );
+  const [bare = [], gated = []] = await interleaved(ROUNDS, [[], [GATE]], (gate) => search(command, ...gate));
+  const time = (samples: Sample[]): number => median(samples.map(({ callsMs: [ms = 0] }) => ms));
+  const memory = (samples: Sample[]): number => median(samples.map(({ peakMb }) => peakMb));
   return {
     "no gate, ms": Math.round(time(bare)),
     "filtered, ms": Math.round(time(gated)),
-    ratio: Number((time(gated) / time(bare)).toFixed(2)),
+    ratio: rounded(time(gated) / time(bare), 2),
     "added memory, MB": Math.round(memory(gated) - memory(bare)),
   };
 }

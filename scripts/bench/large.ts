@@ -1,11 +1,9 @@
-/** Whether the size of a project changes a verdict or stalls pi: `npm run bench:large`. */
-import { monitorEventLoopDelay } from "node:perf_hooks";
-import { setTimeout as sleep } from "node:timers/promises";
 import { type Assessment, type Gate, openGate } from "../../packages/gate/src/index.ts";
 import { PRESETS } from "../../packages/policy-core/src/index.ts";
 import type { ScratchWorld } from "../../testkit/world.ts";
 import { EVERYDAY_COMMANDS } from "./everyday.ts";
 import { createProject, type ProjectSize } from "./large-project.ts";
+import { longestStallIn, timeOf } from "./timing.ts";
 
 const SMALL: ProjectSize = { tracked: 100, dependencies: 100 };
 const LARGE: Readonly<Record<string, ProjectSize>> = {
@@ -41,16 +39,9 @@ async function verdictsIn(world: ScratchWorld): Promise<Map<string, string[]>> {
 }
 
 async function timed(work: () => Promise<unknown>): Promise<Record<string, number>> {
-  const stalls = monitorEventLoopDelay({ resolution: 1 });
-  stalls.enable();
-  // The monitor records a stall only between two of its own ticks.
-  await sleep(5);
-  const start = performance.now();
-  await work();
-  const total = performance.now() - start;
-  await sleep(5);
-  stalls.disable();
-  return { "total, ms": Math.round(total), "longest stall, ms": Math.round(stalls.max / 1e6) };
+  let total = 0;
+  const stall = await longestStallIn(async () => (total = await timeOf(work)));
+  return { "total, ms": Math.round(total), "longest stall, ms": stall };
 }
 
 /** The longest time from the moment at which an abort is due to the end of the assessment. */

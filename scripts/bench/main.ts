@@ -6,7 +6,8 @@ import { presetConfig } from "../../packages/policy-core/src/index.ts";
 import { npmInstall, packAll } from "../../testkit/install.ts";
 import { createWorld, GATE } from "../../testkit/world.ts";
 import { readCorpus } from "./corpus.ts";
-import { type Measured, measure, quantile, type Trial } from "./measure.ts";
+import { type Measured, measure, type Trial } from "./measure.ts";
+import { interleaved, median, quantile } from "./timing.ts";
 
 const PEER = "@gotgenes/pi-permission-system";
 const ROUNDS = { calls: 3, auto: 1, start: 11, cold: 3 };
@@ -29,14 +30,14 @@ try {
     packed: scratch.path("ours/node_modules/@pi-permissions/pi-permission-system"),
   };
   // The first round of all fills pi's cache of compiled extensions.
-  await interleaved("Warming up", extensions, 1, { commands: commands.slice(0, 500), config });
-  const calls = await interleaved("Calls", extensions, ROUNDS.calls, { commands, config });
+  await measureEach("Warming up", extensions, 1, { commands: commands.slice(0, 500), config });
+  const calls = await measureEach("Calls", extensions, ROUNDS.calls, { commands, config });
   // The existing extension has no such preset, so it is compared as it runs under the corpus's policy.
   const { source, packed } = extensions;
   const underAuto = { commands, config: { ...presetConfig("auto"), permissionReviewLog: true } };
-  const auto = { ...calls, ...(await interleaved("Under auto", { source, packed }, ROUNDS.auto, underAuto)) };
-  const start = await interleaved("Start-up", extensions, ROUNDS.start, { commands: [], config });
-  const cold = await interleaved("Cold start", extensions, ROUNDS.cold, { commands: [], config, cold: true });
+  const auto = { ...calls, ...(await measureEach("Under auto", { source, packed }, ROUNDS.auto, underAuto)) };
+  const start = await measureEach("Start-up", extensions, ROUNDS.start, { commands: [], config });
+  const cold = await measureEach("Cold start", extensions, ROUNDS.cold, { commands: [], config, cold: true });
 
   const { version } = JSON.parse(readFileSync(join(peer, "package.json"), "utf8"));
   console.log(
@@ -46,9 +47,9 @@ try {
     "Each figure is the median of its rounds, less the idle extension's. Ratios are ours to the existing.\n",
   );
   console.table({
-    "Median per call, ms": row(calls, ({ callsMs }) => quantile(callsMs, 0.5)),
+    "Median per call, ms": row(calls, ({ callsMs }) => median(callsMs)),
     "99th percentile, ms": row(calls, ({ callsMs }) => quantile(callsMs, 0.99)),
-    "Median under auto, ms": row(auto, ({ callsMs }) => quantile(callsMs, 0.5)),
+    "Median under auto, ms": row(auto, ({ callsMs }) => median(callsMs)),
     "99th percentile under auto, ms": row(auto, ({ callsMs }) => quantile(callsMs, 0.99)),
     "Warm start and first call, ms": row(start, ({ startMs }) => startMs),
     "Cold start and first call, ms": row(cold, ({ startMs }) => startMs),
@@ -62,28 +63,24 @@ try {
 
 type Rounds = Record<string, Measured[]>;
 
-/** Takes turns, so that a change in the machine's load falls on all alike. */
-async function interleaved(
+async function measureEach(
   title: string,
   extensions: Readonly<Record<string, string>>,
   rounds: number,
   trial: Omit<Trial, "extension">,
 ): Promise<Rounds> {
-  const measured: Rounds = {};
-  for (let round = 1; round <= rounds; round++) {
-    console.error(`${title}: round ${round} of ${rounds}`);
-    for (const [name, extension] of Object.entries(extensions)) {
-      measured[name] = [...(measured[name] ?? []), await measure({ ...trial, extension })];
-    }
-  }
-  return measured;
+  console.error(`${title}…`);
+  const measured = await interleaved(rounds, Object.values(extensions), (extension) =>
+    measure({ ...trial, extension }),
+  );
+  return Object.fromEntries(Object.keys(extensions).map((name, index) => [name, measured[index] ?? []]));
 }
 
 function row(rounds: Rounds, figure: (measured: Measured) => number): Record<string, number> {
-  const median = (name: string): number => quantile((rounds[name] ?? []).map(figure), 0.5);
-  const added = (name: string): number => median(name) - median("idle");
+  const usual = (name: string): number => median((rounds[name] ?? []).map(figure));
+  const added = (name: string): number => usual(name) - usual("idle");
   const columns = {
-    idle: median("idle"),
+    idle: usual("idle"),
     existing: added("existing"),
     "ours, git": added("source"),
     "ratio, git": added("source") / added("existing"),

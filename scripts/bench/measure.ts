@@ -46,10 +46,3 @@ export async function measure({ extension, cold, ...corpus }: Trial): Promise<Me
     world.remove();
   }
 }
-
-export function quantile(values: readonly number[], share: number): number {
-  return (
-    values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))] ??
-    Number.NaN
-  );
-}

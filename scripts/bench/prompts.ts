@@ -1,6 +1,7 @@
 /** How often each preset asks in whole sessions: `npm run bench:prompts -- <sessions.jsonl>`. */
 import { readSessions } from "./corpus.ts";
 import { causeOf, firstPublishing, replay, type Setup, type Step } from "./sessions.ts";
+import { rounded } from "./timing.ts";
 
 const SETUPS: Readonly<Record<string, Setup>> = {
   strict: { preset: "strict" },
@@ -52,5 +53,5 @@ function rate(
   { length }: readonly Step[],
   all: readonly Step[],
 ): { prompts: number; "per 100 calls": number } {
-  return { prompts: length, "per 100 calls": Number(((100 * length) / (all.length || 1)).toFixed(2)) };
+  return { prompts: length, "per 100 calls": rounded((100 * length) / (all.length || 1), 2) };
 }

@@ -1,5 +1,3 @@
-/** What the sandbox costs, beside plain bash and sandbox-runtime: `npm run bench:sandbox`. */
-import { monitorEventLoopDelay } from "node:perf_hooks";
 import { createLocalBashOperations, getShellConfig } from "@earendil-works/pi-coding-agent";
 import { shellQuote } from "../../packages/bash-access-intent/src/index.ts";
 import { createShellSandbox, openGate } from "../../packages/gate/src/index.ts";
@@ -8,8 +6,8 @@ import { startPi } from "../../testkit/rpc.ts";
 import { bash } from "../../testkit/script.ts";
 import { REPOSITORY, type ScratchWorld } from "../../testkit/world.ts";
 import { createProject, type ProjectSize } from "./large-project.ts";
-import { quantile } from "./measure.ts";
 import { startSandboxRuntime } from "./sandbox-runtime.ts";
+import { interleaved, longestStallIn, median, rounded, timeOf } from "./timing.ts";
 
 const PROJECTS: Readonly<Record<string, ProjectSize>> = {
   "A small project": { tracked: 100, dependencies: 100 },
@@ -27,25 +25,13 @@ interface Session {
   close(): Promise<void>;
 }
 
-async function timeOf(work: Work): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
-
-/** Takes turns, and changes who starts, so that a change in the machine's load falls on all alike. */
-async function interleaved<T, R>(rounds: number, trials: T[], run: (trial: T) => Promise<R>): Promise<R[][]> {
-  const all = trials.map((trial) => ({ trial, results: [] as R[] }));
-  for (let round = 0; round < rounds; round++)
-    for (const { trial, results } of round % 2 ? all.toReversed() : all) results.push(await run(trial));
-  return all.map(({ results }) => results);
-}
-
-const median = (values: readonly number[] = []): number => Number(quantile(values, 0.5).toFixed(1));
-
 async function compare(rounds: number, plain: Work, other: Work): Promise<Record<string, number>> {
   const [base = 0, ms = 0] = (await interleaved(rounds, [plain, other], timeOf)).map(median);
-  return { "plain bash, ms": base, "contained, ms": ms, ratio: Number((ms / base).toFixed(2)) };
+  return {
+    "plain bash, ms": rounded(base, 1),
+    "contained, ms": rounded(ms, 1),
+    ratio: rounded(ms / base, 2),
+  };
 }
 
 /** Every command starts as pi's bash tool starts it. */
@@ -55,14 +41,8 @@ async function exec(
   shellPath?: string,
 ): Promise<void> {
   let output = "";
-  const { exitCode } = await createLocalBashOperations(shellPath ? { shellPath } : {}).exec(
-    command,
-    project,
-    {
-      env,
-      onData: (data) => (output += data),
-    },
-  );
+  const shell = createLocalBashOperations(shellPath ? { shellPath } : {});
+  const { exitCode } = await shell.exec(command, project, { env, onData: (data) => (output += data) });
   if (exitCode !== 0) throw new Error(`A command of the benchmark failed with ${exitCode}.\n${output}`);
 }
 
@@ -90,11 +70,7 @@ async function measureCalls(world: ScratchWorld): Promise<void> {
   const against = async (rounds: number, command: string): Promise<object> =>
     compare(rounds, () => exec(command, world), await session.contained(command));
   try {
-    const first = await session.contained("true");
-    const stalls = monitorEventLoopDelay({ resolution: 1 });
-    stalls.enable();
-    await first();
-    stalls.disable();
+    const stall = await longestStallIn(await session.contained("true"));
     console.table({
       true: await against(ROUNDS.calls, "true"),
       "an empty script": await against(ROUNDS.calls, "./empty.sh"),
@@ -102,9 +78,7 @@ async function measureCalls(world: ScratchWorld): Promise<void> {
       "a test run": await against(ROUNDS.work, "cd checks && node --test"),
       "true, in sandbox-runtime": await measurePeer(world),
     });
-    console.log(
-      `The longest stall of the event loop in the first call was ${Math.round(stalls.max / 1e6)} ms.`,
-    );
+    console.log(`The longest stall of the event loop in the first call was ${stall} ms.`);
   } finally {
     await session.close();
   }
@@ -151,7 +125,10 @@ async function measureSessions(world: ScratchWorld): Promise<void> {
   const both = await interleaved(ROUNDS.sessions, ["off", "auto"], (setting) => timeSession(world, setting));
   const rows = Object.keys(both[0]?.[0] ?? {}).map((step) => {
     const [off = 0, on = 0] = both.map((sessions) => median(sessions.map((times) => times[step] ?? 0)));
-    return [step, { "off, ms": off, "on, ms": on, "added, ms": Math.round(on - off) }];
+    return [
+      step,
+      { "off, ms": rounded(off, 1), "on, ms": rounded(on, 1), "added, ms": Math.round(on - off) },
+    ];
   });
   console.table(Object.fromEntries(rows));
 }
