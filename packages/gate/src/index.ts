@@ -26,7 +26,8 @@ export { type PromptGroup, type PromptRanking, rankPrompts } from "./log/prompts
 export { type CallChange, type Replay, replayLog } from "./log/replay.ts";
 export { MODES, type Mode } from "./modes/mode.ts";
 export type { SessionModes } from "./modes/session.ts";
-export { isByMode, underMode } from "./modes/verdict.ts";
+export { isByMode } from "./modes/verdict.ts";
+export { findingFor } from "./query.ts";
 export type { CommandResult, PlanOptions, ProjectSandbox } from "./sandbox/project.ts";
 export {
   type ContainedCall,

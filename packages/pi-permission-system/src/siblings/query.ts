@@ -1,14 +1,6 @@
 /** Answers other extensions' questions about the policy, with the same gate that decides the calls. */
-import { type AssessOptions, type Gate, isByMode, isClearedByYolo, underMode } from "@pi-permissions/gate";
-import { createPaths, expandHome } from "@pi-permissions/path-canon";
-import {
-  catchAll,
-  type Finding,
-  lookup,
-  pathName,
-  type Surface,
-  surfaceOf,
-} from "@pi-permissions/policy-core";
+import { type AssessOptions, findingFor, type Gate, isClearedByYolo } from "@pi-permissions/gate";
+import { catchAll, type Finding, type Surface, surfaceOf } from "@pi-permissions/policy-core";
 import type { PermissionCheck, PermissionQuery } from "./api.ts";
 
 /** `optionsFor` gives the session's grants, and its active agent if none is named. */
@@ -16,8 +8,7 @@ export function createQuery(gate: Gate, optionsFor: (agent?: string) => AssessOp
   return {
     checkPermission(surface, value, agentName) {
       const options = optionsFor(agentName);
-      const onLine = surface === "bash" && value ? strictestCommand(value, gate, options) : undefined;
-      const finding = onLine ?? withMode(onSurface(surface, value, gate, options), gate);
+      const finding = findingFor(gate, surface, value, options);
       const { settings } = gate.config.current(options.agent);
       const isYolo = isClearedByYolo({ action: finding.action, findings: [finding] }, settings, gate.mode());
       return checkOf(surface, value, finding, isYolo);
@@ -25,42 +16,6 @@ export function createQuery(gate: Gate, optionsFor: (agent?: string) => AssessOp
     getToolPermission: (tool, agentName) =>
       catchAll(gate.config.current(optionsFor(agentName).agent).policy, tool).action,
   };
-}
-
-function withMode(finding: Finding, { mode, host }: Gate): Finding {
-  const { findings } = underMode(
-    { action: finding.action, findings: [finding] },
-    [finding.access],
-    mode(),
-    host,
-  );
-  return findings.find(isByMode) ?? finding;
-}
-
-const isByContainment = ({ action, rule }: Finding) => action === "allow" && rule.pattern === "@contained";
-
-/** The strictest finding on any command of the line. Its paths belong to other surfaces. */
-function strictestCommand(command: string, gate: Gate, options: AssessOptions): Finding | undefined {
-  const { verdict } = gate.assessSync({ toolName: "bash", input: { command } }, options);
-  const findings = verdict.findings
-    .filter((found) => isByMode(found) || !["path", "partial-path"].includes(found.access.kind))
-    // The extension that asks may run the command itself, where nothing contains it.
-    .map((found): Finding => (isByContainment(found) ? { ...found, action: "ask" } : found));
-  return ["deny", "ask", "allow"].flatMap((action) => findings.filter((found) => found.action === action))[0];
-}
-
-function onSurface(
-  surface: string,
-  value: string | undefined,
-  gate: Gate,
-  { agent, grants }: AssessOptions,
-): Finding {
-  const { policy } = gate.config.current(agent);
-  const { kind, direction } = surfaceOf(surface);
-  if (!value || !direction)
-    return lookup(policy, surface, value || (kind === "mcp" ? "mcp_status" : "*"), grants);
-  const paths = { ...createPaths({ cwd: gate.cwd, home: gate.home }), projects: gate.projects };
-  return lookup(policy, surface, pathName(paths, expandHome(value, gate.home), { from: paths.cwd }), grants);
 }
 
 /** The `source` of an answer that a rule gave, and of one that the default gave. */
