@@ -102,6 +102,26 @@ test("a command that an extension sends needs the human's yes", async () => {
   await until(() => pi.notices().some((text) => text.includes("is in careful mode")));
 });
 
+test("a call stack that is cut short does not pass for the user's", async () => {
+  const world = scratch({ config: { permission: OPEN }, extensions: [GATE, fixture("sender.ts")] });
+  const pi = rpcPi(world, flag("plan"));
+  const answers = () => pi.notices().filter((text) => /^Only a human|is in yolo mode/.test(text));
+  for (let frames = 0; frames < 9; frames++) {
+    await pi.command(`/frames ${frames}`);
+    await pi.command("/later /permission-system mode yolo");
+    await pi.play([]);
+    await until(() => answers().length > frames);
+  }
+  expect(answers()).toEqual(Array(9).fill("Only a human can change the mode, so it stays plan."));
+});
+
+test("a command among pi's own arguments comes from the user", async () => {
+  const args = ["/permission-system mode plan"];
+  const world = scratch({ config: { permission: OPEN } });
+  const { results } = await runPi(world, [bash("touch x")], { args });
+  expect(texts(world, results)).toEqual([`Denied by policy: \`touch x\` (plan mode). ${PLAN}`]);
+});
+
 test("a reload keeps the mode, and no later session is looser than the one before", async () => {
   const world = scratch({ config: { permission: OPEN }, extensions: [GATE, fixture("reload.ts")] });
   const pi = rpcPi(world, { ...flag("normal"), savesSession: true });
@@ -191,3 +211,20 @@ test.skipIf(!HAS_TMUX)(
     await screen.see(/^yolo\s*$/m);
   },
 );
+
+test.skipIf(!HAS_TMUX)("a command that is typed while the agent works needs no confirmation", async () => {
+  const world = scratch({ config: { permission: OPEN } });
+  const screen = terminal(world, [bash("touch started; sleep 600")]);
+  await until(() => existsSync(world.path("started")));
+  for (const [mode, key] of [
+    ["careful", "Enter"],
+    ["plan", "M-Enter"],
+  ] as const) {
+    screen.paste(`/permission-system mode ${mode} `);
+    await screen.see(`mode ${mode}`);
+    screen.press(key);
+    await screen.see(new RegExp(`^${mode}\\s*$`, "m"));
+  }
+  screen.press("Escape");
+  await screen.see(/abort/i);
+});

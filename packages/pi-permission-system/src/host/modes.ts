@@ -35,13 +35,11 @@ export function installModes(
 }
 
 /**
- * Call this first in a command's handler. pi does not say who sent a command, but the call stack does: an extension's
- * comes through `sendUserMessage`, at once or when the agent has settled. An unfamiliar stack proves nothing.
+ * Call this first in a command's handler. pi does not say who sent a command, but the call stack does. Only pi's own
+ * terminal, RPC and print modes count as the user, so a stack that is cut short or unfamiliar leads to a question.
  */
 export function isSentByUser(): boolean {
   const { stack = "" } = new Error();
-  return (
-    /_tryExecuteExtensionCommand.*\n.*prompt.*\n./.test(stack) &&
-    !/sendUserMessage|_emitAgentSettled/.test(stack)
-  );
+  const caller = /_tryExecuteExtensionCommand .*\n.*\.prompt .*\n +at (\S+) /.exec(stack)?.[1] ?? "";
+  return /InteractiveMode\.\w+$|\.onSubmit$|^handleCommand$|^runPrintMode$/.test(caller);
 }
