@@ -161,6 +161,16 @@ describe("in yolo mode", () => {
     "tmux new -d pi --permission-mode yolo",
     "tmux new -d 'pi --permission-mode yolo'",
     "script -qc 'pi --permission-mode yolo' /dev/null",
+    "npx pi@latest --permission-mode plan",
+    "npm start -- --permission-mode yolo",
+    "./agent.sh --permission-mode=normal",
+    "tmux send-keys 'pi --permission-mode yolo' Enter",
+    "ssh box 'cd app && pi --permission-mode yolo'",
+    "docker exec box sh -c 'pi --permission-mode yolo'",
+    "pi --permission-$(cat a.txt) yolo",
+    "pi $(cat a.txt)",
+    'pi "--permission-$(cat a.txt)" yolo',
+    'pi -p go "--$(cat a.txt)"',
   ])("%s needs a human", async (command) => {
     expect(await runsUnasked(command)).toBe(false);
   });
@@ -171,6 +181,7 @@ describe("in yolo mode", () => {
     "echo pi --permission-mode yolo",
     "git commit -m 'Document pi --permission-mode'",
     "claude --permission-mode plan",
+    'pi "--model=$(cat a.txt)" -p go',
   ])("%s runs", async (command) => {
     expect(await runsUnasked(command)).toBe(true);
   });

@@ -1,5 +1,5 @@
 import type { Word } from "../../analysis.ts";
-import { concat, unknown } from "../../partial.ts";
+import { concat, startOf, unknown } from "../../partial.ts";
 import { marked, unknownCode } from "../facts.ts";
 import { has, lastValue } from "../options.ts";
 import { type Facts, INERT, PATHLESS, type Row, type RowCall, type Table } from "../row.ts";
@@ -37,7 +37,8 @@ function whyUnguarded(call: RowCall): string | undefined {
     !isKnown(word) && call.operands.length > 1 && /^(?:-|$)/.test(word.prefix);
   // A word that splits may hold options even where it is the value of another.
   const splits = (word: Word): boolean => !isKnown(word) && word.splits;
-  return call.args.some(splits) || call.operands.some(mayBeOption)
+  const hasUnknownName = call.unlistedWords.some(({ word }) => !isKnown(word) && !word.prefix.includes("="));
+  return hasUnknownName || call.args.some(splits) || call.operands.some(mayBeOption)
     ? "an argument that is not known may be an option"
     : undefined;
 }
@@ -83,7 +84,7 @@ function savesGrants(call: RowCall): boolean {
 export const PI: Table = {
   pi: {
     // If the first argument is an option, pi starts a session, which the `*` row describes.
-    normalise: (args) => (isKnown(args[0]) && args[0].startsWith("-") ? ["*", ...args] : args),
+    normalise: (args) => (startOf(args[0] ?? "").startsWith("-") ? ["*", ...args] : args),
     subcommands: PI_COMMANDS,
     help: "-v --version",
   },
