@@ -1,4 +1,5 @@
-import { dirname } from "node:path";
+import { realpathSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 
 /** What a look at the disk gives, or nothing if the thing is gone or may not be seen. */
 export function attempt<T>(look: () => T): T | undefined {
@@ -7,6 +8,11 @@ export function attempt<T>(look: () => T): T | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** The real path of something that may not exist. */
+export function realPath(path: string): string {
+  return attempt(() => realpathSync.native(path)) ?? resolve(path);
 }
 
 /** The directories above an absolute path, the nearest first. */

@@ -2,9 +2,9 @@ import { lstatSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, resolve } from "node:path";
 import type { Backend, BackendOptions, Environment, Prepared, PrepareOptions } from "./backend.ts";
+import { realPath } from "./disk.ts";
 import { checkPlan, type Plan } from "./plan.ts";
 import { currentPlatform } from "./platforms.ts";
-import { realPath } from "./programs.ts";
 import { type RunOptions, type RunResult, runPrepared } from "./run.ts";
 import { type SandboxStatus, type Unavailable, unavailable } from "./status.ts";
 

@@ -9,3 +9,6 @@ export interface Unavailable {
 export type SandboxStatus = { readonly kind: "ready" } | Unavailable;
 
 export const unavailable = (cause: string, fix: string): Unavailable => ({ kind: "unavailable", cause, fix });
+
+/** The start of what a program said, with no control characters, to quote in a cause. */
+export const excerptOf = (output: string): string => output.replace(/\p{C}/gu, " ").trim().slice(0, 200);

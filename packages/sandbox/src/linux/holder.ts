@@ -8,7 +8,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import type { Socket } from "node:net";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { commandFor } from "../network/program.ts";
+import { commandFor } from "../child/start.ts";
 import type { Programs } from "./requirements.ts";
 
 export interface Holder {

@@ -3,8 +3,9 @@ import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { promisify } from "node:util";
 import type { BackendOptions } from "../backend.ts";
-import { findProgram } from "../programs.ts";
-import { type Unavailable, unavailable } from "../status.ts";
+import { attempt } from "../disk.ts";
+import { excerptOf, type Unavailable, unavailable } from "../status.ts";
+import { findProgram } from "./find-program.ts";
 
 export interface Programs {
   readonly kind: "ready";
@@ -16,11 +17,7 @@ export interface Programs {
 export type ReadSetting = (path: string) => string | undefined;
 
 function readSetting(path: string): string | undefined {
-  try {
-    return readFileSync(path, "utf8").trim();
-  } catch {
-    return undefined;
-  }
+  return attempt(() => readFileSync(path, "utf8").trim());
 }
 
 const INSTALLERS: readonly [distributions: RegExp, command: string][] = [
@@ -85,7 +82,7 @@ async function versionOf(bwrap: string): Promise<[major: number, minor: number] 
 /** Explains why a real command did not run. `output` is what the programs said. */
 export async function diagnose({ bwrap }: Programs, output: string): Promise<Unavailable> {
   const [line = ""] = output.trim().split("\n");
-  const said = line === "" ? "" : ` (${line.replace(/\p{C}/gu, " ").slice(0, 200)})`;
+  const said = line === "" ? "" : ` (${excerptOf(line)})`;
   const version = await versionOf(bwrap);
   if (version?.[0] === 0 && version[1] < 8) {
     const cause = `bubblewrap ${version.join(".")} is too old: the sandbox needs 0.8 or later.`;

@@ -4,13 +4,13 @@ import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Backend, BackendOptions } from "../backend.ts";
-import { programFiles } from "../network/program.ts";
+import { programFiles } from "../child/start.ts";
+import { realPath } from "../disk.ts";
 import { createProxy } from "../network/proxy.ts";
 import { createPausedServer, listen } from "../network/sockets.ts";
 import { accessIn } from "../plan.ts";
-import { realPath } from "../programs.ts";
 import { runPrepared } from "../run.ts";
-import { type Unavailable, unavailable } from "../status.ts";
+import { excerptOf, type Unavailable, unavailable } from "../status.ts";
 import { seatbeltProfile } from "./profile.ts";
 
 /**
@@ -82,7 +82,7 @@ export async function startMacos(
   if (fault === undefined) return backend;
   await backend.close();
   return unavailable(
-    `Seatbelt could not run a command (${fault.replace(/\p{C}/gu, " ").trim().slice(0, 200)}).`,
+    `Seatbelt could not run a command (${excerptOf(fault)}).`,
     "macOS allows no sandbox inside another. If this program runs in one, start it outside.",
   );
 }

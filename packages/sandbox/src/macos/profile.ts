@@ -1,6 +1,6 @@
 /** Turns a plan into a Seatbelt profile, which sandbox-runtime writes. */
 import { contains } from "@pi-permissions/path-canon";
-import type { Program } from "../network/program.ts";
+import type { Program } from "../child/start.ts";
 import { accessIn, type Plan } from "../plan.ts";
 import type { RuntimeMethods } from "../programs/runtime.ts";
 

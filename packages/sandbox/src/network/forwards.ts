@@ -1,7 +1,7 @@
 import type { Server } from "node:net";
+import type { Program } from "../child/start.ts";
 import type { RelayMethods } from "../programs/relay.ts";
 import { listeningPorts, socketCount } from "./listening.ts";
-import type { Program } from "./program.ts";
 import { closeAll, createPausedServer, forwardToLoopback, listen, listenOnLoopback } from "./sockets.ts";
 
 /** The kernel does not announce a new server, so the session is checked this often. */

@@ -10,8 +10,8 @@ import { text } from "node:stream/consumers";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { createWorld } from "../../../../testkit/index.ts";
 import { HAS_SANDBOX } from "../../../../testkit/sandbox.ts";
+import { programFiles } from "../child/start.ts";
 import { createSandbox } from "../index.ts";
-import { programFiles } from "./program.ts";
 
 const ON_LINUX = HAS_SANDBOX && process.platform === "linux";
 const HAS_IPV6 = await once(createTcpServer().listen(0, "::1").unref(), "listening").then(

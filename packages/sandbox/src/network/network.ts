@@ -1,7 +1,8 @@
+import type { Environment } from "../backend.ts";
+import { programFiles, startProgram } from "../child/start.ts";
 import type { AllowHost, Destination, Plan } from "../plan.ts";
 import type { RelayMethods, RelayOwnerMethods } from "../programs/relay.ts";
 import { startForwards } from "./forwards.ts";
-import { programFiles, startProgram } from "./program.ts";
 import { createProxy } from "./proxy.ts";
 import { createPausedServer } from "./sockets.ts";
 
@@ -19,7 +20,7 @@ export interface NetworkSession {
   /** A private directory that no command can write. */
   readonly directory: string;
   /** The user's environment. If it names a proxy, allowed connections go through that. */
-  readonly env: Readonly<Record<string, string | undefined>>;
+  readonly env: Environment;
 }
 
 /** One call's use of the network. */

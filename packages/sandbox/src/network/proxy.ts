@@ -1,8 +1,9 @@
 import { randomBytes } from "node:crypto";
 import type { Socket } from "node:net";
+import type { Environment } from "../backend.ts";
+import { type Program, startProgram } from "../child/start.ts";
 import type { AllowHost, Destination } from "../plan.ts";
 import type { RuntimeMethods, RuntimeOwnerMethods } from "../programs/runtime.ts";
-import { type Program, startProgram } from "./program.ts";
 
 /** A call's name in the proxy's URL is its secret. The proxy only reads a name that comes with a password. */
 const PASSWORD = "sandbox";
@@ -32,7 +33,7 @@ export interface Proxy {
   close(): Promise<void>;
 }
 
-export function createProxy(directory: string, env: Readonly<Record<string, string | undefined>>): Proxy {
+export function createProxy(directory: string, env: Environment): Proxy {
   const parent = {
     http: env.http_proxy || env.HTTP_PROXY,
     https: env.https_proxy || env.HTTPS_PROXY,

@@ -5,7 +5,7 @@
  * every other to the real proxy, so it decides nothing about the outside.
  */
 import { createServer, type Socket } from "node:net";
-import { channelToOwner } from "../network/channel.ts";
+import { channelToOwner } from "../child/channel.ts";
 import { asLastResponse, type ProxyRequest, parseProxyRequest, readHead } from "../network/http.ts";
 import { connectToAny, copy, forwardToLoopback, joinSockets, listen } from "../network/sockets.ts";
 

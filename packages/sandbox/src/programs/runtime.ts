@@ -13,7 +13,7 @@ import {
 } from "@anthropic-ai/sandbox-runtime/dist/sandbox/parent-proxy.js";
 import { createResolvedAddressGuard } from "@anthropic-ai/sandbox-runtime/dist/sandbox/resolved-address-guard.js";
 import { createSocksProxyServer } from "@anthropic-ai/sandbox-runtime/dist/sandbox/socks-proxy.js";
-import { channelToOwner } from "../network/channel.ts";
+import { channelToOwner } from "../child/channel.ts";
 import { isSocks, readUntil } from "../network/sockets.ts";
 import type { Destination } from "../plan.ts";
 

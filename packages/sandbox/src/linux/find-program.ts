@@ -1,24 +1,15 @@
 /** Finds the programs that the sandbox itself runs. They run outside it, so no command may be able to replace them. */
-import { accessSync, constants, realpathSync, statSync } from "node:fs";
+import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, isAbsolute, join, resolve } from "node:path";
 import { contains } from "@pi-permissions/path-canon";
-
-/** The real path of something that may not exist. */
-export function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return resolve(path);
-  }
-}
+import { attempt, realPath } from "../disk.ts";
 
 function isProgram(path: string): boolean {
-  try {
+  const check = (): boolean => {
     accessSync(path, constants.X_OK);
     return statSync(path).isFile();
-  } catch {
-    return false;
-  }
+  };
+  return attempt(check) ?? false;
 }
 
 /**
