@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import {
   existsSync,
   mkdirSync,
@@ -44,6 +45,8 @@ export interface ScratchWorld {
   write(name: string, content: string, mode?: number): string;
   read(name: string): string;
   configure(config: object | string): void;
+  /** Runs the real git in the project, and gives what it printed. It throws if git fails. */
+  git(...args: string[]): string;
   /** The entries of the review log, or of another log beside it. */
   log(name?: string): Record<string, unknown>[];
   remove(): void;
@@ -59,6 +62,7 @@ export function createWorld(options: WorldOptions = {}): ScratchWorld {
   const agentDir = join(home, ".pi/agent");
   const configFile = join(agentDir, "extensions/pi-permission-system/config.json");
   const logDir = join(dirname(configFile), "logs");
+  const env = environment(home);
 
   const path = (name: string): string =>
     name.startsWith("~/") ? join(home, name.slice(2)) : resolve(project, name);
@@ -98,11 +102,12 @@ export function createWorld(options: WorldOptions = {}): ScratchWorld {
     agentDir,
     configFile,
     logDir,
-    env: environment(home),
+    env,
     path,
     write,
     read: (name) => readFileSync(path(name), "utf8"),
     configure,
+    git: (...args) => execFileSync("git", args, { cwd: project, env, encoding: "utf8", stdio: "pipe" }),
     log: (name = "pi-permission-system-permission-review.jsonl") => readJsonLines(join(logDir, name)),
     remove: () => rmSync(root, { recursive: true, force: true, maxRetries: 5 }),
   };

@@ -1,3 +1,4 @@
+/** Whether the size of a project changes a verdict or stalls pi: `npm run bench:large`. */
 import { type Assessment, type Gate, openGate } from "../../packages/gate/src/index.ts";
 import { PRESETS } from "../../packages/policy-core/src/index.ts";
 import type { ScratchWorld } from "../../testkit/world.ts";

@@ -1,3 +1,4 @@
+/** What the sandbox costs, beside plain bash and sandbox-runtime: `npm run bench:sandbox`. */
 import { createLocalBashOperations, getShellConfig } from "@earendil-works/pi-coding-agent";
 import { shellQuote } from "../../packages/bash-access-intent/src/index.ts";
 import { createShellSandbox, openGate } from "../../packages/gate/src/index.ts";

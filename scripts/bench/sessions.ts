@@ -1,5 +1,4 @@
 /** Replays recorded sessions through the gate, with a human who always answers "for this session". Nothing is run. */
-import { execFileSync } from "node:child_process";
 import { presetFor } from "../../packages/gate/src/config/edit/preset.ts";
 import { blockingFindings, openGate, piHost } from "../../packages/gate/src/index.ts";
 import {
@@ -71,7 +70,7 @@ function createRepository(hasHooks: boolean): ScratchWorld {
   });
   const remote = hasHooks ? ["remote add origin git@example.com:dev/project.git"] : [];
   for (const command of ["init -q -b main", "add -- . :!*.env", "commit -q -m Start", ...remote])
-    execFileSync("git", command.split(" "), { cwd: world.project, env: world.env });
+    world.git(...command.split(" "));
   for (const hook of hasHooks ? ["pre-commit", "pre-push"] : [])
     world.write(`.git/hooks/${hook}`, "#!/bin/sh\nexit 1\n", 0o755);
   return world;

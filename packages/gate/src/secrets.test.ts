@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { scratch } from "../../../testkit/index.ts";
 import { openGate } from "./index.ts";
@@ -17,8 +16,7 @@ const VARIABLES = {
 async function setUp(config = { maskSecrets: true }, variables = VARIABLES) {
   const world = scratch({ config });
   const gate = await openGate({ cwd: world.project, home: world.home, env: { ...world.env, ...variables } });
-  const git = (...args) =>
-    execFileSync("git", args, { cwd: world.project, env: world.env, encoding: "utf8" });
+  const { git } = world;
   return { gate, git };
 }
 

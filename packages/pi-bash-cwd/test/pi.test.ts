@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -22,7 +21,7 @@ test("a command runs in its cwd, and the next one does not", async () => {
     links: { link: "packages/app" },
     extensions: [EXTENSION],
   });
-  const git = (...args) => execFileSync("git", args, { cwd: world.project, env: world.env, stdio: "pipe" });
+  const { git } = world;
   git("init", "-b", "main");
   git("commit", "--allow-empty", "-m", "Start");
   git("worktree", "add", "-b", "feature", ".worktrees/feature");

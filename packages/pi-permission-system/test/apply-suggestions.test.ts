@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { bashRules, PROJECT_CONFIG, PROJECT_LOCAL } from "../../../testkit/config-world.ts";
 import { bash, rpcPi, scratch } from "../../../testkit/index.ts";
@@ -64,8 +63,7 @@ test("in pi the command asks first, and the session follows what it saved", asyn
 
 test("with --here the rules are personal, and git sees no change", async () => {
   const { world } = await answered({ "echo a": "Yes" });
-  const git = (...args: string[]) =>
-    execFileSync("git", args, { cwd: world.project, env: world.env, encoding: "utf8" });
+  const { git } = world;
   git("init", "-q");
   const { code } = await run(world, "log", "--stats", "--here", "--yes");
   expect([code, JSON.parse(world.read(PROJECT_LOCAL)).permission]).toEqual([

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { globSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { PRESETS } from "@pi-permissions/policy-core";
@@ -10,8 +9,7 @@ import { runJson } from "./program.ts";
 export function repositoryWorld({ files, ...options }: WorldOptions = {}): ScratchWorld {
   const committed = { "README.md": "committed\n", "src/app.js": "committed\n" };
   const world = scratch({ config: PRESETS.open, ...options, files: committed });
-  for (const args of ["init -q", "add -A", "commit -qm Start"])
-    execFileSync("git", args.split(" "), { cwd: world.project, env: world.env });
+  for (const args of ["init -q", "add -A", "commit -qm Start"]) world.git(...args.split(" "));
   const uncommitted = { "src/app.js": "edited\n", "drafts/idea.md": "untracked\n", ...files };
   for (const [name, content] of Object.entries(uncommitted)) world.write(name, content);
   return world;

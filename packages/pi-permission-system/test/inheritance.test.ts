@@ -89,7 +89,7 @@ test("a headless parent passes on its project, its trust and its boundary to eve
     },
     { permission: { ...GLOBAL.permission, external_directory: { "*": "ask", "/dev/null": "allow" } } },
   );
-  const git = (...args) => execFileSync("git", args, { cwd: world.project, env: world.env, stdio: "pipe" });
+  const { git } = world;
   git("init");
   git("add", "src");
   git("commit", "-m", "First");

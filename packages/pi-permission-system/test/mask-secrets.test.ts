@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { bash, runPi, scratch } from "../../../testkit/index.ts";
 import { OPEN, texts } from "./support.ts";
@@ -8,7 +7,7 @@ const NOTE =
 
 test("inherited secrets and a remote's credentials reach neither the model nor the screen", async () => {
   const world = scratch({ config: { maskSecrets: true, permission: OPEN } });
-  const git = (...args) => execFileSync("git", args, { cwd: world.project, env: world.env });
+  const { git } = world;
   git("init", "-q");
   git("remote", "add", "origin", "https://dev:Canary-remote@git.example/r");
   const calls = [

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { PRESETS } from "@pi-permissions/policy-core";
@@ -321,7 +320,7 @@ describe.skipIf(!HAS_SANDBOX || process.platform !== "linux")("the session's pro
         files: { "plant.sh": plant, "~/values": "" },
         links: { ".env": "~/values" },
       });
-      execFileSync("git", ["init", "-q"], { cwd: world.project, env: world.env });
+      world.git("init", "-q");
       const state = () => [existing(world, ".git/commondir", ".pi"), readlinkSync(world.path(".env"))];
       const pi = rpcPi(world);
       void pi.play([bash("git add where.sh; sh plant.sh")], () => "Yes").catch(() => {});

@@ -323,7 +323,7 @@ test.each([
 test("a filter in git's config does not keep a grant from covering a push", async () => {
   const files = { "~/.gitconfig": '[filter "crypt"]\nclean = git-crypt clean\n' };
   const world = scratch({ config: PRESETS.auto, files });
-  spawnSync("git", ["init", "-q"], { cwd: world.project, env: world.env });
+  world.git("init", "-q");
   const gate = await open(world, { sandboxStatus: () => READY });
   expect(["git push", "git commit -S -m x"].map((line) => summary(gate.assessSync(bash(line))))).toEqual([
     "unsandboxed ask bash unsandboxed",

@@ -1,5 +1,4 @@
 /** How much the grant for one call covers under the presets, with the real analysis and disk. No command is run. */
-import { execFileSync } from "node:child_process";
 import { type Grant, PRESETS, type PresetName, suggestGrants } from "@pi-permissions/policy-core";
 import { expect, test } from "vitest";
 import { scratch } from "../../../../testkit/index.ts";
@@ -16,7 +15,7 @@ const FILES = [
 
 async function sessionUnder(preset: PresetName, config: object | string = PRESETS[preset]) {
   const world = scratch({ config, files: Object.fromEntries(FILES.map((name) => [name, ""])) });
-  const git = (...args: string[]) => execFileSync("git", args, { cwd: world.project, env: world.env });
+  const { git } = world;
   for (const top of [".", "~/lib", "~/.config", "~/"]) git("init", "-q", world.path(top));
   git("remote", "add", "origin", "./remote.git");
   const { project: cwd, home, env } = world;

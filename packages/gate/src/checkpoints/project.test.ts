@@ -9,7 +9,7 @@ import { writesOf } from "./writes.ts";
 async function setUp(config: object = { checkpoints: true }, files = {}) {
   const permission = { "*": "allow", path: { "*.env": "deny" } };
   const world = scratch({ files: { "a.txt": "a", ...files }, config: { permission, ...config } });
-  execFileSync("git", ["init", "-q"], { cwd: world.project, env: world.env });
+  world.git("init", "-q");
   const gate = await openGate({
     cwd: world.project,
     home: world.home,

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import { describe, expect, test } from "vitest";
@@ -18,8 +17,7 @@ const json = JSON.stringify;
 
 function repository(options: Parameters<typeof configWorld>[0]) {
   const world = configWorld(options);
-  const git = (...args: string[]) =>
-    execFileSync("git", args, { cwd: world.project, env: world.env, stdio: "pipe" });
+  const { git } = world;
   git("init");
   const gateIn = (directory: string, more: Partial<GateOptions> = {}): Promise<Gate> => {
     mkdirSync(world.path(directory), { recursive: true });

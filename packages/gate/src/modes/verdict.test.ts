@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { afterAll, describe, expect, test } from "vitest";
 import { createWorld, scratch } from "../../../../testkit/index.ts";
 import { blockingFindings, isClearedByYolo, openGate } from "../index.ts";
@@ -10,7 +9,7 @@ const permission = {
 };
 const world = createWorld({ config: { permission }, files: { "a.txt": "a", "src/b.ts": "b", "x.key": "k" } });
 afterAll(world.remove);
-execFileSync("git", ["init", "-q"], { cwd: world.project, env: world.env });
+world.git("init", "-q");
 const open = ({ project: cwd, home, env }, options = {}) => openGate({ cwd, home, env, ...options });
 const gate = await open(world);
 

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { scratch } from "../../../../testkit/index.ts";
@@ -65,7 +64,7 @@ test("a command that may start pi outside the policy needs a human", async () =>
 
 test("a worktree counts only if the repository has recorded it", () => {
   const world = scratch({ files: { "app/a": "x" } });
-  const git = (...args) => execFileSync("git", args, { cwd: world.project, env: world.env, stdio: "pipe" });
+  const { git } = world;
   git("init");
   git("add", ".");
   git("commit", "-m", "First");

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { renameSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { presetConfig } from "@pi-permissions/policy-core";
@@ -16,7 +15,7 @@ async function setUp(options) {
     gate.assess({ toolName: "bash", input: { command, ...more } }, { signal });
   const reasons = async (...args) =>
     blockingFindings((await assess(...args)).verdict).map(({ note, surface }) => note ?? surface);
-  const git = (...args) => execFileSync("git", args, { cwd: world.project, env: world.env });
+  const { git } = world;
   return { world, assess, reasons, git };
 }
 
