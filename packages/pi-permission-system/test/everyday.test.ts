@@ -84,6 +84,8 @@ asEachUser(() => {
     const url = `http://localhost:${world.read("port")}`;
     await agent(`curl -sS ${url}`, "page");
     expect(await (await fetch(url)).text()).toBe("page");
+    const again = `node -e 'net.createServer().listen(${world.read("port")}, "127.0.0.1")'`;
+    await agent(again, /EADDRINUSE.*Find its server with `ps`/s, { fails: true });
     await agent("kill $(cat pid); while kill -0 $(cat pid) 2> /dev/null; do sleep 0.1; done");
     await expect(fetch(url)).rejects.toThrow("fetch failed");
   });

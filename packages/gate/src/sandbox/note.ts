@@ -46,6 +46,10 @@ const HINTS: readonly (readonly [sign: RegExp, hint: string])[] = [
     "Git's work may be half done, so check `git status` before you commit.",
   ],
   [
+    /^Cannot stat file \/proc\/|^kill: usage|\bEADDRINUSE\b|Address already in use/m,
+    "There, lsof and fuser cannot see the ports of an earlier call. Find its server with `ps`, and kill it by its id.",
+  ],
+  [
     /ERR_PNPM_(?:UNEXPECTED_STORE|ABORTED_REMOVE_MODULES_DIR)/,
     "pnpm has another store there, so run `CI=true pnpm install` first.",
   ],
@@ -72,7 +76,12 @@ export function noteFor(plan: Plan, result: CommandResult, context: NoteContext)
     .filter((line) => !line.startsWith("bwrap: ") && signs.some((sign) => sign.test(line)))
     .slice(-MAX_LINES)
     .map((line) => line.slice(0, MAX_LINE_LENGTH))
-    .flatMap((line) => [...portsIn(line, plan), ...pathsIn(line, plan, context)]);
+    .flatMap((line) => [
+      ...portsIn(line, plan),
+      ...pathsIn(line, context).flatMap(
+        (path) => blockedChange(line, path, plan) ?? blockedAccess(line, path, plan, context) ?? [],
+      ),
+    ]);
   const causes = [...new Map([...hosts, ...guessed].map((one) => [one.text, one])).values()].slice(
     0,
     MAX_CAUSES,
@@ -101,34 +110,43 @@ function portsIn(line: string, { hostPorts = [] }: Plan): Cause[] {
     }));
 }
 
-function pathsIn(line: string, plan: Plan, { cwd, home, isProtected }: NoteContext): Cause[] {
+/** The real paths that a line of output may name. */
+function pathsIn(line: string, { cwd, home }: NoteContext): string[] {
   // The first word of `bash: x: Read-only file system` is the program that complains.
   const words = [...line.replace(/^\S+: (?=.*: )/, "").matchAll(QUOTED_OR_BARE)];
-  return words.flatMap(([word, quoted]): Cause[] => {
+  return words.flatMap(([word, quoted]) => {
     const spelt = resolve(cwd, expandHome(quoted ?? word, home));
-    if (quoted === undefined && !word.includes("/") && !exists(spelt)) return [];
-    const path = realPathOf(spelt);
-    const [level, shown] = [isKernelPath(path) ? "write" : accessIn(plan, path), JSON.stringify(path)];
-    const isHidden = level === "none" && exists(path);
-    const held = IS_MOUNTED.test(line) ? hiddenAt(path, plan) : undefined;
-    if (NOT_CHECKED_OUT.test(line) && NOT_WRITTEN.test(line) && level !== "write")
-      return [{ text: `Git could not update ${shown}, which is protected there.` }];
-    if (held)
-      return [{ text: `It could not move or delete ${JSON.stringify(held)}, which is hidden there.` }];
-    if (!isHidden && (level === "write" || !NOT_WRITTEN.test(line))) return [];
-    const state = isHidden ? "hidden" : "read-only";
-    if (isProtected?.(path))
-      return [{ text: `It probably failed on ${shown}, which is always ${state} there.` }];
-    const key = isHidden && !NOT_WRITTEN.test(line) ? "load" : "write";
-    // Git's lock files come and go, so the whole repository has to be writable.
-    const repository = plan.readOnly?.find((one) => one.endsWith("/.git") && contains(one, path));
-    return [
-      {
-        text: `It probably failed on ${shown}, which is ${state} there.`,
-        request: [key, repository ?? path],
-      },
-    ];
+    return quoted !== undefined || word.includes("/") || exists(spelt) ? realPathOf(spelt) : [];
   });
+}
+
+/** A change that no approval of a path would let through. */
+function blockedChange(line: string, path: string, plan: Plan): Cause | undefined {
+  if (NOT_CHECKED_OUT.test(line) && NOT_WRITTEN.test(line) && accessIn(plan, path) !== "write")
+    return { text: `Git could not update ${JSON.stringify(path)}, which is protected there.` };
+  const hidden = IS_MOUNTED.test(line) ? hiddenAt(path, plan) : undefined;
+  if (hidden === undefined) return undefined;
+  return { text: `It could not move or delete ${JSON.stringify(hidden)}, which is hidden there.` };
+}
+
+function blockedAccess(
+  line: string,
+  path: string,
+  plan: Plan,
+  { isProtected }: NoteContext,
+): Cause | undefined {
+  const [level, shown] = [isKernelPath(path) ? "write" : accessIn(plan, path), JSON.stringify(path)];
+  const isHidden = level === "none" && exists(path);
+  if (!isHidden && (level === "write" || !NOT_WRITTEN.test(line))) return undefined;
+  const state = isHidden ? "hidden" : "read-only";
+  if (isProtected?.(path)) return { text: `It probably failed on ${shown}, which is always ${state} there.` };
+  const key = isHidden && !NOT_WRITTEN.test(line) ? "load" : "write";
+  // Git's lock files come and go, so the whole repository has to be writable.
+  const repository = plan.readOnly?.find((one) => one.endsWith("/.git") && contains(one, path));
+  return {
+    text: `It probably failed on ${shown}, which is ${state} there.`,
+    request: [key, repository ?? path],
+  };
 }
 
 /** A hidden file at or beneath the path. */
