@@ -116,7 +116,8 @@ function startFinder(pathStarts: readonly string[]): (line: string) => string[] 
     const first = line.startsWith("./") ? 2 : 0;
     for (let end = nameEnd(line, 0); end >= 0; end = nameEnd(line, end + 1)) {
       for (const length of lengths.get(endingAt(line, end)) ?? []) {
-        if (end - length > first && known.has(line.slice(end - length, end))) texts.push(line.slice(end - length));
+        if (end - length > first && known.has(line.slice(end - length, end)))
+          texts.push(line.slice(end - length));
       }
     }
     return texts;

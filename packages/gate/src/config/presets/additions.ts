@@ -34,6 +34,8 @@ const BUILDS_ON: Readonly<Record<string, readonly string[]>> = {
   ),
 };
 
+const OLDER_HEADING = /^\/\/ balanced: .* run commands that change nothing\.(\r?\n)/m;
+
 /** The entries that the preset has gained since the config was written, and for which the config has no value. */
 export function missingEntries({ config }: ParsedFile, { preset, isNew }: Origin): Entry[] {
   return entriesOf(presetConfig(preset)).filter(
@@ -68,7 +70,14 @@ export function addEntries(
       added.push(entry);
     }
   }
-  return { text, added, leftOut };
+  return { text: withTrueHeading(text, added), added, leftOut };
+}
+
+/** The older heading of `balanced` names all that runs unasked, so new allows on `bash` are noted beneath it. */
+function withTrueHeading(text: string, added: readonly Entry[]): string {
+  const patterns = added.filter((entry) => subjectOf(entry) === "bash").map(({ path }) => path[2]);
+  if (patterns.length === 0) return text;
+  return text.replace(OLDER_HEADING, `$&// Since an upgrade, it may also run ${patterns.join(" and ")}.$1`);
 }
 
 /** A rule is the user's own unless the preset of its file has it. `presets` is by file. */

@@ -121,6 +121,23 @@ test("the user's lines stay as they are, and the additions bring their comments"
   expect(text).toContain(`did to the project's files.\n  "checkpoints": true,\n`);
 });
 
+test.each([
+  ['"edit": "allow"', "// Since an upgrade, it may also run @file-changes and @git-local."],
+  ['"edit": "ask"', "{"],
+])("with %s, the heading still says what runs unasked", async (rule, second) => {
+  const config = older("balanced-2", ['"edit": "allow"', rule]);
+  expect((await upgraded({ config })).text.split("\n").slice(0, 2)).toEqual([config.split("\n")[0], second]);
+});
+
+test("rules in another order get no warning that they did not have", async () => {
+  const reversed = (_key, value) =>
+    value.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value;
+  const config = JSON.stringify(parse(older("open-1")), reversed, 2);
+  const messages = (problems) => problems.map(({ message }) => message);
+  const before = messages(configWorld({ config }).open().current().problems);
+  expect(messages((await upgraded({ config })).problems)).toEqual(before);
+});
+
 describe("the user's choices hold", () => {
   const LAST_PATH = '"~/.npmrc": "deny"';
   const onPath = (rules: string) => older("balanced-1", [LAST_PATH, `${LAST_PATH}, ${rules}`]);
@@ -283,6 +300,10 @@ const OWN = `// strict: my own rules
 test.each([
   ["written from nothing", OWN],
   ["that is empty", ""],
+  ...["balanced", "open"].map((name) => [
+    `from today's ${name}, without its larger new maps`,
+    PRESETS[name].replace(/"(path_load|external_directory_read)": {[\s\S]*?\n {4}},?/g, ""),
+  ]),
   ...Object.entries(PRESETS).flatMap(([name, text]) => [
     [`from today's ${name}`, text],
     [

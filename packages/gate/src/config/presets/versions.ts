@@ -16,7 +16,7 @@ export interface Origin {
 
 /**
  * What each version of the presets added, oldest first: settings, whole surfaces, and a surface's patterns. A new
- * version needs a row here, and its predecessor's text in `test/older-presets`.
+ * version needs a row here, its own `SIGNS_OF_TODAY`, and its predecessor's text in `test/older-presets`.
  */
 const VERSIONS: readonly Readonly<Record<string, true | readonly string[]>>[] = [
   {
@@ -50,6 +50,14 @@ const HEADINGS: Readonly<Record<PresetName, string>> = {
   open: "// open: everything runs",
 };
 
+/** Only today's presets have these texts, so one of them tells the version even if most of the rules were removed. */
+const SIGNS_OF_TODAY = [
+  "// balanced: the agent may read, edit and commit",
+  "// The bash tool takes a",
+  "// With your approval, a program may take in",
+  '"*/.git/*config.worktree"',
+];
+
 /** The share of a preset's first rules that a config without its heading has to hold. */
 const LEAST_SHARE = 0.75;
 /** A user may have thought of a few of a version's additions, but not of this many. */
@@ -68,6 +76,7 @@ export function originOf(config: Config, text = ""): Origin | undefined {
   const [best] = fits.toSorted((a, b) => b.score - a.score);
   if (!best) return undefined;
   const { preset, entries } = best;
+  if (SIGNS_OF_TODAY.some((sign) => text.includes(sign))) return { preset, isNew: () => false };
   const version = VERSIONS.findLastIndex((_added, index) => {
     const added = entries.filter((entry) => versionOf(preset, entry) === index);
     const held = added.filter(({ path }) => valueAt(config, path) !== undefined);
