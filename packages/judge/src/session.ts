@@ -37,6 +37,8 @@ export interface JudgeHost extends JudgeOptions {
 }
 
 export interface SessionJudge extends Authorizer<Ask> {
+  /** Call this once a request is finally decided. An allow of the Judge's is shown only then, and only if it was used. */
+  conclude(requestId: string, wasAllowUsed: boolean): void;
   state(): SessionState;
   /** Scores the named model, or else the Judge's. Rejects if there is no such model. */
   score(name: string | undefined, showProgress: (text: string | undefined) => void): Promise<Score>;
@@ -49,6 +51,7 @@ const SUMMARY_WIDTH = 50;
 export function openSessionJudge(host: JudgeHost): SessionJudge {
   const judge = createJudge(host);
   const closing = new AbortController();
+  const allowLines = new Map<string, string>();
   let waiting = 0;
   if (host.config().settings.authorizerChain.includes("judge")) judge.check();
 
@@ -69,7 +72,8 @@ export function openSessionJudge(host: JudgeHost): SessionJudge {
     try {
       const verdict = await untilKey(["ctrl+r"], (skip) => judge.evaluate({ ...request, skip }));
       const summary = maskAndCut(summaryOf(request.call), SUMMARY_WIDTH);
-      if (verdict.kind === "allow") host.showAllow(`The Judge allowed ${summary}: ${verdict.reason}`);
+      if (verdict.kind === "allow")
+        allowLines.set(request.requestId, `The Judge allowed ${summary}: ${verdict.reason}`);
       return verdict;
     } finally {
       if (--waiting === 0) host.showWait(undefined);
@@ -96,6 +100,11 @@ export function openSessionJudge(host: JudgeHost): SessionJudge {
         isCurrent: () => host.isOpen() && host.config(agentName) === config,
       };
       return mode === "enforce" ? enforce(request) : judge.evaluate(request);
+    },
+    conclude(requestId, wasAllowUsed) {
+      const line = allowLines.get(requestId);
+      allowLines.delete(requestId);
+      if (line !== undefined && wasAllowUsed) host.showAllow(line);
     },
     state() {
       const model = modelOf(host.config().settings.judge.model);

@@ -28,6 +28,12 @@ async function start(world, config, answerTo = () => ALLOW) {
     own: async (calls) => (await pi.play(calls, no)).map(({ isError }) => !isError),
     child: async (calls) => (await runPi(world, calls, { env })).results.map(({ isError }) => !isError),
     told: (safeguard) => requests.map(({ evidence }) => evidence.safeguards[safeguard]),
+    /** How many allows the user was shown, and how many dialogs `judge` counts as spared. */
+    async credited() {
+      const shown = pi.notices().filter((text) => text.startsWith("The Judge allowed")).length;
+      await pi.command("/permission-system judge", no);
+      return { shown, spared: Number(/(\d+) dialogs? spared/.exec(pi.notices().join("\n"))?.[1]) };
+    },
     asked: () => requests.map(({ evidence }) => evidence.call.commandLine),
   };
 }
@@ -52,6 +58,8 @@ describe.each(["own", "child"])("%s calls", (who) => {
     );
     expect(await session[who]([bash("touch a")])).toEqual([false]);
     expect(session.told("checkpointed")).toEqual([true, false]);
+    // A subagent takes its checkpoint after the parent has answered.
+    expect(await session.credited()).toEqual({ shown: who === "own" ? 0 : 1, spared: 0 });
   });
 
   test("the model is not asked about a loss, a host or a file that a program loads", async () => {
@@ -84,6 +92,7 @@ describe.each(["own", "child"])("%s calls", (who) => {
     });
     expect(await session[who]([bash("touch a")])).toEqual([false]);
     expect([session.asked(), existsSync(world.path("a"))]).toEqual([["touch a"], false]);
+    expect(await session.credited()).toEqual({ shown: who === "own" ? 0 : 1, spared: 0 });
   });
 
   test.skipIf(!HAS_SANDBOX)("the model is told truly whether the call is contained", async () => {

@@ -14,7 +14,7 @@ export interface Evaluation
   readonly inputTokens: number;
   readonly outputTokens: number;
   readonly cost: number;
-  /** Whether the Judge's allow was used. */
+  /** Whether the Judge gave an allow with enforce authority. */
   spared: boolean;
 }
 

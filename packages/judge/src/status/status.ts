@@ -1,3 +1,4 @@
+import { finalDecider, readLog } from "@pi-permissions/review-log";
 import { auditHealth, type Health } from "../audit.ts";
 import type { Mode } from "../authority.ts";
 import { causeOf, type FailureCause, reasonWithReply, type Tokens } from "../model.ts";
@@ -69,7 +70,10 @@ export async function judgeStatus(options: StatusOptions): Promise<Status> {
     modelProblem: session?.modelProblem ?? null,
     pause: (session ? session.pause : loggedPause(evaluations, model)) ?? null,
     failures: failuresByCause(evaluations),
-    ...(audit && { enforce: enforceReport(evaluations), shadow: await compareWithHuman(audit, reviewFile) }),
+    ...(audit && {
+      enforce: enforceReport(evaluations, await countSpared(evaluations, reviewFile)),
+      shadow: await compareWithHuman(audit, reviewFile),
+    }),
   };
 }
 
@@ -93,14 +97,26 @@ function failuresByCause(evaluations: readonly Evaluation[]): Failures[] {
   return [...causes.values()].sort((a, b) => b.count - a.count);
 }
 
-function enforceReport(evaluations: readonly Evaluation[]): EnforceReport {
+/** An allow spared no dialog if the review log shows that the call was decided otherwise, as after a change of mode. */
+async function countSpared(evaluations: readonly Evaluation[], reviewFile: string): Promise<number> {
+  const allows = evaluations.filter(({ mode, spared }) => mode === "enforce" && spared);
+  const ids = new Set<string | undefined>(allows.map(({ requestId }) => requestId));
+  if (ids.size === 0) return 0;
+  for await (const entry of readLog(reviewFile)) {
+    if (entry.kind !== "decision" || !entry.decidedBy) continue;
+    if (!entry.allowed || finalDecider(entry.decidedBy)?.kind !== "authorizer") ids.delete(entry.requestId);
+  }
+  return ids.size;
+}
+
+function enforceReport(evaluations: readonly Evaluation[], spared: number): EnforceReport {
   const enforced = evaluations.filter(({ mode }) => mode === "enforce");
   const asked = enforced.filter(({ result }) => result === "judgment" || result === "failure");
   const sum = (field: "inputTokens" | "outputTokens" | "cost"): number =>
     asked.reduce((total, one) => total + one[field], 0);
   return {
     evaluated: enforced.length,
-    spared: enforced.filter(({ spared }) => spared).length,
+    spared,
     medianWaitMs: median(asked.map(({ latencyMs }) => latencyMs)),
     tokens: { input: sum("inputTokens"), output: sum("outputTokens") },
     cost: sum("cost"),

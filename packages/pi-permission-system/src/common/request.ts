@@ -1,6 +1,6 @@
 import type { Containment, IdentifiedCall, Subject } from "@pi-permissions/gate";
 import type { Finding, Grant } from "@pi-permissions/policy-core";
-import type { Outcome } from "@pi-permissions/review-log";
+import { finalDecider, type Outcome } from "@pi-permissions/review-log";
 
 export type { Outcome };
 
@@ -50,6 +50,11 @@ export interface InputPreview {
   readonly preview?: string | undefined;
   /** The input as JSON, if another extension wrote the preview. */
   readonly whole?: string | undefined;
+}
+
+export function isAllowedByJudge({ approved, decidedBy }: Outcome): boolean {
+  const decider = finalDecider(decidedBy);
+  return approved && decider?.kind === "authorizer" && decider.name === "judge";
 }
 
 /** The refusal of a call that nobody could decide. */

@@ -35,6 +35,7 @@ async function forwarded(command, config) {
   const session = {
     ...{ id: "parent", gate, grants: createGrants(), subagentGrants: new Map() },
     ...{ log: { review() {} }, emit() {}, warn() {} },
+    tellJudge: () => {},
     findAuthorizer: () => ({ authorize: () => ({ kind: "allow" }) }),
   };
   return { request, session };

@@ -77,6 +77,7 @@ export async function resolveForwardedAsk(
     outcome = approvedByYolo(verdict);
   else
     outcome = await resolveAsk({ ...request, findings: blockingFindings(verdict) }, signal, session, request);
+  session.tellJudge(request.id, outcome);
   const about = { requestId: request.id, agentName, forwarding: forwardingOf(request) };
   announceDecision(session.emit, about, verdict.findings, outcome);
   return outcome;

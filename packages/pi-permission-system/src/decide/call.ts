@@ -8,10 +8,10 @@ import {
   outcomeByPolicy,
 } from "@pi-permissions/gate";
 import { type Grant, suggestGrants } from "@pi-permissions/policy-core";
-import { finalDecider, finalEventOf } from "@pi-permissions/review-log";
+import { finalEventOf } from "@pi-permissions/review-log";
 import type { Destination } from "@pi-permissions/sandbox";
 import { lazy } from "../common/lazy.ts";
-import { failed, type IncomingCall, type Outcome, unavailable } from "../common/request.ts";
+import { failed, type IncomingCall, isAllowedByJudge, type Outcome, unavailable } from "../common/request.ts";
 import { denialText } from "../record/denial.ts";
 import { announceDecision, announceFailure } from "../siblings/events.ts";
 import { formatInput } from "../siblings/service.ts";
@@ -50,17 +50,12 @@ export async function decideCall(
   const { assessment, outcome } = decision;
   if (!assessment || !outcome.approved) return conclude(call, decision, session);
   const { checkpoint, failure } = await session.checkpoints.start(call, assessment);
-  const isReliedOn = assessment.reliesOnCheckpoint?.length || isByJudge(outcome);
+  // The Judge is told of a call's checkpoint, so its allow does not hold if that fails.
+  const isReliedOn = assessment.reliesOnCheckpoint?.length || isAllowedByJudge(outcome);
   if (failure !== undefined && !withoutCheckpoint && isReliedOn) return decideCall(call, session, failure);
   if (failure !== undefined)
     session.warn(`Calls run without a checkpoint, so undo cannot take them back: ${failure}`);
   return conclude(call, { ...decision, checkpoint }, session);
-}
-
-/** The Judge is told of a call's checkpoint, so its allow does not hold if that fails. */
-function isByJudge({ decidedBy }: Outcome): boolean {
-  const decider = finalDecider(decidedBy);
-  return decider?.kind === "authorizer" && decider.name === "judge";
 }
 
 /** A connection that a contained call makes. `during` is the assessment with which that call runs. */
@@ -178,6 +173,7 @@ function conclude(
     sessionId: session.id,
     cwd: session.gate.cwd,
   });
+  session.tellJudge(call.id, outcome);
   const about = { requestId: call.id, agentName: call.agentName };
   if (assessment) {
     // The command tells the log which secrets to mask in the words of the findings.

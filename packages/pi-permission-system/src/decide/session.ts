@@ -28,6 +28,8 @@ export interface GateSession {
   /** Stops the time limit of the subagent that sent this request. */
   keepSubagentWaiting(requestId: string): Promise<void>;
   findAuthorizer(name: string): Authorizer<Request> | undefined;
+  /** Gives the Judge the final outcome of a request, so that it shows only an allow that was used. */
+  tellJudge(requestId: string, outcome: Outcome): void;
   /** Receives the config that each call is assessed by, so that its problems can be shown. */
   onConfig(config: MergedConfig): void;
   /** Shows each message once. */

@@ -6,6 +6,7 @@ import type { SessionJudge } from "@pi-permissions/judge";
 import { openLog } from "@pi-permissions/review-log";
 import { lazy } from "../common/lazy.ts";
 import { logFiles } from "../common/names.ts";
+import { isAllowedByJudge } from "../common/request.ts";
 import { loadAsk } from "../decide/call.ts";
 import { createCallCheckpoints } from "../decide/checkpoints.ts";
 import { createGrants, type GateSession } from "../decide/session.ts";
@@ -116,9 +117,11 @@ export async function openSession(
     const { createPrompter } = await import("./prompter.ts");
     return closeLater(createPrompter(context, loader.dialog, () => session.config().settings));
   });
-  const judge = lazy(async () =>
-    closeLater((await import("./judge.ts")).openJudge(pi, context, session, loader)),
-  );
+  let openedJudge: SessionJudge | undefined;
+  const judge = lazy(async () => {
+    openedJudge = (await import("./judge.ts")).openJudge(pi, context, session, loader);
+    return closeLater(openedJudge);
+  });
   const forwarding = { directory: layout.forwardingDirectory, sessionId: id, log: log.review };
   // A resumed session has not heard of what was undone while it was closed.
   const findUndos = watchUndos(gate, lastMessageTime(context, "assistant") ?? Date.now());
@@ -169,6 +172,7 @@ export async function openSession(
         ? // The Judge keeps its own deadlines, and says which one passed.
           { authorize: async (...given) => (await judge()).authorize(...given), timeoutMs: Infinity }
         : registeredAuthorizer(name, registered, service, log),
+    tellJudge: (requestId, outcome) => openedJudge?.conclude(requestId, isAllowedByJudge(outcome)),
     config() {
       const config = gate.config.current(agent.current());
       session.onConfig(config);
