@@ -1,5 +1,5 @@
 /** Reads from the disk that never throw. */
-import { readFileSync, realpathSync, statSync } from "node:fs";
+import { lstatSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { type DirectoryEntry, encodePath, listDirectory } from "@pi-permissions/path-canon";
 
@@ -17,16 +17,30 @@ export function canonical(path: string): string {
   return attempt(() => realpathSync.native(path)) ?? path;
 }
 
+/** For a symbolic link, this describes its target. */
+export function statOf(path: string): Stats | undefined {
+  return attempt(() => statSync(encodePath(path), { throwIfNoEntry: false }));
+}
+
+/** For a symbolic link, this describes the link itself. */
+export function lstatOf(path: string): Stats | undefined {
+  return attempt(() => lstatSync(encodePath(path), { throwIfNoEntry: false }));
+}
+
+/** A symbolic link exists even if its target does not. */
+export function exists(path: string): boolean {
+  return lstatOf(path) !== undefined;
+}
+
 export function isDirectory(path: string): boolean {
-  return attempt(() => statSync(path, { throwIfNoEntry: false })?.isDirectory()) ?? false;
+  return statOf(path)?.isDirectory() ?? false;
 }
 
 /** The text of a regular file of modest size. Reading anything else, such as a FIFO, could hang. */
 export function textOf(file: string, mostBytes: number = 2 ** 20): string | undefined {
-  return attempt(() => {
-    const stats = statSync(encodePath(file), { throwIfNoEntry: false });
-    return stats?.isFile() && stats.size <= mostBytes ? readFileSync(encodePath(file), "utf8") : undefined;
-  });
+  const stats = statOf(file);
+  if (!stats?.isFile() || stats.size > mostBytes) return undefined;
+  return attempt(() => readFileSync(encodePath(file), "utf8"));
 }
 
 /** The path, and then each directory above it. */

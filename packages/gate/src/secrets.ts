@@ -1,8 +1,8 @@
 /** Finds the secrets that a command inherits, so that they can be kept out of tool results. */
 import { isAbsolute, join } from "node:path";
 import { isSecretName } from "@pi-permissions/review-log";
-import { exists, findRepository } from "./access/git-repository.ts";
-import { canonical, textOf } from "./disk.ts";
+import { findRepository } from "./access/git-repository.ts";
+import { canonical, exists, textOf } from "./disk.ts";
 import type { Directories, Environment } from "./host/host.ts";
 
 const REDACTED = "[redacted]";

@@ -1,7 +1,7 @@
 /** Decides whether a repository's config and hooks can make a read-only git command run a program. */
 import { isAbsolute, join } from "node:path";
-import { canonical } from "../disk.ts";
-import { exists, type Repository } from "./git-repository.ts";
+import { canonical, exists } from "../disk.ts";
+import type { Repository } from "./git-repository.ts";
 import { settingsIn } from "./git-settings.ts";
 
 /** The keys that name no program, whatever their value, by section. */

@@ -3,10 +3,10 @@ import { accessSync, constants } from "node:fs";
 import { join } from "node:path";
 import type { Analysis, Command, PathUse, RepositoryUse } from "@pi-permissions/bash-access-intent";
 import { contains, type Paths } from "@pi-permissions/path-canon";
-import { attempt, childrenOf, textOf } from "../disk.ts";
+import { attempt, childrenOf, exists, textOf } from "../disk.ts";
 import { sharedFilesRunNothing } from "./git-config.ts";
 import { isOverSsh, localTargetsOf, urlsOf } from "./git-remotes.ts";
-import { exists, findRepository, type Repository } from "./git-repository.ts";
+import { findRepository, type Repository } from "./git-repository.ts";
 import { type GitConfig, isOn, pathFrom, possibleValues, readGitConfig } from "./git-settings.ts";
 import { DIRECTIONS } from "./uses.ts";
 

@@ -1,7 +1,7 @@
 /** Finds where a git command's remotes lead. */
 import type { RepositoryUse } from "@pi-permissions/bash-access-intent";
-import { canonical } from "../disk.ts";
-import { exists, type Repository } from "./git-repository.ts";
+import { canonical, exists } from "../disk.ts";
+import type { Repository } from "./git-repository.ts";
 import { type GitConfig, pathFrom } from "./git-settings.ts";
 
 export function isOverSsh(url: string): boolean {

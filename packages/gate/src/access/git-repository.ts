@@ -1,7 +1,6 @@
 /** Finds a git repository as git does, from the disk alone. */
-import { lstatSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
-import { attempt, canonical, textOf } from "../disk.ts";
+import { canonical, exists, lstatOf, textOf } from "../disk.ts";
 
 /** Every path is real. */
 export interface Repository {
@@ -34,7 +33,7 @@ function repositoryAt(top: string, spelt: string): Repository | undefined {
 export function isWellFormed({ gitDirectory, commonDirectory }: Repository): boolean {
   const head = join(gitDirectory, "HEAD");
   if (!exists(`${commonDirectory}/objects/.`) || !exists(`${commonDirectory}/refs/.`)) return false;
-  if (!attempt(() => lstatSync(head).isFile())) return false;
+  if (!lstatOf(head)?.isFile()) return false;
   return /^(?:ref:[ \t]*refs\/|[\da-f]{40})/.test(textOf(head) ?? "");
 }
 
@@ -48,8 +47,4 @@ function pathIn(file: string, lead: string): string | undefined {
     .split("\0", 1);
   // `join` would drop a `..` that follows a symbolic link.
   return canonical(isAbsolute(path) ? path : `${dirname(file)}/${path}`);
-}
-
-export function exists(path: string): boolean {
-  return attempt(() => lstatSync(path, { throwIfNoEntry: false })) !== undefined;
 }

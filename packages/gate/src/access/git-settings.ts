@@ -1,7 +1,7 @@
 /** Reads git's config as git does, from the disk alone: the system's, the user's, a repository's, and their includes. */
 import { dirname, isAbsolute, join } from "node:path";
-import { textOf } from "../disk.ts";
-import { exists, type Repository } from "./git-repository.ts";
+import { exists, textOf } from "../disk.ts";
+import type { Repository } from "./git-repository.ts";
 
 export interface GitSetting {
   /** `section.key` or `section.subsection.key`. Only the subsection keeps its case. */

@@ -5,8 +5,9 @@
 import { basename, dirname, join, sep } from "node:path";
 import type { Analysis, Command, PathUse } from "@pi-permissions/bash-access-intent";
 import { contains, type Paths } from "@pi-permissions/path-canon";
+import { exists } from "../disk.ts";
 import { sharedFilesRunNothing, worktreeConfigRunsNothing } from "./git-config.ts";
-import { exists, findRepository, isWellFormed, type Repository } from "./git-repository.ts";
+import { findRepository, isWellFormed, type Repository } from "./git-repository.ts";
 import { DIRECTIONS } from "./uses.ts";
 
 /** Each directory costs lookups on the disk, and is compared with every path of the line. */

@@ -3,8 +3,8 @@ import { join, relative } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { TrackedContent } from "@pi-permissions/bash-access-intent";
 import { pathName } from "@pi-permissions/policy-core";
+import { exists } from "../disk.ts";
 import type { CallContext } from "./context.ts";
-import { exists } from "./git-repository.ts";
 import { unquoted } from "./output-filter.ts";
 import { isDenied } from "./uses.ts";
 

@@ -4,9 +4,8 @@ import { dirname, join } from "node:path";
 import { contains } from "@pi-permissions/path-canon";
 import type { Access, Grant, PathAccess, PathName } from "@pi-permissions/policy-core";
 import type { CallContext } from "../access/context.ts";
-import { exists } from "../access/git-repository.ts";
 import type { Assessment } from "../assessment.ts";
-import { canonical, isDirectory, withAncestors } from "../disk.ts";
+import { canonical, exists, isDirectory, withAncestors } from "../disk.ts";
 import { isByMode } from "../modes/verdict.ts";
 import { isKernelPath } from "./levels.ts";
 

@@ -2,9 +2,8 @@
 import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import type { CallContext } from "../access/context.ts";
-import { exists } from "../access/git-repository.ts";
 import { digest } from "../config/state.ts";
-import { attempt, canonical, textOf, withAncestors } from "../disk.ts";
+import { attempt, canonical, exists, textOf, withAncestors } from "../disk.ts";
 import type { Draft } from "./draft.ts";
 
 interface Cache {

@@ -1,9 +1,9 @@
 /** A plan in the making, with what has to be checked after its command. */
-import { lstatSync, readlinkSync } from "node:fs";
+import { readlinkSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import type { Paths } from "@pi-permissions/path-canon";
 import type { Guard } from "@pi-permissions/sandbox";
-import { attempt, canonical, withAncestors } from "../disk.ts";
+import { attempt, canonical, lstatOf, withAncestors } from "../disk.ts";
 import { createLevels, type Level, type Levels } from "./levels.ts";
 
 export interface Draft extends Levels {
@@ -23,9 +23,7 @@ export interface Draft extends Levels {
 const MAX_LINKS = 40;
 
 function targetOf(path: string): string | undefined {
-  return attempt(() =>
-    lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined,
-  );
+  return lstatOf(path)?.isSymbolicLink() ? attempt(() => readlinkSync(path)) : undefined;
 }
 
 /** Guards for the links that a path leads through. */

@@ -4,10 +4,10 @@ import { contains, expandHome } from "@pi-permissions/path-canon";
 import type { Guard } from "@pi-permissions/sandbox";
 import type { CallContext } from "../access/context.ts";
 import { sharedFilesRunNothing, worktreeConfigRunsNothing } from "../access/git-config.ts";
-import { exists, findRepository, type Repository } from "../access/git-repository.ts";
+import { findRepository, type Repository } from "../access/git-repository.ts";
 import { isInclude, settingsIn } from "../access/git-settings.ts";
 import type { Assessment } from "../assessment.ts";
-import { childrenOf, isDirectory, textOf } from "../disk.ts";
+import { childrenOf, exists, isDirectory, textOf } from "../disk.ts";
 import type { Approved } from "./approved.ts";
 import type { Draft } from "./draft.ts";
 

@@ -2,8 +2,7 @@
 import { dirname, resolve } from "node:path";
 import { contains, expandHome } from "@pi-permissions/path-canon";
 import { accessIn, type Plan } from "@pi-permissions/sandbox";
-import { exists } from "../access/git-repository.ts";
-import { canonical, withAncestors } from "../disk.ts";
+import { canonical, exists, withAncestors } from "../disk.ts";
 import { isKernelPath } from "./levels.ts";
 import type { CommandResult } from "./project.ts";
 

@@ -12,9 +12,8 @@ import type { CallContext } from "../access/context.ts";
 import type { Repository } from "../access/git-repository.ts";
 import { digest } from "../config/state.ts";
 import { newToken } from "../config/token.ts";
-import { attempt, canonical, textOf } from "../disk.ts";
+import { attempt, canonical, lstatOf, textOf } from "../disk.ts";
 import type { Draft } from "./draft.ts";
-import { statsOf } from "./tree.ts";
 
 export type Substitute = NonNullable<Plan["substitutes"]>[number];
 
@@ -39,7 +38,7 @@ export function createSubstitutes(store: string): FindSubstitutes {
     names: string[],
     context: CallContext,
   ): Promise<Substitute[]> => {
-    const index = statsOf(join(repository.gitDirectory, "index"));
+    const index = lstatOf(join(repository.gitDirectory, "index"));
     if (!index || names.length === 0) return [];
     const key = JSON.stringify([index.ino, index.ctimeMs, index.size, names]);
     const last = known.get(repository.top);
@@ -74,7 +73,7 @@ export function createSubstitutes(store: string): FindSubstitutes {
       const ignored = names.length > 0 && draft.at(list) === "write" ? withIgnored(list, names, store) : [];
       return [...tracked.filter(({ path }) => draft.at(path) === "none"), ...ignored];
     });
-    const found = (await Promise.all(all)).flat().filter(({ path }) => statsOf(path)?.isFile());
+    const found = (await Promise.all(all)).flat().filter(({ path }) => lstatOf(path)?.isFile());
     // The worktrees of a repository share one list. The project's own comes first.
     return found.filter(({ path }, index) => found.findIndex((other) => other.path === path) === index);
   };
@@ -105,7 +104,7 @@ async function blobOf(git: Git, id: string, path: string): Promise<Buffer> {
 
 /** The content of a regular file of modest size. */
 export function contentOf(path: string): Buffer | undefined {
-  const stats = statsOf(path);
+  const stats = lstatOf(path);
   if (!stats?.isFile() || stats.size > LARGEST_FILE) return undefined;
   return attempt(() => readFileSync(encodePath(path)));
 }

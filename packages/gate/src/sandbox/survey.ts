@@ -1,9 +1,10 @@
 /** Searches the writable directories for what a plan has to treat apart: files under a rule, and git's and the host's. */
 import { basename, dirname, join } from "node:path";
+import { yieldIfDue } from "@pi-permissions/path-canon";
 import { hardLinksTo } from "./hard-links.ts";
 import type { Level, Mark } from "./levels.ts";
 import type { PathRules } from "./rules.ts";
-import { createPause, isSearched, type Listing, openTree, type Pause, type Tree } from "./tree.ts";
+import { isSearched, type Listing, openTree, type Tree } from "./tree.ts";
 
 export interface Survey {
   /** The paths whose level differs from that of their directory. */
@@ -55,14 +56,14 @@ export function createSurveyor(hostName: string, skipped: readonly string[]): Su
     if (!known.has(listing)) results.set(rules, known.set(listing, surveyOf(listing, rules, hostName)));
     return known.get(listing);
   };
-  const update = async (tree: Tree, rulesFor: RulesFor, pause: Pause): Promise<void> => {
+  const update = async (tree: Tree, rulesFor: RulesFor, signal: AbortSignal | undefined): Promise<void> => {
     const { listings, changed } = tree;
     const { found = new Map<string, Survey>(), rulesFor: earlier } = latest.get(tree) ?? {};
     if (earlier !== rulesFor) for (const path of listings.keys()) changed.add(path);
     latest.set(tree, { rulesFor, found });
-    await tree.refresh(pause);
+    await tree.refresh(signal);
     for (const path of changed) {
-      await pause();
+      await yieldIfDue(signal);
       const listing = listings.get(path);
       const result = listing && resultOf(listing, rulesFor(path));
       if (result) found.set(path, result);
@@ -71,12 +72,11 @@ export function createSurveyor(hostName: string, skipped: readonly string[]): Su
     }
   };
   const survey: Surveyor["survey"] = async (roots, rulesFor, signal) => {
-    const pause = createPause(signal);
     const searched = treesAt(roots);
     const started = performance.now();
-    for (const tree of searched) await update(tree, rulesFor, pause);
+    for (const tree of searched) await update(tree, rulesFor, signal);
     if (performance.now() - started > LONG_SEARCH_MS)
-      for (const tree of searched) await update(tree, rulesFor, pause);
+      for (const tree of searched) await update(tree, rulesFor, signal);
     const all = searched.flatMap((tree) => [...(latest.get(tree)?.found.values() ?? [])]);
     return {
       marks: all.flatMap(({ marks }) => marks),
@@ -95,7 +95,7 @@ export function createSurveyor(hostName: string, skipped: readonly string[]): Su
     survey: (...args) => inTurn(() => survey(...args)),
     otherNames(roots, files, signal) {
       const searched = roots.flatMap((root) => trees.get(root) ?? []);
-      return hardLinksTo(files, searched, createPause(signal));
+      return hardLinksTo(files, searched, signal);
     },
     close: () =>
       void inTurn(() => {

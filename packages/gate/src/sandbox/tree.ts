@@ -1,9 +1,9 @@
 /** The listings of a directory tree. They are read once, and after that only where something has changed. */
-import { accessSync, constants, lstatSync, type Stats } from "node:fs";
+import { accessSync, constants, type Stats } from "node:fs";
 import { join } from "node:path";
-import { setImmediate as nextTurn } from "node:timers/promises";
-import { type DirectoryEntry, encodePath } from "@pi-permissions/path-canon";
-import { attempt, tryToList } from "../disk.ts";
+import { type DirectoryEntry, encodePath, yieldIfDue } from "@pi-permissions/path-canon";
+import { attempt, lstatOf, tryToList } from "../disk.ts";
+import { isSettled } from "../trees/stamp.ts";
 import { isKernelPath } from "./levels.ts";
 import { createFlush, watchDirectory } from "./watcher.ts";
 
@@ -19,12 +19,9 @@ export interface Tree {
   /** The directories whose listing has changed or gone. The owner takes each out once it has dealt with it. */
   readonly changed: Set<string>;
   /** Takes in every change that was made before this call. */
-  refresh(pause: Pause): Promise<void>;
+  refresh(signal: AbortSignal | undefined): Promise<void>;
   close(): void;
 }
-
-/** Long work awaits this between its steps. It lets the event loop run, and throws if the work is aborted. */
-export type Pause = () => Promise<void> | undefined;
 
 interface KnownListing extends Listing {
   readonly children: readonly string[];
@@ -43,20 +40,9 @@ const NOT_SEARCHED = new Set(
 );
 
 const MAX_DIRECTORIES = 200_000;
-const COARSEST_CLOCK_MS = 2000;
-const SLICE_MS = 8;
 
 export function isSearched(name: string): boolean {
   return !NOT_SEARCHED.has(name);
-}
-
-export function createPause(signal: AbortSignal | undefined): Pause {
-  let since = performance.now();
-  const pause = async (): Promise<void> => {
-    await nextTurn(undefined, { signal });
-    since = performance.now();
-  };
-  return () => (performance.now() - since < SLICE_MS ? undefined : pause());
 }
 
 /** `skipped` holds the paths of directories that are not searched. */
@@ -83,7 +69,7 @@ export function openTree(root: string, skipped: readonly string[]): Tree {
   };
   const list = (path: string, stats: Stats): KnownListing => {
     // The watch starts first, so that no change falls between it and the listing.
-    const stopWatching = watchDirectory(path, stats.dev, (name) => {
+    const stopWatching = watchDirectory(path, stats, (name) => {
       expect(path, name === undefined);
       if (name !== undefined && listings.has(join(path, name))) expect(join(path, name), true);
     });
@@ -92,7 +78,7 @@ export function openTree(root: string, skipped: readonly string[]): Tree {
       .filter((entry) => entry.isDirectory() && isSearched(entry.name))
       .map(({ name }) => join(path, name))
       .filter((child) => !skipped.includes(child) && !isKernelPath(child));
-    const stamp = Date.now() - stats.ctimeMs > COARSEST_CLOCK_MS ? stampOf(stats) : undefined;
+    const stamp = isSettled(stats) ? stampOf(stats) : undefined;
     const listing = { path, entries, children, stamp, stopWatching };
 
     const old = listings.get(path);
@@ -104,9 +90,9 @@ export function openTree(root: string, skipped: readonly string[]): Tree {
     changed.add(path);
     return listing;
   };
-  const visit = async (path: string, isDeep: boolean, pause: Pause): Promise<void> => {
-    await pause();
-    const stats = statsOf(path);
+  const visit = async (path: string, isDeep: boolean, signal: AbortSignal | undefined): Promise<void> => {
+    await yieldIfDue(signal);
+    const stats = lstatOf(path);
     if (!stats?.isDirectory()) return forget(path);
     if (listings.size > MAX_DIRECTORIES)
       throw new Error(
@@ -116,7 +102,7 @@ export function openTree(root: string, skipped: readonly string[]): Tree {
     const isCurrent = known?.stamp === stampOf(stats);
     if (isCurrent && !isDeep) return;
     for (const child of (isCurrent ? known : list(path, stats)).children) {
-      if (isDeep || !listings.has(child)) await visit(child, isDeep, pause);
+      if (isDeep || !listings.has(child)) await visit(child, isDeep, signal);
       // Nothing reports that a watched directory in an unwatched one was replaced.
       else if (unwatched.has(path) && !unwatched.has(child)) expect(child, true);
     }
@@ -125,8 +111,8 @@ export function openTree(root: string, skipped: readonly string[]): Tree {
   return {
     listings,
     changed,
-    async refresh(pause) {
-      const [isReported, inode] = [await flush(), statsOf(root)?.ino ?? 0];
+    async refresh(signal) {
+      const [isReported, inode] = [await flush(), lstatOf(root)?.ino ?? 0];
       if (!isComplete || !isReported || inode !== rootInode) expect(root, true);
       for (const path of unwatched) expect(path, false);
       // If this refresh is aborted, the next one looks at everything.
@@ -137,7 +123,7 @@ export function openTree(root: string, skipped: readonly string[]): Tree {
         if (visited.has(path) && (visited.get(path) || !isDeep)) continue;
         visited.set(path, isDeep);
         pending.delete(path);
-        if (path === root || listings.has(path)) await visit(path, isDeep, pause);
+        if (path === root || listings.has(path)) await visit(path, isDeep, signal);
       }
       isComplete = true;
     },
@@ -146,10 +132,6 @@ export function openTree(root: string, skipped: readonly string[]): Tree {
       isComplete = false;
     },
   };
-}
-
-export function statsOf(path: string): Stats | undefined {
-  return attempt(() => lstatSync(encodePath(path), { throwIfNoEntry: false }));
 }
 
 /** Unlike the time of modification, the time of the last change cannot be set back. */

@@ -1,16 +1,9 @@
 /** Watches directories, where the kernel can be relied on to report every change before the next plan. */
-import { readFileSync, statfsSync, watch } from "node:fs";
+import { readFileSync, type Stats, watch } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { encodePath } from "@pi-permissions/path-canon";
 import { attempt } from "../disk.ts";
-
-/**
- * The magic numbers of ext4, Btrfs, XFS, tmpfs, overlayfs, ZFS, F2FS and bcachefs. A network or shared file system
- * does not report what another machine changes.
- */
-const LOCAL_FILE_SYSTEMS = new Set([
-  0xef53, 0x9123683e, 0x58465342, 0x1021994, 0x794c7630, 0x2fc12fc1, 0xf2f52010, 0xca451a4e,
-]);
+import { isOnLocalDisk } from "../trees/stamp.ts";
 
 const limitOf = (name: string): number =>
   Number(attempt(() => readFileSync(`/proc/sys/fs/inotify/${name}`, "utf8")) ?? 0);
@@ -20,7 +13,6 @@ const limitOf = (name: string): number =>
 const MAX_WATCHES = limitOf("max_user_watches") / 2;
 const MAX_EVENTS = limitOf("max_queued_events") / 4;
 
-const isLocalByDevice = new Map<number, boolean>();
 let watches = 0;
 let events = 0;
 
@@ -30,13 +22,10 @@ let events = 0;
  */
 export function watchDirectory(
   path: string,
-  device: number,
+  stats: Stats,
   onChange: (name: string | undefined) => void,
 ): (() => void) | undefined {
-  if (watches >= MAX_WATCHES) return undefined;
-  if (!isLocalByDevice.has(device))
-    isLocalByDevice.set(device, LOCAL_FILE_SYSTEMS.has(attempt(() => statfsSync(path).type) ?? 0));
-  if (!isLocalByDevice.get(device)) return undefined;
+  if (watches >= MAX_WATCHES || !isOnLocalDisk(path, stats)) return undefined;
   const watcher = attempt(() =>
     watch(encodePath(path), { persistent: false }, (kind, name) => {
       events++;

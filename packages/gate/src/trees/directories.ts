@@ -1,9 +1,9 @@
 /** Lists the directories of a walk. */
 import { opendirSync } from "node:fs";
 import { type DirectoryEntry, encodePath, yieldIfDue } from "@pi-permissions/path-canon";
-import { tryToList } from "../disk.ts";
+import { statOf, tryToList } from "../disk.ts";
 import { createRecent } from "./recent.ts";
-import { stampOf, statOf } from "./stamp.ts";
+import { stampOf } from "./stamp.ts";
 
 const MOST_KEPT_ENTRIES = 400_000;
 /** A directory that takes this many bytes has thousands of entries, too many to read in one step. */

@@ -1,8 +1,8 @@
 /** Which entries a search skips because of `.gitignore` and the like. */
-import { existsSync, lstatSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { type IgnoreRules, parseIgnoreRules, type TreeFilter } from "@pi-permissions/bash-access-intent";
 import { encodePath } from "@pi-permissions/path-canon";
-import { attempt, textOf, withAncestors } from "../disk.ts";
+import { lstatOf, textOf, withAncestors } from "../disk.ts";
 
 interface IgnoreFile {
   /** Its position in the filter's `ignoreFiles`. */
@@ -58,7 +58,7 @@ export function ignoresIn(
 
 /** A link ignores nothing, because the same line may change its target under another name. */
 function rulesIn(file: string): string | undefined {
-  const stats = attempt(() => lstatSync(encodePath(file), { throwIfNoEntry: false }));
+  const stats = lstatOf(file);
   return stats && ((stats.isFile() ? textOf(file, LARGEST_FILE) : undefined) ?? KEEPS_EVERYTHING);
 }
 

@@ -1,9 +1,8 @@
 /** A filter may rely on files: ignore files, git's index, a file of options. This keeps only what will still hold. */
 import { isAbsolute } from "node:path";
 import type { Analysis, Command, PathUse, TreeFilter } from "@pi-permissions/bash-access-intent";
-import { canonical, textOf } from "../disk.ts";
+import { canonical, statOf, textOf } from "../disk.ts";
 import type { Environment } from "../host/host.ts";
-import { statOf } from "./stamp.ts";
 
 const DECIDING_FILE = /(?:[./](?:git|rg|fd)?ignore|[/\\]\.(?:git|jj)(?:[/\\].*)?)$/i;
 const REPOSITORY_VARIABLES = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"];

@@ -3,8 +3,7 @@ import { join } from "node:path";
 import { passesFilter, type TreeFilter } from "@pi-permissions/bash-access-intent";
 import type { CallContext } from "../access/context.ts";
 import { findRepository } from "../access/git-repository.ts";
-import { textOf, withAncestors } from "../disk.ts";
-import { statOf } from "./stamp.ts";
+import { statOf, textOf, withAncestors } from "../disk.ts";
 
 /** Globs for the names of the hidden entries that are whitelisted in a directory. */
 export type Whitelist = readonly string[];
