@@ -56,6 +56,25 @@ test("the credentials of git's remotes are masked, also those added later or by 
   ]);
 });
 
+test.each([
+  ["a file that the user's config includes", "~/.gitconfig"],
+  ["a file that the repository's config includes", ".git/config"],
+  ["the file that GIT_CONFIG_GLOBAL names", undefined],
+])("a token in %s is masked", async (_where, including) => {
+  const world = scratch({ config: { maskSecrets: true } });
+  world.git("init", "-q");
+  const file = world.write(
+    "~/private",
+    '[url "https://x:Rewritten-99@d.example/"]\ninsteadOf = https://d.example/\n',
+  );
+  if (including) world.git("config", "--file", world.path(including), "include.path", file);
+  const env = including ? world.env : { ...world.env, GIT_CONFIG_GLOBAL: file };
+  const gate = await openGate({ cwd: world.project, home: world.home, env });
+  expect(gate.createSecretMask()?.("https://x:Rewritten-99@d.example/r")).toBe(
+    "https://x:[redacted]@d.example/r",
+  );
+});
+
 test("nothing is masked unless the config says so", async () => {
   expect((await setUp({})).gate.createSecretMask()).toBeUndefined();
 });

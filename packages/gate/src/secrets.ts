@@ -1,7 +1,8 @@
 /** Finds the secrets that a command inherits, so that they can be kept out of tool results. */
-import { isAbsolute, join } from "node:path";
+import { isAbsolute } from "node:path";
 import { isSecretName } from "@pi-permissions/review-log";
 import { findRepository } from "./access/git-repository.ts";
+import { possibleUserConfigs, readGitConfig } from "./access/git-settings.ts";
 import { canonical, exists, textOf } from "./disk.ts";
 import type { Directories, Environment } from "./host/host.ts";
 
@@ -82,12 +83,8 @@ function inUrls(text: string): Secret[] {
 /** The user's own config counts too, because `insteadOf` there can put a token into every remote's URL. */
 function gitConfigTexts({ cwd, home }: Directories, env: Environment): string[] {
   const repository = findRepository(canonical(cwd));
-  const files = [
-    ...(repository ? [join(repository.commonDirectory, "config")] : []),
-    join(home, ".gitconfig"),
-    join(env.XDG_CONFIG_HOME || join(home, ".config"), "git/config"),
-  ];
-  return files.map((file) => textOf(file) ?? "");
+  const files = new Set([...readGitConfig(repository, home, env).files, ...possibleUserConfigs(home, env)]);
+  return [...files].map((file) => textOf(file) ?? "");
 }
 
 function inGitConfig(text: string): Secret[] {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Analysis, Command, PathUse, RepositoryUse } from "@pi-permissions/bash-access-intent";
 import { contains, type Paths } from "@pi-permissions/path-canon";
 import { attempt, childrenOf, exists, textOf } from "../disk.ts";
+import type { Environment } from "../host/host.ts";
 import { sharedFilesRunNothing } from "./git-config.ts";
 import { isOverSsh, localTargetsOf, urlsOf } from "./git-remotes.ts";
 import { findRepository, type Repository } from "./git-repository.ts";
@@ -22,7 +23,7 @@ export interface GitPrograms {
 
 export interface GitSurroundings {
   readonly paths: Paths;
-  readonly env?: Readonly<Record<string, string | undefined>> | undefined;
+  readonly env?: Environment | undefined;
 }
 
 /**

@@ -48,3 +48,8 @@ function pathIn(file: string, lead: string): string | undefined {
   // `join` would drop a `..` that follows a symbolic link.
   return canonical(isAbsolute(path) ? path : `${dirname(file)}/${path}`);
 }
+
+/** The line of an ignore file for this path from the top of the work tree. A line cannot hold a newline, so `?` stands for one. */
+export function ignorePatternFor(name: string): string {
+  return `/${name.replace(/[\\*?[\] ]/g, "\\$&").replace(/[\r\n]/g, "?")}`;
+}

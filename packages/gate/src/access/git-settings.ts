@@ -1,6 +1,7 @@
 /** Reads git's config as git does, from the disk alone: the system's, the user's, a repository's, and their includes. */
 import { dirname, isAbsolute, join } from "node:path";
 import { exists, textOf } from "../disk.ts";
+import type { Environment } from "../host/host.ts";
 import type { Repository } from "./git-repository.ts";
 
 export interface GitSetting {
@@ -20,12 +21,10 @@ export interface GitConfig {
   readonly unreadable: string | undefined;
 }
 
-type Variables = Readonly<Record<string, string | undefined>>;
-
 /** The most files that are read, which also ends a cycle of includes. */
 const MAX_FILES = 64;
 
-export function readGitConfig(repository: Repository | undefined, home: string, env: Variables): GitConfig {
+export function readGitConfig(repository: Repository | undefined, home: string, env: Environment): GitConfig {
   const settings: GitSetting[] = [];
   const files: string[] = [];
   let unreadable: string | undefined;
@@ -57,7 +56,14 @@ export function isInclude(name: string): boolean {
   return /^include(?:if\..*)?\.path$/s.test(name);
 }
 
-function userFiles(home: string, env: Variables): string[] {
+/** Every config outside a repository that git may read, also if a command changes the variables that choose them. */
+export function possibleUserConfigs(home: string, env: Environment): string[] {
+  const { XDG_CONFIG_HOME, GIT_CONFIG_SYSTEM, GIT_CONFIG_GLOBAL } = env;
+  const choices = [{}, { XDG_CONFIG_HOME }, { GIT_CONFIG_SYSTEM, GIT_CONFIG_GLOBAL }];
+  return [...new Set(choices.flatMap((variables) => userFiles(home, variables)))];
+}
+
+function userFiles(home: string, env: Environment): string[] {
   // The system's file lies under the prefix that git was built for.
   const usual = ["/etc/gitconfig", "/usr/local/etc/gitconfig", "/opt/homebrew/etc/gitconfig"];
   const system = env.GIT_CONFIG_SYSTEM === undefined ? usual : [env.GIT_CONFIG_SYSTEM];
@@ -69,7 +75,7 @@ function userFiles(home: string, env: Variables): string[] {
 }
 
 /** The settings in `GIT_CONFIG_KEY_0` and its like, and those that `git -c` passes on to the programs it starts. */
-function inVariables(env: Variables): (readonly [string, string])[] {
+function inVariables(env: Environment): (readonly [string, string])[] {
   const count = Math.min(Number(env.GIT_CONFIG_COUNT) || 0, Object.keys(env).length);
   const numbered = Array.from(
     { length: count },

@@ -6,6 +6,7 @@ import { basename, dirname, join, sep } from "node:path";
 import type { Analysis, Command, PathUse } from "@pi-permissions/bash-access-intent";
 import { contains, type Paths } from "@pi-permissions/path-canon";
 import { exists } from "../disk.ts";
+import { mainProjectOf } from "../projects.ts";
 import { sharedFilesRunNothing, worktreeConfigRunsNothing } from "./git-config.ts";
 import { findRepository, isWellFormed, type Repository } from "./git-repository.ts";
 import { DIRECTIONS } from "./uses.ts";
@@ -56,7 +57,7 @@ export function repositoryTrust(analysis: Analysis, paths: Paths): (command: Com
  * agent may have written it, so it does not count.
  */
 export function projectRepository(paths: Paths): Repository | undefined {
-  const project = paths.projects?.[0] ?? paths.realCwd;
+  const project = mainProjectOf(paths);
   const found = findRepository(project);
   if (!found || found.isBare) return undefined;
   const { commonDirectory, gitDirectory } = found;

@@ -3,6 +3,7 @@ import { delimiter, isAbsolute, join } from "node:path";
 import type { Command } from "@pi-permissions/bash-access-intent";
 import { contains } from "@pi-permissions/path-canon";
 import { childrenOf } from "../disk.ts";
+import { projectsOf } from "../projects.ts";
 import type { CallContext } from "./context.ts";
 
 /** The programs that git, gh, docker and their like start by name. */
@@ -19,7 +20,7 @@ export interface ProjectPrograms {
 export function projectProgramsIn({ env, paths }: CallContext): (command: Command) => ProjectPrograms {
   // In a home directory, the sandbox keeps `bin` and `.local` read-only.
   const home = paths.resolve(paths.home).path;
-  const projects = (paths.projects ?? [paths.realCwd]).filter((project) => !contains(project, home));
+  const projects = projectsOf(paths).filter((project) => !contains(project, home));
   const isInProject = (entry: string): boolean =>
     projects.some((project) => contains(project, entry) || contains(project, paths.resolve(entry).path));
   const entries =

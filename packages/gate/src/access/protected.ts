@@ -4,6 +4,7 @@ import type { CautionAccess, PartialPathAccess, PathName } from "@pi-permissions
 import { checkpointDirectory } from "../checkpoints/excluded.ts";
 import { childrenOf } from "../disk.ts";
 import type { Host, ProtectedPath, ScopeLayout } from "../host/host.ts";
+import { mainProjectOf, projectsOf } from "../projects.ts";
 import type { CallContext } from "./context.ts";
 
 /** Says whether a change affects only the path itself, or also the files beneath it. */
@@ -77,7 +78,7 @@ function whatIsChanged(path: PathName, change: ChangeExtent, context: CallContex
     // only tighten it until a human accepts it. The host's own global files have no such safeguard, so they still count.
     if (change === "writes-tree")
       return (
-        ![...(paths.projects ?? [paths.realCwd]), inner.owner].includes(path.real) ||
+        ![...projectsOf(paths), inner.owner].includes(path.real) ||
         inner.real.startsWith(keyOf(globalDirectory))
       );
     // A symbolic link or a directory that replaces a missing ancestor could supply the protected file.
@@ -149,7 +150,7 @@ function resolveAll({ config, host, paths }: CallContext): ResolvedProtectedPath
     resolve({ path, what: `an extension of ${host.name}` }),
   );
   // Whoever develops an extension in this project wants the agent to edit it.
-  const project = keyOf(paths.projects?.[0] ?? paths.realCwd);
+  const project = keyOf(mainProjectOf(paths));
   const isElsewhere = ({ real }: ResolvedProtectedPath): boolean =>
     !project.startsWith(real) && !real.startsWith(project);
   // Where a directory has no policy files, the host's patterns are enough to protect their names.

@@ -7,3 +7,7 @@ export interface Problem {
   /** The file does not count, because pi does not trust the project. */
   readonly skipped?: true | undefined;
 }
+
+export function describeProblem({ file, line, message }: Problem): string {
+  return `${file}${line ? `:${line}` : ""}: ${message}`;
+}

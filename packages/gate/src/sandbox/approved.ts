@@ -7,6 +7,7 @@ import type { CallContext } from "../access/context.ts";
 import type { Assessment } from "../assessment.ts";
 import { canonical, exists, isDirectory, withAncestors } from "../disk.ts";
 import { isByMode } from "../modes/verdict.ts";
+import { projectsOf } from "../projects.ts";
 import { isKernelPath } from "./levels.ts";
 
 export interface Approved {
@@ -97,7 +98,7 @@ function parentFor({ path, direction }: PathAccess, isRemoved: boolean): string 
 /** The directories in which the call may create any file, although it names only some. */
 export function openedDirectories(assessment: Assessment, context: CallContext): string[] {
   if (assessment.containment?.kind !== "contained" || assessment.verdict.action === "deny") return [];
-  const { projects = [context.paths.realCwd] } = context.paths;
+  const projects = projectsOf(context.paths);
   const open = [...projects, ...temporaryDirectories(context)];
   const parents = new Set(approvedBy(assessment).writes.flatMap(({ parent }) => parent ?? []));
   return [...parents].filter((parent) => !open.some((place) => contains(place, parent)));

@@ -4,6 +4,7 @@ import { dirname, isAbsolute, join } from "node:path";
 import type { CallContext } from "../access/context.ts";
 import { digest } from "../config/state.ts";
 import { attempt, canonical, exists, textOf, withAncestors } from "../disk.ts";
+import { mainProjectOf } from "../projects.ts";
 import type { Draft } from "./draft.ts";
 
 interface Cache {
@@ -58,7 +59,7 @@ export function cacheRoot({ env, paths }: CallContext): string {
 /** The real path of one part of the project's directory in the cache. */
 export function projectCache(context: CallContext, part: "packages" | "index"): string {
   const { paths } = context;
-  return join(paths.resolve(cacheRoot(context)).path, digest(paths.projects?.[0] ?? paths.realCwd), part);
+  return join(paths.resolve(cacheRoot(context)).path, digest(mainProjectOf(paths)), part);
 }
 
 /** Makes the project's caches writable, and returns the variables that send tools there. */

@@ -5,9 +5,10 @@ import type { Guard } from "@pi-permissions/sandbox";
 import type { CallContext } from "../access/context.ts";
 import { sharedFilesRunNothing, worktreeConfigRunsNothing } from "../access/git-config.ts";
 import { findRepository, type Repository } from "../access/git-repository.ts";
-import { isInclude, settingsIn } from "../access/git-settings.ts";
+import { isInclude, possibleUserConfigs, settingsIn } from "../access/git-settings.ts";
 import type { Assessment } from "../assessment.ts";
 import { childrenOf, exists, isDirectory, textOf } from "../disk.ts";
+import { projectsOf } from "../projects.ts";
 import type { Approved } from "./approved.ts";
 import type { Draft } from "./draft.ts";
 
@@ -38,7 +39,7 @@ export function protectRepositories(
   entries: readonly string[],
   writesIn: readonly string[],
 ): Repository[] {
-  const { projects = [context.paths.realCwd] } = context.paths;
+  const projects = projectsOf(context.paths);
   const starts = new Set([...projects, ...entries.map((entry) => dirname(entry)), ...writesIn]);
   const found = [...starts].flatMap((directory) => findRepository(directory) ?? []);
   const repositories = [...new Map(found.map((one) => [one.top, one])).values()];
@@ -54,7 +55,9 @@ export function protectRepositories(
     else if (draft.at(directory) === "read" && written.includes(directory)) draft.set(directory, "write");
   }
 
-  const hooksPaths = userConfigs(context).flatMap((file) => protectConfig(draft, file, context));
+  const hooksPaths = possibleUserConfigs(context.paths.home, context.env).flatMap((file) =>
+    protectConfig(draft, file, context),
+  );
   for (const { top, gitDirectory, commonDirectory } of repositories) {
     const entry = join(top, ".git");
     if (isDirectory(entry)) draft.follow(entry);
@@ -68,12 +71,6 @@ export function protectRepositories(
 
 function directoriesOf({ gitDirectory, commonDirectory }: Repository): string[] {
   return [commonDirectory, gitDirectory];
-}
-
-function userConfigs({ env, paths: { home } }: CallContext): string[] {
-  const { GIT_CONFIG_GLOBAL, GIT_CONFIG_SYSTEM = "/etc/gitconfig", XDG_CONFIG_HOME } = env;
-  const usual = [join(home, ".gitconfig"), join(XDG_CONFIG_HOME || join(home, ".config"), "git/config")];
-  return [GIT_CONFIG_SYSTEM, ...usual, ...(GIT_CONFIG_GLOBAL ? [GIT_CONFIG_GLOBAL] : [])];
 }
 
 /** Covers its worktrees and submodules too. Returns the values of `core.hooksPath` in its own configs. */

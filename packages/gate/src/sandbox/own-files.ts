@@ -8,6 +8,7 @@ import { protectedPathsOf } from "../access/protected.ts";
 import { stateDirectoryOf } from "../config/state-directory.ts";
 import { childrenOf, withAncestors } from "../disk.ts";
 import type { ProtectedPath } from "../host/host.ts";
+import { mainProjectOf, projectsOf } from "../projects.ts";
 import type { Draft } from "./draft.ts";
 
 /** Shells, git, ssh and the desktop read these in the home directory, so a command may not create them either. */
@@ -58,7 +59,7 @@ function close(draft: Draft, path: string): void {
 }
 
 function holdsProject(path: string, { paths }: CallContext): boolean {
-  return (paths.projects ?? [paths.realCwd]).some((project) => contains(paths.resolve(path).path, project));
+  return projectsOf(paths).some((project) => contains(paths.resolve(path).path, project));
 }
 
 export function protectOwnFiles(draft: Draft, context: CallContext): void {
@@ -85,7 +86,7 @@ function protectedLinks({ path, linkTargets }: ProtectedPath, context: CallConte
 
 /** Whoever develops an extension in this project wants the agent to edit it. */
 function isDevelopedHere(extension: string, { paths }: CallContext): boolean {
-  const [real, project] = [paths.resolve(extension).path, paths.projects?.[0] ?? paths.realCwd];
+  const [real, project] = [paths.resolve(extension).path, mainProjectOf(paths)];
   return contains(project, real) || contains(real, project);
 }
 

@@ -4,6 +4,7 @@ import { contains } from "@pi-permissions/path-canon";
 import { type Guard, type Plan, restore } from "@pi-permissions/sandbox";
 import type { CallContext } from "../access/context.ts";
 import { isDirectory } from "../disk.ts";
+import { projectsOf } from "../projects.ts";
 import { approvedBy, NOTHING_APPROVED } from "./approved.ts";
 import { changedOnlyBranches, type OpenConfig, openConfigs } from "./branch-settings.ts";
 import { cacheRoot, openCaches, projectCache } from "./caches.ts";
@@ -122,10 +123,12 @@ export function createPlanner(contextFor: (agent: PlanOptions["agent"]) => CallC
     },
     async untrusted({ agent, grants = [] } = {}) {
       const context = contextFor(agent);
-      const { projects = [realCwd], resolve } = context.paths;
-      const draft = createDraft(context.paths);
+      const { paths } = context;
+      const draft = createDraft(paths);
       setNamed(draft, context, rulesOfCall(context, grants, NOTHING_APPROVED), NOTHING_APPROVED);
-      return [...new Set([...projects, ...draft.lists().writable, resolve(cacheRoot(context)).path])];
+      return [
+        ...new Set([...projectsOf(paths), ...draft.lists().writable, paths.resolve(cacheRoot(context)).path]),
+      ];
     },
     close: () => surveyor.close(),
   };

@@ -5,6 +5,7 @@ import type { Grant, Policy } from "@pi-permissions/policy-core";
 import type { CallContext } from "../access/context.ts";
 import { findRepository } from "../access/git-repository.ts";
 import { childrenOf, isDirectory, withAncestors } from "../disk.ts";
+import { projectsOf } from "../projects.ts";
 import { type Approved, grantsFor, temporaryDirectories } from "./approved.ts";
 import type { Draft } from "./draft.ts";
 import { isKernelPath, type Mark } from "./levels.ts";
@@ -61,7 +62,7 @@ export function setNamed(
   approved: Approved,
 ): void {
   const { paths } = context;
-  const { projects = [paths.realCwd] } = paths;
+  const projects = projectsOf(paths);
   // In a repository with several projects, the secrets are often kept at its top.
   const top = findRepository(paths.realCwd)?.top ?? paths.realCwd;
   const above = withAncestors(paths.realCwd).filter((path) => path !== paths.realCwd && contains(top, path));
@@ -98,7 +99,7 @@ export async function setSearched(
   const overlapsTemp = (path: string): boolean =>
     temporary.some((one) => contains(path, one) && path !== "/");
   const others = draft.lists().writable.filter((path) => isDirectory(path) && !overlapsTemp(path));
-  const { projects = [paths.realCwd] } = paths;
+  const projects = projectsOf(paths);
   const isInAnother = (path: string): boolean =>
     others.some((other) => other !== path && contains(other, path));
   const roots = [...new Set([...projects, ...others.filter((path) => !isInAnother(path))])];

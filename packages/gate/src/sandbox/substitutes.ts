@@ -10,6 +10,7 @@ import { type Git, openGit } from "@pi-permissions/recovery";
 import type { Plan } from "@pi-permissions/sandbox";
 import type { CallContext } from "../access/context.ts";
 import type { Repository } from "../access/git-repository.ts";
+import { ignorePatternFor } from "../access/git-repository.ts";
 import { digest } from "../config/state.ts";
 import { newToken } from "../config/token.ts";
 import { attempt, canonical, lstatOf, textOf } from "../disk.ts";
@@ -83,8 +84,7 @@ export function createSubstitutes(store: string): FindSubstitutes {
 function withIgnored(list: string, names: readonly string[], store: string): Substitute[] {
   // Through a link, the copy could hold the content of a hidden file.
   if (canonical(list) !== list) return [];
-  const patterns = names.map((name) => `/${name.replace(/[\\*?[ ]/g, "\\$&").replaceAll("\n", "?")}`);
-  return withLines(list, [textOf(list) ?? "", ...patterns], store);
+  return withLines(list, [textOf(list) ?? "", ...names.map(ignorePatternFor)], store);
 }
 
 /** A substitute that has these lines, unless it cannot be stored. */

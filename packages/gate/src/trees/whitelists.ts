@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { passesFilter, type TreeFilter } from "@pi-permissions/bash-access-intent";
 import type { CallContext } from "../access/context.ts";
 import { findRepository } from "../access/git-repository.ts";
+import { possibleUserConfigs } from "../access/git-settings.ts";
 import { statOf, textOf, withAncestors } from "../disk.ts";
 
 /** Globs for the names of the hidden entries that are whitelisted in a directory. */
@@ -25,8 +26,7 @@ export function whitelistAbove(root: string, context: CallContext): Whitelist {
 function globalFiles({ env, paths: { home } }: CallContext): string[] {
   const folders = [join(home, ".config"), env.XDG_CONFIG_HOME || []].flat();
   const inFolders = (name: string): string[] => folders.map((folder) => join(folder, name));
-  const named = [join(home, ".gitconfig"), inFolders("git/config"), env.GIT_CONFIG_GLOBAL || []]
-    .flat()
+  const named = possibleUserConfigs(home, env)
     .flatMap((config) => [...(textOf(config) ?? "").matchAll(EXCLUDES_FILE)])
     .map(([, file = ""]) => file.replace(/^~/, () => home));
   return [...named, ...inFolders("git/ignore"), ...inFolders("fd/ignore")];

@@ -14,6 +14,7 @@ import { presetFor } from "../edit/preset.ts";
 import type { Files } from "../files.ts";
 import { type ConfigLocation, configLocation, localLocation } from "../location.ts";
 import { isFault, layerOf, type ParsedFile, parseContent, parseText } from "../parse.ts";
+import { describeProblem } from "../problem.ts";
 import { contentText, readContent } from "../watch.ts";
 import { type Added, addRules, whyOverridden } from "./add-rules.ts";
 import { PROJECT } from "./paths.ts";
@@ -119,7 +120,7 @@ function readAll(files: Files, env: Environment): { sources: Source[]; configs: 
     const locations = [global, ...otherLocations(files, global).filter(({ kind }) => kind === "config")];
     const configs = locations.map((location) => parseContent(location, readContent(location.file)));
     const fault = configs.flatMap(({ problems }) => problems).find(isFault);
-    if (fault) throw new Error(`${fault.file}${fault.line ? `:${fault.line}` : ""}: ${fault.message}`);
+    if (fault) throw new Error(describeProblem(fault));
     return { sources: findSources(files, env), configs };
   } catch (cause) {
     throw new Error(`${(cause as Error).message} Nothing was imported.`, { cause });

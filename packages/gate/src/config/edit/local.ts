@@ -2,7 +2,7 @@
 import { appendFileSync, existsSync, mkdirSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { openGit } from "@pi-permissions/recovery";
-import { findRepository, type Repository } from "../../access/git-repository.ts";
+import { findRepository, ignorePatternFor, type Repository } from "../../access/git-repository.ts";
 import { canonical, textOf, withAncestors } from "../../disk.ts";
 
 interface Place {
@@ -42,7 +42,7 @@ export async function keepOutOfGit(file: string): Promise<void> {
     (await git.run(["check-ignore", "--", `./${name}`], { accepts: 1 })).length > 0;
   if (await isIgnored()) return;
   // The work trees of a repository share this file.
-  addLine(join(repository.commonDirectory, "info/exclude"), `/${name.replace(/[\\*?[\]\s]/g, "\\$&")}`);
+  addLine(join(repository.commonDirectory, "info/exclude"), ignorePatternFor(name));
   if (await isIgnored()) return;
   // A "!" in a .gitignore overrides that. An ignore file beside the config overrides both, and can hide itself.
   const beside = join(repository.top, dirname(name), ".gitignore");

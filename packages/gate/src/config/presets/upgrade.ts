@@ -7,6 +7,7 @@ import { checkEdit, edit, otherFiles } from "../edit/index.ts";
 import type { Files } from "../files.ts";
 import { configLocation } from "../location.ts";
 import { isFault, parseContent, parseText } from "../parse.ts";
+import { describeProblem } from "../problem.ts";
 import { digest, writeAtomically } from "../state.ts";
 import { stateDirectoryOf } from "../state-directory.ts";
 import { contentText, readContent } from "../watch.ts";
@@ -58,7 +59,7 @@ export function planUpgrade(files: Files, scope: ConfigScope): UpgradePlan {
   const parsed = parseContent(location, content);
   const merged = files.locationsFor(null).map((other) => files.load(other).current);
   const fault = [parsed, ...merged].flatMap(({ problems }) => problems).find(isFault);
-  if (fault) throw refuse(`${fault.file}${fault.line ? `:${fault.line}` : ""}: ${fault.message}`);
+  if (fault) throw refuse(describeProblem(fault));
 
   const before = contentText(content) ?? "";
   const target = { location, merged, others: otherFiles(files, location), cwd: files.cwd, home: files.home };
