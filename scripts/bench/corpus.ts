@@ -1,4 +1,4 @@
-/** The commands that a benchmark judges, their policy, and the project that they are judged in. None is ever run. */
+/** The commands that a benchmark assesses, their policy, and the project that they are assessed in. None is ever run. */
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { createWorld, type ScratchWorld } from "../../testkit/world.ts";

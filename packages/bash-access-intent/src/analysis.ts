@@ -122,7 +122,7 @@ export interface Command {
    */
   readonly gitLocal?: true | undefined;
   /** The hosts that the command's words and variables tell it to contact. A program may contact others too. */
-  readonly hosts?: readonly Host[] | undefined;
+  readonly hosts?: readonly NetworkHost[] | undefined;
   /**
    * Set if the command cannot work in a sandbox. It names what the command needs from the user's machine, and
    * completes "it needs …": `the Docker daemon`.
@@ -132,7 +132,7 @@ export interface Command {
   readonly alsoRuns?: string | undefined;
 }
 
-export type Host =
+export type NetworkHost =
   | {
       readonly kind: "known";
       /** In lower case and without a final dot. An address is in its usual form, and IPv6 has no brackets. */

@@ -54,7 +54,11 @@ export function blockingFindings(verdict: Verdict): Finding[] {
 }
 
 /** Whether the verdict is an ask that yolo mode answers. The verdict itself never takes that mode into account. */
-export function isClearedByYolo(verdict: Verdict, { yoloMode }: Settings, mode: Mode = "normal"): boolean {
+export function isClearedByYolo(
+  verdict: Verdict,
+  { yoloMode }: Partial<Settings>,
+  mode: Mode = "normal",
+): boolean {
   const isOn = yoloMode === true || mode === "yolo";
   const isClearable = ({ clearedBy }: Finding): boolean => clearedBy === "link" || clearedBy === "yolo";
   return isOn && verdict.action === "ask" && blockingFindings(verdict).every(isClearable);

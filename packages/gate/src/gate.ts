@@ -72,8 +72,8 @@ export interface AssessOptions {
 }
 
 /**
- * A gate asks nobody, and runs nothing but git commands that only read. Each method reads the policy files and the disk as they
- * are now.
+ * A gate asks nobody, and runs nothing but git commands that only read. Each method reads the policy files and the
+ * disk as they are now.
  */
 export interface Gate extends Workspace {
   readonly config: ConfigStore;
@@ -91,10 +91,10 @@ export interface Gate extends Workspace {
    */
   assessSync(call: ToolCall, options?: AssessOptions & { readonly earlier?: Assessment }): Assessment;
   /**
-   * Judges a connection that a contained program makes to the outside, so loopback means the machine's own. Pass the
+   * Assesses a connection that a contained program makes to the outside, so loopback means the machine's own. Pass the
    * assessment of the running call as `during`: the hosts that were approved with it then do not ask again.
    */
-  assessHost(
+  assessConnection(
     destination: Destination,
     options?: AssessOptions & { readonly during?: Assessment | undefined },
   ): Assessment;
@@ -231,7 +231,7 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
       const evidence = (given.earlier && evidenceOf.get(given.earlier)) ?? noEvidence();
       return conclude(accessesOf(call, context), evidence, context, given);
     },
-    assessHost({ host, port }, { during, ...given } = {}) {
+    assessConnection({ host, port }, { during, ...given } = {}) {
       const context = contextFor(given);
       const approved = during?.verdict.findings.filter(({ surface }) => surface === "network") ?? [];
       const grants = [...(given.grants ?? []), ...suggestGrants(approved, context.paths)];

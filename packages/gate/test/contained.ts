@@ -32,7 +32,7 @@ export async function containedProject(options: WorldOptions & { cwd?: string; s
   const run = async (command: string, more = {}) => {
     const { assessment, plan } = await planFor(command, more);
     const allowHost = (destination) =>
-      gate.assessHost(destination, { during: assessment }).verdict.action === "allow";
+      gate.assessConnection(destination, { during: assessment }).verdict.action === "allow";
     const result = await sandbox.run(["bash", "-c", command], plan, { cwd, allowHost });
     const output = result.stdout + result.stderr;
     const takenBack = await gate.sandbox.finish(plan);

@@ -11,7 +11,8 @@ let waiters: Waiter[] = [];
 
 /**
  * Await this at each step of a long loop. It lets the event loop run every few milliseconds, however many loops
- * there are. If the signal has aborted, it rejects.
+ * there are. If the signal has aborted, it rejects. Most calls return no promise, so a loop with very short steps can
+ * skip the `await` for those.
  */
 export function yieldIfDue(signal?: AbortSignal): Promise<void> | undefined {
   if (performance.now() < sliceEnd && !signal?.aborted) return undefined;

@@ -160,7 +160,7 @@ export interface PartialPathAccess extends Located {
   readonly kind: "partial-path";
   /** As on `PathAccess`. */
   readonly nameOnly?: boolean | undefined;
-  /** Whether a sandbox will judge the path when it is opened. `@contained` on `unresolved` then matches it. */
+  /** Whether a sandbox will check the path when it is opened. `@contained` on `unresolved` then matches it. */
   readonly contained?: boolean | undefined;
   readonly direction: Direction;
   readonly sources: readonly string[];

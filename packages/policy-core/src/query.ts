@@ -20,7 +20,7 @@ import type { Finding, Grant, Rule } from "./verdict.ts";
 
 /**
  * The finding for one value on one surface. A string is not parsed. As a path, only its `~` is resolved.
- * A host is judged as for a connection that leaves a sandbox.
+ * A host is evaluated as for a connection that leaves a sandbox.
  */
 export function lookup(
   policy: Policy,

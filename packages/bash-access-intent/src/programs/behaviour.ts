@@ -2,7 +2,7 @@ import type {
   AnalyseOptions,
   CommandEffect,
   Hazard,
-  Host,
+  NetworkHost,
   RepositoryUse,
   Role,
   TreeFilter,
@@ -98,7 +98,7 @@ export interface Behaviour {
   readonly proof?: Proof | undefined;
   /** Whether the program is there to look things up, even if a word or a variable keeps this call from a proof. */
   readonly isQuery?: boolean | undefined;
-  readonly hosts?: readonly Host[] | undefined;
+  readonly hosts?: readonly NetworkHost[] | undefined;
   readonly needsMachine?: string | undefined;
   readonly codeOption?: string | undefined;
   readonly uses: readonly WordUse[];

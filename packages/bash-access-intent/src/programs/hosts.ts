@@ -1,5 +1,5 @@
 /** Reads the host and the port from a URL or an address, for the rows that fill `Behaviour.hosts`. */
-import type { Host, Word } from "../analysis.ts";
+import type { NetworkHost, Word } from "../analysis.ts";
 import { display, isNumeric, startOf } from "../partial.ts";
 import { compileGrammar, type Grammar } from "./grammar.ts";
 import { mayAddWords, parse } from "./options.ts";
@@ -35,7 +35,7 @@ const REMOTE_PATH = /^(?:[^/:@]*@)*(?:\[[^\]/]+\]|[^/:@[]+)(?=:)/;
 /** The variables that make most clients connect through a proxy. */
 export const PROXY_VARIABLES = "http_proxy https_proxy all_proxy HTTP_PROXY HTTPS_PROXY ALL_PROXY";
 
-export function unknownHost(word: Word): Host {
+export function unknownHost(word: Word): NetworkHost {
   return { kind: "unknown", source: isKnown(word) ? word : word.sources.join("") };
 }
 
@@ -50,7 +50,7 @@ export function portOf(word: Word | undefined, otherwise?: number): number | und
 }
 
 /** The host in a URL or in `user@host:port/path`. `port` applies if the word has neither a port nor a scheme. */
-export function hostsAt(word: Word, port?: number): Host[] {
+export function hostsAt(word: Word, port?: number): NetworkHost[] {
   const [lead = "", scheme] = SCHEME.exec(startOf(word)) ?? [];
   const protocol = scheme?.toLowerCase().replace(/^(?:git|hg|svn|sparse)\+/, "");
   if (word === "" || protocol === "file" || protocol === "unix") return [];
@@ -83,7 +83,7 @@ function normalised(name: string): string | undefined {
 }
 
 /** The host in a URL or in `user@host:path`. A local path has none. */
-export function remoteHosts(word: Word, port: number | undefined): Host[] {
+export function remoteHosts(word: Word, port: number | undefined): NetworkHost[] {
   if (isUrl(word)) return hostsAt(word);
   const remote = REMOTE_PATH.exec(startOf(word))?.[0];
   if (remote !== undefined) return hostsAt(remote, port);
@@ -99,7 +99,7 @@ export function isOverSsh(word: Word): boolean {
 }
 
 /** A word that splits may add any option or address. */
-export function hiddenHosts({ args }: RowCall): Host[] {
+export function hiddenHosts({ args }: RowCall): NetworkHost[] {
   return args.filter(mayAddWords).map(unknownHost);
 }
 
@@ -107,7 +107,10 @@ export function hiddenHosts({ args }: RowCall): Host[] {
  * For a program whose `options`, such as `"--registry= -i,--index-url="`, take a server's address under any
  * subcommand. Operands that match `urls` are fetched too.
  */
-export function serversIn(options: string, urls?: (call: RowCall) => boolean): (call: RowCall) => Host[] {
+export function serversIn(
+  options: string,
+  urls?: (call: RowCall) => boolean,
+): (call: RowCall) => NetworkHost[] {
   let grammar: Grammar | undefined;
   return (call) => {
     grammar ??= compileGrammar(options);
@@ -130,11 +133,11 @@ function withoutName(word: Word): Word {
   return isKnown(word) ? word.slice(name.length) : { ...word, prefix: word.prefix.slice(name.length) };
 }
 
-function packageHosts(given: Word): Host[] {
+function packageHosts(given: Word): NetworkHost[] {
   const word = withoutName(given);
   return isUrl(word) || startOf(word).startsWith("git@") ? remoteHosts(word, 22) : [];
 }
 
-export function distinctHosts(hosts: readonly Host[]): Host[] {
+export function distinctHosts(hosts: readonly NetworkHost[]): NetworkHost[] {
   return [...new Map(hosts.map((host) => [JSON.stringify(host), host])).values()];
 }

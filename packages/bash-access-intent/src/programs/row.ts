@@ -1,4 +1,4 @@
-import type { Host, Word } from "../analysis.ts";
+import type { NetworkHost, Word } from "../analysis.ts";
 import type { Behaviour, Invocation, RepositoryFacts, Traits } from "./behaviour.ts";
 import type { Arguments, Syntax } from "./options.ts";
 
@@ -26,7 +26,7 @@ export interface Row extends Syntax, Traits {
   /** Whether a call is git's local work that deletes and discards nothing. Any hazard cancels the claim. */
   readonly gitLocal?: Claim;
   /** The hosts that a call contacts. Those of a program's row and of its subcommand's row add up. */
-  readonly hosts?: (call: RowCall) => readonly Host[];
+  readonly hosts?: (call: RowCall) => readonly NetworkHost[];
   /** What a call needs that a sandbox lacks. It covers the subcommands, but no call for the usage or the version. */
   readonly needs?: Need;
   /** With `needs`: finds an option of the call whose value is a program, or a config that can name one. */

@@ -1,4 +1,4 @@
-import type { AnalyseOptions, Command, Host, Span, Word } from "../analysis.ts";
+import type { AnalyseOptions, Command, NetworkHost, Span, Word } from "../analysis.ts";
 import type { Budget, Expander } from "../expand/expander.ts";
 import type { Stream, WordUse } from "../programs/behaviour.ts";
 import type { Directory } from "../state/directories.ts";
@@ -143,7 +143,7 @@ export interface Context {
   /** Whether an enclosing redirect writes a file. */
   readonly writes: boolean;
   /** The hosts that enclosing redirects connect to, through `/dev/tcp` or `/dev/udp`. */
-  readonly connections: readonly Host[];
+  readonly connections: readonly NetworkHost[];
   /** The file that standard output was last redirected to. */
   readonly stdoutFile: WordUse | undefined;
   /** Whether the shell may not be bash. For example, `sh` is often dash. */

@@ -1,5 +1,5 @@
 /** Decides whether a program still counts as read-only, given the variables that the command line exports. */
-import type { AnalyseOptions, Host, Word } from "../analysis.ts";
+import type { AnalyseOptions, NetworkHost, Word } from "../analysis.ts";
 import { hostsAt } from "../programs/hosts.ts";
 import { type State, variableOf } from "../state/state.ts";
 import { ANY_NAME, holdsInertCommand } from "./hijack.ts";
@@ -53,7 +53,7 @@ export function variableNamingCode(state: State, env: AnalyseOptions["env"]): st
 }
 
 /** The hosts in those of the `listed` variables that the command line exports, such as `https_proxy`. */
-export function hostsInVariables(state: State, listed: string | undefined): Host[] {
+export function hostsInVariables(state: State, listed: string | undefined): NetworkHost[] {
   if (listed === undefined || state.exported.length === 0) return [];
   const names = listed.split(/\s+/).filter((name) => state.exported.includes(name));
   const values = names.flatMap((name) => variableOf(state, name).values.flatMap((list) => list?.[0] ?? []));

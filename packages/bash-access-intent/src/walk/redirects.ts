@@ -1,4 +1,4 @@
-import type { Host, Span, Use, Word } from "../analysis.ts";
+import type { NetworkHost, Span, Use, Word } from "../analysis.ts";
 import { directoryOf } from "../expand/expander.ts";
 import { expandText, expandWords } from "../expand/words.ts";
 import { concat, display, startOf, trim, unknown } from "../partial.ts";
@@ -130,7 +130,7 @@ export function underRedirects(
 }
 
 /** Bash itself connects for a redirect to `/dev/tcp/host/port`. */
-function connectionOf({ word }: WordUse): Host[] {
+function connectionOf({ word }: WordUse): NetworkHost[] {
   const lead = SOCKET.exec(startOf(word))?.[0];
   if (lead === undefined) return [];
   const address = trim(word, lead.length);

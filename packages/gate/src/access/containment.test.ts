@@ -198,7 +198,7 @@ describe("the auto preset", () => {
       ["example.org", 443],
     ];
     const actions = (options) =>
-      destinations.map(([host, port]) => made.gate.assessHost({ host, port }, options).verdict.action);
+      destinations.map(([host, port]) => made.gate.assessConnection({ host, port }, options).verdict.action);
     expect([actions(), actions({ during })]).toEqual([
       ["ask", "ask", "ask", "ask"],
       ["allow", "allow", "ask", "ask"],

@@ -31,7 +31,7 @@ export interface ConfigOptions {
    * - `global-only`: not at all, and nor do the files above the project.
    * - `project-only`: as under `as-is`, but without any global file or local config, so the same for every teammate.
    */
-  readonly projectFiles?: Mode | undefined;
+  readonly projectFiles?: ProjectFiles | undefined;
   /**
    * The directories of other projects. Their policy files, and those above them, can only tighten the policy. Relative
    * patterns start at the directory that each file belongs to.
@@ -72,12 +72,12 @@ export interface Files extends Workspace {
 /** Agent names come from outside, so whatever is cached for each name needs a limit. */
 export const CACHE_LIMIT = 256;
 
-type Mode = "trusted" | "as-is" | "tighten-only" | "ignored" | "global-only" | "project-only";
+type ProjectFiles = "trusted" | "as-is" | "tighten-only" | "ignored" | "global-only" | "project-only";
 
 /** How a source's files count. Under `accepted`, only the version that a human has accepted counts in full. */
 type Treatment = "accepted" | "trusted" | "tighten-only" | "skipped";
 
-const TREATMENTS: Readonly<Record<Mode, Readonly<Record<Source["role"], Treatment>>>> = {
+const TREATMENTS: Readonly<Record<ProjectFiles, Readonly<Record<Source["role"], Treatment>>>> = {
   trusted: { global: "accepted", above: "accepted", project: "accepted", other: "tighten-only" },
   "as-is": { global: "trusted", above: "trusted", project: "trusted", other: "tighten-only" },
   "tighten-only": {

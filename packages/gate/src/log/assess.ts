@@ -21,7 +21,7 @@ export async function assessLogged(gate: Gate, entry: LoggedDecision): Promise<L
     callOf(entry, gate),
   ];
   const assess = async (call: ToolCall): Promise<Assessment> =>
-    connection ? gate.assessHost(connection, { agent }) : gate.assess(call, { agent });
+    connection ? gate.assessConnection(connection, { agent }) : gate.assess(call, { agent });
   const assessments = await Promise.all(calls.flatMap((call) => (call ? [assess(call)] : [])));
   const paths = assessments[0]?.paths;
   if (!paths) return undefined;

@@ -9,7 +9,7 @@ import {
 } from "@pi-permissions/review-log";
 import { openHonouringCwd, type PolicyOptions } from "../gate.ts";
 import { createRanking } from "./ranking.ts";
-import { createReassess, DEFAULT_LIMIT, type Listing, type Reassessed } from "./reassess.ts";
+import { createReassess, DEFAULT_LIMIT, type ListOptions, type Reassessed } from "./reassess.ts";
 import { withoutRefusals } from "./suggestions.ts";
 
 export interface PromptRanking {
@@ -37,7 +37,7 @@ export interface PromptGroup {
 export async function rankPrompts(
   entries: AsyncIterable<LoggedEntry>,
   options: PolicyOptions,
-  { limit = DEFAULT_LIMIT, describe = callText }: Listing = {},
+  { limit = DEFAULT_LIMIT, describe = callText }: ListOptions = {},
 ): Promise<PromptRanking> {
   const gate = await openHonouringCwd(options);
   const reassess = createReassess(gate, options);

@@ -6,7 +6,7 @@ import { piHost } from "../host/pi.ts";
 import { assessLogged, type LoggedVerdict } from "./assess.ts";
 
 /** How the calls of a log are listed in a report. */
-export interface Listing {
+export interface ListOptions {
   /** The most items in one list. The default is 20. */
   readonly limit?: number | undefined;
   /** Names a call. Calls with the same name are counted together. The default is review-log's `callText`. */

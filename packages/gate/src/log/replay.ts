@@ -9,7 +9,7 @@ import {
 } from "@pi-permissions/review-log";
 import { openHonouringCwd, type PolicyOptions } from "../gate.ts";
 import { createRanking } from "./ranking.ts";
-import { createReassess, DEFAULT_LIMIT, type Listing } from "./reassess.ts";
+import { createReassess, DEFAULT_LIMIT, type ListOptions } from "./reassess.ts";
 
 export interface Replay {
   readonly replayed: number;
@@ -51,7 +51,7 @@ const TRANSITIONS: readonly (readonly [Action, Action])[] = [
 export async function replayLog(
   entries: AsyncIterable<LoggedEntry>,
   options: PolicyOptions,
-  { limit = DEFAULT_LIMIT, describe = callText }: Listing = {},
+  { limit = DEFAULT_LIMIT, describe = callText }: ListOptions = {},
 ): Promise<Replay> {
   const reassess = createReassess(await openHonouringCwd(options), options);
   const groups = TRANSITIONS.map(([from, to]) => ({

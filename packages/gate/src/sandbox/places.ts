@@ -1,4 +1,4 @@
-/** The places that rules and grants name. Outside the directories that are searched, only these are judged. */
+/** The places that rules and grants name. Outside the directories that are searched, only these are evaluated. */
 import { existsSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import { expandHome, type Paths } from "@pi-permissions/path-canon";

@@ -60,7 +60,7 @@ export function createPathRules(context: CallContext, allowances: Allowances): P
     // A rule that allows everything does not open the whole disk, but only the paths that the call names.
     return action === "allow" && (isTargeted(rule) || written.some((place) => contains(place, real)));
   };
-  const judge = (real: string, name: string): Level => {
+  const evaluate = (real: string, name: string): Level => {
     const path = pathName(paths, name, { real });
     if (isHidden(path)) return "none";
     return findingsOn(path, { direction: "write" }).every((one) => letsWrite(one, path)) ? "write" : "read";
@@ -69,7 +69,7 @@ export function createPathRules(context: CallContext, allowances: Allowances): P
   const ofFile = (real: string, name = real): Level => {
     if (known.size > MAX_KNOWN) known.clear();
     const key = `${real}\0${name}`;
-    const level = known.get(key) ?? judge(real, name);
+    const level = known.get(key) ?? evaluate(real, name);
     known.set(key, level);
     return level;
   };

@@ -51,7 +51,7 @@ export function withIgnoreFiles(scope: Scope, children: readonly DirectoryEntry[
 }
 
 /** Whether the program looks at the entry at all. For a link that it follows, `isDirectory` is about the target. */
-export function isSeen(scope: Scope, name: string, isDirectory: boolean): boolean {
+export function isReached(scope: Scope, name: string, isDirectory: boolean): boolean {
   const { filter, whitelist, ignores, gitTree, prefix, depth } = scope;
   if (depth > (filter.maxDepth ?? depth) || (gitTree && !gitTree.has(nameKey(name)))) return false;
   // A link that stands where git has a directory is gone through, whatever its name is.
@@ -64,14 +64,14 @@ export function isGitDirectory({ gitTree }: Scope, name: string): boolean {
   return typeof gitTree?.get(nameKey(name)) === "object";
 }
 
-/** Whether the program acts on an entry that it sees, or prints its name. */
+/** Whether the program acts on an entry that it reaches, or prints its name. */
 export function isSelected(scope: Scope, child: DirectoryEntry): boolean {
   const { selects } = scope.filter;
   if (isGitDirectory(scope, child.name)) return false;
   return !selects || passesTest(selects, tested(scope, child)) !== false;
 }
 
-/** The scope inside a directory that the program sees. Undefined if it would select nothing there. */
+/** The scope inside a directory that the program reaches. Undefined if it would select nothing there. */
 export function scopeIn(scope: Scope, child: DirectoryEntry, real: string): Scope | undefined {
   const { maxDepth, prunes, selects } = scope.filter;
   if (scope.depth === maxDepth || (prunes && passesTest(prunes, tested(scope, child)))) return undefined;

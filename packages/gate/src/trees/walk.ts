@@ -9,7 +9,7 @@ import { gitTreeAt } from "./git-tree.ts";
 import { NO_IGNORES } from "./ignores.ts";
 import {
   isGitDirectory,
-  isSeen,
+  isReached,
   isSelected,
   NO_FILTER,
   rootScope,
@@ -167,7 +167,7 @@ function visit(child: DirectoryEntry, mayKeep: boolean, scope: Scope, walk: Walk
   const follows = link && (scope.filter.followsLinks || isGitDirectory(scope, name));
   if (follows) walk.hasFollowedLink = true;
   const linked = follows ? directoryBehind(real, context) : undefined;
-  if (!isSeen(scope, name, directory || linked !== undefined)) return;
+  if (!isReached(scope, name, directory || linked !== undefined)) return;
 
   const entry = { relative: scope.prefix + name, real, directory, link };
   const isTaken = isSelected(scope, child);

@@ -62,7 +62,10 @@ export async function decideCall(
 type Connection = IncomingCall & { readonly connection: Destination; readonly during: Assessment };
 
 export function assessConnection(call: Connection, session: GateSession): Assessment {
-  return session.gate.assessHost(call.connection, { ...assessOptions(call, session), during: call.during });
+  return session.gate.assessConnection(call.connection, {
+    ...assessOptions(call, session),
+    during: call.during,
+  });
 }
 
 export async function decideConnection(call: Connection, session: GateSession): Promise<CallResult> {

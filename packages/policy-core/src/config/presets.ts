@@ -241,7 +241,7 @@ ${BASH_CWD}
 ${READ_TOOLS}
 ${WRITE_TOOLS}
     "bash": { "*": "ask", "@contained": "allow", ${SEEN} },
-    // The sandbox judges a path that is only known at run time.
+    // The sandbox checks a path that is only known at run time.
     "unresolved": { "@contained": "allow" },
     // A command that needs your credentials or a daemon runs outside the sandbox. It asks, unless it only reads.
     "unsandboxed": { "*": "ask", "@read-only": "allow" },

@@ -32,7 +32,7 @@ function ruleOnHost({ entries }: Table, host: string, port: number | undefined):
   return entries.find((entry) => matchesAny(entry, entry.rule.action === "allow" ? own : all))?.rule;
 }
 
-/** In a sandbox the host is judged when the program connects. Outside, this is the only chance. */
+/** In a sandbox the host is evaluated when the program connects. Outside, this is the only chance. */
 function evaluateUnknownHost(evaluator: Evaluator, access: NetworkAccess, host: PartialWord): Finding[] {
   const risk = access.contained ? undefined : blockingRule(evaluator, surface);
   return risk ? evaluateSources(evaluator, access, host.sources, mayMatchNote(risk)) : [];

@@ -43,7 +43,7 @@ export function evaluateSource(evaluator: Evaluator, access: Access, value: stri
   return conclude(evaluator, { access, surface: "unresolved", value, rule, note });
 }
 
-/** `@contained` matches only an unknown path that a sandbox will judge, and only if no ask or deny names it. */
+/** `@contained` matches only an unknown path that a sandbox will check, and only if no ask or deny names it. */
 function ruleOnSource({ ruleSet }: Evaluator, value: string, isContainedPath = false): Rule {
   const candidates = ruleSet.table("unresolved").candidates([value]);
   const byText = (entry: TableEntry): boolean =>

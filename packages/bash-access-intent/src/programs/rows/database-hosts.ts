@@ -1,5 +1,5 @@
 /** The servers that database clients contact. */
-import type { Host, Word } from "../../analysis.ts";
+import type { NetworkHost, Word } from "../../analysis.ts";
 import { startOf } from "../../partial.ts";
 import { compileGrammar, type Grammar } from "../grammar.ts";
 import { hostsAt, isUrl, portOf, unknownHost } from "../hosts.ts";
@@ -20,7 +20,7 @@ interface Client {
 }
 
 /** The hosts in `postgres://a,b:5433/db?host=c`, or in `host=a port=5433`. */
-function connectionHosts(word: Word, port: number | undefined): Host[] {
+function connectionHosts(word: Word, port: number | undefined): NetworkHost[] {
   if (!isKnown(word)) return isUrl(word) ? hostsAt(word) : word.gap === "any" ? [unknownHost(word)] : [];
   const values = (name: string): string[] =>
     [...word.matchAll(new RegExp(`(?:^|[\\s?&])${name} ?= ?'?([^\\s&']*)`, "g"))].map(
@@ -32,12 +32,12 @@ function connectionHosts(word: Word, port: number | undefined): Host[] {
 }
 
 /** A list may name several servers, and a path is the directory of a socket. */
-function listedHosts(list: Word, port: number | undefined): Host[] {
+function listedHosts(list: Word, port: number | undefined): NetworkHost[] {
   const names = isKnown(list) ? list.split(",") : [list];
   return names.filter((name) => !/^(?:\/|%2f)/i.test(startOf(name))).flatMap((name) => hostsAt(name, port));
 }
 
-function serversOf(client: Client, parsed: Arguments): Host[] {
+function serversOf(client: Client, parsed: Arguments): NetworkHost[] {
   const port = portOf(lastValue(parsed, "--port"), client.port);
   const operands = client.takesUri ? parsed.operands.filter((word, at) => at === 0 || isUrl(word)) : [];
   const hosts = [
@@ -52,7 +52,7 @@ function serversOf(client: Client, parsed: Arguments): Host[] {
 function connects(client: Client): Row {
   let grammar: Grammar | undefined;
   const { variable } = client;
-  const hosts = (call: RowCall): Host[] => {
+  const hosts = (call: RowCall): NetworkHost[] => {
     grammar ??= compileGrammar(client.options);
     if (call.args.length === 1 && /^(?:--help|--version|-V)$/.test(startOf(call.args[0] ?? ""))) return [];
     const named = serversOf(client, parse(grammar, call.args, {}));

@@ -1,5 +1,5 @@
 /** What git's subcommands do to the repository: the hooks that they run, and what they may sign or contact. */
-import type { Host, Word } from "../../analysis.ts";
+import type { NetworkHost, Word } from "../../analysis.ts";
 import { startOf } from "../../partial.ts";
 import { isOverSsh, remoteHosts, unknownHost } from "../hosts.ts";
 import { SIGNING_KEY, SSH_KEYS } from "../needs.ts";
@@ -101,7 +101,7 @@ export function remotesOf(call: RowCall): readonly Word[] {
 }
 
 /** `name::address` hands the address to a helper program, which may contact any host. */
-function hostsOf(word: Word): Host[] {
+function hostsOf(word: Word): NetworkHost[] {
   return /^[\w+.-]+::/.test(startOf(word)) ? [unknownHost(word)] : remoteHosts(word, 22);
 }
 

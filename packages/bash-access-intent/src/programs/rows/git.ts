@@ -1,4 +1,4 @@
-import type { Hazard, Host, Word } from "../../analysis.ts";
+import type { Hazard, NetworkHost, Word } from "../../analysis.ts";
 import { display, startOf, trim } from "../../partial.ts";
 import type { Inner } from "../behaviour.ts";
 import { printsName, scriptsIn, usedAs } from "../facts.ts";
@@ -70,7 +70,7 @@ function signsBySetting(call: RowCall): string | undefined {
   return valuesOf(call, "-c").some(isOn) ? SIGNING_KEY : undefined;
 }
 
-function proxiesIn(call: RowCall): Host[] {
+function proxiesIn(call: RowCall): NetworkHost[] {
   return valuesOf(call, "-c").flatMap((setting) => {
     const name = /^(?:https?|remote)\.(?:[^=]*\.)?proxy=/i.exec(startOf(setting))?.[0];
     return name === undefined ? [] : hostsAt(trim(setting, name.length), 1080);

@@ -1,5 +1,5 @@
 /** The hosts that the HTTP clients contact: those of their URLs, and those that options put in between. */
-import type { Host, Word } from "../../analysis.ts";
+import type { NetworkHost, Word } from "../../analysis.ts";
 import { concat, display, startOf, trim } from "../../partial.ts";
 import { hiddenHosts, hostsAt, portOf, unknownHost } from "../hosts.ts";
 import { has, lastValue, valuesOf } from "../options.ts";
@@ -13,14 +13,14 @@ const PROXY_PORT = 1080;
 const ROUTE = /^(?:\[[^\]]*\]|[^:]*):([^:]*):(.*)$/s;
 
 /** `host:port:address,address` sends the connections to a host to these addresses. */
-function resolved(route: Word): Host[] {
+function resolved(route: Word): NetworkHost[] {
   if (!isKnown(route)) return [unknownHost(route)];
   const [, port, addresses = ""] = ROUTE.exec(route) ?? [];
   return addresses.split(",").flatMap((address) => hostsAt(address, portOf(port)));
 }
 
 /** `host:port:other:port` sends them to another host or port. An empty field keeps the URL's. */
-function redirected(route: Word, hosts: readonly Host[]): Host[] {
+function redirected(route: Word, hosts: readonly NetworkHost[]): NetworkHost[] {
   if (!isKnown(route)) return [unknownHost(route)];
   const [, , target = ""] = ROUTE.exec(route) ?? [];
   return hosts.flatMap((host) => {
@@ -29,7 +29,7 @@ function redirected(route: Word, hosts: readonly Host[]): Host[] {
   });
 }
 
-export function curlHosts(call: RowCall): Host[] {
+export function curlHosts(call: RowCall): NetworkHost[] {
   const given = [...call.operands, ...valuesOf(call, "--url")];
   const urls = has(call, "-g") && !has(call, "--next") ? given : given.flatMap(expandGlob);
   const scheme = lastValue(call, "--proto-default");
@@ -48,11 +48,11 @@ export function curlHosts(call: RowCall): Host[] {
   ];
 }
 
-function listedIn(file: Word): Host {
+function listedIn(file: Word): NetworkHost {
   return unknownHost(`the URLs in ${file === "-" ? "standard input" : display(file)}`);
 }
 
-export function wgetHosts(call: RowCall): Host[] {
+export function wgetHosts(call: RowCall): NetworkHost[] {
   const settings = valuesOf(call, "-e").flatMap((setting) => {
     const proxy = /^\s*(?:https?|ftp)[-_]?proxy\s*=\s*/i.exec(startOf(setting))?.[0];
     if (proxy !== undefined) return hostsAt(trim(setting, proxy.length), 80);
@@ -69,7 +69,7 @@ export function wgetHosts(call: RowCall): Host[] {
 }
 
 /** `:3000/x` is short for `localhost:3000/x`, and a proxy is written as `https:http://proxy`. */
-export function httpieHosts(call: RowCall, url: Word, port: number): Host[] {
+export function httpieHosts(call: RowCall, url: Word, port: number): NetworkHost[] {
   if (has(call, "--offline")) return [];
   const target = startOf(url).startsWith("://") ? trim(url, "://".length) : url;
   const proxies = valuesOf(call, "--proxy").map((proxy) => trim(proxy, startOf(proxy).indexOf(":") + 1));

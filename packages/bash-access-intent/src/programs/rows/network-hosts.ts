@@ -1,5 +1,5 @@
 /** The hosts that ssh, the programs built on it, and netcat contact. */
-import type { Host, Word } from "../../analysis.ts";
+import type { NetworkHost, Word } from "../../analysis.ts";
 import { display, startOf, trim } from "../../partial.ts";
 import { hiddenHosts, hostsAt, isUrl, portOf, remoteHosts } from "../hosts.ts";
 import { possibleOperands } from "../indirect.ts";
@@ -19,7 +19,11 @@ function setting(call: RowCall, name: RegExp): Word[] {
 }
 
 /** The hosts that `read` finds with the call's port, and those that its options put in their place or before them. */
-function overSsh(call: RowCall, portOption: string, read: (port: number | undefined) => Host[]): Host[] {
+function overSsh(
+  call: RowCall,
+  portOption: string,
+  read: (port: number | undefined) => NetworkHost[],
+): NetworkHost[] {
   // ssh keeps the first value that it is given.
   const port = portOf([...valuesOf(call, portOption), ...setting(call, /^port$/i)][0], SSH_PORT);
   const jumps = [...valuesOf(call, "-J"), ...setting(call, /^proxyjump$/i)]
@@ -32,18 +36,18 @@ function overSsh(call: RowCall, portOption: string, read: (port: number | undefi
   ];
 }
 
-export function sshHosts(call: RowCall): Host[] {
+export function sshHosts(call: RowCall): NetworkHost[] {
   if (has(call, "-G", "-Q", "-V")) return [];
   const targets = possibleOperands(call).flatMap((operands) => operands.slice(0, 1));
   return overSsh(call, "-p", (port) => targets.flatMap((word) => hostsAt(word, port)));
 }
 
-export function scpHosts(call: RowCall): Host[] {
+export function scpHosts(call: RowCall): NetworkHost[] {
   return overSsh(call, "-P", (port) => call.operands.flatMap((word) => remoteHosts(word, port)));
 }
 
 /** The host of sftp may stand alone, or before a path. */
-export function sftpHosts(call: RowCall): Host[] {
+export function sftpHosts(call: RowCall): NetworkHost[] {
   return overSsh(call, "-P", (port) =>
     call.operands.flatMap((word) => (display(word).includes(":") ? remoteHosts : hostsAt)(word, port)),
   );
@@ -53,7 +57,7 @@ export function isRsyncDaemon(word: Word): boolean {
   return isUrl(word) || /^(?:[^/:[]|\[[^\]/]*\])*::/.test(startOf(word));
 }
 
-export function rsyncHosts(call: RowCall): Host[] {
+export function rsyncHosts(call: RowCall): NetworkHost[] {
   const shell = display(lastValue(call, "-e") ?? "");
   const sshPort = portOf(/\s(?:-p\s*|-o\s*port[= ])(\S+)/i.exec(shell)?.[1], SSH_PORT);
   const daemonPort = portOf(lastValue(call, "--port"), RSYNC_PORT);
@@ -61,7 +65,7 @@ export function rsyncHosts(call: RowCall): Host[] {
 }
 
 /** For a program whose operands are a host and its ports. */
-export function hostAndPorts(call: RowCall, otherwise?: number): Host[] {
+export function hostAndPorts(call: RowCall, otherwise?: number): NetworkHost[] {
   const [host = "", ...ports] = call.operands;
   const each = ports.length > 0 ? ports.map((port) => portOf(port)) : [otherwise];
   // If an unlisted option took the first operand, the next one is the host.
@@ -69,13 +73,13 @@ export function hostAndPorts(call: RowCall, otherwise?: number): Host[] {
   return [...each.flatMap((port) => hostsAt(host, port)), ...next, ...hiddenHosts(call)];
 }
 
-export function netcatHosts(call: RowCall): Host[] {
+export function netcatHosts(call: RowCall): NetworkHost[] {
   if (has(call, "-l", "-U")) return [];
   return [...hostAndPorts(call), ...valuesOf(call, "-x", "--proxy").flatMap((proxy) => hostsAt(proxy, 1080))];
 }
 
 /** socat's addresses, such as `TCP:host:80,fork`. */
-export function socatHosts({ operands }: RowCall): Host[] {
+export function socatHosts({ operands }: RowCall): NetworkHost[] {
   return operands.flatMap((word) => {
     const lead = /^(?:tcp|udp|sctp|ssl|openssl|proxy|socks)[\d]?a?(?:-(?:connect|sendto))?:/i.exec(
       startOf(word),

@@ -1,4 +1,4 @@
-import type { Host, Word } from "../../analysis.ts";
+import type { NetworkHost, Word } from "../../analysis.ts";
 import { display, startOf } from "../../partial.ts";
 import type { Inner, WordUse } from "../behaviour.ts";
 import { marked, script, scriptsIn, usedAs } from "../facts.ts";
@@ -119,7 +119,7 @@ function rsync(call: RowCall): Facts {
 }
 
 /** For a program whose options are not listed. The host is its last operand that is not a number. */
-function lastHost({ operands }: RowCall, port?: number): Host[] {
+function lastHost({ operands }: RowCall, port?: number): NetworkHost[] {
   return hostsAt(operands.findLast((word) => !/^\d+(?:\.\d+)?$/.test(display(word))) ?? "", port);
 }
 

@@ -5,14 +5,14 @@ import { openGit } from "@pi-permissions/recovery";
 import { findRepository, ignorePatternFor, type Repository } from "../../access/git-repository.ts";
 import { canonical, textOf, withAncestors } from "../../disk.ts";
 
-interface Place {
+interface NameInGit {
   readonly repository: Repository;
   /** The file's path from the top of the work tree, with forward slashes. */
   readonly name: string;
 }
 
 /** Where git would find the file. Links are followed, and the file need not exist yet. */
-function placeOf(file: string): Place | undefined {
+function nameInGit(file: string): NameInGit | undefined {
   const nearest = withAncestors(file).find((path) => existsSync(path)) ?? file;
   const real = join(canonical(nearest), relative(nearest, file));
   const repository = findRepository(dirname(real));
@@ -22,21 +22,21 @@ function placeOf(file: string): Place | undefined {
 
 /** Says why no ignore rule can hide the file from git, if that is so. */
 export async function whyGitSees(file: string): Promise<string | undefined> {
-  const place = placeOf(file);
-  if (!place) return undefined;
-  const git = await openGit(place.repository, {});
-  const tracked = await git.run(["ls-files", "--", `:(literal)${place.name}`]);
+  const found = nameInGit(file);
+  if (!found) return undefined;
+  const git = await openGit(found.repository, {});
+  const tracked = await git.run(["ls-files", "--", `:(literal)${found.name}`]);
   if (tracked.length === 0) return undefined;
   return `git tracks ${basename(file)}, so a personal rule would be committed. Untrack it with "git rm --cached"`;
 }
 
 /** It rejects if git would still see the file. */
 export async function keepOutOfGit(file: string): Promise<void> {
-  const place = placeOf(file);
-  if (!place) return;
+  const found = nameInGit(file);
+  if (!found) return;
   const why = await whyGitSees(file);
   if (why) throw new Error(why);
-  const { repository, name } = place;
+  const { repository, name } = found;
   const git = await openGit(repository, {});
   const isIgnored = async (): Promise<boolean> =>
     (await git.run(["check-ignore", "--", `./${name}`], { accepts: 1 })).length > 0;
