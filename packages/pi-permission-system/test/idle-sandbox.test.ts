@@ -19,6 +19,8 @@ test.skipIf(!HAS_SANDBOX || process.platform !== "linux")(
 
     await pi.play([["write", { path: "a.txt", content: "text" }]]);
     expect(texts(world, await pi.play([["read", { path: "a.txt" }]]))).toEqual(["text"]);
+    // pi does not wait for the search.
+    await expect.poll(recorded, { timeout: 30_000 }).toContain("createSandbox");
     expect([recorded(), descendants(pi.child.pid)]).toEqual([["createSandbox"], []]);
 
     expect(texts(world, await pi.play([bash("sh where.sh")]))).toEqual(["contained\n"]);
