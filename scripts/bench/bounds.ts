@@ -49,6 +49,7 @@ async function gateIn({ project: cwd, home }: ScratchWorld): Promise<(command: s
     parent: nothing,
     keepSubagentWaiting: async () => {},
     findAuthorizer: nothing,
+    tellJudge: nothing,
     onConfig: nothing,
     emit: nothing,
     warn: console.error,
