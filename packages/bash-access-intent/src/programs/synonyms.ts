@@ -1,4 +1,4 @@
-/** The spellings of one job, so that a grant for one of them can cover the others. */
+/** The spellings of one job, so that a grant, an ask or a deny for one of them can cover the others. */
 import type { Word } from "../analysis.ts";
 import { grammarOf } from "./apply.ts";
 import { parse, valuesOf } from "./options.ts";
@@ -51,15 +51,55 @@ const MANAGERS = new Map<Word, Manager>(
       runs: ["run"],
       isShort: (script) => !OWN_COMMANDS.has(script) && !["test", "build", "a"].includes(script),
     },
+    composer: {
+      options: "-q,--quiet -n,--no-interaction --no-ansi",
+      runs: ["run", "run-script"],
+      // Composer takes any abbreviation of its own commands, and plugins add more.
+      isShort: (script) => ["test", "lint"].includes(script),
+    },
   }),
 );
 
+/** The subcommands that have several names. Each string lists the names of one. */
+const SUBCOMMAND_NAMES = new Map<Word, readonly string[]>(
+  Object.entries({
+    npm: [
+      ...["run run-script rum urn", "exec x", "install i in add", "ci clean-install ic", "update up upgrade"],
+      ...["uninstall remove rm r un unlink", "link ln", "config c", "test t tst", "init create"],
+    ],
+    pnpm: [
+      "run run-script",
+      "install i",
+      "update up upgrade",
+      "remove rm uninstall un",
+      "link ln",
+      "config c",
+    ],
+    bun: ["install i", "add a", "remove rm"],
+    composer: ["run run-script", "install i", "require r", "update u upgrade", "remove rm uninstall"],
+    cargo: ["build b", "check c", "run r", "test t", "remove rm"],
+    bundle: ["install i", "exec e"],
+  }),
+);
+
+/** The command under each other name of its subcommand or script, wherever it runs. Asks and denies meet these. */
+export function otherNames([program = "", name = "", ...rest]: readonly Word[]): Word[][] {
+  const groups = (SUBCOMMAND_NAMES.get(program) ?? []).map((group) => group.split(" "));
+  const names = groups.find((group) => group.some((one) => one === name)) ?? [];
+  return [
+    ...names.map((other) => [program, other, ...rest]),
+    ...scriptSpellings(program, [names[0] ?? name, ...rest], () => "here"),
+  ];
+}
+
 /**
- * Other spellings of a package manager's script, and of git with a `-C` that changes nothing. The first is the
+ * Other spellings of a package manager's script, of a program's relative path, and of git with a `-C` that changes nothing. The first is the
  * command as it was given, without the options that say where it runs.
  */
 export function synonymsOf(words: readonly Word[], locate: Locate): Word[][] {
   const [program = "", ...args] = words;
+  if (isKnown(program) && /^(?:\.\/)?\.?\w[\w.-]*\/\S+$/.test(program))
+    return [[program.startsWith("./") ? program.slice(2) : `./${program}`, ...args]];
   if (program !== "git") return scriptSpellings(program, args, locate);
   // Another directory may be another repository.
   const operands = afterOptions(GIT, args, (one) => (locate(one) === "here" ? "here" : "elsewhere"));

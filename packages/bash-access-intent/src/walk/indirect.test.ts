@@ -104,7 +104,7 @@ test.each([
   ["cat README.md | ssh host", ["<cat README.md>"]],
   ["cat README.md | ssh -N host", []],
   ["docker exec app 'ls; wipe db'", ["ls; wipe db"]],
-  ["npm run wipe", []],
+  ["npm run wipe", ["npm run-script wipe", "npm rum wipe", "npm urn wipe"]],
 ])("%j stands for exactly these", (line, expected) => {
   expect(aliases(line)).toEqual(expected);
 });

@@ -9,6 +9,7 @@ import type { Analysis, Command, Word } from "../analysis.ts";
 import { keyOf, unknownWords } from "../partial.ts";
 import type { Behaviour, Indirect } from "../programs/behaviour.ts";
 import { subcommandAliases } from "../programs/subcommands.ts";
+import { otherNames } from "../programs/synonyms.ts";
 import { NO_OUTPUT } from "../state/output.ts";
 import { ARGUMENTS, optionKey, type State, withList, withOption } from "../state/state.ts";
 import { addAttributes } from "./assign.ts";
@@ -35,8 +36,10 @@ export function withIndirectCommands(call: Call, behaviour: Behaviour): Spelling
     behaviour,
     analyses.flatMap((one, at) => (mayRun[at]?.isScript ? [] : one.commands)),
   );
+  const withoutOptions = own.flatMap(subcommandAliases);
   const possible = [
-    ...own.flatMap(subcommandAliases),
+    ...withoutOptions,
+    ...[...own, ...withoutOptions].flatMap(otherNames),
     ...commands.flatMap(({ words, aliases }) => [words, ...aliases]),
     ...analyses.flatMap(({ unresolved }) => unresolved.map(({ source }) => [unknownWords(source)])),
   ];

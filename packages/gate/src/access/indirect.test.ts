@@ -32,6 +32,18 @@ test.each([
   [{ "*": "ask", "uptime *": "allow", "@read-only": "allow" }, "ssh web uptime", "ask"],
   [{ "*": "allow", "tool wipe *": "deny" }, "npx tool --env prod wipe", "deny"],
   [{ "*": "allow", "tool wipe *": "deny" }, "npx tool list --only wipe", "allow"],
+  [{ "*": "allow", "npm run deploy *": "ask" }, "npm run-script deploy", "ask"],
+  [{ "*": "allow", "npm run deploy *": "ask" }, "npm --prefix . urn deploy prod", "ask"],
+  [{ "*": "allow", "npm run deploy *": "ask" }, "/usr/bin/npm run-script -s deploy", "ask"],
+  [{ "*": "allow", "npm run deploy *": "ask" }, "npm run-script build", "allow"],
+  [{ "*": "allow", "pnpm run migrate *": "deny" }, "pnpm --filter db migrate", "deny"],
+  [{ "*": "allow", "yarn migrate *": "deny" }, "yarn run migrate", "deny"],
+  [{ "*": "allow", "pnpm run deploy *": "deny" }, "pnpm deploy out", "allow"],
+  [{ "*": "allow", "npm install *": "deny" }, "npm i left-pad", "deny"],
+  [{ "*": "allow", "composer run seed *": "deny" }, "composer run-script seed", "deny"],
+  [{ "*": "allow", "npm run *": "deny", "npm test *": "allow" }, "npm test", "allow"],
+  [{ "*": "allow", "pnpm run seed *": "deny", "pnpm -r *": "allow" }, "pnpm -r seed", "deny"],
+  [{ "*": "ask", "npm install *": "allow" }, "npm i left-pad", "ask"],
 ])("under %j, %s is %s", async (bash, command, action) => {
   expect((await assess(bash, command)).action).toBe(action);
 });

@@ -203,10 +203,14 @@ function tightenByOptions(respelt: readonly Respelt[], deciding: DecidingRule): 
   return strictest;
 }
 
-/** A later `git -C docs push *` is an exception to an ask on `git push *`. A later `git -C *` is not. */
+/**
+ * A later `git -C docs push *` is an exception to an ask on `git push *`. A later `git -C *` is not.
+ * A deny has only one kind of exception: a later `npm test` to `npm run *`.
+ */
 function isException({ command, own }: Matched, blocking: TableEntry, alias: string): boolean {
-  if (!own || blocking.rule.action === "deny" || own.rank < blocking.rank || isCommandClass(own.rule.pattern))
-    return false;
+  if (!own || own.rank < blocking.rank || isCommandClass(own.rule.pattern)) return false;
+  const [, ...otherNames] = command.access.synonyms ?? [];
+  if (blocking.rule.action === "deny" && !otherNames.map(unquoted).includes(alias)) return false;
   const text = command.own.at(-1) ?? "";
   let shared = 0;
   while (shared < alias.length && text.at(-shared - 1) === alias.at(-shared - 1)) shared++;
