@@ -6,7 +6,7 @@ import { DEVELOPMENT, GENERAL, GRANT_ONLY } from "../packages/bash-access-intent
 
 export const TABLE_FILE = join(import.meta.dirname, "../packages/policy-core/src/grants/programs.json");
 
-/** One entry for each kind of grant. `programs`, `groups` and `exactWith` are regular expressions. */
+/** One entry for each kind of grant. Every field but `words` is a regular expression. */
 export function grantTable(): object[] {
   const named = [...rowsByName({ ...GENERAL, ...DEVELOPMENT })].map(
     ([name, row]) => [name.replaceAll(".", "\\."), row] as const,
@@ -14,7 +14,8 @@ export function grantTable(): object[] {
   const entries = [...named, ...rowsByName(GRANT_ONLY)].flatMap(([name, { grant }]) => {
     if (typeof grant !== "object") return grant === undefined ? [] : { name, fields: { words: grant } };
     const groups = grant.groups.replaceAll(" ", "|");
-    return { name, fields: { words: 2, groups, exactWith: grant.exactWith?.source } };
+    const runsWith = grant.runsWith?.replaceAll(" ", "|");
+    return { name, fields: { words: 2, groups, exactWith: grant.exactWith?.source, runsWith } };
   });
   return [...Map.groupBy(entries, ({ fields }) => JSON.stringify(fields))].map(([fields, alike]) => ({
     programs: alike.map(({ name }) => name).join("|"),

@@ -26,7 +26,7 @@ const ACTIONS: readonly (readonly [programs: string, pattern: RegExp])[] = [
   ["gh", /^ repo create .*--push\b/],
   ["gh", /^ api .*(?:createPullRequest|\/pulls .*(?:--(?:raw-)?field|--input)\b)/],
   ["docker podman nerdctl", /^(?: image| compose| manifest)? (push)(?= |$)|^ (?:buildx|build) .*--push\b/],
-  ["make just task rake turbo nx", SCRIPT],
+  ["make just task rake turbo nx mvn mvnw gradle gradlew", SCRIPT],
   [
     "npm pnpm yarn bun deno mise pdm composer",
     new RegExp(`^(?: -\\S+)*(?: run| run-script| task)?${SCRIPT.source}`),

@@ -97,8 +97,11 @@ type Grant =
   | "script"
   | 2
   | 3
-  /** Two words, or three after a subcommand in `groups`. An argument that matches `exactWith` means exact. */
-  | { readonly groups: string; readonly exactWith?: RegExp };
+  /**
+   * Two words, or three after a subcommand in `groups`. An argument that matches `exactWith` means exact. One in
+   * `runsWith` means that another command follows, and every word before that command is kept.
+   */
+  | { readonly groups: string; readonly exactWith?: RegExp; readonly runsWith?: string };
 
 /** Rows by name. A key lists the names that share its row, separated by white space. */
 export type Table = Readonly<Record<string, Row>>;

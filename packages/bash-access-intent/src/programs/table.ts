@@ -76,7 +76,9 @@ export const DEVELOPMENT: Table = {
 /** Rows used only for suggested grants, never by the analysis. Their names are regular expressions. */
 export const GRANT_ONLY: Table = {
   "eval source \\. exec trap command builtin cmd mkfs[.\\w]+": EXACT,
+  "crontab nix-shell timeit pdb runpy cProfile": EXACT,
   "python[\\d.]+": INTERPRETER,
-  "hg svn jj pip3 rustup dotnet mvn gradle gradlew swift mix systemctl just turbo nx": { grant: 2 },
+  "hg svn jj pip3 dotnet swift mix systemctl just turbo nx rails artisan console": { grant: 2 },
+  "rustup nix": { grant: { groups: "", exactWith: /run|shell|develop/ } },
   composer: SCRIPT_RUNNER,
 };

@@ -95,8 +95,11 @@ const RUN: Row = {
   facts: run,
 };
 
+/** Their options can give a container the whole machine, so no grant ends before the image. */
+const RUNS = "run create exec";
+
 const ACTIONS: Table = {
-  "run create exec": RUN,
+  [RUNS]: RUN,
   cp: { ...PATHLESS, facts: copy },
   rm: dropsWith(`${FORCE} -v,--volumes`, "a container's volumes"),
   "rmi prune": { ...PATHLESS, options: `${FORCE} --filter=` },
@@ -152,9 +155,7 @@ const BUILD: Row = withLoss(
 
 export const CONTAINERS: Table = {
   "docker podman nerdctl": {
-    byName: {
-      "docker podman": { grant: { groups: "compose container image volume network system buildx" } },
-    },
+    grant: { groups: "compose container image volume network system buildx", runsWith: RUNS },
     help: "-v --version",
     needs: CONTAINER_DAEMON,
     codeOption: (call) => (has(call, "--config") ? "--config" : undefined),
@@ -188,5 +189,5 @@ export const CONTAINERS: Table = {
       },
     },
   },
-  "docker-compose podman-compose": COMPOSE,
+  "docker-compose podman-compose": { ...COMPOSE, grant: { groups: "", runsWith: RUNS } },
 };

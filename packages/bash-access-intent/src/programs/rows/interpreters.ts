@@ -126,7 +126,13 @@ export const INTERPRETERS: Table = {
     versioned: true,
     help: "-v --version",
   },
-  php: { ...interpreter("[alnq] -e,-r= -d= -c=read -S= -t=read"), versioned: true, help: "-v --version" },
+  php: {
+    ...interpreter("[alnq] -e,-r= -d= -c=read -S= -t=read"),
+    // `php -l` checks a file's syntax and runs none of it.
+    readOnly: ({ args }) => args.length === 2 && args[0] === "-l",
+    versioned: true,
+    help: "-v --version",
+  },
   "lua luajit Rscript julia osascript": {
     ...interpreter("-e= -l="),
     byName: { lua: { versioned: true } },

@@ -118,7 +118,7 @@ export const KUBERNETES: Table = {
     hosts: (call) => valuesOf(call, "-s").flatMap((word) => hostsAt(word, 443)),
     harmlessValues: "-n --request-timeout",
     help: "-h --help",
-    byName: { kubectl: { grant: { groups: "rollout config" } } },
+    grant: { groups: "rollout config", runsWith: "run exec debug" },
   },
   helm: {
     options: RELEASE,

@@ -160,5 +160,5 @@ export const MACHINE: Table = {
     facts: (call) => dropsData(`the file system on ${display(call.operands.at(-1) ?? "a device")}`),
     byName: { "mkfs mkfs.ext4 mkfs.xfs mkfs.vfat": EXACT },
   },
-  tmux: { help: "-V", options: "[2u] -L= -S=guess !-f=read", subcommands: TMUX },
+  tmux: { ...EXACT, help: "-V", options: "[2u] -L= -S=guess !-f=read", subcommands: TMUX },
 };

@@ -68,9 +68,10 @@ const NOMAD_EXEC: Row = { ...onTarget("-i=? -t=? -job -task= -namespace="), sing
 
 /** Programs that run a command in a virtual machine, in a container or on other hosts. */
 export const REMOTE: Table = withDefaults(
-  { needs: "another machine or a container" },
+  { needs: "another machine or a container", grant: "exact" },
   {
     vagrant: {
+      grant: 2,
       subcommands: {
         ssh: sendsText("-c,--command", "-t,--tty -p,--plain --no-tty"),
         destroy: withLoss(ACTION, dropsData("a virtual machine")),

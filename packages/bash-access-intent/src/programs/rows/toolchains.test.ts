@@ -11,5 +11,8 @@ examples([
   ["gofmt -s -w src", "edit src"],
   ["cargo +nightly test --manifest-path ../Cargo.toml a::b", "read ../Cargo.toml"],
   ["make -C ../lib -j 4 OUT=/srv", "write ../lib, unknown /srv in ../lib"],
+  ["jar -tf /srv/a.jar", "read /srv/a.jar"],
+  ["jar cf /srv/a.jar src", "unknown /srv/a.jar, unknown src"],
+  ["javap -cp /srv/a.jar Main", "read /srv/a.jar, read Main"],
   ["pytest -k /api src", "unknown src"],
 ]);

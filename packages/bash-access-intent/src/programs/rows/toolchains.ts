@@ -83,7 +83,13 @@ function testRunner(patterns: string): Row {
 
 /** Tools that build, test and check a project. Files that they find by themselves are not reported. */
 export const TOOLCHAINS: Table = {
-  go: { options: "-C=enter", singleDash: true, subcommands: GO, grant: 2, regenerates: true },
+  go: {
+    options: "-C=enter",
+    singleDash: true,
+    subcommands: GO,
+    grant: { groups: "run tool" },
+    regenerates: true,
+  },
   "gofmt goimports gofumpt": {
     options: "[ldes] -r= -local= -extra !-w -cpuprofile=overwrite",
     singleDash: true,
@@ -130,5 +136,13 @@ export const TOOLCHAINS: Table = {
     help: "-V --version --help",
   },
   "gcc g++ cc c++ clang clang++ cmake": { operands: "guess...", help: "--version" },
+  jar: {
+    // The first word holds the action, with or without a dash. Listing and extracting only read the archive.
+    normalise: (args) =>
+      args.map((word, at) => (at === 0 && isKnown(word) ? word.replace(/^-(?=\w)/, "") : word)),
+    operands: ({ operands: [action] }) =>
+      isKnown(action) && /^v?[tx]v?fv?$/.test(action) ? "text read guess..." : "guess...",
+  },
+  javap: { options: "-cp,-classpath,--class-path=read", singleDash: true, operands: "read..." },
   "java javac": { operands: "guess...", help: "-version --version" },
 };
