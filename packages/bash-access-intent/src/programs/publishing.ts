@@ -21,6 +21,9 @@ const SCRIPT = / ((?!-)(?:[\w:-]*[:_-])?(?:publish|release|push)(?:[:_-][\w:-]*)
 const ACTIONS: readonly (readonly [programs: string, pattern: RegExp])[] = [
   ["git hub", /^(?: -\S+)*(?: (?:subtree|lfs)\b.*?)? (push|send-pack|send-email|pull-request)(?= |$)/],
   ["hg jj sl helm oras", / (push)(?= |$)/],
+  ["cargo gem", /^(?: -\S+)* (release)(?= |$)/],
+  ["np", /^/],
+  ["mvn mvnw gradle gradlew", / ((?:\S*:)?(?:jib|jib:build|dockerPush\w*))(?= |$)/],
   ["gt", / (submit|ss)(?= |$)/],
   ["gh glab", /^(?: -\S+)*(?: \S+)?? (?:pr|mr) (create|new)(?= |$)/],
   ["gh", /^ repo create .*--push\b/],

@@ -211,7 +211,8 @@ const PUBLISHING = listOf(
   | gh pr create --fill | gh pr new | gh -R a/b pr create -t -n | gh repo create a --source . --push
   | gh api repos/a/b/pulls -f head=a | gh api graphql -f 'query=mutation { createPullRequest(input: {}) { id } }'
   | gh release create v1 | npm publish | pnpm -r publish | npx changeset publish | cargo publish | uv publish
-  | docker push a | docker buildx build --push . | npm run release | make publish | hg push | glab mr create`,
+  | docker push a | docker buildx build --push . | npm run release | make publish | hg push | glab mr create
+  | cargo release --execute | gem release | npx np | ./gradlew :web:jib | mvn compile jib:build | mvn release:prepare`,
 );
 
 test.each(["balanced", "auto"] as const)(
