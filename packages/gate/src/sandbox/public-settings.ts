@@ -12,13 +12,21 @@ import { type Substitute, withLines } from "./substitutes.ts";
 
 const FILES = [".npmrc", ".config/pnpm/rc"];
 
-const PUBLIC_LINES = [
-  // A switch or a number, such as `ignore-scripts=true`.
-  /^(?!.*(?:auth|token|pass|otp|key))[a-z-]+\s*=\s*(?:true|false|\d+)$/,
-  /^(?:cafile|prefix|save-prefix)\s*=/,
-  // A URL is left out if it has a user or a query, or if a part of its path is long enough to be a token.
-  /^(?:@[\w.-]+:)?registry\s*=\s*"?https?:\/\/[\w.:[\]-]+(?!.*\w{16})(?:\/[\w./-]*)?"?$/,
+/** A name and a value, without quotes and without a comment. */
+const SETTING = /^([^\s=;#]+)\s*=\s*["']?(.*?)["']?(?:\s+[;#].*)?$/;
+
+const PUBLIC_SETTINGS = [
+  /^[a-z-]+=(?:true|false)$/,
+  /^[a-z-]*(?:timeout|retries|release-age|sockets|concurrency)=\d+$/,
+  /^(?:cafile|prefix|save-prefix)=[\w~^/.${}-]*$/,
 ];
+
+const REGISTRY = /^(?:@[\w.-]+:)?registry$/;
+/** It has no user and no query, and its path holds only short words in lower case, versions and ids. */
+const PUBLIC_URL =
+  /^https?:\/\/[a-z\d.-]+(?::\d+)?(?=\/|$)(?:[/_.-]+(?!auth|token|key)(?:[a-z]{1,11}\d?|\d{1,9})(?![a-z\d]))*\/?$/;
+/** It stands for a URL that may hold a token, so that the install fails and does not turn to the public registry. */
+const NO_REGISTRY = "https://hidden-in-npmrc.invalid/";
 
 export function publicSettings(draft: Draft, context: CallContext): Substitute[] {
   const { paths } = context;
@@ -26,10 +34,14 @@ export function publicSettings(draft: Draft, context: CallContext): Substitute[]
   return files
     .filter((file) => draft.at(file) === "none" && draft.at(dirname(file)) !== "none")
     .flatMap((file) => {
-      const lines = textOf(file)
-        ?.split("\n")
-        .map((line) => line.trim());
-      const kept = lines?.filter((line) => PUBLIC_LINES.some((pattern) => pattern.test(line)));
-      return kept ? withLines(file, kept, projectCache(context, "index")) : [];
+      const lines = textOf(file)?.split(/[\r\n]/);
+      return lines ? withLines(file, lines.flatMap(publicPartOf), projectCache(context, "index")) : [];
     });
+}
+
+function publicPartOf(line: string): string[] {
+  const [, name = "", value = ""] = SETTING.exec(line.trim()) ?? [];
+  if (REGISTRY.test(name)) return [`${name}=${PUBLIC_URL.test(value) ? value : NO_REGISTRY}`];
+  const setting = `${name}=${value}`;
+  return PUBLIC_SETTINGS.some((pattern) => pattern.test(setting)) ? [setting] : [];
 }
