@@ -158,8 +158,11 @@ export interface RepositoryUse {
   readonly clones?: true | undefined;
   /** Set if the command may put other content in the work tree, where the hooks may be. */
   readonly changesWorkTree?: true | undefined;
-  /** What the command may change in git's config: the upstreams of branches, or other settings. */
-  readonly configures?: "branches" | "settings" | undefined;
+  /**
+   * What the command may change in git's config. With `nothing` and `branches`, it is proven to write no other text
+   * there, unless a hook or a setting runs a program. If this is unset, nothing is known.
+   */
+  readonly configures?: "nothing" | "branches" | "settings" | undefined;
   /** Set if an option or a variable gives git settings that are not known to be harmless, such as other hooks. */
   readonly reconfigured?: true | undefined;
   /** What the command creates, and signs if git's config says so. Unset if an option decides about signing. */

@@ -161,38 +161,67 @@ describe.skipIf(!HAS_SANDBOX)("in the sandbox", () => {
     );
   });
 
-  test("git's config is writable only for git's work on branches, and any other change is taken back", async () => {
-    const { world, gate, planFor, outside } = await underAuto();
-    const config = world.path(".git/config");
-    const levelFor = async (line) => accessIn((await planFor(line)).plan, config);
+  test("git's config is writable only if nothing but git's work on branches could write it", async () => {
+    const { world, planFor, outside } = await underAuto({
+      setUp: `${REPOSITORY}; git init -q inner; mkdir src`,
+    });
+    const levelFor = async (line) => accessIn((await planFor(line)).plan, world.path(".git/config"));
     const levels = {
-      "git fetch && git switch topic | tail": "write",
-      "git branch -d topic": "write",
+      "git fetch --all && git switch topic 2>&1 | tail": "write",
+      "cd . && git fetch origin topic && git checkout -b topic origin/topic && git status": "write",
+      "git branch -D topic 2> /dev/null": "write",
+      "cd src && git branch -u origin/main": "write",
       "git branch": "read",
+      "git fetch": "read",
       "git commit -m x": "read",
       "git switch topic; ./script": "read",
       "git switch topic; git alias": "read",
+      "git switch topic > log": "read",
+      "{ git switch topic; } > $(cat name)": "read",
+      "git switch topic; cp -r from/. .": "read",
+      "git switch topic; git apply patch": "read",
+      "git switch topic; git rebase -i main": "read",
+      "git switch topic; git -C inner checkout -f main": "read",
+      "git switch topic; git fetch --set-upstream origin main": "read",
+      "git switch topic; git fetch helper::address": "read",
+      "git checkout -p": "read",
+      "git branch --edit-description": "read",
+      "git branch --edit-desc": "read",
+      "git branch $(cat options)": "read",
+      "git --work-tree=inner switch topic": "read",
+      "GIT_TRACE=$PWD/log git switch topic": "read",
       "git -c core.hooksPath=hooks switch topic": "read",
     };
     for (const [line, level] of Object.entries(levels))
       expect([line, await levelFor(line)]).toEqual([line, level]);
 
-    const isKept = {
-      "branch.main.remote origin": true,
-      "branch.main.remote https://elsewhere.test/x": false,
-      "branch.main.mergeOptions -sown": false,
-      "core.fsmonitor program": false,
-      "--unset core.bare": false,
-    };
-    for (const [change, expected] of Object.entries(isKept)) {
-      const [before, { plan }] = [world.read(config), await planFor("git switch topic")];
-      outside(`git config ${change}`);
-      await gate.sandbox.finish(plan);
-      expect([change, world.read(config) !== before]).toEqual([change, expected]);
-    }
-
     world.write(".git/hooks/post-checkout", "", 0o755);
-    expect(await levelFor("git switch topic")).toBe("read");
+    expect([await levelFor("git switch topic"), await levelFor("git branch -m new")]).toEqual([
+      "read",
+      "write",
+    ]);
+    outside("ln -s ../../.. .git/logs/refs/heads/up");
+    expect(await levelFor("git branch -m up/config")).toBe("read");
+  });
+
+  test("what the user sets in git's config during a call stays, also if the host is killed", async () => {
+    const { gate, world, planFor, outside } = await underAuto();
+    const { plan } = await planFor("git switch topic");
+    outside("git config user.name Ada");
+    expect(gate.sandbox.guardsOf(plan).map(({ path }) => path)).not.toContain(world.path(".git/config"));
+    expect([await gate.sandbox.finish(plan), outside("git config --local user.name")]).toEqual([
+      undefined,
+      "Ada\n",
+    ]);
+  });
+
+  test("a patch that may write into .git asks", async () => {
+    const { planFor } = await underAuto();
+    const actionOf = async (line) => (await planFor(line)).assessment.verdict.action;
+    expect([await actionOf("git apply p"), await actionOf("git apply --unsafe-paths p")]).toEqual([
+      "allow",
+      "ask",
+    ]);
   });
 
   test("a line gets a hidden file in a directory only if it does nothing but delete", async () => {
@@ -209,17 +238,31 @@ describe.skipIf(!HAS_SANDBOX)("in the sandbox", () => {
   });
 
   test("a script sees the settings in ~/.npmrc, and nothing that may be a secret", async () => {
-    const shown =
-      "registry=https://npm.test/api/npm-all/\n@shop:registry = http://npm.test:81\nignore-scripts=true\n";
-    const secret = `//npm.test/:_authToken=abc
-      _password=123
-      otp=123456
-      @a:registry=https://me:abc@npm.test/
-      @b:registry=https://npm.test/?token=abc
-      @c:registry=https://npm.test/a1b2c3d4e5f6g7h8i9/shop/
-      proxy=http://me:abc@proxy.test`;
-    const { script } = await underAuto({ files: { "~/.npmrc": shown + secret } });
-    expect((await script("cat ~/.npmrc")).output).toBe(shown);
+    const hidden = "registry=https://hidden-in-npmrc.invalid/";
+    const shownOf = {
+      "registry=https://npm.test/api/v4/projects/12/npm-all/":
+        "registry=https://npm.test/api/v4/projects/12/npm-all/",
+      '@shop:registry = "http://npm.test:81"': "@shop:registry=http://npm.test:81",
+      "ignore-scripts=true ; abc": "ignore-scripts=true",
+      "fetch-timeout=5000": "fetch-timeout=5000",
+      "prefix=~/.npm-global # abc": "prefix=~/.npm-global",
+      "cafile=/ca.pem\r//npm.test/:_authToken=abc": "cafile=/ca.pem",
+      "//npm.test/:_authToken=abc": "",
+      "; registry=https://npm.test/": "",
+      "_password=123": "",
+      "secret=123456": "",
+      "proxy=http://me:abc@proxy.test": "",
+      "registry=https://me:abc@npm.test/": hidden,
+      "registry=https://me:123#abc@npm.test/": hidden,
+      "registry=https://npm.test/?token=abc": hidden,
+      "registry=https://npm.test/a1b2c3d4e5f6/shop/": hidden,
+      "registry=https://npm.test/1aB2c-XyZ_abcDEF/shop/": hidden,
+      "registry=https://npm.test/feed/3f2b8c1e-7a4d-4e9b-b1c2-5d6e7f8a9b0c/npm/": hidden,
+      "registry=https://npm.test/auth/hunter2/": hidden,
+    };
+    const { script } = await underAuto({ files: { "~/.npmrc": Object.keys(shownOf).join("\n") } });
+    const { output } = await script("cat ~/.npmrc");
+    expect(output.trimEnd().split("\n")).toEqual(Object.values(shownOf).filter(Boolean));
   });
 
   test("pnpm keeps the store that a project uses only if commands may write it", async () => {

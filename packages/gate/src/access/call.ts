@@ -60,8 +60,8 @@ export type Placement =
       readonly kind: "contained";
       /** The real directories in which the line runs a git command that writes to its repository. */
       readonly gitWritesIn: readonly string[];
-      /** Those of them in which git may record a branch's upstream. It is unset if the line runs an unknown program. */
-      readonly gitTracksIn?: readonly string[] | undefined;
+      /** The one of them, if the line does nothing but read, fetch and work on the branches there. */
+      readonly gitTracksIn?: string | undefined;
     }
   /** The call runs outside a working sandbox. Its findings on `unsandboxed` say why. */
   | { readonly kind: "unsandboxed" }

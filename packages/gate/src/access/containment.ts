@@ -1,5 +1,5 @@
 /** Decides whether a command line runs in the sandbox, and gives the accesses that follow from that. */
-import type { Span } from "@pi-permissions/bash-access-intent";
+import type { RepositoryUse, Span } from "@pi-permissions/bash-access-intent";
 import type { Access, CommandAccess, UnsandboxedAccess } from "@pi-permissions/policy-core";
 import type { Placement } from "./call.ts";
 import type { CommandFacts } from "./seen.ts";
@@ -30,7 +30,7 @@ export function placeLine(
     writesOutside.map((path): Access => ({ kind: "path", direction: "write", span, path })),
   );
   return {
-    placement: { kind: "contained", gitWritesIn, gitTracksIn: trackingDirectories(line) },
+    placement: { kind: "contained", gitWritesIn, gitTracksIn: trackingDirectory(line) },
     accesses: writers.length > 0 ? [...outside, ...gitWritable(line)] : [],
   };
 }
@@ -40,15 +40,14 @@ function isGit({ command: { repository }, isGenuine }: LineCommand): boolean {
   return repository !== undefined && !repository.reconfigured && isGenuine;
 }
 
-function trackingDirectories({ commands, unresolved }: Line): string[] | undefined {
-  const isKnown = (one: LineCommand): boolean =>
-    one.isSeen || (isGit(one) && one.alsoRuns === undefined && !one.command.repository?.hooks?.includes("*"));
-  const directories = commands.flatMap(({ command: { repository } }) =>
-    repository?.writes && repository.configures === "branches" ? (repository.directory ?? []) : [],
-  );
-  return directories.length > 0 && unresolved.length === 0 && commands.every(isKnown)
-    ? directories
-    : undefined;
+/** Git's config is writable for such a line, so it may hold no command that could be made to write any other text there. */
+function trackingDirectory({ commands, unresolved }: Line): string | undefined {
+  const acting = commands.filter(({ isSeen, command }) => !(isSeen && command.readOnly));
+  const uses = acting.map((one) => (isGit(one) && !one.alsoRuns ? one.command.repository : undefined));
+  const directory = uses.find((use) => use?.configures === "branches")?.directory;
+  const isPlain = (use: RepositoryUse | undefined): boolean =>
+    use?.directory === directory && (use?.configures === "branches" || use?.configures === "nothing");
+  return unresolved.length === 0 && uses.every(isPlain) ? directory : undefined;
 }
 
 /** Every program of a line in which git writes can write `.git`, and so choose what git runs later, outside. */

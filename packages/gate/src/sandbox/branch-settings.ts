@@ -1,52 +1,43 @@
 /**
- * Git keeps each branch's upstream in the repository's config, and replaces that file to change it. So a line that
- * only runs git's work on branches may write the file, and any other change to it is taken back.
+ * Git keeps each branch's upstream in the repository's config, and replaces that file to change it. So the file is
+ * writable for a line in which nothing but git's work on branches can write. Git's own lock then keeps the edits that
+ * the user makes meanwhile, and nothing has to be taken back.
  */
-import { join } from "node:path";
-import { isDeepStrictEqual } from "node:util";
-import type { Guard } from "@pi-permissions/sandbox";
+import { basename, join } from "node:path";
+import { contains } from "@pi-permissions/path-canon";
+import type { Access } from "@pi-permissions/policy-core";
 import { findRepository } from "../access/git-repository.ts";
-import { settingsIn } from "../access/git-settings.ts";
 import type { Assessment } from "../assessment.ts";
-import { canonical, textOf } from "../disk.ts";
+import { tryToList } from "../disk.ts";
 import type { Draft } from "./draft.ts";
 
-/** A URL in place of a remote's name would send a later push elsewhere. */
-const UPSTREAM = /^branch\.(?:remote=[\w.-]+|merge=.*|rebase=true)$/;
+/** The work on branches writes no file with a name of the agent's choice in these parts of a repository. */
+const UNTOUCHED = ["hooks", "info", "lfs", "modules", "objects"];
 
-/** A config that a call may write, as it was before. */
-export interface OpenConfig {
-  readonly guard: Guard;
-  readonly settings: readonly string[];
+/** Call this last, because it lifts a protection. */
+export function openBranchSettings(draft: Draft, { containment, accesses }: Assessment): void {
+  const directory = containment?.kind === "contained" ? containment.gitTracksIn : undefined;
+  const repository = directory && findRepository(directory);
+  if (!repository || accesses.some((access) => writesFile(access, directory))) return;
+  const { top, commonDirectory } = repository;
+  // Git refuses to check files out into a directory only if its name is `.git`.
+  const isInWorkTree = contains(top, commonDirectory) && basename(commonDirectory) !== ".git";
+  const config = join(commonDirectory, "config");
+  const isOnlyProtected = draft.at(commonDirectory) === "write" && draft.at(config) === "read";
+  if (isOnlyProtected && !isInWorkTree && !mayHoldLink(commonDirectory, UNTOUCHED)) draft.lift(config);
 }
 
-/** Without the names of branches, so that a renamed branch has the same settings. */
-function settingsOf(file: string): string[] | undefined {
-  return settingsIn(file)?.map(([name, value]) => `${name.replace(/^branch\..*\./, "branch.")}=${value}`);
+/** The directory in which git runs counts as written, whatever git does there. */
+function writesFile(access: Access, directory: string): boolean {
+  if (access.kind === "partial-path") return access.direction !== "read";
+  return access.kind === "path" && access.direction !== "read" && access.path.real !== directory;
 }
 
-/** Call this last, because it lifts the protection of each config. */
-export function openConfigs(draft: Draft, { containment }: Assessment): OpenConfig[] {
-  const directories = (containment?.kind === "contained" && containment.gitTracksIn) || [];
-  const repositories = new Set(directories.flatMap((one) => findRepository(one)?.commonDirectory ?? []));
-  return [...repositories].flatMap((repository) => {
-    const path = join(repository, "config");
-    const [text, settings] = [textOf(path), settingsOf(path)];
-    const canOpen = canonical(path) === path && draft.at(repository) === "write" && draft.at(path) === "read";
-    if (text === undefined || !settings || !canOpen) return [];
-    const guard: Guard = { kind: "text", path, text };
-    draft.lift(path);
-    draft.guard(guard);
-    return { guard, settings };
-  });
-}
-
-export function changedOnlyBranches({ guard: { path }, settings }: OpenConfig): boolean {
-  const now = canonical(path) === path ? settingsOf(path) : undefined;
-  const others = (all: readonly string[]): string[] => all.filter((one) => !one.startsWith("branch."));
-  return (
-    now !== undefined &&
-    isDeepStrictEqual(others(now), others(settings)) &&
-    now.every((one) => settings.includes(one) || UPSTREAM.test(one))
-  );
+/** Git would follow a link that an earlier call has left, and so could move a branch's log onto the config. */
+function mayHoldLink(directory: string, skipped: readonly string[] = []): boolean {
+  const entries = tryToList(directory);
+  if (typeof entries === "string") return true;
+  return entries
+    .filter(({ name }) => !skipped.includes(name))
+    .some((one) => one.isSymbolicLink() || (one.isDirectory() && mayHoldLink(join(directory, one.name))));
 }

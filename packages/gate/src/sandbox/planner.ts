@@ -6,7 +6,7 @@ import type { CallContext } from "../access/context.ts";
 import { isDirectory } from "../disk.ts";
 import { projectsOf } from "../projects.ts";
 import { approvedBy, NOTHING_APPROVED } from "./approved.ts";
-import { changedOnlyBranches, type OpenConfig, openConfigs } from "./branch-settings.ts";
+import { openBranchSettings } from "./branch-settings.ts";
 import { cacheRoot, openCaches, projectCache } from "./caches.ts";
 import { closeCrowdedDirectories } from "./crowded.ts";
 import { createDraft, type Draft } from "./draft.ts";
@@ -29,7 +29,6 @@ import { createSurveyor } from "./survey.ts";
 interface Compiled {
   readonly draft: Draft;
   readonly cwd: string;
-  readonly configs: readonly OpenConfig[];
   guardsOfNewRepositories(): Promise<Guard[]>;
 }
 
@@ -71,7 +70,7 @@ export function createPlanner(contextFor: (agent: PlanOptions["agent"]) => CallC
       const env = openCaches(draft, context);
       const repositories = protectRepositories(draft, context, gitEntries, gitWrites);
       protectOwnFiles(draft, context);
-      const configs = openConfigs(draft, assessment);
+      openBranchSettings(draft, assessment);
 
       const found = [
         ...(await findSubstitutes(repositories, draft, context)),
@@ -91,7 +90,6 @@ export function createPlanner(contextFor: (agent: PlanOptions["agent"]) => CallC
       const { subject } = assessment;
       compiled.set(plan, {
         draft,
-        configs,
         cwd: (subject.kind === "command" && subject.cwd) || realCwd,
         async guardsOfNewRepositories() {
           if (approved.isSeen) return [];
@@ -110,9 +108,8 @@ export function createPlanner(contextFor: (agent: PlanOptions["agent"]) => CallC
     async finish(plan) {
       const known = compiled.get(plan);
       if (!known) return undefined;
-      const accepted = known.configs.filter(changedOnlyBranches).map(({ guard }) => guard);
       const done = [
-        ...restore(known.draft.guards().filter((guard) => !accepted.includes(guard))),
+        ...restore(known.draft.guards()),
         ...(await known.guardsOfNewRepositories().then(restore, (error: Error) => [error.message])),
       ];
       return done.length > 0 ? [TAKEN_BACK, ...done].join(" ") : undefined;

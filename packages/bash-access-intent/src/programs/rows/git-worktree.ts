@@ -35,6 +35,7 @@ import {
   hasOwnStrategy,
   INDEX_HOOKS,
   runsHooks,
+  runsOnlyGit,
   SIGNING,
   signs,
   TREE_HOOKS,
@@ -115,14 +116,17 @@ const MERGE_OPTIONS = `${SEQUENCE} -m,--message,--mainline= -F,--file=read -s,--
 const APPLY: Row = {
   ...PATHLESS,
   options:
-    "-p= -C= --directory= --exclude= --include= --whitespace= --check --stat --numstat --summary -v,--verbose -q,--quiet --index --recount --ignore-whitespace --ignore-space-change !--apply -R,--reverse --cached !--build-fake-ancestor=overwrite",
+    "-p= -C= --directory= --exclude= --include= --whitespace= --check --stat --numstat --summary -v,--verbose -q,--quiet --index --recount --ignore-whitespace --ignore-space-change !--apply -R,--reverse --cached !--build-fake-ancestor=overwrite !--unsafe-paths",
   operands: "read...",
   readOnly: (call) => has(call, "--check", "--stat", "--numstat", "--summary") && !call.unlisted,
-  // Reversing a piped patch, as in `git diff | git apply -R`, loses changes that no file keeps.
-  facts: (call) =>
-    has(call, "-R") && call.operands.length === 0 && !has(call, "--check", "--cached")
-      ? { hazards: discards(call) }
-      : {},
+  facts: (call) => ({
+    // Reversing a piped patch, as in `git diff | git apply -R`, loses changes that no file keeps.
+    ...(has(call, "-R") &&
+      call.operands.length === 0 &&
+      !has(call, "--check", "--cached") && { hazards: discards(call) }),
+    // The patch could then write any file of the repository, such as one that names another config.
+    ...(mayHave(call, "--unsafe-paths") && { repository: { reconfigured: true } }),
+  }),
 };
 
 /** Git's subcommands that change the work tree or the index. */
@@ -150,13 +154,13 @@ export const GIT_WORKTREE: Table = {
   },
   checkout: withOffers({
     ...LOCAL,
-    ...configures("branches", checksOut(CHECKOUT_HOOKS, switchesBranch)),
+    ...configures("branches", checksOut(CHECKOUT_HOOKS, switchesBranch), runsOnlyGit),
     options: `-b,--orphan= -B= --detach !-m,--merge -f,--force ${SWITCHING} ${FROM_FILE}`,
     facts: checkout,
   }),
   switch: {
     ...LOCAL,
-    ...configures("branches", checksOut(CHECKOUT_HOOKS, switchesBranch)),
+    ...configures("branches", checksOut(CHECKOUT_HOOKS, switchesBranch), runsOnlyGit),
     options: `-c,--create,--orphan= -C,--force-create= -d,--detach !-m,--merge -f,--force,--discard-changes ${SWITCHING}`,
     facts: (call) => switches(call, mayHave(call, "-f"), "-C"),
   },

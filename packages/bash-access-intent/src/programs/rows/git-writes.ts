@@ -1,5 +1,5 @@
 /** What git's subcommands do to the repository: the hooks that they run, and what they may sign or contact. */
-import type { NetworkHost, Word } from "../../analysis.ts";
+import type { NetworkHost, RepositoryUse, Word } from "../../analysis.ts";
 import { startOf } from "../../partial.ts";
 import { isOverSsh, remoteHosts, unknownHost } from "../hosts.ts";
 import { SIGNING_KEY, SSH_KEYS } from "../needs.ts";
@@ -51,13 +51,19 @@ export function clones(isReconfigured: (call: RowCall) => boolean): Row {
   };
 }
 
-/** Adds to a row that it changes git's config, unless `when` says that this call does not. */
+/** Adds to a row what it changes in git's config, for the calls that `when` accepts. */
 export function configures(
-  what: "branches" | "settings",
+  what: RepositoryUse["configures"],
   row: Row,
   when: (call: RowCall) => boolean = () => true,
 ): Row {
   return { repository: (call) => ({ ...row.repository?.(call), ...(when(call) && { configures: what }) }) };
+}
+
+/** Whether all of a call's options are known, and none of them starts another program or enters a submodule. */
+export function runsOnlyGit(call: RowCall): boolean {
+  const others = ["--edit-description", "--patch", "--interactive", "--upload-pack", "--recurse-submodules"];
+  return !call.unlisted && !call.mayHideOptions && !has(call, ...others);
 }
 
 /** A subcommand that copies from the repository into other files. */

@@ -34,6 +34,7 @@ import {
   REF_HOOKS,
   remotesOf,
   runsHooks,
+  runsOnlyGit,
   signs,
   unlessSkipped,
 } from "./git-writes.ts";
@@ -94,6 +95,11 @@ function push(call: RowCall): Facts {
     repository: { pushesTo: remotesOf(call), ...(recurses && { reconfigured: true }) },
     hazards: (forced || bySpelling) && !isDryRun(call) ? REWRITES : [],
   };
+}
+
+/** A URL may name a helper program. */
+function fetchesByName(call: RowCall): boolean {
+  return runsOnlyGit(call) && remotesOf(call).every((word) => isKnown(word) && /^[\w-]+$/.test(word));
 }
 
 function clone(call: RowCall): Facts {
@@ -179,7 +185,7 @@ const REPOSITORY: Table = {
     operands: "text...",
     readOnly: (call) => lists(call) && !has(call, "-u", "--unset-upstream"),
     gitLocal: true,
-    ...configures("branches", runsHooks(REF_HOOKS)),
+    ...configures("branches", runsHooks(REF_HOOKS), runsOnlyGit),
     facts: branch,
   },
   tag: {
@@ -202,9 +208,9 @@ const REPOSITORY: Table = {
   "fetch pull": {
     ...PATHLESS,
     options: `--depth= --deepen= --shallow-since= -j,--jobs= -s,--strategy= -X,--strategy-option= --upload-pack= -f,--force -p,--prune -r,--rebase=?
-      -q,--quiet -v,--verbose --tags --no-tags --unshallow --ff-only --no-rebase --no-edit --autostash`,
+      -q,--quiet -v,--verbose --tags --no-tags --unshallow --ff-only --no-rebase --no-edit --autostash --all`,
     facts: (call) => ({ uses: localRepository(call.operands[0], "read"), runs: transport(call) }),
-    ...contacts(runsHooks(FETCH_HOOKS)),
+    ...contacts(configures("nothing", runsHooks(FETCH_HOOKS), fetchesByName)),
     // A pull goes on to merge or to rebase.
     byName: { pull: signs("commit", contacts(checksOut("*"))) },
   },
