@@ -6,6 +6,7 @@ import { run, runJson, spawnProgram } from "./program.ts";
 
 const CONFIG = '// Mine.\n{ "permission": { "bash": { "*": "ask", "echo secret": "deny" } } }\n';
 const SAVED = { action: "allow", unlessDenied: true };
+const SAVED_IN = "Saved in ~/.pi/agent/extensions/pi-permission-system/config.json.";
 const SAVED_ECHO = CONFIG.replace('"deny"', '"deny", "echo *": { "action": "allow", "unlessDenied": true }');
 
 /** A world whose log holds the human's answer to each command. */
@@ -40,10 +41,7 @@ test("nothing is saved without a yes from a human, and then comments and denies 
   expect(world.read(world.configFile)).toBe(CONFIG);
 
   const { out } = await run(world, "log", "--stats", "--apply", "--yes");
-  expect([out.split("\n"), world.read(world.configFile)]).toEqual([
-    [...shown, `Saved in ${world.configFile}.`],
-    SAVED_ECHO,
-  ]);
+  expect([out.split("\n"), world.read(world.configFile)]).toEqual([[...shown, SAVED_IN], SAVED_ECHO]);
   expect(await verdicts(world, "echo c", "echo secret")).toEqual(["allow", "deny"]);
   expect(await run(world, "log", "--stats", "--yes")).toEqual({
     code: 0,
@@ -93,7 +91,7 @@ test("a suggestion that a deny stands against is named, and the others are saved
   const { code, out } = await run(other, "log", "--stats", "--yes");
   expect([code, out.split("\n").at(-1), world.read(world.configFile)]).toEqual([
     1,
-    `Saved in ${world.configFile}. Could not save ${world.configFile}: bash "printf *" is denied.`,
+    `${SAVED_IN} Could not save ${world.configFile}: bash "printf *" is denied.`,
     SAVED_ECHO,
   ]);
 });

@@ -56,6 +56,13 @@ test("prompts are grouped by their grants, and a refused group is not removable"
   });
 });
 
+test("a command with and without arguments is one group", async () => {
+  const { options, file } = await logged("npm test", "npm test -- a");
+  expect((await rankPrompts(readLog(file), options)).removable).toEqual([
+    { grants: [{ surface: "bash", pattern: "npm test*" }], example: "npm test", count: 2, refused: 0 },
+  ]);
+});
+
 test.each([
   [{}, ["whoami", "printf b", "echo a"]],
   [{ allowed: false }, ["printf b"]],

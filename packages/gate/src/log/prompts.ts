@@ -55,11 +55,21 @@ export async function rankPrompts(
     }
     const grants = grantsFor(entry, now);
     const example = describe(entry);
-    const key = grants.length > 0 ? JSON.stringify(grants) : example;
+    const key = grants.length > 0 ? keyOf(grants) : example;
     ranking.count(key, { grants, example, count: 0, refused: 0 }).refused += Number(wasRefusedByHuman(entry));
   }
   const groups = ranking.top(Infinity);
   return { ...totals, top: groups.slice(0, limit), removable: withoutRefusals(groups, limit, gate) };
+}
+
+/** A command with no arguments suggests `npm test*`, and one with some `npm test *`. Either covers both calls. */
+function keyOf(grants: readonly Grant[]): string {
+  return JSON.stringify(
+    grants.map(({ surface, pattern }) => [
+      surface,
+      surface === "bash" ? pattern.replace(/ \*$/, "*") : pattern,
+    ]),
+  );
 }
 
 function grantsFor({ altered, suggestedGrants = [] }: LoggedDecision, now: Reassessed): readonly Grant[] {

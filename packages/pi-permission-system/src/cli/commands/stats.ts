@@ -1,7 +1,7 @@
 import { type PromptGroup, rankPrompts } from "@pi-permissions/gate";
 import { type Grant, type GrantRules, rulesForGrants } from "@pi-permissions/policy-core";
 import { messageOf } from "../../common/request.ts";
-import { counted, NEEDS_TRUST, ruleText } from "../../common/wording.ts";
+import { counted, NEEDS_TRUST, ruleText, tilde } from "../../common/wording.ts";
 import { damageNote, describeCall, type LogOptions, openHistory } from "../history.ts";
 import { type CommandIo, requireHuman } from "../io.ts";
 import { propose } from "../propose.ts";
@@ -55,7 +55,7 @@ async function applySuggestions(
 ): Promise<Report> {
   const json = { saved: [] as Grant[], failures: [] as string[] };
   if (groups.length === 0) return { json, lines: [["There is no rule to suggest."]] };
-  const { config, host } = await io.gate();
+  const { config, host, home } = await io.gate();
   const report = await propose(io, yes === true, {
     question: "Save these rules?",
     details: [
@@ -68,7 +68,8 @@ async function applySuggestions(
       const said = new Set<string>();
       for (const { grants } of groups) {
         try {
-          said.add(`Saved in ${(await config.saveGrants(here ? "project" : "global", grants)).file}.`);
+          const { file } = await config.saveGrants(here ? "project" : "global", grants);
+          said.add(`Saved in ${tilde(file, home)}.`);
           json.saved.push(...grants);
           if (here && !host.trustsProject()) said.add(NEEDS_TRUST);
         } catch (error) {
