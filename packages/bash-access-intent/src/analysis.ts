@@ -158,6 +158,8 @@ export interface RepositoryUse {
   readonly clones?: true | undefined;
   /** Set if the command may put other content in the work tree, where the hooks may be. */
   readonly changesWorkTree?: true | undefined;
+  /** Ranges of commits, such as `HEAD..topic`, whose differences it writes there. It may write other files too. */
+  readonly updates?: readonly string[] | undefined;
   /**
    * What the command may change in git's config. With `nothing` and `branches`, it is proven to write no other text
    * there, unless a hook or a setting runs a program. If this is unset, nothing is known.

@@ -8,7 +8,7 @@ import {
   isFullyDenied,
   suggestGrants,
 } from "@pi-permissions/policy-core";
-import type { Destination } from "@pi-permissions/sandbox";
+import type { Destination, Plan } from "@pi-permissions/sandbox";
 import { type CallAccesses, type ToolCall, timeoutOf } from "./access/call.ts";
 import type { CallContext } from "./access/context.ts";
 import { accessesWith, type Evidence, gatherEvidence, isCheck, noEvidence } from "./access/evidence.ts";
@@ -204,6 +204,23 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
     if (items.some(isCheck)) evidenceOf.set(assessment, evidence);
     return assessment;
   };
+  const sandbox = createProjectSandbox((agent) => contextFor({ agent }));
+  const assessIn = async (
+    context: CallContext,
+    call: ToolCall,
+    given: AssessOptions,
+  ): Promise<Assessment> => {
+    const { signal } = given;
+    const found = await withLargeGlobs((largeGlobs) => accessesOf(call, { ...context, largeGlobs }), signal);
+    const evidence = await gatherEvidence(found.items, context, { signal, timeout: timeoutOf(call, found) });
+    const assessment = conclude(found, evidence, context, given);
+    if (!found.checkouts?.length || context.blockedCheckouts || assessment.verdict.action === "deny")
+      return assessment;
+    const { findBlocked } = await import("./sandbox/checkouts.ts");
+    const makePlan = (): Promise<Plan> => sandbox.plan(assessment, given);
+    const blockedCheckouts = await findBlocked(found.checkouts, makePlan, context, signal);
+    return blockedCheckouts.size > 0 ? assessIn({ ...context, blockedCheckouts }, call, given) : assessment;
+  };
 
   return {
     cwd,
@@ -213,17 +230,11 @@ export async function createGate(options: GateOptions, inherited: Inherited): Pr
     config: store,
     mode: currentMode,
     checkpoints: createProjectCheckpoints((agent) => contextFor({ agent })),
-    sandbox: createProjectSandbox((agent) => contextFor({ agent })),
+    sandbox,
     async assess(call, given = {}) {
       let context = contextFor(given);
       if (status.isNeeded(call, context)) context = { ...context, sandbox: await status.find(call.toolName) };
-      const found = await withLargeGlobs(
-        (largeGlobs) => accessesOf(call, { ...context, largeGlobs }),
-        given.signal,
-      );
-      const limits = { signal: given.signal, timeout: timeoutOf(call, found) };
-      const evidence = await gatherEvidence(found.items, context, limits);
-      return conclude(found, evidence, context, given);
+      return assessIn(context, call, given);
     },
     assessSync(call, given = {}) {
       let context = contextFor(given);

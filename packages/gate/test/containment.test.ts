@@ -215,6 +215,18 @@ describe.skipIf(!HAS_SANDBOX)("in the sandbox", () => {
     ]);
   });
 
+  test("in a part of a repository, a checkout that changes another part has to leave the sandbox", async () => {
+    const setUp = `cd ..; ${REPOSITORY}; git switch -qc inside; touch app/b; git add app/b; git commit -qm two
+      git switch -qc beside; echo new > a.txt; git commit -qam three; git switch -q main`;
+    const { gate } = await underAuto({ files: { "app/a": "" }, cwd: "app", setUp });
+    const placeOf = async (command) =>
+      (await gate.assess({ toolName: "bash", input: { command } })).containment.kind;
+    expect([await placeOf("git switch inside"), await placeOf("git switch beside")]).toEqual([
+      "contained",
+      "unsandboxed",
+    ]);
+  });
+
   test("a patch that may write into .git asks", async () => {
     const { planFor } = await underAuto();
     const actionOf = async (line) => (await planFor(line)).assessment.verdict.action;

@@ -39,16 +39,53 @@ describe.skipIf(!HAS_SANDBOX)("beside hidden and protected files", () => {
     await agent(`git clone -q ${remote} copy && ls copy`, "a", { asks: new URL(remote).host });
   });
 
-  test("a checkout that would change a hook or pi's files says so, and can be finished outside", async () => {
-    const { agent, user } = startWork({ ".husky/pre-commit": "", ".pi/notes.md": "" });
-    user(`${COMMIT_ALL}; git config core.hooksPath .husky/_; git switch -qc other
-      echo new | tee .husky/pre-commit .pi/notes.md; git commit -qam second; git switch -q main`);
-    await agent(
-      "git switch other",
-      /half done.*not update "~\/project\/.husky\/pre-commit".*"unsandboxed":true/,
+  test("a checkout that would change a protected file asks once before it starts, and no other asks", async () => {
+    const { agent, user } = startWork({ a: "", ".env": "", ".husky/pre-commit": "", ".pi/notes.md": "" });
+    user(`${COMMIT_ALL}; git config core.hooksPath .husky/_
+      for file in a .env .husky/pre-commit .pi/notes.md; do
+        name=\${file#.}; git switch -qc \${name%/*} main; echo new > $file; git commit -qam $file
+      done
+      git switch -q main; git clone -q --bare . ~/remote.git; git remote add origin ~/remote.git
+      git fetch -q; git branch -qD pi`);
+    const changes = (file) => ({ asks: `needs to change the protected file "${file}"` });
+    await agent("git checkout -q a");
+    await agent("git switch -q pi", "", changes(".pi/notes.md"));
+    await agent("git merge -q --no-edit a");
+    await agent("git checkout -q -", "", changes(".pi/notes.md"));
+    await agent("git rebase -q husky", "", changes(".husky/pre-commit"));
+    await agent("git pull -q --no-rebase --no-edit origin env", "", changes(".env"));
+    await agent("git merge -q --no-edit pi", "", changes(".pi/notes.md"));
+    expect(user("git status -sb; cat a .env .husky/pre-commit .pi/notes.md")).toBe(
+      `## a\n${"new\n".repeat(4)}`,
     );
-    await agent("git restore .husky .pi/notes.md", "", { ...OUTSIDE, access: { unsandboxed: true } });
-    expect(user("git status -sb")).toBe("## other\n");
+  });
+
+  test("a checkout that could not be foreseen says that it is half done, and can be finished outside", async () => {
+    const { agent, user } = startWork({ ".pi/notes.md": "" });
+    user(
+      `${COMMIT_ALL}; git switch -qc other; echo new > .pi/notes.md; git commit -qam second; git switch -q main`,
+    );
+    await agent(
+      "git branch later other && git switch later",
+      /half done.*not update "~\/project\/.pi\/notes.md".*"unsandboxed":true/,
+    );
+    await agent("git restore .pi/notes.md", "", { ...OUTSIDE, access: { unsandboxed: true } });
+    expect(user("git status -sb")).toBe("## later\n");
+  });
+
+  test("a new project starts unasked, and its script can plant no hook", async () => {
+    const { agent, user } = startWork({ "plant.sh": "echo x > .git/hooks/pre-commit" });
+    await agent("git init -q && npm init -y > /dev/null && sh plant.sh", /pre-commit" was moved to/);
+    expect(user("ls -A")).toBe(".git\npackage.json\nplant.sh\n");
+    await agent("git add -A && npm init -y > /dev/null", "", { asks: "git writes in this line" });
+  });
+
+  test("git clones into an empty project after one question", async () => {
+    const { world, agent, user } = startWork({ "~/source/a": "" });
+    const remote = await startRemote(world);
+    user(`cd ~/source; ${COMMIT_ALL}; git push -q ~/remote.git main`);
+    await agent(`git clone -q ${remote} .`, "", { asks: "needs to find the project's directory empty" });
+    expect(user("ls -A")).toBe(".git\na\n");
   });
 
   test("a directory with a secret can be deleted after one question, and moved only outside", async () => {

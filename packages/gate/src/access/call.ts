@@ -52,6 +52,15 @@ export interface CallAccesses {
   readonly patches?: readonly Patch[] | undefined;
   /** Where a shell call runs, if the config has a sandbox. */
   readonly placement?: Placement | undefined;
+  /** Those of a contained call. If one would change a protected file, the call has to run outside after all. */
+  readonly checkouts?: readonly Checkout[] | undefined;
+}
+
+/** A git command that writes the differences of some ranges of commits into the work tree around `directory`. */
+export interface Checkout {
+  readonly typed: string;
+  readonly directory: string;
+  readonly ranges: readonly string[];
 }
 
 export type Placement =

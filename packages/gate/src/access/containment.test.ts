@@ -313,6 +313,7 @@ test.each([
   ["head", "git log | head", "contained allow"],
 ])("with %s in a directory of the project that is on the PATH, %s: %s", async (name, line, expected) => {
   const world = scratch({ config: PRESETS.auto, files: { [`.venv/bin/${name}`]: "" } });
+  spawnSync("git", ["init", "-q"], { cwd: world.project, env: world.env });
   for (const entry of [world.path(".venv/bin"), ".venv/bin"]) {
     const env = { ...world.env, PATH: `${entry}:${world.env.PATH}` };
     const gate = await open(world, { env, sandboxStatus: () => READY });

@@ -2,6 +2,7 @@
 import type { RepositoryUse, Span } from "@pi-permissions/bash-access-intent";
 import type { Access, CommandAccess, UnsandboxedAccess } from "@pi-permissions/policy-core";
 import type { Placement } from "./call.ts";
+import { findRepository } from "./git-repository.ts";
 import type { CommandFacts } from "./seen.ts";
 
 /** One command of a line, as the analysis and as the policy describe it. */
@@ -24,7 +25,7 @@ export function placeLine(
 ): { readonly placement: Placement; readonly accesses: Access[] } {
   if (asksToLeave || line.commands.some(({ needsMachine }) => needsMachine !== undefined))
     return { placement: { kind: "unsandboxed" }, accesses: leavingAccesses(line, asksToLeave) };
-  const writers = line.commands.filter(({ command }) => command.repository?.writes);
+  const writers = line.commands.filter(writesToRepository);
   const gitWritesIn = [...new Set(writers.flatMap(({ command }) => command.repository?.directory ?? []))];
   const outside = writers.flatMap(({ writesOutside, access: { span } }) =>
     writesOutside.map((path): Access => ({ kind: "path", direction: "write", span, path })),
@@ -33,6 +34,12 @@ export function placeLine(
     placement: { kind: "contained", gitWritesIn, gitTracksIn: trackingDirectory(line) },
     accesses: writers.length > 0 ? [...outside, ...gitWritable(line)] : [],
   };
+}
+
+/** Any command may create a repository, so one that does not exist yet needs nothing opened. */
+function writesToRepository({ command: { repository } }: LineCommand): boolean {
+  const { writes, directory } = repository ?? {};
+  return writes === true && (directory === undefined || findRepository(directory) !== undefined);
 }
 
 /** Options such as `-c core.hooksPath=…` would make git run any script as its hook. */

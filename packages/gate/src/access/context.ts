@@ -17,6 +17,8 @@ export interface CallContext {
   readonly hasCheckpoint: boolean;
   /** Set for a shell call under a config that has a sandbox. */
   readonly sandbox?: SandboxStatus | undefined;
+  /** By the text of a git command, a file that it has to change and that the sandbox protects. */
+  readonly blockedCheckouts?: ReadonlyMap<string, string> | undefined;
   readonly config: MergedConfig;
   readonly paths: Paths;
   /** The config's policy, with the symbolic links in its rules' directories followed. */

@@ -1,5 +1,5 @@
 /** Completes the analysis's proofs with what only the disk can show: whether git would run other programs. */
-import type { Analysis, Command } from "@pi-permissions/bash-access-intent";
+import type { Analysis, Command, PathUse } from "@pi-permissions/bash-access-intent";
 import { contains } from "@pi-permissions/path-canon";
 import { type PathName, pathName } from "@pi-permissions/policy-core";
 import type { CallContext } from "./context.ts";
@@ -45,10 +45,24 @@ export function factsIn(analysis: Analysis, context: CallContext): (command: Com
       command,
       ...proofsOf(command, { isProven, isReplaced: command.hijack !== undefined || own !== undefined }),
       alsoRuns: alsoRuns ?? own ?? helper,
-      needsMachine: command.needsMachine ?? needsMachine,
+      needsMachine: command.needsMachine ?? needsMachine ?? protectedNeed(command, analysis, context),
       writesOutside,
     };
   };
+}
+
+/** What git would have to do to files that the sandbox protects. It completes "it needs …". */
+function protectedNeed(command: Command, analysis: Analysis, context: CallContext): string | undefined {
+  const file = context.blockedCheckouts?.get(command.typed);
+  if (file !== undefined) return `to change the protected file ${JSON.stringify(file)}`;
+  // The sandbox keeps a placeholder there, so that no command can create the host's directory.
+  const writesProject = ({ command: index = -1, use, target }: PathUse): boolean =>
+    analysis.commands[index] === command &&
+    use === "write" &&
+    target.kind === "known" &&
+    target.real === context.paths.realCwd;
+  const fillsProject = command.repository?.clones && analysis.paths.some(writesProject);
+  return fillsProject ? "to find the project's directory empty" : undefined;
 }
 
 /** `isProven` says that the disk bears out the analysis, and `isReplaced` that other code may run under its name. */

@@ -2,7 +2,7 @@
 import type { Analysis } from "@pi-permissions/bash-access-intent";
 import type { Access, CommandAccess } from "@pi-permissions/policy-core";
 import { readAccessArgument, requestedAccesses } from "./access-argument.ts";
-import type { CallAccesses } from "./call.ts";
+import type { CallAccesses, Checkout } from "./call.ts";
 import { placeLine } from "./containment.ts";
 import type { CallContext } from "./context.ts";
 import { isNamed } from "./named.ts";
@@ -18,7 +18,7 @@ interface ShellCall {
   readonly argument: unknown;
 }
 
-interface Additions extends Pick<CallAccesses, "placement"> {
+interface Additions extends Pick<CallAccesses, "placement" | "checkouts"> {
   /** The same commands, with all that the patterns on `bash` can ask about them. */
   readonly commands: readonly CommandAccess[];
   readonly accesses: readonly Access[];
@@ -55,6 +55,7 @@ export function withSandbox(call: ShellCall, context: CallContext): Additions {
   const { fault: why, reason } = argument;
   return {
     placement,
+    checkouts: contained ? checkoutsIn(analysis) : undefined,
     reason,
     commands: contained ? seen.map((access) => ({ ...access, contained })) : seen,
     accesses: [
@@ -64,6 +65,12 @@ export function withSandbox(call: ShellCall, context: CallContext): Additions {
       ...requestedAccesses(argument, { from: cwd, contained }, context),
     ],
   };
+}
+
+function checkoutsIn({ commands }: Analysis): Checkout[] {
+  return commands.flatMap(({ typed, repository: { directory, updates: ranges } = {} }) =>
+    directory && ranges ? { typed, directory, ranges } : [],
+  );
 }
 
 function hostAccesses({ commands }: Analysis, contained: boolean, context: CallContext): Access[] {

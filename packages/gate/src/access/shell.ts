@@ -59,7 +59,7 @@ export function shellAccesses(
   const analysis = withoutUntrustedProofs(withinDirectoryBudget(analysed), paths);
   const tracked = trackedContentAccesses(analysis.commands, context);
   const { items, searched } = pathUseAccesses(command, analysis, context);
-  const { commands, accesses, placement, reason } = withSandbox(
+  const { commands, accesses, placement, checkouts, reason } = withSandbox(
     { text: command, cwd, analysis, commands: commandsOf(command, analysis, paths), argument: input.access },
     context,
   );
@@ -95,6 +95,7 @@ export function shellAccesses(
       ...analysis.unresolved.map(unresolvedAccess),
     ],
     placement,
+    checkouts,
     patches: tracked.patches,
     search: searched.length > 0 ? { directories: searched, sharesOutput: analysis.sharesOutput } : undefined,
   };

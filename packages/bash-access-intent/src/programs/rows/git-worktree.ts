@@ -26,6 +26,7 @@ import {
 import { HISTORY, STASH_SHOW } from "./git-history.ts";
 import { query } from "./git-options.ts";
 import { namedFiles, pathspecUses, sortOperands } from "./git-paths.ts";
+import { mergeRanges, rebaseRanges, switchRanges, updates } from "./git-ranges.ts";
 import {
   CHECKOUT_HOOKS,
   COMMIT_HOOKS,
@@ -154,13 +155,13 @@ export const GIT_WORKTREE: Table = {
   },
   checkout: withOffers({
     ...LOCAL,
-    ...configures("branches", checksOut(CHECKOUT_HOOKS, switchesBranch), runsOnlyGit),
+    ...configures("branches", updates(switchRanges, checksOut(CHECKOUT_HOOKS, switchesBranch)), runsOnlyGit),
     options: `-b,--orphan= -B= --detach !-m,--merge -f,--force ${SWITCHING} ${FROM_FILE}`,
     facts: checkout,
   }),
   switch: {
     ...LOCAL,
-    ...configures("branches", checksOut(CHECKOUT_HOOKS, switchesBranch), runsOnlyGit),
+    ...configures("branches", updates(switchRanges, checksOut(CHECKOUT_HOOKS, switchesBranch)), runsOnlyGit),
     options: `-c,--create,--orphan= -C,--force-create= -d,--detach !-m,--merge -f,--force,--discard-changes ${SWITCHING}`,
     facts: (call) => switches(call, mayHave(call, "-f"), "-C"),
   },
@@ -220,7 +221,7 @@ export const GIT_WORKTREE: Table = {
     facts: aborts,
     byName: {
       merge: {
-        ...signs("commit", checksOut(mergeHooks)),
+        ...signs("commit", updates(mergeRanges, checksOut(mergeHooks))),
         options: `${MERGE_OPTIONS} -s,--strategy= -n,--no-stat --stat -q,--quiet --ff-only --squash --no-verify --[no-]autostash
           --allow-unrelated-histories`,
         facts: merge,
@@ -229,7 +230,7 @@ export const GIT_WORKTREE: Table = {
   },
   rebase: {
     ...LOCAL,
-    ...signs("commit", checksOut(rebaseHooks)),
+    ...signs("commit", updates(rebaseRanges, checksOut(rebaseHooks))),
     // An interactive rebase runs whatever its editor puts in the list of steps.
     options: `${SEQUENCE} !-x,--exec= --onto= !-i,--interactive -f,--force-rebase -s,--strategy= -q,--quiet --no-verify
       --[no-]autostash --[no-]autosquash --keep-base --root --update-refs --committer-date-is-author-date`,

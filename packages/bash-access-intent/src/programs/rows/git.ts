@@ -23,6 +23,7 @@ import { GIT_HISTORY, HISTORY } from "./git-history.ts";
 import { query, REF_FILTERS, REF_FORMAT } from "./git-options.ts";
 import { localRepository, namedFiles, pathspecUses } from "./git-paths.ts";
 import { GIT_QUERIES } from "./git-queries.ts";
+import { pullRanges, updates } from "./git-ranges.ts";
 import { GIT_WORKTREE } from "./git-worktree.ts";
 import {
   checksOut,
@@ -212,7 +213,7 @@ const REPOSITORY: Table = {
     facts: (call) => ({ uses: localRepository(call.operands[0], "read"), runs: transport(call) }),
     ...contacts(configures("nothing", runsHooks(FETCH_HOOKS), fetchesByName)),
     // A pull goes on to merge or to rebase.
-    byName: { pull: signs("commit", contacts(checksOut("*"))) },
+    byName: { pull: signs("commit", contacts(updates(pullRanges, checksOut("*")))) },
   },
   clone: {
     ...PATHLESS,
