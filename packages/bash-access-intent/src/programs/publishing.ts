@@ -29,7 +29,10 @@ const ACTIONS: readonly (readonly [programs: string, pattern: RegExp])[] = [
   ["gh", /^ repo create .*--push\b/],
   ["gh", /^ api .*(?:createPullRequest|\/pulls .*(?:--(?:raw-)?field|--input)\b)/],
   ["docker podman nerdctl", /^(?: image| compose| manifest)? (push)(?= |$)|^ (?:buildx|build) .*--push\b/],
-  ["make just task rake turbo nx mvn mvnw gradle gradlew", SCRIPT],
+  ["make just task rake turbo nx gradle gradlew", SCRIPT],
+  // Maven has no goal named `release`, so it is the value of an option. With no phase, a profile may choose the goal.
+  ["mvn mvnw", new RegExp(`(?! release(?: |$))${SCRIPT.source}`)],
+  ["mvn mvnw", /^(?!.* (?:clean|validate|compile|test|package|verify|install)(?: |$)).* (release)(?= |$)/],
   [
     "npm pnpm yarn bun deno mise pdm composer",
     new RegExp(`^(?: -\\S+)*(?: run| run-script| task)?${SCRIPT.source}`),

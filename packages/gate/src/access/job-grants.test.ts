@@ -90,7 +90,7 @@ const JOBS = [
     "make test",
     "make *",
     "make build | make prerelease | make build MODE=release",
-    "make release | make -j2 docs-publish",
+    "make release | make -j2 docs-publish | make release-patch",
   ],
   ["make release", "make release*", "make release V=1", "make publish"],
   [
@@ -156,8 +156,9 @@ const JOBS = [
   [
     "mvn -q test",
     "mvn *",
-    "mvn clean verify | mvn -pl web -Dtest=A test",
-    "mvn deploy | mvn release:prepare",
+    "mvn clean verify | mvn -pl web -Dtest=A test | mvn -P release verify | mvn clean install -P release",
+    `mvn deploy | mvn release:prepare | mvn -P release deploy | mvn -P release | mvn -P docker-push verify
+      | mvn -P release verify jib:build | mvn -P release verify release:prepare`,
   ],
   [
     "./gradlew clean build",
