@@ -1,8 +1,9 @@
-import { readlinkSync } from "node:fs";
+import { readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { PRESETS } from "@pi-permissions/policy-core";
 import { describe, expect, test } from "vitest";
 import { bash, GATE, REPOSITORY, rpcPi, runPi, script } from "../../../testkit/index.ts";
+import { PI } from "../../../testkit/pi.ts";
 import { HAS_SANDBOX } from "../../../testkit/sandbox.ts";
 import { run, runJson } from "./program.ts";
 import { autoWorld, BASH_CWD, descendants, footer, haveEnded, never, serve, until } from "./sandbox-world.ts";
@@ -358,5 +359,32 @@ describe.skipIf(!HAS_SANDBOX || process.platform !== "linux")("the session's pro
       "contained",
     ]);
     expect(existing(world, "~/outside")).toEqual([]);
+  });
+});
+
+describe.skipIf(!HAS_SANDBOX)("a pi that the agent starts", () => {
+  function start(options) {
+    const world = autoWorld({ files: { ".env": "TOKEN=1" } });
+    world.write("~/bin/pi", `#!/bin/sh\nexec "${process.execPath}" "${PI}" "$@"\n`, 0o755);
+    const child = (...turns) => bash(`pi -p '${script(world, turns)}' </dev/null`);
+    return { world, child, pi: rpcPi(world, options) };
+  }
+
+  test("asks once, and has the parent's policy and a sandbox of its own", async () => {
+    const { world, child, pi } = start();
+    await pi.play([child(bash("sh where.sh > where"), bash("cp .env copy"))], () => "Yes");
+    expect(pi.dialogs.map(({ title }) => title)).toEqual([
+      expect.stringContaining("it runs outside the sandbox, because it needs pi's credentials"),
+    ]);
+    expect(readFileSync(world.path("where"), "utf8")).toBe("contained\n");
+    expect(existing(world, "copy", "~/outside")).toEqual([]);
+  });
+
+  test("has the parent's mode, and its asks reach the parent", async () => {
+    const { world, child, pi } = start({ args: ["--permission-mode", "careful"] });
+    const replies = ["Yes", "No"];
+    await pi.play([child(bash("touch x"))], () => replies.shift());
+    expect(pi.dialogs.map(({ title }) => /touch x[\s\S]*mode "careful"/.test(title))).toEqual([false, true]);
+    expect(existing(world, "x")).toEqual([]);
   });
 });

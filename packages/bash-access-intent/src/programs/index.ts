@@ -99,6 +99,7 @@ function withLaunched(runner: Behaviour, { words, within = [] }: Launch, invocat
     hazards: [...runner.hazards, ...tool.hazards],
     hosts: [...(runner.hosts ?? []), ...(tool.hosts ?? [])],
     needsMachine: runner.needsMachine ?? tool.needsMachine,
+    codeOption: runner.codeOption ?? tool.codeOption,
     mayDestroy: runner.mayDestroy || tool.mayDestroy,
     mayRun: [...(runner.mayRun ?? []), ...(tool.mayRun ?? [])],
   };

@@ -23,7 +23,9 @@ export function needOf(
   // In `ssh host ls --help`, the option belongs to the inner command.
   const isOwn = runs.length === 0 && mayRun.length === 0;
   const isShort = call.args.length <= 5 || call.args[0] === "help";
-  return isOwn && isShort && ASKS_FOR_HELP.test(call.args.map(display).join(" ")) ? undefined : need;
+  // A space inside an argument is replaced, so that the prompt in `pi "help me"` does not pass for `help`.
+  const text = (): string => call.args.map((word) => display(word).replace(/\s/g, "_")).join(" ");
+  return isOwn && isShort && ASKS_FOR_HELP.test(text()) ? undefined : need;
 }
 
 /** Finds one of the long options anywhere in a call, since each subcommand takes them too. */

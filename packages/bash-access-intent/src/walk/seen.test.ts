@@ -217,6 +217,11 @@ test("what needs the user's credentials or a daemon is marked", () => {
     systemctl restart x
     apt-get install x
     psql shop
+    pi -p x
+    pi 'help me' -p
+    pi list
+    pi --help
+    npx pi --list-models
     sudo -v`;
   expect(lacking("needsMachine", marked)).toEqual([]);
   const unmarked = `git commit -m x
@@ -240,6 +245,8 @@ test("what needs the user's credentials or a daemon is marked", () => {
     pnpm docker
     psql -h localhost shop
     psql --version
+    pi --version
+    pi-permissions explain ls
     curl example.com`;
   expect(having("needsMachine", unmarked)).toEqual([]);
 });

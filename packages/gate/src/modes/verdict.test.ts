@@ -108,7 +108,7 @@ test("the sandbox does not clear a command that starts pi in a mode", async () =
     permission: { "*": "allow", bash: { "*": "ask", "@contained": "allow" } },
   };
   const contained = await open(scratch({ config }), { sandboxStatus: () => ({ kind: "ready" }) });
-  const { verdict } = await contained.assess(callOf("pi --permission-mode yolo -p go"));
+  const { verdict } = await contained.assess(callOf("./agent.sh --permission-mode yolo -p go"));
   expect(blockingFindings(verdict).map(({ clearedBy }) => clearedBy)).toEqual(["human-once"]);
 });
 

@@ -56,6 +56,8 @@ function session(call: RowCall): Facts {
   };
 }
 
+const OWN_FILES = "pi's credentials and its own files";
+
 const PI_COMMANDS: Table = {
   "install remove uninstall update config": writes("settings.json", "-l,--local"),
   mcp: { subcommands: { list: PATHLESS, "*": writes("mcp.json", "-l,--local") } },
@@ -65,7 +67,10 @@ const PI_COMMANDS: Table = {
     options: `-ne,--no-extensions --agent-dir=write -e,--extension=guess --skill=read --prompt-template=read --session=guess
       --fork=guess --session-dir=write --append-system-prompt=guess --system-prompt= --export=read --model= --provider= --mode=
       --models= --thinking= -t,--tools= -xt,--exclude-tools= -n,--name= --session-id= --api-key= --theme=guess
-      -nt,--no-tools -nbt,--no-builtin-tools --permission-mode=`,
+      -nt,--no-tools -nbt,--no-builtin-tools --permission-mode= -a,--approve -na,--no-approve`,
+    needs: OWN_FILES,
+    // Extensions run in pi's own process, which its sandbox does not contain.
+    codeOption: (call) => ["--extension", "--approve"].find((name) => has(call, name)),
     facts: session,
   },
 };
@@ -87,6 +92,7 @@ export const PI: Table = {
     normalise: (args) => (startOf(args[0] ?? "").startsWith("-") ? ["*", ...args] : args),
     subcommands: PI_COMMANDS,
     help: "-v --version",
+    needs: OWN_FILES,
   },
   "pi-permissions": {
     options: "--json -C,--cwd=enter",
