@@ -15,8 +15,9 @@ execFileSync(process.execPath, [tsc, "--emitDeclarationOnly"], { stdio: "inherit
 
 // Every module costs time at each start of pi, so a package's own are joined. Most dependencies stay outside.
 const entries = ["index", ...programs.map((program) => program.replace(/^\.\/dist\/|\.js$/g, ""))];
-// A package starts these in child processes, by their paths.
-entries.push(...globSync("programs/*.ts", { cwd: "src" }).map((file) => file.replace(/\.ts$/, "")));
+// The sandbox starts these in child processes, by their paths.
+if (manifest.name === "@pi-permissions/sandbox")
+  entries.push(...globSync("programs/*.ts", { cwd: "src" }).map((file) => file.replace(/\.ts$/, "")));
 await build({
   input: Object.fromEntries(entries.map((name) => [name, `./src/${name}.ts`])),
   external: (name) => !BUNDLED.includes(name) && /^(?:@|node:|[\w-]+(?:\/|$))/.test(name),

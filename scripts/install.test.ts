@@ -1,4 +1,5 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, globSync, readdirSync, readFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
 import { join, sep } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { CASES_WORLD, readCases } from "../packages/pi-permission-system/test/cases.ts";
@@ -10,6 +11,7 @@ import { HAS_SANDBOX } from "../testkit/sandbox.ts";
 const SLOW = 600_000;
 const PACKAGES = join(REPOSITORY, "packages");
 const GATE_IN_REPOSITORY = "packages/pi-permission-system/index.js";
+const IMPORTED_PACKAGE = /(?:^(?:import|export) .* from |^import |\bimport\()"((?:@[\w-]+\/)?\w[\w:.-]*)/gm;
 const config = {
   bashCwd: true,
   permission: {
@@ -145,6 +147,17 @@ describe("the packed tarballs, installed by npm", { timeout: SLOW }, () => {
     expect(manifest).not.toContain(REPOSITORY);
   });
 
+  // Here all the tarballs lie side by side, so an import could work that fails where one is installed alone.
+  test.each(readdirSync(PACKAGES))("let %s import only the packages that it depends on", (name) => {
+    const read = (file) => readFileSync(join(installed(name), file), "utf8");
+    const { dependencies, peerDependencies } = JSON.parse(read("package.json"));
+    const declared = { ...dependencies, ...peerDependencies };
+    const imported = globSync("dist/**/*.{js,d.ts}", { cwd: installed(name) })
+      .flatMap((file) => [...read(file).matchAll(IMPORTED_PACKAGE)])
+      .map(([, found]) => found);
+    expect(imported.filter((found) => !isBuiltin(found) && !(found in declared))).toEqual([]);
+  });
+
   test.each(readdirSync(PACKAGES))("give %s a README whose relative links stay in the tarball", (name) => {
     const readme = readFileSync(join(installed(name), "README.md"), "utf8");
     const prose = readme.replace(/```.*?```|`[^`\n]*`/gs, "");
@@ -220,9 +233,9 @@ describe("the packed tarballs, installed by npm", { timeout: SLOW }, () => {
     expect(verdicts).toEqual(readCases().map(({ verdict }) => verdict));
   });
 
-  test("keep a program that was written against the first release working", async () => {
-    const source = readFileSync(join(import.meta.dirname, "fixtures/first-release.ts.txt"), "utf8");
-    expect(await compileAndRun("first-release", source)).toEqual("ok\n");
+  test.each(["first-release", "second-release"])("keep a program of the %s working", async (name) => {
+    const source = readFileSync(join(import.meta.dirname, `fixtures/${name}.ts.txt`), "utf8");
+    expect(await compileAndRun(name, source)).toEqual("ok\n");
   });
 
   test("pass publint and arethetypeswrong", async () => {
