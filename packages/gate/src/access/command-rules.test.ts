@@ -480,92 +480,16 @@ test("no order or spelling of a denied command's options is allowed", async () =
   expect(spellings.filter((_, at) => verdicts[at]?.action !== "deny")).toEqual([]);
 });
 
-table("an allow does not split an argument into its own words", "ask", [
-  [
-    { "tool -C docs commit *": "allow" },
-    {
-      allow: ["tool -C docs commit -m 'a b'", "tool -C 'docs' \"commit\"", 'tool -C docs commit "a $X"'],
-      ask: [
-        "tool -C 'docs commit' push",
-        "tool -C docs\\ commit push",
-        "tool '-C docs' commit",
-        "tool -C docs 'commit a'",
-        "d='docs commit'; tool -C \"$d\" push",
-        'tool -C "docs commit $X" push',
-        "timeout 9 tool -C 'docs commit' push",
-        'timeout 9 tool -C "docs commit $X" push',
-        "command tool -C 'docs commit' push",
-      ],
-    },
-  ],
-  [
-    { "tool * --help *": "allow" },
-    {
-      allow: ["tool 'a b' --help", 'tool "it\'s" --help "it\'s"'],
-      ask: [
-        "tool 'a --help b'",
-        'tool "a\\" --help b"',
-        "tool $'a\\' --help b'",
-        "tool '\"' 'a --help b'",
-        "tool a\\ --help b",
-        'tool "$(true " --help ")"',
-        "tool $( (true); true --help )",
-      ],
-    },
-  ],
-  [
-    { "echo hello world": "allow", "tool docs/*": "allow", "tool it's *": "allow" },
-    {
-      allow: ["echo hello world", "echo 'hello' world", "tool 'docs/a b'", 'tool "it\'s" a'],
-      ask: ["echo 'hello world'"],
-    },
-  ],
-  [
-    { 'git commit -m "fix *"': "allow", "tool 'a *": "allow", "tool my\\ docs *": "allow" },
-    {
-      allow: ['git commit -m "fix a b"', "git commit -m 'fix a'", "tool 'a b' c", "tool my\\ docs a"],
-      ask: ['git commit -m "fix a" --amend', "git commit -m fix a", "git commit -m '\"fix' 'a\"'"],
-    },
-  ],
-  [
-    { "bash -c \"tool -m 'a b' commit *\"": "allow", "xargs tool a b *": "allow", "echo *": "allow" },
-    {
-      allow: ["bash -c \"tool -m 'a b' commit c\"", "echo c | xargs tool a b"],
-      ask: ["bash -c \"tool -m 'a b' commit c; tool -m 'a b commit' push\"", "echo c | xargs tool 'a b'"],
-    },
-  ],
-  [
-    { "NODE_PATH=lib tool test *": "allow", "export *": "allow" },
-    {
-      allow: ["export NODE_PATH=lib; tool test"],
-      ask: ["export NODE_PATH='lib tool test'; other", "NODE_PATH=lib tool 'test a'"],
-    },
-  ],
-  [
-    { "tool *": "deny", "tool a b *": "allow", "/bin/tool *": "allow" },
-    { allow: ["/bin/tool a b"], deny: ["/bin/tool 'a b'"] },
-  ],
-]);
-
-table("an ask or deny meets its words inside one argument too", "allow", [
-  [
-    { "tool a b *": "deny", "* drop table *": "ask" },
-    { deny: ["tool 'a b' c", "timeout 9 tool 'a b'"], ask: ["other -c 'drop table a'"] },
-  ],
-]);
-
 test.each([
-  ["git -C docs commit -m a", "git -C docs commit *", "git -C 'docs commit' gc"],
-  ["git -C 'my docs' commit -m a", 'git -C "my docs" commit *', "git -C my docs commit"],
-  ['git -C my\\ docs commit -m "$X"', 'git -C "my docs" commit *', "git -C 'my docs commit' gc"],
-  ["f='a b'; rm \"$f\"", 'rm "a b"', "rm a b"],
-  ["timeout 9 rm 'a b'", 'rm "a b"', "rm a b"],
-  ["timeout 9 rm a b", "rm a b", "rm 'a b'"],
-  ['python3 "it\'s.py" a', 'python3 "it\'s.py" *', "python3 its.py a"],
-  ["export NODE_PATH='a b'; tool c", "NODE_PATH=a\\ b tool *", "export NODE_PATH=a; b tool c"],
-])("the grant for %s keeps its arguments apart", async (line, pattern, other) => {
-  const verdictOf = await gateWith({ "*": "ask", "export *": "allow" });
-  const grants = suggestGrants((await verdictOf(line)).findings).map((grant) => grant.pattern);
-  const actions = [(await verdictOf(line, grants)).action, (await verdictOf(other, grants)).action];
-  expect([grants, actions]).toEqual([[pattern], ["allow", "ask"]]);
+  ["git -C docs commit *", "git -C docs commit -m 'a b'", "allow"],
+  ["git -C docs commit *", "git -C 'docs commit' gc", "ask"],
+  ["git -C docs commit *", "git -C docs\\ commit\\ a gc", "ask"],
+  ["git -C docs commit *", "d='docs commit'; timeout 9 git -C \"$d\" gc", "ask"],
+  ["tool --dir=docs test *", "tool '--dir=docs test' deploy", "ask"],
+  ["git -C my docs commit *", "git -C 'my docs' commit -m a", "allow"],
+  ["git -C my docs commit *", "git -C 'my docs commit' gc", "ask"],
+  ["tool my file *", "tool 'my file' a", "allow"],
+])("with the grant %s, %s gets %s", async (grant, line, action) => {
+  const verdictOf = await gateWith({ "*": "ask" });
+  expect((await verdictOf(line, [grant])).action).toEqual(action);
 });

@@ -2,8 +2,7 @@
 import type { CommandAccess, Word } from "../access.ts";
 import { compile, literal, matches } from "../rules/pattern.ts";
 import { isTargeted } from "../rules/rule-set.ts";
-import { escapeValues, showsArguments } from "../surfaces/inner-spaces.ts";
-import { isPartial, quoted, unquoted } from "../surfaces/words.ts";
+import { byListing, isPartial, unquoted } from "../surfaces/words.ts";
 import type { Rule } from "../verdict.ts";
 import table from "./programs.json" with { type: "json" };
 import { isTooWideFor } from "./wildcard.ts";
@@ -58,7 +57,7 @@ export function exactPattern(access: CommandAccess): string {
 }
 
 function withAssignments({ hijack }: CommandAccess, pattern: string): string {
-  return hijack === undefined ? pattern : `${literal(escapeValues(hijack))} ${pattern}`;
+  return hijack === undefined ? pattern : `${literal(hijack)} ${pattern}`;
 }
 
 /** If the rule met its options in another spelling, a wide pattern would be no exception to it once saved. */
@@ -71,7 +70,7 @@ function isRespelt({ typed, words, aliases = [] }: CommandAccess, { pattern }: R
 function exactText({ typed, words }: CommandAccess): string {
   const isPlain =
     !/[$`]/.test(typed) && !words.some(isPartial) && typed.startsWith(unquoted(words.slice(0, 1)));
-  return isPlain && showsArguments({ typed, words }) ? typed : quoted(words);
+  return isPlain ? typed : byListing(words);
 }
 
 function widePattern({
@@ -92,7 +91,7 @@ function widePattern({
   const kept = words.slice(0, count + words.length - plain.length);
   if (kept.some((word) => isPartial(word) || word === "")) return undefined;
   // Without the space, `npx tsc*` would cover other programs.
-  return literal(quoted(kept)) + (kept.length < words.length || plain.length < 2 ? " *" : "*");
+  return literal(unquoted(kept)) + (kept.length < words.length || plain.length < 2 ? " *" : "*");
 }
 
 /**

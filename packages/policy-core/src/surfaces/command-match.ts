@@ -5,13 +5,15 @@ import { isCommandClass, SEEN } from "../rules/classes.ts";
 import { literal } from "../rules/pattern.ts";
 import { matchesAny, type Table, type TableEntry } from "../rules/table.ts";
 import { strayWord } from "./command-directory.ts";
-import { escapeValues, markedScripts, markedTexts, matchesUnsplit } from "./inner-spaces.ts";
-import { isListed, quoted, unquoted, unquotedByListing } from "./words.ts";
+import { byListing, isListed, unquoted } from "./words.ts";
 
 /** A command with the texts that rules are tried on. */
 export interface Command {
   readonly access: CommandAccess;
-  /** The command's own texts: as typed, as a grant spells it, and without quotes. */
+  /**
+   * The command's own texts, in this order: as typed, with its listed paths spelt as a grant spells them (if it
+   * has any), and without quotes (if that differs).
+   */
   readonly own: readonly string[];
   /** The same texts, with the `hijack` assignments in front. */
   readonly prefixed: readonly string[];
@@ -25,20 +27,20 @@ export interface Command {
 export function matchTextsOf(access: CommandAccess, home: string): Command {
   const own = textsOf(access);
   const { hijack, wrappers = [] } = access;
-  const prefixes = hijack === undefined ? [] : [...new Set([hijack, escapeValues(hijack)])];
-  const prefixed = prefixes.flatMap((prefix) => own.map((text) => `${prefix} ${text}`));
+  const prefixed = hijack === undefined ? [] : own.map((text) => `${hijack} ${text}`);
   return { access, own, prefixed, outer: wrappers.flatMap(textsOf), home };
 }
 
 /** The command in another spelling. What was typed becomes an alias. */
 export function speltAs({ access, home }: Command, words: readonly Word[]): Command {
   const aliases = [access.words, ...(access.aliases ?? [])];
-  return matchTextsOf({ ...access, typed: quoted(words), words, aliases }, home);
+  return matchTextsOf({ ...access, typed: unquoted(words), words, aliases }, home);
 }
 
 function textsOf({ typed, words }: CommandText): string[] {
-  const listed = words.some(isListed) ? [unquotedByListing(words)] : [];
-  return [...new Set([typed, quoted(words), ...listed, unquoted(words)])];
+  const plain = unquoted(words);
+  if (words.some(isListed)) return [typed, byListing(words), plain];
+  return plain === typed ? [typed] : [typed, plain];
 }
 
 /** The entries that may apply to the command, latest first. */
@@ -51,12 +53,7 @@ export function applies(entry: TableEntry, command: Command): boolean {
 }
 
 export function matchesAlias(entry: TableEntry, command: Command, alias: readonly Word[]): boolean {
-  return matchesWords(entry, alias) && staysInDirectory(entry, command, alias);
-}
-
-export function matchesWords(entry: TableEntry, words: readonly Word[]): boolean {
-  if (!matchesAny(entry, [unquoted(words)])) return false;
-  return entry.rule.action !== "allow" || matchesUnsplit(entry, { typed: quoted(words), words });
+  return matchesAny(entry, [unquoted(alias)]) && staysInDirectory(entry, command, alias);
 }
 
 export function staysInDirectory(
@@ -81,15 +78,10 @@ export function matchesText(entry: TableEntry, command: Command): boolean {
   if (entry.catchAll) return true;
   if (isCommandClass(pattern)) return isInClass(pattern, command);
   if (action !== "allow") return matchesAny(entry, own) || matchesAny(entry, prefixed);
-  const { hijack } = access;
-  if (hijack !== undefined && !namesEveryVariable(pattern, hijack)) return false;
-  const texts = hijack === undefined ? own : prefixed;
-  return (matchesAny(entry, texts) && matchesUnsplit(entry, access, hijack)) || namesBoth(entry, command);
-}
-
-function namesEveryVariable(pattern: string, assignments: string): boolean {
-  const names = assignments.match(/(?<=^|\s)\w+\+?=/g) ?? [literal(escapeValues(assignments))];
-  return names.every((name) => pattern.includes(name));
+  if (access.hijack === undefined) return matchesAny(entry, own) || namesBoth(entry, command);
+  const names = access.hijack.match(/(?<=^|\s)\w+\+?=/g) ?? [literal(access.hijack)];
+  const namesEveryVariable = names.every((name) => pattern.includes(name));
+  return namesEveryVariable && (matchesAny(entry, prefixed) || namesBoth(entry, command));
 }
 
 function isInClass(pattern: string, { access, isContained = false }: Command): boolean {
@@ -111,14 +103,14 @@ export function withContainment(command: Command, table: Table): Command {
 }
 
 /** Whether the rule names both the wrapper and the command in it: `xargs grep *` does, and `xargs *` does not. */
-export function namesBoth(entry: TableEntry, { access, outer }: Command): boolean {
+export function namesBoth(entry: TableEntry, { own, outer }: Command): boolean {
   const { pattern } = entry.rule;
   if (!matchesAny(entry, outer) || /^\S*[*?]/.test(pattern)) return false;
-  if (!access.wrappers?.some((wrapper) => matchesUnsplit(entry, wrapper))) return false;
-  const stages = markedScripts(pattern.replace(/^\S+/, ""))
-    .flatMap((script) => script.split(/[;&|`]|\$\(/))
+  const stages = pattern
+    .replace(/^\S+/, "")
+    .split(/[;&|`]|\$\(/)
     .map(wordsOf);
-  return markedTexts(access)
+  return own
     .map(wordsOf)
     .some((inner) => stages.some((stage) => stage.some((_, at) => matchesFrom(stage, at, inner))));
 }

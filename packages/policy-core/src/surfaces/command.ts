@@ -16,7 +16,6 @@ import {
   candidatesIn,
   countsOnAbsolute,
   matchesText,
-  matchesWords,
   matchTextsOf,
   namesBoth,
   namesProgram,
@@ -27,7 +26,6 @@ import {
 import { type Respelt, respeltRules } from "./command-respelt.ts";
 import { liftsRule } from "./command-runner.ts";
 import { clears, conclude, type Evaluator, SEVERITY, stricter } from "./evaluator.ts";
-import { coversUnsplit } from "./inner-spaces.ts";
 import { type Coverage, evaluateSources, mayMatchNote, possibleRules } from "./unresolved.ts";
 import { isPartial, sourcesOf, templateOf, unquoted } from "./words.ts";
 
@@ -153,14 +151,13 @@ function strayNote({ command, table, own }: Matched): string | undefined {
 }
 
 /** A note on anything about the command that its typed text does not show. */
-function expansionNote({ access }: Command): string | undefined {
+function expansionNote({ access, own: [, plain] }: Command): string | undefined {
   if (access.hijack !== undefined) {
     return `${truncated(access.hijack)} changes which code runs, so the program's allow rules do not apply`;
   }
   if (access.words.some(isPartial)) return undefined;
   const bare = (text: string): string => text.replace(/["'\\\s]/g, "");
-  const plain = unquoted(access.words);
-  if (access.words.length === 0 || bare(plain) === bare(access.typed)) return undefined;
+  if (plain === undefined || bare(plain) === bare(access.typed)) return undefined;
   return `runs as ${truncated(plain)}`;
 }
 
@@ -185,7 +182,7 @@ function tightenByAliases(matched: Matched, deciding: DecidingRule): DecidingRul
       (words !== absolute || countsOnAbsolute(entry)) &&
       staysInDirectory(entry, command, words === absolute ? command.access.words : words) &&
       !liftsRule(matched.own?.rule, entry.rule, command.access, words);
-    const entry = table.candidates([alias]).find((other) => matchesWords(other, words) && counts(other));
+    const entry = table.candidates([alias]).find((other) => matchesAny(other, [alias]) && counts(other));
     if (!entry || !isStricter(entry.rule, strictest.rule)) continue;
     if (matchesAny(entry, command.own) || isException(matched, entry, alias)) continue;
     strictest = { rule: entry.rule, note: `the same as ${truncated(alias)}` };
@@ -214,7 +211,7 @@ function isException({ command, own }: Matched, blocking: TableEntry, alias: str
   if (!own || own.rank < blocking.rank || isCommandClass(own.rule.pattern)) return false;
   const [, ...otherNames] = command.access.synonyms ?? [];
   if (blocking.rule.action === "deny" && !otherNames.map(unquoted).includes(alias)) return false;
-  const text = unquoted(command.access.words);
+  const text = command.own.at(-1) ?? "";
   let shared = 0;
   while (shared < alias.length && text.at(-shared - 1) === alias.at(-shared - 1)) shared++;
   const [spelt = ""] = own.rule.pattern.split("*", 1);
@@ -263,8 +260,9 @@ function candidatesFor({ command, table }: Matched, words: readonly Word[]): rea
 function coverageOf(command: Command, words: readonly Word[]): Coverage {
   const { hijack } = command.access;
   const plain = [templateOf(words)];
+  const prefixed = hijack === undefined ? plain : [templateOf([hijack, ...words])];
   const allowsAll = (entry: TableEntry): boolean =>
-    (coversUnsplit(entry, words, hijack) || namesBoth(entry, command)) &&
+    (coversAny(entry, prefixed) || namesBoth(entry, command)) &&
     staysInDirectory(entry, command, words) &&
     (hijack === undefined || applies(entry, command));
   return (entry) => {

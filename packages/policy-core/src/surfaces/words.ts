@@ -23,31 +23,15 @@ export function unquoted(words: readonly Word[]): string {
   return `"${program}"${text.slice(program.length)}`;
 }
 
-function byListing(word: Word): Word {
-  if (!isListed(word)) return word;
-  const source = word.sources.join("");
-  return /^[$`]/.test(source) ? source : `<paths from ${source}>`;
-}
-
 /** The words with each listed path named only by what lists it, as in `rm <paths from find src -name a>`. */
-export function unquotedByListing(words: readonly Word[]): string {
-  return unquoted(words.map(byListing));
-}
-
-/** The same with quotes where they are needed, which is how a grant spells a command. */
-export function quoted(words: readonly Word[]): string {
-  return words.map((word) => spelt(byListing(mapKnown(word, quote)))).join(" ");
-}
-
-/** Puts text in double quotes if it holds a space, or something that would start a quote or an expansion. */
-export function quote(text: string): string {
-  return /[ "'`]|\\$|\$\{|[$<>]\(/.test(text) ? `"${text.replace(/["`$\\]/g, "\\$&")}"` : text;
-}
-
-export function mapKnown(word: Word, change: (text: string) => string): Word {
-  return isPartial(word)
-    ? { ...word, prefix: change(word.prefix), suffix: change(word.suffix) }
-    : change(word);
+export function byListing(words: readonly Word[]): string {
+  return unquoted(
+    words.map((word) => {
+      if (!isListed(word)) return word;
+      const source = word.sources.join("");
+      return /^[$`]/.test(source) ? source : `<paths from ${source}>`;
+    }),
+  );
 }
 
 export function isListed(word: Word): word is PartialWord {
