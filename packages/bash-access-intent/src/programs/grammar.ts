@@ -10,6 +10,8 @@ export type Meaning =
   | "name"
   /** A path if it looks like one or exists. */
   | "guess"
+  /** The same, but a plain name is that of a task, also if a directory such as `build` has that name. */
+  | "task"
   /** A directory that the program enters before it does anything else. */
   | "enter";
 

@@ -15,7 +15,8 @@ function rowsOf(table: Table, lead: readonly string[] = []): { words: string[]; 
 }
 
 const rows = [...rowsOf(GENERAL), ...rowsOf(DEVELOPMENT)];
-const MEANINGS = /^(?:text|name|guess|enter|inspect|read|load|write|overwrite|edit|move|delete|unknown)$/;
+const MEANINGS =
+  /^(?:text|name|guess|task|enter|inspect|read|load|write|overwrite|edit|move|delete|unknown)$/;
 
 const run = (words: readonly Word[]) =>
   behaviourOf({ words, cwd: "/p", stdin: undefined, entryAt: () => "missing", commandEffects: undefined });

@@ -128,7 +128,12 @@ function useOf(word: Word, meaning: Meaning, call: RowCall, guessed: GuessedUse)
   if (word === "-" && STREAMS.has(meaning)) return [];
   if (meaning === "name") return [{ word, use: "inspect", nameOnly: true }];
   if (meaning === "load") return [{ word, use: "read", loads: true }];
+  if (meaning === "task") return isNamedLikeDirectory(word, call) ? [] : useOf(word, "guess", call, guessed);
   if (meaning !== "guess") return [{ word, use: meaning }];
   const path = guessPath(word, call.entryAt);
   return path === undefined ? [] : [{ word: path, use: guessed }];
+}
+
+function isNamedLikeDirectory(word: Word, { entryAt }: RowCall): boolean {
+  return isKnown(word) && /^[\w:-]+$/.test(word) && entryAt(word) === "directory";
 }

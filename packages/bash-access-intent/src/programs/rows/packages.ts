@@ -89,7 +89,7 @@ const TOOLS: Table = {
   vitest: scriptOrTool(TEST_SCRIPT, ["vitest"]),
   playwright: scriptOrTool(TEST_SCRIPT, ["playwright"]),
   "run run-script": runsScript(NAMED_SCRIPT),
-  "*": scriptOrTool(UNKNOWN),
+  "*": scriptOrTool({ operands: "task guess..." }),
 };
 
 const PUBLISH: Row = { ...UNKNOWN, options: `${WORKSPACE} -f,--force --dry-run --tag= --access= --otp=` };
@@ -170,7 +170,7 @@ export const PACKAGES: Table = {
     subcommands: {
       ...JAVASCRIPT,
       ...TOOLS,
-      "run run-script": runsScript(loadsVariables(projectScript())),
+      "run run-script": runsScript(loadsVariables({ ...projectScript(), operands: "task guess..." })),
       "test t": loadsVariables(TEST_SCRIPT),
       exec: { facts: ({ operands }) => ({ runs: operands.map((text) => script(text)) }) },
     },

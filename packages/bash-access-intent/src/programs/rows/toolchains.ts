@@ -120,9 +120,10 @@ export const TOOLCHAINS: Table = {
   "make gmake": {
     options: `[deiqrRStw] -B,--always-make -k,--keep-going -n,--dry-run,--just-print -s,--silent,--quiet --no-print-directory
       -C,--directory=enter -f,--file,--makefile=read -I,--include-dir=read -j,--jobs=? -E,--eval=`,
-    operands: "guess...",
+    operands: "task...",
     facts: eachTarget,
   },
+  "just task ninja": { operands: "task..." },
   "jest vitest": testRunner("-t,--testNamePattern,--testPathPattern,--testPathPatterns"),
   "playwright mocha": testRunner("-g,--grep,--grep-invert,--fgrep"),
   pytest: testRunner("-k,-m"),
