@@ -109,6 +109,30 @@ describe("explain", () => {
     expect([JSON.parse(result.out).verdict, result.code]).toEqual([verdict, code]);
   });
 
+  test.each([
+    ["path_load", ".env", "deny"],
+    ["path_load", "my keys.key", "allow"],
+    ["path_write", "a.lock", "ask"],
+    ["external_directory_read", "/srv/a", "deny"],
+    ["network", "a.test:8080", "deny"],
+  ])("the surface %s gives %s the action %s", async (surface, value, action) => {
+    const permission = {
+      "*": "allow",
+      path: { "*.env": "deny", "*.key": "deny" },
+      path_load: { "*.env": "deny", "*.key": "allow" },
+      path_write: { "*.lock": "ask" },
+      external_directory_read: "deny",
+      network: { "a.test": "deny" },
+    };
+    const { verdict, findings } = await runJson(
+      configWorld({ config: { permission } }),
+      "explain",
+      surface,
+      value,
+    );
+    expect([verdict, findings.find((one) => one.surface === surface).action]).toEqual([action, action]);
+  });
+
   test("counts yolo mode, but not for the gate's own files", async () => {
     const world = configWorld({ config: { yoloMode: true } });
     expect(await runJson(world, "explain", "make")).toMatchObject({ verdict: "allow", yolo: true });

@@ -95,12 +95,30 @@ function mainArgument(tool: Tool | undefined): string {
   }
 }
 
-/** Whether `explain <word> <argument>` is about a tool, rather than a command of two words. */
+const onFile = (toolName: string) => (path: string) => ({ toolName, input: { path } });
+const onCommand = (command: string) => ({ toolName: "bash", input: { command } });
+
+/** For each surface that is no tool, the simplest call that it decides. */
+const SURFACE_CALLS = new Map<string, (value: string) => ToolCall>([
+  ...["path", "external_directory"].flatMap((kind) => [
+    [kind, onFile("edit")] as const,
+    [`${kind}_read`, onFile("read")] as const,
+    [`${kind}_write`, onFile("write")] as const,
+  ]),
+  ["path_load", (path) => onCommand(`node --env-file=${shellQuote(path)}`)],
+  ["network", (host) => onCommand(`curl ${shellQuote(host)}`)],
+  ["unsandboxed", onCommand],
+  ["irreversible", onCommand],
+  ["unresolved", onCommand],
+]);
+
+/** Whether `explain <word> <argument>` is about a tool or a surface, rather than a command of two words. */
 export function namesTool(word: string, { host }: Gate, { settings, policy }: MergedConfig): boolean {
   const isNamed = word !== "*" && policy.rules.some((rule) => rule.surface === word);
   return (
     (!word.startsWith("/") && Object.hasOwn(host.tools, rowName(word))) ||
     word.startsWith("mcp__") ||
+    SURFACE_CALLS.has(word) ||
     Object.hasOwn(settings.shellTools, word) ||
     isNamed
   );
@@ -113,6 +131,8 @@ function callOf(
   config: MergedConfig,
 ): { call: ToolCall; label: string } {
   const [first = "", ...rest] = words;
+  const call = rest.length === 1 && !options.tool && SURFACE_CALLS.get(first)?.(rest.join());
+  if (call) return { call, label: String(call.input.command ?? `${call.toolName} ${call.input.path}`) };
   const isTool =
     rest.length === 1 ? namesTool(first, gate, config) : rest.length === 0 && first.startsWith("mcp__");
   const toolName = options.tool ?? (isTool ? first : "bash");
