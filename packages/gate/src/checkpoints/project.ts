@@ -58,7 +58,7 @@ export function createProjectCheckpoints(
 
   const open = async (agent?: string | null): Promise<Checkpoints> => {
     library ??= import("./library.ts");
-    const { openCheckpoints } = await library;
+    const { openCheckpoints, isPlaceholder } = await library;
     const context = contextFor(agent);
     isExcluded = checkpointExclusion(context);
     // The state may move during a session.
@@ -67,7 +67,7 @@ export function createProjectCheckpoints(
       const options = { directory, project: context.paths.realCwd, env: context.env };
       opened = {
         directory,
-        checkpoints: openCheckpoints({ ...options, isExcluded: (path) => isExcluded(path) }),
+        checkpoints: openCheckpoints({ ...options, isExcluded: (path) => isExcluded(path), isPlaceholder }),
       };
     }
     return opened.checkpoints;

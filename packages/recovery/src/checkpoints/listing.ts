@@ -157,7 +157,7 @@ async function walk(
 
 /** Adds one path to the listing, and returns its children. */
 async function visit(path: string, listing: Listing, context: ListingContext): Promise<string[]> {
-  const { project, limits, isExcluded, directory: store } = context.settings;
+  const { project, limits, isExcluded, isPlaceholder, directory: store } = context.settings;
   const absolute = join(project, path);
   const skip = (why: string): [] => {
     listing.paths.delete(path);
@@ -166,8 +166,10 @@ async function visit(path: string, listing: Listing, context: ListingContext): P
   };
   if (path.split("/").includes(".git")) return skip("it holds a repository's history");
   if (listing.paths.size >= limits.checkpointFiles) return skip(TOO_MANY);
+  const isDirectory = context.disk.stats(path)?.isDirectory();
+  if (isDirectory && isPlaceholder?.(absolute)) return [];
   if (path !== "") listing.paths.add(path);
-  if (!context.disk.stats(path)?.isDirectory()) return [];
+  if (!isDirectory) return [];
   if (contains(store, absolute) || isExcluded(absolute))
     return skip("the policy keeps it out of checkpoints");
   try {

@@ -28,6 +28,8 @@ export interface CheckpointOptions extends Pick<GitOptions, "env"> {
   readonly directory: string;
   /** Takes an absolute path. If it returns true, the file or directory is never stored. */
   readonly isExcluded?: ((path: string) => boolean) | undefined;
+  /** Takes a directory's absolute path. If it returns true, the directory counts as absent, so no undo touches it. */
+  readonly isPlaceholder?: ((path: string) => boolean) | undefined;
   readonly limits?: Partial<Limits> | undefined;
 }
 

@@ -20,6 +20,17 @@ function isMissingOrPlaceholder(path: string): boolean {
   return !found || (found.isDirectory() && hasPlaceholderMode(found.mode));
 }
 
+/** Whether a directory is there only for the sandbox's mounts, and holds nothing else. It never throws. */
+export function isPlaceholder(path: string): boolean {
+  try {
+    return (
+      isMissingOrPlaceholder(path) && listDirectory(path).every(({ name }) => isPlaceholder(join(path, name)))
+    );
+  } catch {
+    return false;
+  }
+}
+
 /** A program outside the sandbox may have begun to use the directory. */
 const isBlank = (path: string): boolean => listDirectory(path).every(({ name }) => name.startsWith(CLAIM));
 
