@@ -77,6 +77,9 @@ function takesPathspecs(options: string, use: "read" | "write", more?: Facts): R
 }
 
 const STASH_OPTIONS = "-m,--message= -u,--include-untracked -a,--all -k,--keep-index -S,--staged -q,--quiet";
+/** Each submodule has hooks and settings of its own. */
+const IN_SUBMODULES: Row = { repository: () => ({ reconfigured: true }) };
+
 const STASHES = checksOut(TREE_HOOKS);
 const STASH_PUSH: Row = { ...takesPathspecs(STASH_OPTIONS, "write"), ...STASHES, gitLocal: keepsIgnored };
 
@@ -283,9 +286,11 @@ export const GIT_WORKTREE: Table = {
         options: "-f,--force -j,--jobs= --depth=",
         operands: "guess...",
         facts: updateSubmodules,
+        ...configures("settings", IN_SUBMODULES),
         byName: { deinit: { facts: removeSubmodules } },
       },
-      add: { ...ACTION, ...contacts({}) },
+      add: { ...ACTION, ...contacts(configures("settings", IN_SUBMODULES)) },
+      "init sync": { ...UNKNOWN, ...configures("settings", IN_SUBMODULES) },
       foreach: {
         options: "--recursive -q,--quiet",
         ordered: true,
