@@ -215,12 +215,14 @@ describe.skipIf(!HAS_SANDBOX)("in the sandbox", () => {
     ]);
   });
 
-  test("in a part of a repository, a checkout that changes another part has to leave the sandbox", async () => {
+  test("in a part of a repository, a checkout that changes another part leaves the sandbox if a hook runs", async () => {
     const setUp = `cd ..; ${REPOSITORY}; git switch -qc inside; touch app/b; git add app/b; git commit -qm two
       git switch -qc beside; echo new > a.txt; git commit -qam three; git switch -q main`;
-    const { gate } = await underAuto({ files: { "app/a": "" }, cwd: "app", setUp });
+    const { gate, world } = await underAuto({ files: { "app/a": "" }, cwd: "app", setUp });
     const placeOf = async (command) =>
       (await gate.assess({ toolName: "bash", input: { command } })).containment.kind;
+    expect(await placeOf("git switch beside")).toBe("contained");
+    world.write(".git/hooks/post-checkout", "#!/bin/sh\n", 0o755);
     expect([await placeOf("git switch inside"), await placeOf("git switch beside")]).toEqual([
       "contained",
       "unsandboxed",

@@ -9,8 +9,8 @@ import { texts } from "./support.ts";
 /** A project under the auto preset, and a real pi in it whose human says yes to every question. */
 export function startWork(files, options = {}) {
   const world = scratch({ config: PRESETS.auto, files });
-  const { cwd = world.project } = options;
-  const pi = rpcPi(world, options);
+  const cwd = world.path(options.cwd ?? ".");
+  const pi = rpcPi(world, { ...options, cwd });
   return {
     world,
     pi,

@@ -166,8 +166,13 @@ describe("the auto preset", () => {
       lines.map(async (line) => (await made.gate.assess(bash(line))).containment),
     );
     expect(found).toEqual([
-      { kind: "contained", isReliedOn: true, gitWritesIn: [] },
-      { kind: "contained", isReliedOn: true, gitWritesIn: [made.world.project, made.world.path("hooked")] },
+      { kind: "contained", isReliedOn: true, gitWritesIn: [], gitChecksOutIn: [] },
+      {
+        kind: "contained",
+        isReliedOn: true,
+        gitWritesIn: [made.world.project, made.world.path("hooked")],
+        gitChecksOutIn: [],
+      },
     ]);
   });
 

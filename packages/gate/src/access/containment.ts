@@ -31,7 +31,12 @@ export function placeLine(
     writesOutside.map((path): Access => ({ kind: "path", direction: "write", span, path })),
   );
   return {
-    placement: { kind: "contained", gitWritesIn, gitTracksIn: trackingDirectory(line) },
+    placement: {
+      kind: "contained",
+      gitWritesIn,
+      gitChecksOutIn: checkoutDirectories(line),
+      gitTracksIn: trackingDirectory(line),
+    },
     accesses: writers.length > 0 ? [...outside, ...gitWritable(line)] : [],
   };
 }
@@ -45,6 +50,15 @@ function writesToRepository({ command: { repository } }: LineCommand): boolean {
 /** Options such as `-c core.hooksPath=…` would make git run any script as its hook. */
 function isGit({ command: { repository }, isGenuine }: LineCommand): boolean {
   return repository !== undefined && !repository.reconfigured && isGenuine;
+}
+
+/** The whole work tree is writable for such a line, so nothing in it may run a hook or another program. */
+function checkoutDirectories({ commands, unresolved }: Line): string[] {
+  const isPlain = commands.every((one) => one.isSeen || (isGit(one) && !one.alsoRuns));
+  if (!isPlain || unresolved.length > 0) return [];
+  return commands.flatMap(({ command: { repository } }) =>
+    repository?.changesWorkTree ? (repository.directory ?? []) : [],
+  );
 }
 
 /** Git's config is writable for such a line, so it may hold no command that could be made to write any other text there. */

@@ -79,8 +79,11 @@ export function openCaches(draft: Draft, context: CallContext): Record<string, s
     const from = env[variable] || join(paths.home, keeps?.from ?? "");
     for (const name of keeps?.names ?? []) link(join(from, name), join(directory, folder, name), context);
   }
-  // Maven splits this variable at spaces, and has no quotes.
-  const maven = /\s/.test(directory) ? [] : [`-Dmaven.repo.local=${join(directory, "maven/repository")}`];
+  // Maven splits this variable at spaces, and has no quotes. Since 3.9 it also reads the repository in `tail`.
+  const maven = [
+    `-Dmaven.repo.local=${join(directory, "maven/repository")}`,
+    `-Dmaven.repo.local.tail=${join(paths.home, ".m2/repository")}`,
+  ].filter((option) => !/\s/.test(option));
   const inUse: Record<string, string | undefined> = { pnpm: pnpmStoreInUse(places, draft) };
   return {
     ...Object.fromEntries(

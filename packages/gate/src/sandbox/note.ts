@@ -1,14 +1,17 @@
 /** Tells the agent what the sandbox probably blocked, and how to ask for it. */
-import { dirname, resolve } from "node:path";
-import { contains, expandHome } from "@pi-permissions/path-canon";
+import { dirname } from "node:path";
+import { contains } from "@pi-permissions/path-canon";
 import { accessIn, type Plan } from "@pi-permissions/sandbox";
-import { canonical, exists, withAncestors } from "../disk.ts";
+import { exists } from "../disk.ts";
 import { isKernelPath } from "./levels.ts";
+import { pathsIn } from "./printed-paths.ts";
 import type { CommandResult } from "./project.ts";
 
 export interface NoteContext {
   readonly cwd: string;
   readonly home: string;
+  /** The top of the work tree that holds `cwd`. */
+  readonly top: string | undefined;
   /** Whether a real path stays closed whatever is approved. */
   readonly isProtected: ((path: string) => boolean) | undefined;
 }
@@ -19,16 +22,21 @@ interface Cause {
   readonly request?: readonly [key: "write" | "load" | "hosts", value: string];
 }
 
-/** What programs say when a mount stops a write, and what they say about a file that they cannot open. */
-const NOT_WRITTEN = /read-only file system|\bEROFS\b|resource busy|\bEBUSY\b|not permitted|\bEPERM\b/i;
+/**
+ * What programs say when a mount stops a write, and what they say about a file that they cannot open. Node reports a
+ * missing file if it cannot make a directory with its parents.
+ */
+const NOT_WRITTEN =
+  /read-only file system|\bEROFS\b|resource busy|\bEBUSY\b|not permitted|\bEPERM\b|\bENOENT\b.*\bmkdir\b/i;
 const NOT_OPENED = /permission denied|\bEACCES\b|no such file|\bENOENT\b|not found/i;
 const REFUSED = /connection refused|\bECONNREFUSED\b|(?:failed to|could(?: not|n't)) connect/i;
 const LOOPBACK_PORT = /(?:localhost|127\.0\.0\.1|::1\]?)(?::|\W{1,4}port[ =]|['"], )(\d{1,5})\b/gi;
-const QUOTED_OR_BARE = /['"‘`]([^'"’`]+)['"’`]|[^\s'"‘’`:,()[\]]+/g;
 
 const IS_MOUNTED = /resource busy|\bEBUSY\b/i;
-/** Git says this when it cannot check a file out, and may still succeed. */
+/** Git says this when it cannot check a file out, and may still succeed. The path starts at the top of the work tree. */
 const NOT_CHECKED_OUT = /^error: unable to (?:unlink|create file)/;
+/** A recursive command meets the directory that stands in for a missing `.pi`. */
+const MEETS_PLACEHOLDER = /^.*(?:remove|changing \w+ of) .*\.pi\/\.gitignore'?: Read-only file system$/m;
 
 /** Signs in the output, and what the agent should do about each. */
 const HINTS: readonly (readonly [sign: RegExp, hint: string])[] = [
@@ -47,6 +55,14 @@ const HINTS: readonly (readonly [sign: RegExp, hint: string])[] = [
   [
     /^Cannot stat file \/proc\/|^kill: usage|\bEADDRINUSE\b|Address already in use/m,
     "There, lsof and fuser cannot see the ports of an earlier call. Find its server with `ps`, and kill it by its id.",
+  ],
+  [
+    MEETS_PLACEHOLDER,
+    "The empty .pi exists only there, so ignore the errors about it. The other files were handled.",
+  ],
+  [
+    /\bENOTCACHED\b|ERR_PNPM_NO_OFFLINE|Cannot access .* in offline mode|but --offline was specified/,
+    "It has its own package caches, which start empty. Run the command once without its offline option.",
   ],
   [
     /ERR_PNPM_(?:UNEXPECTED_STORE|ABORTED_REMOVE_MODULES_DIR)/,
@@ -70,14 +86,15 @@ export function noteFor(plan: Plan, result: CommandResult, context: NoteContext)
   // After a success, only the words for a blocked write are clear enough: a pipe or a later command may hide the failure.
   const signs =
     result.exitCode === 0 ? [/read-only file system/i, NOT_CHECKED_OUT] : [NOT_WRITTEN, NOT_OPENED, REFUSED];
+  const explained = MEETS_PLACEHOLDER.test(result.output) ? /^bwrap: |[ /']\.pi\b/ : /^bwrap: /;
   const guessed = result.output
     .split("\n")
-    .filter((line) => !line.startsWith("bwrap: ") && signs.some((sign) => sign.test(line)))
+    .filter((line) => !explained.test(line) && signs.some((sign) => sign.test(line)))
     .slice(-MAX_LINES)
     .map((line) => line.slice(0, MAX_LINE_LENGTH))
     .flatMap((line) => [
       ...portsIn(line, plan),
-      ...pathsIn(line, context).flatMap(
+      ...pathsIn(line, (NOT_CHECKED_OUT.test(line) && context.top) || context.cwd, context.home).flatMap(
         (path) => blockedChange(line, path, plan) ?? blockedAccess(line, path, plan, context) ?? [],
       ),
     ]);
@@ -93,7 +110,7 @@ export function noteFor(plan: Plan, result: CommandResult, context: NoteContext)
 function advice(causes: readonly Cause[]): string {
   const access: Record<string, string[]> = {};
   for (const [key, value] of causes.flatMap(({ request }) => (request ? [request] : [])))
-    access[key] = [...(access[key] ?? []), value];
+    access[key] = [...new Set([...(access[key] ?? []), value])];
   const asked = Object.keys(access).length > 0 ? access : { unsandboxed: true };
   const argument = JSON.stringify({ ...asked, reason: "…" });
   return `If the task needs this, call bash again with "access": ${argument}. The user may be asked, and what the command already did has not been undone.`;
@@ -109,16 +126,6 @@ function portsIn(line: string, { hostPorts = [] }: Plan): Cause[] {
     }));
 }
 
-/** The real paths that a line of output may name. */
-function pathsIn(line: string, { cwd, home }: NoteContext): string[] {
-  // The first word of `bash: x: Read-only file system` is the program that complains.
-  const words = [...line.replace(/^\S+: (?=.*: )/, "").matchAll(QUOTED_OR_BARE)];
-  return words.flatMap(([word, quoted]) => {
-    const spelt = resolve(cwd, expandHome(quoted ?? word, home));
-    return quoted !== undefined || word.includes("/") || exists(spelt) ? realPathOf(spelt) : [];
-  });
-}
-
 /** A change that no approval of a path would let through. */
 function blockedChange(line: string, path: string, plan: Plan): Cause | undefined {
   if (NOT_CHECKED_OUT.test(line) && NOT_WRITTEN.test(line) && accessIn(plan, path) !== "write")
@@ -132,7 +139,7 @@ function blockedAccess(
   line: string,
   path: string,
   plan: Plan,
-  { isProtected }: NoteContext,
+  { isProtected, top, home }: NoteContext,
 ): Cause | undefined {
   const [level, shown] = [isKernelPath(path) ? "write" : accessIn(plan, path), JSON.stringify(path)];
   const isHidden = level === "none" && exists(path);
@@ -142,18 +149,21 @@ function blockedAccess(
   const key = isHidden && !NOT_WRITTEN.test(line) ? "load" : "write";
   // Git's lock files come and go, so the whole repository has to be writable.
   const repository = plan.readOnly?.find((one) => one.endsWith("/.git") && contains(one, path));
+  // A tool that works on a whole monorepo goes on to write other files at its top.
+  const isAtTop =
+    key === "write" &&
+    !isHidden &&
+    top &&
+    dirname(path) === top &&
+    top !== home &&
+    accessIn(plan, top) === "read";
   return {
     text: `It probably failed on ${shown}, which is ${state} there.`,
-    request: [key, repository ?? path],
+    request: [key, repository ?? (isAtTop ? top : path)],
   };
 }
 
 /** A hidden file at or beneath the path. */
 function hiddenAt(path: string, { hidden = [], substitutes = [] }: Plan): string | undefined {
   return [...hidden, ...substitutes.map((one) => one.path)].find((one) => contains(path, one));
-}
-
-function realPathOf(path: string): string {
-  const existing = withAncestors(path).find(exists) ?? dirname(path);
-  return resolve(canonical(existing), `.${existing === "/" ? path : path.slice(existing.length)}`);
 }

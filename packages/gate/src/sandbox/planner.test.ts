@@ -155,7 +155,9 @@ test("caches belong to the project, and keep the user's registry settings", asyn
   const { world, planFor, outside } = await setUp({}, { files: { "~/.cargo/config.toml": "mirror" } });
   const { plan } = await planFor("make");
   const { MAVEN_OPTS, ...directories } = plan.env ?? {};
-  const places = [...Object.values(directories), MAVEN_OPTS?.replace("-Dmaven.repo.local=", "") ?? ""];
+  const [maven, shared] = MAVEN_OPTS.split(" ").map((option) => option.split("=")[1]);
+  expect([shared, accessIn(plan, shared)]).toEqual([world.path("~/.m2/repository"), "read"]);
+  const places = [...Object.values(directories).filter((value) => !["1", "false"].includes(value)), maven];
   const isPrivate = (path) => path.startsWith(world.path("~/.cache/")) && accessIn(plan, path) === "write";
   expect(places.filter((path) => !isPrivate(path))).toEqual([]);
   expect(outside(`cat ${directories.CARGO_HOME}/config.toml`)).toBe("mirror");
@@ -208,4 +210,46 @@ test("a note names what was probably blocked, and an ordinary failure has none",
   );
   const refusedHosts = [{ host: "a.test", port: 443 }];
   expect(requestIn("", { exitCode: 0, refusedHosts })).toEqual({ hosts: ["a.test:443"], reason });
+});
+
+test("a note finds a path that has spaces and quotes, however the program prints it", async () => {
+  const files = { "~/Zoë O'Neil/my app/.env": "" };
+  const { gate, planFor, world } = await setUp(
+    { path: { "*.env": "deny" } },
+    { files, cwd: "~/Zoë O'Neil/my app" },
+  );
+  const { plan } = await planFor("make");
+  const accessFor = (output) =>
+    JSON.parse(
+      /"access": (\{.*\})/.exec(gate.sandbox.noteFor(plan, { output, exitCode: 1 }) ?? "")?.[1] ?? "{}",
+    );
+  const path = world.path("~/Zoë O'Neil/a b.txt");
+  const lines = [
+    `OSError: [Errno 30] Read-only file system: '${path.replace("'", "\\'")}'`,
+    `Error: EROFS: read-only file system, open '${path}'`,
+    `npm error enoent ENOENT: no such file or directory, mkdir '${path}'`,
+    `touch: cannot touch "${path}": Read-only file system`,
+    `touch: cannot touch '${path.replace("'", "'\\''")}': Read-only file system`,
+    `t.sh: 1: cannot create ${path}: Read-only file system`,
+    "bash: line 1: ../a b.txt: Read-only file system",
+  ];
+  expect(lines.map(accessFor)).toEqual(lines.map(() => ({ write: [path], reason: "…" })));
+});
+
+test("in a subfolder, the rest of the work tree is searched, and only a checkout may write it", async () => {
+  const files = { "app/a": "", "lib/a": "", "lib/deep/.env": "", "lib/.pi/a": "", "vendor/a": "" };
+  const { expectLevels } = await setUp(
+    { path: { "*.env": "deny" }, external_directory: { "*": "ask", "*/vendor/*": "deny" } },
+    { files, cwd: "app", setUp: "git init -q .." },
+  );
+  const closed = { "lib/deep/.env": "none", "lib/.pi/a": "read", "vendor/a": "none", "~/a": "read" };
+  await expectLevels({ ...closed, "app/a": "write", "lib/a": "read" });
+  await expectLevels({ ...closed, "lib/a": "read" }, "git commit -m x");
+  await expectLevels({ ...closed, "lib/a": "read" }, "git switch topic && make");
+  await expectLevels({ ...closed, "lib/a": "write", ".git/hooks/a": "read" }, "git switch topic");
+});
+
+test("a checkout does not open a work tree that holds the home directory", async () => {
+  const { expectLevels } = await setUp({}, { files: { "~/notes/a": "" }, setUp: "git init -q ~" });
+  await expectLevels({ "~/notes/a": "read" }, "git switch topic");
 });

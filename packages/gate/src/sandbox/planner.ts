@@ -3,6 +3,7 @@ import { basename, dirname } from "node:path";
 import { contains } from "@pi-permissions/path-canon";
 import { type Guard, type Plan, restore } from "@pi-permissions/sandbox";
 import type { CallContext } from "../access/context.ts";
+import { findRepository } from "../access/git-repository.ts";
 import { isDirectory } from "../disk.ts";
 import { projectsOf } from "../projects.ts";
 import { approvedBy, NOTHING_APPROVED } from "./approved.ts";
@@ -22,8 +23,10 @@ import { openRemoved, openWrites, rulesOfCall, setNamed, setSearched } from "./p
 import { hostPortsFor } from "./ports.ts";
 import type { Planner, PlanOptions } from "./project.ts";
 import { publicSettings } from "./public-settings.ts";
+import { quietSettings } from "./quiet.ts";
 import { createSubstitutes } from "./substitutes.ts";
 import { createSurveyor } from "./survey.ts";
+import { withCheckout, workTreeAround } from "./work-tree.ts";
 
 /** What is remembered of a plan for the time after its command. */
 interface Compiled {
@@ -42,18 +45,21 @@ export function createPlanner(contextFor: (agent: PlanOptions["agent"]) => CallC
   const surveyor = createSurveyor(basename(initial.host.layout.project.directory), [userCache]);
   const findSubstitutes = createSubstitutes(projectCache(initial, "index"));
   const compiled = new WeakMap<Plan, Compiled>();
+  let workTree: Promise<string | undefined> | undefined;
 
   return {
     async plan(assessment, { agent, grants = [], signal } = {}) {
       const context = contextFor(agent);
-      const approved = approvedBy(assessment);
+      workTree ??= workTreeAround(context);
+      const top = await workTree;
+      const approved = withCheckout(approvedBy(assessment), assessment, top, context);
       const rules = rulesOfCall(context, grants, approved);
       const draft = createDraft(context.paths);
 
       // Each step overrides those before it, but nothing overrides what is protected.
       hideRuntimeDirectory(draft, context);
       setNamed(draft, context, rules, approved);
-      const survey = await setSearched(draft, context, rules, surveyor, signal);
+      const survey = await setSearched(draft, context, rules, { surveyor, top, signal });
       const written = approved.writes.map(({ path }) => path.real);
       const gitWrites = gitWritesOf(assessment, approved);
       // A mount would keep `rm -r` from removing a repository in the project, and git from removing a worktree.
@@ -67,7 +73,7 @@ export function createPlanner(contextFor: (agent: PlanOptions["agent"]) => CallC
       closeHomeSettings(draft, context, written);
       closeHostDirectories(draft, context, survey.hostEntries.filter(stays));
       openWrites(draft, context, rules, approved);
-      const env = openCaches(draft, context);
+      const env = { ...quietSettings(context.env), ...openCaches(draft, context) };
       const repositories = protectRepositories(draft, context, gitEntries, gitWrites);
       protectOwnFiles(draft, context);
       openBranchSettings(draft, assessment);
@@ -115,8 +121,14 @@ export function createPlanner(contextFor: (agent: PlanOptions["agent"]) => CallC
       return done.length > 0 ? [TAKEN_BACK, ...done].join(" ") : undefined;
     },
     noteFor(plan, result) {
-      const { cwd = realCwd, draft } = compiled.get(plan) ?? {};
-      return noteFor(plan, result, { cwd: result.cwd ?? cwd, home, isProtected: draft?.isProtected });
+      const known = compiled.get(plan);
+      const cwd = result.cwd ?? known?.cwd ?? realCwd;
+      return noteFor(plan, result, {
+        cwd,
+        home,
+        top: findRepository(cwd)?.top,
+        isProtected: known?.draft.isProtected,
+      });
     },
     async untrusted({ agent, grants = [] } = {}) {
       const context = contextFor(agent);

@@ -86,13 +86,19 @@ export function setNamed(
   }
 }
 
-/** Searches the projects, and every other writable directory except the temp directories. */
+interface Search {
+  readonly surveyor: Surveyor;
+  /** The work tree around the project, if that is searched too. */
+  readonly top: string | undefined;
+  readonly signal: AbortSignal | undefined;
+}
+
+/** Searches the projects, their work tree, and every other writable directory except the temp directories. */
 export async function setSearched(
   draft: Draft,
   context: CallContext,
   { rules, rulesFor }: CallRules,
-  surveyor: Surveyor,
-  signal: AbortSignal | undefined,
+  { surveyor, top, signal }: Search,
 ): Promise<Survey & { readonly roots: string[] }> {
   const { paths } = context;
   const temporary = temporaryDirectories(context);
@@ -102,7 +108,9 @@ export async function setSearched(
   const projects = projectsOf(paths);
   const isInAnother = (path: string): boolean =>
     others.some((other) => other !== path && contains(other, path));
-  const roots = [...new Set([...projects, ...others.filter((path) => !isInAnother(path))])];
+  const roots = [
+    ...new Set([...projects, ...(top ? [top] : []), ...others.filter((path) => !isInAnother(path))]),
+  ];
   const survey = await surveyor.survey(roots, rulesFor, signal);
   for (const [path, level] of survey.marks) draft.set(path, level);
   for (const link of survey.hiddenLinks) {
