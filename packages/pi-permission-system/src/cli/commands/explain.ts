@@ -36,7 +36,7 @@ export async function explain(
   options: ExplainOptions,
 ): Promise<Report> {
   const { config, gate } = view;
-  const { call, label } = callOf(words, options, gate, config);
+  const { call, label } = surfaceCallOf(words, options) ?? callOf(words, options, gate, config);
   const { verdict, paths, containment, mode } = await gate.assess(
     { ...call, toolName: rowName(call.toolName) },
     view.assessOptions,
@@ -124,6 +124,15 @@ export function namesTool(word: string, { host }: Gate, { settings, policy }: Me
   );
 }
 
+function surfaceCallOf(
+  [surface = "", value, ...more]: readonly string[],
+  { tool }: ExplainOptions,
+): { call: ToolCall; label: string } | undefined {
+  if (value === undefined || more.length > 0 || tool !== undefined) return undefined;
+  const call = SURFACE_CALLS.get(surface)?.(value);
+  return call && { call, label: String(call.input.command ?? `${call.toolName} ${value}`) };
+}
+
 function callOf(
   words: readonly string[],
   options: ExplainOptions,
@@ -131,8 +140,6 @@ function callOf(
   config: MergedConfig,
 ): { call: ToolCall; label: string } {
   const [first = "", ...rest] = words;
-  const call = rest.length === 1 && !options.tool && SURFACE_CALLS.get(first)?.(rest.join());
-  if (call) return { call, label: String(call.input.command ?? `${call.toolName} ${call.input.path}`) };
   const isTool =
     rest.length === 1 ? namesTool(first, gate, config) : rest.length === 0 && first.startsWith("mcp__");
   const toolName = options.tool ?? (isTool ? first : "bash");
