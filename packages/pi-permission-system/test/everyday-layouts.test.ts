@@ -31,6 +31,14 @@ describe.skipIf(!HAS_SANDBOX)("everyday layouts", () => {
     });
   });
 
+  test("a worktree that holds a tracked secret can be removed outside", async () => {
+    const { agent, user } = startWork({ ".env.test": "A=1" });
+    user(`${COMMIT_ALL}; git worktree add -q ~/other`);
+    const line = "git worktree remove ~/other";
+    await agent(line, /"unsandboxed":true} and without --force/, { asks: ".env.test", fails: true });
+    await agent(line, "", { asks: "outside the sandbox", access: { unsandboxed: true } });
+  });
+
   test("submodules are added and updated after one question each", async () => {
     const { agent, user } = startWork({
       a: "",

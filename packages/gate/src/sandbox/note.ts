@@ -57,6 +57,10 @@ const HINTS: readonly (readonly [sign: RegExp, hint: string])[] = [
     "There, lsof and fuser cannot see the ports of an earlier call. Find its server with `ps`, and kill it by its id.",
   ],
   [
+    /^fatal: .* contains modified or untracked files, use --force/m,
+    'Git may have taken a hidden file for a change. If that worktree is clean, remove it with "access": {"unsandboxed":true} and without --force.',
+  ],
+  [
     MEETS_PLACEHOLDER,
     "The empty .pi exists only there, so ignore the errors about it. The other files were handled.",
   ],

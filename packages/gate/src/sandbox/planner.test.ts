@@ -242,7 +242,13 @@ test("in a subfolder, the rest of the work tree is searched, and only a checkout
     { path: { "*.env": "deny" }, external_directory: { "*": "ask", "*/vendor/*": "deny" } },
     { files, cwd: "app", setUp: "git init -q .." },
   );
-  const closed = { "lib/deep/.env": "none", "lib/.pi/a": "read", "vendor/a": "none", "~/a": "read" };
+  const closed = {
+    "lib/deep/.env": "none",
+    "lib/.pi/a": "read",
+    ".pi/a": "read",
+    "vendor/a": "none",
+    "~/a": "read",
+  };
   await expectLevels({ ...closed, "app/a": "write", "lib/a": "read" });
   await expectLevels({ ...closed, "lib/a": "read" }, "git commit -m x");
   await expectLevels({ ...closed, "lib/a": "read" }, "git switch topic && make");
@@ -252,4 +258,15 @@ test("in a subfolder, the rest of the work tree is searched, and only a checkout
 test("a checkout does not open a work tree that holds the home directory", async () => {
   const { expectLevels } = await setUp({}, { files: { "~/notes/a": "" }, setUp: "git init -q ~" });
   await expectLevels({ "~/notes/a": "read" }, "git switch topic");
+});
+
+test("secrets are hidden in the main worktree, and in a directory that a link leads to", async () => {
+  const levels = { "~/main/.env": "none", "~/main/a": "read", "~/shared/.env": "none", "~/shared/a": "read" };
+  const script = `cd ~/main; git init -q; git commit -qm first --allow-empty
+    git worktree add -q ~/project; ln -s ~/shared ~/project/out`;
+  const { expectLevels } = await setUp(
+    { path: { "*.env": "deny" } },
+    { files: filesAt(levels), setUp: script },
+  );
+  await expectLevels(levels);
 });

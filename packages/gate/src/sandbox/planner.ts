@@ -26,7 +26,7 @@ import { publicSettings } from "./public-settings.ts";
 import { quietSettings } from "./quiet.ts";
 import { createSubstitutes } from "./substitutes.ts";
 import { createSurveyor } from "./survey.ts";
-import { withCheckout, workTreeAround } from "./work-tree.ts";
+import { hostDirectoriesUpTo, withCheckout, workTreeAround } from "./work-tree.ts";
 
 /** What is remembered of a plan for the time after its command. */
 interface Compiled {
@@ -71,7 +71,10 @@ export function createPlanner(contextFor: (agent: PlanOptions["agent"]) => CallC
         draft.set(entry, draft.at(dirname(entry)));
       openRemoved(draft, approved, survey.marks);
       closeHomeSettings(draft, context, written);
-      closeHostDirectories(draft, context, survey.hostEntries.filter(stays));
+      closeHostDirectories(draft, context, [
+        ...survey.hostEntries.filter(stays),
+        ...hostDirectoriesUpTo(top, context),
+      ]);
       openWrites(draft, context, rules, approved);
       const env = { ...quietSettings(context.env), ...openCaches(draft, context) };
       const repositories = protectRepositories(draft, context, gitEntries, gitWrites);

@@ -1,10 +1,10 @@
 /** The part of a plan that follows from the rules, the grants and the call's approvals. */
-import { join } from "node:path";
-import { contains } from "@pi-permissions/path-canon";
+import { basename, dirname, join } from "node:path";
+import { contains, type Paths } from "@pi-permissions/path-canon";
 import type { Grant, Policy } from "@pi-permissions/policy-core";
 import type { CallContext } from "../access/context.ts";
 import { findRepository } from "../access/git-repository.ts";
-import { childrenOf, isDirectory, withAncestors } from "../disk.ts";
+import { canonical, childrenOf, isDirectory, withAncestors } from "../disk.ts";
 import { projectsOf } from "../projects.ts";
 import { type Approved, grantsFor, temporaryDirectories } from "./approved.ts";
 import type { Draft } from "./draft.ts";
@@ -63,16 +63,12 @@ export function setNamed(
 ): void {
   const { paths } = context;
   const projects = projectsOf(paths);
-  // In a repository with several projects, the secrets are often kept at its top.
-  const top = findRepository(paths.realCwd)?.top ?? paths.realCwd;
-  const above = withAncestors(paths.realCwd).filter((path) => path !== paths.realCwd && contains(top, path));
+  const listed = directoriesAround(paths.realCwd).map((path) => ({ path, isListed: true }));
   const named = [...approved.paths, ...approved.writes.map(({ path }) => path)].map(
     ({ absolute }) => absolute,
   );
   const marks = [
-    ...[...places, ...above.map((path) => ({ path, isListed: true }))].flatMap((one) =>
-      marksAt(one, rules, paths),
-    ),
+    ...[...places, ...listed].flatMap((one) => marksAt(one, rules, paths)),
     ...[...temporaryDirectories(context), ...projects, ...named].flatMap((path) =>
       markOf(path, rules, paths),
     ),
@@ -84,6 +80,16 @@ export function setNamed(
     // A needless mark would keep its path writable if a directory above it is closed later.
     if (draft.at(path) !== wanted) draft.set(path, wanted);
   }
+}
+
+/** Secrets are often kept at the top of a repository with several projects, and in the main one of its worktrees. */
+function directoriesAround(project: string): string[] {
+  const repository = findRepository(project);
+  if (!repository) return [];
+  const { top, commonDirectory } = repository;
+  const main = basename(commonDirectory) === ".git" ? [dirname(commonDirectory)] : [];
+  const above = withAncestors(project).filter((path) => contains(top, path));
+  return [...new Set([...above, ...main])].filter((path) => path !== project);
 }
 
 interface Search {
@@ -118,8 +124,22 @@ export async function setSearched(
       if (level === "none" && !contains(real, paths.realCwd)) draft.set(draft.follow(link), level);
     }
   }
+  for (const path of hiddenBehind(survey.linkedDirectories, roots, rules, paths)) draft.set(path, "none");
   for (const path of await surveyor.otherNames(roots, draft.lists().hidden, signal)) draft.set(path, "none");
   return { ...survey, roots };
+}
+
+/** A link out of the `roots` may lead to a tree as large as the disk, so only the files directly there are looked at. */
+function hiddenBehind(
+  links: readonly string[],
+  roots: readonly string[],
+  rules: PathRules,
+  paths: Paths,
+): string[] {
+  return links
+    .filter((link) => !roots.some((root) => contains(root, canonical(link))))
+    .flatMap((path) => marksAt({ path, isListed: true }, rules, paths))
+    .flatMap(([real, level]) => (level === "none" && !contains(real, paths.realCwd) ? real : []));
 }
 
 /**

@@ -1,6 +1,7 @@
 /** Searches the writable directories for what a plan has to treat apart: files under a rule, and git's and the host's. */
 import { basename, dirname, join } from "node:path";
 import { yieldIfDue } from "@pi-permissions/path-canon";
+import { isDirectory } from "../disk.ts";
 import { hardLinksTo } from "./hard-links.ts";
 import type { Level, Mark } from "./levels.ts";
 import type { PathRules } from "./rules.ts";
@@ -11,6 +12,8 @@ export interface Survey {
   readonly marks: readonly Mark[];
   /** The links whose own name is hidden. Where they lead can change without any change in their directory. */
   readonly hiddenLinks: readonly string[];
+  /** The links that lead to a directory. */
+  readonly linkedDirectories: readonly string[];
   /** Each `.git`, whether it is a directory, a file or a link. */
   readonly gitEntries: readonly string[];
   /** Each entry that is named like the host's directory in a project. */
@@ -81,6 +84,7 @@ export function createSurveyor(hostName: string, skipped: readonly string[]): Su
     return {
       marks: all.flatMap(({ marks }) => marks),
       hiddenLinks: all.flatMap(({ hiddenLinks }) => hiddenLinks),
+      linkedDirectories: all.flatMap(({ linkedDirectories }) => linkedDirectories),
       gitEntries: all.flatMap(({ gitEntries }) => gitEntries),
       hostEntries: all.flatMap(({ hostEntries }) => hostEntries),
     };
@@ -108,22 +112,35 @@ export function createSurveyor(hostName: string, skipped: readonly string[]): Su
 /** Most directories hold nothing of note, and give undefined. */
 function surveyOf({ path, entries }: Listing, rules: PathRules, hostName: string): Survey | undefined {
   // A command could take away the right to list a directory, and give it back in a later call.
-  if (!entries) return { marks: [[path, "none"]], hiddenLinks: [], gitEntries: [], hostEntries: [] };
+  if (!entries)
+    return {
+      marks: [[path, "none"]],
+      hiddenLinks: [],
+      linkedDirectories: [],
+      gitEntries: [],
+      hostEntries: [],
+    };
   const level = rules.inDirectory(path);
   const marks: Mark[] = basename(path) && level === rules.inDirectory(dirname(path)) ? [] : [[path, level]];
   const mark = (name: string, own: Level): unknown => own !== level && marks.push([join(path, name), own]);
-  const hiddenLinks: string[] = [];
+  const links: string[] = [];
   for (const entry of entries) {
     const { name } = entry;
-    if (entry.isSymbolicLink()) {
-      const link = join(path, name);
-      if ([rules.ofFile(link), rules.inDirectory(link)].includes("none")) hiddenLinks.push(link);
-    } else if (!entry.isDirectory()) {
+    if (entry.isSymbolicLink()) links.push(join(path, name));
+    else if (!entry.isDirectory()) {
       if (rules.maySingleOut(name)) mark(name, rules.ofFile(join(path, name)));
     } else if (!isSearched(name)) mark(name, rules.inDirectory(join(path, name)));
   }
+  const hiddenLinks = links.filter((link) => [rules.ofFile(link), rules.inDirectory(link)].includes("none"));
+  const linkedDirectories = links.filter(isDirectory);
   const named = (wanted: string): string[] =>
     entries.filter(({ name }) => name === wanted).map(({ name }) => join(path, name));
-  const survey = { marks, hiddenLinks, gitEntries: named(".git"), hostEntries: named(hostName) };
+  const survey = {
+    marks,
+    hiddenLinks,
+    linkedDirectories,
+    gitEntries: named(".git"),
+    hostEntries: named(hostName),
+  };
   return Object.values(survey).some((list) => list.length > 0) ? survey : undefined;
 }

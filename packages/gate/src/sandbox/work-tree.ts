@@ -1,12 +1,12 @@
 /** The rest of the repository, for a project that is a subfolder of one. */
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { contains, yieldIfDue } from "@pi-permissions/path-canon";
 import { pathName } from "@pi-permissions/policy-core";
 import type { CallContext } from "../access/context.ts";
 import { findRepository } from "../access/git-repository.ts";
 import { projectRepository } from "../access/git-trust.ts";
 import type { Assessment } from "../assessment.ts";
-import { childrenOf } from "../disk.ts";
+import { childrenOf, withAncestors } from "../disk.ts";
 import { mainProjectOf } from "../projects.ts";
 import { type Approved, grantsFor } from "./approved.ts";
 import { isSearched } from "./tree.ts";
@@ -43,4 +43,11 @@ export function withCheckout(
     grants: [...approved.grants, ...grantsFor("external_directory_write", path)],
     writes: [...approved.writes, { path, parent: undefined }],
   };
+}
+
+/** The host's directory in each folder above the project, up to `top`. A policy there would apply to the project. */
+export function hostDirectoriesUpTo(top: string | undefined, { host, paths }: CallContext): string[] {
+  return withAncestors(mainProjectOf(paths))
+    .filter((directory) => top !== undefined && contains(top, directory))
+    .map((directory) => join(directory, basename(host.layout.project.directory)));
 }
