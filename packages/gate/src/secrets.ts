@@ -1,9 +1,9 @@
 /** Finds the secrets that a command inherits, so that they can be kept out of tool results. */
 import { isAbsolute } from "node:path";
 import { isSecretName } from "@pi-permissions/review-log";
-import { findRepository } from "./access/git-repository.ts";
-import { possibleUserConfigs, readGitConfig } from "./access/git-settings.ts";
 import { canonical, exists, textOf } from "./disk.ts";
+import { findRepository } from "./git/repository.ts";
+import { possibleUserConfigs, readGitConfig } from "./git/settings.ts";
 import type { Directories, Environment } from "./host/host.ts";
 
 const REDACTED = "[redacted]";

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { decide, pathName, presetConfig } from "@pi-permissions/policy-core";
-import { accessIn } from "@pi-permissions/sandbox";
+import { levelIn } from "@pi-permissions/sandbox";
 import * as fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { HAS_SANDBOX } from "../../../testkit/sandbox.ts";
@@ -60,7 +60,7 @@ describe.skipIf(!HAS_SANDBOX)("in the sandbox", () => {
     const holds = async (permission) => {
       world.configure({ sandbox: "auto", permission: { bash: "allow", ...permission } });
       const { output, plan, assessment } = await run("probe");
-      const planned = files.map((file) => accessIn(plan, file));
+      const planned = files.map((file) => levelIn(plan, file));
       expect(output.trim().split("\n")).toEqual(planned.map((level) => level.replace("write", "read+write")));
 
       const expected = files.map((file) => {
@@ -165,7 +165,7 @@ describe.skipIf(!HAS_SANDBOX)("in the sandbox", () => {
     const { world, planFor, outside } = await underAuto({
       setUp: `${REPOSITORY}; git init -q inner; mkdir src`,
     });
-    const levelFor = async (line) => accessIn((await planFor(line)).plan, world.path(".git/config"));
+    const levelFor = async (line) => levelIn((await planFor(line)).plan, world.path(".git/config"));
     const levels = {
       "git fetch --all && git switch topic 2>&1 | tail": "write",
       "cd . && git fetch origin topic && git checkout -b topic origin/topic && git status": "write",
@@ -248,7 +248,7 @@ describe.skipIf(!HAS_SANDBOX)("in the sandbox", () => {
       "./script; rm -rf old": "none",
     };
     for (const [line, level] of Object.entries(levels))
-      expect([line, accessIn((await planFor(line)).plan, world.path("old/a.key"))]).toEqual([line, level]);
+      expect([line, levelIn((await planFor(line)).plan, world.path("old/a.key"))]).toEqual([line, level]);
   });
 
   test("a script sees the settings in ~/.npmrc, and nothing that may be a secret", async () => {

@@ -1,6 +1,6 @@
 /** Projects with more protected files than the kernel could be given one by one. */
 import { presetConfig } from "@pi-permissions/policy-core";
-import { accessIn } from "@pi-permissions/sandbox";
+import { levelIn } from "@pi-permissions/sandbox";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { HAS_SANDBOX } from "../../../testkit/sandbox.ts";
 import { createShellSandbox } from "../src/index.ts";
@@ -21,7 +21,7 @@ test("a directory is closed as a whole only in a large plan, and only if it has 
   });
   const levels = async (command = "make") => {
     const { plan } = await planFor(command);
-    return ["certs/new", "apps/0/new", "made/new"].map((name) => accessIn(plan, world.path(name)));
+    return ["certs/new", "apps/0/new", "made/new"].map((name) => levelIn(plan, world.path(name)));
   };
   expect(await levels()).toEqual(["write", "write", "write"]);
   for (let index = 0; index < 200; index++) world.write(`made/${index}.key`, "");

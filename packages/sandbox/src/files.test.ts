@@ -14,7 +14,7 @@ import { createServer } from "node:net";
 import { encodePath } from "@pi-permissions/path-canon";
 import { expect, onTestFinished, test } from "vitest";
 import { asEachUser, ON_LINUX, PATIENT, scratchSession } from "../test/session.ts";
-import { accessIn, createSandbox } from "./index.ts";
+import { createSandbox, levelIn } from "./index.ts";
 
 const onLinux = test.skipIf(!ON_LINUX);
 const waitFor = (file) => `until [ -e ${file} ]; do sleep 0.02; done`;
@@ -53,7 +53,7 @@ asEachUser(() => {
       return done.includes(`cat ${name}`) ? "read" : "none";
     };
     expect(names.map(observed)).toEqual(Object.values(expected));
-    expect(names.map((name) => accessIn(plan, world.path(name)))).toEqual(Object.values(expected));
+    expect(names.map((name) => levelIn(plan, world.path(name)))).toEqual(Object.values(expected));
     expect(names.filter((name) => world.read(name) !== "x")).toEqual(
       names.filter((name) => expected[name] === "write"),
     );

@@ -30,12 +30,12 @@ export interface Destination {
 export type AllowHost = (destination: Destination) => boolean | Promise<boolean>;
 
 /** What a command may do with a path. */
-export type PathAccess = "write" | "read" | "none";
+export type Level = "write" | "read" | "none";
 
-/** The access of each path that a plan names. */
-export function namedAccess(plan: Plan): Map<string, PathAccess> {
-  const entries = (paths: readonly string[] | undefined, access: PathAccess): [string, PathAccess][] =>
-    (paths ?? []).map((path) => [resolve(path), access]);
+/** The level of each path that a plan names. */
+export function namedLevels(plan: Plan): Map<string, Level> {
+  const entries = (paths: readonly string[] | undefined, level: Level): [string, Level][] =>
+    (paths ?? []).map((path) => [resolve(path), level]);
   const substituted = plan.substitutes?.map(({ path }) => path);
   // The stricter lists come later, and so replace what the others say.
   return new Map([
@@ -46,14 +46,14 @@ export function namedAccess(plan: Plan): Map<string, PathAccess> {
   ]);
 }
 
-/** The access of the longest named path that holds `path`. */
-export function accessAt(named: ReadonlyMap<string, PathAccess>, path: string): PathAccess {
-  return named.get(path) ?? (path === dirname(path) ? "read" : accessAt(named, dirname(path)));
+/** The level of the longest named path that holds `path`. */
+export function levelAt(named: ReadonlyMap<string, Level>, path: string): Level {
+  return named.get(path) ?? (path === dirname(path) ? "read" : levelAt(named, dirname(path)));
 }
 
 /** What a plan gives an absolute, real path. A substituted file gives `read`, though not of its own content. */
-export function accessIn(plan: Plan, path: string): PathAccess {
-  return accessAt(namedAccess(plan), resolve(path));
+export function levelIn(plan: Plan, path: string): Level {
+  return levelAt(namedLevels(plan), resolve(path));
 }
 
 const isText = (value: unknown): value is string => typeof value === "string" && !value.includes("\0");

@@ -1,9 +1,9 @@
 import type { Access } from "@pi-permissions/policy-core";
 import type { SandboxStatus } from "@pi-permissions/sandbox";
+import type { Patch } from "../output/patch-filter.ts";
 import type { TreeCheck } from "./evidence.ts";
 import type { TrackedCheck } from "./git-tracked.ts";
 import type { LossCheck } from "./losses.ts";
-import type { Patch } from "./patch-filter.ts";
 
 export interface ToolCall {
   readonly toolName: string;

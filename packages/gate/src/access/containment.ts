@@ -1,8 +1,8 @@
 /** Decides whether a command line runs in the sandbox, and gives the accesses that follow from that. */
 import type { RepositoryUse, Span } from "@pi-permissions/bash-access-intent";
 import type { Access, CommandAccess, UnsandboxedAccess } from "@pi-permissions/policy-core";
+import { findRepository } from "../git/repository.ts";
 import type { Placement } from "./call.ts";
-import { findRepository } from "./git-repository.ts";
 import type { CommandFacts } from "./seen.ts";
 
 /** One command of a line, as the analysis and as the policy describe it. */

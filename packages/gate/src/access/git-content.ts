@@ -3,11 +3,11 @@ import { join } from "node:path";
 import type { Command, TrackedContent } from "@pi-permissions/bash-access-intent";
 import { mayDenyBeneath, pathName } from "@pi-permissions/policy-core";
 import { exists } from "../disk.ts";
+import { findRepository, type Repository } from "../git/repository.ts";
+import { isDeniedInRepository, type Patch } from "../output/patch-filter.ts";
 import type { AccessItem } from "./call.ts";
 import type { CallContext } from "./context.ts";
-import { findRepository, type Repository } from "./git-repository.ts";
 import type { TrackedCheck } from "./git-tracked.ts";
-import { isDeniedInRepository, type Patch } from "./patch-filter.ts";
 import { reachesDenied } from "./uses.ts";
 
 /** One denied file is reason enough to ask. A few are named, to show the human what is at stake. */

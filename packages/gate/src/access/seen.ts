@@ -2,10 +2,10 @@
 import type { Analysis, Command, PathUse } from "@pi-permissions/bash-access-intent";
 import { contains } from "@pi-permissions/path-canon";
 import { type PathName, pathName } from "@pi-permissions/policy-core";
+import { gitProgramsIn } from "../git/programs.ts";
+import { findRepository } from "../git/repository.ts";
+import { projectRepository, repositoryTrust } from "../git/trust.ts";
 import type { CallContext } from "./context.ts";
-import { gitProgramsIn } from "./git-hooks.ts";
-import { findRepository } from "./git-repository.ts";
-import { projectRepository, repositoryTrust } from "./git-trust.ts";
 import { projectProgramsIn } from "./project-programs.ts";
 
 export interface CommandFacts {

@@ -19,12 +19,12 @@ import {
   pathName,
   type Word,
 } from "@pi-permissions/policy-core";
+import { withinDirectoryBudget, withoutUntrustedProofs } from "../git/trust.ts";
 import type { Tool } from "../host/host.ts";
 import { type CallAccesses, type ToolCall, textAt } from "./call.ts";
 import { commandPaths } from "./command-paths.ts";
 import type { CallContext } from "./context.ts";
 import { trackedContentAccesses } from "./git-content.ts";
-import { withinDirectoryBudget, withoutUntrustedProofs } from "./git-trust.ts";
 import { lossAccesses } from "./losses.ts";
 import { modeFlagAccesses } from "./mode-flag.ts";
 import { pathUseAccesses } from "./shell-paths.ts";

@@ -11,10 +11,10 @@ import {
   pathName,
   surfaceOf,
 } from "@pi-permissions/policy-core";
+import { isDeniedToGrep } from "../output/search-filter.ts";
 import type { Tree, TreeEntry } from "../trees/walk.ts";
 import type { CallContext } from "./context.ts";
 import type { TreeCheck } from "./evidence.ts";
-import { isDeniedToGrep } from "./output-filter.ts";
 import { protectedAccesses, protectedScreen } from "./protected.ts";
 import { changeOf, DIRECTIONS, pathAccess, reachesContents, reachesDenied } from "./uses.ts";
 

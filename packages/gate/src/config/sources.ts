@@ -2,8 +2,8 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { contains } from "@pi-permissions/path-canon";
-import { findRepository } from "../access/git-repository.ts";
 import { canonical, withAncestors } from "../disk.ts";
+import { findRepository } from "../git/repository.ts";
 import type { ConfigScope, ScopeLayout, Workspace } from "../host/host.ts";
 import type { Source } from "./location.ts";
 

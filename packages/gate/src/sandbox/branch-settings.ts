@@ -6,9 +6,9 @@
 import { basename, join } from "node:path";
 import { contains } from "@pi-permissions/path-canon";
 import type { Access } from "@pi-permissions/policy-core";
-import { findRepository } from "../access/git-repository.ts";
 import type { Assessment } from "../assessment.ts";
 import { tryToList } from "../disk.ts";
+import { findRepository } from "../git/repository.ts";
 import type { Draft } from "./draft.ts";
 
 /** The work on branches writes no file with a name of the agent's choice in these parts of a repository. */

@@ -7,8 +7,8 @@ import { openGit } from "@pi-permissions/recovery";
 import type { Plan } from "@pi-permissions/sandbox";
 import type { Checkout } from "../access/call.ts";
 import type { CallContext } from "../access/context.ts";
-import { findRepository, type Repository } from "../access/git-repository.ts";
 import { withAncestors } from "../disk.ts";
+import { findRepository, type Repository } from "../git/repository.ts";
 
 const TIME_LIMIT_MS = 10_000;
 const DIFF = ["diff", "-z", "--name-only", "--no-renames", "--ignore-submodules", "--end-of-options"];
@@ -52,7 +52,7 @@ async function changedIn(
   return (await Promise.all(lists)).flat();
 }
 
-/** `accessIn` would read the whole plan again for each of what may be many thousands of files. */
+/** `levelIn` would read the whole plan again for each of what may be many thousands of files. */
 function firstProtected(plan: Plan, top: string, names: readonly string[]): string | undefined {
   const { writable = [], readOnly = [], hidden = [], substitutes = [] } = plan;
   const closed = new Set(["/", ...readOnly, ...hidden, ...substitutes.map(({ path }) => path)]);

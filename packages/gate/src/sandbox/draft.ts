@@ -2,9 +2,9 @@
 import { readlinkSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import type { Paths } from "@pi-permissions/path-canon";
-import type { Guard } from "@pi-permissions/sandbox";
+import type { Guard, Level } from "@pi-permissions/sandbox";
 import { attempt, canonical, lstatOf, withAncestors } from "../disk.ts";
-import { createLevels, type Level, type Levels } from "./levels.ts";
+import { createLevels, type Levels } from "./levels.ts";
 
 export interface Draft extends Levels {
   /** Keeps a path as it is, with everything beneath it and the links that lead to it. It need not exist. */

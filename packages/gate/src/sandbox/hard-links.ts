@@ -3,7 +3,7 @@ import type { Stats } from "node:fs";
 import { join } from "node:path";
 import { yieldIfDue } from "@pi-permissions/path-canon";
 import { lstatOf } from "../disk.ts";
-import type { Listing, Tree } from "./tree.ts";
+import type { Listing, WatchedTree } from "./watched-tree.ts";
 
 /** A name keeps its file for as long as its directory's listing holds. */
 const identities = new WeakMap<Listing, (readonly [path: string, identity: string])[]>();
@@ -13,7 +13,7 @@ const identityOf = (stats: Stats | undefined): string => `${stats?.dev} ${stats?
 /** This looks at every file of the trees, but only if one of `files` has a second name, which is rare. */
 export async function hardLinksTo(
   files: readonly string[],
-  trees: readonly Tree[],
+  trees: readonly WatchedTree[],
   signal: AbortSignal | undefined,
 ): Promise<string[]> {
   const linked = files.map(lstatOf).filter((stats) => stats?.isFile() && stats.nlink > 1);

@@ -1,9 +1,7 @@
 /** A plan while it is being compiled: what a command may do at each of some real paths. */
 import { dirname } from "node:path";
-import type { PathAccess } from "@pi-permissions/sandbox";
+import type { Level } from "@pi-permissions/sandbox";
 import { withAncestors } from "../disk.ts";
-
-export type Level = PathAccess;
 
 export type Mark = readonly [path: string, level: Level];
 

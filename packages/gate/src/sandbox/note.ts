@@ -1,7 +1,7 @@
 /** Tells the agent what the sandbox probably blocked, and how to ask for it. */
 import { dirname } from "node:path";
 import { contains } from "@pi-permissions/path-canon";
-import { accessIn, type Plan } from "@pi-permissions/sandbox";
+import { levelIn, type Plan } from "@pi-permissions/sandbox";
 import { exists } from "../disk.ts";
 import { isKernelPath } from "./levels.ts";
 import { pathsIn } from "./printed-paths.ts";
@@ -132,7 +132,7 @@ function portsIn(line: string, { hostPorts = [] }: Plan): Cause[] {
 
 /** A change that no approval of a path would let through. */
 function blockedChange(line: string, path: string, plan: Plan): Cause | undefined {
-  if (NOT_CHECKED_OUT.test(line) && NOT_WRITTEN.test(line) && accessIn(plan, path) !== "write")
+  if (NOT_CHECKED_OUT.test(line) && NOT_WRITTEN.test(line) && levelIn(plan, path) !== "write")
     return { text: `Git could not update ${JSON.stringify(path)}, which is protected there.` };
   const hidden = IS_MOUNTED.test(line) ? hiddenAt(path, plan) : undefined;
   if (hidden === undefined) return undefined;
@@ -145,7 +145,7 @@ function blockedAccess(
   plan: Plan,
   { isProtected, top, home }: NoteContext,
 ): Cause | undefined {
-  const [level, shown] = [isKernelPath(path) ? "write" : accessIn(plan, path), JSON.stringify(path)];
+  const [level, shown] = [isKernelPath(path) ? "write" : levelIn(plan, path), JSON.stringify(path)];
   const isHidden = level === "none" && exists(path);
   if (!isHidden && (level === "write" || !NOT_WRITTEN.test(line))) return undefined;
   const state = isHidden ? "hidden" : "read-only";
@@ -160,7 +160,7 @@ function blockedAccess(
     top &&
     dirname(path) === top &&
     top !== home &&
-    accessIn(plan, top) === "read";
+    levelIn(plan, top) === "read";
   return {
     text: `It probably failed on ${shown}, which is ${state} there.`,
     request: [key, repository ?? (isAtTop ? top : path)],

@@ -1,5 +1,5 @@
 import { linkSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { accessIn } from "@pi-permissions/sandbox";
+import { levelIn } from "@pi-permissions/sandbox";
 import { expect, test } from "vitest";
 import { containedProject } from "../../test/contained.ts";
 
@@ -12,7 +12,7 @@ async function setUp(permission: object, options = {}) {
   const project = await containedProject({ config: configOf(permission), ...options });
   const expectLevels = async (expected: object, command = "make", more = {}) => {
     const { plan } = await project.planFor(command, more);
-    const levels = Object.keys(expected).map((name) => [name, accessIn(plan, project.world.path(name))]);
+    const levels = Object.keys(expected).map((name) => [name, levelIn(plan, project.world.path(name))]);
     expect(Object.fromEntries(levels)).toEqual(expected);
   };
   return { ...project, expectLevels };
@@ -156,12 +156,12 @@ test("caches belong to the project, and keep the user's registry settings", asyn
   const { plan } = await planFor("make");
   const { MAVEN_OPTS, ...directories } = plan.env ?? {};
   const [maven, shared] = MAVEN_OPTS.split(" ").map((option) => option.split("=")[1]);
-  expect([shared, accessIn(plan, shared)]).toEqual([world.path("~/.m2/repository"), "read"]);
+  expect([shared, levelIn(plan, shared)]).toEqual([world.path("~/.m2/repository"), "read"]);
   const places = [...Object.values(directories).filter((value) => !["1", "false"].includes(value)), maven];
-  const isPrivate = (path) => path.startsWith(world.path("~/.cache/")) && accessIn(plan, path) === "write";
+  const isPrivate = (path) => path.startsWith(world.path("~/.cache/")) && levelIn(plan, path) === "write";
   expect(places.filter((path) => !isPrivate(path))).toEqual([]);
   expect(outside(`cat ${directories.CARGO_HOME}/config.toml`)).toBe("mirror");
-  expect(accessIn(plan, world.path("~/.cache/pip"))).toBe("read");
+  expect(levelIn(plan, world.path("~/.cache/pip"))).toBe("read");
 });
 
 test("a loopback port is forwarded if a rule, a grant or an approval names it", async () => {

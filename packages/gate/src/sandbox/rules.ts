@@ -11,8 +11,8 @@ import {
   type Rule,
   surfaceOf,
 } from "@pi-permissions/policy-core";
+import type { Level } from "@pi-permissions/sandbox";
 import type { CallContext } from "../access/context.ts";
-import type { Level } from "./levels.ts";
 
 /** What counts beside the policy's own rules. */
 export interface Allowances {

@@ -9,11 +9,11 @@ import { contains, decodePath, encodePath } from "@pi-permissions/path-canon";
 import { type Git, openGit } from "@pi-permissions/recovery";
 import type { Plan } from "@pi-permissions/sandbox";
 import type { CallContext } from "../access/context.ts";
-import type { Repository } from "../access/git-repository.ts";
-import { ignorePatternFor } from "../access/git-repository.ts";
 import { digest } from "../config/state.ts";
 import { newToken } from "../config/token.ts";
 import { attempt, canonical, lstatOf, textOf } from "../disk.ts";
+import type { Repository } from "../git/repository.ts";
+import { ignorePatternFor } from "../git/repository.ts";
 import type { Draft } from "./draft.ts";
 
 export type Substitute = NonNullable<Plan["substitutes"]>[number];

@@ -1,11 +1,12 @@
 /** Searches the writable directories for what a plan has to treat apart: files under a rule, and git's and the host's. */
 import { basename, dirname, join } from "node:path";
 import { yieldIfDue } from "@pi-permissions/path-canon";
+import type { Level } from "@pi-permissions/sandbox";
 import { isDirectory } from "../disk.ts";
 import { hardLinksTo } from "./hard-links.ts";
-import type { Level, Mark } from "./levels.ts";
+import type { Mark } from "./levels.ts";
 import type { PathRules } from "./rules.ts";
-import { isSearched, type Listing, openTree, type Tree } from "./tree.ts";
+import { isSearched, type Listing, type WatchedTree, watchTree } from "./watched-tree.ts";
 
 export interface Survey {
   /** The paths whose level differs from that of their directory. */
@@ -37,19 +38,19 @@ const SPARE_TREES = 4;
 const LONG_SEARCH_MS = 100;
 
 export function createSurveyor(hostName: string, skipped: readonly string[]): Surveyor {
-  const trees = new Map<string, Tree>();
+  const trees = new Map<string, WatchedTree>();
   const results = new WeakMap<PathRules, WeakMap<Listing, Survey | undefined>>();
   /** For each tree, the results by directory, and the rules that they come from. */
-  const latest = new WeakMap<Tree, { rulesFor: RulesFor; found: Map<string, Survey> }>();
+  const latest = new WeakMap<WatchedTree, { rulesFor: RulesFor; found: Map<string, Survey> }>();
   let queue: Promise<unknown> = Promise.resolve();
 
-  const treesAt = (roots: readonly string[]): Tree[] => {
+  const treesAt = (roots: readonly string[]): WatchedTree[] => {
     for (const root of [...trees.keys()].filter((one) => !roots.includes(one)).slice(0, -SPARE_TREES)) {
       trees.get(root)?.close();
       trees.delete(root);
     }
     return roots.map((root) => {
-      const tree = trees.get(root) ?? openTree(root, skipped);
+      const tree = trees.get(root) ?? watchTree(root, skipped);
       trees.set(root, tree);
       return tree;
     });
@@ -59,7 +60,11 @@ export function createSurveyor(hostName: string, skipped: readonly string[]): Su
     if (!known.has(listing)) results.set(rules, known.set(listing, surveyOf(listing, rules, hostName)));
     return known.get(listing);
   };
-  const update = async (tree: Tree, rulesFor: RulesFor, signal: AbortSignal | undefined): Promise<void> => {
+  const update = async (
+    tree: WatchedTree,
+    rulesFor: RulesFor,
+    signal: AbortSignal | undefined,
+  ): Promise<void> => {
     const { listings, changed } = tree;
     const { found = new Map<string, Survey>(), rulesFor: earlier } = latest.get(tree) ?? {};
     if (earlier !== rulesFor) for (const path of listings.keys()) changed.add(path);

@@ -3,13 +3,13 @@ import { basename, join } from "node:path";
 import { contains, yieldIfDue } from "@pi-permissions/path-canon";
 import { pathName } from "@pi-permissions/policy-core";
 import type { CallContext } from "../access/context.ts";
-import { findRepository } from "../access/git-repository.ts";
-import { projectRepository } from "../access/git-trust.ts";
 import type { Assessment } from "../assessment.ts";
 import { childrenOf, withAncestors } from "../disk.ts";
+import { findRepository } from "../git/repository.ts";
+import { projectRepository } from "../git/trust.ts";
 import { mainProjectOf } from "../projects.ts";
 import { type Approved, grantsFor } from "./approved.ts";
-import { isSearched } from "./tree.ts";
+import { isSearched } from "./watched-tree.ts";
 
 /** Starting in a subfolder is the way to work in a repository that is too large to search. */
 const MAX_DIRECTORIES = 30_000;

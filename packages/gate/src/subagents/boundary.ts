@@ -1,8 +1,8 @@
 /** The directories that are inside the project for a subagent. */
 import { dirname, join, relative, resolve } from "node:path";
 import { contains } from "@pi-permissions/path-canon";
-import { findRepository, type Repository } from "../access/git-repository.ts";
 import { canonical, childrenOf, textOf } from "../disk.ts";
+import { findRepository, type Repository } from "../git/repository.ts";
 
 /** The parent's project comes first, then its counterpart in each worktree that one of `directories` is in. */
 export function projectRoots(project: string, directories: readonly string[]): string[] {

@@ -2,8 +2,8 @@
 import type { TreeFilter } from "@pi-permissions/bash-access-intent";
 import { yieldIfDue } from "@pi-permissions/path-canon";
 import type { CallContext } from "../access/context.ts";
-import { findRepository } from "../access/git-repository.ts";
 import { canonical } from "../disk.ts";
+import { findRepository } from "../git/repository.ts";
 import { listedByGit, untilAborted } from "./git-files.ts";
 
 /** By the `nameKey` of each name. A file or a submodule has `"listed"`, and a directory has its own tree. */

@@ -2,9 +2,9 @@
 import { join } from "node:path";
 import { passesFilter, type TreeFilter } from "@pi-permissions/bash-access-intent";
 import type { CallContext } from "../access/context.ts";
-import { findRepository } from "../access/git-repository.ts";
-import { possibleUserConfigs } from "../access/git-settings.ts";
 import { statOf, textOf, withAncestors } from "../disk.ts";
+import { findRepository } from "../git/repository.ts";
+import { possibleUserConfigs } from "../git/settings.ts";
 
 /** Globs for the names of the hidden entries that are whitelisted in a directory. */
 export type Whitelist = readonly string[];

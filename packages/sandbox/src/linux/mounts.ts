@@ -3,7 +3,7 @@ import { readlinkSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { contains, createPaths, encodePath } from "@pi-permissions/path-canon";
 import { parentsOf } from "../disk.ts";
-import { accessAt, namedAccess, type PathAccess, type Plan } from "../plan.ts";
+import { type Level, levelAt, namedLevels, type Plan } from "../plan.ts";
 import { createLookup, type Found } from "./lookup.ts";
 
 export interface MountContext {
@@ -18,7 +18,7 @@ export interface MountContext {
 
 /** A plan while it is being compiled. */
 interface Layout {
-  readonly named: Map<string, PathAccess>;
+  readonly named: Map<string, Level>;
   readonly sources: Map<string, string>;
   readonly lookUp: (path: string) => Found;
   /** The option for each mount point, without that path, which comes last. */
@@ -32,33 +32,33 @@ const EMPTY_DIRECTORY = ["--tmpfs"];
 const CLOSED_FILE = ["--ro-bind", "/dev/null"];
 
 /** The sandbox has its own of these. Root could change the kernel's settings if the last two were writable. */
-const isSystemPath = (path: string, access: PathAccess): boolean =>
+const isSystemPath = (path: string, level: Level): boolean =>
   (contains("/dev", path) && !contains("/dev/shm", path)) ||
   contains("/proc", path) ||
-  (contains("/sys", path) && access === "write");
+  (contains("/sys", path) && level === "write");
 
 /** A mount cannot sit on a link, so what protects a link protects its target. A link never widens a plan. */
-function moveToTarget({ named, sources, mounts, lookUp }: Layout, path: string, access: PathAccess): void {
-  if (access === "write")
+function moveToTarget({ named, sources, mounts, lookUp }: Layout, path: string, level: Level): void {
+  if (level === "write")
     throw new Error(`The writable path ${JSON.stringify(path)} is not real: it has a link in it.`);
   named.delete(path);
   // In a hidden directory the link itself has to be made again, as /bin and /lib64 do when all else is hidden.
-  if (access === "read" && lookUp(path).path === path && accessAt(named, path) === "none")
+  if (level === "read" && lookUp(path).path === path && levelAt(named, path) === "none")
     mounts.set(path, ["--symlink", readlinkSync(encodePath(path))]);
   const target = createPaths({ cwd: "/", home: "/" }).resolve(path);
   if (
     target.kind !== "resolved" ||
-    isSystemPath(target.path, access) ||
-    accessAt(named, target.path) === "none"
+    isSystemPath(target.path, level) ||
+    levelAt(named, target.path) === "none"
   )
     return;
-  named.set(target.path, access);
+  named.set(target.path, level);
   const source = sources.get(path);
   if (source) sources.set(target.path, source);
 }
 
 function createLayout(plan: Plan, { trusted, sockets }: MountContext): Layout {
-  const named = new Map([...namedAccess(plan)].filter(([path, access]) => !isSystemPath(path, access)));
+  const named = new Map([...namedLevels(plan)].filter(([path, level]) => !isSystemPath(path, level)));
   const sources = new Map(plan.substitutes?.map(({ path, source }) => [resolve(path), source]));
   const layout: Layout = {
     named,
@@ -67,41 +67,41 @@ function createLayout(plan: Plan, { trusted, sockets }: MountContext): Layout {
     mounts: new Map(),
     pinnedFiles: new Set(),
   };
-  for (const [path, access] of [...named])
-    if (layout.lookUp(path).kind === "link") moveToTarget(layout, path, access);
-  for (const path of [...trusted, "/sys"]) if (accessAt(named, path) === "write") named.set(path, "read");
+  for (const [path, level] of [...named])
+    if (layout.lookUp(path).kind === "link") moveToTarget(layout, path, level);
+  for (const path of [...trusted, "/sys"]) if (levelAt(named, path) === "write") named.set(path, "read");
   named.set("/proc", "read").set("/dev", "none");
   for (const path of sockets) if (layout.lookUp(path).kind === "file") named.set(path, "none");
   return layout;
 }
 
-function mountFor(path: string, access: PathAccess, isDirectory: boolean): readonly string[] {
-  if (access === "none") return isDirectory ? EMPTY_DIRECTORY : CLOSED_FILE;
-  return [access === "write" ? "--bind" : "--ro-bind", path];
+function mountFor(path: string, level: Level, isDirectory: boolean): readonly string[] {
+  if (level === "none") return isDirectory ? EMPTY_DIRECTORY : CLOSED_FILE;
+  return [level === "write" ? "--bind" : "--ro-bind", path];
 }
 
 /** Keeps a command from making a protected path that is not there, or from opening the way to one. */
-function protectAbsent(layout: Layout, path: string, access: PathAccess, context: MountContext): void {
+function protectAbsent(layout: Layout, path: string, level: Level, context: MountContext): void {
   const { mounts } = layout;
   const found = layout.lookUp(path);
   const obstacle = found.kind === "missing" ? dirname(found.path) : found.path;
-  if (obstacle !== path && accessAt(layout.named, obstacle) !== "write") return;
+  if (obstacle !== path && levelAt(layout.named, obstacle) !== "write") return;
   if (found.kind === "file") return void layout.pinnedFiles.add(obstacle);
   if (found.kind === "closed") return void mounts.set(obstacle, ["--ro-bind", obstacle]);
   try {
-    mounts.set(path, context.claim(path) ? ["--ro-bind", context.blank] : mountFor(path, access, true));
+    mounts.set(path, context.claim(path) ? ["--ro-bind", context.blank] : mountFor(path, level, true));
   } catch (error) {
     if (!/^(EACCES|EPERM|EROFS)$/.test((error as NodeJS.ErrnoException).code ?? "")) throw error;
     // The command cannot write there either, unless it first changes the directory's mode.
-    mounts.set(obstacle, mountFor(obstacle, obstacle === path ? access : "read", true));
+    mounts.set(obstacle, mountFor(obstacle, obstacle === path ? level : "read", true));
   }
 }
 
-function addMount(layout: Layout, path: string, access: PathAccess, context: MountContext): void {
+function addMount(layout: Layout, path: string, level: Level, context: MountContext): void {
   const { named, mounts } = layout;
-  const inherited = accessAt(named, dirname(path));
-  const source = access === "read" ? layout.sources.get(path) : undefined;
-  if (access === inherited && !source) return;
+  const inherited = levelAt(named, dirname(path));
+  const source = level === "read" ? layout.sources.get(path) : undefined;
+  if (level === inherited && !source) return;
   if (parentsOf(path).some((parent) => mounts.get(parent)?.[1] === context.blank)) return;
   const found = layout.lookUp(path);
   const exists = found.path === path && found.kind !== "missing";
@@ -110,8 +110,8 @@ function addMount(layout: Layout, path: string, access: PathAccess, context: Mou
       throw new Error(`The substituted path ${JSON.stringify(path)} is not a file.`);
     mounts.set(path, ["--ro-bind", source]);
   } else if (exists && !(found.kind === "placeholder" && inherited === "write")) {
-    mounts.set(path, mountFor(path, access, found.kind !== "file"));
-  } else if (access !== "write") protectAbsent(layout, path, access, context);
+    mounts.set(path, mountFor(path, level, found.kind !== "file"));
+  } else if (level !== "write") protectAbsent(layout, path, level, context);
 }
 
 /**
@@ -124,7 +124,7 @@ function addMount(layout: Layout, path: string, access: PathAccess, context: Mou
  */
 function pins({ named, mounts, pinnedFiles }: Layout): string[] {
   const parents = new Set([...mounts.keys(), ...pinnedFiles].flatMap(parentsOf));
-  const movable = [...parents].filter((path) => !mounts.has(path) && accessAt(named, path) === "write");
+  const movable = [...parents].filter((path) => !mounts.has(path) && levelAt(named, path) === "write");
   if (movable.length + pinnedFiles.size === 0) return [];
   return [
     ...["--ro-bind", "/", "/dev"],
@@ -154,11 +154,11 @@ function inMountOrder(mounts: Layout["mounts"]): [path: string, option: readonly
 export function mountOptions(plan: Plan, context: MountContext): string[] {
   const layout = createLayout(plan, context);
   const { named, mounts } = layout;
-  const root = mountFor("/", accessAt(named, "/"), true);
+  const root = mountFor("/", levelAt(named, "/"), true);
   mounts.set("/", root);
   // A path sorts after its parents.
   for (const path of [...named.keys()].sort())
-    if (path !== "/" && path !== "/dev") addMount(layout, path, accessAt(named, path), context);
+    if (path !== "/" && path !== "/dev") addMount(layout, path, levelAt(named, path), context);
   return [
     ...[...root, "/"],
     ...pins(layout),

@@ -8,7 +8,7 @@ import { programFiles } from "../child/start.ts";
 import { realPath } from "../disk.ts";
 import { createProxy } from "../network/proxy.ts";
 import { createPausedServer, listen } from "../network/sockets.ts";
-import { accessIn } from "../plan.ts";
+import { levelIn } from "../plan.ts";
 import { runPrepared } from "../run.ts";
 import { excerptOf, type Unavailable, unavailable } from "../status.ts";
 import { seatbeltProfile } from "./profile.ts";
@@ -45,7 +45,7 @@ export async function startMacos(
     async prepare(plan, { allowHost = () => false, env: inherited }) {
       const readOnly = [
         ...(plan.readOnly ?? []),
-        ...ownFiles.filter((path) => accessIn(plan, path) === "write"),
+        ...ownFiles.filter((path) => levelIn(plan, path) === "write"),
       ];
       // A profile in a file can be longer than a command line.
       const profile = join(directory, `${randomUUID()}.sb`);

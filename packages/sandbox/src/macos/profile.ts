@@ -1,7 +1,7 @@
 /** Turns a plan into a Seatbelt profile, which sandbox-runtime writes. */
 import { contains } from "@pi-permissions/path-canon";
 import type { Program } from "../child/start.ts";
-import { accessIn, type Plan } from "../plan.ts";
+import { levelIn, type Plan } from "../plan.ts";
 import type { RuntimeMethods } from "../programs/runtime.ts";
 
 /** The profile in the command line that sandbox-runtime gives for the command `:`, in the shell's single quotes. */
@@ -15,8 +15,8 @@ function fileRules(original: Plan) {
   // Seatbelt cannot show one file in another's place.
   const hidden = [...(original.hidden ?? []), ...(original.substitutes ?? []).map(({ path }) => path)];
   const plan = { ...original, hidden };
-  const writable = (plan.writable ?? []).filter((path) => accessIn(plan, path) === "write");
-  const readOnly = (plan.readOnly ?? []).filter((path) => accessIn(plan, path) === "read");
+  const writable = (plan.writable ?? []).filter((path) => levelIn(plan, path) === "write");
+  const readOnly = (plan.readOnly ?? []).filter((path) => levelIn(plan, path) === "read");
   const beneath = (places: readonly string[]) => (path: string) =>
     places.some((place) => contains(place, path));
   // Only the literal lists keep `*` and `[` in a file's name from being read as a pattern.

@@ -2,8 +2,8 @@
 import { appendFileSync, existsSync, mkdirSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { openGit } from "@pi-permissions/recovery";
-import { findRepository, ignorePatternFor, type Repository } from "../../access/git-repository.ts";
 import { canonical, textOf, withAncestors } from "../../disk.ts";
+import { findRepository, ignorePatternFor, type Repository } from "../../git/repository.ts";
 
 interface NameInGit {
   readonly repository: Repository;

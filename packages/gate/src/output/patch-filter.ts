@@ -3,10 +3,10 @@ import { join, relative } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { TrackedContent } from "@pi-permissions/bash-access-intent";
 import { pathName } from "@pi-permissions/policy-core";
+import type { CallContext } from "../access/context.ts";
+import { isDenied } from "../access/uses.ts";
 import { exists } from "../disk.ts";
-import type { CallContext } from "./context.ts";
-import { unquoted } from "./output-filter.ts";
-import { isDenied } from "./uses.ts";
+import { unquoted } from "./search-filter.ts";
 
 /** A patch in a call's output. `top` is the top of the work tree, and `directory` is where git runs. */
 export interface Patch extends TrackedContent {

@@ -6,10 +6,10 @@ import {
   type PathName,
   pathName,
 } from "@pi-permissions/policy-core";
-import type { Search } from "./call.ts";
-import type { CallContext } from "./context.ts";
+import type { Search } from "../access/call.ts";
+import type { CallContext } from "../access/context.ts";
+import { isDenied } from "../access/uses.ts";
 import { createResultNames, type NamedFile, nameEnd } from "./result-names.ts";
-import { isDenied } from "./uses.ts";
 
 const LONGEST_PATH = 4096;
 const LONGEST_NAME = 255;

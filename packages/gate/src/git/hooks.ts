@@ -1,56 +1,18 @@
-/** Finds the programs that a repository's hooks and git's config add to a git command. */
+/** Finds the hooks that git has in a directory, and whether a command line may add others. */
 import { accessSync, constants } from "node:fs";
 import { join } from "node:path";
-import type { Analysis, Command, PathUse, RepositoryUse } from "@pi-permissions/bash-access-intent";
+import type { Analysis, PathUse, RepositoryUse } from "@pi-permissions/bash-access-intent";
 import { contains, type Paths } from "@pi-permissions/path-canon";
+import { DIRECTIONS } from "../access/uses.ts";
 import { attempt, childrenOf, exists, textOf } from "../disk.ts";
 import type { Environment } from "../host/host.ts";
-import { sharedFilesRunNothing } from "./git-config.ts";
-import { isOverSsh, localTargetsOf, urlsOf } from "./git-remotes.ts";
-import { findRepository, type Repository } from "./git-repository.ts";
-import { type GitConfig, isOn, pathFrom, possibleValues, readGitConfig } from "./git-settings.ts";
-import { DIRECTIONS } from "./uses.ts";
-
-/** Each field is a phrase for the user, and is undefined if there is no such thing. */
-export interface GitPrograms {
-  /** A hook that the command may run: `the pre-commit hook`. Hooks that cannot be looked up count as installed. */
-  readonly hook?: string | undefined;
-  /** A setting that makes the command run another program, such as a filter: `the setting filter.x.clean`. */
-  readonly setting?: string | undefined;
-  /** As `Command.needsMachine`, where the config is the cause: a signed commit, or a remote over ssh. */
-  readonly needsMachine?: string | undefined;
-}
+import { sharedFilesRunNothing } from "./harmless-config.ts";
+import { findRepository, type Repository } from "./repository.ts";
+import { type GitConfig, pathFrom, possibleValues, readGitConfig } from "./settings.ts";
 
 export interface GitSurroundings {
   readonly paths: Paths;
   readonly env?: Environment | undefined;
-}
-
-/**
- * Returns a lookup for the commands of one line, which reads each repository once. `@git-local` holds for a
- * command with `gitLocal` and with neither `hook` nor `setting`. A command that is not git, or that is only a
- * query, has no hook and no setting.
- */
-export function gitProgramsIn(analysis: Analysis, where: GitSurroundings): (command: Command) => GitPrograms {
-  const setupOf = setupsIn(analysis, where);
-  const setupOfTarget = setupsIn(withoutPushes(analysis), where);
-  return ({ repository: use }) => {
-    if (!use?.hooks && !use?.remotes) return {};
-    const { directory, hooks } = use;
-    if (directory === undefined) return hooks ? { hook: "the hooks of a repository that is not known" } : {};
-    const setup = use.clones ? setupOfClone(analysis, where) : setupOf(directory);
-    const needsMachine = needOf(use, setup);
-    if (!hooks) return { needsMachine };
-    const unknown = use.reconfigured
-      ? "the hooks that its options or variables may name"
-      : setup.unknownHooks;
-    const targets = localTargetsOf(use, setup, where.paths.home);
-    const inTarget = targets.some((target) => target === undefined || runsOnReceiving(setupOfTarget(target)))
-      ? "the hooks of the repository that it pushes to"
-      : undefined;
-    const hook = hookOf(hooks, setup) ?? unknown ?? inTarget ?? pendingStepOf(use, setup);
-    return { hook, setting: settingOf(use, setup), needsMachine };
-  };
 }
 
 /** The hooks that git may run on this machine, also in a repository that receives a push. */
@@ -60,7 +22,7 @@ const HOOKS =
   sendemail-validate pre-receive update proc-receive post-receive post-update push-to-checkout`.split(/\s+/);
 
 /** What git finds when it runs in one directory. */
-interface Setup {
+export interface Setup {
   readonly repository: Repository | undefined;
   readonly config: GitConfig;
   /** The names of the hooks that are installed. */
@@ -69,7 +31,7 @@ interface Setup {
   readonly unknownHooks: string | undefined;
 }
 
-function setupsIn(analysis: Analysis, where: GitSurroundings): (directory: string) => Setup {
+export function setupsIn(analysis: Analysis, where: GitSurroundings): (directory: string) => Setup {
   const setups = new Map<string, Setup>();
   return (directory) => {
     const setup = setups.get(directory) ?? setupIn(directory, analysis, where);
@@ -79,7 +41,7 @@ function setupsIn(analysis: Analysis, where: GitSurroundings): (directory: strin
 }
 
 /** A push writes to the repository that receives it, but installs no hook there. */
-function withoutPushes({ commands, paths, unresolved }: Analysis): Analysis {
+export function withoutPushes({ commands, paths, unresolved }: Analysis): Analysis {
   return {
     commands: commands.filter(({ repository }) => !repository?.pushesTo),
     paths: paths.filter(
@@ -124,7 +86,7 @@ function setupIn(directory: string, analysis: Analysis, where: GitSurroundings):
 }
 
 /** A clone has only the user's hooks and settings. A relative `core.hooksPath` would run hooks that it downloads. */
-function setupOfClone(analysis: Analysis, where: GitSurroundings): Setup {
+export function setupOfClone(analysis: Analysis, where: GitSurroundings): Setup {
   const { paths, env = {} } = where;
   const config = readGitConfig(undefined, paths.home, env);
   const places = [...possibleValues(config, "core.hookspath"), ...templateHooks(config, where)].flatMap(
@@ -171,13 +133,13 @@ function configuredHooks({ settings }: GitConfig): string[] {
   });
 }
 
-function hookOf(hooks: readonly string[], { installed }: Setup): string | undefined {
+export function hookOf(hooks: readonly string[], { installed }: Setup): string | undefined {
   const hook = hooks.includes("*") ? installed[0] : hooks.find((name) => installed.includes(name));
   return hook && `the ${hook} hook`;
 }
 
 /** A push to a directory runs git there too, on this machine. */
-function runsOnReceiving({ repository, installed, unknownHooks }: Setup): boolean {
+export function runsOnReceiving({ repository, installed, unknownHooks }: Setup): boolean {
   const isRun = (hook: string): boolean => /receive|update|^push-to|^reference|^post-index|-gc$/.test(hook);
   return (
     installed.some(isRun) ||
@@ -193,7 +155,7 @@ const PENDING_STEPS: Readonly<Record<string, RegExp>> = {
   "sequencer/opts": /strategy(?!-)/i,
 };
 
-function pendingStepOf({ changesWorkTree }: RepositoryUse, { repository }: Setup): string | undefined {
+export function pendingStepOf({ changesWorkTree }: RepositoryUse, { repository }: Setup): string | undefined {
   if (!changesWorkTree || !repository) return undefined;
   const runsProgram = ([name, pattern]: [string, RegExp]): boolean => {
     const file = join(repository.gitDirectory, name);
@@ -238,49 +200,4 @@ function mayWrite({ use, target, recursive }: PathUse, source: string): boolean 
   // A path above the source may become a symbolic link, or a copy of a tree.
   const isReplaced = recursive || target.entry !== "directory";
   return contains(source, target.real) || (isReplaced && contains(target.real, source));
-}
-
-/** The settings whose value is a program that git's local work may run. */
-const PROGRAM_SETTING =
-  /^(?:filter\..*\.(?:clean|smudge|process)|merge\..*\.driver|trailer\..*\.(?:cmd|command)|lfs\..*\.(?:clean|smudge|path)|gc\.recentobjectshook)$/s;
-/** The filter that `git lfs install` puts in the user's config is a program on the `PATH`, like git itself. */
-const GIT_LFS = /^git[- ]lfs (?:clean|smudge|filter-process)(?: --skip)?(?: --)?(?: %f)?$/;
-/** The settings that choose a merge strategy. Git runs `git-merge-<name>` for one that is not its own. */
-const STRATEGY_SETTING = /^(?:pull\.(?:twohead|octopus)|branch\..*\.mergeoptions)$/s;
-
-function settingOf(use: RepositoryUse, { config, repository }: Setup): string | undefined {
-  const hasModules = repository !== undefined && exists(join(repository.commonDirectory, "modules"));
-  const runsProgram = (name: string, value: string): boolean => {
-    // A push leaves the work tree alone, so it runs no filter and no merge driver.
-    if (use.pushesTo) return hasModules && pushesSubmodules(name, value);
-    if (PROGRAM_SETTING.test(name)) return value !== "" && !GIT_LFS.test(value);
-    if (name === "core.fsmonitor") return !/^(?:true|false|yes|no|on|off|[01]|)$/i.test(value);
-    if (!use.changesWorkTree) return false;
-    if (STRATEGY_SETTING.test(name))
-      return !/^(?:ort|recursive|octopus|(?:--(?:no-)?(?:ff|ff-only|commit|edit|squash) ?)*)$/.test(value);
-    if (name === "merge.verifysignatures") return isOn(value) && use.merges !== undefined;
-    // Each submodule has hooks and settings of its own.
-    return name === "submodule.recurse" && isOn(value) && hasModules;
-  };
-  const name = config.settings.find(({ name, value }) => runsProgram(name, value))?.name;
-  return name && `the setting ${name}`;
-}
-
-function pushesSubmodules(name: string, value: string): boolean {
-  return ["push.recursesubmodules", "submodule.recurse"].includes(name) && isOn(value) && value !== "check";
-}
-
-const SIGNING_SETTINGS = { commit: ["commit.gpgsign"], tag: ["tag.gpgsign", "tag.forcesignannotated"] };
-
-function signingSetting({ maySign }: RepositoryUse, config: GitConfig): string | undefined {
-  const names = maySign ? SIGNING_SETTINGS[maySign] : [];
-  return names.find((name) => possibleValues(config, name).some((value) => isOn(value ?? "")));
-}
-
-function needOf(use: RepositoryUse, { config, repository }: Setup): string | undefined {
-  // The config of a repository that the line creates can be written in the sandbox.
-  if (use.configures === "settings" && repository && exists(use.directory ?? ""))
-    return "to change git's config";
-  if (signingSetting(use, config)) return "the user's signing key";
-  return use.remotes && urlsOf(use.remotes, config).some(isOverSsh) ? "the user's ssh keys" : undefined;
 }

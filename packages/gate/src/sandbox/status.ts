@@ -1,8 +1,8 @@
 /** Finds out from the gate's caller whether a call can be contained. */
 import type { SandboxStatus } from "@pi-permissions/sandbox";
-import type { ToolCall } from "./access/call.ts";
-import type { CallContext } from "./access/context.ts";
-import { toolOf } from "./access/tools.ts";
+import type { ToolCall } from "../access/call.ts";
+import type { CallContext } from "../access/context.ts";
+import { toolOf } from "../access/tools.ts";
 
 export type StatusSource = (toolName: string) => SandboxStatus | Promise<SandboxStatus>;
 

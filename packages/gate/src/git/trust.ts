@@ -5,11 +5,11 @@
 import { basename, dirname, join, sep } from "node:path";
 import type { Analysis, Command, PathUse } from "@pi-permissions/bash-access-intent";
 import { contains, type Paths } from "@pi-permissions/path-canon";
+import { DIRECTIONS } from "../access/uses.ts";
 import { exists } from "../disk.ts";
 import { mainProjectOf } from "../projects.ts";
-import { sharedFilesRunNothing, worktreeConfigRunsNothing } from "./git-config.ts";
-import { findRepository, isWellFormed, type Repository } from "./git-repository.ts";
-import { DIRECTIONS } from "./uses.ts";
+import { sharedFilesRunNothing, worktreeConfigRunsNothing } from "./harmless-config.ts";
+import { findRepository, isWellFormed, type Repository } from "./repository.ts";
 
 /** Each directory costs lookups on the disk, and is compared with every path of the line. */
 const MAX_DIRECTORIES = 250;

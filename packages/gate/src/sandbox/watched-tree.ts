@@ -14,7 +14,7 @@ export interface Listing {
   readonly entries: readonly DirectoryEntry[] | undefined;
 }
 
-export interface Tree {
+export interface WatchedTree {
   readonly listings: ReadonlyMap<string, Listing>;
   /** The directories whose listing has changed or gone. The owner takes each out once it has dealt with it. */
   readonly changed: Set<string>;
@@ -46,7 +46,7 @@ export function isSearched(name: string): boolean {
 }
 
 /** `skipped` holds the paths of directories that are not searched. */
-export function openTree(root: string, skipped: readonly string[]): Tree {
+export function watchTree(root: string, skipped: readonly string[]): WatchedTree {
   const listings = new Map<string, KnownListing>();
   const unwatched = new Set<string>();
   /** The directories to look at, and for each whether everything beneath it may have been replaced. */

@@ -4,9 +4,9 @@ import { loadAnalyser } from "@pi-permissions/bash-access-intent";
 import { createPaths } from "@pi-permissions/path-canon";
 import { afterAll, expect, test } from "vitest";
 import { createWorld } from "../../../../testkit/world.ts";
-import { gitProgramsIn } from "./git-hooks.ts";
-import { findRepository } from "./git-repository.ts";
-import { readGitConfig } from "./git-settings.ts";
+import { gitProgramsIn } from "./programs.ts";
+import { findRepository } from "./repository.ts";
+import { readGitConfig } from "./settings.ts";
 
 const analyse = await loadAnalyser();
 const world = createWorld({ files: { "~/hook": '#!/bin/sh\nbasename "$0" >> ~/ran\n' } });

@@ -1,8 +1,8 @@
 /** Decides whether a repository's config and hooks can make a read-only git command run a program. */
 import { isAbsolute, join } from "node:path";
 import { canonical, exists } from "../disk.ts";
-import type { Repository } from "./git-repository.ts";
-import { settingsIn } from "./git-settings.ts";
+import type { Repository } from "./repository.ts";
+import { settingsIn } from "./settings.ts";
 
 /** The keys that name no program, whatever their value, by section. */
 const HARMLESS_KEYS: Readonly<Record<string, string>> = {

@@ -2,7 +2,7 @@
 import { dirname, isAbsolute, join } from "node:path";
 import { exists, textOf } from "../disk.ts";
 import type { Environment } from "../host/host.ts";
-import type { Repository } from "./git-repository.ts";
+import type { Repository } from "./repository.ts";
 
 export interface GitSetting {
   /** `section.key` or `section.subsection.key`. Only the subsection keeps its case. */

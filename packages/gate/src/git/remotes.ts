@@ -1,8 +1,8 @@
 /** Finds where a git command's remotes lead. */
 import type { RepositoryUse } from "@pi-permissions/bash-access-intent";
 import { canonical, exists } from "../disk.ts";
-import type { Repository } from "./git-repository.ts";
-import { type GitConfig, pathFrom } from "./git-settings.ts";
+import type { Repository } from "./repository.ts";
+import { type GitConfig, pathFrom } from "./settings.ts";
 
 export function isOverSsh(url: string): boolean {
   return /^(?:[a-z+]*ssh[a-z+]*:\/\/|[^/:]+:(?!\/\/|:))/i.test(url);
