@@ -34,7 +34,7 @@ const LOOPBACK_PORT = /(?:localhost|127\.0\.0\.1|::1\]?)(?::|\W{1,4}port[ =]|['"
 
 const IS_MOUNTED = /resource busy|\bEBUSY\b/i;
 /** Git says this when it cannot check a file out, and may still succeed. The path starts at the top of the work tree. */
-const NOT_CHECKED_OUT = /^error: unable to (?:unlink|create file)/;
+const NOT_CHECKED_OUT = /^error: unable to (?:unlink|create file)|^fatal: cannot create directory at /;
 /** A recursive command meets the directory that stands in for a missing `.pi`. */
 const MEETS_PLACEHOLDER = /^.*(?:remove|changing \w+ of) .*\.pi\/\.gitignore'?: Read-only file system$/m;
 

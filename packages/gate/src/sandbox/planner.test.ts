@@ -255,6 +255,19 @@ test("in a subfolder, the rest of the work tree is searched, and only a checkout
   await expectLevels({ ...closed, "lib/a": "write", ".git/hooks/a": "read" }, "git switch topic");
 });
 
+test.each(["error: unable to unlink old", "fatal: cannot create directory at"])(
+  "a path after git's %j starts at the top of the work tree",
+  async (words) => {
+    const { gate, planFor, short } = await setUp(
+      {},
+      { files: { "app/a": "" }, cwd: "app", setUp: "git init -q .." },
+    );
+    const result = { output: `${words} 'lib/a': Read-only file system`, exitCode: 1 };
+    const note = gate.sandbox.noteFor((await planFor("make")).plan, result);
+    expect(short(/could not update "(.*?)"/.exec(note)?.[1])).toBe("~/project/lib/a");
+  },
+);
+
 test("a checkout does not open a work tree that holds the home directory", async () => {
   const { expectLevels } = await setUp({}, { files: { "~/notes/a": "" }, setUp: "git init -q ~" });
   await expectLevels({ "~/notes/a": "read" }, "git switch topic");
