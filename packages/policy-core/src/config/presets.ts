@@ -265,7 +265,7 @@ ${ONLY_TEMP}
     { "command": "git log --oneline | head", "expect": "allow" },
     { "command": "cat .env", "expect": "deny" },
     { "command": "node --env-file=.env app.js", "expect": "ask" },
-    { "command": "./build.sh && git add -A", "expect": "ask" },
+    { "command": "npm publish", "expect": "ask" },
     { "command": "git push", "expect": "ask" }
   ]
 }
