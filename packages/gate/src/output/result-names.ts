@@ -11,8 +11,8 @@ const ENDS_NAME = Uint8Array.from({ length: 128 }, (_, code) =>
 /** Names that every directory has, and that lead to a directory. The empty one stands between two slashes. */
 const DOTS = ["", ".", ".."];
 
-/** A search seldom comes back to a directory, so the listings are dropped when there are this many. */
-const MOST_LISTINGS = 200;
+/** A search seldom comes back to a directory, so old listings are dropped after this many new ones. */
+const LISTINGS_BETWEEN_DROPS = 32;
 
 /** A directory under one of its spellings. */
 interface Directory {
@@ -31,6 +31,8 @@ interface Listing {
   readonly byText: ReadonlyMap<string, readonly DirectoryEntry[]>;
   /** Each start of such a text that ends in one of the characters that may also end a name. */
   readonly unfinished: ReadonlySet<string>;
+  /** It is kept until this many listings have been made. */
+  readonly keptUntil: number;
 }
 
 export interface NamedFile {
@@ -69,7 +71,8 @@ export function createResultNames(
   screen: NameScreen,
 ): ResultNames {
   const listings = new Map<string, Listing | undefined>();
-  let mostListings = MOST_LISTINGS;
+  let listed = 0;
+  let nextDrop = LISTINGS_BETWEEN_DROPS;
   let hasMultilineName = false;
 
   // The output was decoded as UTF-8, which replaced the other bytes of a name.
@@ -79,13 +82,14 @@ export function createResultNames(
   };
   const list = (real: string): Listing | undefined => {
     const entries = tryToList(real);
+    listed++;
     if (typeof entries === "string") return undefined;
     // A large directory is kept for longer, or to list it again and again would cost more than all the rest.
-    mostListings = Math.max(mostListings, entries.length);
+    const keptUntil = listed + entries.length;
     const byText = Map.groupBy(entries, printed);
     hasMultilineName ||= entries.some(({ name }) => name.includes("\n"));
     const prefix = real.endsWith(paths.flavour.path.sep) ? real : real + paths.flavour.path.sep;
-    return { prefix, byText, unfinished: unfinishedStarts(byText.keys()) };
+    return { prefix, byText, unfinished: unfinishedStarts(byText.keys()), keptUntil };
   };
   const open = (written: string, known?: string): Directory => {
     const found = known === undefined ? paths.resolve(written || ".", from) : undefined;
@@ -99,6 +103,12 @@ export function createResultNames(
   /** The directory that the latest text led to, and a start that can name nothing outside it. */
   let latest = { start: "", directory: top };
 
+  const dropOldListings = (): void => {
+    for (const [real, listing] of listings)
+      if (!listing || listing.keptUntil <= listed) listings.delete(real);
+    top.inner.clear();
+    nextDrop = listed + LISTINGS_BETWEEN_DROPS;
+  };
   const innerDirectories = (directory: Directory, text: string): readonly Directory[] => {
     const known = directory.inner.get(text);
     if (known) return known;
@@ -138,10 +148,7 @@ export function createResultNames(
 
   return {
     filesAtStart(text) {
-      if (listings.size > mostListings) {
-        listings.clear();
-        top.inner.clear();
-      }
+      if (listed >= nextDrop) dropOldListings();
       const { start, directory } = text.startsWith(latest.start) ? latest : { start: "", directory: top };
       const files: NamedFile[] = [];
       // If a name may be printed with a slash in it, a text can be read in several ways.
