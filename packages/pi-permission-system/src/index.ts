@@ -16,10 +16,9 @@ export default async function permissionSystem(pi: ExtensionAPI): Promise<void> 
     const { getPackageDir } = await import("@earendil-works/pi-coding-agent");
     const { freshBundle } = await import("./host/prebuilt.ts");
     const bundle = freshBundle(fileURLToPath(new URL("../prebuilt", import.meta.url)));
-    // Node's compile cache keeps only what is compiled during an import, so V8 is told to compile every function now.
-    setFlagsFromString("--no-lazy");
-    const loading = bundle ? import(bundle) : import("./host/extension.ts");
-    const gate: typeof extension = await loading.finally(() => setFlagsFromString("--lazy"));
+    const gate: typeof extension = await compiledInFull(() =>
+      bundle ? import(bundle) : import("./host/extension.ts"),
+    );
     await gate.installGate(pi, {
       piDirectory: getPackageDir(),
       packagesDirectory: fileURLToPath(new URL("../..", import.meta.url)),
@@ -37,6 +36,13 @@ export default async function permissionSystem(pi: ExtensionAPI): Promise<void> 
       ctx.hasUI ? ctx.ui.notify(reason, "error") : console.error(reason),
     );
   }
+}
+
+/** Node's compile cache keeps only what is compiled during an import, so V8 is told to compile every function now. */
+function compiledInFull<T>(load: () => Promise<T>): Promise<T> {
+  if ("bun" in process.versions) return load();
+  setFlagsFromString("--no-lazy");
+  return load().finally(() => setFlagsFromString("--lazy"));
 }
 
 /** Returns the service of the session with this id. Without an id, it returns that of the root session. */
