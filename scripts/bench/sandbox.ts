@@ -5,7 +5,7 @@ import { createShellSandbox, openGate } from "../../packages/gate/src/index.ts";
 import { PRESETS, presetConfig } from "../../packages/policy-core/src/index.ts";
 import { startPi } from "../../testkit/rpc.ts";
 import { bash } from "../../testkit/script.ts";
-import { REPOSITORY, type ScratchWorld } from "../../testkit/world.ts";
+import { GATE, REPOSITORY, type ScratchWorld } from "../../testkit/world.ts";
 import { createProject, type ProjectSize } from "./large-project.ts";
 import { startSandboxRuntime } from "./sandbox-runtime.ts";
 import { interleaved, longestStallIn, median, rounded, timeOf } from "./timing.ts";
@@ -76,7 +76,8 @@ async function measureCalls(world: ScratchWorld): Promise<void> {
       true: await against(ROUNDS.calls, "true"),
       "an empty script": await against(ROUNDS.calls, "./empty.sh"),
       "a build": await against(ROUNDS.work, BUILD),
-      "a test run": await against(ROUNDS.work, "cd checks && node --test"),
+      "a test run": await against(ROUNDS.work, "cd checks && node --test --test-isolation=none"),
+      "a test run of many processes": await against(ROUNDS.work, "cd checks && FILES=100 node --test"),
       "true, in sandbox-runtime": await measurePeer(world),
     });
     console.log(`The longest stall of the event loop in the first call was ${stall} ms.`);
@@ -102,7 +103,9 @@ async function measurePeer(world: ScratchWorld): Promise<Record<string, number>>
 /** The steps of one session of the real pi, in milliseconds. */
 async function timeSession(world: ScratchWorld, sandbox: string): Promise<Record<string, number>> {
   world.configure({ ...presetConfig("auto"), sandbox });
-  const pi = startPi(world);
+  const pi = startPi(world, { args: ["-e", GATE] });
+  // Only a contained command gets this variable.
+  const command = bash(`test ${sandbox === "off" ? "-z" : "-n"} "$GIT_HTTP_PROXY_AUTHMETHOD"`);
   const play = async (...turns: Parameters<typeof pi.play>[0]): Promise<void> => {
     const failed = (await pi.play(turns)).find(({ isError }) => isError);
     if (failed) throw new Error(failed.text);
@@ -112,8 +115,8 @@ async function timeSession(world: ScratchWorld, sandbox: string): Promise<Record
     return {
       start: await timeOf(() => pi.until(({ type }) => type === "response")),
       "a turn with no command": await timeOf(() => play(["read", { path: "README.md" }])),
-      "a turn with the first command": await timeOf(() => play(bash("true"))),
-      "a turn with the second command": await timeOf(() => play(bash("true"))),
+      "a turn with the first command": await timeOf(() => play(command)),
+      "a turn with the second command": await timeOf(() => play(command)),
     };
   } finally {
     await pi.stop();
@@ -134,14 +137,13 @@ async function measureSessions(world: ScratchWorld): Promise<void> {
   console.table(Object.fromEntries(rows));
 }
 
-/** Node runs each test file in a process of its own. */
 function addPrograms(world: ScratchWorld): void {
   world.write("empty.sh", "#!/bin/sh\n", 0o755);
   const test = `import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
     import { test } from "node:test";
     test("files", () => {
       const directory = mkdtempSync("out-");
-      for (let index = 0; index < 100; index++) writeFileSync(directory + "/" + index, readFileSync("../README.md"));
+      for (let index = 0; index < (process.env.FILES ?? 1500); index++) writeFileSync(directory + "/" + index, readFileSync("../README.md"));
       rmSync(directory, { recursive: true });
     });`;
   for (let index = 0; index < TEST_FILES; index++) world.write(`checks/${index}.test.mjs`, test);
