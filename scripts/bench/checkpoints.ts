@@ -59,6 +59,8 @@ try {
   await git("add", "-A");
   await git("-c", "gc.auto=0", "commit", "-qm", "first");
   for (let index = 0; index < CHANGED; index++) edit(fileAt(index));
+  // Otherwise a small write would have to wait while the kernel stores all these new files.
+  await promisify(execFile)("sync");
 
   const stall = await longestStallIn(measure);
   const stored = globSync(`${directory}/*/*/*`).reduce((sum, file) => sum + statSync(file).size, 0);
