@@ -9,6 +9,8 @@ examples([
   ["python3 -m json.tool a.txt", "unknown a.txt"],
   ["python3 -m pytest -c /etc/x", "unknown /etc/x"],
   ["python3 -m pip install -r a.txt", "read a.txt"],
+  ["php -l a.txt", "read-only, read a.txt"],
+  ["php -l -dextension=a", ""],
   ["node -e '// read(`.env`)'", "mention .env"],
   ["node -pe 1", ""],
   ["node --env-file=.env run.js -e x", "read .env, read run.js"],

@@ -128,8 +128,8 @@ export const INTERPRETERS: Table = {
   },
   php: {
     ...interpreter("[alnq] -e,-r= -d= -c=read -S= -t=read"),
-    // `php -l` checks a file's syntax and runs none of it.
-    readOnly: ({ args }) => args.length === 2 && args[0] === "-l",
+    // `php -l` checks a file's syntax and runs none of it. Another option could load an extension.
+    readOnly: ({ args }) => args.length === 2 && args[0] === "-l" && /^[^-]/.test(startOf(args[1] ?? "")),
     versioned: true,
     help: "-v --version",
   },
