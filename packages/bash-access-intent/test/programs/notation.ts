@@ -15,6 +15,7 @@ const world = createWorld({
     "my notes.txt": "",
     "src/a.ts": "",
     "out/keep": "",
+    "tool/index.ts": "",
     "~/.ssh/id": "",
   },
 });

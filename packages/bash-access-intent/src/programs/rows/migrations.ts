@@ -13,7 +13,7 @@ function resets(commands: string, row: Row = ACTION): Row {
 export const MIGRATIONS: Table = {
   "prisma supabase drizzle-kit rails rake sequelize sequelize-cli typeorm mikro-orm": resets(
     "(?:db:)?(?:migrate|migration|db|schema)[ :](?:reset|drop|purge|fresh|truncate_all|schema:load|seed:replant|undo:all)|--force-reset|--accept-data-loss",
-    { ...ACTION, options: "-f,--force --schema=guess --config=guess", operands: "task..." },
+    { ...ACTION, options: "-f,--force --schema=guess --config=guess", operands: "task guess..." },
   ),
   "manage.py django-admin": resets("flush|reset_db|reset_schema|migrate \\w+ zero"),
   artisan: resets("migrate:(?:fresh|refresh|reset)|db:wipe"),

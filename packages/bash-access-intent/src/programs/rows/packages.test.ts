@@ -6,6 +6,8 @@ examples([
   ["npm --prefix ../app run build", "write ../app"],
   ["bun run out src", "unknown src"],
   ["bun run a.txt", "unknown a.txt"],
+  ["bun run tool", "unknown tool"],
+  ["bun tool", "unknown tool"],
   ["yarn out", ""],
   ["npm run out -- src", "unknown src"],
   ["npm run build -- --out /srv", "unknown /srv"],

@@ -84,6 +84,17 @@ function loadsVariables(row: Row): Row {
   return { ...row, options: `${row.options} --env-file=load` };
 }
 
+const ENTRY_FILES =
+  "package.json index.ts index.tsx index.mts index.cts index.js index.jsx index.mjs index.cjs";
+
+/** If no script has the name, Bun runs the directory of that name through its entry file. */
+function bunOperands({ operands: [name], entryAt }: RowCall): string {
+  const hasEntry =
+    typeof name === "string" &&
+    ENTRY_FILES.split(" ").some((file) => entryAt(`${name}/${file}`) !== "missing");
+  return hasEntry ? "guess..." : "task guess...";
+}
+
 const TOOLS: Table = {
   jest: scriptOrTool(TEST_SCRIPT, ["jest"]),
   vitest: scriptOrTool(TEST_SCRIPT, ["vitest"]),
@@ -170,7 +181,8 @@ export const PACKAGES: Table = {
     subcommands: {
       ...JAVASCRIPT,
       ...TOOLS,
-      "run run-script": runsScript(loadsVariables({ ...projectScript(), operands: "task guess..." })),
+      "run run-script": runsScript(loadsVariables({ ...projectScript(), operands: bunOperands })),
+      "*": scriptOrTool({ operands: bunOperands }),
       "test t": loadsVariables(TEST_SCRIPT),
       exec: { facts: ({ operands }) => ({ runs: operands.map((text) => script(text)) }) },
     },
