@@ -158,6 +158,8 @@ export interface RepositoryUse {
   readonly clones?: true | undefined;
   /** Set if the command may put other content in the work tree, where the hooks may be. */
   readonly changesWorkTree?: true | undefined;
+  /** Set if it takes that content only from commits and the index: it applies no patch and starts no program. */
+  readonly onlyChecksOut?: true | undefined;
   /** Ranges of commits, such as `HEAD..topic`, whose differences it writes there. It may write other files too. */
   readonly updates?: readonly string[] | undefined;
   /**

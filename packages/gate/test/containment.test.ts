@@ -229,6 +229,34 @@ describe.skipIf(!HAS_SANDBOX)("in the sandbox", () => {
     ]);
   });
 
+  test.each([
+    "git switch -q linked; echo new > link",
+    "git switch -q linked; git log > link",
+    "git switch -q linked; { git log; } > link",
+    "git switch -q linked; cp patch link",
+    "git switch -q linked; git log --output=link",
+    "git switch -q linked; git archive -o link HEAD",
+    "git am patch",
+    "echo ../a.txt | git restore --source two --pathspec-from-file=-",
+    "git rebase -f --root -x 'cp app/patch a.txt'",
+    "git switch -q linked; git own",
+  ])("in a part of a repository, %j runs unasked and cannot write another part", async (line) => {
+    const setUp = `cd ..; ${REPOSITORY}; echo new > a.txt; git commit -qam two
+      git tag two; git format-patch -1 --stdout > app/patch; git reset -q --hard HEAD~
+      git switch -qc linked; ln -s ../a.txt app/link; git add app/link; git commit -qm link; git switch -q main
+      git config alias.own '!echo new > a.txt'`;
+    const { world, run } = await underAuto({ files: { "app/a": "" }, cwd: "app", setUp });
+    const { action } = await run(line);
+    expect([action, world.read("a.txt")]).toEqual(["allow", "a\n"]);
+  });
+
+  test("in a part of a repository, git restores a file of another part once that is approved", async () => {
+    const setUp = `cd ..; ${REPOSITORY}; echo new > a.txt`;
+    const { world, run } = await underAuto({ files: { "app/a": "" }, cwd: "app", setUp });
+    const { action } = await run("git restore ../a.txt");
+    expect([action, world.read("a.txt")]).toEqual(["ask", "a\n"]);
+  });
+
   test("a patch that may write into .git asks", async () => {
     const { planFor } = await underAuto();
     const actionOf = async (line) => (await planFor(line)).assessment.verdict.action;

@@ -31,6 +31,14 @@ describe.skipIf(!HAS_SANDBOX)("everyday layouts", () => {
     });
   });
 
+  test("in one package of a monorepo, a write beside a checkout cannot follow a link into another", async () => {
+    const { agent, user } = startWork({ "app/a": "", "lib/a": "" }, { cwd: "app" });
+    user(`cd ..; ${COMMIT_ALL}; git switch -qc linked; ln -s ../lib/a app/link; git add -A; git commit -qm second
+      git switch -q main; echo draft > lib/a`);
+    await agent("git switch -q linked; echo new > link", /Read-only file system/, { fails: true });
+    expect(user("cat ../lib/a")).toBe("draft\n");
+  });
+
   test("a worktree that holds a tracked secret can be removed outside", async () => {
     const { agent, user } = startWork({ ".env.test": "A=1" });
     user(`${COMMIT_ALL}; git worktree add -q ~/other`);

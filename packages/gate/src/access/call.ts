@@ -69,7 +69,7 @@ export type Placement =
       readonly kind: "contained";
       /** The real directories in which the line runs a git command that writes to its repository. */
       readonly gitWritesIn: readonly string[];
-      /** Those of them in which git checks files out, if the line runs no hook and no other program. */
+      /** Those of them in which git checks files out, if no hook, patch or other command of the line changes files. */
       readonly gitChecksOutIn?: readonly string[] | undefined;
       /** The one of them, if the line does nothing but read, fetch and work on the branches there. */
       readonly gitTracksIn?: string | undefined;

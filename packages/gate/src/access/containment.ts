@@ -52,12 +52,18 @@ function isGit({ command: { repository }, isGenuine }: LineCommand): boolean {
   return repository !== undefined && !repository.reconfigured && isGenuine;
 }
 
-/** The whole work tree is writable for such a line, so nothing in it may run a hook or another program. */
+/** The whole work tree is writable for such a line, so nothing in it but git's checkouts may write files there. */
 function checkoutDirectories({ commands, unresolved }: Line): string[] {
-  const isPlain = commands.every((one) => one.isSeen || (isGit(one) && !one.alsoRuns));
-  if (!isPlain || unresolved.length > 0) return [];
+  const isPlain = (one: LineCommand): boolean => {
+    const { onlyChecksOut, configures } = one.command.repository ?? {};
+    if (one.isSeen) return !one.changesOnlyFiles;
+    return (
+      isGit(one) && !one.alsoRuns && (onlyChecksOut || configures === "branches" || configures === "nothing")
+    );
+  };
+  if (unresolved.length > 0 || !commands.every(isPlain)) return [];
   return commands.flatMap(({ command: { repository } }) =>
-    repository?.changesWorkTree ? (repository.directory ?? []) : [],
+    repository?.onlyChecksOut ? (repository.directory ?? []) : [],
   );
 }
 

@@ -5,11 +5,11 @@
  */
 import { basename, join } from "node:path";
 import { contains } from "@pi-permissions/path-canon";
-import type { Access } from "@pi-permissions/policy-core";
 import type { Assessment } from "../assessment.ts";
 import { tryToList } from "../disk.ts";
 import { findRepository } from "../git/repository.ts";
 import type { Draft } from "./draft.ts";
+import { writesFile } from "./git-files.ts";
 
 /** The work on branches writes no file with a name of the agent's choice in these parts of a repository. */
 const UNTOUCHED = ["hooks", "info", "lfs", "modules", "objects"];
@@ -18,19 +18,13 @@ const UNTOUCHED = ["hooks", "info", "lfs", "modules", "objects"];
 export function openBranchSettings(draft: Draft, { containment, accesses }: Assessment): void {
   const directory = containment?.kind === "contained" ? containment.gitTracksIn : undefined;
   const repository = directory && findRepository(directory);
-  if (!repository || accesses.some((access) => writesFile(access, directory))) return;
+  if (!repository || writesFile(accesses, [directory])) return;
   const { top, commonDirectory } = repository;
   // Git refuses to check files out into a directory only if its name is `.git`.
   const isInWorkTree = contains(top, commonDirectory) && basename(commonDirectory) !== ".git";
   const config = join(commonDirectory, "config");
   const isOnlyProtected = draft.at(commonDirectory) === "write" && draft.at(config) === "read";
   if (isOnlyProtected && !isInWorkTree && !mayHoldLink(commonDirectory, UNTOUCHED)) draft.lift(config);
-}
-
-/** The directory in which git runs counts as written, whatever git does there. */
-function writesFile(access: Access, directory: string): boolean {
-  if (access.kind === "partial-path") return access.direction !== "read";
-  return access.kind === "path" && access.direction !== "read" && access.path.real !== directory;
 }
 
 /** Git would follow a link that an earlier call has left, and so could move a branch's log onto the config. */

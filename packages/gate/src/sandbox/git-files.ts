@@ -1,6 +1,7 @@
 /** Git runs what its config and hooks say, outside the sandbox too, so no command may change them. */
 import { basename, dirname, join, resolve } from "node:path";
 import { contains, expandHome } from "@pi-permissions/path-canon";
+import type { Access } from "@pi-permissions/policy-core";
 import type { Guard } from "@pi-permissions/sandbox";
 import type { CallContext } from "../access/context.ts";
 import type { Assessment } from "../assessment.ts";
@@ -27,6 +28,14 @@ export function gitWritesOf({ containment }: Assessment, { paths, writes, isSeen
     ...(containment?.kind === "contained" ? containment.gitWritesIn : []),
     ...named.flatMap((path) => /^(.*?)\/\.git(?:\/|$)/.exec(path)?.[1] ?? []),
   ];
+}
+
+/** Whether a line writes a path that is not in `except`. The directory in which git runs counts as written. */
+export function writesFile(accesses: readonly Access[], except: readonly string[]): boolean {
+  return accesses.some((access) => {
+    if (access.kind === "partial-path") return access.direction !== "read";
+    return access.kind === "path" && access.direction !== "read" && !except.includes(access.path.real);
+  });
 }
 
 /**

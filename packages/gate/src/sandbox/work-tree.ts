@@ -9,6 +9,7 @@ import { findRepository } from "../git/repository.ts";
 import { projectRepository } from "../git/trust.ts";
 import { mainProjectOf } from "../projects.ts";
 import { type Approved, grantsFor } from "./approved.ts";
+import { writesFile } from "./git-files.ts";
 import { isSearched } from "./watched-tree.ts";
 
 /** Starting in a subfolder is the way to work in a repository that is too large to search. */
@@ -31,12 +32,14 @@ export async function workTreeAround({ paths }: CallContext): Promise<string | u
 /** A checkout changes files all over the work tree. If it could write only the project, it would stop half way. */
 export function withCheckout(
   approved: Approved,
-  { containment }: Assessment,
+  { containment, accesses }: Assessment,
   top: string | undefined,
   { paths }: CallContext,
 ): Approved {
   const directories = containment?.kind === "contained" ? containment.gitChecksOutIn : undefined;
   if (!top || !directories?.some((directory) => findRepository(directory)?.top === top)) return approved;
+  // The checkout could put a link in the place of a file, and an unasked write would follow it out of the project.
+  if (writesFile(accesses, [...directories, ...approved.paths.map(({ real }) => real)])) return approved;
   const path = pathName(paths, top, { real: top, directory: true });
   return {
     ...approved,

@@ -35,6 +35,7 @@ import {
   contacts,
   hasOwnStrategy,
   INDEX_HOOKS,
+  patches,
   runsHooks,
   runsOnlyGit,
   SIGNING,
@@ -240,8 +241,8 @@ export const GIT_WORKTREE: Table = {
     gitLocal: hasOwnStrategy,
     facts: rebase,
   },
-  apply: { ...APPLY, ...checksOut(INDEX_HOOKS) },
-  am: { ...APPLY, ...signs("commit", checksOut("*")), readOnly: false },
+  apply: { ...APPLY, ...patches(INDEX_HOOKS) },
+  am: { ...APPLY, ...signs("commit", patches("*")), readOnly: false },
   stash: {
     // Without a subcommand, its options are those of `push`.
     options: STASH_OPTIONS,

@@ -35,8 +35,22 @@ export function runsHooks(hooks: Hooks): Row {
 /** A subcommand that also puts other content in the work tree, unless `when` says that this call does not. */
 export function checksOut(hooks: Hooks, when: (call: RowCall) => boolean = () => true): Row {
   return {
-    repository: (call) => ({ hooks: namesOf(hooks, call), changesWorkTree: when(call) || undefined }),
+    repository: (call) => ({
+      hooks: namesOf(hooks, call),
+      changesWorkTree: when(call) || undefined,
+      ...(when(call) && onlyChecksOut(call) && { onlyChecksOut: true }),
+    }),
   };
+}
+
+/** The paths in a file are not reported, so no rule would see which files are replaced. */
+function onlyChecksOut(call: RowCall): boolean {
+  return runsOnlyGit(call) && hasOwnStrategy(call) && !has(call, "--pathspec-from-file");
+}
+
+/** A subcommand that writes the content of a patch into the work tree. */
+export function patches(hooks: Hooks): Row {
+  return { repository: (call) => ({ hooks: namesOf(hooks, call), changesWorkTree: true }) };
 }
 
 /** A command that makes a new clone. `isReconfigured` says whether the call gives it settings or a template. */
@@ -62,7 +76,14 @@ export function configures(
 
 /** Whether all of a call's options are known, and none of them starts another program or enters a submodule. */
 export function runsOnlyGit(call: RowCall): boolean {
-  const others = ["--edit-description", "--patch", "--interactive", "--upload-pack", "--recurse-submodules"];
+  const others = [
+    "--edit-description",
+    "--patch",
+    "--interactive",
+    "--upload-pack",
+    "--recurse-submodules",
+    "--exec",
+  ];
   return !call.unlisted && !call.mayHideOptions && !has(call, ...others);
 }
 
