@@ -1,6 +1,8 @@
 /** Turns a tool call into accesses, according to the tool's row in the host's table. */
+
 import type { MergedConfig } from "../config/merge.ts";
 import type { Host, Tool } from "../host/host.ts";
+import { own } from "../own.ts";
 import { type CallAccesses, type ToolCall, textAt } from "./call.ts";
 import type { CallContext } from "./context.ts";
 import { fileToolAccesses } from "./file-tools.ts";
@@ -36,10 +38,6 @@ export function toolOf(name: string, host: Host, { settings }: MergedConfig): To
   const [row, declared] = [own(host.tools, name), own(settings.shellTools, name)];
   if (!declared) return row;
   return row?.kind === "shell" ? { ...declared, ...row } : { kind: "shell", ...declared };
-}
-
-function own<T>(table: Readonly<Record<string, T>>, key: string): T | undefined {
-  return Object.hasOwn(table, key) ? table[key] : undefined;
 }
 
 function accessesByRow(call: ToolCall, tool: Tool | undefined, context: CallContext): CallAccesses {

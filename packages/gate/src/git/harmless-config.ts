@@ -1,6 +1,8 @@
 /** Decides whether a repository's config and hooks can make a read-only git command run a program. */
+
 import { isAbsolute, join } from "node:path";
 import { canonical, exists } from "../disk.ts";
+import { own } from "../own.ts";
 import type { Repository } from "./repository.ts";
 import { settingsIn } from "./settings.ts";
 
@@ -50,7 +52,7 @@ function isHarmless(fullName: string, value: string, { top, gitDirectory }: Repo
   const parts = fullName.split(".");
   const [section = "", key = ""] = [parts[0], parts.at(-1)];
   const name = `${section}.${key}`;
-  const keys = Object.hasOwn(HARMLESS_KEYS, section) ? HARMLESS_KEYS[section] : undefined;
+  const keys = own(HARMLESS_KEYS, section);
   if (HARMLESS_SECTIONS.test(name) || keys?.split(/\s+/).includes(key)) return true;
   const from = (directory: string): string => (isAbsolute(value) ? value : `${directory}/${value}`);
   if (section === "alias") return /^[a-z]/.test(value);

@@ -2,6 +2,7 @@
  * Writes translated rules into a config. Every rule is written as `unordered`, which has Claude Code's precedence
  * in any file and at any position, and never overrides a deny.
  */
+
 import { join } from "node:path";
 import { expandHome } from "@pi-permissions/path-canon";
 import {
@@ -13,6 +14,7 @@ import {
   type Policy,
   type Rule,
 } from "@pi-permissions/policy-core";
+import { own } from "../../own.ts";
 import { isMapping } from "../document.ts";
 import {
   actionOf,
@@ -20,7 +22,6 @@ import {
   isLooser,
   isMergedMap,
   isUnmerged,
-  own,
   policyWith,
   type RuleValue,
   rulesOn,

@@ -1,5 +1,7 @@
 /** Reads one of Claude Code's settings files, and translates each entry that is about permissions. */
+
 import type { Action } from "@pi-permissions/policy-core";
+import { own } from "../../own.ts";
 import { type Document, isMapping } from "../document.ts";
 import { parseJsonc } from "../jsonc.ts";
 import { isFault } from "../parse.ts";
@@ -114,7 +116,7 @@ function entriesAt(path: readonly string[], value: unknown, settings: Settings):
     if (!isMapping(value)) throw broken("an object in { braces }");
     return Object.entries(value).flatMap(([inner, item]) => entriesAt([...path, inner], item, settings));
   }
-  const translate = Object.hasOwn(LISTS, name) ? LISTS[name] : undefined;
+  const translate = own(LISTS, name);
   if (translate) {
     if (!Array.isArray(value)) throw broken("a list in [brackets]");
     return value.map((text: unknown, index) => {

@@ -11,6 +11,7 @@ import {
   type Policy,
   type Rule,
 } from "@pi-permissions/policy-core";
+import { own } from "../../own.ts";
 import type { ConfigLocation } from "../location.ts";
 import { layerOf, type ParsedFile, parseText } from "../parse.ts";
 import { removeValue, setValue } from "./json.ts";
@@ -96,10 +97,6 @@ export function dropGrant(text: string, grant: Grant, target: GrantTarget): stri
 
 type Rules = Permission[string];
 export type RuleValue = Exclude<Rules, string>[string];
-
-export function own<T>(map: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
-  return map && Object.hasOwn(map, key) ? map[key] : undefined;
-}
 
 export function actionOf(value: RuleValue | undefined): Action | undefined {
   return typeof value === "object" ? value.action : value;

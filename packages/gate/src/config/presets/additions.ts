@@ -1,4 +1,5 @@
 /** Writes the new entries of a preset into a config, so that each of the user's own choices still holds. */
+
 import {
   createPolicy,
   overlappingRules,
@@ -8,8 +9,9 @@ import {
   presetConfig,
   type Rule,
 } from "@pi-permissions/policy-core";
+import { own } from "../../own.ts";
 import { isMapping } from "../document.ts";
-import { actionOf, type GrantTarget, isLooser, isUnmerged, own, rulesOn } from "../edit/grant.ts";
+import { actionOf, type GrantTarget, isLooser, isUnmerged, rulesOn } from "../edit/grant.ts";
 import { commentAbove, insertValue, type Json, keysAt } from "../edit/json.ts";
 import { layerOf, type ParsedFile, parseText } from "../parse.ts";
 import { type Entry, entriesOf, type Origin, originOf, subjectOf, valueAt } from "./versions.ts";
