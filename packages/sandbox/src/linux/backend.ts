@@ -106,7 +106,9 @@ function prepareCall(session: Session, plan: Plan, env: Environment, trusted: re
 async function probe(session: Session, directory: string): Promise<string | undefined> {
   const argv = ["/bin/sh", "-c", '[ ! -e "$0" ] && echo contained', directory];
   try {
-    const prepared = prepareCall(session, { hidden: [dirname(directory)] }, {}, []);
+    // This command connects to nothing, and a socket that vanished meanwhile would make bubblewrap seem broken.
+    const withoutSockets: Session = { ...session, findSockets: () => [] };
+    const prepared = prepareCall(withoutSockets, { hidden: [dirname(directory)] }, {}, []);
     const { stdout, stderr } = await runPrepared(prepared, argv, {
       cwd: "/",
       signal: AbortSignal.timeout(PATIENCE_MS),

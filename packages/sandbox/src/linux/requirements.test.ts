@@ -1,7 +1,10 @@
+import { once } from "node:events";
 import { existsSync, readdirSync } from "node:fs";
+import { createServer } from "node:net";
 import { relative } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { scratch } from "../../../../testkit/index.ts";
+import { HAS_SANDBOX } from "../../../../testkit/sandbox.ts";
 import { checkSandbox, createSandbox } from "../index.ts";
 import { howToAllowNamespaces, howToInstall } from "./requirements.ts";
 
@@ -111,3 +114,26 @@ test.each([[[]], ["npm test"]])("%j is not a command", async (argv) => {
     "must be a list of a program and its arguments",
   );
 });
+
+test.skipIf(!HAS_SANDBOX || process.platform !== "linux")(
+  "starts although another program's socket vanishes during the probe",
+  async () => {
+    const world = scratch();
+    const socket = world.path("~/socket");
+    const server = createServer().listen(socket);
+    await once(server, "listening");
+    // Only a command gets `--args`, and by then its mounts are planned.
+    const vanishing = `case "$*" in *--args*) rm -f "${socket}";; esac`;
+    world.write(
+      "~/bin/bwrap",
+      `#!/bin/sh\nPATH="${process.env.PATH}"\n${vanishing}\nexec bwrap "$@"\n`,
+      0o755,
+    );
+    const sandbox = createSandbox({
+      env: { PATH: `${world.path("~/bin")}:${process.env.PATH}` },
+      directory: world.path("~/run"),
+    });
+    onTestFinished(() => sandbox.close().finally(() => server.close()));
+    expect([(await sandbox.start()).kind, existsSync(socket)]).toEqual(["ready", false]);
+  },
+);
