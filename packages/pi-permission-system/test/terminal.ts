@@ -1,5 +1,7 @@
-/** The real pi in a terminal: tmux, on a socket of its own inside the world. */
+/** The real pi in a terminal: tmux, on a socket of its own. */
 import { execFileSync, spawnSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { existsSync, rmSync } from "node:fs";
 import { onTestFinished, vi } from "vitest";
 import { PI, script } from "../../../testkit/index.ts";
 import type { Turn } from "../../../testkit/script.ts";
@@ -21,7 +23,8 @@ export interface Terminal {
 
 /** Starts pi on the turns. It is stopped when the current test ends. */
 export function terminal(world: ScratchWorld, turns: readonly Turn[], columns = 80, rows = 30): Terminal {
-  const socket = world.path("~/../tmux");
+  // A socket that vanishes just as another test's contained call starts fails that call, unless it is under /dev.
+  const socket = existsSync("/dev/shm") ? `/dev/shm/pi-tmux-${randomUUID()}` : world.path("~/../tmux");
   const tmux = (...args: string[]): string =>
     execFileSync("tmux", ["-S", socket, "-f", "/dev/null", "-u", ...args], {
       env: world.env,
@@ -35,6 +38,7 @@ export function terminal(world: ScratchWorld, turns: readonly Turn[], columns = 
     // Given a hang-up, pi would still be writing to the world while it is removed. tmux ends with it.
     const isRunning = spawnSync("tmux", ["-S", socket, "has-session"]).status === 0;
     if (isRunning) process.kill(pid, "SIGKILL");
+    rmSync(socket, { force: true });
   });
 
   const shown = (text: string | RegExp): string => {
